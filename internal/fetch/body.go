@@ -1,0 +1,177 @@
+package fetch
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
+)
+
+const (
+	acceptEncodings = "gzip, deflate, br, zstd"
+	// maxCodings allows for a CDN that compresses what was compressed already.
+	maxCodings = 2
+	// maxScratch is the largest body after which buffers and decoders are kept for reuse.
+	maxScratch = 1 << 20
+	// maxDrain is the most that is read only to keep a connection.
+	maxDrain = 16 << 10
+)
+
+var (
+	errTooLarge = errors.New("reply too large")
+	errDamaged  = errors.New("damaged compression")
+
+	unpackers = sync.Pool{New: func() any { return new(unpacker) }}
+)
+
+// unpacker holds what reading a body needs, so that each read allocates the body alone.
+type unpacker struct {
+	scratch []byte
+	layers  [maxCodings]decoders
+}
+
+// readBody returns the decompressed body, cut at limit bytes.
+func readBody(resp *http.Response, limit int) ([]byte, error) {
+	if resp.Request.Method == http.MethodHead {
+		return nil, nil
+	}
+	codings := contentCodings(resp.Header)
+	if len(codings) == 0 && resp.ContentLength >= 0 {
+		// One spare byte lets the last read see the end without growing the buffer.
+		return fill(make([]byte, 0, min(resp.ContentLength, int64(limit))+1), resp.Body, limit)
+	}
+	source := &wire{Reader: resp.Body}
+	u := unpackers.Get().(*unpacker)
+	body, err := u.unpack(source, codings, limit)
+	switch {
+	case source.err != nil:
+		return nil, source.err
+	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
+		return nil, errTooLarge
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, err
+	case err != nil:
+		return nil, errDamaged
+	case len(body) > maxScratch:
+		return body, nil
+	}
+	u.scratch, body = body[:0], slices.Clone(body)
+	source.Reader = nil // The pooled decoders must not keep the response alive.
+	unpackers.Put(u)
+	return body, nil
+}
+
+// contentCodings lists the codings in the order to undo them. Like browsers, it
+// ignores other labels: servers put "UTF-8" and "none" there.
+func contentCodings(header http.Header) []string {
+	var codings []string
+	for _, line := range header.Values("Content-Encoding") {
+		for name := range strings.SplitSeq(strings.ToLower(line), ",") {
+			switch name = strings.TrimSpace(name); name {
+			case "gzip", "x-gzip", "deflate", "br", "zstd":
+				codings = slices.Insert(codings, 0, name)
+			}
+		}
+	}
+	return codings
+}
+
+func (u *unpacker) unpack(source io.Reader, codings []string, limit int) (body []byte, err error) {
+	if len(codings) > maxCodings {
+		return nil, errDamaged
+	}
+	for i, coding := range codings {
+		if source, err = u.layers[i].open(coding, source); err != nil {
+			return nil, err
+		}
+	}
+	return fill(u.scratch, source, limit)
+}
+
+// fill appends to buffer until source ends or limit bytes are there.
+func fill(buffer []byte, source io.Reader, limit int) ([]byte, error) {
+	for len(buffer) < limit {
+		if len(buffer) == cap(buffer) {
+			buffer = append(make([]byte, 0, min(max(2*len(buffer), 32<<10), limit)), buffer...)
+		}
+		n, err := source.Read(buffer[len(buffer):min(cap(buffer), limit)])
+		buffer = buffer[:len(buffer)+n]
+		if err == io.EOF {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return buffer, nil
+}
+
+// wire remembers a failure of the connection, which a decoder would report as its own.
+type wire struct {
+	io.Reader
+	err error
+}
+
+func (w *wire) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	if err != nil && err != io.EOF {
+		w.err = err
+	}
+	return n, err
+}
+
+// decoders undo one coding. Each is made when it is first needed.
+type decoders struct {
+	input  bufio.Reader
+	gzip   gzip.Reader
+	brotli *brotli.Reader
+	zstd   *zstd.Decoder
+}
+
+func (d *decoders) open(coding string, source io.Reader) (_ io.Reader, err error) {
+	d.input.Reset(source)
+	head, _ := d.input.Peek(2) // The wire keeps any error.
+	if len(head) == 0 {
+		return http.NoBody, nil
+	}
+	switch coding {
+	case "deflate":
+		// RFC 9110 §8.4.1.2 asks for the zlib wrapper, and notes that some servers leave it out.
+		if len(head) == 2 && head[0]&0x0f == 8 && (int(head[0])<<8|int(head[1]))%31 == 0 {
+			return zlib.NewReader(&d.input)
+		}
+		return flate.NewReader(&d.input), nil
+	case "br":
+		if d.brotli == nil {
+			d.brotli = brotli.NewReader(nil)
+		}
+		return d.brotli, d.brotli.Reset(&d.input)
+	case "zstd":
+		if d.zstd == nil {
+			// With one worker it starts no goroutine, and so needs no Close.
+			d.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true), zstd.WithDecoderMaxWindow(MaxBody))
+			if err != nil {
+				return nil, err
+			}
+		}
+		return d.zstd, d.zstd.Reset(&d.input)
+	}
+	return &d.gzip, d.gzip.Reset(&d.input)
+}
+
+// discard closes a response. A short rest is read first, which keeps the connection.
+func discard(resp *http.Response) {
+	if 0 < resp.ContentLength && resp.ContentLength <= maxDrain {
+		_, _ = io.Copy(io.Discard, resp.Body)
+	}
+	_ = resp.Body.Close()
+}

@@ -1,0 +1,155 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"time"
+	"unicode/utf8"
+
+	"plfm-radar/internal/radar"
+)
+
+// MaxBody is the largest reply that Fetch accepts, measured after decompression.
+const MaxBody = 20 << 20
+
+// A browser's Accept ranks XML above JSON, which turns some JSON APIs into XML ones.
+const acceptDocuments = "text/html,application/xhtml+xml,application/json;q=0.9,application/rss+xml;q=0.9,application/atom+xml;q=0.9,*/*;q=0.8"
+
+// Validators let a server answer that nothing has changed.
+type Validators struct{ ETag, LastModified string }
+
+// Turn is what a scan knows of its target's past.
+type Turn struct {
+	// Validators come from the last reply to a request with the same Key.
+	Validators Validators
+	// Shared says that other targets make the same request. Only then is the
+	// reply kept for them, or a fetch of theirs joined.
+	Shared bool
+	// LastScan is when the target's last scan had its reply. A shared reply is
+	// used only if its fetch began in a later millisecond, so a time from before
+	// that scan's request would hand the target its own reply again.
+	LastScan time.Time
+}
+
+// Reply is a successful fetch. Its Body may be shared, and must not be modified.
+type Reply struct {
+	radar.Document
+	Status int
+	// NotModified is true for 304, which has no Body.
+	NotModified bool
+	// Validators are for the next fetch. Those that a 304 did not repeat are kept.
+	Validators Validators
+}
+
+// Fetch reads a document for a scan, once it is the host's turn.
+// It fails with an *Error, or with the error of ctx once that has ended.
+func (c *Client) Fetch(ctx context.Context, r Request, t Turn) (Reply, error) {
+	address, err := parseAddress(r.URL.Reveal())
+	if err != nil {
+		return Reply{}, err
+	}
+	fetch := func(begin func()) (Reply, error) {
+		leave, err := c.hosts.enter(ctx, hostPort(address))
+		if err != nil {
+			return Reply{}, err
+		}
+		defer leave()
+		begin()
+		return c.follow(ctx, r, address, t.Validators)
+	}
+	if t.Shared {
+		return c.shares.do(ctx, r.Key(), t.LastScan, fetch)
+	}
+	return fetch(func() {})
+}
+
+// follow makes the request, and those it is redirected to, within one time limit.
+func (c *Client) follow(ctx context.Context, r Request, address *url.URL, known Validators) (Reply, error) {
+	ch, err := newChain(c.network.Load(), r, address, acceptDocuments)
+	if err != nil {
+		return Reply{}, err
+	}
+	ch.askIfChanged(known)
+	limited, cancel := context.WithTimeout(ctx, ch.timeout)
+	defer cancel()
+	for {
+		reply, done, err := c.step(limited, ch)
+		if err != nil {
+			return Reply{}, ch.explain(ctx, limited, err)
+		}
+		if done {
+			return reply, nil
+		}
+	}
+}
+
+// step makes one request of a chain. It is not done if the answer was a redirect.
+func (c *Client) step(ctx context.Context, ch *chain) (reply Reply, done bool, err error) {
+	resp, err := ch.roundTrip(ctx)
+	if err != nil {
+		return Reply{}, false, err
+	}
+	defer discard(resp)
+	if !isRedirect(resp) {
+		reply, err = c.receive(ch, resp)
+		return reply, true, err
+	}
+	if err := ch.redirect(resp); err != nil {
+		return Reply{}, false, err
+	}
+	return Reply{}, false, c.hosts.checkHold(hostPort(ch.url))
+}
+
+// receive turns the last response of a chain into a Reply.
+func (c *Client) receive(ch *chain, resp *http.Response) (Reply, error) {
+	reply := Reply{Status: resp.StatusCode}
+	reply.URL, reply.ContentType = ch.url.String(), resp.Header.Get("Content-Type")
+	if ch.cacheable {
+		reply.Validators = Validators{validator(resp, "ETag"), validator(resp, "Last-Modified")}
+	}
+	fragment := resp.StatusCode == http.StatusPartialContent && ch.own.Get("Range") == ""
+	switch {
+	case resp.StatusCode == http.StatusNotModified && ch.known != Validators{}:
+		reply.NotModified = true
+		reply.Validators.ETag = cmp.Or(reply.Validators.ETag, ch.known.ETag)
+		reply.Validators.LastModified = cmp.Or(reply.Validators.LastModified, ch.known.LastModified)
+		return reply, nil
+	case resp.StatusCode/100 != 2 || fragment:
+		return Reply{}, c.refusal(ch.url, resp)
+	case resp.ContentLength > MaxBody && ch.method != http.MethodHead:
+		return Reply{}, errTooLarge
+	}
+	body, err := readBody(resp, MaxBody+1)
+	if err != nil {
+		return Reply{}, err
+	}
+	if len(body) > MaxBody {
+		return Reply{}, errTooLarge
+	}
+	reply.Body = body
+	return reply, nil
+}
+
+// validator returns a header if it can be stored as text and still be echoed byte for byte.
+func validator(resp *http.Response, name string) string {
+	if value := resp.Header.Get(name); utf8.ValidString(value) {
+		return value
+	}
+	return ""
+}
+
+// refusal explains a status, and holds the host if it asked for a pause.
+func (c *Client) refusal(address *url.URL, resp *http.Response) *Error {
+	e := &Error{Status: resp.StatusCode, Cause: statusCause(address.Host, resp.StatusCode)}
+	if e.Status != http.StatusTooManyRequests && e.Status != http.StatusServiceUnavailable {
+		return e
+	}
+	now := time.Now()
+	if wait, ok := RetryAfter(resp.Header, now); ok {
+		e.RetryAt = c.hosts.hold(hostPort(address), now.Add(wait))
+		e.Cause = radar.Join(e.Cause, radar.Say("it asked for a pause of %s", "对方要求暂停 %s", wait.Round(time.Second)))
+	}
+	return e
+}

@@ -1,0 +1,139 @@
+package fetch
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+
+	"golang.org/x/net/proxy"
+)
+
+const (
+	// connectLimit ends a connection attempt, which net/http lets outlive its request.
+	connectLimit = time.Minute
+	// maxPools is reached only by naming ever new proxies.
+	maxPools = 64
+)
+
+// dialFunc opens a connection with the given dialer.
+type dialFunc func(d *net.Dialer, ctx context.Context, network, address string) (net.Conn, error)
+
+// network is one generation of Options, with the connections made under it.
+type network struct {
+	Options
+	environment func(*url.URL) (*url.URL, error)
+	dial        dialFunc
+
+	mu    sync.Mutex
+	pools map[route]*http.Transport
+}
+
+// route says which requests may share a connection. The guard runs only when a
+// connection opens, and HTTP/2 reuses one by host alone, so each has its own pool.
+type route struct {
+	proxy   string
+	guarded bool
+}
+
+func newNetwork(o Options, dial dialFunc) *network {
+	return &network{Options: o, environment: environmentProxy(), dial: dial, pools: map[route]*http.Transport{}}
+}
+
+// transport returns the pool of connections through via, which is nil for direct ones.
+func (n *network) transport(via *url.URL, guarded bool) *http.Transport {
+	key := route{guarded: guarded}
+	if via != nil {
+		key.proxy = via.String()
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.pools[key] == nil {
+		if len(n.pools) >= maxPools {
+			n.dropOnePool()
+		}
+		n.pools[key] = n.newTransport(via, guarded)
+	}
+	return n.pools[key]
+}
+
+func (n *network) dropOnePool() {
+	for key, pool := range n.pools {
+		pool.CloseIdleConnections()
+		delete(n.pools, key)
+		return
+	}
+}
+
+func (n *network) closeIdle() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, pool := range n.pools {
+		pool.CloseIdleConnections()
+	}
+}
+
+func (n *network) newTransport(via *url.URL, guarded bool) *http.Transport {
+	d := &dialer{settings: net.Dialer{Timeout: connectLimit}, dial: n.dial}
+	if guarded {
+		d.settings.Control = guard(n.AllowPrivate)
+	}
+	t := &http.Transport{
+		DialContext:            d.DialContext,
+		ForceAttemptHTTP2:      true,
+		DisableCompression:     true,
+		TLSHandshakeTimeout:    connectLimit,
+		IdleConnTimeout:        90 * time.Second,
+		MaxIdleConns:           max(n.HostConcurrency, 128),
+		MaxIdleConnsPerHost:    max(n.HostConcurrency, 4),
+		MaxResponseHeaderBytes: 1 << 20,
+		// Without pings, a connection that died silently takes every later request with it.
+		HTTP2: &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
+	}
+	switch {
+	case via == nil:
+	case isSOCKS(via):
+		t.DialContext = d.throughSOCKS(via)
+	default:
+		t.Proxy = http.ProxyURL(via)
+		t.OnProxyConnectResponse = checkTunnel
+	}
+	return t
+}
+
+func checkTunnel(_ context.Context, _ *url.URL, connect *http.Request, resp *http.Response) error {
+	if resp.StatusCode == http.StatusOK {
+		return nil
+	}
+	return &Error{Cause: tunnelCause(connect.Host, resp.StatusCode)}
+}
+
+// dialer opens the connections of one pool.
+type dialer struct {
+	settings net.Dialer
+	dial     dialFunc
+}
+
+func (d *dialer) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
+	return d.dial(&d.settings, ctx, network, address)
+}
+
+func (d *dialer) Dial(network, address string) (net.Conn, error) {
+	return d.DialContext(context.Background(), network, address)
+}
+
+// throughSOCKS stands in for the SOCKS support of net/http, which would wait
+// for a silent proxy for ever. The proxy resolves names under either scheme.
+func (d *dialer) throughSOCKS(via *url.URL) func(context.Context, string, string) (net.Conn, error) {
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		socks, err := proxy.FromURL(via, d)
+		if err != nil {
+			return nil, err
+		}
+		ctx, cancel := context.WithTimeout(ctx, connectLimit)
+		defer cancel()
+		return socks.(proxy.ContextDialer).DialContext(ctx, network, address)
+	}
+}

@@ -1,0 +1,75 @@
+package fetch
+
+import (
+	"cmp"
+	"errors"
+	"net"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/http/httpproxy"
+
+	"plfm-radar/internal/radar"
+)
+
+const noProxy = "direct"
+
+var proxyPorts = map[string]string{"http": "80", "https": "443", "socks5": "1080", "socks5h": "1080"}
+
+// CheckProxy reports what is wrong with a proxy setting, without repeating any of it.
+func CheckProxy(proxy string) error {
+	if proxy == "" || proxy == noProxy {
+		return nil
+	}
+	_, err := parseProxy(proxy)
+	return err
+}
+
+// parseProxy returns a proxy's URL, always with a port.
+func parseProxy(text string) (*url.URL, error) {
+	text = strings.TrimSpace(text)
+	if scheme, _, found := strings.Cut(text, "://"); !found || proxyPorts[strings.ToLower(scheme)] == "" {
+		return nil, errors.New(`a proxy must be "direct" or start with http://, https://, socks5:// or socks5h://`)
+	}
+	if u, err := url.Parse(text); err == nil && u.Hostname() != "" && len(u.Path) <= 1 && u.RawQuery+u.Fragment == "" {
+		port := cmp.Or(u.Port(), proxyPorts[u.Scheme])
+		if n, err := strconv.ParseUint(port, 10, 16); err == nil && n > 0 {
+			return &url.URL{Scheme: u.Scheme, User: u.User, Host: net.JoinHostPort(u.Hostname(), port)}, nil
+		}
+	}
+	return nil, errors.New("a proxy must look like scheme://user:password@host:port, with no path; percent-encode any / ? # or % in the password")
+}
+
+func isSOCKS(proxy *url.URL) bool { return strings.HasPrefix(proxy.Scheme, "socks") }
+
+// environmentProxy follows the usual variables, and ALL_PROXY, which net/http does not know.
+func environmentProxy() func(*url.URL) (*url.URL, error) {
+	config := httpproxy.FromEnvironment()
+	all := cmp.Or(os.Getenv("all_proxy"), os.Getenv("ALL_PROXY"))
+	config.HTTPProxy, config.HTTPSProxy = cmp.Or(config.HTTPProxy, all), cmp.Or(config.HTTPSProxy, all)
+	return config.ProxyFunc()
+}
+
+// proxyFor returns the proxy for one hop, or nil for none.
+func (n *network) proxyFor(override radar.Secret, address *url.URL) (*url.URL, error) {
+	setting := cmp.Or(override, n.Proxy).Reveal()
+	if setting == noProxy {
+		return nil, nil
+	}
+	if setting == "" {
+		found, err := n.environment(address)
+		if found == nil {
+			return nil, err
+		}
+		setting = found.String()
+	}
+	proxy, err := parseProxy(setting)
+	if err != nil {
+		return nil, failure(
+			"the proxy is not a valid http, https or socks5 address; check `proxy`, or HTTP_PROXY, HTTPS_PROXY and ALL_PROXY",
+			"代理不是有效的 http、https 或 socks5 地址，请检查 `proxy` 或 HTTP_PROXY、HTTPS_PROXY、ALL_PROXY")
+	}
+	return proxy, nil
+}

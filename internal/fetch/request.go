@@ -1,0 +1,110 @@
+package fetch
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"plfm-radar/internal/radar"
+)
+
+// Request is what a target or a channel asks for.
+type Request struct {
+	// URL may hold credentials, which are sent as Basic authentication.
+	URL radar.Secret
+	// Method is by default GET, or POST if there is a Body.
+	Method  string
+	Headers map[string]radar.Secret
+	Body    radar.Secret
+	// Proxy and Timeout override Options when set.
+	Proxy   radar.Secret
+	Timeout time.Duration
+	// Trusted says that URL and Proxy were typed into the file or the command
+	// line, so they may be private.
+	Trusted bool
+}
+
+// Key is a short, stable hash that is equal exactly for requests that may share a reply.
+func (r Request) Key() string {
+	address := r.URL.Reveal()
+	if u, err := parseAddress(address); err == nil {
+		address = u.String()
+	}
+	hash := sha256.New()
+	// Trust counts, or an untrusted target could read what a trusted one fetched.
+	fmt.Fprintf(hash, "%q %q %q %q %t", r.method(), address, r.Body.Reveal(), r.Proxy.Reveal(), r.Trusted)
+	header := r.header()
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		fmt.Fprintf(hash, " %q %q", name, header[name])
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:16])
+}
+
+// Host is the lower-case host:port that the request goes to, or empty if its URL is unusable.
+func (r Request) Host() string {
+	u, err := parseAddress(r.URL.Reveal())
+	if err != nil {
+		return ""
+	}
+	return hostPort(u)
+}
+
+func (r Request) method() string {
+	switch {
+	case r.Method != "":
+		return strings.ToUpper(r.Method)
+	case r.Body != "":
+		return http.MethodPost
+	}
+	return http.MethodGet
+}
+
+// header returns the user's headers, without the line end that a pasted token often brings.
+func (r Request) header() http.Header {
+	header := make(http.Header, len(r.Headers))
+	for _, name := range slices.Sorted(maps.Keys(r.Headers)) {
+		header.Set(strings.TrimSpace(name), strings.TrimSpace(r.Headers[name].Reveal()))
+	}
+	return header
+}
+
+// checkRequest refuses what cannot be written as HTTP.
+func checkRequest(method string, header http.Header) error {
+	// Methods and header names have the same grammar (RFC 9110 §9.1).
+	if !httpguts.ValidHeaderFieldName(method) {
+		return failure("`method` is not an HTTP method; use one such as GET or POST",
+			"`method` 不是有效的 HTTP 方法，请使用 GET、POST 等")
+	}
+	for name, values := range header {
+		// A bad name is often a whole pasted line, token and all, so it is not repeated.
+		if !httpguts.ValidHeaderFieldName(name) {
+			return failure("a name in `headers` has a space, colon or other character that HTTP forbids; write each as Name: value",
+				"`headers` 中有名称含空格、冒号等 HTTP 不允许的字符，请按“名称: 值”填写")
+		}
+		if !httpguts.ValidHeaderFieldValue(values[0]) {
+			return failure("the header %s holds a line break or control character; put it on one line",
+				"请求头 %s 含有换行或控制字符，请写成一行", name)
+		}
+	}
+	return nil
+}
+
+// bodyType names the type of a body that came without one.
+func bodyType(body string) string {
+	if json.Valid([]byte(body)) {
+		return "application/json"
+	}
+	if _, err := url.ParseQuery(body); err == nil && strings.Contains(body, "=") && !strings.HasPrefix(body, "<") {
+		return "application/x-www-form-urlencoded"
+	}
+	return http.DetectContentType([]byte(body))
+}
