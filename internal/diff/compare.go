@@ -1,0 +1,220 @@
+// Package diff compares two snapshots exactly, in time linear in their size.
+package diff
+
+import (
+	"maps"
+
+	"plfm-radar/internal/radar"
+)
+
+// Rules say how a target's snapshots are compared.
+type Rules struct {
+	Shape  radar.Shape
+	Ignore Ignore
+	// Edit names what the user changed since the old snapshot; those parts make no events.
+	Edit Edit
+}
+
+// Step is one move of a number. A side that was no number is null.
+type Step struct {
+	Item, Field string
+	Old, New    radar.Value
+	Quiet       bool
+}
+
+// Result is everything that differs between two snapshots.
+type Result struct {
+	// Events have no id, time, level or reason yet.
+	Events []radar.Event
+	Steps  []Step
+	// Next is the new snapshot with what it inherits from the old: keys, settled dates, last known values.
+	Next radar.Snapshot
+	// Arrived and Edited index Next.Items; Left holds keys. They cover baselines too.
+	Arrived, Edited []int
+	Left            []string
+	// Changed is true if more than quiet numbers differ, so that Next belongs in the history.
+	Changed bool
+	// Dirty is true if Next differs in anything that a later comparison needs.
+	Dirty bool
+}
+
+// Compare finds what changed from old to fresh. It takes over fresh, which becomes Result.Next.
+func Compare(old, fresh radar.Snapshot, rules Rules) Result {
+	c := comparison{Rules: rules}
+	c.Next = fresh
+	c.record(&old.Record, &c.Next.Record, place{traits: rules.Shape.Fields, edited: rules.Edit.fields})
+	c.items(old.Items)
+	c.Dirty = c.Dirty || c.Changed || len(c.Steps) > 0
+	return c.Result
+}
+
+type comparison struct {
+	Rules
+	Result
+	// differences counts what was found, whether or not it made an event.
+	differences int
+}
+
+// place is where in a snapshot the comparison stands.
+type place struct {
+	item   *radar.Item // nil among the page's own fields
+	traits map[string]radar.Trait
+	edited map[string]bool
+	// The rest belongs to the field being walked.
+	trait radar.Trait
+	note  radar.Note
+	last  radar.Value
+	// silent differences make no event; uncounted ones do not even count as a difference.
+	silent, uncounted bool
+}
+
+func (p *place) key() string {
+	if p.item == nil {
+		return ""
+	}
+	return p.item.Key
+}
+
+// record compares the top-level fields of a page or item, and carries the notes over.
+func (c *comparison) record(old, fresh *radar.Record, at place) {
+	outer := at
+	pairs(old.Fields, fresh.Fields, func(name string, was radar.Value, i int) {
+		var now radar.Value
+		if i >= 0 {
+			now = fresh.Fields[i].Value
+		}
+		if was.Equal(now) && old.Notes == nil {
+			return
+		}
+		at = outer
+		at.trait = at.traits[name]
+		edited := c.Edit.all || at.edited[name]
+		at.silent = at.silent || edited
+		if i >= 0 && !edited {
+			now, at.last = carry(name, at.trait.Type, old, fresh, was, now)
+			fresh.Fields[i].Value = now
+		}
+		at.note = fresh.Notes[name]
+		c.walk(memberPath("", name), name, was, now, &at)
+	})
+	if !maps.EqualFunc(old.Notes, fresh.Notes, sameNote) && !outer.uncounted {
+		c.Dirty = true
+	}
+}
+
+// pairs visits every name of either side, with the old value and the index in fresh, or -1.
+func pairs(old, fresh radar.Fields, visit func(name string, was radar.Value, i int)) {
+	shared := 0
+	for ; shared < min(len(old), len(fresh)) && old[shared].Name == fresh[shared].Name; shared++ {
+		visit(old[shared].Name, old[shared].Value, shared)
+	}
+	var rest map[string]radar.Value
+	if shared < len(old) {
+		rest = make(map[string]radar.Value, len(old)-shared)
+		for _, field := range old[shared:] {
+			rest[field.Name] = field.Value
+		}
+	}
+	for i := shared; i < len(fresh); i++ {
+		visit(fresh[i].Name, rest[fresh[i].Name], i)
+		delete(rest, fresh[i].Name)
+	}
+	for _, field := range old[shared:] {
+		if _, gone := rest[field.Name]; gone {
+			visit(field.Name, field.Value, -1)
+		}
+	}
+}
+
+// walk compares two values at one path; name is the path's last member.
+func (c *comparison) walk(path, name string, old, fresh radar.Value, at *place) {
+	if old.Equal(fresh) || c.Ignore.matches(path, name) {
+		return
+	}
+	if old.Kind() == fresh.Kind() && c.descend(path, old, fresh, at) {
+		return
+	}
+	c.steps(path, name, old, fresh, at)
+	if at.uncounted || at.trait.Quiet || at.trait.Derived || !c.Ignore.differ(path, old, fresh) {
+		return
+	}
+	c.differences++
+	c.Changed = true
+	if at.silent || c.Edit.ignored.matches(path, name) {
+		return
+	}
+	event := radar.Event{Type: radar.Modified, Field: path, Old: old, New: fresh, Last: at.last, FieldType: at.trait.Type, Currency: at.note.Currency}
+	switch {
+	case old.IsNull():
+		event.Type = radar.Added
+	case fresh.IsNull():
+		event.Type = radar.Removed
+	}
+	if c.Shape.WholeJSON {
+		typeByName(&event, name)
+	}
+	c.emit(event, at.item)
+}
+
+// typeByName lets a JSON document's price and in_stock be judged like named fields.
+func typeByName(event *radar.Event, name string) {
+	switch {
+	case name == radar.FieldPrice && event.New.Kind() == radar.NumberValue:
+		event.FieldType, event.Last = radar.TypePrice, number(event.Old)
+	case name == radar.FieldInStock && event.New.Kind() == radar.BoolValue:
+		event.FieldType, event.Last = radar.TypeStock, event.Old
+	}
+}
+
+// descend compares objects, and arrays that can be aligned, member by member. One side may be null.
+func (c *comparison) descend(path string, old, fresh radar.Value, at *place) bool {
+	join, was, now := memberPath, old.Object(), fresh.Object()
+	isObject := old.Kind() == radar.ObjectValue || fresh.Kind() == radar.ObjectValue
+	if !isObject {
+		var aligned bool
+		if was, now, aligned = c.alignArrays(path, old.List(), fresh.List()); !aligned {
+			return false
+		}
+		join = func(path, label string) string { return path + label }
+	}
+	pairs(was, now, func(name string, before radar.Value, i int) {
+		var after radar.Value
+		if i >= 0 {
+			after = now[i].Value
+		}
+		if !before.Equal(after) {
+			c.walk(join(path, name), name, before, after, at)
+		}
+	})
+	return true
+}
+
+// steps records the numbers in a value that was replaced as a whole.
+func (c *comparison) steps(path, name string, old, fresh radar.Value, at *place) {
+	if was, now := number(old), number(fresh); !was.Equal(now) && name != radar.FieldID {
+		c.Steps = append(c.Steps, Step{at.key(), path, was, now, at.trait.Quiet})
+	}
+	if old.Kind() < radar.ListValue && fresh.Kind() < radar.ListValue {
+		return
+	}
+	inner := *at
+	inner.uncounted = true
+	c.descend(path, old, radar.Value{}, &inner)
+	c.descend(path, radar.Value{}, fresh, &inner)
+}
+
+func number(v radar.Value) radar.Value {
+	if v.Kind() != radar.NumberValue {
+		return radar.Value{}
+	}
+	return v
+}
+
+func (c *comparison) emit(event radar.Event, item *radar.Item) {
+	if item != nil {
+		event.Item = item.Key
+		event.Title = item.Fields.Get(radar.FieldTitle).String()
+		event.URL = item.Fields.Get(radar.FieldURL).String()
+	}
+	c.Events = append(c.Events, event)
+}

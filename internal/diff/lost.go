@@ -1,0 +1,64 @@
+package diff
+
+import (
+	"plfm-radar/internal/radar"
+)
+
+// Lost says why fresh looks like a broken read of the page that gave old. It is zero if it does not.
+func Lost(old, fresh radar.Snapshot, rules Rules) radar.Phrase {
+	if rules.Edit.all {
+		return radar.Phrase{}
+	}
+	if rules.Shape.WholeJSON {
+		if total, lost := rules.Ignore.lostPaths("", old.Fields, fresh.Fields); 2*lost > total {
+			return radar.Say("the reply lost %d of its %d JSON paths; it may be an error message", "响应中 %[2]d 个 JSON 路径少了 %[1]d 个，可能是错误信息", lost, total)
+		}
+		return radar.Phrase{}
+	}
+	watched := func(name string, edited map[string]bool) bool { return !edited[name] && !rules.Ignore.Covers(name) }
+	if watched(radar.FieldPrice, rules.Edit.fields) && !old.Fields.Get(radar.FieldPrice).IsNull() &&
+		fresh.Fields.Get(radar.FieldPrice).IsNull() && !fresh.Fields.Get(radar.FieldInStock).Equal(radar.Bool(false)) {
+		return radar.Say("the price is gone, yet the page does not say sold out; its layout may have changed", "价格不见了，但页面并未显示缺货，可能是改版了")
+	}
+	for _, name := range [...]string{radar.FieldTitle, radar.FieldURL} {
+		if !rules.Edit.rows && watched(name, rules.Edit.itemFields) &&
+			2*holding(old.Items, name) > len(old.Items) && 2*holding(fresh.Items, name) < len(fresh.Items) {
+			return radar.Say("most rows lost their %s; the layout may have changed", "大多数条目没有了 %s，可能是改版了", name)
+		}
+	}
+	return radar.Phrase{}
+}
+
+func holding(items []radar.Item, name string) (count int) {
+	for i := range items {
+		if !items[i].Fields.Get(name).IsNull() {
+			count++
+		}
+	}
+	return count
+}
+
+// lostPaths counts the paths of old, and those that fresh lacks. An array is
+// one path, since rows come and go.
+func (g Ignore) lostPaths(path string, old, fresh radar.Fields) (total, lost int) {
+	pairs(old, fresh, func(name string, was radar.Value, i int) {
+		inner := memberPath(path, name)
+		if was.IsNull() || g.matches(inner, name) {
+			return
+		}
+		var now radar.Value
+		if i >= 0 {
+			now = fresh[i].Value
+		}
+		if len(was.Object()) > 0 {
+			t, l := g.lostPaths(inner, was.Object(), now.Object())
+			total, lost = total+t, lost+l
+			return
+		}
+		total++
+		if i < 0 || was.Kind() == radar.ListValue && now.Kind() != radar.ListValue {
+			lost++
+		}
+	})
+	return total, lost
+}
