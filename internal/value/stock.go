@@ -1,0 +1,119 @@
+package value
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// StockPhrases are a user's own words for the two states, tried before the built-in ones.
+type StockPhrases struct{ InStock, OutOfStock []string }
+
+// negationReach is how many words before a phrase a negation may stand: "not currently in stock".
+const negationReach = 4
+
+// Stock reads whether a text says that something can be had now. Pre-orders and
+// back-orders are out of stock. Where a text says both, out of stock wins, so
+// that a doubt is never taken for a restock.
+func Stock(text string, own StockPhrases) (inStock, known bool) {
+	s := foldPhrase(text)
+	if inStock, known = own.read(s); known {
+		return inStock, true
+	}
+	if count, ok := strings.CutPrefix(strings.TrimSpace(text), "-"); ok && count != "" && countDigits(count) == len(count) {
+		return false, true // oversold
+	}
+	return builtInStock(s)
+}
+
+func foldPhrase(text string) string {
+	words := strings.FieldsFunc(lower(fold(text)), func(r rune) bool { return r == ' ' || r == '-' || r == '_' })
+	return strings.Join(words, " ")
+}
+
+// read lets the longest phrase decide, since one of a user's phrases may contain another.
+func (p StockPhrases) read(s string) (available, known bool) {
+	longest := 0
+	for i, phrase := range slices.Concat(p.OutOfStock, p.InStock) {
+		phrase = foldPhrase(phrase)
+		if at := indexWord(s, phrase); at >= 0 && len(phrase) > longest {
+			longest = len(phrase)
+			available = i >= len(p.OutOfStock) && !negated(s[:at], s[at+len(phrase):])
+		}
+	}
+	return available, longest > 0
+}
+
+func builtInStock(s string) (available, known bool) {
+	whole := s
+	if strings.Contains(s, "schema") {
+		whole = s[strings.LastIndexAny(strings.TrimSuffix(s, "/"), "/:#")+1:]
+	}
+	whole = strings.Trim(strings.ReplaceAll(whole, " ", ""), "/.!")
+	if inStockValues.has(whole) || outOfStockValues.has(whole) {
+		return inStockValues.has(whole), true
+	}
+
+	few, at := stillInStock.find(s)
+	if at >= 0 {
+		s = strings.ReplaceAll(s, few, ",")
+	}
+	if outOfStock.in(s) {
+		return false, true
+	}
+	if some, ok := quantity(s); ok {
+		return some, true
+	}
+	if available, known = affirms(inStock, s); known {
+		return available, true
+	}
+	if notifyButtons.in(s) {
+		return false, true
+	}
+	if few != "" {
+		return true, true
+	}
+	return affirms(buyButtons, s)
+}
+
+// affirms reports whether s holds any of the phrases, and none of them negated.
+func affirms(phrases wordList, s string) (affirmed, found bool) {
+	for phrase := range strings.SplitSeq(string(phrases), "|") {
+		if at := indexWord(s, phrase); at >= 0 {
+			if negated(s[:at], s[at+len(phrase):]) {
+				return false, true
+			}
+			found = true
+		}
+	}
+	return found, found
+}
+
+func negated(before, after string) bool {
+	if answer, ok := strings.CutPrefix(skipSpace(after), ":"); ok && denials.starts(skipSpace(answer)) {
+		return true
+	}
+	if hanNegations.ends(before) {
+		return true
+	}
+	clause := before[strings.LastIndexAny(before, ".,;:!?()|")+1:]
+	words := strings.Fields(clause)
+	return slices.ContainsFunc(words[max(0, len(words)-negationReach):], negations.has)
+}
+
+// quantity finds a count of stock, such as "库存 0 件", "3 left" or a number alone.
+func quantity(s string) (some, found bool) {
+	for n, ok := nextNumeral(s, 0); ok; n, ok = nextNumeral(s, n.end) {
+		before := strings.TrimRight(s[:n.start], " :(>为為")
+		after := strings.TrimLeft(s[n.end:], " +")
+		if piece, at := pieceWords.find(after[:min(len(after), len("unidades "))]); at == 0 {
+			after = skipSpace(after[len(piece):])
+		} else if unicode.IsLetter(firstRune(after)) && !quantityTails.starts(after) {
+			continue // "only 3 days left" counts something else
+		}
+		if before == "" && after == "" || quantityLabels.ends(before) && firstRune(after) != '%' || quantityTails.starts(after) {
+			return strings.Trim(strings.Join(n.groups, ""), "0") != "", true
+		}
+	}
+	return false, false
+}

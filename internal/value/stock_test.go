@@ -1,0 +1,53 @@
+package value
+
+import (
+	"strconv"
+	"testing"
+)
+
+func stockState(text string, own StockPhrases) string {
+	if inStock, known := Stock(text, own); known {
+		return strconv.FormatBool(inStock)
+	}
+	return "unknown"
+}
+
+func TestStock(t *testing.T) {
+	for want, texts := range map[string][]string{
+		"true": {
+			"有货", "無錫現貨", "库存：1,200件", "仅剩3件", "即将售罄", "加入购物车", "In Stock.", "IN_STOCK", "Back in stock!",
+			"Only 3 left", "10+ available", "4 in stock (can be backordered)", "In stock. Notify me of price drops",
+			"In stock online", "No fuss, in stock", "Sofort lieferbar", "En stock", "Disponibile", "Op voorraad", "Dostępny",
+			"Disponível no estoque", "В наличии", "在庫あり", "残り2点", "https://schema.org/InStock", "LimitedAvailability",
+			"schema:OnlineOnly", "true", "17",
+		},
+		"false": {
+			"暂时无货", "没有货", "暂无现货", "已售罄", "補貨中", "到货通知", "有货时通知我", "预售 有货", "库存 0 件", "Out-of-stock",
+			"Not in stock", "Not currently in stock", "Currently unavailable", "No longer available", "In stock: no",
+			"In stock: 0", "0 items left", "Notify me when back in stock", "Email me when it’s available", "Notify me",
+			"Available for pre-order", "Coming soon", "Add to cart Sold out", "Nicht verfügbar", "Nicht mehr lieferbar",
+			"Rupture de stock", "N’est plus disponible", "No disponible", "Non disponibile", "Niet op voorraad",
+			"Niedostępny", "Não disponível", "Нет в наличии", "在庫切れ", "http://schema.org/OutOfStock",
+			"https://schema.org/PreOrder/", "BackOrder", "False", "0", "-2",
+		},
+		"unknown": {"", "Availability", "库存", "Ships from Leeds", "3 days left", "剩余 2 天", "Stockholm", "Size 42", "Check stock"},
+	} {
+		for _, text := range texts {
+			if got := stockState(text, StockPhrases{}); got != want {
+				t.Errorf("Stock(%q) = %s, want %s", text, got, want)
+			}
+		}
+	}
+}
+
+func TestOwnStockPhrasesComeFirst(t *testing.T) {
+	own := StockPhrases{InStock: []string{"Pre-Order", "可约", "gone? never", ""}, OutOfStock: []string{"gone", "门店有货"}}
+	for text, want := range map[string]string{
+		"pre order now": "true", "今日可约": "true", "不可约": "false", "All GONE": "false", "Gone? Never": "true",
+		"仅门店有货": "false", "有货": "true", "bygone": "unknown",
+	} {
+		if got := stockState(text, own); got != want {
+			t.Errorf("Stock(%q) = %s, want %s", text, got, want)
+		}
+	}
+}
