@@ -1,0 +1,59 @@
+// Package story decides whether two items carry the same content: by their
+// link, their body text or their title. Hiding real news is worse than showing
+// a repost, so a doubtful pair is kept apart.
+package story
+
+import (
+	"time"
+
+	"plfm-radar/internal/radar"
+)
+
+// Window is how long an item can be found as the source of a repost.
+const Window = 7 * 24 * time.Hour
+
+// Match says what shows two items to be one story.
+type Match uint8
+
+// The kinds of Match, strongest first after NoMatch.
+const (
+	NoMatch Match = iota
+	ByURL
+	ByText
+	ByTitle
+)
+
+// Print is what an item is recognised by. The zero Print matches nothing.
+type Print struct {
+	link  link
+	title title
+	body  text
+}
+
+// Of takes the print of an item's url, title and content, any of which may be
+// null. An item that has a rank may be known by a title of a single word.
+func Of(fields radar.Fields) Print {
+	return Print{
+		link:  readLink(fields.Get(radar.FieldURL).String()),
+		title: readTitle(fields.Get(radar.FieldTitle).String(), !fields.Get(radar.FieldRank).IsNull()),
+		body:  readBody(fields.Get(radar.FieldContent).String()),
+	}
+}
+
+// Same reports whether p and q are one story, and how that is known. The order
+// of the two does not matter.
+func (p Print) Same(q Print) (how Match) {
+	if p.body.longer(q.body) {
+		p, q = q, p
+	}
+	pair := align(&p, &q)
+	switch {
+	case p.link.page != "" && p.link.page == q.link.page && pair.sameEntry():
+		return ByURL
+	case pair.sameText():
+		return ByText
+	case !pair.hasBodies() && p.title.names(q.title) && !pair.factsDiffer():
+		return ByTitle
+	}
+	return NoMatch
+}
