@@ -1,0 +1,106 @@
+package channel
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"html"
+	"net/mail"
+	"strconv"
+	"strings"
+
+	gomail "github.com/wneessen/go-mail"
+
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
+)
+
+// email writes one mail, in text and HTML, to all of its recipients.
+type email struct {
+	server smtpServer
+	from   *mail.Address
+	to     []*mail.Address
+}
+
+// emailPart is what is stored of a mail; addresses and the date are added when sending.
+type emailPart struct {
+	Subject string `json:"subject"`
+	Text    string `json:"text"`
+	HTML    string `json:"html"`
+	High    bool   `json:"high,omitempty"`
+}
+
+func newEmail(s Settings, problems *radar.Problems) service {
+	e := &email{server: newSMTPServer(s, problems)}
+	var err error
+	if e.from, err = mail.ParseAddress(cmp.Or(s.From, s.Username)); err != nil {
+		problems.Addf(radar.At("from"), "email channels need the sender's address in from, such as radar@example.com or Radar <radar@example.com>")
+	}
+	if len(s.To) == 0 {
+		problems.Addf(radar.At("to"), "email channels need at least one address in to")
+	}
+	for i, entry := range s.To {
+		addresses, err := mail.ParseAddressList(entry)
+		if err != nil || len(addresses) == 0 {
+			problems.Addf(radar.At("to", strconv.Itoa(i)), "this is not a mail address: write name@example.com or Name <name@example.com>")
+		}
+		e.to = append(e.to, addresses...)
+	}
+	return e
+}
+
+// account is the name to sign in with.
+func (s Settings) account() string {
+	if from, err := mail.ParseAddress(s.From); s.Username == "" && err == nil {
+		return from.Address
+	}
+	return s.Username
+}
+
+func (*email) render(m radar.Message) ([]string, error) {
+	colour := "inherit"
+	if m.Level == radar.High {
+		colour = "#c62828"
+	}
+	page := layout{limit: unlimited, size: byteSize, markup: markup{
+		escape: html.EscapeString, link: htmlLink, newline: "\n", blank: "\n",
+		title:   around(`<h2 style="font-size:18px;margin:0 0 12px;color:`+colour+`">`, "</h2>"),
+		heading: around(`<h3 style="font-size:15px;margin:16px 0 4px">`, "</h3>"),
+		line:    around(`<div style="margin:6px 0">`, "</div>"),
+		detail:  around(`<div style="margin:2px 0 2px 16px;font-size:13px;color:#666">`, "</div>"),
+	}}.split(m)[0].body
+	text := wholeText(m)
+	return []string{encode(emailPart{
+		// A mail program would decode "=?" in a subject as the start of an encoded word.
+		Subject: strings.ReplaceAll(text.title, "=?", "= ?"),
+		Text:    text.body,
+		HTML:    `<!DOCTYPE html><html><body style="font:15px/1.5 system-ui,sans-serif">` + page + "</body></html>",
+		High:    m.Level == radar.High,
+	})}, nil
+}
+
+func (e *email) send(ctx context.Context, _ *fetch.Client, a Attempt) verdict {
+	part, ok := stored[emailPart](a)
+	if !ok {
+		return unreadablePart
+	}
+	domain := e.from.Address[strings.LastIndex(e.from.Address, "@")+1:]
+	m := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
+	m.FromMailAddress(e.from)
+	m.ToMailAddress(e.to...)
+	m.Subject(part.Subject)
+	m.SetDateWithValue(a.Now)
+	m.SetMessageIDWithValue(a.fingerprint() + "@" + domain)
+	// This asks out-of-office programs not to answer.
+	m.SetGenHeader("Auto-Submitted", "auto-generated")
+	if part.High {
+		m.SetImportance(gomail.ImportanceHigh)
+	}
+	m.SetBodyString(gomail.TypeTextPlain, part.Text)
+	m.AddAlternativeString(gomail.TypeTextHTML, part.HTML)
+	var data bytes.Buffer
+	if _, err := m.WriteTo(&data); err != nil {
+		return verdict{status: Permanent, what: radar.Say("the mail could not be written", "无法生成邮件"), said: err.Error()}
+	}
+	return e.server.submit(ctx, a, envelope{domain, e.from, e.to, data.Bytes()})
+}

@@ -1,0 +1,123 @@
+package channel
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+)
+
+const (
+	ellipsis = "…"
+	// maxLink is the length in bytes past which a link is left out.
+	maxLink = 2048
+)
+
+// clean makes text one line of valid UTF-8, without the controls that reorder what follows them.
+func clean(s string) string {
+	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsControl(r):
+			return ' '
+		case unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		}
+		return r
+	}, s)), " ")
+}
+
+// clip shortens text to at most limit UTF-16 units, and so to as many characters.
+func clip(s string, limit int) string {
+	units, cut := 0, 0
+	for i, r := range s {
+		if units < limit {
+			cut = i
+		}
+		if units += utf16.RuneLen(r); units > limit {
+			return s[:cut] + ellipsis
+		}
+	}
+	return s
+}
+
+// The units in which services count. The size of a whole is the sum of its pieces' sizes.
+
+func byteSize(s string) int { return len(s) }
+
+func jsonSize(s string) int { return len(inJSON(s)) }
+
+func utf16Size(s string) int {
+	units := 0
+	for _, r := range s {
+		units += utf16.RuneLen(r)
+	}
+	return units
+}
+
+// inJSON returns text as it stands between the quotes of a JSON string.
+func inJSON(s string) string {
+	quoted := encode(s)
+	return quoted[1 : len(quoted)-1]
+}
+
+func parseHTTP(s string) (*url.URL, bool) {
+	u, err := url.Parse(s)
+	return u, err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+}
+
+var hostName = regexp.MustCompile(`^[\pL\pN._:-]+$`)
+
+// safeLink returns a web link in a form that cannot end any service's link
+// syntax, or nothing. A link with credentials is a leak or a disguise, and is left out.
+func safeLink(link string) string {
+	u, ok := parseHTTP(strings.TrimSpace(link))
+	if !ok || u.User != nil || !hostName.MatchString(u.Hostname()) {
+		return ""
+	}
+	origin := u.Scheme + "://" + u.Host
+	u.Scheme, u.Host = "", ""
+	rest := u.RequestURI()
+	if u.Path == "" {
+		rest = rest[1:]
+	}
+	if u.Fragment != "" {
+		rest += "#" + u.EscapedFragment()
+	}
+	out := []byte(origin)
+	for _, c := range []byte(rest) {
+		if c <= ' ' || c > '~' || strings.IndexByte("\"'()*<>[\\]^`{|}", c) >= 0 {
+			out = fmt.Appendf(out, "%%%02X", c)
+		} else {
+			out = append(out, c)
+		}
+	}
+	if len(out) > maxLink {
+		return ""
+	}
+	return string(out)
+}
+
+// Chat services have each their own Markdown, most with no way to escape it,
+// so a character that could act as markup gives way to its full-width twin.
+// Those that act only at the start of a line can stay: a layout never puts
+// fetched text there.
+var (
+	markupChars = regexp.MustCompile("[<@*~`\\\\]|\\|\\|+|&#?\\w+;|\\] ?\\(|\\w*_\\w*")
+	// innerUnderscores matches names such as in_stock, which no Markdown reads as emphasis.
+	innerUnderscores = regexp.MustCompile(`^[[:alnum:]]+(_[[:alnum:]]+)+$`)
+	twins            = strings.NewReplacer("<", "＜", "@", "＠", "*", "＊", "~", "～", "`", "｀", `\`, "＼", "|", "｜", "&", "＆", "(", "（", "_", "＿")
+	bracketTwins     = strings.NewReplacer("[", "［", "]", "］")
+	mentionTwins     = strings.NewReplacer("<", "＜", "@", "＠")
+)
+
+// disarm makes text inert in Markdown.
+func disarm(s string) string {
+	return markupChars.ReplaceAllStringFunc(s, func(found string) string {
+		if innerUnderscores.MatchString(found) {
+			return found
+		}
+		return twins.Replace(found)
+	})
+}

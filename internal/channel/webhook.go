@@ -1,0 +1,126 @@
+package channel
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
+)
+
+// webhook follows Standard Webhooks.
+type webhook struct {
+	url     url.URL
+	key     radar.Secret
+	headers map[string]radar.Secret
+	// template is applied when sending, because it may hold a token.
+	template *bodyTemplate
+}
+
+type webhookBody struct {
+	Type      string      `json:"type"`
+	Timestamp string      `json:"timestamp"`
+	Data      webhookData `json:"data"`
+}
+
+type webhookData struct {
+	ID     string        `json:"id"`
+	Level  radar.Level   `json:"level"`
+	Title  string        `json:"title"`
+	Text   string        `json:"text"`
+	Events []radar.Event `json:"events"`
+}
+
+var reservedHeaders = []string{"Content-Length", "Transfer-Encoding", "Webhook-Id", "Webhook-Signature", "Webhook-Timestamp"}
+
+func newWebhook(s Settings, problems *radar.Problems) service {
+	w := &webhook{url: s.address("", problems), key: s.Secret, headers: map[string]radar.Secret{}}
+	if encoded, ok := strings.CutPrefix(trim(s.Secret).Reveal(), "whsec_"); ok {
+		key, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
+		if err != nil || len(key) == 0 {
+			problems.Addf(radar.At("secret"), "what follows whsec_ is not Base64: copy the whole secret again, or use one without that prefix")
+		}
+		w.key = radar.Secret(key)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
+		canonical, value := http.CanonicalHeaderKey(name), trim(s.Headers[name])
+		switch at := radar.At("headers", name); {
+		case !httpguts.ValidHeaderFieldName(name):
+			problems.Addf(at, "this is not a header's name: use letters, digits and hyphens")
+		case slices.Contains(reservedHeaders, canonical):
+			problems.Addf(at, "the radar sets %s itself: remove it", name)
+		case !httpguts.ValidHeaderFieldValue(value.Reveal()):
+			problems.Addf(at, "the value of %s holds a line break or another control character: remove it", name)
+		}
+		w.headers[canonical] = value
+	}
+	if s.Template != "" {
+		var err error
+		if w.template, err = newBodyTemplate(s.Template.Reveal(), w.headers["Content-Type"].Reveal()); err != nil {
+			problems.Addf(radar.At("template"), "%v", err)
+		}
+	}
+	return w
+}
+
+func (*webhook) render(m radar.Message) ([]string, error) {
+	body, err := standardBody(m)
+	if err != nil {
+		return nil, err
+	}
+	return []string{body}, nil
+}
+
+func standardBody(m radar.Message) (string, error) {
+	body, err := json.Marshal(webhookBody{"radar.alert", m.At.UTC().Format(time.RFC3339), webhookData{
+		ID: m.ID, Level: m.Level, Title: m.Title, Text: wholeText(m).body, Events: append([]radar.Event{}, m.Events...),
+	}})
+	return string(body), err
+}
+
+// wholeText is the message as plain text in one part.
+func wholeText(m radar.Message) part {
+	l := layout{markup: plainText(), limit: unlimited, size: byteSize}
+	l.title = unchanged
+	return l.split(m)[0]
+}
+
+func (w *webhook) send(ctx context.Context, client *fetch.Client, a Attempt) verdict {
+	r := request{service: radar.Say("the webhook", "Webhook"), url: w.url, headers: maps.Clone(w.headers), body: a.Body}
+	if w.template != nil {
+		var err error
+		if r.body, err = w.template.apply(a.Body); err != nil {
+			return verdict{
+				status: Permanent, said: err.Error(),
+				what:   radar.Say("the template failed on this alert", "模板无法处理这条告警"),
+				advice: radar.Say("correct the channel's template, then resend", "请修改渠道的 template 后重发"),
+			}
+		}
+	}
+	timestamp := strconv.FormatInt(a.Now.Unix(), 10)
+	r.headers["Webhook-Id"], r.headers["Webhook-Timestamp"] = radar.Secret(a.AlertID), radar.Secret(timestamp)
+	if w.key != "" {
+		r.signature = sign(w.key.Reveal(), a.AlertID+"."+timestamp+"."+r.body)
+		r.headers["Webhook-Signature"] = radar.Secret("v1," + r.signature)
+	}
+	return r.post(ctx, client, a, func(r reply) verdict {
+		if r.ok() {
+			return delivered
+		}
+		v := r.byStatus("")
+		if r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden {
+			v.advice = radar.Say("check the channel's url, secret and headers", "请检查渠道的 url、secret 和 headers")
+		}
+		return v
+	})
+}
