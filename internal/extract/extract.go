@@ -1,0 +1,161 @@
+package extract
+
+import (
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"plfm-radar/internal/radar"
+)
+
+// Extractor is compiled Rules. It is safe for concurrent use.
+type Extractor struct {
+	shape radar.Shape
+	conventions
+	encoding string
+	// readsJSON and readsMarkup say how the selectors need the reply parsed.
+	readsJSON, readsMarkup bool
+	fields                 layout
+	// page is set for whole-page text, and items for lists, rankings and feeds.
+	page  *pageRules
+	items *itemRules
+}
+
+// Shape describes what the rules produce. Callers must not change its maps.
+func (x *Extractor) Shape() radar.Shape { return x.shape }
+
+// Extract reads one reply. Relative dates count back from now.
+func (x *Extractor) Extract(doc radar.Document, now time.Time) Result {
+	result, err := x.extract(newReply(doc, x.encoding), now)
+	if err != nil {
+		return Result{Defect: radar.Explain(err), Unreadable: true}
+	}
+	return result
+}
+
+// extract returns an error for a reply that cannot be parsed.
+func (x *Extractor) extract(r *reply, now time.Time) (Result, error) {
+	if x.page != nil {
+		return x.page.extract(r)
+	}
+	in, err := x.parse(r)
+	if err != nil {
+		return Result{}, err
+	}
+	var result Result
+	if x.shape.WholeJSON {
+		result.Snapshot.Fields = wholeJSON(in.json)
+		return result, nil
+	}
+	rd := x.newReading(r, in.tree, now)
+	if x.items != nil {
+		if result, err = rd.list(x.items, in); err != nil {
+			return Result{}, err
+		}
+	}
+	if len(x.fields.fields) > 0 {
+		var supplied radar.Fields
+		if x.fields.product && in.tree != nil {
+			supplied = rd.product(in.tree).fields()
+		}
+		result.Snapshot.Record = rd.record(&x.fields, in, supplied)
+		if defect := rd.fieldDefect(&x.fields, result.Snapshot); result.Defect.IsZero() {
+			result.Defect = defect
+		}
+	}
+	result.Warnings = rd.warnings
+	return result, nil
+}
+
+func (x *Extractor) parse(r *reply) (scope, error) {
+	switch {
+	case x.readsJSON:
+		root, err := r.json()
+		return scope{json: root}, err
+	case x.readsMarkup:
+		t, err := r.markup()
+		if err != nil {
+			return scope{}, err
+		}
+		return scope{tree: t, node: t.root}, nil
+	default:
+		return scope{}, nil
+	}
+}
+
+func (x *Extractor) newReading(r *reply, t *tree, now time.Time) *reading {
+	base := sync.OnceValue(func() *url.URL {
+		if t == nil {
+			return r.address()
+		}
+		return t.base(r.address())
+	})
+	return &reading{conventions: &x.conventions, reply: r, now: now, base: base, warned: map[*field]bool{}}
+}
+
+func (rd *reading) list(rules *itemRules, in scope) (Result, error) {
+	var from rows
+	var err error
+	if rules.rows == nil {
+		from, err = rd.feedRows(rules)
+	} else {
+		from, err = rd.selectRows(rules, in)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return rd.items(rules, from)
+}
+
+// fieldDefect judges the fields of the reply as a whole.
+func (rd *reading) fieldDefect(l *layout, s radar.Snapshot) radar.Phrase {
+	found := len(s.Items) > 0
+	var missing []string
+	// Until the loop below, warnings are about text that did match.
+	misread := radar.Join(rd.warnings...)
+	for i, f := range l.fields {
+		switch {
+		case s.Fields[i].Value.IsNull():
+			rd.warnUnmatched(f)
+			if f.required {
+				missing = append(missing, f.name)
+			}
+		case f.selector != nil, !f.Named && (f.name == radar.FieldPrice || f.name == radar.FieldInStock):
+			found = true
+		}
+	}
+	var defect radar.Phrase
+	switch {
+	case !found && l.product && !l.fields[l.index(radar.FieldPrice)].Named:
+		defect = radar.Say("no price or stock state was found; give the price's selector as `fields.price`",
+			"未找到价格或库存状态；请在 `fields.price` 中写明价格的选择器")
+	case !found:
+		defect = radar.Say("none of the fields (%s) was found", "未找到任何字段（%s）", strings.Join(l.names(), ", "))
+	case len(missing) > 0:
+		defect = radar.Say("a required field is missing: %s", "缺少必填字段：%s", strings.Join(missing, ", "))
+	default:
+		return defect
+	}
+	return radar.Join(defect, misread, radar.Say("the reply is %s", "响应是%s", rd.reply.describe()))
+}
+
+// GuessKind says how a reply is best read when nothing else is known: as a
+// feed, as JSON, as a product if it describes an offer, or else as a page.
+func GuessKind(doc radar.Document) radar.Kind {
+	r := newReply(doc, "")
+	if _, err := r.feed(); err == nil {
+		return radar.KindFeed
+	}
+	if root, err := r.json(); err == nil {
+		// A bare number or string is as likely a line of text.
+		if children(root) != nil || strings.HasSuffix(r.declared, "json") {
+			return radar.KindJSON
+		}
+	}
+	rd := reading{conventions: &conventions{}, reply: r}
+	if t, err := r.markup(); err == nil && rd.product(t).offered() {
+		return radar.KindProduct
+	}
+	return radar.KindPage
+}

@@ -1,0 +1,113 @@
+package extract
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/andybalholm/cascadia"
+	"github.com/mmcdole/gofeed"
+
+	"plfm-radar/internal/radar"
+)
+
+const fieldAuthor = "author"
+
+var (
+	feedFields = []string{radar.FieldID, radar.FieldTitle, radar.FieldURL, radar.FieldPublished,
+		radar.FieldContent, radar.FieldSummary, fieldAuthor}
+	xmlDeclaration = regexp.MustCompile(`^\s*<\?xml[^>]*>`)
+	feedEntries    = cascadia.MustCompile(`channel > item, :root > item, :root > entry, :root > atom\:entry`)
+)
+
+func (r *reply) feed() (*gofeed.Feed, error) {
+	if err := r.usable(); err != nil {
+		return nil, err
+	}
+	body := bytes.TrimPrefix(r.Body, []byte("\ufeff"))
+	if r.stated {
+		text, err := r.text()
+		if err != nil {
+			return nil, err
+		}
+		// The declaration would have the text decoded a second time.
+		body = []byte(text[len(xmlDeclaration.FindString(text)):])
+	}
+	feed, err := gofeed.NewParser().Parse(bytes.NewReader(body))
+	switch {
+	case errors.Is(err, gofeed.ErrFeedTypeNotDetected), err == nil && !isFeed(feed):
+		return nil, radar.Say("expected an RSS, Atom or JSON feed but the reply is %s", "应为 RSS、Atom 或 JSON 订阅源，但响应是%s", r.describe()).Err()
+	case err != nil && strings.Contains(err.Error(), "UTF-8"):
+		return nil, radar.Say("the feed is not in the encoding that it declares; set `encoding`, for example to gbk or utf-8",
+			"订阅源的编码与其声明不符；请设置 `encoding`，例如 gbk 或 utf-8").Err()
+	case err != nil:
+		return nil, radar.Say("the feed cannot be read: %s", "无法解析订阅源：%s", firstRunes(fold(err.Error()), 200)).Err()
+	}
+	return feed, nil
+}
+
+// isFeed is needed because gofeed takes any JSON object for a JSON Feed.
+func isFeed(feed *gofeed.Feed) bool {
+	return feed.FeedType != "json" || strings.Contains(feed.FeedVersion, "jsonfeed")
+}
+
+func (rd *reading) feedRows(rules *itemRules) (rows, error) {
+	feed, err := rd.reply.feed()
+	if err != nil {
+		return rows{}, err
+	}
+	// gofeed keeps no source, so the reply is parsed again if a raw row is asked for.
+	sources := sync.OnceValue(func() []string { return rd.reply.feedSources(feed.FeedType == "json") })
+	return rows{
+		count:  len(feed.Items),
+		record: func(i int) radar.Record { return rd.record(&rules.layout, scope{}, feedItem(feed.Items[i])) },
+		source: func(i int) string {
+			if all := sources(); len(all) == len(feed.Items) {
+				return all[i]
+			}
+			return ""
+		},
+	}, nil
+}
+
+func feedItem(item *gofeed.Item) radar.Fields {
+	content := plainText(item.Content)
+	if content == "" {
+		content = plainText(item.Description)
+	}
+	link := item.Link
+	if link == "" && (strings.HasPrefix(item.GUID, "http://") || strings.HasPrefix(item.GUID, "https://")) {
+		link = item.GUID
+	}
+	var author string
+	if len(item.Authors) > 0 && item.Authors[0] != nil {
+		author = cmp.Or(item.Authors[0].Name, item.Authors[0].Email)
+	}
+	return radar.Fields{
+		{Name: radar.FieldID, Value: textValue(item.GUID)},
+		{Name: radar.FieldTitle, Value: nonEmpty(plainText(item.Title))},
+		{Name: radar.FieldURL, Value: textValue(link)},
+		{Name: radar.FieldPublished, Value: textValue(cmp.Or(item.Published, item.Updated))},
+		{Name: radar.FieldContent, Value: nonEmpty(content)},
+		{Name: fieldAuthor, Value: textValue(author)},
+	}
+}
+
+func (r *reply) feedSources(isJSON bool) (sources []string) {
+	if isJSON {
+		root, _ := r.json()
+		for _, item := range children(member(root, "items")) {
+			sources = append(sources, jsonSource(item))
+		}
+		return sources
+	}
+	if t, err := r.markup(); err == nil {
+		for _, n := range cascadia.QueryAll(t.root, feedEntries) {
+			sources = append(sources, t.source(n))
+		}
+	}
+	return sources
+}

@@ -1,0 +1,114 @@
+package extract
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"plfm-radar/internal/radar"
+)
+
+var (
+	// jsonGuard is what sites put first so that a <script> tag cannot load their JSON.
+	jsonGuard = regexp.MustCompile(`^\s*(?:\)\]\}'?,?|while\s*\((?:1|true)\)\s*;|for\s*\(;;\)\s*;|\{\}\s*&&|throw [^;]{1,60};(?:\s*<[^>]*>)?)`)
+	// jsonWrapper is a call, perhaps after a test that the function exists, or an assignment.
+	jsonWrapper = regexp.MustCompile(`^\s*(?:/\*.*?\*/\s*)?(?:try\s*\{\s*)?(?:` +
+		`(?:[\w$.\s='"]+&&\s*)?(?:[A-Za-z_$][\w$.\[\]'"]*\s*)?\(|` +
+		`(?:(?:var|let|const)\s+)?[A-Za-z_$][\w$.]*\s*=)`)
+)
+
+// parseJSON decodes to maps, slices and json.Number, which JSONPath works on.
+func parseJSON(text string) (any, error) {
+	text = text[len(jsonGuard.FindString(text)):]
+	wrapper := jsonWrapper.FindString(text)
+	root, rest, err := decodeJSON(text[len(wrapper):])
+	if err != nil {
+		return nil, err
+	}
+	rest = strings.TrimSpace(rest)
+	closed := strings.HasPrefix(rest, ")") || strings.HasPrefix(rest, ";")
+	if rest != "" && (wrapper == "" || !closed) {
+		return nil, radar.Say("%q follows the first value", "第一个值之后还有 %q", excerpt(rest)).Err()
+	}
+	return root, nil
+}
+
+func decodeJSON(text string) (root any, rest string, err error) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	err = decoder.Decode(&root)
+	return root, text[decoder.InputOffset():], err
+}
+
+func (r *reply) json() (any, error) {
+	text, err := r.text()
+	if err != nil {
+		return nil, err
+	}
+	root, err := parseJSON(text)
+	start := strings.TrimSpace(text)
+	switch {
+	case err == nil:
+		return root, nil
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, radar.Say("the reply's JSON is cut short", "响应中的 JSON 不完整").Err()
+	case strings.Contains(err.Error(), "max depth"):
+		return nil, radar.Say("the reply nests JSON deeper than the limit of 10,000 levels", "响应的 JSON 嵌套超过 10,000 层的上限").Err()
+	case strings.HasPrefix(start, "{") || strings.HasPrefix(start, "["):
+		return nil, radar.Say("the reply is not valid JSON: %s", "响应不是有效的 JSON：%s", radar.Explain(err)).Err()
+	default:
+		return nil, radar.Say("expected JSON but the reply is %s", "应为 JSON，但响应是%s", r.describe()).Err()
+	}
+}
+
+// jsonValue converts decoded JSON, with the members of objects sorted by name.
+func jsonValue(v any) radar.Value {
+	switch v := v.(type) {
+	case string:
+		return radar.Text(withoutNUL(v))
+	case json.Number:
+		return radar.NumberLiteral(v.String())
+	case bool:
+		return radar.Bool(v)
+	case []any:
+		list := make([]radar.Value, len(v))
+		for i, element := range v {
+			list[i] = jsonValue(element)
+		}
+		return radar.List(list)
+	case map[string]any:
+		fields := make(radar.Fields, 0, len(v))
+		for _, name := range sortedNames(v) {
+			clean := withoutNUL(name)
+			if _, taken := v[clean]; clean == name || !taken {
+				fields = append(fields, radar.Field{Name: clean, Value: jsonValue(v[name])})
+			}
+		}
+		return radar.Object(fields)
+	default:
+		return radar.Value{}
+	}
+}
+
+func sortedNames(object map[string]any) []string {
+	names := slices.AppendSeq(make([]string, 0, len(object)), maps.Keys(object))
+	slices.Sort(names)
+	return names
+}
+
+func jsonSource(v any) string {
+	text, _ := jsonValue(v).MarshalJSON() // a Value always marshals
+	return string(text)
+}
+
+func wholeJSON(root any) radar.Fields {
+	v := jsonValue(root)
+	if v.Kind() == radar.ObjectValue {
+		return v.Object()
+	}
+	return radar.Fields{{Name: radar.FieldRoot, Value: v}}
+}

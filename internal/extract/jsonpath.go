@@ -1,0 +1,101 @@
+package extract
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/theory/jsonpath"
+	"github.com/theory/jsonpath/spec"
+)
+
+// jsonPath walks a parsed path one segment at a time, because the library
+// visits the members of an object in random order.
+type jsonPath struct {
+	segments []*spec.Segment
+	// singular paths hold only names and indexes.
+	singular bool
+}
+
+func compileJSONPath(text string) (*jsonPath, error) {
+	path, err := jsonpath.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not valid JSONPath (%s); write it like $.data[0].price, and a name with other characters like $['list-price']",
+			text, strings.TrimPrefix(err.Error(), "jsonpath: "))
+	}
+	return &jsonPath{segments: path.Query().Segments(), singular: path.Query().Singular() != nil}, nil
+}
+
+func (p *jsonPath) first(root any) any {
+	if !p.singular {
+		if all := p.all(root); len(all) > 0 {
+			return all[0]
+		}
+		return nil
+	}
+	v := root
+	for _, segment := range p.segments {
+		selector := segment.Selectors()[0]
+		if name, ok := selector.(spec.Name); ok {
+			object, _ := v.(map[string]any)
+			v = object[string(name)]
+		} else if found := selector.Select(v, root); len(found) > 0 {
+			v = found[0]
+		} else {
+			return nil
+		}
+	}
+	return v
+}
+
+func (p *jsonPath) all(root any) []any {
+	values := []any{root}
+	for _, segment := range p.segments {
+		var next []any
+		for _, v := range values {
+			next = appendSegment(next, segment, v, root)
+		}
+		values = next
+	}
+	return values
+}
+
+// rows lets a path that names one array stand for its elements.
+func (p *jsonPath) rows(root any) []any {
+	if p.singular {
+		if list, ok := p.first(root).([]any); ok {
+			return list
+		}
+	}
+	return p.all(root)
+}
+
+func appendSegment(found []any, segment *spec.Segment, v, root any) []any {
+	for _, selector := range segment.Selectors() {
+		switch selector.(type) {
+		case spec.WildcardSelector, *spec.FilterSelector:
+			found = append(found, selector.Select(children(v), root)...)
+		default:
+			found = append(found, selector.Select(v, root)...)
+		}
+	}
+	if segment.IsDescendant() {
+		for _, child := range children(v) {
+			found = appendSegment(found, segment, child, root)
+		}
+	}
+	return found
+}
+
+// children returns an array's elements, or an object's values in the order of their names.
+func children(v any) []any {
+	object, ok := v.(map[string]any)
+	if !ok {
+		list, _ := v.([]any)
+		return list
+	}
+	values := make([]any, 0, len(object))
+	for _, name := range sortedNames(object) {
+		values = append(values, object[name])
+	}
+	return values
+}

@@ -1,0 +1,110 @@
+package extract
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"plfm-radar/internal/value"
+)
+
+// linkedData decodes a page's JSON-LD scripts.
+func linkedData(t *tree) []any {
+	var roots []any
+	for n := range t.elements(atom.Script) {
+		if n.FirstChild == nil || !strings.Contains(strings.ToLower(attribute(n, "type")), "ld+json") {
+			continue
+		}
+		root, _, err := decodeJSON(n.FirstChild.Data)
+		if err != nil {
+			root, _, err = decodeJSON(mendJSON(n.FirstChild.Data))
+		}
+		if err == nil {
+			roots = append(roots, root)
+		}
+	}
+	return roots
+}
+
+var (
+	scriptOpening = regexp.MustCompile(`^(?:\s|<!--|<!\[CDATA\[|//|/\*|\*/)+`)
+	trailingComma = regexp.MustCompile(`,\s*([}\]])`)
+	backslashed   = regexp.MustCompile(`\\.`)
+	controls      = regexp.MustCompile(`[\x00-\x1f]`)
+)
+
+// mendJSON undoes what shop templates commonly get wrong: raw line breaks in
+// strings, trailing commas, needless escapes and a comment around it all.
+func mendJSON(text string) string {
+	text = controls.ReplaceAllString(scriptOpening.ReplaceAllString(text, ""), " ")
+	text = backslashed.ReplaceAllStringFunc(text, func(escape string) string {
+		if strings.ContainsAny(escape[1:], `"\/bfnrtu`) {
+			return escape
+		}
+		return escape[1:]
+	})
+	return trailingComma.ReplaceAllString(text, "$1")
+}
+
+// microdata returns a page's items in the form of JSON-LD, with the properties that offers need.
+func (c *conventions) microdata(t *tree) []any {
+	var roots []any
+	var walk func(parent *html.Node, owner map[string]any)
+	walk = func(parent *html.Node, owner map[string]any) {
+		for n := range parent.ChildNodes() {
+			properties := strings.Fields(attribute(n, "itemprop"))
+			_, isItem := lookUpAttribute(n, "itemscope")
+			inner := owner
+			if isItem {
+				inner = map[string]any{"@type": attribute(n, "itemtype")}
+				if len(properties) == 0 || owner == nil {
+					roots = append(roots, inner)
+				}
+			}
+			for _, property := range properties {
+				if owner == nil {
+					break
+				}
+				if isItem {
+					owner[property] = append(asList(owner[property]), inner)
+				} else if owner[property] == nil {
+					owner[property] = c.microdataValue(n, strings.ToLower(property))
+				}
+			}
+			if !struckOut(n) {
+				walk(n, inner)
+			}
+		}
+	}
+	walk(t.root, nil)
+	return roots
+}
+
+// microdataValue is nil for a property that is empty or of no use to an offer.
+func (c *conventions) microdataValue(n *html.Node, property string) any {
+	text := cmp.Or(attribute(n, "content"), attribute(n, "value"))
+	switch property {
+	case "price", "lowprice", "minprice":
+		if text != "" || struckOut(n) {
+			break
+		}
+		// Visible text is for people, to whom 1.299 may be over a thousand.
+		text = c.priceText(n, nil)
+		if money, ok := value.Price(text, c.locale); ok && machineNumber.MatchString(text) {
+			text = money.Amount.String()
+		}
+	case "availability", "url", "pricetype":
+		text = cmp.Or(text, attribute(n, "href"), matchText(n, nil))
+	case "name", "pricecurrency":
+		text = cmp.Or(text, matchText(n, nil))
+	default:
+		return nil
+	}
+	if text == "" {
+		return nil
+	}
+	return text
+}

@@ -1,0 +1,169 @@
+package extract
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"mime"
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gabriel-vasile/mimetype"
+	"golang.org/x/net/html/charset"
+
+	"plfm-radar/internal/radar"
+)
+
+// reply is a document with what the server and its own bytes say about its type.
+type reply struct {
+	radar.Document
+	declared string
+	detected *mimetype.MIME
+	// label names the encoding, where anything does.
+	label string
+	// stated is true if the label is the target's own.
+	stated bool
+}
+
+func newReply(doc radar.Document, encoding string) *reply {
+	r := &reply{Document: doc, detected: mimetype.Detect(doc.Body), stated: encoding != ""}
+	var served string
+	r.declared, served = splitType(doc.ContentType)
+	r.label = cmp.Or(encoding, served, r.detectedCharset())
+	return r
+}
+
+func splitType(contentType string) (mediaType, label string) {
+	mediaType, params, _ := mime.ParseMediaType(contentType)
+	if e, _ := charset.Lookup(params["charset"]); e == nil {
+		return mediaType, ""
+	}
+	return mediaType, params["charset"]
+}
+
+// detectedCharset is mimetype's reading, which it gives for plain text, HTML and bare XML only.
+func (r *reply) detectedCharset() string {
+	m := r.detected
+	if r.is("text/xml") {
+		// The declaration alone is bare XML, whatever dialect follows it.
+		m = mimetype.Detect(r.Body[:bytes.IndexByte(r.Body, '>')+1])
+	}
+	mediaType, label := splitType(m.String())
+	if label == "" && mediaType != "text/html" && mediaType != "text/plain" {
+		return "utf-8"
+	}
+	return label
+}
+
+// is reports whether the bytes are of a type, or of one of its dialects.
+func (r *reply) is(mediaType string) bool {
+	for m := r.detected; m != nil; m = m.Parent() {
+		if m.Is(mediaType) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reply) detectedType() string {
+	mediaType, _ := splitType(r.detected.String())
+	return mediaType
+}
+
+func (r *reply) binary() bool {
+	if r.is("text/plain") {
+		return false
+	}
+	saidText := r.stated || strings.HasPrefix(r.declared, "text/") ||
+		strings.HasSuffix(r.declared, "xml") || strings.HasSuffix(r.declared, "json")
+	// One stray control byte hides text from mimetype, and a text may start with a short magic number.
+	couldBeText := r.detected.Parent() == nil || !r.is("application/pdf") && utf8.Valid(r.Body)
+	return !saidText || !couldBeText
+}
+
+// plain reports whether the reply is lines of text and not markup.
+func (r *reply) plain() bool {
+	mediaType := r.declared
+	if mediaType == "" || mediaType == "application/octet-stream" {
+		if bytes.HasPrefix(bytes.TrimSpace(r.Body), []byte("<")) {
+			return false
+		}
+		mediaType = r.detectedType()
+	}
+	return !strings.HasSuffix(mediaType, "html") && !strings.HasSuffix(mediaType, "xml")
+}
+
+// usable refuses the replies that no kind can read.
+func (r *reply) usable() error {
+	if len(bytes.TrimSpace(r.Body)) == 0 {
+		return radar.Say("the reply is empty", "响应为空").Err()
+	}
+	if r.binary() {
+		mediaType := r.detectedType()
+		if r.detected.Parent() == nil {
+			mediaType = cmp.Or(r.declared, mediaType)
+		}
+		return radar.Say("the reply is a binary file (%s), not text; watch a page that links to it instead",
+			"响应是二进制文件（%s）而不是文本；请改为监控链接到它的页面", mediaType).Err()
+	}
+	return nil
+}
+
+// text is the one place where bytes become text.
+func (r *reply) text() (string, error) {
+	if err := r.usable(); err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	text.Grow(len(r.Body))
+	decoded, err := charset.NewReader(bytes.NewReader(r.Body), mime.FormatMediaType("text/html", map[string]string{"charset": r.label}))
+	if err == nil {
+		_, err = io.Copy(&text, decoded)
+	}
+	if err != nil {
+		return "", radar.Say("the reply cannot be decoded (%v); set `encoding`", "无法解码响应（%v）；请设置 `encoding`", err).Err()
+	}
+	return withoutNUL(strings.TrimPrefix(text.String(), "\ufeff")), nil
+}
+
+// address is what links resolve against; nil if there is none.
+func (r *reply) address() *url.URL {
+	if u, err := url.Parse(r.URL); err == nil && u.IsAbs() {
+		return u
+	}
+	return nil
+}
+
+// describe says what arrived, so that a login wall or an error message can be recognised from the defect.
+func (r *reply) describe() radar.Phrase {
+	text, _ := r.text()
+	if !strings.HasPrefix(strings.TrimSpace(text), "<") {
+		if _, err := parseJSON(text); err == nil {
+			return radar.Say("JSON starting %q", "以 %q 开头的 JSON", excerpt(text))
+		}
+		return radar.Say("text starting %q", "以 %q 开头的文本", excerpt(text))
+	}
+	if root, ok := r.xmlRoot(text); ok {
+		return radar.Say("XML with the root element <%s>", "根元素为 <%s> 的 XML", excerpt(root))
+	}
+	if page, err := parseHTML(text); err == nil {
+		if title := page.title(); title != "" {
+			return radar.Say("an HTML page titled %q", "标题为 %q 的 HTML 页面", excerpt(title))
+		}
+		if visible := visibleText(page.root, nil); visible != "" {
+			return radar.Say("an HTML page starting %q", "以 %q 开头的 HTML 页面", excerpt(visible))
+		}
+	}
+	return radar.Say("an HTML page without visible text", "没有可见文字的 HTML 页面")
+}
+
+// excerpt shortens fetched text for a message.
+func excerpt(text string) string {
+	const length = 80
+	text = fold(firstRunes(strings.TrimSpace(text), 10*length))
+	if short := firstRunes(text, length); short != text {
+		return short + "…"
+	}
+	return text
+}

@@ -1,0 +1,66 @@
+// Package extract turns a reply into a snapshot, by the rules of one target.
+// It does no I/O and reads no clock.
+package extract
+
+import (
+	"time"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/value"
+)
+
+// Version is raised whenever the same reply and rules could give another snapshot.
+const Version = 1
+
+// Rules are a target's extraction settings, as the user wrote them.
+type Rules struct {
+	Kind radar.Kind
+	// Fields are in the user's order.
+	Fields []Field
+	Items  *Items
+	// Select narrows whole-page text to every match of a CSS or XPath selector.
+	Select string
+	// Exclude holds selectors for the parts to leave out of whole-page text.
+	Exclude []string
+	// IgnoreLines holds regular expressions for the lines to drop from whole-page text.
+	IgnoreLines []string
+	// IgnoreParams are query parameters to remove from links, beside the usual tracking ones.
+	IgnoreParams               []string
+	Encoding, Locale, Currency string
+	// Zone is for dates that name none; nil means UTC.
+	Zone         *time.Location
+	StockPhrases value.StockPhrases
+	// AllowEmpty accepts a list, ranking or feed without items.
+	AllowEmpty bool
+}
+
+// Items says how to find the rows of a list and what to read from each.
+type Items struct {
+	Select, Key string
+	Fields      []Field
+}
+
+// Field says how to read one value.
+type Field struct {
+	Name, Select             string
+	Type                     radar.FieldType
+	Exclude, Regex, Template string
+	Required                 bool
+	// Quiet is nil where the user left it to the default.
+	Quiet *bool
+}
+
+// Result is what one reply gave.
+type Result struct {
+	// Snapshot holds whatever was read, even from a defective reply.
+	Snapshot radar.Snapshot
+	// Defect is set when the reply is broken by itself, whatever came before it.
+	Defect radar.Phrase
+	// Unreadable is true if the defect is that the reply could not be parsed at all.
+	Unreadable bool
+	// Warnings help whoever writes the rules; there is at most one for each field.
+	Warnings []radar.Phrase
+	// Raw renders the source row of Snapshot.Items[item], up to 64 KiB. It is nil
+	// without items, and keeps the whole parsed reply in memory.
+	Raw func(item int) string
+}

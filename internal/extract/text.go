@@ -1,0 +1,223 @@
+package extract
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"plfm-radar/internal/radar"
+)
+
+// gap is what separates the last character written from the next.
+type gap uint8
+
+const (
+	noGap gap = iota
+	spaceGap
+	lineGap
+)
+
+// textWriter gathers text with its white space folded.
+type textWriter struct {
+	text    []byte
+	pending gap
+	// blockGap goes between blocks: a space within a field, a line break on a whole page.
+	blockGap gap
+	// enter, if set, is asked about each node below the first; false leaves the node out.
+	enter func(*html.Node) bool
+	// cellStart is true until a table cell's first character, so that a block there starts no line.
+	cellStart    bool
+	preformatted bool
+}
+
+func (w *textWriter) separate(g gap) {
+	if w.cellStart {
+		g = min(g, spaceGap)
+	}
+	w.pending = max(w.pending, g)
+}
+
+func (w *textWriter) write(text string) {
+	for _, r := range text {
+		switch {
+		case r > ' ' && r < unicode.MaxASCII:
+			w.put(r)
+		case w.preformatted && (r == '\n' || r == '\r'):
+			w.separate(w.blockGap)
+		case unicode.IsSpace(r):
+			w.separate(spaceGap)
+		case r == 0:
+			w.put(utf8.RuneError)
+		case r == '\u200c' || r == '\u200d':
+			// Joiners shape emoji and some scripts; elsewhere they are padding.
+			if w.pending == noGap && len(w.text) > 0 && w.text[len(w.text)-1] >= utf8.RuneSelf {
+				w.put(r)
+			}
+		case r == '\u200b', r == '\u200e', r == '\u200f', r == '\u2060', r == '\ufeff', r == '\u00ad':
+		default:
+			w.put(r)
+		}
+	}
+}
+
+func (w *textWriter) put(r rune) {
+	if w.pending != noGap && len(w.text) > 0 {
+		separator := byte(' ')
+		if w.pending == lineGap {
+			separator = '\n'
+		}
+		w.text = append(w.text, separator)
+	}
+	w.pending, w.cellStart = noGap, false
+	w.text = utf8.AppendRune(w.text, r)
+}
+
+func (w *textWriter) node(n *html.Node) {
+	switch {
+	case n.Type == html.TextNode:
+		w.write(n.Data)
+	case n.DataAtom == atom.Td || n.DataAtom == atom.Th:
+		w.cell(n)
+	case isBlock(n):
+		outside := w.preformatted
+		w.preformatted = outside || n.DataAtom == atom.Pre || n.DataAtom == atom.Textarea
+		w.separate(w.blockGap)
+		w.children(n)
+		w.separate(w.blockGap)
+		w.preformatted = outside
+	default:
+		w.children(n)
+	}
+}
+
+// cell joins a cell to its neighbours. Breaks in the middle of it stay, or a
+// page laid out with a table would be a single line.
+func (w *textWriter) cell(n *html.Node) {
+	w.separate(spaceGap)
+	length, outer := len(w.text), w.cellStart
+	w.cellStart = true
+	w.children(n)
+	if len(w.text) > length {
+		w.pending = spaceGap
+	} else {
+		w.cellStart = outer
+	}
+}
+
+func (w *textWriter) children(n *html.Node) {
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		if !neverShown(child) && (w.enter == nil || w.enter(child)) {
+			w.node(child)
+		}
+	}
+}
+
+func neverShown(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Head, atom.Title, atom.Desc,
+		atom.Iframe, atom.Noembed, atom.Noframes, atom.Datalist:
+		return true
+	default:
+		return false
+	}
+}
+
+func isBlock(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Br, atom.Caption, atom.Center, atom.Dd,
+		atom.Details, atom.Dialog, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure,
+		atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Header, atom.Hgroup,
+		atom.Hr, atom.Legend, atom.Li, atom.Main, atom.Menu, atom.Nav, atom.Ol, atom.Option, atom.P, atom.Pre,
+		atom.Section, atom.Summary, atom.Table, atom.Textarea, atom.Tr, atom.Ul:
+		return true
+	default:
+		return isXMLElement(n)
+	}
+}
+
+// matchText is the text of a matched node on one line. exclude may be nil.
+func matchText(n *html.Node, exclude cascadia.Matcher) string {
+	w := textWriter{blockGap: spaceGap}
+	if exclude != nil {
+		w.enter = func(n *html.Node) bool { return !excludes(exclude, n) }
+	}
+	w.node(n)
+	return string(w.text)
+}
+
+func excludes(exclude cascadia.Matcher, n *html.Node) bool {
+	return exclude != nil && n.Type == html.ElementNode && exclude.Match(n)
+}
+
+func fold(text string) string {
+	w := textWriter{text: make([]byte, 0, len(text))}
+	w.write(text)
+	if string(w.text) == text {
+		return text
+	}
+	return string(w.text)
+}
+
+// textValue folds text; nothing but white space is null.
+func textValue(text string) radar.Value { return nonEmpty(fold(text)) }
+
+func nonEmpty(text string) radar.Value {
+	if text == "" {
+		return radar.Value{}
+	}
+	return radar.Text(text)
+}
+
+// htmlSign is a tag that prose would not hold, unlike the <T> of "Vec<T>".
+var htmlSign = regexp.MustCompile(`(?i)</[a-z][a-z0-9:]*\s*>|<(?:br|hr|p)\s*/?>|<[a-z][a-z0-9]*\s+[a-z-]+\s*=|<!--`)
+
+// plainText reads text that may or may not be HTML, as feeds carry it.
+func plainText(text string) string {
+	if strings.Contains(text, "<") && htmlSign.MatchString(text) {
+		if t, err := parseHTML(text); err == nil {
+			return matchText(t.root, nil)
+		}
+	}
+	return fold(unescape(text))
+}
+
+var entity = regexp.MustCompile(`&#?\w+;`)
+
+// unescape wants the semicolon, so that "?a=1&copy=2" stays as it is.
+func unescape(text string) string {
+	if !strings.Contains(text, "&") {
+		return text
+	}
+	return entity.ReplaceAllStringFunc(text, html.UnescapeString)
+}
+
+// withoutNUL replaces the one character that PostgreSQL cannot store.
+func withoutNUL(text string) string { return strings.ReplaceAll(text, "\x00", "\ufffd") }
+
+func firstRunes(text string, count int) string {
+	if len(text) <= count {
+		return text
+	}
+	for i := range text {
+		if count--; count < 0 {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+// firstBytes cuts between characters.
+func firstBytes(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	for size > 0 && !utf8.RuneStart(text[size]) {
+		size--
+	}
+	return text[:size]
+}
