@@ -66,3 +66,15 @@ func labelled(elements []radar.Value, name string) (radar.Fields, bool) {
 	}
 	return fields, true
 }
+
+// TopField returns the name of the top-level field that a path lies in.
+func TopField(path string) string {
+	if quoted, err := strconv.QuotedPrefix(strings.TrimPrefix(path, "[")); err == nil && path[0] == '[' {
+		name, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
+		return name
+	}
+	if end := strings.IndexAny(path, ".["); end > 0 {
+		return path[:end]
+	}
+	return path
+}

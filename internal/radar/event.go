@@ -3,6 +3,7 @@ package radar
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 )
@@ -43,6 +44,11 @@ var levelNames = []string{"", "low", "normal", "high"}
 
 func (l Level) String() string { return levelNames[l] }
 
+// Phrase names the level for people.
+func (l Level) Phrase() Phrase {
+	return Phrase{l.String(), [...]string{"", "低", "普通", "重要"}[l]}
+}
+
 // MarshalText writes the level's name.
 func (l Level) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
 
@@ -63,40 +69,76 @@ type ItemRef struct {
 }
 
 // Event is one difference between two snapshots, or one change in a target's health.
+// Its JSON tags spell the stored form; MarshalJSON writes the public one.
 type Event struct {
-	ID     int64
-	At     time.Time
-	Target string
-	Type   EventType
+	ID     int64     `json:"-"`
+	At     time.Time `json:"-"`
+	Target string    `json:"-"`
+	Type   EventType `json:"type,omitempty"`
 	// Item is the item's key, or empty.
-	Item string
+	Item string `json:"item,omitempty"`
 	// Field is a path such as data.skus[id=7].price; empty for a whole item, whose fields are in Old or New.
-	Field    string
-	Old, New Value
-	Level    Level
-	Reason   Phrase
+	Field  string `json:"field,omitempty"`
+	Old    Value  `json:"old,omitzero"`
+	New    Value  `json:"new,omitzero"`
+	Level  Level  `json:"-"`
+	Reason Phrase `json:"reason,omitzero"`
 
 	// Title and URL are the item's, so that a change of one field can name its row.
-	Title, URL string
+	Title string `json:"title,omitempty"`
+	URL   string `json:"url,omitempty"`
 	// FieldType is the field's type, and Currency the ISO code of a price, where known.
-	FieldType FieldType
-	Currency  string
+	FieldType FieldType `json:"field_type,omitempty"`
+	Currency  string    `json:"currency,omitempty"`
 	// Last is what a price or stock state is judged against: Old, or the last
 	// known value if Old is null. It is null across a change of currency.
-	Last Value
+	Last Value `json:"last,omitzero"`
 
 	// Score is null without keywords; Tags are the keywords that matched.
-	Score Value
-	Tags  []string
+	Score Value    `json:"score,omitzero"`
+	Tags  []string `json:"tags,omitempty"`
+	// Story is the id of an added or spreading item's story, or 0.
+	Story int64 `json:"story,omitempty"`
 	// DuplicateOf is the first item of the story that an added item repeats.
-	DuplicateOf *ItemRef
-	// Returned is true for an added item that was seen before.
-	Returned bool
+	DuplicateOf *ItemRef `json:"duplicate_of,omitempty"`
+	// Returned is true for an added item that was seen before, and Away is how long it was gone.
+	Returned bool          `json:"returned,omitempty"`
+	Away     time.Duration `json:"away,omitempty"`
+	// Distance is how many bits of SimHash a whole page moved from its last reported text, where `tolerance` is set.
+	Distance *int `json:"distance,omitempty"`
+}
+
+// StoredEvent is an Event that encodes in its stored form.
+type StoredEvent Event
+
+// Verdict is what one group makes of an event. Targets in no group are judged under the empty name.
+type Verdict struct {
+	Group  string
+	Level  Level
+	Score  Value
+	Tags   []string
+	Reason Phrase
+	// Topic is the field, or the heaviest keyword; high events of one topic are merged.
+	Topic string
 }
 
 // IsWholeItem reports whether an item arrived or left.
 func (e Event) IsWholeItem() bool {
 	return e.Item != "" && e.Field == "" && (e.Type == Added || e.Type == Removed || e.Type == Expired)
+}
+
+// Change returns by how many percent a number moved. A price moves from the last known one in its currency.
+func (e Event) Change() (percent float64, ok bool) {
+	from := e.Old
+	if e.FieldType == TypePrice {
+		from = e.Last
+	}
+	old, wasNumber := from.Float()
+	now, isNumber := e.New.Float()
+	if !wasNumber || !isNumber || old == 0 {
+		return 0, false
+	}
+	return (now - old) / math.Abs(old) * 100, true
 }
 
 // MarshalJSON writes the event as exports and webhooks publish it.

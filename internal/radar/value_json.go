@@ -114,3 +114,6 @@ func decodeNested(decoder *json.Decoder, isObject bool) (Value, error) {
 	}
 	return Object(fields), nil
 }
+
+// String returns the fields as a JSON object.
+func (f Fields) String() string { return string(f.appendJSON(nil)) }

@@ -1,0 +1,236 @@
+package config
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"net/netip"
+	"net/url"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"plfm-radar/internal/batch"
+	"plfm-radar/internal/diff"
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// entry is a definition as a tree.
+type entry struct {
+	kind   store.DefinitionKind
+	origin string
+	node   *yaml.Node
+	// fresh is true for what someone is saving now. Checks that depend on other
+	// settings apply only to it, so that narrowing those does not stop the radar.
+	fresh bool
+}
+
+func (e entry) definition(position int) (store.Definition, error) {
+	name := textOf(e.node, "id")
+	if e.kind == store.KindSettings {
+		name = e.origin
+	}
+	body, err := yaml.Marshal(e.node)
+	return store.Definition{Kind: e.kind, Name: name, Origin: e.origin, Position: position, Body: string(body)}, err
+}
+
+// trusted reports whether an origin's addresses were typed on this machine, and so may be private.
+func trusted(origin string) bool { return origin == store.OriginFile || origin == store.OriginCommand }
+
+// compiler builds a plan, and gathers every mistake on the way.
+type compiler struct {
+	plan               *Plan
+	mistakes, warnings Mistakes
+	// settings is the merged tree, from which targets take defaults and templates.
+	settings     *yaml.Node
+	ignoreFields []string
+	extractions  map[string]*Extraction
+	ignores      map[string]diff.Ignore
+}
+
+func (c *compiler) checker(subject string, n *yaml.Node) checker {
+	return checker{node: n, subject: subject, mistakes: &c.mistakes, warnings: &c.warnings}
+}
+
+// compile is the one validator. The plan is usable only if there are no mistakes.
+func compile(entries []entry) *compiler {
+	c := &compiler{
+		plan:     &Plan{targets: map[string]*Target{}, groups: map[string]*Group{}, channels: map[string]*Channel{}},
+		settings: mapping(), extractions: map[string]*Extraction{}, ignores: map[string]diff.Ignore{},
+	}
+	byKind := map[store.DefinitionKind][]entry{}
+	for _, e := range entries {
+		byKind[e.kind] = append(byKind[e.kind], e)
+	}
+	var fromFile *yaml.Node
+	for _, e := range byKind[store.KindSettings] {
+		if e.origin == store.OriginFile {
+			fromFile = e.node
+		} else {
+			c.settings = e.node
+		}
+	}
+	c.settings = overlay(c.settings, fromFile)
+	check := c.checker("", c.settings)
+	spec := decode[settingsSpec](check, c.settings, nil)
+	c.general(check, spec, fromFile)
+
+	for _, e := range byKind[store.KindChannel] {
+		c.addChannel(e)
+	}
+	c.plan.HealthChannels = c.channelsNamed(check, spec.Alerts.HealthChannels, "alerts", "health_channels")
+	c.addUngrouped(check, spec.Report)
+	for _, e := range byKind[store.KindGroup] {
+		c.addGroup(e)
+	}
+	for _, e := range byKind[store.KindTarget] {
+		c.addTarget(e)
+	}
+	c.relate()
+	return c
+}
+
+func (c *compiler) general(check checker, spec settingsSpec, fromFile *yaml.Node) {
+	p := c.plan
+	p.Zone, p.Language = cmp.Or(spec.Timezone.Location, time.Local), cmp.Or(spec.Language, machineLanguage())
+	p.Templates, c.ignoreFields = slices.Sorted(maps.Keys(spec.Templates)), spec.IgnoreFields
+	if spec.PublicURL != "" {
+		check.address(spec.PublicURL, "public_url")
+		p.PublicURL = strings.TrimRight(spec.PublicURL, "/")
+	}
+	if spec.HeartbeatURL != "" {
+		check.address(spec.HeartbeatURL.Reveal(), "heartbeat_url")
+		p.Heartbeat = fetch.Request{URL: spec.HeartbeatURL, Trusted: member(fromFile, "heartbeat_url") != nil}
+	}
+	p.Timing = spec.Alerts.over(batch.Timing{Window: 30 * time.Minute, Hold: 5 * time.Minute, Merge: 10 * time.Minute})
+	if spec.Alerts.Retry == nil {
+		p.Retry = []time.Duration{0, 30 * time.Second, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 6 * time.Hour}
+	}
+	for _, step := range spec.Alerts.Retry {
+		p.Retry = append(p.Retry, time.Duration(step))
+	}
+	p.Fetch = fetchOptions(check, spec.Fetch)
+}
+
+func fetchOptions(check checker, spec fetchSpec) fetch.Options {
+	options := fetch.Options{
+		Timeout: spec.Timeout.or(15 * time.Second), HostInterval: spec.HostInterval.or(time.Second), HostConcurrency: 2,
+		UserAgent: spec.UserAgent, Proxy: spec.Proxy,
+	}
+	if spec.HostConcurrency != nil {
+		options.HostConcurrency = *spec.HostConcurrency
+	}
+	var problems radar.Problems
+	if options.HostConcurrency < 1 {
+		problems.Addf(radar.At("fetch", "host_concurrency"), "fetch.host_concurrency must be 1 at least")
+	}
+	if options.Timeout <= 0 {
+		problems.Addf(radar.At("fetch", "timeout"), "fetch.timeout must be above 0")
+	}
+	if err := fetch.CheckProxy(spec.Proxy.Reveal()); err != nil {
+		problems.Addf(radar.At("fetch", "proxy"), "%v", err)
+	}
+	check.report(problems)
+	for _, allowed := range spec.AllowPrivate {
+		options.AllowPrivate = append(options.AllowPrivate, netip.Prefix(allowed))
+	}
+	return options
+}
+
+func machineLanguage() radar.Language {
+	if strings.HasPrefix(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")), "zh") {
+		return radar.Chinese
+	}
+	return radar.English
+}
+
+// relate works out what depends on all the targets.
+func (c *compiler) relate() {
+	requests := map[string]int{}
+	for _, t := range c.plan.Targets {
+		requests[t.RequestKey]++
+	}
+	for _, t := range c.plan.Targets {
+		t.Shared = requests[t.RequestKey] > 1
+	}
+	for _, g := range c.plan.Groups {
+		var ids []string
+		for _, t := range g.Targets {
+			ids = append(ids, t.ID)
+		}
+		slices.Sort(ids)
+		g.Members = fingerprint(ids...)
+	}
+}
+
+// identify starts checking an entry. It reports whether the entry has an id of its own.
+func (c *compiler) identify(e entry, n *yaml.Node, taken func(id string) bool) (check checker, ok bool) {
+	const maxID = 100
+	id := textOf(n, "id")
+	check = c.checker(fmt.Sprintf("%s %q", e.kind, id), n)
+	check.fresh = e.fresh
+	plain := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	first, _ := utf8.DecodeRuneInString(id)
+	switch {
+	case id == "":
+		check.subject = string(e.kind)
+		if isMapping(n) {
+			check.fail(radar.At("id"), "needs an id, such as `id: my-%s`", e.kind)
+		}
+	case !plain(first) || utf8.RuneCountInString(id) > maxID || strings.ContainsFunc(id, func(r rune) bool { return !plain(r) && !strings.ContainsRune("-_.", r) }):
+		check.fail(radar.At("id"), "an id holds up to %d letters, digits, -, _ and . and starts with a letter or digit; `name` takes any text", maxID)
+	case taken(id):
+		check.fail(radar.At("id"), "another %s has this id", e.kind)
+	default:
+		ok = true
+	}
+	return check, ok
+}
+
+// address checks an http or https address without repeating it, since it may hold a secret.
+func (c checker) address(address string, path ...string) *url.URL {
+	u, err := url.Parse(strings.TrimSpace(address))
+	switch {
+	case !strings.HasPrefix(strings.ToLower(strings.TrimSpace(address)), "http"), err == nil && u.Scheme != "http" && u.Scheme != "https":
+		c.fail(path, "%s must start with http:// or https://", nameOf(path))
+	case err != nil || u.Hostname() == "":
+		c.fail(path, "%s is not a valid address; copy it again from the browser", nameOf(path))
+	default:
+		return u
+	}
+	return nil
+}
+
+// named looks up the ids in a list setting.
+func named[T any](check checker, ids []string, known map[string]*T, kind string, path ...string) (found []*T) {
+	for i, id := range ids {
+		if it := known[id]; it == nil || id == "" {
+			others := slices.DeleteFunc(slices.Sorted(maps.Keys(known)), func(id string) bool { return id == "" })
+			hint := cmp.Or(hintOrList(id, others), fmt.Sprintf(" (define it under `%ss`)", kind))
+			check.fail(append(path, strconv.Itoa(i)), "unknown %s %q%s", kind, id, hint)
+		} else if !slices.Contains(found, it) {
+			found = append(found, it)
+		}
+	}
+	return found
+}
+
+func (c *compiler) channelsNamed(check checker, ids []string, path ...string) []*Channel {
+	return named(check, ids, c.plan.channels, "channel", path...)
+}
+
+// fingerprint is a short stable hash of some texts.
+func fingerprint(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:8])
+}

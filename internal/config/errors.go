@@ -1,0 +1,103 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Mistake is one thing wrong with a configuration.
+type Mistake struct {
+	// File and Line are empty for what did not come from a file.
+	File string
+	Line int
+	// Subject is the target, group or channel at fault, as in `target "phone"`.
+	Subject string
+	// Path leads to the setting within the subject.
+	Path    []string
+	Message string
+}
+
+func (m Mistake) String() string {
+	place := m.File
+	if m.File != "" && m.Line > 0 {
+		place = fmt.Sprintf("%s:%d", m.File, m.Line)
+	}
+	return strings.Join(slices.DeleteFunc([]string{place, m.Subject, m.Message}, func(s string) bool { return s == "" }), ": ")
+}
+
+// Mistakes is the error for a bad configuration: everything wrong with it, a line each.
+type Mistakes []Mistake
+
+func (m Mistakes) Error() string {
+	lines := make([]string, len(m))
+	for i, mistake := range m {
+		lines[i] = mistake.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// in puts the mistakes in the order of a file's lines. One that many targets inherit is told once.
+func (m Mistakes) in(file string) Mistakes {
+	type key struct {
+		line    int
+		message string
+	}
+	seen := map[key]bool{}
+	var out Mistakes
+	for _, mistake := range m {
+		if k := (key{mistake.Line, mistake.Message}); !seen[k] || mistake.Line == 0 {
+			seen[k], mistake.File = true, file
+			out = append(out, mistake)
+		}
+	}
+	slices.SortStableFunc(out, func(a, b Mistake) int { return cmp.Compare(a.Line, b.Line) })
+	return out
+}
+
+// Hint suggests the known word that a wrong one probably meant, as ` (did you mean "interval"?)`; empty if none is near.
+func Hint(word string, known []string) string {
+	best, least := "", 1+min(2, (len([]rune(word))+1)/3)
+	for _, candidate := range known {
+		if d := distance([]rune(strings.ToLower(word)), []rune(strings.ToLower(candidate))); d < least {
+			best, least = candidate, d
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (did you mean %q?)", best)
+}
+
+// hintOrList falls back on naming the choices, if they are few enough to read.
+func hintOrList(word string, known []string) string {
+	if hint := Hint(word, known); hint != "" || len(known) == 0 || len(known) > 14 {
+		return hint
+	}
+	return " (use one of " + strings.Join(known, ", ") + ")"
+}
+
+// distance counts the insertions, deletions, replacements and swaps between two words.
+func distance(a, b []rune) int {
+	if len(a) > 64 || len(b) > 64 {
+		return len(a) + len(b)
+	}
+	table := make([][]int, len(a)+1)
+	for i := range table {
+		table[i] = make([]int, len(b)+1)
+		for j := range table[i] {
+			switch {
+			case i == 0 || j == 0:
+				table[i][j] = i + j
+			case a[i-1] == b[j-1]:
+				table[i][j] = table[i-1][j-1]
+			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
+				table[i][j] = 1 + min(table[i-2][j-2], table[i-1][j], table[i][j-1])
+			default:
+				table[i][j] = 1 + min(table[i-1][j-1], table[i-1][j], table[i][j-1])
+			}
+		}
+	}
+	return table[len(a)][len(b)]
+}

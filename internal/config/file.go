@@ -1,0 +1,193 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// File is a configuration file that has been read and found sound.
+type File struct {
+	Path string
+	// Absent is true if the default file does not exist.
+	Absent bool
+	Local
+	// Plan holds the file's own definitions alone.
+	Plan     *Plan
+	Warnings Mistakes
+
+	definitions []store.Definition
+}
+
+// Local is the settings that belong to one process.
+type Local struct {
+	// Database is a path, or a postgres:// address.
+	Database radar.Secret
+	Listen   string
+	Password radar.Secret
+}
+
+// fromEnvironment lists the variables that override the file's settings.
+var fromEnvironment = map[string][]string{
+	"RADAR_DATABASE": {"database"}, "RADAR_LISTEN": {"listen"}, "RADAR_PASSWORD": {"password"},
+	"RADAR_TIMEZONE": {"timezone"}, "RADAR_LANGUAGE": {"language"}, "RADAR_PUBLIC_URL": {"public_url"},
+	"RADAR_HEARTBEAT_URL": {"heartbeat_url"}, "RADAR_ALLOW_PRIVATE": {"fetch", "allow_private"},
+}
+
+// Read reads and checks a file. The error for a bad one is Mistakes.
+func Read(path string, mayBeAbsent bool) (*File, error) {
+	text, err := os.ReadFile(path)
+	absent := errors.Is(err, fs.ErrNotExist)
+	switch {
+	case absent && !mayBeAbsent:
+		return nil, Mistakes{{File: path, Message: "no such file; `radar init` writes one to start from"}}
+	case err != nil && !absent:
+		return nil, Mistakes{{File: path, Message: "cannot be read: " + errors.Unwrap(err).Error()}}
+	}
+	file, err := Parse(path, text, os.LookupEnv)
+	if err == nil {
+		file.Absent = absent
+	}
+	return file, err
+}
+
+// Parse checks the text of the file at path, in an environment.
+func Parse(path string, text []byte, lookup func(string) (string, bool)) (*File, error) {
+	p := parser{lookup: lookup, literal: map[*yaml.Node]string{}}
+	root := p.parse(text)
+	if root == nil || p.nodes > maxNodes {
+		return nil, p.mistakes.in(path)
+	}
+	unexpanded := map[int]bool{}
+	for _, m := range p.mistakes {
+		unexpanded[m.Line] = strings.Contains(m.Message, "environment variable")
+	}
+	root = overlay(root, environment(lookup))
+	check := checker{node: root, mistakes: &p.mistakes, warnings: &p.warnings}
+	file := &File{Path: path, Local: local(check, filepath.Dir(path))}
+	entries := p.entries(check)
+	compiled := compile(entries)
+	// What is wrong with a value only because its variable is unset is not worth a second line.
+	p.mistakes = append(p.mistakes, slices.DeleteFunc(compiled.mistakes, func(m Mistake) bool { return unexpanded[m.Line] })...)
+	if len(p.mistakes) > 0 {
+		return nil, p.mistakes.in(path)
+	}
+	file.Plan, file.Warnings = compiled.plan, append(p.warnings, compiled.warnings...).in(path)
+	for position, e := range entries {
+		definition, err := e.definition(position)
+		if err != nil {
+			return nil, err
+		}
+		file.definitions = append(file.definitions, definition)
+	}
+	return file, nil
+}
+
+func environment(lookup func(string) (string, bool)) *yaml.Node {
+	root := mapping()
+	for _, name := range slices.Sorted(maps.Keys(fromEnvironment)) {
+		text, _ := lookup(name)
+		if text = strings.TrimSpace(text); text == "" {
+			continue
+		}
+		n := scalar(text)
+		switch name {
+		case "RADAR_ALLOW_PRIVATE":
+			n = sequence()
+			for _, network := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' }) {
+				n.Content = append(n.Content, scalar(network))
+			}
+		case "RADAR_DATABASE":
+			// Unlike a path in the file, this one is relative to the working directory.
+			if absolute, err := filepath.Abs(text); err == nil && !store.IsPostgres(text) {
+				n = scalar(absolute)
+			}
+		}
+		for _, key := range slices.Backward(fromEnvironment[name]) {
+			n = mapping(scalar(key), n)
+		}
+		root = overlay(root, n)
+	}
+	return root
+}
+
+func within[Spec any](n *yaml.Node) *yaml.Node {
+	return filtered(n, func(key string) bool { return keysOf(reflect.TypeFor[Spec]())[key] != nil })
+}
+
+func local(check checker, folder string) Local {
+	spec := decode[localSpec](check, within[localSpec](check.node), nil)
+	l := Local{cmp.Or(spec.Database, "radar.db"), cmp.Or(spec.Listen, "127.0.0.1:8787"), spec.Password}
+	switch database := l.Database.Reveal(); {
+	case store.IsPostgres(database):
+	case strings.Contains(database, "://"):
+		check.fail(radar.At("database"), "database is a file's path or a postgres:// address")
+	case !filepath.IsAbs(database):
+		l.Database = radar.Secret(filepath.Join(folder, database))
+	}
+	host, port, err := net.SplitHostPort(l.Listen)
+	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
+		check.fail(radar.At("listen"), "listen takes a host and a port, such as 127.0.0.1:8787")
+	} else if !IsLoopback(host) && l.Password == "" {
+		check.fail(radar.At("listen"), "listening on %s opens the dashboard to other machines, so set `password` or RADAR_PASSWORD", l.Listen)
+	}
+	return l
+}
+
+// IsLoopback reports whether a host can only be this machine.
+func IsLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
+}
+
+// entries takes the file apart into its settings, channels, groups and targets.
+func (p *parser) entries(check checker) []entry {
+	known := keysOf(reflect.TypeFor[fileSpec]())
+	decode[fileSpec](check, filtered(check.node, func(key string) bool { return known[key] == nil }), nil)
+	settings := within[settingsSpec](check.node)
+	entries := []entry{{kind: store.KindSettings, origin: store.OriginFile, node: settings}}
+	for _, kind := range []store.DefinitionKind{store.KindChannel, store.KindGroup, store.KindTarget} {
+		key := fmt.Sprintf("%ss", kind)
+		list := member(check.node, key)
+		if isNull(list) {
+			continue
+		}
+		if list.Kind != yaml.SequenceNode {
+			check.fail(radar.At(key), "%s takes a list; start each one with `- id: ...`", key)
+			continue
+		}
+		for _, n := range slices.DeleteFunc(list.Content, isNull) {
+			if kind == store.KindTarget {
+				n = p.hideVariables(inherit(settings, n))
+			}
+			entries = append(entries, entry{kind: kind, origin: store.OriginFile, node: n})
+		}
+	}
+	return entries
+}
+
+// hideVariables gives a target whose address reads the environment a link that does not.
+func (p *parser) hideVariables(target *yaml.Node) *yaml.Node {
+	address := member(target, "url")
+	if written, expanded := p.literal[address]; expanded {
+		if link, needed := linkBehindVariables(written, address.Value); needed {
+			return overlay(mapping(scalar("link"), scalar(link)), target)
+		}
+	}
+	return target
+}

@@ -1,0 +1,94 @@
+package config
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"plfm-radar/internal/judge"
+	"plfm-radar/internal/radar"
+)
+
+func (c *compiler) addUngrouped(check checker, report reportSpec) {
+	const nine = 9 * 60
+	g := &Group{Channels: c.plan.Channels}
+	g.Daily, g.Weekly = report.over(check, Schedule{Minute: nine}, Schedule{Minute: nine, Weekly: true, Day: time.Monday})
+	c.plan.Ungrouped, c.plan.groups[""] = g, g
+}
+
+func (r reportSpec) over(check checker, daily, weekly Schedule) (_, _ Schedule) {
+	if r.Daily != nil {
+		if daily = Schedule(*r.Daily); daily.Weekly {
+			check.fail(radar.At("report", "daily"), `report.daily takes a time alone, such as "09:00"`)
+		}
+	}
+	if r.Weekly != nil {
+		if weekly = Schedule(*r.Weekly); !weekly.Weekly && !weekly.Off {
+			check.report(radar.Problems{{Path: radar.At("report", "weekly"), Message: `report.weekly takes a day and a time, such as "mon 09:00"`}})
+		}
+	}
+	return daily, weekly
+}
+
+func (c *compiler) addGroup(e entry) {
+	check, identified := c.identify(e, e.node, func(id string) bool { return c.plan.groups[id] != nil })
+	spec := decode[groupSpec](check, e.node, nil)
+	g := &Group{
+		Group: judge.Group{ID: spec.ID, Conditions: spec.compile(check, nil), Keywords: keywords(check, spec)},
+		Name:  cmp.Or(spec.Name, spec.ID), Origin: e.origin, Channels: c.channelsNamed(check, spec.Channels, "channels"),
+		Mentions: spec.Mentions, Spread: spec.Spread, ReportOnly: spec.ReportOnly, timing: spec.Alerts,
+	}
+	if len(g.Channels) == 0 {
+		g.Channels = c.plan.Channels
+	}
+	g.Daily, g.Weekly = spec.Report.over(check, c.plan.Ungrouped.Daily, c.plan.Ungrouped.Weekly)
+	if g.Spread == 1 {
+		check.fail(radar.At("spread"), "spread counts targets, and must be 2 at least")
+	}
+	if g.ReportOnly && g.Daily.Off && g.Weekly.Off {
+		check.warn(radar.At("report_only"), "report_only is set and both reports are off, so its changes are never sent")
+	}
+	if identified {
+		c.plan.Groups, c.plan.groups[g.ID] = append(c.plan.Groups, g), g
+	}
+}
+
+// keywords returns nil for a group that has none.
+func keywords(check checker, spec groupSpec) *judge.Keywords {
+	rules := judge.KeywordRules{Keywords: spec.Keywords.keywords, Weighted: spec.Keywords.weighted, Exclude: spec.Exclude, MatchCase: spec.MatchCase}
+	if spec.Threshold != nil {
+		if rules.Threshold = *spec.Threshold; rules.Threshold <= 0 || len(rules.Keywords) == 0 {
+			check.report(radar.Problems{{Path: radar.At("threshold"), Message: "threshold must be above 0, and needs keywords"}})
+		}
+	}
+	if len(rules.Keywords)+len(rules.Exclude) == 0 {
+		return nil
+	}
+	compiled, problems := judge.NewKeywords(rules)
+	check.report(problems)
+	if light, needed := compiled.Light(); len(light) > 0 {
+		check.warn(radar.At("keywords"), "too light to alert alone, which takes a weight of %g: %s", needed, strings.Join(light, ", "))
+	}
+	return compiled
+}
+
+// compile checks conditions, which may name the given fields.
+func (s conditionsSpec) compile(check checker, fields []string) judge.Conditions {
+	conditions := judge.Conditions{AlertOn: s.AlertOn}
+	var problems radar.Problems
+	for i, spec := range s.When {
+		if spec.Level == 0 {
+			problems.Addf(radar.At("when", strconv.Itoa(i), "level"), "a `when` rule needs a level: low, normal or high")
+		}
+		rule, err := judge.NewRule(spec.If, spec.Level, fields)
+		if at := radar.At("when", strconv.Itoa(i), "if"); spec.If == "" {
+			problems.Addf(at, "a `when` rule needs a condition, such as `if: price < 1500`")
+		} else if err != nil {
+			problems.Addf(at, "%v", err)
+		}
+		conditions.When = append(conditions.When, rule)
+	}
+	check.report(problems)
+	return conditions
+}

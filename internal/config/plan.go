@@ -1,0 +1,151 @@
+package config
+
+import (
+	"time"
+
+	"plfm-radar/internal/batch"
+	"plfm-radar/internal/channel"
+	"plfm-radar/internal/diff"
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/judge"
+	"plfm-radar/internal/radar"
+)
+
+// Plan is a whole configuration, checked and compiled. It is never changed; a reload makes another.
+type Plan struct {
+	// Generation is that of the stored definitions it was compiled from.
+	Generation int64
+	Zone       *time.Location
+	Language   radar.Language
+	// PublicURL has no slash at its end.
+	PublicURL      string
+	Heartbeat      fetch.Request
+	Fetch          fetch.Options
+	Timing         batch.Timing
+	Retry          []time.Duration
+	HealthChannels []*Channel
+	// Templates names those that a target may use.
+	Templates []string
+
+	Targets  []*Target
+	Groups   []*Group
+	Channels []*Channel
+	// Ungrouped stands for the targets that are in no group. Its ID is empty, and it is not among Groups.
+	Ungrouped *Group
+
+	targets  map[string]*Target
+	groups   map[string]*Group
+	channels map[string]*Channel
+}
+
+// Target returns the target with an id, or nil.
+func (p *Plan) Target(id string) *Target { return p.targets[id] }
+
+// Group returns the group with an id, Ungrouped for the empty one, or nil.
+func (p *Plan) Group(id string) *Group { return p.groups[id] }
+
+// Channel returns the channel with an id, or nil.
+func (p *Plan) Channel(id string) *Channel { return p.channels[id] }
+
+// Name returns what people call a target, which may have left the plan.
+func (p *Plan) Name(target string) string {
+	if t := p.targets[target]; t != nil {
+		return t.Name
+	}
+	return target
+}
+
+// TimingOf returns the waits of a target's alerts in one of its groups. Either may have left the plan.
+func (p *Plan) TimingOf(target, group string) batch.Timing {
+	timing := p.Timing
+	if g := p.groups[group]; g != nil {
+		timing = g.timing.over(timing)
+	}
+	if t := p.targets[target]; t != nil {
+		timing = t.timing.over(timing)
+	}
+	return timing
+}
+
+func (t timingSpec) over(base batch.Timing) batch.Timing {
+	return batch.Timing{Window: t.Window.or(base.Window), Hold: t.Hold.or(base.Hold), Merge: t.Merge.or(base.Merge)}
+}
+
+// Target is one thing being watched.
+type Target struct {
+	ID, Name, Origin string
+	// Link is the address to show people. It holds no secret.
+	Link    string
+	Enabled bool
+
+	Request fetch.Request
+	// RequestKey is the same for targets that make the same request; Shared says that there are such.
+	RequestKey string
+	Shared     bool
+	// Source differs whenever the address, method or body does.
+	Source string
+	// Fingerprint differs whenever the same reply might be read or compared otherwise.
+	Fingerprint string
+
+	*Extraction
+	Ignore     diff.Ignore
+	Judging    judge.Rules
+	Interval   time.Duration
+	Confirm    int
+	StaleAfter time.Duration
+
+	// Groups is never empty: it holds Plan.Ungrouped for a target that names none.
+	Groups   []*Group
+	channels []*Channel
+	timing   timingSpec
+}
+
+// Extraction is shared by all the targets that have the same rules.
+type Extraction struct {
+	Rules     extract.Rules
+	Extractor *extract.Extractor
+	// fingerprint identifies the Shape.
+	fingerprint string
+}
+
+// Kind says how the target's reply is read.
+func (t *Target) Kind() radar.Kind { return t.Judging.Shape.Kind }
+
+// Channels returns where the target's alerts go for one of its groups.
+func (t *Target) Channels(g *Group) []*Channel {
+	if len(t.channels) > 0 {
+		return t.channels
+	}
+	return g.Channels
+}
+
+// Group is targets that share keywords, a score baseline, channels and reports.
+type Group struct {
+	judge.Group
+	Name, Origin string
+	// Channels holds every channel if the group names none.
+	Channels      []*Channel
+	Mentions      []string
+	Spread        int
+	Daily, Weekly Schedule
+	ReportOnly    bool
+	Targets       []*Target
+	// Members differs whenever other targets belong to the group.
+	Members string
+	timing  timingSpec
+}
+
+// Channel is one place that alerts go to.
+type Channel struct {
+	*channel.Channel
+	ID, Type, Origin string
+	Limit            radar.Rate
+	MinLevel         radar.Level
+	Quiet            batch.Hours
+	Digest           time.Duration
+	Language         radar.Language
+	Mentions         []string
+	// Trusted is true if its address may be a private one.
+	Trusted bool
+}

@@ -1,0 +1,165 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/width"
+
+	"plfm-radar/internal/radar"
+)
+
+const longest = 100 * 365 * 24 * time.Hour
+
+var durationPart = regexp.MustCompile(`^(\d+(?:\.\d+)?) *([a-z]+|秒钟?|分钟?|小时|天|周) *`)
+
+var units = map[string]time.Duration{
+	"ms": time.Millisecond,
+	"s":  time.Second, "sec": time.Second, "second": time.Second, "秒": time.Second, "秒钟": time.Second,
+	"m": time.Minute, "min": time.Minute, "minute": time.Minute, "分": time.Minute, "分钟": time.Minute,
+	"h": time.Hour, "hr": time.Hour, "hour": time.Hour, "小时": time.Hour,
+	"d": 24 * time.Hour, "day": 24 * time.Hour, "天": 24 * time.Hour,
+	"w": 7 * 24 * time.Hour, "week": 7 * 24 * time.Hour, "周": 7 * 24 * time.Hour,
+}
+
+// typed undoes what an input method or the shift key may have done to a setting.
+func typed(text string) string { return strings.ToLower(strings.TrimSpace(width.Fold.String(text))) }
+
+// ParseDuration reads 90s, 5m, 1h30m, 7d, or a bare number of seconds.
+func ParseDuration(text string) (time.Duration, error) {
+	rest := typed(text)
+	if strings.Trim(rest, "0123456789.") == "" {
+		rest += "s"
+	}
+	var total float64
+	for rest != "" {
+		part := durationPart.FindStringSubmatch(rest)
+		var unit time.Duration
+		if part != nil {
+			if unit = units[part[2]]; unit == 0 {
+				unit = units[strings.TrimSuffix(part[2], "s")]
+			}
+		}
+		if unit == 0 {
+			return 0, fmt.Errorf("%q is not a duration: write it like 90s, 5m, 2h or 7d", text)
+		}
+		count, _ := strconv.ParseFloat(part[1], 64) // too large a count is caught below
+		total, rest = total+count*float64(unit), rest[len(part[0]):]
+	}
+	if total > float64(longest) {
+		return 0, fmt.Errorf("%q is longer than 100 years", text)
+	}
+	return time.Duration(total), nil
+}
+
+type duration time.Duration
+
+func (d *duration) UnmarshalText(text []byte) error {
+	parsed, err := ParseDuration(string(text))
+	*d = duration(parsed)
+	return err
+}
+
+func (d *duration) or(fallback time.Duration) time.Duration {
+	if d == nil {
+		return fallback
+	}
+	return time.Duration(*d)
+}
+
+type rate radar.Rate
+
+func (r *rate) UnmarshalText(text []byte) error {
+	count, per, _ := strings.Cut(typed(string(text)), "/")
+	if per = strings.TrimSpace(per); strings.IndexAny(per, "0123456789") != 0 && per != "" {
+		per = "1" + per
+	}
+	var countErr, perErr error
+	r.Count, countErr = strconv.Atoi(strings.TrimSpace(count))
+	r.Per, perErr = ParseDuration(per)
+	if countErr != nil || perErr != nil || r.Count < 1 || r.Per < time.Millisecond {
+		return fmt.Errorf("%q is not a rate: write it like 20/m, 1/s or 100/2h", text)
+	}
+	return nil
+}
+
+type zone struct{ *time.Location }
+
+func (z *zone) UnmarshalText(text []byte) (err error) {
+	if z.Location, err = time.LoadLocation(string(text)); err != nil {
+		return fmt.Errorf("unknown time zone %q: use a name such as Asia/Shanghai, Europe/Berlin or UTC", text)
+	}
+	return nil
+}
+
+type network netip.Prefix
+
+func (n *network) UnmarshalText(text []byte) error {
+	prefix, err := netip.ParsePrefix(string(text))
+	if address, addressErr := netip.ParseAddr(string(text)); addressErr == nil {
+		prefix, err = address.Prefix(address.BitLen())
+	}
+	if err != nil {
+		return fmt.Errorf("%q is not a network: write it like 192.168.1.0/24", text)
+	}
+	*n = network(prefix.Masked())
+	return nil
+}
+
+// minutes reads 9:00 as the minutes after midnight.
+func minutes(text string) (int, error) {
+	if text = strings.TrimSpace(text); text == "24:00" {
+		return 0, nil
+	}
+	t, err := time.Parse("15:04", text)
+	return t.Hour()*60 + t.Minute(), err
+}
+
+type hours struct{ from, to int }
+
+func (h *hours) UnmarshalText(text []byte) error {
+	from, to, _ := strings.Cut(strings.NewReplacer("~", "-", "–", "-", "—", "-").Replace(typed(string(text))), "-")
+	var fromErr, toErr error
+	h.from, fromErr = minutes(from)
+	h.to, toErr = minutes(to)
+	if errors.Join(fromErr, toErr) != nil || h.from == h.to {
+		return fmt.Errorf("%q is not a span of the day: write it like 22:00-08:00", text)
+	}
+	return nil
+}
+
+// Schedule is a time of every day, or of one day of the week.
+type Schedule struct {
+	Off bool
+	// Minute counts from midnight.
+	Minute int
+	// Day is set when Weekly is.
+	Weekly bool
+	Day    time.Weekday
+}
+
+type schedule Schedule
+
+func (s *schedule) UnmarshalText(text []byte) (err error) {
+	words := strings.Fields(typed(string(text)))
+	if len(words) == 1 && slices.Contains([]string{"off", "false", "no", "never"}, words[0]) {
+		s.Off = true
+		return nil
+	}
+	for day := time.Sunday; day <= time.Saturday && len(words) == 2; day++ {
+		name, chinese := strings.ToLower(day.String()), "周"+string([]rune("日一二三四五六")[day])
+		if words[0] == chinese || len(words[0]) >= 3 && strings.HasPrefix(name, words[0]) {
+			s.Weekly, s.Day, words = true, day, words[1:]
+		}
+	}
+	if s.Minute, err = minutes(strings.Join(words, " ")); err != nil {
+		return fmt.Errorf(`%q is not a time: write it like "09:00", "mon 09:00" or off`, text)
+	}
+	return nil
+}

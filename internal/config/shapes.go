@@ -1,0 +1,61 @@
+package config
+
+import (
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/judge"
+)
+
+// fieldsSpec is a map that keeps its order, whose values are a selector or a fieldSpec.
+type fieldsSpec []extract.Field
+
+func (f *fieldsSpec) decode(c checker, n *yaml.Node, path []string) {
+	if !isMapping(n) {
+		c.fail(path, "%s takes names and their selectors, such as `price: span.price`%s", nameOf(path), colonHint(n.Value))
+	}
+	for key, value := range members(n) {
+		at := append(path[:len(path):len(path)], key.Value)
+		var spec fieldSpec
+		switch {
+		case isNull(value):
+			c.fail(at, "field %q has no selector; one that starts with # needs quotes", key.Value)
+		case isMapping(value):
+			spec = decode[fieldSpec](c, value, at)
+		default:
+			spec.Select = decode[string](c, value, at)
+		}
+		*f = append(*f, extract.Field{
+			Name: key.Value, Select: spec.Select, Type: spec.Type, Exclude: spec.Exclude,
+			Regex: spec.Regex, Template: spec.Template, Required: spec.Required, Quiet: spec.Quiet,
+		})
+	}
+}
+
+// keywordsSpec is a plain list, or a map of weights.
+type keywordsSpec struct {
+	keywords []judge.Keyword
+	weighted bool
+}
+
+func (k *keywordsSpec) decode(c checker, n *yaml.Node, path []string) {
+	if k.weighted = isMapping(n); !k.weighted {
+		for _, word := range decode[[]string](c, n, path) {
+			k.keywords = append(k.keywords, judge.Keyword{Word: word, Weight: 1})
+		}
+	}
+	for key, value := range members(n) {
+		at := append(path[:len(path):len(path)], key.Value)
+		if isNull(value) {
+			c.fail(at, "keyword %q has no weight: write it like `收购: 8`, with a plain colon and a space", key.Value)
+		}
+		k.keywords = append(k.keywords, judge.Keyword{Word: key.Value, Weight: decode[float64](c, value, at)})
+	}
+	for _, keyword := range k.keywords {
+		if !strings.HasPrefix(keyword.Word, "/") && (strings.ContainsAny(keyword.Word, "，、") || n.Kind == yaml.ScalarNode && strings.Contains(keyword.Word, ",")) {
+			c.warn(path, "%q is one keyword; for several, write [a, b] with plain commas", keyword.Word)
+		}
+	}
+}

@@ -1,0 +1,167 @@
+// Package config reads targets, groups and channels from any origin through
+// one validator, and compiles them into the plan that every process works from.
+package config
+
+import (
+	"plfm-radar/internal/channel"
+	"plfm-radar/internal/judge"
+	"plfm-radar/internal/radar"
+)
+
+// The types in this file spell the configuration. Their tags feed both the strict decoder and the JSON Schema.
+
+type fileSpec struct {
+	localSpec
+	settingsSpec
+	Channels []channelSpec `json:"channels,omitempty" jsonschema:"Where alerts go."`
+	Groups   []groupSpec   `json:"groups,omitempty" jsonschema:"Targets that share keywords, channels and reports."`
+	Targets  []targetSpec  `json:"targets,omitempty" jsonschema:"What to watch."`
+}
+
+// localSpec is what belongs to one process, and is not stored.
+type localSpec struct {
+	Database radar.Secret `json:"database,omitempty" jsonschema:"A SQLite file, relative to this file, or a postgres:// address. Default radar.db."`
+	Listen   string       `json:"listen,omitempty" jsonschema:"The dashboard's address. Any other than a loopback one needs a password. Default 127.0.0.1:8787."`
+	Password radar.Secret `json:"password,omitempty" jsonschema:"The dashboard's password."`
+}
+
+type settingsSpec struct {
+	Timezone     zone                  `json:"timezone,omitempty" jsonschema:"For display, schedules and dates without a zone, such as Asia/Shanghai. Default the machine's."`
+	Language     radar.Language        `json:"language,omitempty" jsonschema:"The language of alerts, reports and the dashboard. Default the machine's."`
+	PublicURL    string                `json:"public_url,omitempty" jsonschema:"The address at which people reach the dashboard, for links in alerts."`
+	HeartbeatURL radar.Secret          `json:"heartbeat_url,omitempty" jsonschema:"Requested every minute while the radar works."`
+	IgnoreFields []string              `json:"ignore_fields,omitempty" jsonschema:"Field paths that no target reports."`
+	Fetch        fetchSpec             `json:"fetch,omitempty" jsonschema:"How pages are requested."`
+	Alerts       alertsSpec            `json:"alerts,omitempty" jsonschema:"When alerts leave."`
+	Report       reportSpec            `json:"report,omitempty" jsonschema:"When reports are sent, unless a group says otherwise."`
+	Defaults     targetSpec            `json:"defaults,omitempty" jsonschema:"Target settings that apply to all."`
+	Templates    map[string]targetSpec `json:"templates,omitempty" jsonschema:"Partial targets, taken with use."`
+}
+
+type fetchSpec struct {
+	Timeout         *duration    `json:"timeout,omitempty" jsonschema:"How long one request may take. Default 15s."`
+	HostInterval    *duration    `json:"host_interval,omitempty" jsonschema:"The least time between two requests to one host. Default 1s."`
+	HostConcurrency *int         `json:"host_concurrency,omitempty" jsonschema:"The most requests to one host at a time. Default 2."`
+	UserAgent       string       `json:"user_agent,omitempty" jsonschema:"Replaces the default User-Agent."`
+	Proxy           radar.Secret `json:"proxy,omitempty" jsonschema:"An http, https or socks5 proxy, or direct. Default HTTP_PROXY and its kin."`
+	AllowPrivate    []network    `json:"allow_private,omitempty" jsonschema:"Private networks that addresses from outside this file may reach."`
+}
+
+type timingSpec struct {
+	Window *duration `json:"window,omitempty" jsonschema:"After a normal alert, later ones are gathered for this long. Default 30m."`
+	Hold   *duration `json:"hold,omitempty" jsonschema:"How long scored items and outages wait before they are sent. Default 5m."`
+	Merge  *duration `json:"merge,omitempty" jsonschema:"After a high alert, later ones of its topic are gathered for this long. Default 10m."`
+}
+
+type alertsSpec struct {
+	timingSpec
+	Retry          []duration `json:"retry,omitempty" jsonschema:"The waits before each further try of a failed send. Default 0s, 30s, 5m, 30m, 2h, 6h."`
+	HealthChannels []string   `json:"health_channels,omitempty" jsonschema:"The channels for health events, in place of each target's own."`
+}
+
+type channelSpec struct {
+	ID string `json:"id" jsonschema:"The name by which targets and groups refer to the channel."`
+	channel.Settings
+	Rate       rate           `json:"rate,omitempty" jsonschema:"The most messages in a span, such as 20/m. Default a little under the service's limit."`
+	MinLevel   radar.Level    `json:"min_level,omitempty" jsonschema:"high sends only high alerts. Default normal."`
+	QuietHours hours          `json:"quiet_hours,omitempty" jsonschema:"A daily span, such as 22:00-08:00, in which only high alerts leave."`
+	Digest     duration       `json:"digest,omitempty" jsonschema:"Gather the normal alerts of all targets into one message this often."`
+	Language   radar.Language `json:"language,omitempty" jsonschema:"The language of this channel's messages."`
+}
+
+type conditionsSpec struct {
+	AlertOn []judge.Trigger `json:"alert_on,omitempty" jsonschema:"The changes that alert; every other is low."`
+	When    []ruleSpec      `json:"when,omitempty" jsonschema:"Conditions that set a level; the first match applies."`
+}
+
+type ruleSpec struct {
+	If    string      `json:"if" jsonschema:"A condition, such as price < 1500."`
+	Level radar.Level `json:"level" jsonschema:"The level of an event for which the condition holds."`
+}
+
+type groupSpec struct {
+	ID        string       `json:"id" jsonschema:"The name by which targets refer to the group."`
+	Name      string       `json:"name,omitempty" jsonschema:"What people call it. Default the id."`
+	Channels  []string     `json:"channels,omitempty" jsonschema:"Where its alerts and reports go. Default every channel."`
+	Mentions  []string     `json:"mentions,omitempty" jsonschema:"The people to notify in its alerts."`
+	Keywords  keywordsSpec `json:"keywords,omitempty" jsonschema:"A list of keywords, or a map from keyword to weight."`
+	Exclude   []string     `json:"exclude,omitempty" jsonschema:"Words that make an item low."`
+	MatchCase bool         `json:"match_case,omitempty" jsonschema:"Tell upper from lower case in keywords."`
+	Threshold *float64     `json:"threshold,omitempty" jsonschema:"A fixed score from which items alert, in place of the moving one."`
+	Spread    int          `json:"spread,omitempty" jsonschema:"Make an event when a story reaches this many of the group's targets."`
+	conditionsSpec
+	Alerts     timingSpec `json:"alerts,omitempty" jsonschema:"When its alerts leave."`
+	Report     reportSpec `json:"report,omitempty" jsonschema:"When its reports are sent."`
+	ReportOnly bool       `json:"report_only,omitempty" jsonschema:"Send changes in reports alone."`
+}
+
+type reportSpec struct {
+	Daily  *schedule `json:"daily,omitempty" jsonschema:"The time of the daily report, or off. Default 09:00."`
+	Weekly *schedule `json:"weekly,omitempty" jsonschema:"The day and time of the weekly report, or off. Default mon 09:00."`
+}
+
+type targetSpec struct {
+	ID       string     `json:"id,omitempty" jsonschema:"A short name of letters, digits, - and _. The history is kept under it."`
+	Name     string     `json:"name,omitempty" jsonschema:"What people call it. Default the id."`
+	Link     string     `json:"link,omitempty" jsonschema:"The address that alerts link to. Default the url, without its secrets."`
+	Use      string     `json:"use,omitempty" jsonschema:"The template to start from."`
+	Enabled  *bool      `json:"enabled,omitempty" jsonschema:"false keeps the target and stops scanning it."`
+	Interval *duration  `json:"interval,omitempty" jsonschema:"The time between scans, 1s at least. The default depends on the kind."`
+	Group    []string   `json:"group,omitempty" jsonschema:"The group or groups that it belongs to."`
+	Channels []string   `json:"channels,omitempty" jsonschema:"Where its alerts go, in place of its groups' channels."`
+	Alerts   timingSpec `json:"alerts,omitempty" jsonschema:"When its alerts leave."`
+	requestSpec
+	extractionSpec
+	IgnoreFields  []string `json:"ignore_fields,omitempty" jsonschema:"Field paths that make no event and no series."`
+	Tolerance     *int     `json:"tolerance,omitempty" jsonschema:"A whole page's change within this many bits of SimHash is low."`
+	QuietVersions bool     `json:"quiet_versions,omitempty" jsonschema:"A change of a version number alone is low, in named fields too."`
+	Confirm       int      `json:"confirm,omitempty" jsonschema:"Report a value only once this many scans in a row agree."`
+	StaleAfter    duration `json:"stale_after,omitempty" jsonschema:"Make an event when nothing has changed for this long."`
+	conditionsSpec
+}
+
+type requestSpec struct {
+	URL     radar.Secret            `json:"url,omitempty" jsonschema:"The http or https address to read."`
+	Method  string                  `json:"method,omitempty" jsonschema:"The HTTP method. Default GET, or POST with a body."`
+	Headers map[string]radar.Secret `json:"headers,omitempty" jsonschema:"Extra request headers."`
+	Body    radar.Secret            `json:"body,omitempty" jsonschema:"The request's body, as text."`
+	Proxy   radar.Secret            `json:"proxy,omitempty" jsonschema:"A proxy for this target alone, or direct."`
+	Timeout duration                `json:"timeout,omitempty" jsonschema:"How long its request may take."`
+}
+
+type extractionSpec struct {
+	Kind         radar.Kind       `json:"kind,omitempty" jsonschema:"How the reply is read. Default page."`
+	Fields       fieldsSpec       `json:"fields,omitempty" jsonschema:"The values to read, by name."`
+	Items        *itemsSpec       `json:"items,omitempty" jsonschema:"The rows of a list or ranking."`
+	AllowEmpty   bool             `json:"allow_empty,omitempty" jsonschema:"A list without rows is not broken."`
+	Select       string           `json:"select,omitempty" jsonschema:"The part of a whole page to watch."`
+	Exclude      []string         `json:"exclude,omitempty" jsonschema:"Selectors for parts to leave out of a whole page's text."`
+	IgnoreLines  []string         `json:"ignore_lines,omitempty" jsonschema:"Regular expressions for lines to leave out of a whole page's text."`
+	IgnoreParams []string         `json:"ignore_params,omitempty" jsonschema:"Query parameters to remove from links."`
+	Encoding     string           `json:"encoding,omitempty" jsonschema:"The reply's character set, such as gbk, where the site names a wrong one."`
+	Timezone     zone             `json:"timezone,omitempty" jsonschema:"The zone of the site's dates."`
+	Locale       string           `json:"locale,omitempty" jsonschema:"How the site writes numbers and dates, such as de or en-GB."`
+	Currency     string           `json:"currency,omitempty" jsonschema:"The ISO code of prices that name none."`
+	StockPhrases stockPhrasesSpec `json:"stock_phrases,omitempty" jsonschema:"The site's own words for stock."`
+}
+
+type stockPhrasesSpec struct {
+	InStock    []string `json:"in_stock,omitempty" jsonschema:"Phrases that mean it can be bought."`
+	OutOfStock []string `json:"out_of_stock,omitempty" jsonschema:"Phrases that mean it cannot."`
+}
+
+type itemsSpec struct {
+	Select string     `json:"select,omitempty" jsonschema:"The selector that matches every row."`
+	Key    string     `json:"key,omitempty" jsonschema:"The field that identifies a row. Default id, url or title."`
+	Fields fieldsSpec `json:"fields,omitempty" jsonschema:"The values to read from each row, by name."`
+}
+
+type fieldSpec struct {
+	Select   string          `json:"select,omitempty" jsonschema:"CSS with an optional @attribute, XPath or JSONPath."`
+	Type     radar.FieldType `json:"type,omitempty" jsonschema:"How the text is read. The field's name gives a default."`
+	Exclude  string          `json:"exclude,omitempty" jsonschema:"CSS for descendants to leave out of the text."`
+	Regex    string          `json:"regex,omitempty" jsonschema:"Keep the first group, or the whole match."`
+	Template string          `json:"template,omitempty" jsonschema:"Build the value from other fields, as in https://example.com/q/{id}."`
+	Required bool            `json:"required,omitempty" jsonschema:"Without this field the scan is broken."`
+	Quiet    *bool           `json:"quiet,omitempty" jsonschema:"Keep the number's series and make no event."`
+}

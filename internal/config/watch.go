@@ -1,0 +1,55 @@
+package config
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// settle is how long a file must be left alone before it is read: editors save in several steps.
+const settle = 300 * time.Millisecond
+
+// Watch calls changed whenever the file's text has changed, until ctx ends.
+// It watches the folder, since editors and Kubernetes replace the file rather than write to it.
+func Watch(ctx context.Context, path string, changed func()) error {
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = watcher.Close() }()
+	names := map[string]bool{"..data": true}
+	resolved, _ := filepath.EvalSymlinks(path) // empty for a file that is not there yet
+	for _, watched := range []string{path, resolved} {
+		if names[filepath.Base(watched)] = true; watched != "" {
+			if err := watcher.Add(filepath.Dir(watched)); err != nil {
+				return err
+			}
+		}
+	}
+	// Nothing is known at first, so that a change made just before watching began is not missed.
+	var known []byte
+	timer := time.NewTimer(settle)
+	defer timer.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case event := <-watcher.Events:
+			if names[filepath.Base(event.Name)] {
+				timer.Reset(settle)
+			}
+		case <-watcher.Errors:
+			timer.Reset(settle) // events were dropped, perhaps ours
+		case <-timer.C:
+			// An empty or missing file is a save in progress, not a wish to watch nothing.
+			if text, err := os.ReadFile(path); err == nil && len(text) > 0 && !bytes.Equal(text, known) {
+				known = text
+				changed()
+			}
+		}
+	}
+}

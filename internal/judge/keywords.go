@@ -1,0 +1,175 @@
+package judge
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+
+	"plfm-radar/internal/radar"
+)
+
+// Keyword is a word, a /pattern/, or several of them joined by " + " that must occur together.
+type Keyword struct {
+	Word   string
+	Weight float64
+}
+
+// KeywordRules are a group's keywords as the user wrote them.
+type KeywordRules struct {
+	Keywords []Keyword
+	// Weighted is false for a plain list, whose weights are all 1.
+	Weighted  bool
+	Exclude   []string
+	MatchCase bool
+	// Threshold replaces the moving one if it is above zero.
+	Threshold float64
+}
+
+// Keywords scores text.
+type Keywords struct {
+	KeywordRules
+	wanted, excluded []term
+}
+
+// term matches if all its parts do.
+type term []part
+
+type part struct {
+	word    string
+	pattern *regexp.Regexp
+}
+
+// NewKeywords compiles a group's keywords.
+func NewKeywords(rules KeywordRules) (*Keywords, radar.Problems) {
+	k := &Keywords{KeywordRules: rules}
+	k.Keywords = nil
+	var problems radar.Problems
+	seen := map[string]bool{}
+	for i, keyword := range rules.Keywords {
+		at := radar.At("keywords", strconv.Itoa(i))
+		if rules.Weighted {
+			at[1] = keyword.Word
+		}
+		compiled := k.compile(keyword.Word, at, &problems)
+		// "AI" and "ai" are one keyword, and it counts once.
+		if folded := k.fold(keyword.Word); !seen[folded] || isPattern(keyword.Word) {
+			seen[folded] = true
+			k.Keywords, k.wanted = append(k.Keywords, keyword), append(k.wanted, compiled)
+		}
+	}
+	for i, word := range rules.Exclude {
+		k.excluded = append(k.excluded, k.compile(word, radar.At("exclude", strconv.Itoa(i)), &problems))
+	}
+	return k, problems
+}
+
+func isPattern(s string) bool { return len(s) > 2 && s[0] == '/' && s[len(s)-1] == '/' }
+
+func (k *Keywords) compile(keyword string, at []string, problems *radar.Problems) (t term) {
+	pieces := strings.Split(keyword, " + ")
+	if isPattern(keyword) && !strings.Contains(keyword, "/ + ") {
+		pieces = []string{keyword}
+	}
+	for _, piece := range pieces {
+		switch piece = strings.TrimSpace(piece); {
+		case piece == "":
+			problems.Addf(at, "keyword %q is empty, or has nothing on one side of its +", keyword)
+		case isPattern(piece):
+			source := piece[1 : len(piece)-1]
+			if _, err := regexp.Compile(source); err != nil {
+				problems.Addf(at, "bad pattern %s: %v", piece, err)
+				continue
+			}
+			if !k.MatchCase {
+				source = "(?i)" + source
+			}
+			t = append(t, part{pattern: regexp.MustCompile(source)})
+		default:
+			t = append(t, part{word: k.fold(strings.Join(strings.Fields(piece), " "))})
+		}
+	}
+	return t
+}
+
+func (k *Keywords) fold(s string) string {
+	if s = width.Fold.String(s); k.MatchCase {
+		return s
+	}
+	return strings.ToLower(s)
+}
+
+// Scores reports whether there are keywords to score by, and not only words to exclude.
+func (k *Keywords) Scores() bool { return k != nil && len(k.wanted) > 0 }
+
+// Match is what was found in one text.
+type Match struct {
+	Score float64
+	// Found has the heaviest keyword first.
+	Found []Keyword
+	// Excluded is the first `exclude` word found; the score is then 0.
+	Excluded string
+}
+
+// Match scores a text, counting each keyword once.
+func (k *Keywords) Match(text string) (m Match) {
+	folded := k.fold(text)
+	holds := func(t term) bool {
+		return !slices.ContainsFunc(t, func(p part) bool {
+			if p.pattern != nil {
+				// A pattern may spell Chinese punctuation, which folding would have changed.
+				return !p.pattern.MatchString(folded) && !p.pattern.MatchString(text)
+			}
+			return !containsWord(folded, p.word)
+		})
+	}
+	if i := slices.IndexFunc(k.excluded, holds); i >= 0 {
+		return Match{Excluded: k.Exclude[i]}
+	}
+	for i, t := range k.wanted {
+		if holds(t) {
+			m.Score += k.Keywords[i].Weight
+			m.Found = append(m.Found, k.Keywords[i])
+		}
+	}
+	slices.SortStableFunc(m.Found, func(a, b Keyword) int { return cmp.Compare(b.Weight, a.Weight) })
+	return m
+}
+
+// containsWord finds "mac" in "新款Mac上市" but not in "machine".
+func containsWord(text, word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	last, _ := utf8.DecodeLastRuneInString(word)
+	for from := 0; ; from++ {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			return false
+		}
+		from += i
+		before, _ := utf8.DecodeLastRuneInString(text[:from])
+		after, _ := utf8.DecodeRuneInString(text[from+len(word):])
+		if !joined(before, first) && !joined(last, after) {
+			return true
+		}
+	}
+}
+
+// joined reports whether two neighbouring characters belong to one word of a script that uses spaces.
+func joined(a, b rune) bool {
+	spaced := func(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Digit, unicode.Cyrillic, unicode.Greek) }
+	return spaced(a) && spaced(b)
+}
+
+// Text is what is scored of an item: its title and its body.
+func Text(item radar.Fields) string {
+	body := item.Get(radar.FieldContent)
+	if body.IsNull() {
+		body = item.Get(radar.FieldSummary)
+	}
+	return item.Get(radar.FieldTitle).String() + "\n" + body.String()
+}

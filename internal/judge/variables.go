@@ -1,0 +1,112 @@
+package judge
+
+import (
+	"math"
+	"slices"
+
+	"github.com/expr-lang/expr/types"
+
+	"plfm-radar/internal/radar"
+)
+
+// commonFields can be named in any condition, a group's too.
+var commonFields = []string{
+	radar.FieldTitle, radar.FieldURL, radar.FieldContent, radar.FieldPrice, radar.FieldCurrency, radar.FieldInStock, radar.FieldRank, radar.FieldHot,
+}
+
+// eventVariables are the names that describe the event itself; variables gives their values.
+var eventVariables = types.Map{
+	"target": types.String, "type": types.String, "field": types.String, "item": types.String,
+	"old": types.Any, "new": types.Any, "change": types.Any, "score": types.Any,
+	"tags": types.TypeOf([]string{}), "fields": types.Any, "returned": types.Bool, "repost": types.Bool,
+	"price_drop": types.Bool, "price_rise": types.Bool, "restock": types.Bool,
+	"new_item": types.Bool, "removed_item": types.Bool, "edit": types.Bool,
+	"lowest":      types.TypeOf(func(int) float64 { return 0 }),
+	"highest":     types.TypeOf(func(int) float64 { return 0 }),
+	"entered_top": types.TypeOf(func(int) bool { return false }),
+}
+
+func ownFields(named []string) []string {
+	return slices.DeleteFunc(slices.Concat(commonFields, named), func(name string) bool { return eventVariables[name] != nil })
+}
+
+func declare(fields []string) types.Map {
+	names := types.Map{}
+	for name, kind := range eventVariables {
+		names[name] = kind
+	}
+	for _, name := range fields {
+		names[name] = types.Any
+	}
+	return names
+}
+
+func (s *Scan) variables(e radar.Event, record radar.Fields, v radar.Verdict, fields []string) map[string]any {
+	values := map[string]any{
+		"target": e.Target, "type": string(e.Type), "field": e.Field, "item": e.Item,
+		"old": plain(e.Old), "new": plain(e.New), "change": nil, "score": plain(v.Score),
+		"tags": v.Tags, "fields": plain(radar.Object(record)), "returned": e.Returned, "repost": e.DuplicateOf != nil,
+		"lowest":      func(days int) float64 { return s.extreme(e, days, math.Min) },
+		"highest":     func(days int) float64 { return s.extreme(e, days, math.Max) },
+		"entered_top": func(places int) bool { return enteredTop(e, record, float64(places)) },
+	}
+	if percent, ok := e.Change(); ok {
+		values["change"] = percent
+	}
+	for _, trigger := range Triggers {
+		values[string(trigger)] = triggerOf(e) == trigger
+	}
+	for _, name := range fields {
+		values[name] = plain(record.Get(name))
+	}
+	return values
+}
+
+// plain turns a value into what the expression language computes with.
+func plain(v radar.Value) any {
+	switch v.Kind() {
+	case radar.BoolValue:
+		return v.Equal(radar.Bool(true))
+	case radar.NumberValue:
+		f, _ := v.Float()
+		return f
+	case radar.TextValue:
+		return v.String()
+	case radar.ListValue:
+		elements := make([]any, len(v.List()))
+		for i, element := range v.List() {
+			elements[i] = plain(element)
+		}
+		return elements
+	case radar.ObjectValue:
+		members := map[string]any{}
+		for _, member := range v.Object() {
+			members[member.Name] = plain(member.Value)
+		}
+		return members
+	default:
+		return nil
+	}
+}
+
+// extreme returns the lowest or highest earlier value of the event's field.
+// With none it is NaN, so that every comparison with it is untrue.
+func (s *Scan) extreme(e radar.Event, days int, pick func(a, b float64) float64) float64 {
+	result := math.NaN()
+	for _, point := range s.Past.Curve(e.Item, e.Field, e.At.AddDate(0, 0, -days), e.At) {
+		if value, ok := point.Value.Float(); ok && math.IsNaN(result) {
+			result = value
+		} else if ok {
+			result = pick(result, value)
+		}
+	}
+	return result
+}
+
+func enteredTop(e radar.Event, record radar.Fields, places float64) bool {
+	if rank, ok := record.Get(radar.FieldRank).Float(); !ok || rank > places {
+		return false
+	}
+	before, ranked := e.Old.Float()
+	return e.Type == radar.Added && e.IsWholeItem() || e.Field == radar.FieldRank && ranked && before > places
+}

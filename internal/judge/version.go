@@ -1,0 +1,43 @@
+package judge
+
+import (
+	"regexp"
+	"strings"
+
+	"plfm-radar/internal/radar"
+)
+
+var dotted = regexp.MustCompile(`\b[vV]?\d+(?:\.\d+)+(?:-(?:alpha|beta|rc|dev|pre)[.\d]*)?(?:\+[0-9A-Za-z.]+)?\b`)
+
+func onlyVersionMoved(old, fresh radar.Value) bool {
+	if old.Kind() != radar.TextValue || fresh.Kind() != radar.TextValue {
+		return false
+	}
+	mask := func(v radar.Value) string {
+		return dotted.ReplaceAllStringFunc(v.String(), func(token string) string {
+			if isVersion(token) {
+				return "\x00"
+			}
+			return token
+		})
+	}
+	return mask(old) == mask(fresh)
+}
+
+// isVersion tells 1.2.3 from what else is written with dots: 1.5, 2026.3.5, 05.03.26, 1.299.000 and 10.0.0.1.
+func isVersion(token string) bool {
+	if token[0] == 'v' || token[0] == 'V' {
+		return true
+	}
+	core, _, _ := strings.Cut(strings.ReplaceAll(token, "+", "-"), "-")
+	parts := strings.Split(core, ".")
+	if len(parts) != 3 {
+		return false
+	}
+	for _, part := range parts {
+		if len(part) > 3 || len(part) > 1 && part[0] == '0' {
+			return false
+		}
+	}
+	return len(parts[1]) < 3 || len(parts[2]) < 3
+}

@@ -1,0 +1,94 @@
+package judge
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/vm"
+
+	"plfm-radar/internal/radar"
+)
+
+// Rule is one `when` entry: a condition, and the level that it gives.
+type Rule struct {
+	Source  string
+	Level   radar.Level
+	program *vm.Program
+	fields  []string
+}
+
+// NewRule compiles a condition. It may name the given fields, beside the ones that every condition knows.
+func NewRule(source string, level radar.Level, fields []string) (Rule, error) {
+	fields = ownFields(fields)
+	program, err := expr.Compile(source, expr.Env(declare(fields)), expr.AsBool(), expr.DisableBuiltin("now"), expr.DisableBuiltin("type"))
+	if fault, ok := errors.AsType[*file.Error](err); ok {
+		return Rule{}, fmt.Errorf("bad condition %q at character %d: %s", source, fault.From+1, fault.Message)
+	}
+	if err != nil {
+		return Rule{}, fmt.Errorf("bad condition %q: %w", source, err)
+	}
+	return Rule{source, level, program, fields}, nil
+}
+
+func (s *Scan) holds(r Rule, e radar.Event, record radar.Fields, v radar.Verdict) (bool, error) {
+	result, err := expr.Run(r.program, s.variables(e, record, v, r.fields))
+	fault, failed := errors.AsType[*file.Error](err)
+	switch {
+	case failed && strings.Contains(fault.Message, "<nil>"):
+		return false, nil // `price < 1500` is simply untrue while there is no price
+	case failed:
+		return false, errors.New(fault.Message)
+	default:
+		return result == true, err
+	}
+}
+
+func (r Rule) verdict(v radar.Verdict) radar.Verdict {
+	v.Level, v.Reason = r.Level, radar.Join(v.Reason, radar.Say("%s by the rule `%s`", "按规则 `%[2]s` 定为%[1]s", r.Level.Phrase(), r.Source))
+	return v
+}
+
+// byRules applies the first `when` rule that holds: the target's, then the group's.
+func (s *Scan) byRules(e radar.Event, record radar.Fields, group *Group, v radar.Verdict) radar.Verdict {
+	for _, r := range slices.Concat(s.Rules.When, group.When) {
+		holds, err := s.holds(r, e, record, v)
+		if err != nil {
+			fault := radar.Say("the rule `%s` failed: %v", "规则 `%s` 执行出错：%v", r.Source, err)
+			s.Faults = append(s.Faults, fault.Err())
+			v.Reason = radar.Join(v.Reason, fault)
+			return v
+		}
+		if holds {
+			return r.verdict(v)
+		}
+	}
+	return v
+}
+
+// byCrossing applies the first rule that a quiet number's step makes come true.
+// One that would have held had the number stood still says nothing about the step.
+func (s *Scan) byCrossing(e radar.Event, record radar.Fields, group *Group) (radar.Verdict, bool) {
+	rules := slices.Concat(s.Rules.When, group.When)
+	if len(rules) == 0 {
+		return radar.Verdict{}, false
+	}
+	v := s.byKeywords(e, record, group, ruling{}).Verdict
+	v.Reason, v.Topic = radar.Phrase{}, e.Field
+	still, before := e, slices.Clone(record)
+	still.New = e.Old
+	before.Set(e.Field, e.Old)
+	for _, r := range rules {
+		if holds, err := s.holds(r, e, record, v); err != nil || !holds {
+			continue
+		}
+		held, err := s.holds(r, still, before, v)
+		if err == nil && !held || r.Level == radar.Low {
+			return r.verdict(v), r.Level > radar.Low
+		}
+	}
+	return radar.Verdict{}, false
+}

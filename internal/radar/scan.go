@@ -1,0 +1,98 @@
+package radar
+
+import "time"
+
+// Outcome says how a scan ended.
+type Outcome string
+
+// The outcomes of a scan.
+const (
+	ScanOK     Outcome = "ok"
+	ScanFailed Outcome = "failed"
+	ScanBroken Outcome = "broken"
+)
+
+// Scan is one attempt to read a target.
+type Scan struct {
+	Target     string
+	At         time.Time
+	Duration   time.Duration
+	Outcome    Outcome
+	HTTPStatus int
+	Bytes      int
+	Items      int
+	Events     int
+	Error      Phrase
+}
+
+// Health is how a target is doing.
+type Health string
+
+// The states of health. A target is Retrying after one or two failed fetches, and Failing from the third.
+const (
+	HealthNew      Health = "new"
+	HealthOK       Health = "ok"
+	HealthRetrying Health = "retrying"
+	HealthFailing  Health = "failing"
+	HealthBroken   Health = "broken"
+	HealthStale    Health = "stale"
+)
+
+// IsDown reports whether the latest scan was not a good one.
+func (h Health) IsDown() bool { return h == HealthRetrying || h == HealthFailing || h == HealthBroken }
+
+// Status is a target's standing after its latest scan. A zero time means never, or none.
+type Status struct {
+	// Row is the target's internal id, and Revision counts the commits to it.
+	Row, Revision int64
+	Target        string
+	Health        Health
+	// Failures counts the failed fetches in a row.
+	Failures int
+	Error    Phrase
+	// ScannedAt is the latest scan, ReadAt the latest good one, and ChangedAt the latest that found a difference.
+	ScannedAt, ReadAt, ChangedAt time.Time
+	DueAt                        time.Time
+	// NotBefore is when the site's Retry-After ends.
+	NotBefore    time.Time
+	SnoozedUntil time.Time
+	Memory       Memory
+}
+
+// Memory is the little that every scan needs from the one before.
+type Memory struct {
+	// Rules identifies the request and rules that the validators and Digest belong to.
+	Rules        string `json:"rules,omitempty"`
+	ETag         string `json:"etag,omitempty"`
+	LastModified string `json:"last_modified,omitempty"`
+	// Digest is a hash of the latest good reply.
+	Digest string `json:"digest,omitempty"`
+	Items  int    `json:"items,omitempty"`
+	// Announced lists the health events of the present outage.
+	Announced []EventType `json:"announced,omitempty"`
+	// Accepted is a defect that the user took as the baseline; it is no fault while it lasts.
+	Accepted string `json:"accepted,omitempty"`
+	// Unconfirmed is true while changes wait in the State for another scan to agree.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
+}
+
+// State is a target's current snapshot, with the rules that it was read by.
+type State struct {
+	Snapshot Snapshot `json:"snapshot"`
+	// Source identifies the address, method and body.
+	Source    string   `json:"source"`
+	Shape     Shape    `json:"shape"`
+	Ignored   []string `json:"ignored,omitempty"`
+	Extractor int      `json:"extractor"`
+	// Reported is the SimHash of the last whole-page text that was not within `tolerance`.
+	Reported *uint64   `json:"reported,omitempty"`
+	Pending  []Pending `json:"pending,omitempty"`
+}
+
+// Pending is a change that waits for `confirm` scans to agree.
+type Pending struct {
+	Event StoredEvent `json:"event"`
+	// Since is when the new value was first seen, and Seen how many scans in a row have shown it.
+	Since time.Time `json:"since"`
+	Seen  int       `json:"seen"`
+}

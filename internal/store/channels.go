@@ -1,0 +1,78 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"plfm-radar/internal/radar"
+)
+
+// Channel is a channel's standing.
+type Channel struct {
+	Name string
+	// Revision rises whenever the channel's sender has something new to look at.
+	Revision int64
+	// BlockedUntil is when the service's own rate limit ends.
+	BlockedUntil time.Time
+	// Error is why the latest try failed; zero once one succeeds.
+	Error radar.Phrase
+	// Reported is true once another channel was told that this one fails.
+	Reported bool
+}
+
+// Channels returns every channel's standing by its id.
+func (r Reader) Channels(ctx context.Context) (map[string]Channel, error) {
+	channels := map[string]Channel{}
+	err := stream(ctx, r.statements, `SELECT name, revision, blocked_until, error, reported FROM channels`, nil,
+		func(c *Channel) []any {
+			return list(&c.Name, &c.Revision, moment(&c.BlockedUntil), packed(&c.Error), &c.Reported)
+		},
+		func(c Channel) error { channels[c.Name] = c; return nil })
+	return channels, err
+}
+
+// SaveChannel stores a channel's standing.
+func (tx Tx) SaveChannel(ctx context.Context, c Channel) error {
+	return tx.run(ctx, `UPDATE channels SET blocked_until = $2, error = $3, reported = $4 WHERE name = $1`, c.Name, millis(c.BlockedUntil), phrase(c.Error), c.Reported)
+}
+
+func (tx Tx) wake(ctx context.Context, channel string) error {
+	return tx.run(ctx, `UPDATE channels SET revision = revision + 1 WHERE name = $1`, channel)
+}
+
+// Timers returns when each of a channel's timers last started.
+func (r Reader) Timers(ctx context.Context, channel string) (map[radar.Timer]time.Time, error) {
+	timers := map[radar.Timer]time.Time{}
+	var timer radar.Timer
+	var since time.Time
+	err := r.each(ctx, `SELECT target, name, since FROM timers WHERE channel = $1`, list(channel),
+		list(&timer.Target, &timer.Name, moment(&since)), func() error { timers[timer] = since; return nil })
+	return timers, err
+}
+
+// StartTimer starts one of a channel's timers anew.
+func (tx Tx) StartTimer(ctx context.Context, channel string, timer radar.Timer, at time.Time) error {
+	return tx.run(ctx, `INSERT INTO timers (channel, target, name, since) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (channel, target, name) DO UPDATE SET since = excluded.since`, channel, timer.Target, text(timer.Name), millis(at))
+}
+
+// Usage is how much of its rate a channel has used.
+type Usage struct {
+	Count          int
+	Oldest, Newest time.Time
+}
+
+// Usage counts a channel's tries after a moment.
+func (r Reader) Usage(ctx context.Context, channel string, after time.Time) (u Usage, err error) {
+	_, err = r.one(ctx, `SELECT COUNT(*), MIN(at), MAX(at) FROM sends WHERE channel = $1 AND at > $2`, list(channel, millis(after)),
+		&u.Count, moment(&u.Oldest), moment(&u.Newest))
+	return u, err
+}
+
+// AddSend counts a try against a channel's rate, and forgets those up to a moment.
+func (tx Tx) AddSend(ctx context.Context, channel string, at, forget time.Time) error {
+	if err := tx.run(ctx, `DELETE FROM sends WHERE channel = $1 AND at <= $2`, channel, millis(forget)); err != nil {
+		return err
+	}
+	return tx.run(ctx, `INSERT INTO sends (channel, at) VALUES ($1, $2)`, channel, millis(at))
+}

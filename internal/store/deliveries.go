@@ -1,0 +1,77 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"plfm-radar/internal/radar"
+)
+
+const (
+	selectDelivery = `SELECT d.id, e.id, e.type, e.at, t.name, d.channel, d.group_name, d.level, d.topic, d.status, d.hold, d.reminder, d.note`
+	joinDeliveries = ` JOIN deliveries d ON d.event_id = e.id`
+)
+
+func deliveryColumns(d *radar.Delivery) []any {
+	return list(&d.ID, &d.Event, &d.Type, moment(&d.At), &d.Target, &d.Channel, &d.Group, &d.Level, &d.Topic, &d.Status, moment(&d.Hold), &d.Reminder, packed(&d.Note))
+}
+
+// AddDelivery puts an event on its way to a channel, or records why it is not. Story may be 0.
+func (tx Tx) AddDelivery(ctx context.Context, d radar.Delivery, story int64) error {
+	err := tx.run(ctx, `INSERT INTO deliveries (event_id, channel, group_name, story_id, level, topic, status, hold, reminder, note)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
+		d.Event, d.Channel, d.Group, idOrNull(story), int(d.Level), text(d.Topic), d.Status, millis(d.Hold), d.Reminder, phrase(d.Note))
+	if err != nil || d.Status != radar.DeliveryWaiting {
+		return err
+	}
+	return tx.wake(ctx, d.Channel)
+}
+
+// Told reports whether a channel has heard of a story, or is about to.
+func (r Reader) Told(ctx context.Context, channel string, story int64) (bool, error) {
+	return r.one(ctx, `SELECT 1 FROM deliveries WHERE story_id = $1 AND story_id IS NOT NULL AND channel = $2 AND status <> 'skipped' LIMIT 1`, list(story, channel), new(int))
+}
+
+// Waiting returns the deliveries that no alert has taken yet, oldest first.
+func (r Reader) Waiting(ctx context.Context, channel string) ([]radar.Delivery, error) {
+	return all(ctx, r.statements, selectDelivery+fromEvents+joinDeliveries+` WHERE d.channel = $1 AND d.status = 'waiting' ORDER BY d.id`, list(channel), deliveryColumns)
+}
+
+// SettleDelivery stores a waiting delivery's new status and note, and the alert that took it, or 0.
+func (tx Tx) SettleDelivery(ctx context.Context, d radar.Delivery, alert int64) error {
+	return tx.run(ctx, `UPDATE deliveries SET status = $2, note = $3, alert_id = $4 WHERE id = $1`, d.ID, d.Status, phrase(d.Note), idOrNull(alert))
+}
+
+// DeliveredEvent returns a delivery's event, as its group sees it.
+func (r Reader) DeliveredEvent(ctx context.Context, d radar.Delivery) (radar.Event, error) {
+	var j Judged
+	_, err := r.one(ctx, selectJudged+fromEvents+joinVerdicts+` WHERE e.id = $1 AND v.group_name = $2`, list(d.Event, d.Group), judgedColumns(&j)...)
+	return j.Event, err
+}
+
+// AlertEvents returns the events that an alert carries, oldest first.
+func (r Reader) AlertEvents(ctx context.Context, alert int64) ([]radar.Event, error) {
+	var events []radar.Event
+	err := stream(ctx, r.statements, selectJudged+fromEvents+joinVerdicts+joinDeliveries+` AND d.group_name = v.group_name
+		WHERE d.alert_id = $1 AND d.alert_id IS NOT NULL ORDER BY e.id`, list(alert), judgedColumns,
+		func(j Judged) error { events = append(events, j.Event); return nil })
+	return events, err
+}
+
+// Fate is a delivery with the alert that took it, if one has.
+type Fate struct {
+	radar.Delivery
+	AlertID     string
+	AlertStatus radar.AlertStatus
+	AlertError  radar.Phrase
+	SentAt      time.Time
+}
+
+// Fates says what became of an event on each channel.
+func (r Reader) Fates(ctx context.Context, event int64) ([]Fate, error) {
+	return all(ctx, r.statements, selectDelivery+`, a.uid, a.status, a.error, a.sent_at`+fromEvents+joinDeliveries+
+		` LEFT JOIN alerts a ON a.id = d.alert_id WHERE e.id = $1 AND NOT d.reminder ORDER BY d.id`, list(event),
+		func(f *Fate) []any {
+			return append(deliveryColumns(&f.Delivery), optional(&f.AlertID), optional(&f.AlertStatus), packed(&f.AlertError), moment(&f.SentAt))
+		})
+}

@@ -1,0 +1,82 @@
+package store
+
+import (
+	"context"
+
+	"plfm-radar/internal/radar"
+)
+
+const (
+	selectEvent = `SELECT e.body, e.id, e.at, t.name, e.type, e.item, e.field, e.level`
+	fromEvents  = ` FROM events e JOIN targets t ON t.id = e.target_id`
+)
+
+func eventColumns(e *radar.Event) []any {
+	return list(packed((*radar.StoredEvent)(e)), &e.ID, moment(&e.At), &e.Target, &e.Type, &e.Item, &e.Field, &e.Level)
+}
+
+// AddEvent records an event with each group's verdict, and sets its ID.
+func (tx Tx) AddEvent(ctx context.Context, target int64, e *radar.Event, verdicts []radar.Verdict) error {
+	rest := radar.StoredEvent(*e)
+	rest.Type, rest.Item, rest.Field = "", "", ""
+	body, err := pack(rest)
+	if err != nil {
+		return err
+	}
+	if _, err := tx.one(ctx, `INSERT INTO events (target_id, at, type, item, field, level, body) VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id`,
+		list(target, millis(e.At), e.Type, text(e.Item), text(e.Field), int(e.Level), body), &e.ID); err != nil {
+		return err
+	}
+	for _, v := range verdicts {
+		if v.Reason == e.Reason {
+			v.Reason = radar.Phrase{}
+		}
+		if err := tx.run(ctx, `INSERT INTO verdicts (event_id, group_name, level, score, tags, reason) VALUES ($1, $2, $3, $4, $5, $6)`,
+			e.ID, v.Group, int(v.Level), digits(v.Score), radar.TextList(v.Tags).String(), phrase(v.Reason)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Events streams events, oldest first.
+func (r Reader) Events(ctx context.Context, f Filter, visit func(radar.Event) error) error {
+	c := f.on("e.at")
+	c.add(f.Item != "", "e.item = ?", f.Item)
+	c.add(f.Field != "", "e.field = ?", f.Field)
+	return stream(ctx, r.statements, selectEvent+fromEvents+c.where()+` ORDER BY e.id`, c.args, eventColumns, visit)
+}
+
+// LatestEvents returns the newest events of at least a level, newest first.
+func (r Reader) LatestEvents(ctx context.Context, level radar.Level, limit int) ([]radar.Event, error) {
+	return all(ctx, r.statements, selectEvent+fromEvents+` WHERE e.level >= $1 ORDER BY e.id DESC LIMIT $2`, list(int(level), limit), eventColumns)
+}
+
+// Judged is an event as one group sees it: its level, score, tags and reason are that group's.
+type Judged struct {
+	radar.Event
+	Group string
+}
+
+const (
+	selectJudged = selectEvent + `, v.group_name, v.level, v.score, v.tags, v.reason`
+	joinVerdicts = ` JOIN verdicts v ON v.event_id = e.id`
+)
+
+// judgedColumns reads the verdict over the event; an empty reason leaves the event's.
+func judgedColumns(j *Judged) []any {
+	return append(eventColumns(&j.Event), &j.Group, &j.Level, replacedDecimal{&j.Score}, packed(&j.Tags), packed(&j.Reason))
+}
+
+// replacedDecimal is like decimal, but NULL clears the value.
+type replacedDecimal struct{ into *radar.Value }
+
+func (d replacedDecimal) Scan(source any) error {
+	*d.into = radar.Value{}
+	return decimal(d.into).Scan(source)
+}
+
+// Verdicts returns an event as each of its groups sees it.
+func (r Reader) Verdicts(ctx context.Context, event int64) ([]Judged, error) {
+	return all(ctx, r.statements, selectJudged+fromEvents+joinVerdicts+` WHERE e.id = $1 ORDER BY v.group_name`, list(event), judgedColumns)
+}

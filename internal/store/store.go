@@ -1,0 +1,129 @@
+// Package store keeps everything in SQLite or PostgreSQL, through one set of queries.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"sync"
+)
+
+// ErrConflict means that another commit reached the target or alert first.
+var ErrConflict = errors.New("another process recorded this first")
+
+// Store is an open database. Its own methods read; Write changes it.
+type Store struct {
+	Reader
+	readers, writers *sql.DB
+	writer           *writer
+}
+
+// Open opens and migrates the database: a file's path, or a postgres:// address.
+func Open(ctx context.Context, database string) (*Store, error) {
+	engine := dialectOf(database)
+	writers, readers, err := engine.open(database)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the database: %w", err)
+	}
+	if err := engine.migrate(ctx, writers); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot open the database %s: %w", engine.describe(database), err), writers.Close(), readers.Close())
+	}
+	return &Store{Reader{&statements{prepare: readers.PrepareContext}}, readers, writers, startWriter(writers, engine)}, nil
+}
+
+// Close finishes the writes in progress and closes the database.
+func (s *Store) Close() error {
+	s.writer.stop()
+	// The last connection to close checkpoints the log, which a read-only one cannot.
+	return errors.Join(s.readers.Close(), s.writers.Close())
+}
+
+// Reader holds the queries. Those of a Tx see its own writes.
+type Reader struct{ *statements }
+
+// statements prepares each query once.
+type statements struct {
+	prepare func(context.Context, string) (*sql.Stmt, error)
+	cache   sync.Map
+}
+
+func (s *statements) statement(ctx context.Context, query string) (*sql.Stmt, error) {
+	if cached, ok := s.cache.Load(query); ok {
+		return cached.(*sql.Stmt), nil
+	}
+	prepared, err := s.prepare(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	cached, raced := s.cache.LoadOrStore(query, prepared)
+	if raced {
+		err = prepared.Close()
+	}
+	return cached.(*sql.Stmt), err
+}
+
+// exec runs a statement and returns how many rows it changed.
+func (s *statements) exec(ctx context.Context, query string, args ...any) (int64, error) {
+	statement, err := s.statement(ctx, query)
+	if err != nil {
+		return 0, err
+	}
+	result, err := statement.ExecContext(ctx, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+func (s *statements) run(ctx context.Context, query string, args ...any) error {
+	_, err := s.exec(ctx, query, args...)
+	return err
+}
+
+// each scans every row into columns and calls visit, which must not query: it holds the connection.
+func (s *statements) each(ctx context.Context, query string, args, columns []any, visit func() error) (err error) {
+	statement, err := s.statement(ctx, query)
+	if err != nil {
+		return err
+	}
+	rows, err := statement.QueryContext(ctx, args...)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	for rows.Next() {
+		if err := rows.Scan(columns...); err != nil {
+			return err
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// one scans the only row into columns, and reports whether there was one.
+func (s *statements) one(ctx context.Context, query string, args []any, columns ...any) (found bool, err error) {
+	err = s.each(ctx, query, args, columns, func() error { found = true; return nil })
+	return found, err
+}
+
+// all collects the rows; columns says where in a T each column goes.
+func all[T any](ctx context.Context, s *statements, query string, args []any, columns func(*T) []any) (rows []T, err error) {
+	err = stream(ctx, s, query, args, columns, func(row T) error { rows = append(rows, row); return nil })
+	return rows, err
+}
+
+// stream is like all, but hands over one row at a time.
+func stream[T any](ctx context.Context, s *statements, query string, args []any, columns func(*T) []any, visit func(T) error) error {
+	var row, zero T
+	return s.each(ctx, query, args, columns(&row), func() error {
+		defer func() { row = zero }()
+		return visit(row)
+	})
+}
+
+func list(values ...any) []any { return values }
+
+func itself[T any](value *T) []any { return list(value) }

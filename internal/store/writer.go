@@ -1,0 +1,154 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+)
+
+// A commit takes the writes that are waiting, up to these bounds, so that the
+// database's lock is not kept from other processes for long.
+const (
+	maxGroup     = 64
+	maxGroupTime = 200 * time.Millisecond
+)
+
+// Tx is a transaction in progress.
+type Tx struct{ Reader }
+
+// Write runs change in a transaction, as the only writer, and returns once it
+// is committed. If change fails, nothing of it is kept. Once begun it is not
+// interrupted, since other writes may share its commit: it must use the context it is given.
+func (s *Store) Write(ctx context.Context, change func(context.Context, Tx) error) error {
+	w := &write{change: change, done: make(chan error, 1)}
+	select {
+	case s.writer.queue <- w:
+		return <-w.done
+	case <-s.writer.stopping:
+		return sql.ErrConnDone
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+type write struct {
+	change func(context.Context, Tx) error
+	err    error
+	done   chan error
+}
+
+// writer owns the one writing connection.
+type writer struct {
+	db       *sql.DB
+	engine   dialect
+	conn     *sql.Conn
+	tx       Tx
+	queue    chan *write
+	stopping chan struct{}
+	running  sync.WaitGroup
+}
+
+func startWriter(db *sql.DB, engine dialect) *writer {
+	w := &writer{db: db, engine: engine, queue: make(chan *write), stopping: make(chan struct{})}
+	w.running.Go(w.serve)
+	return w
+}
+
+func (w *writer) stop() {
+	close(w.stopping)
+	w.running.Wait()
+}
+
+func (w *writer) serve() {
+	defer w.disconnect()
+	for {
+		select {
+		case <-w.stopping:
+			return
+		case first := <-w.queue:
+			group, err := w.commit(context.Background(), first)
+			if err != nil {
+				err = fmt.Errorf("cannot write to the database: %w", err)
+				w.disconnect()
+			}
+			for _, member := range group {
+				member.done <- errors.Join(member.err, err)
+			}
+		}
+	}
+}
+
+// commit runs first, and whatever queues up meanwhile, in one transaction.
+func (w *writer) commit(ctx context.Context, first *write) (group []*write, err error) {
+	group = []*write{first}
+	if err := w.begin(ctx); err != nil {
+		return group, err
+	}
+	for next, started := first, time.Now(); next != nil; {
+		if err := w.apply(ctx, next); err != nil {
+			return group, err
+		}
+		if next = nil; len(group) < maxGroup && time.Since(started) < maxGroupTime {
+			select {
+			case next = <-w.queue:
+				group = append(group, next)
+			default:
+			}
+		}
+	}
+	return group, w.tx.run(ctx, "COMMIT")
+}
+
+func (w *writer) begin(ctx context.Context) (err error) {
+	if w.conn == nil {
+		if w.conn, err = w.db.Conn(ctx); err != nil {
+			return err
+		}
+		w.tx = Tx{Reader{&statements{prepare: w.conn.PrepareContext}}}
+	}
+	for _, statement := range w.engine.begin {
+		if err := w.tx.run(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *writer) apply(ctx context.Context, next *write) error {
+	if err := w.tx.run(ctx, "SAVEPOINT change"); err != nil {
+		return err
+	}
+	if next.err = w.guarded(ctx, next); next.err != nil {
+		if err := w.tx.run(ctx, "ROLLBACK TO SAVEPOINT change"); err != nil {
+			return err
+		}
+	}
+	return w.tx.run(ctx, "RELEASE SAVEPOINT change")
+}
+
+// guarded keeps one write's panic from taking the others with it.
+func (w *writer) guarded(ctx context.Context, next *write) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error while writing: %v", cause)
+		}
+	}()
+	return next.change(ctx, w.tx)
+}
+
+// disconnect discards the connection, and with it any transaction left open.
+func (w *writer) disconnect() {
+	if w.conn == nil {
+		return
+	}
+	w.tx.cache.Range(func(_, statement any) bool {
+		_ = statement.(*sql.Stmt).Close() // the connection is going anyway
+		return true
+	})
+	_ = w.conn.Raw(func(any) error { return driver.ErrBadConn }) // the only way to keep it out of the pool
+	w.conn = nil
+}
