@@ -57,7 +57,7 @@ func (x *Extractor) extract(r *reply, now time.Time) (Result, error) {
 	if len(x.fields.fields) > 0 {
 		var supplied radar.Fields
 		if x.fields.product && in.tree != nil {
-			supplied = rd.product(in.tree).fields()
+			supplied = rd.supply(&x.fields, in.tree)
 		}
 		result.Snapshot.Record = rd.record(&x.fields, in, supplied)
 		if defect := rd.fieldDefect(&x.fields, result.Snapshot); result.Defect.IsZero() {
@@ -141,7 +141,7 @@ func (rd *reading) fieldDefect(l *layout, s radar.Snapshot) radar.Phrase {
 }
 
 // GuessKind says how a reply is best read when nothing else is known: as a
-// feed, as JSON, as a product if it describes an offer, or else as a page.
+// feed, as JSON, as a product if it is clearly about one, or else as a page.
 func GuessKind(doc radar.Document) radar.Kind {
 	r := newReply(doc, "")
 	if _, err := r.feed(); err == nil {
@@ -154,7 +154,7 @@ func GuessKind(doc radar.Document) radar.Kind {
 		}
 	}
 	rd := reading{conventions: &conventions{}, reply: r}
-	if t, err := r.markup(); err == nil && rd.product(t).offered() {
+	if t, err := r.markup(); err == nil && rd.product(t).evident {
 		return radar.KindProduct
 	}
 	return radar.KindPage

@@ -19,8 +19,8 @@ type schemaGraph struct {
 	visits int
 }
 
-// schemaOffer reads the first product that is on offer, or else the first other thing that is.
-func (rd *reading) schemaOffer(roots []any) offer {
+// schemaOffer reads the product on offer that the page is about, or else the first other thing that is on offer.
+func (rd *reading) schemaOffer(roots []any, names []string) offer {
 	g := schemaGraph{conventions: rd.conventions, page: rd.reply.address(), byID: map[string]any{}}
 	things := mainThings(nil, roots)
 	for _, thing := range things {
@@ -29,14 +29,16 @@ func (rd *reading) schemaOffer(roots []any) offer {
 		}
 	}
 	var named, other offer
+	var products []offer
 	for _, thing := range things {
 		switch {
 		case hasType(thing, "product", "productgroup", "individualproduct", "productmodel"):
 			o := g.product(thing)
 			if o.offered() {
-				return o
+				products = append(products, o)
+			} else {
+				named.title = cmp.Or(named.title, o.title)
 			}
-			named.title = cmp.Or(named.title, o.title)
 		case other.offered():
 		case hasType(thing, "offer", "aggregateoffer"):
 			other = g.offer(thing)
@@ -45,10 +47,35 @@ func (rd *reading) schemaOffer(roots []any) offer {
 			other = g.product(thing)
 		}
 	}
+	if len(products) > 0 {
+		return mainProduct(products, names, named)
+	}
 	if other.offered() {
 		return named.or(other)
 	}
 	return named
+}
+
+// mainProduct picks the product that bears one of the page's names. Several others are a category or
+// recommendations, and so is a single one beside an unpriced product that does bear the name.
+func mainProduct(products []offer, names []string, unpriced offer) offer {
+	var titles []wording
+	for _, name := range names {
+		titles = append(titles, wordingOf(name))
+	}
+	likeness := func(o offer) (most float64) {
+		words := wordingOf(o.title)
+		for _, title := range titles {
+			most = max(most, words.likeness(title))
+		}
+		return most
+	}
+	best := slices.MaxFunc(products, func(a, b offer) int { return cmp.Compare(likeness(a), likeness(b)) })
+	several := slices.ContainsFunc(products, func(o offer) bool { return o.title != best.title && !o.price.Equal(best.price) })
+	if likeness(best) == 0 && (several || best.title != "" && likeness(unpriced) > 0) {
+		return unpriced
+	}
+	return best
 }
 
 // mainThings flattens what a page is about, leaving out lists and related products.

@@ -1,0 +1,181 @@
+package extract
+
+import (
+	"slices"
+
+	"github.com/shopspring/decimal"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/value"
+)
+
+// Merits are whole numbers that rest on structure and wording, and ties go to the
+// first on the page, so that a line more or less between two tags changes no choice.
+const (
+	// enoughMerit makes a tag the price where nothing else names one.
+	enoughMerit = 5
+	// sureMerit lets it overrule markup.
+	sureMerit = 7
+)
+
+// closeBy is how many steps part things that belong together.
+const closeBy = 40
+
+// shownPrice chooses the tag that the buyer pays; nil if none convinces. Other sources vouch for the amounts that they state.
+func (s *storefront) shownPrice(tags []*priceTag, buttons []button, vouched ...radar.Value) *priceTag {
+	tags = slices.DeleteFunc(slices.Clone(tags), func(tag *priceTag) bool {
+		return tag.role >= value.Former || !tag.classed && (!tag.alone || !s.within(closeBy/2, tag, buttons) && !tag.among(vouched))
+	})
+	s.demoteDearer(tags)
+	s.creditNearest(tags, s.headline, 3)
+	if b := s.nearestButton(buttons, s.headline); b != nil {
+		s.creditNearest(tags, b.box, 1)
+	}
+	var best *priceTag
+	for _, tag := range tags {
+		linked := tag.box.inside(nil, func(b *box) bool { return pageLink(b.node) != "" }) != nil
+		for _, sign := range []struct {
+			holds  bool
+			weight int
+		}{
+			{tag.marked, 1}, {tag.classed, 2}, {tag.alone, 1}, {tag.among(vouched), 2},
+			{tag.role == value.Plain, 1}, {tag.role == value.Sale, 2}, {tag.role == value.Fallback, -1},
+			{linked, -3}, {!s.within(closeBy, tag, buttons), -3},
+		} {
+			if sign.holds {
+				tag.merit += sign.weight
+			}
+		}
+		if tag.merit >= enoughMerit && (best == nil || tag.merit > best.merit) {
+			best = tag
+		}
+	}
+	return best
+}
+
+func (tag *priceTag) is(price radar.Value) bool {
+	amount, ok := price.Decimal()
+	return ok && amount.Equal(tag.Amount)
+}
+
+func (tag *priceTag) among(prices []radar.Value) bool { return slices.ContainsFunc(prices, tag.is) }
+
+// within reports whether a tag is at most some steps from the headline or from a button that buys.
+func (s *storefront) within(steps int, tag *priceTag, buttons []button) bool {
+	if s.headline == nil && len(s.runs) <= closeBy || s.headline != nil && s.distance(tag.first, s.headline) <= steps {
+		return true
+	}
+	return slices.ContainsFunc(buttons, func(b button) bool { return s.distance(tag.first, b.box) <= steps })
+}
+
+// creditNearest gives merit to the tags in the smallest box around an anchor that has any, and less to those in each larger one.
+func (s *storefront) creditNearest(tags []*priceTag, anchor *box, merit int) {
+	if anchor == nil {
+		for _, tag := range tags {
+			tag.merit++
+		}
+		return
+	}
+	var depths []int
+	for _, tag := range tags {
+		depths = append(depths, -anchor.shared(tag.box).depth)
+	}
+	rings := slices.Compact(slices.Sorted(slices.Values(depths)))
+	for i, tag := range tags {
+		tag.merit += max(0, merit-slices.Index(rings, depths[i]))
+	}
+}
+
+// demoteDearer settles two prices side by side, where only a style sheet strikes
+// one out or the two are a range. A far lower amount is no reduction, but a fee or a rate.
+func (s *storefront) demoteDearer(tags []*priceTag) {
+	for i := 1; i < len(tags); i++ {
+		low, high := tags[i-1], tags[i]
+		if high.first > low.end+1 || !s.beside(low.box, high.box) || low.Currency != high.Currency || low.Amount.Equal(high.Amount) {
+			continue
+		}
+		if high.Amount.LessThan(low.Amount) {
+			low, high = high, low
+		}
+		paired := low.marked == high.marked && low.alone && (low.classed || !high.classed) && (low.role == value.Sale || high.role != value.Sale)
+		if paired && low.role != value.Fallback && low.Amount.Mul(decimal.NewFromInt(4)).GreaterThan(high.Amount) {
+			high.role = value.Fallback
+		}
+	}
+}
+
+// overrules reports whether the chosen tag is better evidence than a price that markup states.
+func (s *storefront) overrules(best *priceTag, tags []*priceTag, stated radar.Value) bool {
+	amount, _ := stated.Decimal()
+	// Markup in cents, or with a mark for thousands that machines take for a point.
+	if best.Amount.Shift(2).Equal(amount) || best.Amount.Shift(-3).Equal(amount) {
+		return true
+	}
+	role, shown := value.Incidental, false
+	for _, tag := range tags {
+		if tag.is(stated) {
+			role, shown = min(role, tag.role), true
+		}
+	}
+	switch {
+	case !shown:
+		return s.anchored && best.merit >= sureMerit && best.marked && best.role != value.Fallback && s.distance(best.first, s.headline) <= closeBy
+	case role == value.Fallback:
+		return best.role == value.Sale && best.Amount.LessThan(amount)
+	default:
+		return role == value.Former && best.Amount.LessThan(amount) || role == value.Incidental && best.merit >= sureMerit
+	}
+}
+
+// currencyShown reads a tag's sign in the light of what other sources state.
+func (s *storefront) currencyShown(tag *priceTag, stated string) string {
+	read := tag.Currency
+	if read == value.Currency(tag.text, s.locale) {
+		read = value.Currency(tag.text, s.regional)
+	}
+	return s.currencyOf(tag.text, read, stated)
+}
+
+// proseBytes is how much running text makes a page an article, unless it has a button that buys or a word on stock.
+const proseBytes = 1500
+
+// sellsOne reports whether the page is clearly about one product at the chosen price.
+func (s *storefront) sellsOne(best *priceTag, tags []*priceTag, stockKnown bool) bool {
+	if best == nil || s.headline == nil {
+		return false
+	}
+	// The rows of a price list or a table of plans are all as good as each other.
+	rivals := map[string]bool{}
+	for _, tag := range tags {
+		if tag.merit >= best.merit-1 && tag.role < value.Fallback {
+			rivals[tag.Amount.String()] = true
+		}
+	}
+	if len(rivals) > 2 || len(rivals) == 2 && !s.besideHeadline(best) {
+		return false
+	}
+	if stockKnown {
+		return true
+	}
+	prose := 0
+	for _, r := range s.runs {
+		if len(r.text) > shortBytes {
+			prose += len(r.text)
+		}
+	}
+	called := best.classed || best.role == value.Plain || best.role == value.Sale
+	return called && best.marked && best.alone && len(rivals) <= 1 && s.besideHeadline(best) && prose < proseBytes
+}
+
+func (s *storefront) besideHeadline(tag *priceTag) bool {
+	return s.distance(tag.first, s.headline) <= closeBy/2 && tag.box.inside(s.headline.shared(tag.box), func(b *box) bool {
+		return !b.holds(s.headline) && s.repeated(b)
+	}) == nil
+}
+
+// repeated reports whether a box with a name and an amount has a neighbour that is built like it.
+func (s *storefront) repeated(b *box) bool {
+	next := b.next
+	return next != nil && b.end-b.first > 1 && next.node.Data == b.node.Data && attribute(next.node, "class") == attribute(b.node, "class") &&
+		next.end-next.first == b.end-b.first && s.amounts(next) > 0 && value.RoleBefore(s.runs[b.first].text) == value.Unlabelled
+}
