@@ -19,6 +19,8 @@ type offer struct {
 	price    radar.Value
 	currency string
 	inStock  radar.Value
+	// later is true for a pre-order or a back order, whose button works though nothing is in stock.
+	later bool
 	// url is set where the offer is for one variant.
 	url string
 }
@@ -32,6 +34,9 @@ func (o offer) or(other offer) offer {
 	}
 	if o.price.Equal(other.price) {
 		o.currency = cmp.Or(o.currency, other.currency)
+	}
+	if o.inStock.IsNull() {
+		o.later = other.later
 	}
 	o.title, o.inStock, o.url = cmp.Or(o.title, other.title), cmp.Or(o.inStock, other.inStock), cmp.Or(o.url, other.url)
 	return o
@@ -68,7 +73,7 @@ var visiblePage = radar.Say("the visible page", "页面显示的内容")
 func (rd *reading) product(t *tree) finding {
 	graph := rd.openGraph(t)
 	names := []string{graph.title, t.title()}
-	page := rd.newStorefront(t, names)
+	page := rd.newStorefront(t, rd.reply.address(), names)
 	var headline string
 	if page.headline != nil {
 		headline = visibleText(page.headline.node, nil)
@@ -88,13 +93,16 @@ func (rd *reading) product(t *tree) finding {
 
 	tags, buttons := page.priceTags(), page.buttons()
 	tag := page.shownPrice(tags, buttons, sources[0].price, sources[1].price, graph.price, state.price)
+	if tag != nil && tag.merit < sureMerit && !state.price.IsNull() && !tag.among([]radar.Value{state.price, fromCents(state.price), markup.price}) {
+		tag = nil
+	}
 	var shown offer
 	if tag != nil {
 		shown.price = radar.Number(tag.Amount)
 		shown.currency = page.currencyShown(tag, cmp.Or(markup.currency, rd.currency, state.currency))
 	}
 	var sure bool
-	shown.inStock, sure = page.shownStock(buttons, tag)
+	shown.inStock, sure = page.shownStock(buttons, tag, markup.later || strings.Contains(markup.url, "?"))
 
 	f := finding{offer: markup.or(shown).or(state)}
 	f.evident = markup.offered() || page.sellsOne(tag, tags, !shown.inStock.IsNull()) ||
@@ -158,14 +166,18 @@ func (c *conventions) openGraph(t *tree) offer {
 	meta := map[string]string{}
 	for n := range t.elements(atom.Meta) {
 		name := strings.ToLower(cmp.Or(attribute(n, "property"), attribute(n, "name")))
+		if name == "price" {
+			continue // without og: it has no agreed meaning
+		}
 		name = strings.TrimPrefix(name, "og:")
 		if _, seen := meta[name]; !seen && name != "" {
 			meta[name] = fold(attribute(n, "content"))
 		}
 	}
-	o := offer{title: meta["title"], inStock: c.availability(cmp.Or(meta["product:availability"], meta["availability"]))}
+	o := c.statedStock(cmp.Or(meta["product:availability"], meta["availability"]))
+	o.title = meta["title"]
 	for _, price := range []string{"product:sale_price", "product:price", "price"} {
-		o = o.or(c.statedPrice(meta[price+":amount"], cmp.Or(meta[price+":currency"], meta["product:price:currency"])))
+		o = o.or(c.statedPrice(cmp.Or(meta[price+":amount"], meta[price]), cmp.Or(meta[price+":currency"], meta["product:price:currency"])))
 	}
 	return o
 }
@@ -196,6 +208,10 @@ var availabilities = map[string]bool{
 }
 
 var wordBreaks = strings.NewReplacer(" ", "", "_", "", "-", "")
+
+func (c *conventions) statedStock(text string) offer {
+	return offer{inStock: c.availability(text), later: value.IsPreorder(schemaTerm(text))}
+}
 
 func (c *conventions) availability(text string) radar.Value {
 	if inStock, ok := availabilities[wordBreaks.Replace(schemaTerm(text))]; ok {

@@ -43,7 +43,7 @@ var hintWords = sync.OnceValue(func() map[string]hint {
 		hintSale:     "sale sales special final current now new our offer promo promotional deal actual reduced discounted buying selling",
 		hintFallback: "regular normal list base standard retail unit member vip net excl excluding used total",
 		hintFormer:   "old was original origin orig previous prev before former compare rrp msrp mrp uvp market ancien antes anterior",
-		hintStruck:   "strike striked strikethrough struck crossed crossout linethrough barre barred tachado oldprice priceold wasprice del",
+		hintStruck:   "strike striked strikethrough struck crossed crossout linethrough barre barred tachado del",
 		hintIncidental: "shipping delivery freight postage versand livraison frete yunfei installment installments instalment instalments " +
 			"monthly financing finance credit cuotas parcela parcelas parcelamento fenqi save saving savings coupon voucher " +
 			"perunit priceper ppu grundpreis bonus points ecotax ecopart warranty insurance deposit",
@@ -78,8 +78,8 @@ func hintsOf(names string) hint {
 		if hidingClass(name) && !strings.Contains(names, "-block") && !strings.Contains(names, "-flex") && !strings.Contains(names, ":") {
 			h |= hintHidden
 		}
-		// A class such as "disabled:opacity-50" is a rule, not a state.
-		if strings.Contains(name, ":") {
+		// "disabled:opacity-50" is a rule for later, and "has-shipping" is not what the box is.
+		if strings.Contains(name, ":") || strings.HasPrefix(name, "has-") || strings.HasPrefix(name, "with-") {
 			continue
 		}
 		letters, starts := splitWords(name)

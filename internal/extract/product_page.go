@@ -2,6 +2,8 @@ package extract
 
 import (
 	"cmp"
+	"net/url"
+	"path"
 	"strings"
 	"unicode"
 
@@ -14,7 +16,7 @@ import (
 // storefront is a page as a buyer sees it: pieces of text in nested boxes.
 type storefront struct {
 	*conventions
-	// regional is the locale that the page declares, which tells whose $ or ¥ it means.
+	// regional is the locale that tells whose $ or ¥ it means.
 	regional value.Locale
 	runs     []textRun
 	// headline is the box with the product's name, if one was found.
@@ -63,13 +65,10 @@ const (
 	elsewhere
 )
 
-func (c *conventions) newStorefront(t *tree, names []string) *storefront {
+func (c *conventions) newStorefront(t *tree, address *url.URL, names []string) *storefront {
 	s := &storefront{conventions: c, regional: c.locale, hints: map[string]hint{}}
-	for n := range t.elements(atom.Html) {
-		if c.locale == (value.Locale{}) {
-			s.regional, _ = value.ParseLocale(attribute(n, "lang")) // an unknown language is none
-		}
-		break
+	if c.locale == (value.Locale{}) {
+		s.regional = regionOf(t, address)
 	}
 	s.add(&box{node: t.root, place: ownPlace})
 	s.findHeadline(names)
@@ -86,6 +85,23 @@ func (c *conventions) newStorefront(t *tree, names []string) *storefront {
 	return s
 }
 
+// regionOf prefers the country of the address to the page's language, which many themes leave at en-US.
+func regionOf(t *tree, address *url.URL) value.Locale {
+	var tag string
+	for n := range t.elements(atom.Html) {
+		tag = attribute(n, "lang")
+		break
+	}
+	if address != nil {
+		// Shops all over the world use .co.
+		if ending := path.Ext(address.Hostname()); len(ending) == len(".au") && ending != ".co" && !hasDigit(ending) {
+			tag = "en-" + ending[1:]
+		}
+	}
+	locale, _ := value.ParseLocale(tag) // an unknown one is none
+	return locale
+}
+
 func (s *storefront) add(b *box) {
 	b.first = len(s.runs)
 	if isBlock(b.node) {
@@ -97,7 +113,8 @@ func (s *storefront) add(b *box) {
 		case n.Type == html.TextNode:
 			s.addText(b, n.Data)
 		case n.DataAtom == atom.Select, n.DataAtom == atom.Input && attribute(n, "type") == "radio":
-			b.choice = true
+			name := strings.ToLower(attribute(n, "name") + attribute(n, "id"))
+			b.choice = b.choice || !strings.Contains(name, "qty") && !strings.Contains(name, "quantity")
 		case n.Type != html.ElementNode, neverShown(n), n.DataAtom == atom.Svg, hidden(n):
 		default:
 			child := &box{node: n, parent: b, prev: prev, depth: b.depth + 1}
@@ -169,6 +186,15 @@ func controlLabel(n *html.Node) string {
 			return attribute(n, "value")
 		case "image":
 			return attribute(n, "alt")
+		}
+	case atom.Img:
+		if alt := attribute(n, "alt"); n.Parent.DataAtom == atom.A && len(alt) <= 24 && value.IsBuyLabel(alt) {
+			return alt
+		}
+	case atom.A:
+		// A picture that calls a script has only the script's name to go by.
+		if call, ok := strings.CutPrefix(attribute(n, "href"), "javascript:"); ok && hintsOf(call).has(hintBuy) {
+			return "add to cart"
 		}
 	case atom.Button:
 		return cmp.Or(attribute(n, "aria-label"), attribute(n, "title"))

@@ -13,6 +13,7 @@ import (
 const (
 	shopTop = `<title>Copper Kettle | Hearth</title><header><h1 class="logo"><a href="/">Hearth</a></h1>
 		<nav><a href="/cheap">Gifts at $10</a></nav><p>Free shipping over $50</p></header>`
+	sizes     = `<select name="size"><option>1 l<option>2 l</select>`
 	buyButton = `<button>Add to cart</button>`
 	tile      = `<div class="c"><a href="/p/%[1]d"><img src="%[1]d.png"></a><a href="/p/%[1]d">Enamel teapot no. %[1]d</a>
 		<span class="price">$1%[1]d.00</span><button>Add to cart</button></div>`
@@ -61,6 +62,9 @@ func TestShownPrice(t *testing.T) {
 		`<p class="price-old">$50</p><p class="price">$39.90</p>`:                                      "39.9 USD -",
 		`<p class="price">Was $50, now $39.90 (save $10.10)</p>`:                                       "39.9 USD -",
 		`<p><span class="x1">$50.00</span><span class="x2">$39.90</span></p>`:                          "39.9 USD -",
+		`<p><i>Save 10</i><b class="price">$39<span>90</span></b></p>`:                                 "39.9 USD -",
+		`<p class="price-old">36.00€</p><p class="price">Ex Tax: 30.00€</p>`:                           "36 EUR -",
+		`<p class="price-old">40€</p><p class="price">36€</p><p class="price">Ex Tax: 30€</p>`:         "36 EUR -",
 		`<p class="regular-price">$39.90</p>`:                                                          "39.9 USD -",
 		`<table><tr><td>RRP:<td>£50<tr><td>Price:<td>£39.90<tr><td>You save:<td>£10.10</table>`:        "39.9 GBP -",
 		`<p>or 4 payments of <b class="price">$9.98</b></p><p class="price">$39.90</p>`:                "39.9 USD -",
@@ -85,13 +89,55 @@ func TestShownPrice(t *testing.T) {
 		`<p>分期 ¥158.25×12期</p><p class="price"><b>1899</b>元</p>`:                                      "1899 CNY -",
 		`<p>¥158.25/期</p><p>原价2299元 现价1899元 立省400元</p>`:                                               "1899 CNY -",
 		`<p>售 价：<b>1899</b></p><p>会员价：<b>¥1799</b></p>`:                                               "1899 - -",
+		`<p>(1点=1元)</p><p><b>特价</b> <i>85</i>折 <b>1899</b><i>元起</i></p>`:                              "1899 CNY -",
 		`<p>定金 ¥100</p><p>原价 ¥2299</p>`:                                                               "- - -",
 	})
 }
 
-func TestShownCurrencyFollowsTheLanguage(t *testing.T) {
+// TestShopLayouts has the habits of widespread shop software.
+func TestShopLayouts(t *testing.T) {
+	checkTerms(t, kettlePage, map[string]string{
+		`<p class="price"><del><bdi><i>$</i>50.00</bdi></del> <span class="screen-reader-text">Original price was: $50.00.</span>
+			<ins><bdi><i>$</i>39.00</bdi></ins><span class="screen-reader-text">Current price is: $39.00.</span></p>
+			<p class="stock in-stock">8 in stock (can be backordered)</p><form class="cart"><button name="add-to-cart">Add to basket</button></form>`: "39 USD true",
+		`<div class="price price--on-sale"><div class="price__regular"><span class="visually-hidden">Regular price</span><span class="price-item price-item--regular">$39.00</span></div>
+			<div class="price__sale"><span class="visually-hidden">Regular price</span><s class="price-item">$50.00</s><span class="visually-hidden">Sale price</span>
+			<span class="price-item price-item--sale">$39.00</span></div><span class="badge price__badge-sale">Sale</span><span class="badge price__badge-sold-out">Sold out</span></div>
+			<p>Shipping calculated at checkout.</p><button name="add"><span>Add to cart</span></button>`: "39 USD true",
+		`<div class="price-box price-final_price"><span class="old-price"><span class="price-label">Regular Price</span><span class="price">€50.00</span></span>
+			<span class="special-price"><span class="price-label">Special Price</span><span class="price">€39.00</span></span></div>
+			<div class="stock unavailable"><span>Out of stock</span></div>`: "39 EUR false",
+		`<div class="product-prices"><div class="product-discount"><span class="regular-price">50,00 €</span></div><div class="product-price has-discount">
+			<div class="current-price"><span>39,00 €</span><span class="discount discount-amount">Économisez 11,00 €</span></div></div></div>
+			<div class="product-add-to-cart"><button class="btn add-to-cart"><i class="material-icons">shopping_cart</i> Ajouter au panier</button></div>`: "39 EUR true",
+		`<div><span class="savingsPercentage">-22%</span><span class="price-to-pay"><span class="offscreen">$39.50</span><span aria-hidden="true"><span>$</span>
+			<span class="price-whole">39<span class="price-decimal">.</span></span><span class="price-fraction">50</span></span></span>
+			<span>(<span class="price">$1.10</span> / Ounce)</span></div><div>List Price: <span class="price">$50.00</span></div>`: "39.5 USD -",
+		`<div class="tw-a"><span class="text-xl line-through">£50</span><span class="text-2xl font-bold">£39</span></div>
+			<div class="hidden md:flex"><button class="bg-black disabled:bg-gray-200">Add to bag</button></div>`: "39 GBP true",
+		`<div class="price has-free-shipping"><span>$39.00</span></div>`:                                        "39 USD -",
+		`<div class="price"><span class="price-discount">$39.00</span><span class="price-was">$50</span></div>`: "39 USD -",
+		`<div class="price"><span>1 299:-</span></div><button>Lägg i varukorgen</button>`:                       "1299 - true",
+		`<div><span class="price">$39.00</span><span>Save $11</span></div><div>Earn 39 points</div>`:            "39 USD -",
+		`<div>Sold by Hearth and fulfilled by us <span class="price">$39.00</span></div>`:                       "39 USD -",
+	})
+	checkTerms(t, phonePage, map[string]string{
+		`<div class="summary-price"><div class="dt">商 城 价</div><div class="dd"><span class="p-price"><span>￥</span><span class="price">1899.00</span></span>
+			<a href="#none">降价通知</a></div></div><div class="summary-quan"><span>满1000减50</span></div><div id="store-prompt"><strong>无货</strong>，此商品暂时售完</div>
+			<a href="#none" class="btn-special btn-disable">加入购物车</a>`: "1899 CNY false",
+		`<ul><li>市场价格：<font class="market">￥2278元</font><li>本店售价：<font class="shop">￥1899元</font><li>注册用户：<font class="shop">￥1799元</font>
+			<li>商品总价：<font class="shop">￥1899元</font></ul><a href="javascript:addToCart(9)"><img src="buy.gif"></a>`: "1899 CNY true",
+		`<div class="price_info"><p>抢购价</p><p id="now-price"><span>¥</span>18.90</p><div>(4.2折)</div><div id="original-price">定价 <span>¥</span>45.00</div></div>`: "18.9 CNY -",
+	})
+}
+
+func TestShownCurrencyFollowsTheRegion(t *testing.T) {
 	page := func(lang string) string { return `<html lang="` + lang + `">` + kettlePage(`<p class="price">$39</p>`) }
 	checkTerms(t, page, map[string]string{"en-AU": "39 AUD -", "zh-TW": "39 TWD -", "de": "39 USD -", "?": "39 USD -"})
+	doc := radar.Document{URL: "https://shop.example.nz/kettle", Body: []byte(page("en-US"))}
+	if got := terms(mustCompile(t, Rules{Kind: radar.KindProduct}).Extract(doc, now)); got != "39 NZD -" {
+		t.Errorf("at an address in New Zealand: got %s", got)
+	}
 }
 
 func TestShownStock(t *testing.T) {
@@ -101,17 +147,17 @@ func TestShownStock(t *testing.T) {
 		`<input type="submit" value="In den Warenkorb">`:       "39 USD true",
 		`<button class="disabled:opacity-50">Buy now</button>`: "39 USD true",
 		`<p>Only 3 left</p>`: "39 USD true",
-		buyButton + `<p class="sold-out-message">Sold out</p>`:                         "39 USD true",
-		buyButton + `<p>Unavailable in store</p>`:                                      "39 USD true",
-		`<ul class="sizes"><li><button disabled>Sold out</button></ul>` + buyButton:    "39 USD true",
-		`<button disabled>Add to cart</button>`:                                        "39 USD false",
-		`<button name="add" disabled>Sold out</button>`:                                "39 USD false",
-		`<button>Pre-order now</button>`:                                               "39 USD false",
-		`<p>Available for pre-order</p>` + buyButton:                                   "39 USD false",
-		`<p class="availability">Out of stock</p>` + buyButton:                         "39 USD false",
-		`<p>Currently unavailable</p>`:                                                 "39 USD false",
-		`<select><option>1 l<option>2 l</select><button disabled>Add to cart</button>`: "39 USD -",
-		`<p>Available colours:</p>`:                                                    "39 USD -",
+		buyButton + `<p class="sold-out-message">Sold out</p>`:                      "39 USD true",
+		buyButton + `<p>Unavailable in store</p>`:                                   "39 USD true",
+		`<ul class="sizes"><li><button disabled>Sold out</button></ul>` + buyButton: "39 USD true",
+		`<button disabled>Add to cart</button>`:                                     "39 USD false",
+		`<button name="add" disabled>Sold out</button>`:                             "39 USD false",
+		`<button>Pre-order now</button>`:                                            "39 USD false",
+		`<p>Available for pre-order</p>` + buyButton:                                "39 USD false",
+		`<p class="availability">Out of stock</p>` + buyButton:                      "39 USD false",
+		`<p>Currently unavailable</p>`:                                              "39 USD false",
+		sizes + `<button disabled>Add to cart</button>`:                             "39 USD -",
+		`<p>Available colours:</p>`:                                                 "39 USD -",
 	})
 	phone := func(details string) string { return phonePage(`<p>售价：¥1899</p>` + details) }
 	checkTerms(t, phone, map[string]string{
@@ -119,8 +165,9 @@ func TestShownStock(t *testing.T) {
 		`<p>库存：<b>12</b> 件</p>`: "1899 CNY true",
 		`<p>库存：<b>0</b> 件</p>`:  "1899 CNY false",
 		`<a class="btn btn-disable" href="#">加入购物车</a><a href="#">到货通知</a>`: "1899 CNY false",
-		`<button>到货通知</button>`:                  "1899 CNY false",
-		`<p>预售，30 天内发货</p><button>立即购买</button>`: "1899 CNY false",
+		`<a href="/cart"><img alt="立即购买"></a>`:                              "1899 CNY true",
+		`<button>到货通知</button>`:                                             "1899 CNY false",
+		`<p>预售，30 天内发货</p><button>立即购买</button>`:                            "1899 CNY false",
 	})
 }
 
@@ -152,6 +199,9 @@ func TestSourcesDisagree(t *testing.T) {
 		{linkedKettle("45", "InStock") + kettlePage(`<p>$39</p>`), "45 CAD true", "chose 45 from JSON-LD over 39 in the visible page"},
 		{linkedKettle("39", "InStock") + kettlePage(`<button disabled>Sold out</button>`), "39 CAD false", `field "in_stock": sources disagree: chose false`},
 		{linkedKettle("39", "InStock") + kettlePage(`<button disabled>Add to cart</button>`), "39 CAD true", "chose true from JSON-LD"},
+		{linkedKettle("30", "InStock") + kettlePage(`<p class="price">$36</p><p>$30 ex tax</p>`), "36 CAD true", "chose 36"},
+		{linkedKettle("39", "OutOfStock") + kettlePage(sizes+buyButton), "39 CAD true", "chose true from the visible page"},
+		{linkedKettle("39", "PreOrder") + kettlePage(sizes+buyButton), "39 CAD false", "chose false from JSON-LD"},
 		{linkedKettle("39", "OutOfStock") + kettlePage(buyButton), "39 CAD false", "chose false from JSON-LD"},
 	} {
 		result := run(t, Rules{Kind: radar.KindProduct}, c.body)

@@ -23,8 +23,9 @@ const closeBy = 40
 
 // shownPrice chooses the tag that the buyer pays; nil if none convinces. Other sources vouch for the amounts that they state.
 func (s *storefront) shownPrice(tags []*priceTag, buttons []button, vouched ...radar.Value) *priceTag {
+	reinstateGross(tags)
 	tags = slices.DeleteFunc(slices.Clone(tags), func(tag *priceTag) bool {
-		return tag.role >= value.Former || !tag.classed && (!tag.alone || !s.within(closeBy/2, tag, buttons) && !tag.among(vouched))
+		return tag.role >= value.Former || !tag.classed && (!tag.alone || !tag.labelled && !s.within(closeBy/2, tag, buttons) && !tag.among(vouched))
 	})
 	s.demoteDearer(tags)
 	s.creditNearest(tags, s.headline, 3)
@@ -38,8 +39,8 @@ func (s *storefront) shownPrice(tags []*priceTag, buttons []button, vouched ...r
 			holds  bool
 			weight int
 		}{
-			{tag.marked, 1}, {tag.classed, 2}, {tag.alone, 1}, {tag.among(vouched), 2},
-			{tag.role == value.Plain, 1}, {tag.role == value.Sale, 2}, {tag.role == value.Fallback, -1},
+			{tag.marked, 1}, {tag.classed || tag.labelled, 2}, {tag.alone, 1}, {tag.among(vouched), 2},
+			{tag.role == value.Plain, 1}, {tag.role == value.Sale, 2}, {tag.role == value.Fallback, -1}, {tag.role == value.Net, -2},
 			{linked, -3}, {!s.within(closeBy, tag, buttons), -3},
 		} {
 			if sign.holds {
@@ -50,7 +51,35 @@ func (s *storefront) shownPrice(tags []*priceTag, buttons []button, vouched ...r
 			best = tag
 		}
 	}
+	// Away from the headline, a choice among equals would be a guess.
+	if best != nil && !best.among(vouched) && !s.within(closeBy/2, best, nil) && rivals(tags, best.merit) > 2 {
+		return nil
+	}
 	return best
+}
+
+// rivals counts the different amounts that have some merit and may be the price to pay.
+func rivals(tags []*priceTag, merit int) int {
+	amounts := map[string]bool{}
+	for _, tag := range tags {
+		if tag.merit >= merit && tag.role < value.Fallback {
+			amounts[tag.Amount.String()] = true
+		}
+	}
+	return len(amounts)
+}
+
+// reinstateGross takes an amount that is followed by itself without tax for the price, though
+// its class calls it old: some templates keep that name whether or not there is a new one.
+func reinstateGross(tags []*priceTag) {
+	highestTax := decimal.New(128, -2)
+	for i := 1; i < len(tags); i++ {
+		gross, net := tags[i-1], tags[i]
+		if gross.role == value.Former && !gross.struck && net.role == value.Net && net.first <= gross.end+1 &&
+			net.Amount.LessThan(gross.Amount) && net.Amount.Mul(highestTax).GreaterThan(gross.Amount) {
+			gross.role = value.Unlabelled
+		}
+	}
 }
 
 func (tag *priceTag) is(price radar.Value) bool {
@@ -98,8 +127,8 @@ func (s *storefront) demoteDearer(tags []*priceTag) {
 			low, high = high, low
 		}
 		paired := low.marked == high.marked && low.alone && (low.classed || !high.classed) && (low.role == value.Sale || high.role != value.Sale)
-		if paired && low.role != value.Fallback && low.Amount.Mul(decimal.NewFromInt(4)).GreaterThan(high.Amount) {
-			high.role = value.Fallback
+		if paired && low.role < value.Fallback && low.Amount.Mul(decimal.NewFromInt(4)).GreaterThan(high.Amount) {
+			high.role = max(high.role, value.Fallback)
 		}
 	}
 }
@@ -118,12 +147,19 @@ func (s *storefront) overrules(best *priceTag, tags []*priceTag, stated radar.Va
 		}
 	}
 	switch {
+	case best.Amount.Sub(amount).Abs().LessThan(decimal.NewFromInt(1)) && (best.Amount.IsInteger() || !shown && amount.Exponent() < -2):
+		return !best.Amount.IsInteger() // markup is unrounded, or the page has its cents apart
+	case role == value.Net:
+		return best.role != value.Net && best.Amount.GreaterThan(amount)
 	case !shown:
-		return s.anchored && best.merit >= sureMerit && best.marked && best.role != value.Fallback && s.distance(best.first, s.headline) <= closeBy
+		// Stale markup is not far off; a very different amount is the price of something else.
+		alike := best.Amount.LessThan(amount.Add(amount)) && amount.LessThan(best.Amount.Mul(decimal.NewFromInt(3)))
+		return alike && s.anchored && best.merit >= sureMerit && best.marked && best.role < value.Fallback && s.distance(best.first, s.headline) <= closeBy
 	case role == value.Fallback:
 		return best.role == value.Sale && best.Amount.LessThan(amount)
 	default:
-		return role == value.Former && best.Amount.LessThan(amount) || role == value.Incidental && best.merit >= sureMerit
+		return role == value.Former && best.role != value.Net && best.Amount.LessThan(amount) ||
+			role == value.Incidental && best.merit >= sureMerit && best.Amount.GreaterThan(amount.Add(amount))
 	}
 }
 
@@ -145,13 +181,8 @@ func (s *storefront) sellsOne(best *priceTag, tags []*priceTag, stockKnown bool)
 		return false
 	}
 	// The rows of a price list or a table of plans are all as good as each other.
-	rivals := map[string]bool{}
-	for _, tag := range tags {
-		if tag.merit >= best.merit-1 && tag.role < value.Fallback {
-			rivals[tag.Amount.String()] = true
-		}
-	}
-	if len(rivals) > 2 || len(rivals) == 2 && !s.besideHeadline(best) {
+	equals := rivals(tags, best.merit-1)
+	if equals > 2 || equals == 2 && !s.besideHeadline(best) {
 		return false
 	}
 	if stockKnown {
@@ -163,8 +194,7 @@ func (s *storefront) sellsOne(best *priceTag, tags []*priceTag, stockKnown bool)
 			prose += len(r.text)
 		}
 	}
-	called := best.classed || best.role == value.Plain || best.role == value.Sale
-	return called && best.marked && best.alone && len(rivals) <= 1 && s.besideHeadline(best) && prose < proseBytes
+	return (best.classed || best.labelled) && best.marked && best.alone && equals <= 1 && s.besideHeadline(best) && prose < proseBytes
 }
 
 func (s *storefront) besideHeadline(tag *priceTag) bool {

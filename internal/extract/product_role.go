@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,7 +15,7 @@ import (
 // last amounts of a text have the runs around it for neighbours.
 func (s *storefront) describe(tag *priceTag, opens, closes bool) {
 	before, after := tag.Before, tag.After
-	tag.alone = utf8.RuneCountInString(before) <= 20 && utf8.RuneCountInString(after) <= 25
+	tag.alone = utf8.RuneCountInString(before) <= 20 && utf8.RuneCountInString(after) <= 25 && (!opens || !hasDigit(before))
 	if opens && !strings.ContainsFunc(before, unicode.IsLetter) {
 		label, sentence := s.labelBefore(tag)
 		before, tag.alone = strings.TrimSpace(label+" "+before), tag.alone && !sentence
@@ -30,6 +31,7 @@ func (s *storefront) describe(tag *priceTag, opens, closes bool) {
 		labelled = value.Unlabelled // the high end of a range
 	}
 	tag.role = max(labelled, value.RoleAfter(after, ownTail))
+	tag.labelled = labelled == value.Plain || labelled == value.Sale && (tag.marked || strings.ContainsAny(before, "价價"))
 
 	// A box with several amounts says nothing of any one of them, as in "price-box has-old-price".
 	var h hint
@@ -41,18 +43,16 @@ func (s *storefront) describe(tag *priceTag, opens, closes bool) {
 		h |= s.hint(b) & hintIncidental
 	}
 	tag.classed = (h | s.nearHints(tag.box, 2*tagRuns)).has(hintPrice)
+	tag.struck = h.has(hintStruck) || tag.box.inside(nil, func(b *box) bool { return struckOut(b.node) }) != nil
 	switch {
-	case s.struck(tag.box) && h.has(hintStruck), h.has(hintFormer) && tag.classed:
+	case tag.struck, h.has(hintFormer) && tag.classed:
 		tag.role = max(tag.role, value.Former)
-	case h.has(hintIncidental) && labelled != value.Sale && labelled != value.Plain:
+	case h.has(hintIncidental) && !tag.labelled:
 		tag.role = value.Incidental
 	case h.has(hintSale) && tag.classed:
 		tag.role = max(tag.role, value.Sale)
 	case h.has(hintFallback) && tag.classed && labelled != value.Sale, h.has(hintOption):
 		tag.role = max(tag.role, value.Fallback)
-	}
-	if tag.box.inside(nil, func(b *box) bool { return struckOut(b.node) }) != nil {
-		tag.role = max(tag.role, value.Former)
 	}
 }
 
@@ -76,10 +76,13 @@ func digitsOf(text string) string {
 	}, text)
 }
 
+var labelGap = regexp.MustCompile(`^(?:[:：(]+|\d\.?\d?|[\d. ]*折)$`)
+
 // labelBefore returns the run that leads up to a tag, and whether it is a sentence that the tag is part of.
 func (s *storefront) labelBefore(tag *priceTag) (label string, sentence bool) {
 	at := tag.first - 1
-	if at > 0 && strings.Trim(s.runs[at].text, ":：(") == "" {
+	// A colon, or a discount in tenths such as 7折, may stand between a label and its price.
+	for at > 0 && s.runs[at-1].line == s.runs[at].line && tag.first-at <= 3 && labelGap.MatchString(s.runs[at].text) {
 		at--
 	}
 	if at < 0 {
@@ -92,8 +95,9 @@ func (s *storefront) labelBefore(tag *priceTag) (label string, sentence bool) {
 	long := utf8.RuneCountInString(r.text) > 30
 	around := tag.box.shared(r.box)
 	if r.line == s.runs[tag.first].line {
-		// A badge such as "Save 20%" labels nothing, and nor does another price.
-		if hasDigit(r.text) && r.box != around && (strings.Contains(r.text, "%") || len(value.Mentions(r.text, s.locale)) > 0) {
+		// A badge such as "Save 20" has its own number, and so has another price.
+		last, _ := utf8.DecodeLastRuneInString(r.text)
+		if hasDigit(r.text) && r.box != around && (unicode.IsDigit(last) || strings.Contains(r.text, "%") || len(value.Mentions(r.text, s.locale)) > 0) {
 			return "", false
 		}
 		return r.text, long

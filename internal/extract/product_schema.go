@@ -139,7 +139,8 @@ func (g *schemaGraph) offer(thing any) offer {
 // terms reads what a thing itself says of price and stock.
 func (g *schemaGraph) terms(thing any) offer {
 	currency := schemaText(thing, "priceCurrency")
-	o := offer{inStock: g.availability(schemaText(thing, "availability")), url: schemaText(thing, "url")}
+	o := g.statedStock(schemaText(thing, "availability"))
+	o.url = schemaText(thing, "url")
 	for _, property := range []string{"price", "lowPrice", "minPrice"} {
 		o = o.or(g.statedPrice(schemaText(thing, property), currency))
 	}

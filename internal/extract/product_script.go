@@ -15,7 +15,8 @@ type literalReader interface {
 
 // scanLiterals walks the data in a script, whether JSON or JavaScript with its bare
 // names and single quotes. Code between the literals comes out as objects without members.
-func scanLiterals(script string, to literalReader) {
+// quoting is how many levels of quoting are opened.
+func scanLiterals(script string, to literalReader, quoting int) {
 	var holders []string // for each open bracket, the name that its elements take
 	var last, name string
 	for i := 0; i < len(script); i++ {
@@ -27,9 +28,9 @@ func scanLiterals(script string, to literalReader) {
 				to.scalar(name, last, true)
 			}
 			// State is often JSON inside a string.
-			if strings.Contains(last, "{") && strings.Contains(last, "rice") {
-				if inner := unquote(last); len(inner) < len(last) || c == '\'' {
-					scanLiterals(inner, to)
+			if quoting > 0 && strings.Contains(last, "{") && strings.Contains(last, "rice") {
+				if inner := unquote(last); json.Valid([]byte(inner)) || len(inner) < len(last) {
+					scanLiterals(inner, to, quoting-1)
 				}
 			}
 			name = ""

@@ -53,7 +53,7 @@ func (c *conventions) embeddedOffer(t *tree, page *url.URL, names []string) offe
 		}
 		if script := n.FirstChild.Data; strings.Contains(script, "rice") || strings.Contains(script, "urrency") {
 			r.stack, r.deeper = r.stack[:0], 0
-			scanLiterals(script, &r)
+			scanLiterals(script, &r, 2)
 		}
 	}
 	r.best.currency = cmp.Or(r.best.currency, r.currency)

@@ -154,8 +154,9 @@ func wordCount(text string) int {
 	return max(len(strings.Fields(text)), (wide+1)/2)
 }
 
-// shownStock weighs the button against the notices. sure is true if the page is clear enough to overrule markup.
-func (s *storefront) shownStock(buttons []button, price *priceTag) (inStock radar.Value, sure bool) {
+// shownStock weighs the button against the notices. sure is true if the page is clear enough to overrule
+// markup. A working button never does so if that is exact: about a pre-order, or about one variant.
+func (s *storefront) shownStock(buttons []button, price *priceTag, exact bool) (inStock radar.Value, sure bool) {
 	anchor := s.headline
 	if price != nil {
 		anchor = price.box
@@ -166,6 +167,7 @@ func (s *storefront) shownStock(buttons []button, price *priceTag) (inStock rada
 		control = b.box
 	}
 	said := s.notices(s.headline, anchor, control)
+	said.choice = said.choice || b != nil && anchor != nil && anchor.shared(b.box).choice
 	switch {
 	case b != nil && b.state == buttonRefuses:
 		return radar.Bool(false), !said.in
@@ -173,14 +175,15 @@ func (s *storefront) shownStock(buttons []button, price *priceTag) (inStock rada
 		if said.firm && !said.in {
 			return radar.Bool(false), false
 		}
-		return radar.Bool(true), said.in && !said.out
+		// Where there are sizes to pick, markup often speaks for one of them alone.
+		return radar.Bool(true), (said.in || said.choice) && !said.out && !exact
 	case said.in && said.out:
 		return radar.Value{}, false
 	case said.in:
 		return radar.Bool(true), false
 	case said.out:
 		return radar.Bool(false), said.firm || b != nil
-	case b != nil && !said.choice && (anchor == nil || !anchor.shared(b.box).choice):
+	case b != nil && !said.choice:
 		return radar.Bool(false), false
 	}
 	return radar.Value{}, false

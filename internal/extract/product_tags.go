@@ -21,7 +21,9 @@ type priceTag struct {
 	role       value.Role
 	// marked is true if there is a currency, classed if the markup calls it a price, and alone if it is not part of a sentence.
 	marked, classed, alone bool
-	merit                  int
+	// labelled is true if words call it the price, and struck if a line goes through it.
+	labelled, struck bool
+	merit            int
 }
 
 // reach is how many steps from the headline the product's price, buttons and notices may be.
@@ -39,14 +41,14 @@ func (s *storefront) priceTags() []*priceTag {
 		mentions := value.Mentions(text, s.locale)
 		marked := len(mentions) > 0
 		if !marked && bareAmount.MatchString(text) {
-			if money, ok := value.Price(text, s.locale); ok {
+			if money, ok := value.Price(text, s.locale); ok && !s.counts(text, end) {
 				mentions = []value.Mention{{Money: money}}
 			}
 		}
 		for j, m := range mentions {
 			tag := &priceTag{Mention: m, text: text, first: first, end: end, box: r.box, marked: marked}
 			s.describe(tag, j == 0, j == len(mentions)-1)
-			if m.Amount.IsPositive() && (marked || s.nearHints(r.box, 2).has(hintPrice) || tag.role == value.Plain) {
+			if m.Amount.IsPositive() && (marked || s.nearHints(r.box, 3).has(hintPrice) || tag.labelled) {
 				tags, free = append(tags, tag), end
 			}
 		}
@@ -54,8 +56,20 @@ func (s *storefront) priceTags() []*priceTag {
 	return tags
 }
 
+// counts reports whether the run after a number makes it a count or a share, as with 折 or %.
+func (s *storefront) counts(number string, next int) bool {
+	if next >= len(s.runs) || s.runs[next].line != s.runs[next-1].line {
+		return false
+	}
+	_, ok := value.Price(number+" "+firstRunes(s.runs[next].text, 8), s.locale)
+	return !ok
+}
+
 func (s *storefront) inReach(at int) bool {
-	return s.own(s.runs[at].box) && (s.headline == nil || s.distance(at, s.headline) <= reach)
+	if s.headline == nil {
+		return s.own(s.runs[at].box) && s.runs[at].step <= 2*reach
+	}
+	return s.own(s.runs[at].box) && s.distance(at, s.headline) <= reach
 }
 
 var (
@@ -88,7 +102,10 @@ func (s *storefront) assemble(at, free int) (text string, first, end int) {
 		if cents := centsRun.FindStringSubmatch(next(i)); cents != nil && (cents[3] == "" || value.IsCurrency(cents[3])) {
 			b := s.runs[i].box
 			pointed := cents[1] != "" || i > end && sign == "" || strings.HasSuffix(text, ".") || strings.HasSuffix(text, ",")
-			raised := b.node.DataAtom == atom.Sup || b.node.DataAtom == atom.Small || s.nearHints(b, 2).has(hintCents)
+			// Two digits that end the price's own box are its cents, whatever they are called.
+			around := home.shared(b)
+			closing := around.first >= first && around.end <= i+2 && (around == home || first < at) && !s.hint(b).has(hintFormer|hintSale|hintIncidental)
+			raised := closing || b.node.DataAtom == atom.Sup || b.node.DataAtom == atom.Small || s.nearHints(b, 2).has(hintCents)
 			if pointed || raised && len(cents[2]) == 2 {
 				mark := "."
 				if whole[1] == "." {
@@ -98,7 +115,7 @@ func (s *storefront) assemble(at, free int) (text string, first, end int) {
 			}
 		}
 	}
-	if sign, _, _ := strings.Cut(next(end), "/"); first == at && value.IsCurrency(strings.TrimRight(sign, " *")) && value.Currency(text, s.locale) == "" {
+	if sign, _, _ := strings.Cut(next(end), "/"); first == at && value.IsCurrency(strings.TrimRight(sign, " *~起")) && value.Currency(text, s.locale) == "" {
 		text, end = text+" "+fold(next(end)), end+1
 	}
 	return text, first, end

@@ -55,8 +55,10 @@ const (
 	Plain
 	// Sale is the price now, as against an earlier one.
 	Sale
-	// Fallback is paid only where there is no better offer, or only by some: a regular, net or members' price.
+	// Fallback is paid only where there is no better offer, or only by some: a regular or members' price.
 	Fallback
+	// Net is without tax.
+	Net
 	// Former is a price that no longer holds, or one that is merely recommended.
 	Former
 	// Incidental is no price of the product: shipping, an instalment, a saving, a rate per kilo.
@@ -124,8 +126,8 @@ func RoleAfter(text string, own bool) Role {
 		}
 	}
 	switch {
-	case netTails.starts(s):
-		return Fallback
+	case netWords.starts(s) && !strings.Contains(s, ":"):
+		return Net
 	case !own || strings.Contains(s, ":") || perks.starts(s):
 		return Unlabelled
 	case incidentalTails.starts(s):

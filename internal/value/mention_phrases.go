@@ -10,8 +10,9 @@ var priceLabels = [...]struct {
 		"final price|discounted price|discount price|jetzt|aktionspreis|angebotspreis|sonderpreis|aktueller preis|maintenant|prix soldé|prix promo|" +
 		"prix réduit|ahora|precio de oferta|precio oferta|prezzo scontato|agora|por|teraz|cena promocyjna|со скидкой|セール価格|特価|할인가"},
 	{Fallback, "会员价|會員價|plus价|vip价|新人价|日常价|定价|定價|regular price|regular|normal price|standard price|member price|members|" +
-		"unit price|used|refurbished|excl. vat|ex vat|ex. vat|ex tax|excl. tax|netto|normaler preis|normalpreis|regulärer preis|gebraucht|" +
-		"prix normal|prix habituel|d'occasion|precio normal|precio habitual|precio regular|usado|usato|preço normal|cena regularna|通常価格|税抜|会員価格"},
+		"unit price|used|refurbished|normaler preis|normalpreis|regulärer preis|gebraucht|" +
+		"prix normal|prix habituel|d'occasion|precio normal|precio habitual|precio regular|usado|usato|preço normal|cena regularna|通常価格|会員価格"},
+	{Net, netWords},
 	{Former, "原价|原價|市场价|市場價|划线价|劃線價|吊牌价|专柜价|门市价|参考价|參考價|指导价|建议零售价|建議售價|原售价|市價|" +
 		"was|list price|rrp|r.r.p|msrp|mrp|m.r.p|srp|retail price|original price|originally|old price|previous price|previously|" +
 		"compare at|instead of|valued at|worth|uvp|statt|vorher|bisher|ursprünglich|alter preis|unverb. preisempf|preisempfehlung|" +
@@ -25,7 +26,7 @@ var priceLabels = [...]struct {
 		"livraison|frais de port|économisez|économie|remise|éco-participation|éco-part|dont|mensualités|fois|" +
 		"envío|envio|ahorra|ahorras|ahorro|descuento|cuotas|meses|spedizione|risparmi|risparmia|sconto|rate da|" +
 		"verzendkosten|bezorging|bespaar|korting|frete|economize|desconto|parcelas|dostawa|wysyłka|oszczędzasz|taniej|rata|raty|" +
-		"doprava|ušetříte|frakt|spara|dostava|ušteda|kargo|taksit|доставка|экономия|выгода|скидка|рассрочка|рассрочку|кредит|送料|ポイント|배송비"},
+		"doprava|ušetříte|frakt|spara|dostava|ušteda|kargo|taksit|доставка|экономия|выгода|скидка|рассрочка|рассрочку|кредит|送料|ポイント|배송비|쿠폰|적립"},
 }
 
 const (
@@ -42,21 +43,24 @@ const (
 	// soldByUnits may be how the product is sold, as with flooring, or a rate beside the price of the pack.
 	soldByUnits wordList = "m|m2|m²|qm|sq|meter|metre|unit|item|piece|stück|unité|unidad|year|yr|м|м2|米|年"
 
-	netTails        wordList = "excl. vat|excl vat|ex vat|ex. vat|exc. vat|excl. tax|excl. btw|exkl. mwst|zzgl. mwst|netto|ht|+ vat|+ iva|sin iva|bez dph|税抜|税別|不含税"
+	// netWords stand before or after an amount.
+	netWords wordList = "excl. vat|excl vat|ex vat|ex. vat|exc. vat|exc vat|excluding vat|ex tax|excl. tax|excl. gst|ex gst|+ vat|excl. btw|" +
+		"exkl. mwst|zzgl. mwst|ohne mwst|netto|ht|hors taxes|+ iva|sin iva|sem iva|iva esclusa|bez dph|bez vat|bez pdv|brez ddv|fără tva|fara tva|" +
+		"exkl. moms|ekskl. moms|eks. mva|kdv hariç|без ндс|без ддс|税抜|税別|不含税|未稅"
 	formerTails     wordList = "rrp|msrp|uvp|value"
 	incidentalTails wordList = "off|discount|coupon|voucher|gift|cashback|shipping|delivery|postage|deposit|monthly|or more|" +
 		"versand|versandkosten|rabatt|gutschein|sparen|gespart|mtl|monatlich|pfand|livraison|de livraison|de réduction|de remise|d'achat|d'achats|" +
 		"offerts|d'éco|de envío|de descuento|de desconto|sem juros|di spedizione|di sconto|spedizione|korting|verzendkosten|taniej|" +
-		"运费|運費|优惠券|券|红包|包邮券|定金"
+		"运费|運費|优惠券|券|红包|包邮券|定金|以上|적립|할인|이상"
 
-	moreBuyButtons wordList = "加入购物袋|加入購物袋|放入购物车|放入購物車|添加到购物车|马上抢|马上购买|馬上購買|立即搶購|直接購買|立即下单|一键购|" +
+	moreBuyButtons wordList = "加入购物袋|加入購物袋|放入购物车|放入購物車|添加到购物车|马上抢|马上购买|馬上購買|立即搶購|直接購買|我要購買|立即下单|一键购|" +
 		"add to shopping|add to trolley|add to my cart|add to my bag|add to my basket|buy it now|order now|buy online|" +
 		"in den einkaufswagen|zum warenkorb hinzufügen|jetzt kaufen|jetzt bestellen|ajouter à mon panier|j'achète|acheter maintenant|" +
 		"agregar al carrito|agregar al carro|añadir al carro|agregar a la bolsa|añadir a la bolsa|comprar ahora|comprar agora|" +
 		"adicionar à sacola|adicionar ao cesto|acquista ora|in winkelmand|in winkelmandje|aan winkelwagen|kup teraz|do košíku|do košíka|" +
 		"lägg i varukorg|lägg i varukorgen|lägg i kundvagn|læg i kurv|legg i handlekurv|lisää ostoskoriin|kosárba|adaugă în coș|adauga in cos|" +
 		"u košaricu|u korpu|v košarico|sepete ekle|στο καλάθι|до кошика|в кошик|в количката|į krepšelį|" +
-		"カートに追加|かごに追加|カゴに入れる|今すぐ購入|장바구니 담기|구매하기|thêm vào giỏ|mua ngay|beli sekarang|أضف إلى السلة|הוסף לסל"
+		"カートに追加|かごに追加|カゴに入れる|今すぐ購入|장바구니 담기|구매하기|바로구매|바로 구매|thêm vào giỏ|mua ngay|beli sekarang|أضف إلى السلة|הוסף לסל"
 	// buyVerbs make a button only by themselves.
 	buyVerbs wordList = "购买|購買|抢购|buy|purchase|kaufen|bestellen|acheter|commander|comprar|acquista|compra|kopen|bestel|kup|kupuję|" +
 		"koupit|kúpiť|köp|køb|kjøp|osta|kupi|kupite|cumpără|satın al|купить|купити|купи|заказать|購入する"

@@ -39,7 +39,7 @@ func TestRoles(t *testing.T) {
 		want Role
 	}{
 		{"/ 100 g", false, Incidental}, {"a month", false, Incidental}, {"×12期", false, Incidental}, {"/m²", true, Fallback},
-		{"shipping", true, Incidental}, {"shipping", false, Unlabelled}, {"shipping included", true, Unlabelled}, {"ex VAT", false, Fallback},
+		{"shipping", true, Incidental}, {"shipping", false, Unlabelled}, {"shipping included", true, Unlabelled}, {"ex VAT", false, Net},
 	} {
 		if got := RoleAfter(c.text, c.own); got != c.want {
 			t.Errorf("after %q: got %d, want %d", c.text, got, c.want)

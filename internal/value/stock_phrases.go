@@ -29,6 +29,9 @@ const (
 		"niedostępny|niedostępna|niedostępne|brak w magazynie|brak na stanie|brak towaru|wyprzedany|wyprzedane|przedsprzedaż|" +
 		"esgotado|esgotada|indisponível|indisponivel|sem estoque|sem stock|fora de estoque|pré venda|em breve|" +
 		"распродано|распродан|закончился|отсутствует|недоступен|недоступно|предзаказ|под заказ|ожидается|нет в продаже|" +
+		"vyprodáno|vypredané|není skladem|nie je skladom|ni na zalogi|razprodano|rasprodano|nema na zalihi|stoc epuizat|indisponibil|elfogyott|" +
+		"nincs raktáron|slutsåld|slut i lager|ej i lager|udsolgt|utsolgt|ikke på lager|loppuunmyyty|tükendi|stokta yok|εξαντλήθηκε|" +
+		"немає в наявності|изчерпан|품절|재고 없음|판매종료|hết hàng|stok habis|غير متوفر|نفدت الكمية|" +
 		"在庫なし|在庫無し|在庫切れ|在庫がありません|品切れ|売り切れ|売切れ|完売|欠品|入荷待ち|入荷予定|予約|販売終了|取り寄せ"
 
 	inStock wordList = "有货|有貨|现货|現貨|有库存|有庫存|库存充足|庫存充足|库存紧张|庫存緊張|尚有庫存|在售|可购买|可購買|" +
@@ -40,6 +43,8 @@ const (
 		"dostępny|dostępna|dostępne|w magazynie|na stanie|" +
 		"em estoque|em stock|disponível|disponivel|" +
 		"в наличии|на складе|доступен|доступно|" +
+		"skladem|skladom|na zalogi|dobavljivo|na zalihi|dostupno|raspoloživo|în stoc|in stoc|raktáron|készleten|i lager|på lager|varastossa|" +
+		"stokta|в наявності|в наличност|재고 있음|còn hàng|متوفر|" +
 		"在庫あり|在庫有り|在庫有|残りわずか|販売中"
 
 	// Buttons say less than a statement does: a page in stock may offer to notify of a price drop.
