@@ -57,7 +57,7 @@ type Result struct {
 func Plan(now time.Time, channel Channel, waiting []radar.Delivery, target func(radar.Delivery) Target) Result {
 	p := planner{now: now, Channel: channel, target: target, notes: map[int64]radar.Phrase{}}
 	var health []radar.Delivery
-	for _, own := range groupBy(waiting, func(d radar.Delivery) string { return d.Target }) {
+	for _, own := range radar.GroupBy(waiting, func(d radar.Delivery) string { return d.Target }) {
 		ailments, changes := split(own, func(d radar.Delivery) bool { return d.Type.IsHealth() })
 		ailments = p.cancelRecovered(ailments)
 		if until := target(own[0]).SnoozedUntil; p.wait(until, slices.Concat(ailments, changes), radar.Say("snoozed", "已暂停提醒")) {
@@ -156,7 +156,7 @@ func (p *planner) changes(own []radar.Delivery) {
 // urgent starts a draft with the high events whose topic is not being merged.
 func (p *planner) urgent(high []radar.Delivery) Draft {
 	draft := Draft{Kind: radar.AlertChanges, Level: radar.Normal}
-	for _, same := range groupBy(high, func(d radar.Delivery) string { return d.Topic }) {
+	for _, same := range radar.GroupBy(high, func(d radar.Delivery) string { return d.Topic }) {
 		merge := radar.Timer{Target: same[0].Target, Name: "merge:" + same[0].Topic}
 		end := p.ends(merge, p.target(same[0]).Merge)
 		if p.wait(end, same, radar.Say("merging high events of one topic", "合并同一主题的重要变化")) {
@@ -192,21 +192,6 @@ func (p *planner) digest() {
 	if !p.wait(oldest.At.Add(p.Digest), p.gathered, radar.Say("for the digest", "等待定时汇总")) {
 		p.Drafts = append(p.Drafts, Draft{Kind: radar.AlertChanges, Level: radar.Normal, Deliveries: p.gathered})
 	}
-}
-
-// groupBy keeps the order of first appearance.
-func groupBy(deliveries []radar.Delivery, key func(radar.Delivery) string) [][]radar.Delivery {
-	var groups [][]radar.Delivery
-	index := map[string]int{}
-	for _, d := range deliveries {
-		i, found := index[key(d)]
-		if !found {
-			i, index[key(d)] = len(groups), len(groups)
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], d)
-	}
-	return groups
 }
 
 func split(deliveries []radar.Delivery, test func(radar.Delivery) bool) (yes, no []radar.Delivery) {

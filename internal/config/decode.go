@@ -19,7 +19,7 @@ import (
 
 // choices holds the values of the types that take one of a few words.
 var choices = map[reflect.Type][]string{
-	reflect.TypeFor[radar.Kind]():      words(slices.Sorted(maps.Keys(defaultIntervals))),
+	reflect.TypeFor[radar.Kind]():      Kinds(),
 	reflect.TypeFor[radar.Language]():  words([]radar.Language{radar.English, radar.Chinese}),
 	reflect.TypeFor[judge.Trigger]():   words(judge.Triggers),
 	reflect.TypeFor[radar.FieldType](): words([]radar.FieldType{radar.TypeText, radar.TypeNumber, radar.TypePrice, radar.TypeDate, radar.TypeURL, radar.TypeStock}),

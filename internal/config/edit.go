@@ -58,12 +58,6 @@ func (l *Live) Try(ctx context.Context, edits ...Edit) (*Plan, Mistakes, error) 
 	return d.plan, d.warnings, err
 }
 
-// Try returns the plan of the file with the edits, whatever the database holds.
-func (f *File) Try(edits ...Edit) (*Plan, error) {
-	d, err := draft(f.definitions, edits)
-	return d.plan, err
-}
-
 type drafted struct {
 	plan         *Plan
 	warnings     Mistakes
@@ -149,9 +143,9 @@ func (edit Edit) entry(old store.Definition) (entry, error) {
 	switch id := textOf(n, "id"); {
 	case n == nil:
 	case edit.Kind == store.KindSettings:
-		for _, forbidden := range []*yaml.Node{member(member(n, "fetch"), "allow_private"), member(n, "defaults"), member(n, "templates")} {
+		for _, forbidden := range []*yaml.Node{member(member(n, "fetch"), "allow_private"), member(n, "defaults")} {
 			if forbidden != nil {
-				p.fail(forbidden, "fetch.allow_private, defaults and templates can only be set in the configuration file")
+				p.fail(forbidden, "fetch.allow_private and defaults can only be set in the configuration file")
 			}
 		}
 	case edit.ID != "" && id == "":

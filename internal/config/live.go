@@ -2,6 +2,7 @@ package config
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -13,13 +14,15 @@ import (
 // Live follows the plan in the database, which is the one that every process works from.
 type Live struct {
 	store *store.Store
+	// adopt is told of each new plan before anyone else sees it.
+	adopt func(*Plan)
 	plan  atomic.Pointer[Plan]
 	// mu makes one change or refresh at a time.
 	mu sync.Mutex
 }
 
-// NewLive returns a Live with no plan until Apply or Refresh is called.
-func NewLive(s *store.Store) *Live { return &Live{store: s} }
+// NewLive returns a Live with no plan until Apply or Refresh is called. Each new plan is passed to adopt.
+func NewLive(s *store.Store, adopt func(*Plan)) *Live { return &Live{store: s, adopt: adopt} }
 
 // Plan returns the plan as of the latest change or refresh.
 func (l *Live) Plan() *Plan { return l.plan.Load() }
@@ -28,33 +31,12 @@ func (l *Live) Plan() *Plan { return l.plan.Load() }
 // not fit with those of other origins, it returns Mistakes and changes nothing.
 func (l *Live) Apply(ctx context.Context, file *File) error {
 	return l.change(ctx, func(ctx context.Context, tx store.Tx, stored []store.Definition) (*Plan, error) {
-		wanted := file.definitions
-		if file.Absent {
-			// A command run from another folder must not wipe out what the file defined.
-			if slices.ContainsFunc(stored, func(d store.Definition) bool { return d.Origin == store.OriginFile && d.Kind != store.KindSettings }) {
-				return compileStored(stored)
-			}
+		plan, replace, err := file.beside(stored)
+		if err != nil || !replace {
+			return plan, err
 		}
-		others := slices.DeleteFunc(stored, func(d store.Definition) bool { return d.Origin == store.OriginFile })
-		plan := new(*file.Plan)
-		if len(others) > 0 {
-			var err error
-			if plan, err = compileStored(slices.Concat(wanted, others)); err != nil {
-				return nil, clash(file.Path, err)
-			}
-		}
-		return plan, tx.ReplaceDefinitions(ctx, store.OriginFile, wanted)
+		return plan, tx.ReplaceDefinitions(ctx, store.OriginFile, file.definitions)
 	})
-}
-
-// clash words the mistakes that only appear beside definitions from outside the file.
-func clash(path string, err error) error {
-	mistakes, _ := err.(Mistakes) //nolint:errorlint // compileStored never wraps it
-	for i := range mistakes {
-		mistakes[i].File = path
-		mistakes[i].Message += "; this concerns what was made in the dashboard or by a command (see `radar list`)"
-	}
-	return err
 }
 
 // change runs edit on the stored definitions in one transaction, and adopts the plan that it returns.
@@ -74,6 +56,7 @@ func (l *Live) change(ctx context.Context, edit func(context.Context, store.Tx, 
 		return err
 	})
 	if err == nil {
+		l.adopt(plan)
 		l.plan.Store(plan)
 	}
 	return err
@@ -97,6 +80,7 @@ func (l *Live) Refresh(ctx context.Context) error {
 		return fmt.Errorf("the stored plan is not valid: %w", err)
 	}
 	plan.Generation = generation
+	l.adopt(plan)
 	l.plan.Store(plan)
 	return nil
 }
@@ -123,4 +107,36 @@ func compileStored(stored []store.Definition) (*Plan, error) {
 		return nil, c.mistakes
 	}
 	return c.plan, nil
+}
+
+// Beside returns the plan that Apply would give, and changes nothing.
+func (f *File) Beside(ctx context.Context, r store.Reader) (*Plan, error) {
+	stored, err := r.Definitions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	plan, _, err := f.beside(stored)
+	return plan, err
+}
+
+// beside also reports whether the file's definitions are to replace the stored ones.
+func (f *File) beside(stored []store.Definition) (plan *Plan, replace bool, err error) {
+	fromFile := func(d store.Definition) bool { return d.Origin == store.OriginFile }
+	// A command run from another folder must not wipe out what the file defined.
+	if f.Absent && slices.ContainsFunc(stored, func(d store.Definition) bool { return fromFile(d) && d.Kind != store.KindSettings }) {
+		plan, err = compileStored(stored)
+		return plan, false, err
+	}
+	others := slices.DeleteFunc(stored, fromFile)
+	if len(others) == 0 {
+		return new(*f.Plan), true, nil
+	}
+	plan, err = compileStored(slices.Concat(f.definitions, others))
+	if mistakes, ok := errors.AsType[Mistakes](err); ok {
+		for i := range mistakes {
+			mistakes[i].File, mistakes[i].Line = f.Path, 0
+			mistakes[i].Message += "; this concerns what was made in the dashboard or by a command"
+		}
+	}
+	return plan, true, err
 }

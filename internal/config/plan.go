@@ -93,6 +93,7 @@ type Target struct {
 	Judging    judge.Rules
 	Interval   time.Duration
 	Confirm    int
+	LearnNoise bool
 	StaleAfter time.Duration
 
 	// Groups is never empty: it holds Plan.Ungrouped for a target that names none.

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/width"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/value"
 )
 
 const longest = 100 * 365 * 24 * time.Hour
@@ -56,6 +57,18 @@ func ParseDuration(text string) (time.Duration, error) {
 		return 0, fmt.Errorf("%q is longer than 100 years", text)
 	}
 	return time.Duration(total), nil
+}
+
+// ParseMoment reads a date, a date and time, or a span back from now such as 7d.
+func ParseMoment(text string, now time.Time, zone *time.Location) (time.Time, error) {
+	const shortestStamp = len("20260305")
+	if span, err := ParseDuration(text); err == nil && (len(text) < shortestStamp || strings.Trim(text, "0123456789") != "") {
+		return now.Add(-span), nil
+	}
+	if at, _, ok := value.Date(text, now, zone, value.Locale{}); ok {
+		return at, nil
+	}
+	return time.Time{}, fmt.Errorf("%q is not a time: write it like 2026-03-05, \"2026-03-05 08:30\" or 7d", text)
 }
 
 type duration time.Duration

@@ -115,6 +115,7 @@ type targetSpec struct {
 	IgnoreFields  []string `json:"ignore_fields,omitempty" jsonschema:"Field paths that make no event and no series."`
 	Tolerance     *int     `json:"tolerance,omitempty" jsonschema:"A whole page's change within this many bits of SimHash is low."`
 	QuietVersions bool     `json:"quiet_versions,omitempty" jsonschema:"A change of a version number alone is low, in named fields too."`
+	LearnNoise    *bool    `json:"learn_noise,omitempty" jsonschema:"false keeps reporting what changes on nearly every scan."`
 	Confirm       int      `json:"confirm,omitempty" jsonschema:"Report a value only once this many scans in a row agree."`
 	StaleAfter    duration `json:"stale_after,omitempty" jsonschema:"Make an event when nothing has changed for this long."`
 	conditionsSpec

@@ -24,6 +24,9 @@ var defaultIntervals = map[radar.Kind]time.Duration{
 	radar.KindList: 10 * time.Minute, radar.KindRank: time.Minute, radar.KindFeed: 10 * time.Minute,
 }
 
+// Kinds lists the kinds of target.
+func Kinds() []string { return words(slices.Sorted(maps.Keys(defaultIntervals))) }
+
 // inherit lays a target over its template and the defaults.
 func inherit(settings, target *yaml.Node) *yaml.Node {
 	defaults := member(settings, "defaults")
@@ -53,7 +56,7 @@ func (c *compiler) addTarget(e entry) {
 	}
 	t := &Target{
 		ID: spec.ID, Name: cmp.Or(spec.Name, spec.ID), Origin: e.origin, Enabled: spec.Enabled == nil || *spec.Enabled,
-		Confirm: spec.Confirm, StaleAfter: time.Duration(spec.StaleAfter), timing: spec.Alerts,
+		LearnNoise: spec.LearnNoise == nil || *spec.LearnNoise, Confirm: spec.Confirm, StaleAfter: time.Duration(spec.StaleAfter), timing: spec.Alerts,
 		Groups: named(check, spec.Group, c.plan.groups, "group", "group"), channels: c.channelsNamed(check, spec.Channels, "channels"),
 	}
 	if len(t.Groups) == 0 {

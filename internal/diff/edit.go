@@ -58,3 +58,16 @@ func editedFields(before, after map[string]radar.Trait, repair bool) map[string]
 	}
 	return edited
 }
+
+// Unignored returns the first steps of the numbers that the edit stopped ignoring, which have no series yet.
+func Unignored(s radar.Snapshot, rules Rules) []Step {
+	type id struct{ item, field string }
+	numbers := func(ignore Ignore) []Step {
+		return Compare(radar.Snapshot{}, s, Rules{Shape: rules.Shape, Ignore: ignore, Edit: Baseline()}).Steps
+	}
+	known := map[id]bool{}
+	for _, step := range numbers(rules.Edit.ignored) {
+		known[id{step.Item, step.Field}] = true
+	}
+	return slices.DeleteFunc(numbers(rules.Ignore), func(step Step) bool { return known[id{step.Item, step.Field}] })
+}

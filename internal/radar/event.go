@@ -104,6 +104,8 @@ type Event struct {
 	// Returned is true for an added item that was seen before, and Away is how long it was gone.
 	Returned bool          `json:"returned,omitempty"`
 	Away     time.Duration `json:"away,omitempty"`
+	// Noisy is true if all that changed does so on nearly every scan.
+	Noisy bool `json:"noisy,omitempty"`
 	// Distance is how many bits of SimHash a whole page moved from its last reported text, where `tolerance` is set.
 	Distance *int `json:"distance,omitempty"`
 }
@@ -141,8 +143,11 @@ func (e Event) Change() (percent float64, ok bool) {
 	return (now - old) / math.Abs(old) * 100, true
 }
 
-// MarshalJSON writes the event as exports and webhooks publish it.
-func (e Event) MarshalJSON() ([]byte, error) {
+// MarshalJSON writes the event's public form.
+func (e Event) MarshalJSON() ([]byte, error) { return e.Public().MarshalJSON() }
+
+// Public returns the event as exports, the API and webhooks publish it.
+func (e Event) Public() Fields {
 	out := Fields{
 		{"id", Int(e.ID)}, {"at", Date(e.At)}, {"target", Text(e.Target)}, {"type", Text(string(e.Type))},
 		{"item", TextOrNull(e.Item)}, {"field", TextOrNull(e.Field)}, {"old", e.Old}, {"new", e.New},
@@ -166,7 +171,7 @@ func (e Event) MarshalJSON() ([]byte, error) {
 		out.Set("duplicate_of", first)
 		out.Set("returned", Bool(e.Returned))
 	}
-	return out.MarshalJSON()
+	return out
 }
 
 // TextOrNull returns null for the empty string.

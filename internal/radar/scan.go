@@ -56,6 +56,7 @@ type Status struct {
 	// NotBefore is when the site's Retry-After ends.
 	NotBefore    time.Time
 	SnoozedUntil time.Time
+	Paused       bool
 	Memory       Memory
 }
 
@@ -72,6 +73,10 @@ type Memory struct {
 	Announced []EventType `json:"announced,omitempty"`
 	// Accepted is a defect that the user took as the baseline; it is no fault while it lasts.
 	Accepted string `json:"accepted,omitempty"`
+	// Reads counts the good scans.
+	Reads int `json:"reads,omitempty"`
+	// Shrunk is true after a scan that found under half the rows, which the next must confirm.
+	Shrunk bool `json:"shrunk,omitempty"`
 	// Unconfirmed is true while changes wait in the State for another scan to agree.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
 }
@@ -87,6 +92,14 @@ type State struct {
 	// Reported is the SimHash of the last whole-page text that was not within `tolerance`.
 	Reported *uint64   `json:"reported,omitempty"`
 	Pending  []Pending `json:"pending,omitempty"`
+	// Churn holds, for each field or line that changed lately, in which scans it did.
+	Churn map[string]Churn `json:"churn,omitempty"`
+}
+
+// Churn has one bit for each recent good scan, set if there was a change. The lowest is that of scan number Read.
+type Churn struct {
+	Read int   `json:"read"`
+	Bits uint8 `json:"bits"`
 }
 
 // Pending is a change that waits for `confirm` scans to agree.

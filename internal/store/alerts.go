@@ -79,10 +79,10 @@ func (r Reader) Outbox(ctx context.Context, channel string, now time.Time) (o Ou
 	return o, err
 }
 
-// LeaseAlert reserves the most urgent of a channel's due alerts for one sender, until a moment.
-func (tx Tx) LeaseAlert(ctx context.Context, channel string, now, until time.Time) (alert radar.Alert, found bool, err error) {
-	found, err = tx.one(ctx, selectAlert+` WHERE channel = $1 AND `+pending+` AND next_at <= $2 AND lease_until <= $2 ORDER BY level DESC, id LIMIT 1`,
-		list(channel, millis(now)), alertColumns(&alert)...)
+// LeaseAlert reserves the most urgent of a channel's due alerts of at least a level for one sender, until a moment.
+func (tx Tx) LeaseAlert(ctx context.Context, channel string, level radar.Level, now, until time.Time) (alert radar.Alert, found bool, err error) {
+	found, err = tx.one(ctx, selectAlert+` WHERE channel = $1 AND `+pending+` AND next_at <= $2 AND lease_until <= $2 AND level >= $3 ORDER BY level DESC, id LIMIT 1`,
+		list(channel, millis(now), int(level)), alertColumns(&alert)...)
 	if err != nil || !found {
 		return alert, false, err
 	}

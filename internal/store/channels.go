@@ -62,9 +62,10 @@ type Usage struct {
 	Oldest, Newest time.Time
 }
 
-// Usage counts a channel's tries after a moment.
-func (r Reader) Usage(ctx context.Context, channel string, after time.Time) (u Usage, err error) {
-	_, err = r.one(ctx, `SELECT COUNT(*), MIN(at), MAX(at) FROM sends WHERE channel = $1 AND at > $2`, list(channel, millis(after)),
+// Usage counts a channel's tries after a moment. Any beyond now were made before the clock was set back.
+func (r Reader) Usage(ctx context.Context, channel string, after, now time.Time) (u Usage, err error) {
+	_, err = r.one(ctx, `SELECT COUNT(*), MIN(at), MAX(at) FROM sends WHERE channel = $1 AND at > $2 AND at <= $3`,
+		list(channel, millis(after), millis(now.Add(time.Minute))),
 		&u.Count, moment(&u.Oldest), moment(&u.Newest))
 	return u, err
 }

@@ -95,12 +95,7 @@ func (tx Tx) ChangeDefinitions(ctx context.Context, put, removed []Definition) e
 			return err
 		}
 	}
-	return tx.Touch(ctx)
-}
-
-// Touch raises the generation, so that every process looks at the plan and the due times again.
-func (tx Tx) Touch(ctx context.Context) error {
-	return tx.run(ctx, `UPDATE counters SET value = value + 1 WHERE name = 'plan'`)
+	return tx.run(ctx, `UPDATE counters SET value = value + 1 WHERE name IN ('plan', 'schedule')`)
 }
 
 func (tx Tx) define(ctx context.Context, d Definition) error {

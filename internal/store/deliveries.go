@@ -42,13 +42,6 @@ func (tx Tx) SettleDelivery(ctx context.Context, d radar.Delivery, alert int64) 
 	return tx.run(ctx, `UPDATE deliveries SET status = $2, note = $3, alert_id = $4 WHERE id = $1`, d.ID, d.Status, phrase(d.Note), idOrNull(alert))
 }
 
-// DeliveredEvent returns a delivery's event, as its group sees it.
-func (r Reader) DeliveredEvent(ctx context.Context, d radar.Delivery) (radar.Event, error) {
-	var j Judged
-	_, err := r.one(ctx, selectJudged+fromEvents+joinVerdicts+` WHERE e.id = $1 AND v.group_name = $2`, list(d.Event, d.Group), judgedColumns(&j)...)
-	return j.Event, err
-}
-
 // AlertEvents returns the events that an alert carries, oldest first.
 func (r Reader) AlertEvents(ctx context.Context, alert int64) ([]radar.Event, error) {
 	var events []radar.Event

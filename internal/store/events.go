@@ -80,3 +80,9 @@ func (d replacedDecimal) Scan(source any) error {
 func (r Reader) Verdicts(ctx context.Context, event int64) ([]Judged, error) {
 	return all(ctx, r.statements, selectJudged+fromEvents+joinVerdicts+` WHERE e.id = $1 ORDER BY v.group_name`, list(event), judgedColumns)
 }
+
+// Event returns the event with an id.
+func (r Reader) Event(ctx context.Context, id int64) (event radar.Event, found bool, err error) {
+	found, err = r.one(ctx, selectEvent+fromEvents+` WHERE e.id = $1`, list(id), eventColumns(&event)...)
+	return event, found, err
+}

@@ -52,10 +52,11 @@ func (tx Tx) SaveItem(ctx context.Context, target int64, at time.Time, item rada
 	return saved, err
 }
 
-// MarkLeft records that an item is no longer on the page.
-func (tx Tx) MarkLeft(ctx context.Context, target int64, key string, at time.Time) error {
+// MarkLeft records that an item is no longer on the page. Only one that was
+// announced gets a tombstone, since only that one can return.
+func (tx Tx) MarkLeft(ctx context.Context, target int64, key string, at time.Time, announced bool) error {
 	args := list(target, hash(key), millis(at))
-	if err := tx.run(ctx, `UPDATE items SET left_at = $3 WHERE target_id = $1 AND key_hash = $2`, args...); err != nil {
+	if err := tx.run(ctx, `UPDATE items SET left_at = $3 WHERE target_id = $1 AND key_hash = $2`, args...); err != nil || !announced {
 		return err
 	}
 	return tx.run(ctx, `INSERT INTO tombstones (target_id, key_hash, left_at) VALUES ($1, $2, $3)
@@ -71,6 +72,12 @@ func (r Reader) LeftAt(ctx context.Context, target int64, key string) (at time.T
 // Item returns the item with an id.
 func (r Reader) Item(ctx context.Context, id int64) (item Item, found bool, err error) {
 	found, err = r.one(ctx, selectItem+fromItems+` WHERE i.id = $1`, list(id), itemColumns(&item)...)
+	return item, found, err
+}
+
+// ItemByKey returns a target's item.
+func (r Reader) ItemByKey(ctx context.Context, target, key string) (item Item, found bool, err error) {
+	found, err = r.one(ctx, selectItem+fromItems+` WHERE t.name = $1 AND i.key_hash = $2`, list(target, hash(key)), itemColumns(&item)...)
 	return item, found, err
 }
 

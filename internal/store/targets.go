@@ -8,11 +8,11 @@ import (
 	"plfm-radar/internal/radar"
 )
 
-const selectStatus = `SELECT id, revision, name, health, failures, error, scanned_at, read_at, changed_at, due_at, not_before, snoozed_until`
+const selectStatus = `SELECT id, revision, name, health, failures, error, scanned_at, read_at, changed_at, due_at, not_before, snoozed_until, paused`
 
 func statusColumns(s *radar.Status) []any {
 	return list(&s.Row, &s.Revision, &s.Target, &s.Health, &s.Failures, packed(&s.Error), moment(&s.ScannedAt),
-		moment(&s.ReadAt), moment(&s.ChangedAt), moment(&s.DueAt), moment(&s.NotBefore), moment(&s.SnoozedUntil))
+		moment(&s.ReadAt), moment(&s.ChangedAt), moment(&s.DueAt), moment(&s.NotBefore), moment(&s.SnoozedUntil), &s.Paused)
 }
 
 // Status returns the standing of a target that is, or once was, in the plan.
@@ -45,6 +45,29 @@ func (tx Tx) SaveStatus(ctx context.Context, s radar.Status) error {
 		return ErrConflict
 	}
 	return err
+}
+
+// ScheduleGeneration rises whenever something other than a scan changes which targets are due.
+func (r Reader) ScheduleGeneration(ctx context.Context) (generation int64, err error) {
+	_, err = r.one(ctx, `SELECT value FROM counters WHERE name = 'schedule'`, nil, &generation)
+	return generation, err
+}
+
+func (tx Tx) reschedule(ctx context.Context, query string, args ...any) error {
+	if err := tx.run(ctx, query, args...); err != nil {
+		return err
+	}
+	return tx.run(ctx, `UPDATE counters SET value = value + 1 WHERE name = 'schedule'`)
+}
+
+// Pause stops or resumes the scheduled scans of a target.
+func (tx Tx) Pause(ctx context.Context, target string, paused bool) error {
+	return tx.reschedule(ctx, `UPDATE targets SET paused = $2 WHERE name = $1`, target, paused)
+}
+
+// ScanNow makes a target due.
+func (tx Tx) ScanNow(ctx context.Context, target string) error {
+	return tx.reschedule(ctx, `UPDATE targets SET due_at = 0, not_before = 0 WHERE name = $1`, target)
 }
 
 // Snooze holds a target's alerts until a moment; the zero time ends that.

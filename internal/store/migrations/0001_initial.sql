@@ -16,7 +16,13 @@ CREATE TABLE counters (
     name  TEXT PRIMARY KEY,
     value BIGINT NOT NULL
 );
-INSERT INTO counters (name, value) VALUES ('plan', 0);
+INSERT INTO counters (name, value) VALUES ('plan', 0), ('schedule', 0);
+
+-- Random keys that the installation makes for itself, such as the one that signs links.
+CREATE TABLE secrets (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);
 
 -- A target's row outlives its definition, and so does its history.
 CREATE TABLE targets (
@@ -32,6 +38,7 @@ CREATE TABLE targets (
     due_at        BIGINT NOT NULL DEFAULT 0,
     not_before    BIGINT NOT NULL DEFAULT 0,
     snoozed_until BIGINT NOT NULL DEFAULT 0,
+    paused        BOOLEAN NOT NULL DEFAULT FALSE,
     memory        TEXT NOT NULL DEFAULT '{}'
 );
 CREATE INDEX targets_snoozed ON targets (snoozed_until) WHERE snoozed_until > 0;
@@ -167,6 +174,14 @@ CREATE TABLE verdicts (
     -- Empty where it is the event's own reason.
     reason     TEXT NOT NULL,
     PRIMARY KEY (event_id, group_name)
+) {{clustered}};
+
+-- What readers did with an event; each kind counts once.
+CREATE TABLE feedback (
+    event_id BIGINT NOT NULL REFERENCES events (id),
+    kind     TEXT NOT NULL,
+    at       BIGINT NOT NULL,
+    PRIMARY KEY (event_id, kind)
 ) {{clustered}};
 
 -- The moving baseline of a group's scores, by the hour, and the keywords and members it was made with.

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/engine"
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/setup"
+	"plfm-radar/internal/store"
+)
+
+// addition is one `radar add`.
+type addition struct {
+	*app
+	kind   radar.Kind
+	choice int
+	// settings are the flags that go into the target as they are.
+	settings map[string]*string
+}
+
+func (a *app) addCommand() *cobra.Command {
+	add := addition{app: a, settings: map[string]*string{}}
+	command := &cobra.Command{
+		Use:   "add URL",
+		Short: "Work out what a page is and start watching it",
+		Args:  cobra.ExactArgs(1),
+		RunE:  a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error { return add.run(ctx, e, args[0]) }),
+	}
+	kindFlag(command, &add.kind)
+	command.Flags().IntVar(&add.choice, "choice", 1, "take this one of the choices that `radar try` lists")
+	for name, help := range map[string]string{
+		"id": "the target's id (default: from the address)", "name": "what to call it (default: the page's title)",
+		"interval": "the time between scans, such as 10m", "group": "the group to put it in",
+	} {
+		add.settings[name] = command.Flags().String(name, "", help)
+	}
+	return command
+}
+
+func (add *addition) run(ctx context.Context, e *engine.Engine, address string) error {
+	surveyor, words := setup.Surveyor{Client: e.Client, Plan: e.Plan()}, reader(e.Plan())
+	if !isAddress(address) {
+		return usage("give an address that starts with http:// or https://")
+	}
+	if t := surveyor.Watching(address); t != nil && *add.settings["id"] == "" {
+		return usage("target %q already watches this address; give --id to watch it a second time", t.ID)
+	}
+	survey, err := surveyor.Look(ctx, fetch.Request{URL: radar.Secret(address), Trusted: true}, add.kind)
+	if err != nil {
+		return err
+	}
+	if add.choice < 1 || add.choice > len(survey.Proposals) {
+		return usage("--choice must be from 1 to %d for this page", len(survey.Proposals))
+	}
+	p := survey.Proposals[add.choice-1]
+	noisy, err := surveyor.Quieten(ctx, &p)
+	if err != nil {
+		add.err.line(yellow("warning"), plain(": the second look, which finds counters and clocks, failed: "+err.Error()))
+	}
+	for _, name := range []string{"id", "name", "interval", "group"} {
+		if text := *add.settings[name]; text != "" {
+			p.Settings.Set(name, radar.Text(text))
+		}
+	}
+	edit := config.Edit{Kind: store.KindTarget, Origin: store.OriginImport, Body: config.YAML(radar.Object(p.Settings))}
+	if p.Request.Trusted {
+		edit.Origin = store.OriginCommand
+	}
+	if _, err := e.Live.Save(ctx, edit); errors.Is(err, config.ErrExists) {
+		return usageError{err}
+	} else if err != nil {
+		return err
+	}
+
+	id := p.Settings.Get("id").String()
+	add.out.line(green(words.Say("Watching %s", "已开始监测 %s", id)), plain(": "+p.Why.In(words.Language)))
+	if kindOf(p) != radar.KindPage && kindOf(p) != radar.KindJSON {
+		add.printSnapshot(p.Result.Snapshot, 5)
+	}
+	if ignored := append(noisy.Fields, noisy.Lines...); len(ignored) > 0 {
+		add.out.line(plain(words.Say("Ignoring what differed between two looks: %s", "已忽略两次访问之间不同的内容：%s", strings.Join(ignored, "  "))))
+	}
+	if !survey.Warning.IsZero() {
+		add.err.line(yellow("warning"), plain(": "+survey.Warning.In(words.Language)))
+	}
+	add.out.line(dim(words.Say("# `radar serve` or `radar scan` checks it; `radar remove %s` undoes this", "# 运行 `radar serve` 或 `radar scan` 即可检查；`radar remove %s` 可撤销", id)))
+	if add.choice == 1 {
+		add.runnersUp(words, survey)
+	}
+	return nil
+}
+
+func (a *app) removeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "remove ID...",
+		Short: "Stop watching targets that are not in the file, keeping their history",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: a.eachTarget(func(ctx context.Context, e *engine.Engine, t *config.Target) (string, error) {
+			_, err := e.Live.Save(ctx, config.Edit{Kind: store.KindTarget, ID: t.ID})
+			if errors.Is(err, config.ErrReadOnly) {
+				err = usageError{err}
+			}
+			return reader(e.Plan()).Say("removed; its history is kept", "已移除，历史记录仍然保留"), err
+		}),
+	}
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/describe"
+	"plfm-radar/internal/engine"
+	"plfm-radar/internal/export"
+	"plfm-radar/internal/radar"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "list",
+		Short: "List the targets with their health",
+		Args:  cobra.NoArgs,
+		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, _ []string) error {
+			statuses, err := e.Store.Statuses(ctx)
+			if err != nil {
+				return err
+			}
+			plan := e.Plan()
+			words := reader(plan)
+			var rows [][]span
+			if a.out.interactive && len(plan.Targets) > 0 && !asJSON {
+				rows = append(rows, heading("ID", words.Say("KIND", "类型"), words.Say("EVERY", "间隔"), words.Say("HEALTH", "状态"),
+					words.Say("SCANNED", "上次扫描"), words.Say("FROM", "来源"), words.Say("NAME", "名称")))
+			}
+			for _, t := range plan.Targets {
+				if asJSON {
+					fmt.Fprintln(a.out, export.Target(t, statuses[t.ID]))
+				} else {
+					rows = append(rows, listRow(words, t, statuses[t.ID]))
+				}
+			}
+			if a.out.table(rows); len(plan.Targets) == 0 {
+				a.err.line(plain("There is nothing to watch yet. Start with `radar add URL` or `radar init`."))
+			}
+			return nil
+		}),
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print each target as a line of JSON")
+	return command
+}
+
+func listRow(words describe.Reader, t *config.Target, s radar.Status) []span {
+	now := time.Now()
+	health := green(describe.Health(s.Health).In(words.Language))
+	switch {
+	case !t.Enabled:
+		health = dim(words.Say("disabled", "已停用"))
+	case s.Paused:
+		health = dim(words.Say("paused", "已暂停"))
+	case s.Health == radar.HealthFailing || s.Health == radar.HealthBroken:
+		health = red(health.text)
+	case s.Health != radar.HealthOK:
+		health = yellow(health.text)
+	}
+	if s.SnoozedUntil.After(now) {
+		health.text += words.Say(", snoozed", "，免打扰")
+	}
+	scanned := "—"
+	if !s.ScannedAt.IsZero() {
+		scanned = words.Time(s.ScannedAt, now)
+	}
+	return []span{
+		bold(t.ID), plain(string(t.Kind())), plain(describe.Span(t.Interval).In(words.Language)), health, plain(scanned),
+		plain(t.Origin), plain(describe.Clip(t.Name, 40)), dim(s.Error.In(words.Language)),
+	}
+}

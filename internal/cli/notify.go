@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/engine"
+	"plfm-radar/internal/radar"
+)
+
+func (a *app) notifyCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "notify", Short: "Test a channel, or resend failed alerts", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return usage("use `radar notify test CHANNEL` or `radar notify resend`")
+		},
+	}
+	command.AddCommand(&cobra.Command{
+		Use: "test CHANNEL", Short: "Send a test message",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completing(channelIDs), RunE: a.withEngine(a.testChannel),
+	}, &cobra.Command{
+		Use: "resend [ALERT|CHANNEL...]", Short: "Send the failed alerts again: all, or those with these ids or on these channels",
+		ValidArgsFunction: a.completing(channelIDs), RunE: a.withEngine(a.resend),
+	})
+	return command
+}
+
+func channelIDs(plan *config.Plan) (ids []string) {
+	for _, ch := range plan.Channels {
+		ids = append(ids, ch.ID)
+	}
+	return ids
+}
+
+func (a *app) testChannel(ctx context.Context, e *engine.Engine, args []string) error {
+	plan := e.Plan()
+	ch := plan.Channel(args[0])
+	if ch == nil {
+		return usage("no channel %q%s", args[0], config.Hint(args[0], channelIDs(plan)))
+	}
+	if err := e.Deliverer.Test(ctx, plan, ch); err != nil {
+		return fmt.Errorf("channel %q: %s", ch.ID, radar.Explain(err).In(plan.Language))
+	}
+	a.out.line(bold(ch.ID), plain(": "+reader(plan).Say("the test message was accepted", "测试消息已发出")))
+	return nil
+}
+
+func (a *app) resend(ctx context.Context, e *engine.Engine, names []string) error {
+	plan := e.Plan()
+	alerts, err := e.Store.FailedAlerts(ctx)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if plan.Channel(name) == nil && !slices.ContainsFunc(alerts, func(alert radar.Alert) bool { return alert.ID == name }) {
+			return usage("%q is neither a channel nor a failed alert; `radar export alerts` lists them", name)
+		}
+	}
+	alerts = slices.DeleteFunc(alerts, func(alert radar.Alert) bool {
+		if len(names) > 0 && !slices.Contains(names, alert.ID) && !slices.Contains(names, alert.Channel) {
+			return true
+		}
+		gone := plan.Channel(alert.Channel) == nil
+		if gone {
+			a.err.line(yellow(alert.ID), plain(fmt.Sprintf(": kept, because channel %q is no longer configured", alert.Channel)))
+		}
+		return gone
+	})
+	if len(alerts) == 0 {
+		a.err.line(plain(reader(plan).Say("There are no failed alerts to send.", "没有需要重发的提醒。")))
+		return nil
+	}
+	if err := e.Deliverer.Resend(ctx, alerts...); err != nil {
+		return err
+	}
+	if err := e.Deliverer.Flush(ctx, plan); err != nil {
+		return err
+	}
+	return a.showResent(ctx, e, alerts)
+}
+
+func (a *app) showResent(ctx context.Context, e *engine.Engine, alerts []radar.Alert) error {
+	var rows [][]span
+	unsent := 0
+	for _, old := range alerts {
+		alert, _, err := e.Store.Alert(ctx, old.ID)
+		if err != nil {
+			return err
+		}
+		status := green(string(alert.Status))
+		if alert.Status != radar.AlertSent {
+			status = red(status.text)
+			unsent++
+		}
+		rows = append(rows, []span{plain(alert.ID), bold(alert.Channel), status, plain(alert.Title), dim(alert.Error.In(e.Plan().Language))})
+	}
+	if a.out.table(rows); unsent > 0 {
+		return fmt.Errorf("%d of %d are not sent yet; they are kept, and the pending ones leave with the next `radar scan` or `radar serve`", unsent, len(alerts))
+	}
+	return nil
+}

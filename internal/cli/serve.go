@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"plfm-radar/internal/engine"
+	"plfm-radar/internal/web"
+)
+
+func (a *app) serveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "serve",
+		Short: "Scan on schedule, send alerts and serve the dashboard",
+		Args:  cobra.NoArgs,
+		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, _ []string) error {
+			listener, err := net.Listen("tcp", e.Listen)
+			if err != nil {
+				return fmt.Errorf("cannot serve the dashboard: %w; is another radar running? `listen` chooses the address", err)
+			}
+			hangup := make(chan os.Signal, 1)
+			signal.Notify(hangup, syscall.SIGHUP)
+			defer signal.Stop(hangup)
+			a.log.Info("the radar is running", "dashboard", "http://"+listener.Addr().String(), "targets", len(e.Plan().Targets))
+			return a.serve(ctx, e, listener, web.Options{Version: version()}, e.Follow, func(ctx context.Context) {
+				for {
+					select {
+					case <-ctx.Done():
+						return
+					case <-hangup:
+						e.Reload(ctx)
+					}
+				}
+			})
+		}),
+	}
+}
+
+// serve runs the engine, the dashboard and any further workers until ctx ends, and waits for them all.
+func (a *app) serve(ctx context.Context, e *engine.Engine, listener net.Listener, options web.Options, further ...func(context.Context)) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	handler, err := web.New(ctx, e, options)
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	server := &http.Server{
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		// Requests end with ctx, so that an open event stream does not hold up the exit.
+		BaseContext: func(net.Listener) context.Context { return ctx }, ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+	}
+	var workers sync.WaitGroup
+	for _, work := range append(further, e.Run) {
+		workers.Go(func() { work(ctx) })
+	}
+	workers.Go(func() {
+		<-ctx.Done()
+		grace, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+		defer cancel()
+		if server.Shutdown(grace) != nil {
+			_ = server.Close() // a browser's idle connection is not worth waiting for
+		}
+	})
+	err = server.Serve(listener)
+	stop()
+	workers.Wait()
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
+	}
+	return err
+}

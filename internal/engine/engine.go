@@ -1,0 +1,95 @@
+// Package engine wires the parts into one working radar, for the commands, the web app and the demo.
+package engine
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync/atomic"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/deliver"
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/scan"
+	"plfm-radar/internal/schedule"
+	"plfm-radar/internal/store"
+)
+
+// Engine is an open database with the plan that it holds, and the workers on it.
+type Engine struct {
+	// Local is the settings that the process started with.
+	config.Local
+	Store     *store.Store
+	Live      *config.Live
+	Client    *fetch.Client
+	Scanner   *scan.Scanner
+	Deliverer *deliver.Deliverer
+	Log       *slog.Logger
+
+	path  string
+	scans *schedule.Scans
+	sends *schedule.Sends
+	// refused is why the file's latest text is not in force.
+	refused atomic.Pointer[error]
+}
+
+// Open opens a file's database and makes the file's definitions the stored ones.
+func Open(ctx context.Context, file *config.File, log *slog.Logger) (*Engine, error) {
+	s, err := store.Open(ctx, file.Database.Reveal())
+	if err != nil {
+		return nil, err
+	}
+	client := fetch.New(file.Plan.Fetch)
+	e := &Engine{
+		Local: file.Local, Store: s, Client: client, Log: log, path: file.Path, Scanner: scan.New(s, client, log),
+		Live: config.NewLive(s, func(plan *config.Plan) { client.Configure(plan.Fetch) }),
+	}
+	if err = e.Live.Apply(ctx, file); err == nil {
+		e.Deliverer, err = deliver.New(ctx, s, client, log)
+	}
+	if err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	e.scans = &schedule.Scans{Store: s, Live: e.Live, Log: log, Scan: e.Scanner.Scan}
+	e.sends = &schedule.Sends{Deliverer: e.Deliverer, Live: e.Live, Log: log}
+	return e, nil
+}
+
+// Close releases the connections and the database.
+func (e *Engine) Close() error {
+	e.Client.Close()
+	return e.Store.Close()
+}
+
+// Plan returns the plan in force.
+func (e *Engine) Plan() *config.Plan { return e.Live.Plan() }
+
+// Check returns why the radar itself is not working, or nil. A failing target or channel is no such reason.
+func (e *Engine) Check() error { return errors.Join(e.scans.Check(), e.sends.Check()) }
+
+// Reload reads the file again. If it is bad, the plan in force stays, and Refused says why.
+func (e *Engine) Reload(ctx context.Context) {
+	before := e.Plan().Generation
+	file, err := config.Read(e.path, false)
+	if err == nil {
+		err = e.Live.Apply(ctx, file)
+	}
+	wasRefused := e.Refused() != nil
+	e.refused.Store(&err)
+	switch {
+	case err != nil:
+		e.Log.Error("the configuration was not reloaded, and the previous one keeps running", "error", err)
+	case file.Local != e.Local:
+		e.Log.Warn("configuration reloaded, but database, listen and password only change at a restart")
+	case wasRefused || e.Plan().Generation != before:
+		e.Log.Info("configuration reloaded", "targets", len(e.Plan().Targets))
+	}
+}
+
+// Refused returns why the latest reload failed, or nil.
+func (e *Engine) Refused() error {
+	if err := e.refused.Load(); err != nil {
+		return *err
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+// Package export streams the history as JSON Lines or CSV.
+package export
+
+import (
+	"bufio"
+	"context"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"strings"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// Format is how rows are written.
+type Format string
+
+// The formats. Excel is CSV with a byte order mark, without which Excel misreads Chinese.
+const (
+	JSONLines Format = "jsonl"
+	CSV       Format = "csv"
+	Excel     Format = "excel"
+)
+
+// Formats lists them all.
+var Formats = []Format{JSONLines, CSV, Excel}
+
+// Write streams one of Tables, oldest first.
+func Write(ctx context.Context, w io.Writer, r store.Reader, name string, f store.Filter, format Format) error {
+	t, known := tables[name]
+	if !known {
+		return fmt.Errorf("there is no table %q", name)
+	}
+	buffer := bufio.NewWriter(w)
+	write := func(row radar.Fields) error {
+		_, err := buffer.WriteString(row.String() + "\n")
+		return err
+	}
+	if format != JSONLines {
+		var err error
+		if write, err = sheet(buffer, strings.Fields(t.columns), format); err != nil {
+			return err
+		}
+	}
+	if err := t.rows(ctx, r, f, write); err != nil {
+		return err
+	}
+	return buffer.Flush()
+}
+
+func sheet(w *bufio.Writer, columns []string, format Format) (func(radar.Fields) error, error) {
+	if format == Excel {
+		if _, err := w.WriteRune('\uFEFF'); err != nil {
+			return nil, err
+		}
+	}
+	writer := csv.NewWriter(w) // it writes through w, so flushing that is enough
+	cells := make([]string, len(columns))
+	return func(row radar.Fields) error {
+		for i, name := range columns {
+			cells[i] = cell(row.Get(name))
+		}
+		return writer.Write(cells)
+	}, writer.Write(columns)
+}
+
+// cell keeps a spreadsheet from running fetched text as a formula.
+func cell(v radar.Value) string {
+	text := v.String()
+	if v.Kind() == radar.TextValue && strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r\n＝＋－＠") == 0 {
+		return "'" + text
+	}
+	return text
+}

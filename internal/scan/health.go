@@ -1,0 +1,72 @@
+package scan
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"plfm-radar/internal/describe"
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
+)
+
+// failingFrom is how many fetches in a row must fail before it is an outage.
+const failingFrom = 3
+
+// announce makes a health event, once an outage.
+func (r *run) announce(what radar.EventType, why radar.Phrase) {
+	if memory := &r.status.Memory; !slices.Contains(memory.Announced, what) {
+		memory.Announced = append(slices.Clone(memory.Announced), what)
+		r.health = append(r.health, radar.Event{Type: what, Reason: why})
+	}
+}
+
+func (r *run) announced(what radar.EventType) bool {
+	return slices.Contains(r.status.Memory.Announced, what)
+}
+
+func (r *run) failed(cause radar.Phrase, refusal *fetch.Error) {
+	r.log.Outcome, r.log.Error, r.status.Error, r.status.NotBefore = radar.ScanFailed, cause, cause, time.Time{}
+	if refusal != nil {
+		r.log.HTTPStatus, r.status.NotBefore = refusal.Status, refusal.RetryAt
+	}
+	switch r.status.Failures++; {
+	case r.status.Failures >= failingFrom:
+		r.status.Health = radar.HealthFailing
+		r.announce(radar.Failing, cause)
+	case !r.announced(radar.Broken):
+		r.status.Health = radar.HealthRetrying
+	}
+}
+
+func (r *run) broken(defect radar.Phrase) {
+	r.log.Outcome, r.log.Error = radar.ScanBroken, defect
+	r.status.Health, r.status.Error, r.status.Failures, r.status.NotBefore = radar.HealthBroken, defect, 0, time.Time{}
+	r.announce(radar.Broken, defect)
+}
+
+func (r *run) succeeded() {
+	memory := &r.status.Memory
+	r.log.Outcome, r.log.Items = radar.ScanOK, memory.Items
+	if r.announced(radar.Failing) || r.announced(radar.Broken) {
+		why := radar.Say("it can be read now", "现在可以正常读取了")
+		if r.accepting {
+			why = radar.Say("the changed page was accepted as the new baseline", "已把变化后的页面作为新的基线")
+		} else if !r.before.ReadAt.IsZero() {
+			why = radar.Say("read again, %s after its last good scan", "恢复正常，距上次成功扫描 %s", describe.Span(r.at.Sub(r.before.ReadAt)))
+		}
+		r.health = append(r.health, radar.Event{Type: radar.Recovered, Reason: why})
+	}
+	if r.diff.Changed || len(r.diff.Steps) > 0 {
+		r.status.ChangedAt = r.at
+	}
+	r.status.Health, r.status.Error, r.status.Failures, r.status.NotBefore, r.status.ReadAt = radar.HealthOK, radar.Phrase{}, 0, time.Time{}, r.at
+
+	still := r.at.Sub(cmp.Or(r.status.ChangedAt, r.at))
+	stale := r.Target.StaleAfter > 0 && still >= r.Target.StaleAfter
+	memory.Announced = slices.DeleteFunc(slices.Clone(memory.Announced), func(t radar.EventType) bool { return t != radar.Stale || !stale })
+	if stale {
+		r.status.Health, r.status.Error = radar.HealthStale, radar.Say("nothing has changed for %s", "已经 %s没有变化", describe.Span(still))
+		r.announce(radar.Stale, r.status.Error)
+	}
+}

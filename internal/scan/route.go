@@ -1,0 +1,53 @@
+package scan
+
+import (
+	"slices"
+
+	"plfm-radar/internal/batch"
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
+)
+
+// Route returns an event's delivery for each channel that one of its groups
+// uses: waiting, or skipped with the reason. A low event has none.
+func Route(plan *config.Plan, t *config.Target, e radar.Event, verdicts []radar.Verdict) (deliveries []radar.Delivery) {
+	for _, v := range verdicts {
+		if v.Level < radar.Normal {
+			continue
+		}
+		group := plan.Group(v.Group)
+		channels, chosen := t.Channels(group), e.Type.IsHealth() && len(plan.HealthChannels) > 0
+		if chosen {
+			channels = plan.HealthChannels
+		}
+		for _, channel := range channels {
+			d := radar.Delivery{
+				Event: e.ID, Type: e.Type, At: e.At, Target: t.ID, Channel: channel.ID,
+				Group: v.Group, Level: v.Level, Topic: v.Topic, Status: radar.DeliveryWaiting,
+			}
+			switch hold := plan.TimingOf(t.ID, v.Group).Hold; {
+			case group.ReportOnly && !e.Type.IsHealth():
+				d.Status, d.Note = radar.DeliverySkipped, radar.Say("the group sends reports only", "该分组只发送报告")
+			case v.Level < channel.MinLevel && !chosen:
+				d.Status, d.Note = radar.DeliverySkipped, radar.Say("the channel takes high alerts only", "该渠道只接收重要提醒")
+			case hold > 0 && (batch.IsOutage(d) || v.Level == radar.Normal && !v.Score.IsNull()):
+				d.Hold = e.At.Add(hold)
+			}
+			deliveries = keepBest(deliveries, d)
+		}
+	}
+	return deliveries
+}
+
+// keepBest keeps one delivery for each channel: the most urgent that any group asks for.
+func keepBest(deliveries []radar.Delivery, d radar.Delivery) []radar.Delivery {
+	i := slices.IndexFunc(deliveries, func(other radar.Delivery) bool { return other.Channel == d.Channel })
+	if i < 0 {
+		return append(deliveries, d)
+	}
+	old := deliveries[i]
+	if d.Status == radar.DeliveryWaiting && (old.Status != radar.DeliveryWaiting || d.Level > old.Level || d.Level == old.Level && d.Hold.Before(old.Hold)) {
+		deliveries[i] = d
+	}
+	return deliveries
+}

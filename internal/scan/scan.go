@@ -1,0 +1,175 @@
+// Package scan takes one target from fetch to commit.
+package scan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime"
+	"runtime/debug"
+	"time"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/diff"
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// Scanner scans targets. It is safe for concurrent use.
+type Scanner struct {
+	Store  *store.Store
+	Client *fetch.Client
+	Log    *slog.Logger
+	// Now is the clock; the demo replaces it to play a week in seconds.
+	Now func() time.Time
+	// readers bounds how many replies are parsed at once, since a tree is many times its page's size.
+	readers chan struct{}
+}
+
+// New returns a scanner on the real clock.
+func New(s *store.Store, client *fetch.Client, log *slog.Logger) *Scanner {
+	return &Scanner{Store: s, Client: client, Log: log, Now: time.Now, readers: make(chan struct{}, runtime.GOMAXPROCS(0))}
+}
+
+// Job is one scan to make.
+type Job struct {
+	Plan   *config.Plan
+	Target *config.Target
+	// OnlyIfDue skips the scan if another process has made it meanwhile.
+	OnlyIfDue bool
+	// Round, if set, is when a `radar scan` began. The next scan falls due an
+	// interval after it, rather than at the target's own phase, so that runs from cron do not miss it.
+	Round time.Time
+}
+
+// Result is what a scan recorded.
+type Result struct {
+	// Scan has no Outcome if nothing was tried: the target was not due, or its host asked for a pause, which Error then says.
+	radar.Scan
+	Events []radar.Event
+	DueAt  time.Time
+}
+
+// Scan reads a target once and records what it finds in one transaction. A
+// site's failure is a result; an error means that nothing was recorded, as with store.ErrConflict.
+func (s *Scanner) Scan(ctx context.Context, job Job) (Result, error) {
+	r, err := s.begin(ctx, job)
+	if err != nil {
+		return Result{}, err
+	}
+	if job.OnlyIfDue && r.status.DueAt.After(r.started) && r.status.DueAt.Before(r.started.Add(r.longestWait())) {
+		return Result{DueAt: r.status.DueAt}, nil
+	}
+	reply, err := r.fetch(ctx)
+	refusal, _ := errors.AsType[*fetch.Error](err)
+	switch {
+	case ctx.Err() != nil:
+		return Result{}, ctx.Err()
+	case refusal != nil && refusal.Postponed:
+		return Result{Scan: radar.Scan{Target: job.Target.ID, Error: refusal.Cause}, DueAt: refusal.RetryAt}, nil
+	case err != nil:
+		r.failed(radar.Explain(err), refusal)
+	default:
+		if err := r.read(ctx, reply); err != nil {
+			return Result{}, err
+		}
+	}
+	return r.finish(ctx)
+}
+
+// ErrNotBroken is Accept's answer for a target that has no broken reply to take.
+var ErrNotBroken = errors.New("it is not broken, so there is nothing to accept")
+
+// Accept takes a broken target's latest reply as its new baseline.
+func (s *Scanner) Accept(ctx context.Context, job Job) (Result, error) {
+	r, err := s.begin(ctx, job)
+	if err != nil {
+		return Result{}, err
+	}
+	reply, found, err := s.Store.LatestReply(ctx, r.status.Row, true)
+	if err != nil {
+		return Result{}, err
+	}
+	if !found || r.status.Health != radar.HealthBroken {
+		return Result{}, ErrNotBroken
+	}
+	r.accepting, r.status.Memory.Rules = true, ""
+	if err := r.read(ctx, fetch.Reply{Document: reply.Document}); err != nil {
+		return Result{}, err
+	}
+	if r.log.Outcome != radar.ScanOK {
+		return Result{}, fmt.Errorf("the reply cannot be a baseline: %w", r.log.Error.Err())
+	}
+	return r.finish(ctx)
+}
+
+// run is one scan in progress.
+type run struct {
+	*Scanner
+	Job
+	started, at time.Time
+	// status becomes the target's next; before is how it stood.
+	status, before radar.Status
+	log            radar.Scan
+	accepting      bool
+
+	reply radar.Document
+	raw   func(item int) string
+	// state is loaded only if the reply has to be compared, or changes await confirmation.
+	state     radar.State
+	saveState bool
+	baseline  bool
+	diff      diff.Result
+	// unannounced holds the keys of items whose arrival was not yet confirmed.
+	unannounced map[string]bool
+	// changes still need their verdicts; health events too.
+	changes, health []radar.Event
+}
+
+func (s *Scanner) begin(ctx context.Context, job Job) (*run, error) {
+	status, found, err := s.Store.Status(ctx, job.Target.ID)
+	if err == nil && !found {
+		err = fmt.Errorf("target %q is not in the database", job.Target.ID)
+	}
+	now := s.Now()
+	return &run{Scanner: s, Job: job, started: now, at: now.Truncate(time.Millisecond), status: status, before: status}, err
+}
+
+func (r *run) fetch(ctx context.Context) (fetch.Reply, error) {
+	turn := fetch.Turn{Shared: r.Target.Shared, LastScan: r.status.ScannedAt}
+	if memory := r.status.Memory; memory.Rules == r.Target.Fingerprint {
+		turn.Validators = fetch.Validators{ETag: memory.ETag, LastModified: memory.LastModified}
+	}
+	reply, err := r.Client.Fetch(ctx, r.Target.Request, turn)
+	r.at = r.Now().Truncate(time.Millisecond)
+	r.log.HTTPStatus, r.log.Bytes = reply.Status, len(reply.Body)
+	return reply, err
+}
+
+// extract turns a panic in a parser into a broken scan of this target alone.
+func (r *run) extract(doc radar.Document, at time.Time) (result extract.Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.Log.Error("reading a reply panicked", "target", r.Target.ID, "cause", cause, "stack", string(debug.Stack()))
+			result = extract.Result{Unreadable: true, Defect: radar.Say("the radar hit an internal error while reading the reply: %v", "解析响应时发生内部错误：%v", cause)}
+		}
+	}()
+	return r.Target.Extractor.Extract(doc, at)
+}
+
+func (r *run) finish(ctx context.Context) (result Result, err error) {
+	r.status.ScannedAt, r.status.DueAt = r.at, r.nextDue()
+	r.log.Target, r.log.At, r.log.Duration = r.Target.ID, r.at, r.Now().Sub(r.started)
+	err = r.Store.Write(ctx, func(ctx context.Context, tx store.Tx) (err error) {
+		result.Events, err = r.commit(ctx, tx)
+		return err
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	result.Scan, result.DueAt = r.log, r.status.DueAt
+	return result, nil
+}

@@ -1,0 +1,102 @@
+package schedule
+
+import (
+	"context"
+	"sync"
+
+	"plfm-radar/internal/config"
+)
+
+// maxRunning bounds the scans in progress on all hosts together.
+const maxRunning = 256
+
+// lanes queues due targets by host, so that a slow host holds up only its own. It is not safe for concurrent use.
+type lanes struct {
+	hosts map[string]*lane
+	// waiting has each host with a queue once, and takes them in turn.
+	waiting []*lane
+	running int
+}
+
+type lane struct {
+	host    string
+	queue   []*config.Target
+	running int
+}
+
+func (l *lanes) add(t *config.Target) {
+	host := t.Request.Host()
+	if l.hosts[host] == nil {
+		if l.hosts == nil {
+			l.hosts = map[string]*lane{}
+		}
+		l.hosts[host] = &lane{host: host}
+	}
+	own := l.hosts[host]
+	if own.queue = append(own.queue, t); len(own.queue) == 1 {
+		l.waiting = append(l.waiting, own)
+	}
+}
+
+// next takes a target that may start now, or returns nil.
+func (l *lanes) next(perHost int) *config.Target {
+	for i := 0; i < len(l.waiting) && l.running < maxRunning; i++ {
+		own := l.waiting[0]
+		l.waiting = l.waiting[1:]
+		var t *config.Target
+		if own.running < perHost {
+			t, own.queue = own.queue[0], own.queue[1:]
+			own.running++
+			l.running++
+		}
+		if len(own.queue) > 0 {
+			l.waiting = append(l.waiting, own)
+		}
+		if t != nil {
+			return t
+		}
+	}
+	return nil
+}
+
+func (l *lanes) done(t *config.Target) {
+	own := l.hosts[t.Request.Host()]
+	l.running--
+	if own.running--; own.running == 0 && len(own.queue) == 0 {
+		delete(l.hosts, own.host)
+	}
+}
+
+// clear forgets what has not started.
+func (l *lanes) clear() {
+	for _, own := range l.waiting {
+		if own.queue = nil; own.running == 0 {
+			delete(l.hosts, own.host)
+		}
+	}
+	l.waiting = nil
+}
+
+// Once calls scan for each target, as many at a time as their hosts allow, and waits for them all.
+func Once(ctx context.Context, targets []*config.Target, perHost int, scan func(*config.Target)) {
+	var l lanes
+	for _, t := range targets {
+		l.add(t)
+	}
+	finished := make(chan *config.Target)
+	var scans sync.WaitGroup
+	defer scans.Wait()
+	for {
+		if ctx.Err() != nil {
+			l.clear()
+		}
+		if t := l.next(perHost); t != nil {
+			scans.Go(func() { scan(t); finished <- t })
+			continue
+		}
+		if l.running == 0 {
+			return
+		}
+		l.done(<-finished)
+	}
+}
