@@ -1,0 +1,74 @@
+package ui
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"plfm-radar/internal/radar"
+)
+
+// Render sends a page in the layout. Its templates get data as their dot.
+func (p *Pages) Render(w http.ResponseWriter, r *http.Request, status int, page string, data any) {
+	v := p.visit(r)
+	v.flash = takeFlash(w, r)
+	p.send(w, v, status, page, "layout", data)
+}
+
+// Fragment sends one definition of a page's template alone, for a script to put in place.
+func (p *Pages) Fragment(w http.ResponseWriter, r *http.Request, status int, page, definition string, data any) {
+	p.send(w, p.visit(r), status, page, definition, data)
+}
+
+// send renders into a buffer first, so that a fault never leaves half a page.
+func (p *Pages) send(w http.ResponseWriter, v visit, status int, page, definition string, data any) {
+	var out bytes.Buffer
+	if err := p.execute(&out, v, page, definition, data); err != nil {
+		p.engine.Log.Error("a page could not be drawn", "page", page, "error", err)
+		http.Error(w, v.Say("This page could not be drawn. The radar's log says why.", "页面无法生成，原因见雷达的日志。"), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_, _ = out.WriteTo(w) // the reader has gone
+}
+
+func (p *Pages) execute(out *bytes.Buffer, v visit, page, definition string, data any) error {
+	parsed := p.pages[page]
+	if parsed == nil {
+		return fmt.Errorf("no page is named %q", page)
+	}
+	// A copy for each request lets the functions know its language and prefix.
+	own, err := parsed.Clone()
+	if err != nil {
+		return err
+	}
+	return own.Funcs(v.funcs()).ExecuteTemplate(out, definition, data)
+}
+
+// Error sends the error page.
+func (p *Pages) Error(w http.ResponseWriter, r *http.Request, status int, message radar.Phrase) {
+	p.Render(w, r, status, "error", struct {
+		Status  int
+		Message radar.Phrase
+	}{status, message})
+}
+
+// NotFound sends the error page for an address that leads nowhere.
+func (p *Pages) NotFound(w http.ResponseWriter, r *http.Request) {
+	p.Error(w, r, http.StatusNotFound, radar.Say("There is nothing at this address. It may have been deleted.", "这个地址没有内容，可能已被删除。"))
+}
+
+// Fail answers for an error that the reader cannot mend. Its text goes to the log only.
+func (p *Pages) Fail(w http.ResponseWriter, r *http.Request, err error) {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		p.Error(w, r, http.StatusRequestEntityTooLarge, radar.Say("That is too much to send at once.", "提交的内容太大。"))
+		return
+	}
+	if r.Context().Err() == nil {
+		p.engine.Log.Error("a request failed", "route", r.Pattern, "error", err)
+	}
+	p.Error(w, r, http.StatusInternalServerError, radar.Say("Something went wrong. The radar's log says what.", "出错了，原因见雷达的日志。"))
+}

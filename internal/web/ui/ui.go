@@ -1,0 +1,126 @@
+// Package ui is the frame that every page shares: the layout and stylesheet,
+// the reader's language, addresses under a path prefix, and notices.
+//
+// A page is one template file that defines "title" and "main", and may define
+// "head" for its own scripts and stylesheets. Files whose names start with an
+// underscore hold definitions for all the pages of the same Add; embed them
+// with the pattern templates/*.html, as a folder's name leaves them out.
+package ui
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+
+	"plfm-radar/internal/engine"
+)
+
+//go:embed templates/*.html static
+var files embed.FS
+
+// Options are what the pages say about this process.
+type Options struct {
+	Version string
+	// Demo marks every page as showing sample data.
+	Demo bool
+}
+
+// Pages renders the pages of every package that has added its own.
+type Pages struct {
+	engine  *engine.Engine
+	options Options
+	layout  *template.Template
+	pages   map[string]*template.Template
+	assets  map[string]asset
+}
+
+type asset struct {
+	body []byte
+	// digest goes into the file's address, so that browsers may keep it for good.
+	digest string
+}
+
+// New returns the frame with no pages but the one for errors.
+func New(e *engine.Engine, options Options) (*Pages, error) {
+	p := &Pages{engine: e, options: options, pages: map[string]*template.Template{}, assets: map[string]asset{}}
+	layout, err := template.New("").Funcs(visit{}.funcs()).ParseFS(files, "templates/_*.html")
+	if err != nil {
+		return nil, err
+	}
+	p.layout = layout
+	return p, p.Add(files, nil)
+}
+
+// Add takes in a package's templates/*.html, each a page named for its file
+// without the ending, and serves all under its static/ at /static/. The funcs
+// are for those templates alone. Call it before serving.
+func (p *Pages) Add(fsys fs.FS, funcs template.FuncMap) error {
+	shared, err := p.layout.Clone()
+	if err != nil {
+		return err
+	}
+	shared.Funcs(funcs)
+	if parts, _ := fs.Glob(fsys, "templates/_*.html"); len(parts) > 0 {
+		if _, err := shared.ParseFS(fsys, parts...); err != nil {
+			return err
+		}
+	}
+	return fs.WalkDir(fsys, ".", func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || entry.IsDir():
+			return err
+		case strings.HasPrefix(file, "static/"):
+			return p.addAsset(fsys, file)
+		case strings.HasPrefix(file, "templates/") && !strings.HasPrefix(entry.Name(), "_"):
+			return p.addPage(shared, fsys, file)
+		}
+		return nil
+	})
+}
+
+func (p *Pages) addPage(shared *template.Template, fsys fs.FS, file string) error {
+	name := strings.TrimSuffix(path.Base(file), ".html")
+	if p.pages[name] != nil {
+		return fmt.Errorf("two pages are named %q", name)
+	}
+	page, err := shared.Clone()
+	if err != nil {
+		return err
+	}
+	p.pages[name], err = page.ParseFS(fsys, file)
+	return err
+}
+
+func (p *Pages) addAsset(fsys fs.FS, file string) error {
+	name := strings.TrimPrefix(file, "static/")
+	if _, taken := p.assets[name]; taken {
+		return fmt.Errorf("two static files are named %q", name)
+	}
+	body, err := fs.ReadFile(fsys, file)
+	sum := sha256.Sum256(body)
+	p.assets[name] = asset{body, fmt.Sprintf("%x", sum[:6])}
+	return err
+}
+
+// Static serves the static files, at "GET /static/".
+func (p *Pages) Static(w http.ResponseWriter, r *http.Request) {
+	name := strings.TrimPrefix(r.URL.Path, "/static/")
+	file, found := p.assets[name]
+	if !found {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("ETag", `"`+file.digest+`"`)
+	w.Header().Set("Cache-Control", "no-cache")
+	if r.URL.Query().Get("v") == file.digest {
+		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	}
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(file.body))
+}
