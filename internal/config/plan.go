@@ -75,6 +75,8 @@ func (t timingSpec) over(base batch.Timing) batch.Timing {
 // Target is one thing being watched.
 type Target struct {
 	ID, Name, Origin string
+	// Template is the one that it uses, if any.
+	Template string
 	// Link is the address to show people. It holds no secret.
 	Link    string
 	Enabled bool

@@ -55,7 +55,7 @@ func (c *compiler) addTarget(e entry) {
 		return
 	}
 	t := &Target{
-		ID: spec.ID, Name: cmp.Or(spec.Name, spec.ID), Origin: e.origin, Enabled: spec.Enabled == nil || *spec.Enabled,
+		ID: spec.ID, Name: cmp.Or(spec.Name, spec.ID), Origin: e.origin, Template: spec.Use, Enabled: spec.Enabled == nil || *spec.Enabled,
 		LearnNoise: spec.LearnNoise == nil || *spec.LearnNoise, Confirm: spec.Confirm, StaleAfter: time.Duration(spec.StaleAfter), timing: spec.Alerts,
 		Groups: named(check, spec.Group, c.plan.groups, "group", "group"), channels: c.channelsNamed(check, spec.Channels, "channels"),
 	}

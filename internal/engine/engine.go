@@ -26,9 +26,10 @@ type Engine struct {
 	Deliverer *deliver.Deliverer
 	Log       *slog.Logger
 
-	path  string
-	scans *schedule.Scans
-	sends *schedule.Sends
+	path      string
+	observers []func(scan.Result)
+	scans     *schedule.Scans
+	sends     *schedule.Sends
 	// refused is why the file's latest text is not in force.
 	refused atomic.Pointer[error]
 }
@@ -50,7 +51,7 @@ func Open(ctx context.Context, file *config.File, log *slog.Logger) (*Engine, er
 	if err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
-	e.scans = &schedule.Scans{Store: s, Live: e.Live, Log: log, Scan: e.Scanner.Scan}
+	e.scans = &schedule.Scans{Store: s, Live: e.Live, Log: log, Scan: e.scan}
 	e.sends = &schedule.Sends{Deliverer: e.Deliverer, Live: e.Live, Log: log}
 	return e, nil
 }
@@ -63,6 +64,19 @@ func (e *Engine) Close() error {
 
 // Plan returns the plan in force.
 func (e *Engine) Plan() *config.Plan { return e.Live.Plan() }
+
+// Observe has every scheduled scan's result passed to observer, from many goroutines. Call it before Run.
+func (e *Engine) Observe(observer func(scan.Result)) { e.observers = append(e.observers, observer) }
+
+func (e *Engine) scan(ctx context.Context, job scan.Job) (scan.Result, error) {
+	result, err := e.Scanner.Scan(ctx, job)
+	if err == nil && result.Outcome != "" {
+		for _, observer := range e.observers {
+			observer(result)
+		}
+	}
+	return result, err
+}
 
 // Check returns why the radar itself is not working, or nil. A failing target or channel is no such reason.
 func (e *Engine) Check() error { return errors.Join(e.scans.Check(), e.sends.Check()) }

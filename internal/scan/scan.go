@@ -51,6 +51,8 @@ type Result struct {
 	radar.Scan
 	Events []radar.Event
 	DueAt  time.Time
+	// Lag is how long after its due time a scheduled scan began.
+	Lag time.Duration
 }
 
 // Scan reads a target once and records what it finds in one transaction. A
@@ -171,5 +173,8 @@ func (r *run) finish(ctx context.Context) (result Result, err error) {
 		return Result{}, err
 	}
 	result.Scan, result.DueAt = r.log, r.status.DueAt
+	if r.OnlyIfDue && !r.before.DueAt.IsZero() {
+		result.Lag = max(r.started.Sub(r.before.DueAt), 0)
+	}
 	return result, nil
 }

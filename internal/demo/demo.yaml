@@ -1,0 +1,44 @@
+# The ${...} names are filled in by the demo, in its language.
+fetch: {host_interval: 0s, host_concurrency: 4, proxy: direct}
+alerts: {window: 2m, hold: 30s, merge: 1m}
+
+channels:
+  - id: sample-inbox
+    type: webhook
+    url: ${SITE}/inbox
+    secret: ${SECRET}
+
+groups:
+  - id: shopping
+    name: ${SHOPPING}
+  - id: industry
+    name: ${INDUSTRY}
+    keywords: ["${ACQUISITION}", "${FUNDING}", "${RECALL}", "${CORRECTION}"]
+    spread: 2
+
+templates:
+  shop: {kind: product, group: shopping, interval: 20s, fields: {promo: .promo}}
+
+targets:
+  - {id: phone, name: "${PHONE}", url: "${SITE}/shop/0", use: shop}
+  - {id: headphones, name: "${HEADPHONES}", url: "${SITE}/shop/1", use: shop}
+  - {id: kettle, name: "${KETTLE}", url: "${SITE}/shop/2", use: shop}
+  - id: herald
+    name: ${HERALD}
+    url: ${SITE}/herald
+    kind: list
+    group: industry
+    interval: 20s
+    items:
+      select: ul.news > li
+      fields: {title: a, url: a@href, published_at: time}
+  - {id: wire, name: "${WIRE}", url: "${SITE}/wire.xml", kind: feed, group: industry, interval: 20s}
+  - id: trending
+    name: ${TRENDING}
+    url: ${SITE}/trending.json
+    kind: rank
+    interval: 15s
+    items:
+      select: $.data[*]
+      key: title
+      fields: {title: $.word, hot: $.heat}
