@@ -1,0 +1,58 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// Scope says what a token opens.
+type Scope string
+
+// Token is what is known of a token besides its hash.
+type Token struct {
+	ID        int64
+	Name      string
+	Scope     Scope
+	CreatedAt time.Time
+}
+
+// AddToken records a token under its hash.
+func (tx Tx) AddToken(ctx context.Context, hash string, t Token) error {
+	return tx.run(ctx, `INSERT INTO tokens (hash, name, scope, created_at) VALUES ($1, $2, $3, $4)`, hash, text(t.Name), t.Scope, millis(t.CreatedAt))
+}
+
+// RemoveToken deletes a token, and reports whether there was one.
+func (tx Tx) RemoveToken(ctx context.Context, id int64) (found bool, err error) {
+	removed, err := tx.exec(ctx, `DELETE FROM tokens WHERE id = $1`, id)
+	return removed > 0, err
+}
+
+// Tokens returns every token, oldest first.
+func (r Reader) Tokens(ctx context.Context) ([]Token, error) {
+	return all(ctx, r.statements, `SELECT id, name, scope, created_at FROM tokens ORDER BY id`, nil, func(t *Token) []any {
+		return list(&t.ID, &t.Name, &t.Scope, moment(&t.CreatedAt))
+	})
+}
+
+// HasToken reports whether a token with this hash and scope exists.
+func (r Reader) HasToken(ctx context.Context, hash string, scope Scope) (bool, error) {
+	return r.one(ctx, `SELECT 1 FROM tokens WHERE hash = $1 AND scope = $2`, list(hash, scope), new(int))
+}
+
+// AddSession records a login, and forgets those that have expired.
+func (tx Tx) AddSession(ctx context.Context, hash string, now, expires time.Time) error {
+	if err := tx.run(ctx, `DELETE FROM sessions WHERE expires_at <= $1`, millis(now)); err != nil {
+		return err
+	}
+	return tx.run(ctx, `INSERT INTO sessions (hash, expires_at) VALUES ($1, $2)`, hash, millis(expires))
+}
+
+// RemoveSession ends a login.
+func (tx Tx) RemoveSession(ctx context.Context, hash string) error {
+	return tx.run(ctx, `DELETE FROM sessions WHERE hash = $1`, hash)
+}
+
+// HasSession reports whether a login with this hash still holds.
+func (r Reader) HasSession(ctx context.Context, hash string, now time.Time) (bool, error) {
+	return r.one(ctx, `SELECT 1 FROM sessions WHERE hash = $1 AND expires_at > $2`, list(hash, millis(now)), new(int))
+}
