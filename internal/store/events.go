@@ -36,7 +36,7 @@ func (tx Tx) AddEvent(ctx context.Context, target int64, e *radar.Event, verdict
 			return err
 		}
 	}
-	return nil
+	return tx.indexEvent(ctx, target, e, verdicts)
 }
 
 // Events streams events, oldest first.

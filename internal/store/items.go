@@ -49,7 +49,10 @@ func (tx Tx) SaveItem(ctx context.Context, target int64, at time.Time, item rada
 	_, err = tx.one(ctx, `INSERT INTO items (target_id, key_hash, item, first_seen, fields, raw) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT (target_id, key_hash) DO UPDATE SET left_at = 0, fields = excluded.fields, raw = excluded.raw RETURNING id, first_seen, repost_of`,
 		list(target, hash(item.Key), text(item.Key), millis(at), fields, source), &saved.ID, moment(&saved.FirstSeen), optional(&saved.RepostOf))
-	return saved, err
+	if err != nil {
+		return saved, err
+	}
+	return saved, tx.indexItemText(ctx, saved.ID, item.Fields)
 }
 
 // MarkLeft records that an item is no longer on the page. Only one that was

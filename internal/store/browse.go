@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+
+	"plfm-radar/internal/radar"
+)
+
+// Each of these returns one page, newest first. Its cursor, before, is the id of
+// the last row of the page before, or 0 to start. A limit of 0 means 50.
+
+// AlertQuery selects one page of alerts. Zero fields narrow nothing.
+type AlertQuery struct {
+	Status  radar.AlertStatus
+	Channel string
+	// Before is an alert's Row.
+	Before int64
+	Limit  int
+}
+
+// BrowseAlerts returns a page of alerts.
+func (r Reader) BrowseAlerts(ctx context.Context, q AlertQuery) ([]radar.Alert, error) {
+	var c conditions
+	c.add(true, "id < ?", cursor(q.Before))
+	c.add(q.Channel != "", "channel = ?", text(q.Channel))
+	c.add(q.Status != "", "status = ?", text(string(q.Status)))
+	if q.Status != "" && q.Status != radar.AlertSent {
+		c.clauses = append(c.clauses, `status <> 'sent'`) // for the partial indexes
+	}
+	query := selectAlert + c.where() + ` ORDER BY id DESC LIMIT ` + c.arg(pageSize(q.Limit))
+	return all(ctx, r.statements, query, c.args, alertColumns)
+}
+
+// LoggedScan is a row of the scan log.
+type LoggedScan struct {
+	radar.Scan
+	ID int64
+}
+
+// BrowseScans returns a page of a target's scan log.
+func (r Reader) BrowseScans(ctx context.Context, target string, before int64, limit int) ([]LoggedScan, error) {
+	return all(ctx, r.statements, `SELECT s.id, t.name, s.at, s.duration_ms, s.outcome, s.http_status, s.bytes, s.items, s.events, s.error
+		FROM scans s JOIN targets t ON t.id = s.target_id WHERE s.target_id = (SELECT id FROM targets WHERE name = $1) AND s.id < $2
+		ORDER BY s.id DESC LIMIT $3`, list(text(target), cursor(before), pageSize(limit)),
+		func(s *LoggedScan) []any {
+			return list(&s.ID, &s.Target, moment(&s.At), duration(&s.Duration), &s.Outcome, &s.HTTPStatus, &s.Bytes, &s.Items, &s.Events, packed(&s.Error))
+		})
+}
+
+// BrowseItems returns a page of a target's items, departed ones too.
+func (r Reader) BrowseItems(ctx context.Context, target string, before int64, limit int) ([]Item, error) {
+	return all(ctx, r.statements, selectItem+fromItems+` WHERE i.target_id = (SELECT id FROM targets WHERE name = $1) AND i.id < $2
+		ORDER BY i.id DESC LIMIT $3`, list(text(target), cursor(before), pageSize(limit)), itemColumns)
+}
+
+// Story is the items that carry the same content, the first one first. Its ID is that item's.
+type Story struct {
+	ID    int64
+	Items []Item
+}
+
+// Stories returns a page of the stories that have reposts.
+func (r Reader) Stories(ctx context.Context, before int64, limit int) ([]Story, error) {
+	stories, err := all(ctx, r.statements, `SELECT repost_of FROM items WHERE repost_of IS NOT NULL AND repost_of < $1
+		GROUP BY repost_of ORDER BY repost_of DESC LIMIT $2`, list(cursor(before), pageSize(limit)), func(s *Story) []any { return list(&s.ID) })
+	for i := 0; i < len(stories) && err == nil; i++ {
+		stories[i].Items, err = r.Story(ctx, stories[i].ID)
+	}
+	return stories, err
+}

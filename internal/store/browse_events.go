@@ -1,0 +1,143 @@
+package store
+
+import (
+	"context"
+	"math"
+	"strings"
+	"time"
+
+	"plfm-radar/internal/radar"
+)
+
+// EventQuery selects one page of events. Zero fields narrow nothing.
+type EventQuery struct {
+	// Targets selects the events of any of them.
+	Targets []string
+	// Group selects the events that it judged, and makes Level apply to its verdict.
+	Group string
+	// Level is the lowest wanted.
+	Level  radar.Level
+	Unread bool
+	// Text is words that must all occur. It has no operators.
+	Text string
+	// Item is an item's key.
+	Item string
+	// Before and After are event ids, both exclusive.
+	Before, After int64
+	// Oldest gives the order of After even where that is 0, to start from the very first event.
+	Oldest bool
+	// Since is inclusive and Until is not.
+	Since, Until time.Time
+	// Limit is 50 if it is not set.
+	Limit int
+}
+
+// Browse returns a page of events: newest first, or oldest first with After.
+func (s *Store) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error) {
+	terms, possible, err := s.eventTerms(ctx, q)
+	if err != nil || !possible {
+		return nil, err
+	}
+	after, before, err := s.eventBounds(ctx, q)
+	if err != nil || after >= before {
+		return nil, err
+	}
+	rising := q.After > 0 || q.Oldest
+	rest := func(c *conditions) {
+		c.clauses = append(c.clauses, "t.id = e.target_id")
+		// The sums keep the planners off the index by time, which would need a sort.
+		c.add(!q.Since.IsZero(), "e.at + 0 >= ?", millis(q.Since))
+		c.add(!q.Until.IsZero(), "e.at + 0 < ?", millis(q.Until))
+	}
+	if len(terms) > 0 {
+		return lookUp(ctx, s, lookup{
+			index: "event_words", terms: terms, after: after, before: before, rising: rising, limit: pageSize(q.Limit),
+			selection: selectEvent, joins: ` CROSS JOIN events e CROSS JOIN targets t`,
+			rest: func(c *conditions) { c.clauses = append(c.clauses, "e.id = w.rowid"); rest(c) },
+		}, eventColumns)
+	}
+	var c conditions
+	c.add(true, "e.id > ?", after)
+	c.add(true, "e.id < ?", before)
+	rest(&c)
+	query := selectEvent + ` FROM events e CROSS JOIN targets t` + c.where() + ` ORDER BY e.id` + direction(rising) + ` LIMIT ` + c.arg(pageSize(q.Limit))
+	return all(ctx, s.statements, query, c.args, eventColumns)
+}
+
+// eventTerms spells a query's filters for the index, and reports whether anything can match.
+func (s *Store) eventTerms(ctx context.Context, q EventQuery) (terms []string, possible bool, err error) {
+	if terms = words(q.Text, true); len(terms) == 0 && strings.TrimSpace(q.Text) != "" {
+		return nil, false, nil
+	}
+	if q.Item != "" {
+		terms = append(terms, itemWord(q.Item))
+	}
+	if q.Group != "" {
+		terms = append(terms, groupWord(q.Group, max(q.Level, radar.Low)))
+	} else if q.Level > radar.Low {
+		terms = append(terms, levelWord(q.Level))
+	}
+	if len(q.Targets) == 0 {
+		return terms, true, nil
+	}
+	wanted := map[string]bool{}
+	for _, name := range q.Targets {
+		wanted[name] = true
+	}
+	var c conditions
+	c.add(len(wanted) == 1, "name = ?", text(q.Targets[0]))
+	var targets []string
+	var row int64
+	var name string
+	err = s.each(ctx, `SELECT id, name FROM targets`+c.where(), c.args, list(&row, &name), func() error {
+		if wanted[name] {
+			targets = append(targets, targetWord(row))
+		}
+		return nil
+	})
+	return append(terms, "("+strings.Join(targets, s.writer.engine.search.or)+")"), len(targets) > 0, err
+}
+
+// eventBounds returns the ids that a query's events lie strictly between.
+func (r Reader) eventBounds(ctx context.Context, q EventQuery) (after, before int64, err error) {
+	after, before = max(q.After, 0), cursor(q.Before)
+	if q.Unread {
+		read, err := r.ReadUpTo(ctx)
+		if err != nil {
+			return 0, 0, err
+		}
+		after = max(after, read)
+	}
+	if q.Since.IsZero() && q.Until.IsZero() {
+		return after, before, nil
+	}
+	var first, last int64
+	lastHour := int64(math.MaxInt64)
+	if !q.Until.IsZero() {
+		lastHour = eventHour(q.Until)
+	}
+	_, err = r.one(ctx, `SELECT MIN(first_id), MAX(last_id) FROM event_hours WHERE hour >= $1 AND hour <= $2`,
+		list(eventHour(q.Since), lastHour), optional(&first), optional(&last))
+	return max(after, first-1), min(before, last+1), err
+}
+
+// LastEventID returns the id of the newest event, or 0.
+func (r Reader) LastEventID(ctx context.Context) (id int64, err error) {
+	_, err = r.one(ctx, `SELECT MAX(id) FROM events`, nil, optional(&id))
+	return id, err
+}
+
+// ReadUpTo returns the id of the last event that was read, or 0.
+func (r Reader) ReadUpTo(ctx context.Context) (id int64, err error) {
+	_, err = r.one(ctx, `SELECT value FROM counters WHERE name = 'read'`, nil, &id)
+	return id, err
+}
+
+// MarkRead marks the events up to an id as read. The marker never moves back, nor past the newest event.
+func (tx Tx) MarkRead(ctx context.Context, upTo int64) error {
+	last, err := tx.LastEventID(ctx)
+	if err != nil {
+		return err
+	}
+	return tx.run(ctx, `UPDATE counters SET value = $1 WHERE name = 'read' AND value < $1`, min(upTo, last))
+}

@@ -1,0 +1,215 @@
+package store
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"plfm-radar/internal/radar"
+)
+
+const (
+	// maxIndexed bounds the characters of one event or item that are searchable, since each scan's commit pays for them.
+	maxIndexed = 1000
+	// maxWord cuts hashes and the like, in the index and the query alike.
+	maxWord = 32
+	// leadIn is how many bytes before the first difference of two texts are indexed with it.
+	leadIn = 300
+)
+
+// script says how a character joins its neighbours into words.
+type script int
+
+const (
+	separator script = iota
+	letter
+	digit
+	// unspaced scripts mark no word boundaries, so they are indexed by characters and by pairs.
+	unspaced
+)
+
+func scriptOf(r rune) script {
+	switch {
+	case r >= 0x0e00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.So)):
+		return unspaced
+	case unicode.IsDigit(r):
+		return digit
+	case unicode.IsLetter(r), unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r):
+		return letter
+	default:
+		return separator
+	}
+}
+
+// words cuts text into tokens. They hold no sign that either engine's query
+// language gives a meaning. A query needs no single characters where it has pairs.
+func words(text string, query bool) []string {
+	runes := []rune(cases.Fold().String(norm.NFKC.String(text)))
+	var tokens []string
+	for len(runes) > 0 {
+		var run []rune
+		var kind script
+		switch run, kind, runes = nextRun(runes); kind {
+		case letter, digit:
+			tokens = append(tokens, string(run[:min(len(run), maxWord)]))
+		case unspaced:
+			for i := range run {
+				if !query || len(run) == 1 {
+					tokens = append(tokens, string(run[i]))
+				}
+				if i > 0 {
+					tokens = append(tokens, string(run[i-1:i+1]))
+				}
+			}
+		case separator:
+		}
+	}
+	slices.Sort(tokens)
+	return slices.Compact(tokens)
+}
+
+// nextRun takes the leading characters of one script. 1,599 is read as 1599.
+func nextRun(runes []rune) (run []rune, kind script, rest []rune) {
+	kind = scriptOf(runes[0])
+	for ; len(runes) > 0; runes = runes[1:] {
+		if scriptOf(runes[0]) == kind {
+			run = append(run, runes[0])
+		} else if kind != digit || !isThousands(runes) {
+			break
+		}
+	}
+	return run, kind, runes
+}
+
+func isThousands(runes []rune) bool {
+	return runes[0] == ',' && len(runes) > 3 && !slices.ContainsFunc(runes[1:4], func(r rune) bool { return !unicode.IsDigit(r) }) &&
+		(len(runes) == 4 || !unicode.IsDigit(runes[4]))
+}
+
+// Filters are words too. Each starts with a sign that no word of a text can hold.
+func targetWord(row int64) string        { return "§t" + strconv.FormatInt(row, 36) }
+func itemWord(key string) string         { return "§i" + strconv.FormatUint(uint64(hash(key)), 36) }
+func levelWord(level radar.Level) string { return "§l" + strconv.Itoa(int(level)) }
+
+func groupWord(group string, level radar.Level) string {
+	return "§g" + strconv.Itoa(int(level)) + strconv.FormatUint(uint64(hash(group)), 36)
+}
+
+// excerpt gathers the searchable text of one row, up to maxIndexed characters.
+type excerpt struct {
+	strings.Builder
+	length int
+}
+
+func (x *excerpt) add(text string, limit int) {
+	end, limit := len(text), min(maxIndexed, x.length+limit)
+	for i := range text {
+		if x.length == limit {
+			end = i
+			break
+		}
+		x.length++
+	}
+	x.WriteString(text[:end])
+	x.WriteByte(' ')
+}
+
+func (x *excerpt) value(v radar.Value) {
+	switch v.Kind() {
+	case radar.TextValue, radar.NumberValue:
+		x.add(v.String(), maxIndexed)
+	case radar.ListValue:
+		for _, element := range v.List() {
+			if x.length < maxIndexed {
+				x.value(element)
+			}
+		}
+	case radar.ObjectValue:
+		x.fields(v.Object())
+	case radar.NullValue, radar.BoolValue:
+	}
+}
+
+// fields takes the title first and the body last, so that a long body crowds nothing out.
+func (x *excerpt) fields(fields radar.Fields) {
+	title, content := fields.Get(radar.FieldTitle), fields.Get(radar.FieldContent)
+	x.value(title)
+	for _, f := range fields {
+		switch f.Name {
+		case radar.FieldTitle, radar.FieldContent, radar.FieldURL, radar.FieldPublished:
+		case radar.FieldSummary:
+			if content.IsNull() {
+				x.value(f.Value)
+			}
+		default:
+			if x.length < maxIndexed {
+				x.value(f.Value)
+			}
+		}
+	}
+	x.value(content)
+}
+
+// change takes the lines that only one of two texts has, starting a little before they first differ.
+func (x *excerpt) change(old, fresh string) {
+	old, fresh = linesNotIn(old, fresh), linesNotIn(fresh, old)
+	same := 0
+	for same < min(len(old), len(fresh)) && old[same] == fresh[same] {
+		same++
+	}
+	start := max(0, same-leadIn)
+	for start > 0 && !utf8.RuneStart(old[start]) {
+		start--
+	}
+	old, fresh = old[start:], fresh[start:]
+	room := maxIndexed - x.length
+	x.add(fresh, room-min(room/3, utf8.RuneCountInString(old)))
+	x.add(old, room)
+}
+
+func linesNotIn(text, other string) string {
+	known := map[string]bool{}
+	for line := range strings.SplitSeq(other, "\n") {
+		known[line] = true
+	}
+	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return known[line] }), "\n")
+}
+
+func itemWords(fields radar.Fields) []string {
+	var x excerpt
+	x.fields(fields)
+	return words(x.String(), false)
+}
+
+func eventWords(target int64, e *radar.Event, verdicts []radar.Verdict) []string {
+	var x excerpt
+	x.add(e.Title, maxIndexed/4)
+	x.add(e.Field, maxIndexed/4)
+	switch {
+	case e.Type.IsHealth():
+		x.add(e.Reason.EN+" "+e.Reason.ZH, maxIndexed)
+	case e.Old.Kind() == radar.TextValue && e.New.Kind() == radar.TextValue:
+		x.change(e.Old.String(), e.New.String())
+	default:
+		x.value(e.New)
+		x.value(e.Old)
+	}
+	tokens := append(words(x.String(), false), targetWord(target))
+	if e.Item != "" {
+		tokens = append(tokens, itemWord(e.Item))
+	}
+	for level := radar.Normal; level <= e.Level; level++ {
+		tokens = append(tokens, levelWord(level))
+	}
+	for _, v := range verdicts {
+		for level := radar.Low; level <= v.Level && v.Group != ""; level++ {
+			tokens = append(tokens, groupWord(v.Group, level))
+		}
+	}
+	return tokens
+}
