@@ -81,8 +81,8 @@ func (a *app) root() *cobra.Command {
 	}
 	root.PersistentFlags().StringVar(&a.configPath, "config", "", "the configuration `file` (default $RADAR_CONFIG, else radar.yaml)")
 	root.AddCommand(
-		a.serveCommand(), a.scanCommand(), a.tryCommand(), a.addCommand(), a.removeCommand(), a.listCommand(),
-		a.acceptCommand(), a.pauseCommand(true), a.pauseCommand(false), a.snoozeCommand(), a.notifyCommand(), a.exportCommand(),
+		a.serveCommand(), a.demoCommand(), a.scanCommand(), a.tryCommand(), a.addCommand(), a.removeCommand(), a.listCommand(),
+		a.repairCommand(), a.acceptCommand(), a.pauseCommand(true), a.pauseCommand(false), a.snoozeCommand(), a.notifyCommand(), a.exportCommand(),
 		a.validateCommand(), a.initCommand(), a.schemaCommand(), a.versionCommand(),
 	)
 	return root

@@ -260,3 +260,14 @@ func BenchmarkCompareRankings500(b *testing.B) {
 		}
 	}
 }
+
+func TestCoversPath(t *testing.T) {
+	ignore := diff.NewIgnore([]string{"token", "data.skus[*].seen", "meta"})
+	for path, want := range map[string]bool{
+		"a.token": true, `a["x.y"].token.b`: true, "data.skus[id=7].seen": true, "meta[id=1].n": true, "data.skus[id=7].price": false, "tokens": false, "": false,
+	} {
+		if got := ignore.CoversPath(path); got != want {
+			t.Errorf("%s: got %v", path, got)
+		}
+	}
+}

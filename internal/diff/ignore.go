@@ -79,3 +79,23 @@ func (g Ignore) prune(path string, v radar.Value) radar.Value {
 		return v
 	}
 }
+
+// CoversPath reports whether an event's path, or anything that it lies in, is ignored.
+func (g Ignore) CoversPath(path string) bool {
+	for end := 0; end < len(path); {
+		rest := strings.TrimPrefix(path[end:], ".")
+		name, length := TopField(rest), 0
+		switch quoted, err := strconv.QuotedPrefix(strings.TrimPrefix(rest, "[")); {
+		case strings.HasPrefix(rest, "[") && err == nil:
+			length = len(quoted) + len("[]")
+		case strings.HasPrefix(rest, "["):
+			length = strings.IndexByte(rest+"]", ']') + 1
+		default:
+			length = max(len(name), 1)
+		}
+		if end = min(len(path)-len(rest)+length, len(path)); g.matches(path[:end], name) {
+			return true
+		}
+	}
+	return false
+}

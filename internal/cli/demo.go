@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/demo"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/web"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	var listen, language string
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Watch built-in sample sites that keep changing; no set-up, no network",
+		Long:  "Watch built-in sample sites that keep changing. It takes only `listen`, `password` and `language`\nfrom the configuration, and its database is removed when it stops.",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			file, err := a.read()
+			if err != nil {
+				if a.configPath != "" {
+					return err
+				}
+				// A half-written radar.yaml is no reason to refuse a look at the demo.
+				if file, err = config.Parse(a.path(), nil, os.LookupEnv); err != nil {
+					return err
+				}
+			}
+			chosen := radar.Language(cmp.Or(language, string(file.Plan.Language)))
+			d, err := demo.Open(command.Context(), chosen, cmp.Or(listen, file.Listen), file.Password, a.log)
+			if err != nil {
+				return err
+			}
+			return errors.Join(a.showDemo(command.Context(), d, listen == ""), d.Close())
+		},
+	}
+	command.Flags().StringVar(&listen, "listen", "", "the dashboard's `address` (default 127.0.0.1:8787, or a free port if that is taken)")
+	command.Flags().StringVar(&language, "language", "", "zh or en (default: the machine's)")
+	return command
+}
+
+func (a *app) showDemo(ctx context.Context, d *demo.Demo, anyPort bool) error {
+	words := reader(d.Plan())
+	listener, err := net.Listen("tcp", d.Listen)
+	if err != nil && anyPort {
+		listener, err = net.Listen("tcp", "127.0.0.1:0")
+	}
+	if err != nil {
+		return err
+	}
+	a.err.line(plain(words.Say("Playing a simulated week of sample data…", "正在回放模拟的一周示例数据……")))
+	bar := progressbar.NewOptions(int(demo.Week.Hours()), progressbar.OptionSetWriter(a.err), progressbar.OptionSetVisibility(a.err.interactive), progressbar.OptionClearOnFinish())
+	if err := d.PlayWeek(ctx, func(played time.Duration) { _ = bar.Set(int(played.Hours())) }); err != nil {
+		if ctx.Err() != nil {
+			err = nil // stopped on purpose
+		}
+		return errors.Join(err, listener.Close())
+	}
+	a.out.line(plain(words.Say("The demo is at ", "演示地址：")), bold("http://"+listener.Addr().String()),
+		plain(words.Say(" with sample data only. Ctrl+C stops it.", " （全部为示例数据，按 Ctrl+C 结束）")))
+	return a.serve(ctx, d.Engine, listener, web.Options{Version: version(), Demo: true})
+}
