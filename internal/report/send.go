@@ -1,0 +1,93 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// Send puts the reports that are due in the outbox, each once, however many
+// processes call it. While none is due it makes one small query.
+func Send(ctx context.Context, s *store.Store, plan *config.Plan, now time.Time) error {
+	cursors, err := s.ReportCursors(ctx)
+	if err != nil {
+		return err
+	}
+	var errs []error
+	for _, g := range Groups(plan) {
+		for _, period := range []Period{Daily, Weekly} {
+			b := builder{reader: s.Reader, plan: plan, group: g, period: period, until: now}
+			if err := b.attend(ctx, s, cursors[b.id()]); err != nil && !errors.Is(err, store.ErrConflict) {
+				errs = append(errs, fmt.Errorf("the %s report of group %q: %w", period, g.ID, err))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// attend sends one report if it is due, and moves its cursor in the same transaction.
+func (b *builder) attend(ctx context.Context, s *store.Store, from store.ReportCursor) (err error) {
+	schedule, to := b.period.schedule(b.group), store.ReportCursor{Event: from.Event, At: b.until}
+	var messages map[*config.Channel]radar.Message
+	switch {
+	case from.At.IsZero():
+		// A new group's cursor starts before every event, since its first scans may have run already.
+	case from.At.After(b.until.AddDate(0, 0, b.period.days())):
+		// The clock was far ahead. Waiting for it to get there again would silence the reports.
+	case b.until.Before(next(schedule, b.plan.Zone, from.At)):
+		return nil
+	default:
+		if b.events, err = s.EventsAfter(ctx, from.Event); err != nil {
+			return err
+		}
+		// The cursor of a report that is off moves too, so that switching it on brings no backlog.
+		if b.since, to.Event = from.At, b.events.Last; !schedule.Off {
+			if messages, err = b.messages(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return s.Write(ctx, func(ctx context.Context, tx store.Tx) error {
+		if err := tx.MoveReportCursor(ctx, b.id(), from, to); err != nil {
+			return err
+		}
+		for ch, m := range messages {
+			if _, err := tx.AddAlert(ctx, ch.ID, radar.AlertReport, m); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// messages words the report for each channel that has something to hear.
+func (b *builder) messages(ctx context.Context) (map[*config.Channel]radar.Message, error) {
+	routed := func(t *config.Target, ch *config.Channel) bool {
+		return t != nil && slices.Contains(t.Channels(b.group), ch)
+	}
+	var channels []*config.Channel
+	var audiences []audience
+	for _, ch := range b.plan.Channels {
+		if slices.ContainsFunc(b.group.Targets, func(t *config.Target) bool { return routed(t, ch) }) {
+			channels = append(channels, ch)
+			audiences = append(audiences, audience{ch.Language, func(target string) bool { return routed(b.plan.Target(target), ch) }})
+		}
+	}
+	if len(channels) == 0 {
+		return nil, nil
+	}
+	reports, err := b.build(ctx, audiences...)
+	messages := map[*config.Channel]radar.Message{}
+	for i, r := range reports {
+		if m := r.message(channels[i], b.plan.PublicURL); len(m.Sections) > 0 {
+			messages[channels[i]] = m
+		}
+	}
+	return messages, err
+}
