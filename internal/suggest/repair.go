@@ -1,0 +1,149 @@
+package suggest
+
+import (
+	"slices"
+	"time"
+
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/radar"
+)
+
+// Fix replaces one selector of a target.
+type Fix struct {
+	// Path is where the file has the selector: {"fields", "price"}, {"items", "select"}, {"items", "fields", "title"} or {"select"}.
+	Path []string
+	// Old is empty for a field that is to be added.
+	Old, New string
+}
+
+// site is a new reply, in markup or in JSON, to look for old values in.
+type site interface {
+	// sightings returns selectors for what may be a field's value now, the likeliest first.
+	sightings(f extract.Field, last radar.Value) []string
+	// rowSets returns what may be the rows of a list now, the likeliest first.
+	rowSets(items extract.Items, last *memory) []rowSet
+}
+
+// Repair looks in a reply for the last values and shape of whatever stopped matching.
+// It returns only fixes that work when extracting with them, and none for an obstacle.
+func Repair(doc radar.Document, rules extract.Rules, last radar.Snapshot, now time.Time) []Fix {
+	r := repairer{doc: doc, rules: rules, last: last, now: now}
+	current, ok := r.try(nil)
+	if !ok || current.Unreadable {
+		return nil
+	}
+	region := rules.Select != "" && !current.Defect.IsZero()
+	fields, list := r.lostFields(current.Snapshot), r.listLost(current)
+	if !region && !list && len(fields) == 0 || !Obstacle(doc).IsZero() {
+		return nil
+	}
+	var fixes []Fix
+	if parsed, ok := extract.ParseJSON(doc, rules.Encoding); ok {
+		r.site = jsonSite{parsed, rules, now}
+	} else if parsed, err := extract.ParseMarkup(doc, rules.Encoding); err == nil {
+		o := newOutline(parsed, rules, now)
+		if r.site = o; region {
+			fixes = r.repairRegion(o)
+		}
+	} else {
+		return nil
+	}
+	for _, f := range fields {
+		fixes = append(fixes, r.repairField(f)...)
+	}
+	if list {
+		fixes = append(fixes, r.repairList()...)
+	}
+	return fixes
+}
+
+type repairer struct {
+	doc   radar.Document
+	rules extract.Rules
+	last  radar.Snapshot
+	now   time.Time
+	site  site
+}
+
+// try extracts with fixes applied; ok is false if the rules do not compile.
+func (r *repairer) try(fixes []Fix) (result extract.Result, ok bool) {
+	return r.extract(Apply(r.rules, fixes))
+}
+
+func (r *repairer) extract(rules extract.Rules) (result extract.Result, ok bool) {
+	x, _ := extract.Compile(rules)
+	if x == nil {
+		return extract.Result{}, false
+	}
+	return x.Extract(r.doc, r.now), true
+}
+
+// Apply returns rules with the fixes that Repair gave for them. The rules passed in are left as they are.
+func Apply(rules extract.Rules, fixes []Fix) extract.Rules {
+	set := func(fields []extract.Field, name, selector string) []extract.Field {
+		fields = slices.Clone(fields)
+		if i := slices.IndexFunc(fields, func(f extract.Field) bool { return f.Name == name }); i >= 0 {
+			fields[i].Select = selector
+			return fields
+		}
+		return append(fields, extract.Field{Name: name, Select: selector})
+	}
+	if rules.Items != nil {
+		rules.Items = new(*rules.Items)
+	}
+	for _, fix := range fixes {
+		switch path := fix.Path; {
+		case len(path) == 1:
+			rules.Select = fix.New
+		case len(path) == 2 && path[0] == "fields":
+			rules.Fields = set(rules.Fields, path[1], fix.New)
+		case len(path) == 2 && rules.Items != nil:
+			rules.Items.Select = fix.New
+		case len(path) == 3 && rules.Items != nil:
+			rules.Items.Fields = set(rules.Items.Fields, path[2], fix.New)
+		}
+	}
+	return rules
+}
+
+func lastValue(record radar.Record, name string) radar.Value {
+	if v := record.Fields.Get(name); !v.IsNull() {
+		return v
+	}
+	return record.Notes[name].Last
+}
+
+func (r *repairer) lostFields(current radar.Snapshot) []extract.Field {
+	fields := filter(r.rules.Fields, func(f extract.Field) bool { return f.Select != "" })
+	if r.rules.Kind == radar.KindProduct && !slices.ContainsFunc(r.rules.Fields, func(f extract.Field) bool { return f.Name == radar.FieldPrice }) {
+		fields = append(fields, extract.Field{Name: radar.FieldPrice})
+	}
+	// Shops take the price off what is sold out, and any other would be a neighbour's.
+	soldOut := current.Fields.Get(radar.FieldInStock).Equal(radar.Bool(false))
+	return filter(fields, func(f extract.Field) bool {
+		return current.Fields.Get(f.Name).IsNull() && !lastValue(r.last.Record, f.Name).IsNull() && (f.Name != radar.FieldPrice || !soldOut)
+	})
+}
+
+func (r *repairer) repairField(f extract.Field) []Fix {
+	last := lastValue(r.last.Record, f.Name)
+	for _, selector := range r.site.sightings(f, last) {
+		fixes := []Fix{{Path: []string{"fields", f.Name}, Old: f.Select, New: selector}}
+		if result, ok := r.try(fixes); ok && !result.Snapshot.Fields.Get(f.Name).IsNull() {
+			return fixes
+		}
+	}
+	return nil
+}
+
+func (r *repairer) repairRegion(o *outline) []Fix {
+	n := o.regionLike(r.last.Fields.Get(radar.FieldText).String())
+	if n == nil {
+		return nil
+	}
+	fixes := []Fix{{Path: []string{"select"}, Old: r.rules.Select, New: o.elementSelector(n)}}
+	if result, ok := r.try(fixes); !ok || !result.Defect.IsZero() {
+		return nil
+	}
+	return fixes
+}

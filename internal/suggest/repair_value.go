@@ -1,0 +1,298 @@
+package suggest
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/html/atom"
+
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/radar"
+)
+
+// A sighting is believed from this score: an exact value, or a like one with something else in its favour.
+const (
+	believed     = 0.7
+	maxSightings = 3
+	// maxDrift is how far a number may have moved along with a redesign.
+	maxDrift = 0.3
+)
+
+// likeness is 1 for the same value, about a half for one that may have become of it, and else 0.
+func likeness(last, v radar.Value, t radar.FieldType) float64 {
+	was, isNumber := last.Float()
+	now, stillNumber := v.Float()
+	switch {
+	case v.IsNull():
+		return 0
+	case v.Kind() == radar.BoolValue && last.Kind() == radar.BoolValue:
+		// There are only two, so being equal says little.
+		if t == radar.TypeStock && v.Equal(last) {
+			return 0.8
+		}
+		return 0.5
+	case v.String() == last.String():
+		if len(v.String()) == 1 {
+			return 0.6
+		}
+		return 1
+	case isNumber && stillNumber:
+		if drift := math.Abs(now-was) / math.Abs(was); drift <= maxDrift {
+			return 0.6 - drift/3
+		}
+	case t != radar.TypeDate && t != radar.TypeURL && last.Kind() == radar.TextValue && v.Kind() == radar.TextValue:
+		if a, b := len(last.String()), len(v.String()); a < 2*b && b < 2*a {
+			if shared := overlap(shingles(last.String(), 2), shingles(v.String(), 2)); shared >= 0.6 {
+				return 0.9 * shared
+			}
+		}
+	}
+	return 0
+}
+
+func shingles(text string, size int) map[string]bool {
+	set, runes := map[string]bool{}, []rune(text)
+	for i := 0; i+size <= len(runes); i++ {
+		set[string(runes[i:i+size])] = true
+	}
+	return set
+}
+
+func overlap(a, b map[string]bool) float64 {
+	shared := 0
+	for s := range a {
+		if b[s] {
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(max(1, len(a)+len(b)))
+}
+
+var vagueWords = wordSet("div span p a b i li ul td tr h data class id nth child of type")
+
+// hints returns the words that a field's element or member may still go by.
+func hints(f extract.Field, t radar.FieldType) map[string]bool {
+	selector := f.Select[strings.LastIndexAny(f.Select, " >./")+1:]
+	all := slices.Concat(words(f.Name), words(selector))
+	if t == radar.TypePrice {
+		all = append(all, "price", "amount", "cost")
+	}
+	return wordSet(strings.Join(filter(all, func(w string) bool { return !vagueWords[w] && len(w) > 2 }), " "))
+}
+
+type sighting[T any] struct {
+	at    T
+	value radar.Value
+	score float64
+}
+
+// likeliest returns the best sightings; none if two values are equally likely, as a wrong value is worse than none.
+func likeliest[T any](all []sighting[T]) []sighting[T] {
+	all = filter(all, func(s sighting[T]) bool { return s.score >= believed })
+	slices.SortStableFunc(all, func(a, b sighting[T]) int { return cmp.Compare(b.score, a.score) })
+	if slices.ContainsFunc(all, func(s sighting[T]) bool { return s.score > all[0].score-0.05 && !s.value.Equal(all[0].value) }) {
+		return nil
+	}
+	return head(filter(all, func(s sighting[T]) bool { return s.value.Equal(all[0].value) }), maxSightings)
+}
+
+var attributeEnd = regexp.MustCompile(`@([\w:-]+)$`)
+
+// spot is an element, or one of its attributes.
+type spot struct {
+	*node
+	attribute string
+}
+
+func (s spot) spell(selector string) string {
+	if s.attribute == "" {
+		return selector
+	}
+	return withAttribute(selector, s.attribute)
+}
+
+// spotter reads a field from any element: from its text, and from the attribute that the field used to read.
+type spotter struct {
+	attributes []string
+	probes     []*extract.Probe
+	fieldType  radar.FieldType
+	// maxWidth spares reading every container's text.
+	maxWidth int
+}
+
+func (o *outline) spotter(f extract.Field, last radar.Value) spotter {
+	s := spotter{maxWidth: 2*width(last.String()) + 40}
+	if f.Regex != "" || f.Exclude != "" {
+		s.maxWidth += 200
+	}
+	attributes := []string{""}
+	if m := attributeEnd.FindStringSubmatch(f.Select); m != nil {
+		attributes = []string{m[1], ""}
+	}
+	for _, attribute := range attributes {
+		f.Select = spot{attribute: attribute}.spell(".")
+		if probe := o.parsed.Probe(f, o.base, o.now); probe != nil {
+			s.attributes, s.probes, s.fieldType = append(s.attributes, attribute), append(s.probes, probe), probe.Type()
+		}
+	}
+	return s
+}
+
+func (s spotter) each(n *node, visit func(spot, radar.Value)) {
+	for i, probe := range s.probes {
+		switch {
+		case s.attributes[i] != "":
+		case s.fieldType == radar.TypeURL:
+			if attr(n.Node, "href")+attr(n.Node, "src") == "" {
+				continue
+			}
+		// A wrapper has the text of its one child, which is read in its turn.
+		case n.width == 0 || n.width > s.maxWidth || n.end-n.order > maxParts || slices.ContainsFunc(n.kids, func(kid *node) bool { return kid.width == n.width }):
+			continue
+		}
+		if v := probe.Markup(n.Node); !v.IsNull() {
+			visit(spot{n, s.attributes[i]}, v)
+		}
+	}
+}
+
+func (o *outline) sightings(f extract.Field, last radar.Value) []string {
+	s := o.spotter(f, last)
+	names := hints(f, s.fieldType)
+	var all []sighting[spot]
+	for _, n := range o.nodes[1:] {
+		s.each(n, func(at spot, v radar.Value) {
+			if score := likeness(last, v, s.fieldType); score > 0 {
+				all = append(all, sighting[spot]{at, v, score + at.favour(f.Name, s.fieldType, names)})
+			}
+		})
+	}
+	return mapped(likeliest(all), func(found sighting[spot]) string {
+		n := found.at.node
+		for found.at.attribute == "" && s.fieldType != radar.TypeURL && n.anchors() == nil && !n.heading() && n.up.width == n.width && n.up.DataAtom != atom.Body && n.up.up != nil {
+			n = n.up
+		}
+		return found.at.spell(o.elementSelector(n))
+	})
+}
+
+// favour weighs what speaks for and against an element, beside its value.
+func (s spot) favour(name string, t radar.FieldType, names map[string]bool) (score float64) {
+	named := s.says(names) || s.up.says(names) && s.up.width <= s.width+8
+	if named || name == radar.FieldTitle && (s.heading() || s.up.heading()) {
+		score += 0.25
+	}
+	if s.anchors() != nil || s.DataAtom == atom.H1 {
+		score += 0.06
+	}
+	if s.hidden || s.margin != inContent {
+		score -= 0.25
+	}
+	// Of an element and a box that starts with it, the element is meant.
+	score -= float64(min(s.width, 100)) / 1000
+	if t != radar.TypePrice {
+		return score
+	}
+	if s.attribute == "" && priceText.MatchString(extract.Text(s.Node)) {
+		score += 0.25
+	} else if !named {
+		score -= 0.25
+	}
+	if s.notPaid() || s.inTeaser() || slices.ContainsFunc(s.kids, func(kid *node) bool { return kid.width > 0 && kid.notPaid() }) && s.own == "" {
+		score--
+	}
+	return score
+}
+
+// inTeaser reports whether an element is in one of several linked cards, as other products are.
+func (n *node) inTeaser() bool {
+	for at, level := n, 0; at.up != nil && level < 4 && !at.landmark; at, level = at.up, level+1 {
+		for _, other := range []*node{at.sibling(-1), at.sibling(1)} {
+			if other != nil && other.step() == at.step() && other.headline > 0 && at.headline > 0 {
+				return true
+			}
+		}
+	}
+	return n.link != nil && n.link.width > n.width+4
+}
+
+// regionLike returns the element whose text is closest to an old text; nil if none has half of it.
+func (o *outline) regionLike(text string) (best *node) {
+	const size = 5
+	old := shingles(text, size)
+	kept, top := make([]int, len(o.nodes)), 0.5
+	for _, n := range slices.Backward(o.nodes[1:]) {
+		if n.hidden {
+			continue
+		}
+		if own := shingles(n.own, size); len(own) > 0 {
+			shared := 0
+			for s := range own {
+				if old[s] {
+					shared++
+				}
+			}
+			kept[n.order] += width(n.own) * shared / len(own)
+		} else if n.own != "" && len(text) < 1<<12 && strings.Contains(text, n.own) {
+			kept[n.order] += width(n.own)
+		}
+		kept[n.up.order] += kept[n.order]
+	}
+	whole := width(text)
+	for _, n := range o.nodes[1:] {
+		score := 2 * float64(min(kept[n.order], whole)) / float64(max(1, n.width+whole))
+		// Of wrappers with the same text, the innermost that has a name.
+		if score > top || score == top && best != nil && best.holds(n) && (n.anchors() != nil || best.anchors() == nil && best.DataAtom != atom.Main && best.DataAtom != atom.Article && n.own == "") {
+			best, top = n, score
+		}
+	}
+	// The old text may be all in one paragraph of a region that has grown.
+	if best != nil && best.anchors() == nil && best.up.anchors() != nil && 4*best.up.width <= 5*best.width {
+		return best.up
+	}
+	return best
+}
+
+// jsonSite is a reply in JSON.
+type jsonSite struct {
+	parsed *extract.Parsed
+	rules  extract.Rules
+	now    time.Time
+}
+
+func (s jsonSite) sightings(f extract.Field, last radar.Value) []string {
+	itself := f
+	itself.Select = "$"
+	probe := s.parsed.Probe(itself, s.rules, s.now)
+	if probe == nil {
+		return nil
+	}
+	names := hints(f, probe.Type())
+	var all []sighting[string]
+	walkJSON(s.parsed.JSON(), member{path: "$"}, maxJSONMembers, func(m member, raw any) {
+		if !scalar(raw) && (last.Kind() < radar.ListValue || m.depth > 4) {
+			return
+		}
+		v := probe.JSON(raw)
+		score := likeness(last, v, probe.Type())
+		if score == 0 {
+			return
+		}
+		if _, isText := raw.(string); probe.Type() == radar.TypeStock && !isText {
+			score = 0.5 // any count or flag reads as a stock state
+		}
+		path := words(m.path)
+		if slices.ContainsFunc(path[max(0, len(path)-3):], func(w string) bool { return names[w] }) {
+			score += 0.3
+		}
+		if probe.Type() == radar.TypePrice && slices.ContainsFunc(path, func(w string) bool { return formerWords[w] || marginWords[w] }) {
+			score--
+		}
+		all = append(all, sighting[string]{m.path, v, score - 0.06*float64(strings.Count(m.path, "["))})
+	})
+	return mapped(likeliest(all), func(s sighting[string]) string { return s.at })
+}
