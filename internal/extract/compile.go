@@ -44,6 +44,8 @@ func Compile(rules Rules) (*Extractor, radar.Problems) {
 	} else {
 		c.refusePageOptions()
 	}
+	c.reshaping()
+	c.next()
 	if len(c.problems) > 0 {
 		return nil, c.problems
 	}

@@ -20,14 +20,19 @@ type Extractor struct {
 	// page is set for whole-page text, and items for lists, rankings and feeds.
 	page  *pageRules
 	items *itemRules
+	// These are nil where the rules do not ask for them.
+	unwrap *unwrapper
+	jq     *jqProgram
+	next   *field
 }
 
 // Shape describes what the rules produce. Callers must not change its maps.
 func (x *Extractor) Shape() radar.Shape { return x.shape }
 
-// Extract reads one reply. Relative dates count back from now.
-func (x *Extractor) Extract(doc radar.Document, now time.Time) Result {
-	result, err := x.extract(newReply(doc, x.encoding), now)
+// Extract reads one reply. Relative dates count back from now. The items of
+// further pages follow those of the first; other fields come from the first alone.
+func (x *Extractor) Extract(doc radar.Document, now time.Time, more ...radar.Document) Result {
+	result, err := x.extract(newReply(doc, x.encoding), now, more)
 	if err != nil {
 		return Result{Defect: radar.Explain(err), Unreadable: true}
 	}
@@ -35,7 +40,7 @@ func (x *Extractor) Extract(doc radar.Document, now time.Time) Result {
 }
 
 // extract returns an error for a reply that cannot be parsed.
-func (x *Extractor) extract(r *reply, now time.Time) (Result, error) {
+func (x *Extractor) extract(r *reply, now time.Time, more []radar.Document) (Result, error) {
 	if x.page != nil {
 		return x.page.extract(r)
 	}
@@ -49,10 +54,15 @@ func (x *Extractor) extract(r *reply, now time.Time) (Result, error) {
 		return result, nil
 	}
 	rd := x.newReading(r, in.tree, now)
-	if x.items != nil {
-		if result, err = rd.list(x.items, in); err != nil {
-			return Result{}, err
-		}
+	switch {
+	case x.items == nil:
+	case len(more) > 0:
+		result, err = x.pagedList(rd, in, more)
+	default:
+		result, err = rd.list(x.items, in)
+	}
+	if err != nil {
+		return Result{}, err
 	}
 	if len(x.fields.fields) > 0 {
 		var supplied radar.Fields
@@ -69,19 +79,34 @@ func (x *Extractor) extract(r *reply, now time.Time) (Result, error) {
 }
 
 func (x *Extractor) parse(r *reply) (scope, error) {
-	switch {
-	case x.readsJSON:
-		root, err := r.json()
-		return scope{json: root}, err
-	case x.readsMarkup:
-		t, err := r.markup()
-		if err != nil {
-			return scope{}, err
-		}
-		return scope{tree: t, node: t.root}, nil
-	default:
+	if !x.readsJSON && !x.readsMarkup {
 		return scope{}, nil
 	}
+	return x.parseAs(r, x.readsJSON)
+}
+
+func (x *Extractor) parseAs(r *reply, isJSON bool) (scope, error) {
+	if isJSON {
+		root, err := x.json(r)
+		return scope{json: root}, err
+	}
+	t, err := r.markup()
+	if err != nil {
+		return scope{}, err
+	}
+	return scope{tree: t, node: t.root}, nil
+}
+
+func (x *Extractor) json(r *reply) (root any, err error) {
+	if x.unwrap != nil {
+		root, err = x.unwrap.json(r)
+	} else {
+		root, err = r.json()
+	}
+	if err != nil || x.jq == nil {
+		return root, err
+	}
+	return x.jq.run(root)
 }
 
 func (x *Extractor) newReading(r *reply, t *tree, now time.Time) *reading {
@@ -95,13 +120,7 @@ func (x *Extractor) newReading(r *reply, t *tree, now time.Time) *reading {
 }
 
 func (rd *reading) list(rules *itemRules, in scope) (Result, error) {
-	var from rows
-	var err error
-	if rules.rows == nil {
-		from, err = rd.feedRows(rules)
-	} else {
-		from, err = rd.selectRows(rules, in)
-	}
+	from, err := rd.rows(rules, in)
 	if err != nil {
 		return Result{}, err
 	}

@@ -5,11 +5,14 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/andybalholm/cascadia"
 	"github.com/mmcdole/gofeed"
+	"github.com/mmcdole/gofeed/rss"
 
 	"plfm-radar/internal/radar"
 )
@@ -20,6 +23,7 @@ var (
 	feedFields = []string{radar.FieldID, radar.FieldTitle, radar.FieldURL, radar.FieldPublished,
 		radar.FieldContent, radar.FieldSummary, fieldAuthor}
 	xmlDeclaration = regexp.MustCompile(`^\s*<\?xml[^>]*>`)
+	feedTTL        = cascadia.MustCompile("rss > channel > ttl")
 	feedEntries    = cascadia.MustCompile(`channel > item, :root > item, :root > entry, :root > atom\:entry`)
 )
 
@@ -36,7 +40,9 @@ func (r *reply) feed() (*gofeed.Feed, error) {
 		// The declaration would have the text decoded a second time.
 		body = []byte(text[len(xmlDeclaration.FindString(text)):])
 	}
-	feed, err := gofeed.NewParser().Parse(bytes.NewReader(body))
+	parser := gofeed.NewParser()
+	parser.KeepOriginalFeed = true // for its ttl
+	feed, err := parser.Parse(bytes.NewReader(body))
 	switch {
 	case errors.Is(err, gofeed.ErrFeedTypeNotDetected), err == nil && !isFeed(feed):
 		return nil, radar.Say("expected an RSS, Atom or JSON feed but the reply is %s", "应为 RSS、Atom 或 JSON 订阅源，但响应是%s", r.describe()).Err()
@@ -61,7 +67,12 @@ func (rd *reading) feedRows(rules *itemRules) (rows, error) {
 	}
 	// gofeed keeps no source, so the reply is parsed again if a raw row is asked for.
 	sources := sync.OnceValue(func() []string { return rd.reply.feedSources(feed.FeedType == "json") })
+	var ttl time.Duration
+	if original, ok := feed.OriginalFeed().(*rss.Feed); ok {
+		ttl = parseTTL(original.TTL)
+	}
 	return rows{
+		ttl:    ttl,
 		count:  len(feed.Items),
 		record: func(i int) radar.Record { return rd.record(&rules.layout, scope{}, feedItem(feed.Items[i])) },
 		source: func(i int) string {
@@ -71,6 +82,25 @@ func (rd *reading) feedRows(rules *itemRules) (rows, error) {
 			return ""
 		},
 	}, nil
+}
+
+// ttl is for a feed that is read with selectors.
+func (t *tree) ttl() time.Duration {
+	if t.isXML() {
+		if n := cascadia.Query(t.root, feedTTL); n != nil {
+			return parseTTL(matchText(n, nil))
+		}
+	}
+	return 0
+}
+
+// parseTTL reads a count of minutes; anything else is no advice.
+func parseTTL(text string) time.Duration {
+	minutes, err := strconv.ParseUint(strings.TrimSpace(text), 10, 24)
+	if err != nil {
+		return 0
+	}
+	return time.Duration(minutes) * time.Minute
 }
 
 func feedItem(item *gofeed.Item) radar.Fields {

@@ -3,6 +3,7 @@ package extract
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"plfm-radar/internal/radar"
 )
@@ -23,6 +24,8 @@ type itemRules struct {
 	addRank    bool
 	addSummary bool
 	allowEmpty bool
+	// origin lists the settings beside the selector that decide which rows there are.
+	origin recipe
 }
 
 // rows are the source rows of a reply, whatever its format.
@@ -30,6 +33,14 @@ type rows struct {
 	count  int
 	record func(row int) radar.Record
 	source func(row int) string
+	ttl    time.Duration
+}
+
+func (rd *reading) rows(rules *itemRules, in scope) (rows, error) {
+	if rules.rows == nil {
+		return rd.feedRows(rules)
+	}
+	return rd.selectRows(rules, in)
 }
 
 func (rd *reading) selectRows(rules *itemRules, in scope) (rows, error) {
@@ -46,6 +57,7 @@ func (rd *reading) selectRows(rules *itemRules, in scope) (rows, error) {
 		count:  len(nodes),
 		record: func(i int) radar.Record { return rd.record(&rules.layout, scope{tree: in.tree, node: nodes[i]}, nil) },
 		source: func(i int) string { return in.tree.source(nodes[i]) },
+		ttl:    in.tree.ttl(),
 	}, err
 }
 
@@ -55,18 +67,17 @@ func (rd *reading) items(rules *itemRules, from rows) (Result, error) {
 		return Result{}, radar.Say("the reply has %d rows, over the limit of 200,000; narrow `items.select` or ask the source for fewer",
 			"响应有 %d 行，超过 200,000 行的上限；请收窄 `items.select` 或减少请求的数量", from.count).Err()
 	}
-	var result Result
+	result := Result{TTL: from.ttl}
 	usable := make([]keyedRow, 0, from.count)
 	lacking := make([]int, len(rules.fields))
 	for i := range from.count {
-		record, complete := from.record(i), true
-		for j, f := range rules.fields {
+		record := from.record(i)
+		for j := range rules.fields {
 			if record.Fields[j].Value.IsNull() {
 				lacking[j]++
-				complete = complete && !f.required
 			}
 		}
-		if key := keyOf(record.Fields, rules.keyFields); key != "" && complete {
+		if key := rules.usableKey(record); key != "" {
 			usable = append(usable, keyedRow{key: key, row: i, record: record})
 		}
 	}
@@ -83,6 +94,16 @@ func (rd *reading) items(rules *itemRules, from rows) (Result, error) {
 	}
 	result.Raw = func(item int) string { return firstBytes(from.source(sourceRows[item]), maxRawBytes) }
 	return result, nil
+}
+
+// usableKey is "" for a row that lacks a key or a required field.
+func (rules *itemRules) usableKey(record radar.Record) string {
+	for i, f := range rules.fields {
+		if f.required && record.Fields[i].Value.IsNull() {
+			return ""
+		}
+	}
+	return keyOf(record.Fields, rules.keyFields)
 }
 
 func (rules *itemRules) derive(fields *radar.Fields, position int) {

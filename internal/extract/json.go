@@ -57,11 +57,30 @@ func (r *reply) json() (any, error) {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, radar.Say("the reply's JSON is cut short", "响应中的 JSON 不完整").Err()
 	case strings.Contains(err.Error(), "max depth"):
-		return nil, radar.Say("the reply nests JSON deeper than the limit of 10,000 levels", "响应的 JSON 嵌套超过 10,000 层的上限").Err()
+		return nil, jsonTooDeep().Err()
 	case strings.HasPrefix(start, "{") || strings.HasPrefix(start, "["):
 		return nil, radar.Say("the reply is not valid JSON: %s", "响应不是有效的 JSON：%s", radar.Explain(err)).Err()
 	default:
 		return nil, radar.Say("expected JSON but the reply is %s", "应为 JSON，但响应是%s", r.describe()).Err()
+	}
+}
+
+// maxJSONDepth is the decoder's limit on nesting.
+const maxJSONDepth = 10_000
+
+func jsonTooDeep() radar.Phrase {
+	return radar.Say("the reply nests JSON deeper than the limit of 10,000 levels", "响应的 JSON 嵌套超过 10,000 层的上限")
+}
+
+// jsonFault words an error of the decoder.
+func jsonFault(err error) radar.Phrase {
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+		return radar.Say("it is cut short", "内容不完整")
+	case strings.Contains(err.Error(), "max depth"):
+		return jsonTooDeep()
+	default:
+		return radar.Explain(err)
 	}
 }
 

@@ -1,5 +1,5 @@
 // Package extract turns a reply into a snapshot, by the rules of one target.
-// It does no I/O and reads no clock.
+// It does no I/O, and uses the clock only to stop work that takes too long.
 package extract
 
 import (
@@ -18,6 +18,12 @@ type Rules struct {
 	// Fields are in the user's order.
 	Fields []Field
 	Items  *Items
+	// Unwrap takes JSON out of a page: CSS for a script, or else the text before the JSON.
+	Unwrap string
+	// JQ reshapes the JSON before the selectors read it.
+	JQ string
+	// Next selects the link to the next page of a list, ranking or feed.
+	Next string
 	// Select narrows whole-page text to every match of a CSS or XPath selector.
 	Select string
 	// Exclude holds selectors for the parts to leave out of whole-page text.
@@ -60,6 +66,8 @@ type Result struct {
 	Unreadable bool
 	// Warnings help whoever writes the rules; there is at most one for each field.
 	Warnings []radar.Phrase
+	// TTL is how long an RSS feed asks to be left alone; 0 if it does not say.
+	TTL time.Duration
 	// Raw renders the source row of Snapshot.Items[item], up to 64 KiB. It is nil
 	// without items, and keeps the whole parsed reply in memory.
 	Raw func(item int) string

@@ -43,6 +43,7 @@ func (c *compiler) fingerprint(l *layout, settings []Field) {
 		r.add("regex", setting.Regex)
 		r.add("template", setting.Template)
 		r.add("encoding", c.x.encoding)
+		c.addReshaping(&r)
 		if !f.Named {
 			r.add("kind", string(c.rules.Kind))
 		}
@@ -103,7 +104,14 @@ func (c *compiler) shape() radar.Shape {
 		r.add("encoding", x.encoding)
 		shape.Fields = map[string]radar.Trait{radar.FieldText: {Type: radar.TypeText, Rule: digest(r...)}}
 	}
+	var origin recipe
+	c.addReshaping(&origin)
+	origin.add("next", strings.TrimSpace(rules.Next))
+	if shape.WholeJSON && len(origin) > 0 {
+		shape.Rows = digest(origin...)
+	}
 	if x.items != nil {
+		x.items.origin = origin
 		shape.ItemFields, shape.KeyFields = x.items.traits(), x.items.keyFields
 		shape.Rows, shape.Keys = x.items.rowsDigest(), x.items.keysDigest(rules.IgnoreParams)
 	}
@@ -133,7 +141,7 @@ func (rules *itemRules) traits() map[string]radar.Trait {
 }
 
 func (rules *itemRules) rowsDigest() string {
-	var r recipe
+	r := slices.Clone(rules.origin)
 	if rules.rows != nil {
 		r.add("select", rules.rows.text)
 	}

@@ -1,0 +1,35 @@
+package extract
+
+import (
+	"strings"
+
+	readability "codeberg.org/readeck/go-readability/v2"
+
+	"plfm-radar/internal/radar"
+)
+
+const (
+	maxArticleLength = 20_000
+	// maxArticleElements bounds the time, which grows faster than the page.
+	maxArticleElements = 50_000
+)
+
+// MainText returns an article's text without the page around it, on one line and
+// cut at 20,000 characters; "" if the reply is not HTML or has no such text.
+func MainText(doc radar.Document, encoding string) string {
+	r := newReply(doc, encoding)
+	if r.plain() {
+		return ""
+	}
+	t, err := r.markup()
+	if err != nil || t.isXML() {
+		return ""
+	}
+	parser := readability.NewParser()
+	parser.MaxElemsToParse, parser.DisableJSONLD = maxArticleElements, true
+	article, err := parser.ParseAndMutate(t.root, r.address())
+	if err != nil || article.Node == nil {
+		return ""
+	}
+	return strings.TrimSpace(firstRunes(matchText(article.Node, nil), maxArticleLength))
+}

@@ -1,0 +1,98 @@
+package extract
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"sort"
+	"time"
+
+	"plfm-radar/internal/radar"
+)
+
+// NextPage returns the absolute http(s) address that the rules' Next selector
+// finds in a reply; "" if there is none, or it leads back to the same page.
+func (x *Extractor) NextPage(doc radar.Document) string {
+	if x.next == nil {
+		return ""
+	}
+	r := newReply(doc, x.encoding)
+	in, err := x.parseAs(r, x.next.selector.jsonPath != nil)
+	if err != nil {
+		return ""
+	}
+	rd := x.newReading(r, in.tree, time.Time{})
+	found := rd.read(x.next, in)
+	if found.Kind() != radar.TextValue {
+		return ""
+	}
+	link, err := cmp.Or(rd.base(), &url.URL{}).Parse(found.String())
+	if err != nil || link.Host == "" || link.Scheme != "http" && link.Scheme != "https" {
+		return ""
+	}
+	link.Fragment = ""
+	if here := r.address(); here != nil {
+		if here.Fragment = ""; here.String() == link.String() {
+			return ""
+		}
+	}
+	return link.String()
+}
+
+// pagedList reads the first page and the further ones as one list.
+func (x *Extractor) pagedList(first *reading, in scope, more []radar.Document) (Result, error) {
+	from, err := first.rows(x.items, in)
+	if err != nil {
+		return Result{}, err
+	}
+	pages, readings := []rows{from}, []*reading{}
+	for i, doc := range more {
+		r := newReply(doc, x.encoding)
+		in, err := x.parse(r)
+		rd := x.newReading(r, in.tree, first.now)
+		rd.warned = first.warned
+		if err == nil {
+			from, err = rd.rows(x.items, in)
+		}
+		if err != nil {
+			return Result{}, radar.Say("page %d: %s", "第 %d 页：%s", i+2, radar.Explain(err)).Err()
+		}
+		pages, readings = append(pages, from), append(readings, rd)
+	}
+	result, err := first.items(x.items, joinPages(pages))
+	for _, rd := range readings {
+		first.warnings = append(first.warnings, rd.warnings...)
+	}
+	if err != nil || !result.Defect.IsZero() {
+		return result, err
+	}
+	for i, rd := range slices.Insert(readings, 0, first) {
+		if !x.items.anyUsable(pages[i]) {
+			result.Defect = radar.Say("page %d has no items; the reply is %s", "第 %d 页没有条目；响应是%s", i+1, rd.reply.describe())
+			break
+		}
+	}
+	return result, nil
+}
+
+func joinPages(pages []rows) rows {
+	all := rows{ttl: pages[0].ttl}
+	var starts []int
+	for _, page := range pages {
+		starts = append(starts, all.count)
+		all.count += page.count
+	}
+	pageOf := func(row int) int { return sort.SearchInts(starts, row+1) - 1 }
+	all.record = func(row int) radar.Record { i := pageOf(row); return pages[i].record(row - starts[i]) }
+	all.source = func(row int) string { i := pageOf(row); return pages[i].source(row - starts[i]) }
+	return all
+}
+
+func (rules *itemRules) anyUsable(page rows) bool {
+	for i := range page.count {
+		if rules.usableKey(page.record(i)) != "" {
+			return true
+		}
+	}
+	return false
+}
