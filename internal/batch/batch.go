@@ -2,6 +2,7 @@
 package batch
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -15,8 +16,9 @@ type Timing struct{ Window, Hold, Merge time.Duration }
 type Target struct {
 	Timing
 	SnoozedUntil time.Time
-	// Watched is false once the target is removed or switched off; it gets no more reminders.
-	Watched bool
+	// Watched is false once the target is removed or switched off, and Well is true if it
+	// can be read again. Either ends its reminders, and Paused suspends them.
+	Watched, Well, Paused bool
 }
 
 // Channel is one channel's settings and recent past.
@@ -27,7 +29,7 @@ type Channel struct {
 	Digest time.Duration
 	// Sent counts the messages within the rate's period, and Health the health alerts within HealthSpan.
 	Sent, Health int
-	// Queued counts the alerts that are due and not yet sent, and Ailing those that await a retry.
+	// Queued counts the alerts that are due and not yet sent, and Ailing those that await a retry while the channel fails.
 	Queued, Ailing int
 	Timers         map[radar.Timer]time.Time
 }
@@ -36,7 +38,7 @@ type Channel struct {
 type Draft struct {
 	Kind  radar.AlertKind
 	Level radar.Level
-	// Topic is set when high events of one topic were merged.
+	// Topic is set when several of one target's high events share it.
 	Topic      string
 	Deliveries []radar.Delivery
 	// Timers start anew when it leaves.
@@ -69,7 +71,6 @@ func Plan(now time.Time, channel Channel, waiting []radar.Delivery, target func(
 	p.digest()
 	p.health(health)
 	p.calmStorm()
-	slices.SortStableFunc(p.Drafts, func(a, b Draft) int { return int(b.Level - a.Level) })
 	for _, d := range waiting {
 		if note, waits := p.notes[d.ID]; waits && note != d.Note {
 			d.Note = note
@@ -89,14 +90,18 @@ type planner struct {
 	notes    map[int64]radar.Phrase
 }
 
+func (p *planner) wakeAt(t time.Time) {
+	if p.Wake.IsZero() || t.Before(p.Wake) {
+		p.Wake = t
+	}
+}
+
 // wait reports whether until is still ahead, and if so notes why the deliveries are held.
 func (p *planner) wait(until time.Time, held []radar.Delivery, why radar.Phrase) bool {
 	if !until.After(p.now) || len(held) == 0 {
 		return false
 	}
-	if p.Wake.IsZero() || until.Before(p.Wake) {
-		p.Wake = until
-	}
+	p.wakeAt(until)
 	local, layout := until.In(p.Quiet.Zone), "15:04"
 	if local.YearDay() != held[0].At.In(p.Quiet.Zone).YearDay() {
 		layout = "01-02 15:04"
@@ -135,9 +140,9 @@ func (p *planner) changes(own []radar.Delivery) {
 	}
 	leaving := normal
 	switch {
-	case len(draft.Deliveries) > 0 && p.Quiet.End(p.now).IsZero():
 	case p.quiet(normal):
 		leaving = nil
+	case len(draft.Deliveries) > 0: // the high events take them along
 	case p.Digest > 0:
 		p.gathered, leaving = append(p.gathered, normal...), nil
 	case p.wait(windowEnd, normal, radar.Say("for the summary", "等待汇总")):
@@ -157,13 +162,13 @@ func (p *planner) changes(own []radar.Delivery) {
 func (p *planner) urgent(high []radar.Delivery) Draft {
 	draft := Draft{Kind: radar.AlertChanges, Level: radar.Normal}
 	for _, same := range radar.GroupBy(high, func(d radar.Delivery) string { return d.Topic }) {
-		merge := radar.Timer{Target: same[0].Target, Name: "merge:" + same[0].Topic}
+		// A field's path can be longer than a database key may be.
+		merge := radar.Timer{Target: same[0].Target, Name: fmt.Sprintf("merge:%.200s", same[0].Topic)}
 		end := p.ends(merge, p.target(same[0]).Merge)
 		if p.wait(end, same, radar.Say("merging high events of one topic", "合并同一主题的重要变化")) {
 			continue
 		}
-		draft.Topic = ""
-		if len(draft.Deliveries) == 0 && len(same) > 1 {
+		if draft.Topic == "" && len(same) > 1 {
 			draft.Topic = same[0].Topic
 		}
 		draft.Level, draft.Deliveries, draft.Timers = radar.High, append(draft.Deliveries, same...), append(draft.Timers, merge)
@@ -188,10 +193,13 @@ func (p *planner) digest() {
 	if len(p.gathered) == 0 {
 		return
 	}
-	oldest := slices.MinFunc(p.gathered, func(a, b radar.Delivery) int { return a.At.Compare(b.At) })
-	if !p.wait(oldest.At.Add(p.Digest), p.gathered, radar.Say("for the digest", "等待定时汇总")) {
+	if !p.wait(oldest(p.gathered).At.Add(p.Digest), p.gathered, radar.Say("for the digest", "等待定时汇总")) {
 		p.Drafts = append(p.Drafts, Draft{Kind: radar.AlertChanges, Level: radar.Normal, Deliveries: p.gathered})
 	}
+}
+
+func oldest(deliveries []radar.Delivery) radar.Delivery {
+	return slices.MinFunc(deliveries, func(a, b radar.Delivery) int { return a.At.Compare(b.At) })
 }
 
 func split(deliveries []radar.Delivery, test func(radar.Delivery) bool) (yes, no []radar.Delivery) {

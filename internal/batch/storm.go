@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"slices"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -9,8 +10,8 @@ import (
 const (
 	// From this many alerts awaiting a retry, the channel counts as down.
 	ailingFrom = 5
-	// While it is down, new alerts are made this seldom, so that its return brings no flood.
-	ailingPause = 10 * time.Minute
+	// While it is down, each such alert puts off the next by this much more, so that its return brings no flood.
+	ailingStep, maxAilingPause = 2 * time.Minute, time.Hour
 	// highPause is the longest that a storm keeps a high event waiting.
 	highPause = 15 * time.Second
 )
@@ -19,36 +20,49 @@ const (
 // alert, and lets the next ones gather for a while. A channel is crowded from
 // half its rate, which leaves room for high alerts, long ones and retries.
 func (p *planner) calmStorm() {
-	pause := min(p.Rate.Per, max(time.Minute, 2*p.Rate.Per/time.Duration(p.Rate.Count)))
-	pauses := map[radar.Level]time.Duration{radar.Normal: pause, radar.High: min(pause/4, highPause)}
-	ailing := p.Ailing >= ailingFrom
-	if ailing {
-		pauses = map[radar.Level]time.Duration{radar.Normal: ailingPause, radar.High: time.Minute}
+	normalPause := min(p.Rate.Per, max(time.Minute, 2*p.Rate.Per/time.Duration(p.Rate.Count)))
+	urgentPause := min(normalPause/4, highPause)
+	crowded := p.Sent+p.Queued+len(p.Drafts) > (p.Rate.Count+1)/2
+	if p.Ailing >= ailingFrom {
+		down := min(time.Duration(p.Ailing)*ailingStep, maxAilingPause)
+		crowded, normalPause, urgentPause = true, max(normalPause, down), down/10
 	}
-	crowded := ailing || p.Sent+p.Queued+len(p.Drafts) > (p.Rate.Count+1)/2
 
-	drafts := p.Drafts
-	p.Drafts = nil
-	merged := map[radar.Level]int{}
-	for _, draft := range drafts {
-		timer := radar.Timer{Name: "storm:" + draft.Level.String()}
-		if draft.Kind == radar.AlertHealth {
-			p.Drafts = append(p.Drafts, draft) // health has a pace of its own
-			continue
+	var calm, high, normal []Draft
+	for _, draft := range p.Drafts {
+		switch {
+		case draft.Kind == radar.AlertHealth: // it has a pace of its own
+			calm = append(calm, draft)
+		case draft.Level == radar.High:
+			high = append(high, draft)
+		case p.Queued == 0: // behind a queue nothing is gained by leaving now, and by waiting more can be merged
+			normal = append(normal, draft)
 		}
-		// Behind a queue nothing is gained by leaving now, and by waiting more can be merged.
-		if draft.Level < radar.High && p.Queued > 0 ||
-			p.wait(p.ends(timer, pauses[draft.Level]), draft.Deliveries, radar.Say("the channel is busy", "渠道繁忙")) {
-			continue
-		}
-		if i, found := merged[draft.Level]; found {
-			into := &p.Drafts[i]
-			into.Topic, into.Deliveries, into.Timers = "", append(into.Deliveries, draft.Deliveries...), append(into.Timers, draft.Timers...)
-			continue
-		}
-		if crowded {
-			merged[draft.Level], draft.Timers = len(p.Drafts), append(draft.Timers, timer)
-		}
-		p.Drafts = append(p.Drafts, draft)
 	}
+	p.Drafts = slices.Concat(p.pace(high, urgentPause, crowded), calm, p.pace(normal, normalPause, crowded))
+}
+
+// pace returns the drafts of one level as they are, merged into one, or not yet.
+func (p *planner) pace(drafts []Draft, pause time.Duration, crowded bool) []Draft {
+	if len(drafts) == 0 {
+		return nil
+	}
+	merged := Draft{Kind: radar.AlertChanges, Level: drafts[0].Level}
+	for _, draft := range drafts {
+		merged.Deliveries, merged.Timers = append(merged.Deliveries, draft.Deliveries...), append(merged.Timers, draft.Timers...)
+	}
+	timer := radar.Timer{Name: "storm:" + merged.Level.String()}
+	end := p.ends(timer, pause)
+	// A storm lasts for as long as each pause gathers something to merge.
+	lasting := len(drafts) > 1 && p.now.Before(end.Add(pause))
+	switch {
+	case p.wait(end, merged.Deliveries, radar.Say("the channel is busy", "渠道繁忙")):
+		return nil
+	case !crowded && !lasting:
+		return drafts
+	case len(drafts) == 1:
+		merged.Topic = drafts[0].Topic
+	}
+	merged.Timers = append(merged.Timers, timer)
+	return []Draft{merged}
 }

@@ -23,7 +23,7 @@ func (a *app) notifyCommand() *cobra.Command {
 		Use: "test CHANNEL", Short: "Send a test message",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completing(channelIDs), RunE: a.withEngine(a.testChannel),
 	}, &cobra.Command{
-		Use: "resend [ALERT|CHANNEL...]", Short: "Send the failed alerts again: all, or those with these ids or on these channels",
+		Use: "resend [ALERT|CHANNEL...]", Short: "Send failed alerts, and those that await a retry, now: all, or those with these ids or on these channels",
 		ValidArgsFunction: a.completing(channelIDs), RunE: a.withEngine(a.resend),
 	})
 	return command
@@ -51,7 +51,7 @@ func (a *app) testChannel(ctx context.Context, e *engine.Engine, args []string) 
 
 func (a *app) resend(ctx context.Context, e *engine.Engine, names []string) error {
 	plan := e.Plan()
-	alerts, err := e.Store.FailedAlerts(ctx)
+	alerts, err := e.Store.TroubledAlerts(ctx)
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (a *app) showResent(ctx context.Context, e *engine.Engine, alerts []radar.A
 		rows = append(rows, []span{plain(alert.ID), bold(alert.Channel), status, plain(alert.Title), dim(alert.Error.In(e.Plan().Language))})
 	}
 	if a.out.table(rows); unsent > 0 {
-		return fmt.Errorf("%d of %d are not sent yet; they are kept, and the pending ones leave with the next `radar scan` or `radar serve`", unsent, len(alerts))
+		return fmt.Errorf("%d of %d are not sent, and are kept: resend failed ones once the channel is mended; pending ones leave with the next `radar scan` or `radar serve`", unsent, len(alerts))
 	}
 	return nil
 }

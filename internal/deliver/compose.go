@@ -54,9 +54,6 @@ type letter struct {
 // add takes a delivery's event as its group sees it. The people of every group
 // that would have sent the event to this channel are mentioned.
 func (l *letter) add(d radar.Delivery, views []store.Judged) {
-	if l.reminder == nil {
-		l.reminder = map[int64]bool{}
-	}
 	l.reminder[d.Event] = d.Reminder
 	t := l.plan.Target(d.Target)
 	for _, view := range views {
@@ -75,10 +72,12 @@ func (l *letter) add(d radar.Delivery, views []store.Judged) {
 	}
 }
 
+func targetOf(e radar.Event) string { return e.Target }
+
 func (l *letter) message() radar.Message {
 	// High events lead, and with them their targets.
 	ordered := slices.SortedStableFunc(slices.Values(l.events), func(a, b radar.Event) int { return int(b.Level - a.Level) })
-	targets := radar.GroupBy(ordered, func(e radar.Event) string { return e.Target })
+	targets := radar.GroupBy(ordered, targetOf)
 	m := l.Message(l.now, describe.Clip(l.title(targets), maxTitle))
 	m.Level, m.Mentions, m.Events = l.draft.Level, l.mentions, l.events
 	if l.draft.Kind == radar.AlertHealth && len(targets) > detailedUpTo {
@@ -87,13 +86,26 @@ func (l *letter) message() radar.Message {
 	}
 	for _, own := range targets {
 		section := radar.Section{Heading: l.plan.Name(own[0].Target), Link: l.linkOf(own[0].Target)}
-		for _, e := range own[:min(len(own), maxLines)] {
+		for _, e := range listed(own) {
 			section.Lines = append(section.Lines, l.line(e))
 		}
 		section.Lines = append(section.Lines, l.rest(len(own)-maxLines)...)
 		m.Sections = append(m.Sections, section)
 	}
 	return m
+}
+
+// listed returns those of a target's events that get a line: the high ones, and then the latest.
+func listed(own []radar.Event) []radar.Event {
+	if len(own) <= maxLines {
+		return own
+	}
+	high := slices.IndexFunc(own, func(e radar.Event) bool { return e.Level < radar.High })
+	if high < 0 {
+		high = len(own)
+	}
+	room := max(maxLines-high, 0)
+	return slices.Concat(own[max(high-maxLines, 0):high], own[len(own)-room:])
 }
 
 func (l *letter) linkOf(target string) string {
@@ -119,20 +131,48 @@ func (l *letter) title(targets [][]radar.Event) string {
 	case l.draft.Kind == radar.AlertHealth:
 		var counts []string
 		for _, same := range radar.GroupBy(l.events, l.healthLabel) {
-			counts = append(counts, l.Say("%s %s", "%s%s", radar.Count(len(same), "target", "targets", "个目标"), l.healthLabel(same[0])))
+			counts = append(counts, l.Say("%s %s", "%s%s", radar.Count(len(radar.GroupBy(same, targetOf)), "target", "targets", "个目标"), l.healthLabel(same[0])))
 		}
 		return strings.Join(counts, l.Say(", ", "，"))
 	case len(targets) > 1:
 		return l.Say("%s on %d targets", "%[2]d 个目标共 %[1]s", changes, len(targets))
 	case l.draft.Topic != "":
-		return l.Say("%s: %s, %s", "%s：%s，%s", name, l.Field(l.draft.Topic), changes)
+		return l.Say("%s: %s", "%s：%s", name, l.merged())
 	case len(l.events) > 1:
 		return l.Say("%s: %s", "%s：%s", name, changes)
 	case first.Type == radar.Added && first.IsWholeItem():
 		return l.Say("%s: %s", "%s：%s", name, cmp.Or(first.Title, first.Item))
 	default:
-		return l.Say("%s: %s", "%s：%s", name, l.Event(first, 1).Line())
+		return l.Say("%s: %s", "%s：%s", name, l.headline(first))
 	}
+}
+
+// isPageText reports whether a change is to a page's whole text, whose passages need no label and are too long for a title.
+func isPageText(e radar.Event, change describe.Change) bool {
+	return e.Field == radar.FieldText && e.Item == "" && len(change.Passages) > 0
+}
+
+func (l *letter) headline(e radar.Event) string {
+	change := l.Event(e, 1)
+	if isPageText(e, change) {
+		return l.Say("the page changed in %s", "页面有 %s", radar.Count(1+change.More, "place", "places", "处变化"))
+	}
+	return change.Line()
+}
+
+// merged gives the topic of merged high events and their count, apart from those that travel with them.
+func (l *letter) merged() string {
+	count := 0
+	for _, d := range l.draft.Deliveries {
+		if d.Level == radar.High && d.Topic == l.draft.Topic {
+			count++
+		}
+	}
+	title := l.Say("%s, %d changes", "%s，%d 条变化", describe.Clip(l.Field(l.draft.Topic), maxTitle/4), count)
+	if others := len(l.events) - count; others > 0 {
+		title += l.Say(" (and %d more)", "（另有 %d 条）", others)
+	}
+	return title
 }
 
 func (l *letter) healthLabel(e radar.Event) string {
@@ -148,6 +188,12 @@ func (l *letter) line(e radar.Event) radar.Line {
 		change.Label = l.healthLabel(e)
 	}
 	line := radar.Line{Text: change.Line(), Link: change.Link}
+	switch {
+	case isPageText(e, change):
+		line.Text = describe.Plain(change.Passages[0])
+	case e.Type.IsHealth() && len(l.events) == 1 && change.Subject != "": // the title has the label
+		line.Text = change.Subject
+	}
 	if l.now.Sub(e.At) >= time.Minute {
 		line.Text = l.Time(e.At, l.now) + " " + line.Text
 	}
@@ -156,6 +202,8 @@ func (l *letter) line(e radar.Event) radar.Line {
 	}
 	if detailed {
 		line.Details = l.details(e, change)
+	} else if more := len(change.Passages) + change.More - 1; more > 0 {
+		line.Details = []string{l.morePlaces(more)}
 	}
 	if l.plan.PublicURL != "" {
 		signed := func(kind store.Feedback) string {
@@ -169,12 +217,16 @@ func (l *letter) line(e radar.Event) radar.Line {
 	return line
 }
 
+func (l *letter) morePlaces(count int) string {
+	return l.Say("… and %s", "……还有 %s", radar.Count(count, "more place", "more places", "处"))
+}
+
 func (l *letter) details(e radar.Event, change describe.Change) (details []string) {
 	for _, passage := range change.Passages[min(1, len(change.Passages)):] {
 		details = append(details, describe.Plain(passage))
 	}
 	if change.More > 0 {
-		details = append(details, l.Say("… and %d more places", "……还有 %d 处", change.More))
+		details = append(details, l.morePlaces(change.More))
 	}
 	if change.Summary != "" {
 		details = append(details, change.Summary)

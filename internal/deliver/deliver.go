@@ -19,12 +19,12 @@ import (
 const (
 	// A channel that must wait no longer than this for its rate is waited for, even by a command.
 	shortWait = 2 * time.Second
-	// After this many messages the waiting events are looked at again, so that a high one can go first.
-	regatherAfter = 10
+	// After this many messages, or this long, the waiting events are looked at again, so that a high one can go first.
+	stepMessages, stepTime = 10, time.Second
 	// A command stops starting messages after this long; what is left stays in the outbox.
 	flushTime = time.Minute
-	// LongestStep is how long Step takes when every send runs into its time-out.
-	LongestStep = regatherAfter * sendTimeout
+	// LongestStep is more than Step takes when a send runs into its time-out.
+	LongestStep = 2 * lease
 )
 
 // Deliverer sends what is due. It is safe for concurrent use, and beside other processes.
@@ -54,7 +54,7 @@ func (d *Deliverer) Step(ctx context.Context, plan *config.Plan, ch *config.Chan
 	if err := d.Store.Write(ctx, s.gather); err != nil {
 		return wake, err
 	}
-	for sent := range regatherAfter {
+	for sent, end := 0, d.Now().Add(stepTime); sent < stepMessages && d.Now().Before(end) && ctx.Err() == nil; sent++ {
 		var try *try
 		err := d.Store.Write(ctx, func(ctx context.Context, tx store.Tx) (err error) {
 			try, err = s.claim(ctx, tx)
@@ -70,7 +70,7 @@ func (d *Deliverer) Step(ctx context.Context, plan *config.Plan, ch *config.Chan
 			return wake, err
 		}
 	}
-	return d.Now(), nil
+	return d.Now(), ctx.Err()
 }
 
 // Flush sends everything that is due on every channel, as a command does before it exits.
@@ -121,24 +121,38 @@ func (s *step) wakeAt(t time.Time) {
 	}
 }
 
-// ratePeriod is a little longer than the rate's, because requests do not all take equally long to arrive.
-func (s *step) ratePeriod() time.Duration {
-	return s.channel.Limit.Per + min(s.channel.Limit.Per/20, time.Second)
+// usage is what a channel's past allows it now.
+type usage struct {
+	standing store.Channel
+	// sent counts the messages within the rate's period, and free is when the rate lets the next one leave.
+	sent int
+	free time.Time
 }
 
-// capacity returns how many messages the rate's period holds, and when the next may leave.
-func (s *step) capacity(ctx context.Context, tx store.Tx, now time.Time) (sent int, free time.Time, err error) {
+// opensAt also waits for the pause that the service asked for.
+func (u usage) opensAt() time.Time { return later(u.free, u.standing.BlockedUntil) }
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+// ratePeriod is how long a try is remembered. Stored times are cut to the millisecond, hence one more.
+func (s *step) ratePeriod() time.Duration {
+	return max(s.channel.Limit.Per, s.channel.Gap()) + time.Millisecond
+}
+
+func (s *step) usage(ctx context.Context, tx store.Tx, now time.Time) (usage, error) {
 	standing, err := tx.Channels(ctx)
 	if err != nil {
-		return 0, free, err
+		return usage{}, err
 	}
-	usage, err := tx.Usage(ctx, s.channel.ID, now.Add(-s.ratePeriod()), now)
-	free = standing[s.channel.ID].BlockedUntil
-	if full := usage.Oldest.Add(s.ratePeriod()); usage.Count >= s.channel.Limit.Count && full.After(free) {
-		free = full
+	tries, err := tx.Usage(ctx, s.channel.ID, now.Add(-s.ratePeriod()), now)
+	u := usage{standing: standing[s.channel.ID], sent: tries.Count, free: tries.Newest.Add(s.channel.Gap())}
+	if tries.Count >= s.channel.Limit.Count {
+		u.free = later(u.free, tries.Oldest.Add(s.ratePeriod()))
 	}
-	if spaced := usage.Newest.Add(s.channel.Gap()); spaced.After(free) {
-		free = spaced
-	}
-	return usage.Count, free, err
+	return u, err
 }

@@ -1,6 +1,7 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -27,29 +28,31 @@ func (s *step) gather(ctx context.Context, tx store.Tx) error {
 	if err != nil || len(waiting) == 0 {
 		return err
 	}
-	state := batch.Channel{Rate: s.channel.Limit, Quiet: s.channel.Quiet, Digest: s.channel.Digest}
-	var free time.Time
-	if state.Sent, free, err = s.capacity(ctx, tx, now); err != nil || free.Sub(now) > shortWait {
-		s.wakeAt(free)
+	used, err := s.usage(ctx, tx, now)
+	if err != nil || used.opensAt().Sub(now) > shortWait {
+		s.wakeAt(used.opensAt())
 		return err
 	}
 	outbox, err := tx.Outbox(ctx, id, now)
 	if err != nil {
 		return err
 	}
-	state.Queued, state.Ailing = outbox.Due, outbox.Ailing
+	state := batch.Channel{Rate: s.channel.Limit, Quiet: s.channel.Quiet, Digest: s.channel.Digest, Sent: used.sent, Queued: outbox.Due}
+	if !used.standing.Error.IsZero() {
+		state.Ailing = outbox.Ailing
+	}
 	if state.Health, err = tx.CountAlerts(ctx, id, radar.AlertHealth, now.Add(-batch.HealthSpan)); err != nil {
 		return err
 	}
 	if state.Timers, err = tx.Timers(ctx, id); err != nil {
 		return err
 	}
-	snoozes, err := tx.Snoozes(ctx, now)
+	targets, err := s.targets(ctx, tx, now)
 	if err != nil {
 		return err
 	}
 
-	result := batch.Plan(now, state, waiting, BatchTarget(s.plan, snoozes))
+	result := batch.Plan(now, state, waiting, targets)
 	s.wakeAt(result.Wake)
 	for _, d := range result.Changed {
 		if err := tx.SettleDelivery(ctx, d, 0); err != nil {
@@ -64,10 +67,25 @@ func (s *step) gather(ctx context.Context, tx store.Tx) error {
 	return nil
 }
 
+// targets adds to BatchTarget what decides whether a due reminder is still true.
+func (s *step) targets(ctx context.Context, tx store.Tx, now time.Time) (func(radar.Delivery) batch.Target, error) {
+	snoozes, err := tx.Snoozes(ctx, now)
+	if err != nil {
+		return nil, err
+	}
+	reminded, err := tx.Reminded(ctx, s.channel.ID, now)
+	planned := BatchTarget(s.plan, snoozes)
+	return func(d radar.Delivery) batch.Target {
+		t, status := planned(d), reminded[d.Target]
+		t.Paused, t.Well = status.Paused, status.Health == radar.HealthOK || status.Health == radar.HealthStale
+		return t
+	}, err
+}
+
 // post puts a draft in the outbox and starts its timers.
 func (s *step) post(ctx context.Context, tx store.Tx, draft batch.Draft, now time.Time) error {
-	slices.SortFunc(draft.Deliveries, func(a, b radar.Delivery) int { return int(a.Event - b.Event) })
-	l := letter{Composer: s.composer(s.plan, s.channel), draft: draft, now: now, mentions: slices.Clone(s.channel.Mentions)}
+	slices.SortFunc(draft.Deliveries, func(a, b radar.Delivery) int { return cmp.Compare(a.Event, b.Event) })
+	l := letter{Composer: s.composer(s.plan, s.channel), draft: draft, now: now, reminder: map[int64]bool{}, mentions: slices.Clone(s.channel.Mentions)}
 	for _, d := range draft.Deliveries {
 		views, err := tx.Verdicts(ctx, d.Event)
 		if err != nil {
@@ -84,11 +102,10 @@ func (s *step) post(ctx context.Context, tx store.Tx, draft batch.Draft, now tim
 		if err := tx.SettleDelivery(ctx, d, alert); err != nil {
 			return err
 		}
-		if batch.IsOutage(d) {
-			d.Status, d.Reminder, d.Hold = radar.DeliveryWaiting, true, now.Add(batch.Reminder)
-			if err := tx.AddDelivery(ctx, d, 0); err != nil {
-				return err
-			}
+	}
+	for _, d := range draft.Reminders(now) {
+		if err := tx.AddDelivery(ctx, d, 0); err != nil {
+			return err
 		}
 	}
 	for _, timer := range draft.Timers {

@@ -7,6 +7,7 @@ import (
 
 	"plfm-radar/internal/channel"
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/describe"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -14,26 +15,31 @@ import (
 // reportFailure tells a channel that works of all those that do not, and reports whether there was one to tell.
 func (s *step) reportFailure(ctx context.Context, tx store.Tx, standing map[string]store.Channel, now time.Time) (bool, error) {
 	candidates := slices.Concat(s.plan.HealthChannels, s.plan.Channels)
-	i := slices.IndexFunc(candidates, func(ch *config.Channel) bool { return standing[ch.ID].Error.IsZero() })
-	if i < 0 {
+	candidates = slices.DeleteFunc(candidates, func(ch *config.Channel) bool { return !standing[ch.ID].Error.IsZero() })
+	if len(candidates) == 0 {
 		return false, nil
 	}
-	c := s.composer(s.plan, candidates[i])
+	opens := func(ch *config.Channel) time.Time {
+		return later(now, later(standing[ch.ID].BlockedUntil, ch.Quiet.End(now)))
+	}
+	soonest := slices.MinFunc(candidates, func(a, b *config.Channel) int { return opens(a).Compare(opens(b)) })
+	c := s.composer(s.plan, soonest)
 	var lines []radar.Line
 	for _, ch := range s.plan.Channels {
-		if cause := standing[ch.ID].Error; !cause.IsZero() {
-			lines = append(lines, radar.Line{Text: ch.ID + ": " + cause.In(c.Language)})
+		if cause := standing[ch.ID].Error; !cause.IsZero() || ch.ID == s.channel.ID {
+			lines = append(lines, radar.Line{Text: c.Say("%s: %s", "%s：%s", ch.ID, cause)})
 		}
 	}
-	lines = append(lines, radar.Line{Text: c.Say(
+	lines[len(lines)-1].Details = []string{c.Say(
 		"The alerts are kept. Once the channel is mended, resend them from the dashboard or with: radar notify resend",
-		"提醒已保留。修好渠道后，可在网页中重发，或运行：radar notify resend")})
+		"提醒已保留。修好渠道后，可在网页中重发，或运行：radar notify resend")}
 	m := c.Message(now, c.Say("Alerts to %s are not getting through", "发往 %s 的提醒未能送达", s.channel.ID), radar.Section{Link: s.plan.PublicURL, Lines: lines})
-	_, err := tx.AddAlert(ctx, candidates[i].ID, radar.AlertNotice, m)
+	m.Mentions = soonest.Mentions
+	_, err := tx.AddAlert(ctx, soonest.ID, radar.AlertNotice, m)
 	return true, err
 }
 
-// Test sends a sample message straight to a channel, past the outbox. The error gives the service's reason.
+// Test sends a sample message straight to a channel, past the outbox but within its rate. The error gives the service's reason.
 func (d *Deliverer) Test(ctx context.Context, plan *config.Plan, ch *config.Channel) error {
 	c := d.composer(plan, ch)
 	m := c.Message(d.Now(), c.Say("Test message from the radar", "来自雷达的测试消息"), radar.Section{Link: plan.PublicURL, Lines: []radar.Line{
@@ -45,13 +51,30 @@ func (d *Deliverer) Test(ctx context.Context, plan *config.Plan, ch *config.Chan
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	s := step{Deliverer: d, plan: plan, channel: ch}
+	if err := d.Store.Write(ctx, s.spend); err != nil {
+		return err
+	}
+	sending, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
-	outcome := d.Send(ctx, ch, channel.Attempt{AlertID: m.ID, Parts: 1, Body: parts[0], Now: d.Now(), Trusted: ch.Trusted, AllowPrivate: plan.Fetch.AllowPrivate})
+	outcome := d.Send(sending, ch, channel.Attempt{AlertID: m.ID, Parts: 1, Body: parts[0], Now: d.Now(), Trusted: ch.Trusted, AllowPrivate: plan.Fetch.AllowPrivate})
 	if outcome.Status != channel.Delivered {
 		return outcome.Cause.Err()
 	}
-	return nil
+	return d.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.SaveChannel(ctx, store.Channel{Name: ch.ID}) })
+}
+
+// spend counts a test message against the rate, or refuses it: some services ban a robot that passes theirs.
+func (s *step) spend(ctx context.Context, tx store.Tx) error {
+	now := s.Now()
+	used, err := s.usage(ctx, tx, now)
+	if err != nil {
+		return err
+	}
+	if used.sent >= s.channel.Limit.Count {
+		return radar.Say("its rate is used up; try again in %s", "发送频率已达上限，请 %s后再试", describe.Span(used.free.Sub(now)+time.Second)).Err()
+	}
+	return tx.AddSend(ctx, s.channel.ID, now, now.Add(-s.ratePeriod()))
 }
 
 // Resend makes alerts that were not sent due again, each under its old id.

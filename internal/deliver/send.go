@@ -22,33 +22,32 @@ const (
 type try struct {
 	alert radar.Alert
 	parts []string
-	lease time.Time
+	began time.Time
 	// unfit is why the alert cannot be put in the channel's format.
 	unfit error
 }
 
+func (t *try) leasedUntil() time.Time { return t.began.Add(lease) }
+
 // claim leases the most urgent due alert, and counts it against the rate. It returns nil if none may leave now.
 func (s *step) claim(ctx context.Context, tx store.Tx) (*try, error) {
 	now, id := s.Now().Truncate(time.Millisecond), s.channel.ID
-	outbox, err := tx.Outbox(ctx, id, now)
+	least := radar.Low
+	if end := s.channel.Quiet.End(now); !end.IsZero() {
+		least = radar.High
+		s.wakeAt(end)
+	}
+	outbox, err := tx.OutboxFrom(ctx, id, least, now)
 	if err != nil || outbox.Due == 0 {
 		s.wakeAt(outbox.NextAt)
 		return nil, err
 	}
-	if _, free, err := s.capacity(ctx, tx, now); err != nil || free.After(now) {
-		s.wakeAt(free)
+	if used, err := s.usage(ctx, tx, now); err != nil || used.opensAt().After(now) {
+		s.wakeAt(used.opensAt())
 		return nil, err
 	}
-	least := radar.Low
-	if !s.channel.Quiet.End(now).IsZero() {
-		least = radar.High
-	}
-	t := &try{lease: now.Add(lease)}
-	var found bool
-	if t.alert, found, err = tx.LeaseAlert(ctx, id, least, now, t.lease); err != nil || !found {
-		// Only quiet hours hold a due alert. A high one's retry may fall due before they end.
-		s.wakeAt(now.Add(lease))
-		s.wakeAt(s.channel.Quiet.End(now))
+	t := &try{began: now}
+	if t.alert, _, err = tx.LeaseAlert(ctx, id, least, now, t.leasedUntil()); err != nil {
 		return nil, err
 	}
 	if err := s.render(ctx, tx, t); err != nil {
@@ -88,8 +87,11 @@ func (s *step) send(ctx context.Context, t *try) error {
 		})
 	}
 	err := s.Store.Write(context.WithoutCancel(ctx), func(ctx context.Context, tx store.Tx) error {
+		if err := tx.EndSend(ctx, s.channel.ID, t.began, s.Now()); err != nil {
+			return err
+		}
 		if errors.Is(sending.Err(), context.Canceled) && outcome.Status != channel.Delivered {
-			return tx.ReleaseAlert(ctx, t.alert, t.lease) // cut short by our own exit, which spends no try
+			return tx.ReleaseAlert(ctx, t.alert, t.leasedUntil()) // cut short by our own exit, which spends no try
 		}
 		return s.record(ctx, tx, t, outcome)
 	})
@@ -128,13 +130,13 @@ func (s *step) record(ctx context.Context, tx store.Tx, t *try, outcome channel.
 			log.Error("sending failed; the alert is kept for `radar notify resend`", "cause", outcome.Cause.EN)
 		}
 	}
-	if err := tx.ReleaseAlert(ctx, a, t.lease); err != nil {
+	if err := tx.ReleaseAlert(ctx, a, t.leasedUntil()); err != nil {
 		return err
 	}
 	switch {
-	case outcome.Status == channel.Delivered:
+	case a.Status == radar.AlertSent:
 		err = tx.ReviveAlerts(ctx, s.channel.ID, now)
-	case a.Status == radar.AlertFailed && !standing.Reported:
+	case a.Status == radar.AlertFailed && !standing.Reported && a.Retries <= len(s.plan.Retry): // beyond that it was revived, and is no news
 		channels[s.channel.ID] = standing
 		standing.Reported, err = s.reportFailure(ctx, tx, channels, now)
 	}

@@ -10,6 +10,10 @@ import (
 	"plfm-radar/internal/deliver"
 )
 
+// A step reads all that waits while it holds the write lock. With a long backlog it
+// rests in proportion afterwards, or a stream of news would crowd out the scans.
+const restFactor, maxRest = 3, 2 * time.Second
+
 // Sends runs each channel's sender whenever it has work. Channels do not wait for each other.
 type Sends struct {
 	Deliverer *deliver.Deliverer
@@ -28,6 +32,8 @@ type sender struct {
 	revision  int64
 	wake      time.Time
 	busySince time.Time
+	// restUntil keeps news from starting a step.
+	restUntil time.Time
 	err       error
 }
 
@@ -46,14 +52,13 @@ func (s *Sends) Run(ctx context.Context) {
 	results := make(chan stepped)
 	alarm := time.NewTimer(0)
 	defer alarm.Stop()
-	busy := 0
-	for ctx.Err() == nil || busy > 0 {
-		done := ctx.Done()
-		if ctx.Err() != nil {
-			done = nil
-		}
+	for busy, next := 0, time.Now(); ; alarm.Reset(time.Until(next)) {
 		select {
-		case <-done:
+		case <-ctx.Done():
+			for range busy {
+				<-results
+			}
+			return
 		case r := <-results:
 			busy--
 			if r.err != nil && ctx.Err() == nil {
@@ -61,14 +66,15 @@ func (s *Sends) Run(ctx context.Context) {
 					s.Log.Error("cannot work on the outbox", "error", r.err)
 				}
 			}
+			r.sender.restUntil = time.Now().Add(min(restFactor*time.Since(r.sender.busySince), maxRest))
 			r.sender.wake, r.sender.err, r.sender.busySince = r.wake, r.err, time.Time{}
-			if !r.wake.IsZero() && time.Until(r.wake) < s.poll() {
-				alarm.Reset(time.Until(r.wake))
+			if !r.wake.IsZero() {
+				next = earlier(next, r.wake)
 			}
 		case <-alarm.C:
-			started, next := s.start(ctx, results)
+			var started int
+			started, next = s.start(ctx, results)
 			busy += started
-			alarm.Reset(time.Until(next))
 		}
 	}
 }
@@ -91,7 +97,7 @@ func (s *Sends) start(ctx context.Context, results chan<- stepped) (started int,
 		switch timed := !own.wake.IsZero(); {
 		case !own.busySince.IsZero():
 			stuck = stuck || now.Sub(own.busySince) > deliver.LongestStep
-		case own.plan != plan || own.revision != standing[ch.ID].Revision || timed && !own.wake.After(now):
+		case own.plan != plan || own.revision != standing[ch.ID].Revision && !own.restUntil.After(now) || timed && !own.wake.After(now):
 			own.plan, own.revision, own.busySince = plan, standing[ch.ID].Revision, now
 			started++
 			go func() {

@@ -27,7 +27,7 @@ func alertColumns(a *radar.Alert) []any {
 type Letter struct {
 	// Message lacks its Events, which AlertEvents gives.
 	Message radar.Message `json:"message"`
-	// Parts are frozen at the first try. Format identifies the channel's settings at that time.
+	// Parts are frozen at the first try. Format is the channel's type at that time.
 	Parts  []string `json:"parts,omitempty"`
 	Format string   `json:"format,omitempty"`
 }
@@ -65,23 +65,29 @@ func (tx Tx) SaveLetter(ctx context.Context, alert int64, letter Letter) error {
 
 // Outbox sums up a channel's pending alerts.
 type Outbox struct {
-	// Due counts those that could be tried now, and Ailing those that have failed a try.
+	// Due counts those that could be tried now, and Ailing those whose latest try failed.
 	Due, Ailing int
 	// NextAt is when the first can be tried; zero with none.
 	NextAt time.Time
 }
 
 // Outbox sums up a channel's pending alerts.
-func (r Reader) Outbox(ctx context.Context, channel string, now time.Time) (o Outbox, err error) {
-	_, err = r.one(ctx, `SELECT COUNT(CASE WHEN next_at <= $2 AND lease_until <= $2 THEN 1 END), COUNT(CASE WHEN retries > 0 THEN 1 END),
-		MIN(CASE WHEN lease_until > next_at THEN lease_until ELSE next_at END) FROM alerts WHERE channel = $1 AND `+pending,
-		list(channel, millis(now)), &o.Due, &o.Ailing, moment(&o.NextAt))
+func (r Reader) Outbox(ctx context.Context, channel string, now time.Time) (Outbox, error) {
+	return r.OutboxFrom(ctx, channel, radar.Low, now)
+}
+
+// OutboxFrom is Outbox for the alerts of at least a level.
+func (r Reader) OutboxFrom(ctx context.Context, channel string, level radar.Level, now time.Time) (o Outbox, err error) {
+	_, err = r.one(ctx, `SELECT COUNT(CASE WHEN next_at <= $2 AND lease_until <= $2 THEN 1 END), COUNT(CASE WHEN temporary THEN 1 END),
+		MIN(CASE WHEN lease_until > next_at THEN lease_until ELSE next_at END) FROM alerts WHERE channel = $1 AND level >= $3 AND `+pending,
+		list(channel, millis(now), int(level)), &o.Due, &o.Ailing, moment(&o.NextAt))
 	return o, err
 }
 
 // LeaseAlert reserves the most urgent of a channel's due alerts of at least a level for one sender, until a moment.
+// Within a level the longest due goes first, so one that keeps failing stands behind the others.
 func (tx Tx) LeaseAlert(ctx context.Context, channel string, level radar.Level, now, until time.Time) (alert radar.Alert, found bool, err error) {
-	found, err = tx.one(ctx, selectAlert+` WHERE channel = $1 AND `+pending+` AND next_at <= $2 AND lease_until <= $2 AND level >= $3 ORDER BY level DESC, id LIMIT 1`,
+	found, err = tx.one(ctx, selectAlert+` WHERE channel = $1 AND `+pending+` AND next_at <= $2 AND lease_until <= $2 AND level >= $3 ORDER BY level DESC, next_at, temporary, id LIMIT 1`,
 		list(channel, millis(now), int(level)), alertColumns(&alert)...)
 	if err != nil || !found {
 		return alert, false, err
@@ -107,9 +113,10 @@ func (tx Tx) ReleaseAlert(ctx context.Context, a radar.Alert, lease time.Time) e
 }
 
 // ReviveAlerts makes due again whatever a channel failed to send for a temporary cause.
+// A failed alert gets one retry beyond its last, not another round, since the service may choke on it for good.
 func (tx Tx) ReviveAlerts(ctx context.Context, channel string, now time.Time) error {
-	return tx.run(ctx, `UPDATE alerts SET next_at = $2, retries = CASE WHEN status = 'failed' THEN 0 ELSE retries END, status = 'pending'
-		WHERE channel = $1 AND status <> 'sent' AND temporary`, channel, millis(now))
+	return tx.run(ctx, `UPDATE alerts SET next_at = $2, retries = CASE WHEN status = 'failed' THEN retries + 1 ELSE retries END, status = 'pending'
+		WHERE channel = $1 AND status <> 'sent' AND temporary AND (status = 'failed' OR next_at > $2)`, channel, millis(now))
 }
 
 // ResendAlert makes an unsent alert due now, with all its retries before it.
@@ -129,6 +136,11 @@ func (r Reader) Alert(ctx context.Context, id string) (alert radar.Alert, found 
 // FailedAlerts returns the alerts that were given up on, oldest first.
 func (r Reader) FailedAlerts(ctx context.Context) ([]radar.Alert, error) {
 	return all(ctx, r.statements, selectAlert+` WHERE `+failed+` ORDER BY id`, nil, alertColumns)
+}
+
+// TroubledAlerts returns the failed alerts and those that await a retry, oldest first.
+func (r Reader) TroubledAlerts(ctx context.Context) ([]radar.Alert, error) {
+	return all(ctx, r.statements, selectAlert+` WHERE status <> 'sent' AND attempts > 0 ORDER BY id`, nil, alertColumns)
 }
 
 // CountAlerts counts a channel's alerts of one kind made after a moment.

@@ -40,12 +40,12 @@ func (tx Tx) wake(ctx context.Context, channel string) error {
 	return tx.run(ctx, `UPDATE channels SET revision = revision + 1 WHERE name = $1`, channel)
 }
 
-// Timers returns when each of a channel's timers last started.
+// Timers returns when a channel's own timers last started, and those of the targets that have events waiting for it.
 func (r Reader) Timers(ctx context.Context, channel string) (map[radar.Timer]time.Time, error) {
 	timers := map[radar.Timer]time.Time{}
 	var timer radar.Timer
 	var since time.Time
-	err := r.each(ctx, `SELECT target, name, since FROM timers WHERE channel = $1`, list(channel),
+	err := r.each(ctx, `SELECT target, name, since FROM timers WHERE channel = $1 AND target IN (SELECT '' UNION SELECT t.name`+fromWaiting+`)`, list(channel),
 		list(&timer.Target, &timer.Name, moment(&since)), func() error { timers[timer] = since; return nil })
 	return timers, err
 }
@@ -68,6 +68,11 @@ func (r Reader) Usage(ctx context.Context, channel string, after, now time.Time)
 		list(channel, millis(after), millis(now.Add(time.Minute))),
 		&u.Count, moment(&u.Oldest), moment(&u.Newest))
 	return u, err
+}
+
+// EndSend counts a try from when it ended, the latest that the service can have seen it.
+func (tx Tx) EndSend(ctx context.Context, channel string, began, ended time.Time) error {
+	return tx.run(ctx, `UPDATE sends SET at = $3 WHERE channel = $1 AND at = $2`, channel, millis(began), millis(ended))
 }
 
 // AddSend counts a try against a channel's rate, and forgets those up to a moment.

@@ -10,6 +10,7 @@ import (
 const (
 	selectDelivery = `SELECT d.id, e.id, e.type, e.at, t.name, d.channel, d.group_name, d.level, d.topic, d.status, d.hold, d.reminder, d.note`
 	joinDeliveries = ` JOIN deliveries d ON d.event_id = e.id`
+	fromWaiting    = fromEvents + joinDeliveries + ` WHERE d.channel = $1 AND d.status = 'waiting'`
 )
 
 func deliveryColumns(d *radar.Delivery) []any {
@@ -34,7 +35,16 @@ func (r Reader) Told(ctx context.Context, channel string, story int64) (bool, er
 
 // Waiting returns the deliveries that no alert has taken yet, oldest first.
 func (r Reader) Waiting(ctx context.Context, channel string) ([]radar.Delivery, error) {
-	return all(ctx, r.statements, selectDelivery+fromEvents+joinDeliveries+` WHERE d.channel = $1 AND d.status = 'waiting' ORDER BY d.id`, list(channel), deliveryColumns)
+	return all(ctx, r.statements, selectDelivery+fromWaiting+` ORDER BY d.id`, list(channel), deliveryColumns)
+}
+
+// Reminded returns, by id, the Health and Paused of the targets that a channel is due to be reminded of.
+func (r Reader) Reminded(ctx context.Context, channel string, now time.Time) (map[string]radar.Status, error) {
+	statuses := map[string]radar.Status{}
+	var s radar.Status
+	err := r.each(ctx, `SELECT t.name, t.health, t.paused`+fromWaiting+` AND d.reminder AND d.hold <= $2`, list(channel, millis(now)),
+		list(&s.Target, &s.Health, &s.Paused), func() error { statuses[s.Target] = s; return nil })
+	return statuses, err
 }
 
 // SettleDelivery stores a waiting delivery's new status and note, and the alert that took it, or 0.
