@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,14 @@ import (
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/radar"
 )
+
+func TestMain(m *testing.M) {
+	// A seed on the command line, which is parsed later, overrides this one.
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 const feedLink = `<link rel="alternate" type="application/rss+xml" href="/feed.xml">`
 
