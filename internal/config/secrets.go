@@ -1,7 +1,13 @@
 package config
 
 import (
-	"errors"
+	"fmt"
+	"net/url"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
@@ -10,14 +16,175 @@ import (
 // Placeholder stands for a secret that is kept as it is.
 const Placeholder = "[hidden]"
 
-// Conceal replaces the secrets in a definition's settings by Placeholder. The
-// origin is the definition's: more is concealed of the file's, whose values may have come from the environment.
-func Conceal(_ store.DefinitionKind, _ string, _ radar.Fields) radar.Fields { return nil }
-
-// Restore gives the placeholders in edited settings their stored values back. Its error is Mistakes.
-func Restore(_ store.DefinitionKind, _, _ radar.Fields) (radar.Fields, error) {
-	return nil, errors.ErrUnsupported
+var specs = map[store.DefinitionKind]reflect.Type{
+	store.KindSettings: reflect.TypeFor[fileSpec](), store.KindChannel: reflect.TypeFor[channelSpec](),
+	store.KindGroup: reflect.TypeFor[groupSpec](), store.KindTarget: reflect.TypeFor[targetSpec](),
 }
 
-// Export writes definitions as one configuration file, with variables in place of the secrets.
-func Export(_ []store.Definition) (string, error) { return "", errors.ErrUnsupported }
+// secret is one value whose spec calls it a radar.Secret.
+type secret struct {
+	value radar.Value
+	// path leads to it from the top of the definition. Its first depth steps
+	// lead to owner, the nearest settings around it that have a spec of their own.
+	path  []string
+	depth int
+	owner radar.Fields
+	spec  reflect.Type
+}
+
+func (s secret) key() string { return s.path[s.depth] }
+
+func (s secret) under(step string, value radar.Value) secret {
+	s.path, s.value = append(slices.Clip(s.path), step), value
+	return s
+}
+
+// replaceSecrets copies settings, with what replace returns in place of each secret that is set.
+func replaceSecrets(kind store.DefinitionKind, settings radar.Fields, replace func(secret) radar.Value) radar.Fields {
+	return secret{value: radar.Object(settings)}.walk(specs[kind], replace).Object()
+}
+
+func (s secret) walk(t reflect.Type, replace func(secret) radar.Value) radar.Value {
+	switch kind := t.Kind(); {
+	case s.value.IsNull() || s.value.Equal(radar.Text("")):
+		return s.value
+	case t == reflect.TypeFor[radar.Secret]():
+		return replace(s)
+	case kind == reflect.Slice && s.value.Kind() == radar.ListValue:
+		elements := slices.Clone(s.value.List())
+		for i, element := range elements {
+			elements[i] = s.under(strconv.Itoa(i), element).walk(t.Elem(), replace)
+		}
+		return radar.List(elements)
+	case kind == reflect.Pointer || kind == reflect.Slice: // a single value is a list of one
+		return s.walk(t.Elem(), replace)
+	case s.value.Kind() != radar.ObjectValue || kind != reflect.Map && kind != reflect.Struct:
+		return s.value
+	}
+	fields := slices.Clone(s.value.Object())
+	if t.Kind() == reflect.Struct {
+		s.depth, s.owner, s.spec = len(s.path), s.value.Object(), t
+	}
+	for i, field := range fields {
+		if t.Kind() == reflect.Map {
+			fields[i].Value = s.under(field.Name, field.Value).walk(t.Elem(), replace)
+		} else if index, known := keysOf(t)[field.Name]; known {
+			fields[i].Value = s.under(field.Name, field.Value).walk(t.FieldByIndex(index).Type, replace)
+		}
+	}
+	return radar.Object(fields)
+}
+
+var (
+	harmlessHeader = regexp.MustCompile(`(?i)^(accept.*|referer|origin|user-agent|content-type|cache-control|pragma|dnt|x-requested-with|sec-(ch|fetch)-.*)$`)
+	// namedValue finds the names in a query, a form, JSON or XML.
+	namedValue = regexp.MustCompile(`([\w-]+)(?:\\?["']|\]|%22|%5[dD])?\s*(?:[:=>]|%3[aAdD])`)
+	userInURL  = regexp.MustCompile(`://[^/?#\s]*@`)
+)
+
+func holdsCredentials(text string) bool {
+	return userInURL.MatchString(text) || slices.ContainsFunc(namedValue.FindAllStringSubmatch(text, -1), func(match []string) bool {
+		name := strings.ToLower(match[1])
+		return secretParameter.MatchString(name) || slices.Contains([]string{"authorization", "cookie", "credentials", "pass", "jwt"}, name)
+	})
+}
+
+// readable reports whether people may see a value, though its type could hold a secret.
+func (s secret) readable(origin string) bool {
+	text := s.value.String()
+	switch key := s.key(); {
+	case key == "proxy":
+		return text == "direct"
+	case s.spec != reflect.TypeFor[targetSpec]() || holdsCredentials(text):
+		return false
+	case origin == store.OriginFile:
+		// Only a whole target's address shows whether it read the environment: it then has a link.
+		return key == "url" && s.depth == 0 && s.owner.Get("link").IsNull()
+	default:
+		return key == "url" || key == "body" || key == "headers" && harmlessHeader.MatchString(s.path[len(s.path)-1])
+	}
+}
+
+// Conceal replaces the secrets in a definition's settings by Placeholder. The
+// origin is the definition's: more is concealed of the file's, whose values may have come from the environment.
+func Conceal(kind store.DefinitionKind, origin string, settings radar.Fields) radar.Fields {
+	return replaceSecrets(kind, settings, func(s secret) radar.Value {
+		if s.readable(origin) {
+			return s.value
+		}
+		return radar.Text(Placeholder)
+	})
+}
+
+// Restore gives the placeholders in edited settings their stored values back. It refuses
+// to send a kept secret to another host, where the editor could read it. Its error is Mistakes.
+func Restore(kind store.DefinitionKind, edited, stored radar.Fields) (radar.Fields, error) {
+	var mistakes Mistakes
+	refuse := func(s secret, format string, args ...any) {
+		mistakes = append(mistakes, Mistake{Path: s.path, Message: fmt.Sprintf(format, args...)})
+	}
+	var kept []secret
+	restored := replaceSecrets(kind, edited, func(s secret) radar.Value {
+		if strings.TrimSpace(s.value.String()) != Placeholder {
+			return s.value
+		}
+		value := valueAt(stored, s.path)
+		if value.IsNull() {
+			refuse(s, "%s has no saved value for %s to stand for; enter it", nameOf(s.path), Placeholder)
+		} else if s.key() != "proxy" { // a proxy's credentials go to the proxy alone
+			kept = append(kept, s)
+		}
+		return value
+	})
+	for _, s := range kept {
+		if key := redirected(valueAt(stored, s.path[:s.depth]).Object(), valueAt(restored, s.path[:s.depth]).Object()); key != "" {
+			refuse(s, "enter %s again: with the change of %s, the saved one would go somewhere else", nameOf(s.path), key)
+		}
+	}
+	if len(mistakes) > 0 {
+		return nil, mistakes
+	}
+	return restored, nil
+}
+
+func valueAt(settings radar.Fields, path []string) radar.Value {
+	value := radar.Object(settings)
+	for _, step := range path {
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(value.List()) {
+			value = value.List()[i]
+		} else {
+			value = value.Object().Get(step)
+		}
+	}
+	return value
+}
+
+// redirected names the setting, if any, by whose change a target's or channel's requests reach someone else.
+func redirected(was, now radar.Fields) (key string) {
+	text := func(settings radar.Fields, key string) string {
+		if value := settings.Get(key); !value.IsNull() {
+			return strings.ToLower(strings.TrimSpace(value.String()))
+		}
+		return ""
+	}
+	if !sameServer(text(was, "url"), text(now, "url")) {
+		return "url"
+	}
+	if proxy := text(now, "proxy"); proxy != "" && proxy != "direct" && !sameServer(text(was, "proxy"), proxy) {
+		return "proxy"
+	}
+	// A template, a preset and a channel's type each bring an address of their own.
+	for _, key := range []string{"host", "port", "tls", "type", "use", "preset"} {
+		if text(was, key) != text(now, key) {
+			return key
+		}
+	}
+	return ""
+}
+
+// sameServer reports whether two addresses share their host and port, and the second is no less encrypted.
+func sameServer(was, now string) bool {
+	a, errA := url.Parse(was)
+	b, errB := url.Parse(now)
+	return was == now || errA == nil && errB == nil && a.Host != "" && a.Host == b.Host && (a.Scheme == b.Scheme || b.Scheme == "https")
+}
