@@ -11,7 +11,7 @@ import (
 
 // EventQuery selects one page of events. Zero fields narrow nothing.
 type EventQuery struct {
-	// Targets selects the events of any of them.
+	// Targets selects the events of any of them. The cost grows with their number; a Group costs the same at any size.
 	Targets []string
 	// Group selects the events that it judged, and makes Level apply to its verdict.
 	Group string
@@ -34,8 +34,11 @@ type EventQuery struct {
 
 // Browse returns a page of events: newest first, or oldest first with After.
 func (s *Store) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error) {
-	terms, possible, err := s.eventTerms(ctx, q)
-	if err != nil || !possible {
+	if strings.TrimSpace(q.Text) != "" && len(words(q.Text, true)) == 0 {
+		return nil, nil
+	}
+	targets, err := s.rowsOfTargets(ctx, q.Targets)
+	if err != nil || len(targets) == 0 && len(q.Targets) > 0 {
 		return nil, err
 	}
 	after, before, err := s.eventBounds(ctx, q)
@@ -49,7 +52,7 @@ func (s *Store) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error)
 		c.add(!q.Since.IsZero(), "e.at + 0 >= ?", millis(q.Since))
 		c.add(!q.Until.IsZero(), "e.at + 0 < ?", millis(q.Until))
 	}
-	if len(terms) > 0 {
+	if terms := q.terms(targets, s.writer.engine.search.or); len(terms) > 0 {
 		return lookUp(ctx, s, lookup{
 			index: "event_words", terms: terms, after: after, before: before, rising: rising, limit: pageSize(q.Limit),
 			selection: selectEvent, joins: ` CROSS JOIN events e CROSS JOIN targets t`,
@@ -57,6 +60,9 @@ func (s *Store) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error)
 		}, eventColumns)
 	}
 	var c conditions
+	for _, only := range targets {
+		c.add(true, "e.target_id = ?", only)
+	}
 	c.add(true, "e.id > ?", after)
 	c.add(true, "e.id < ?", before)
 	rest(&c)
@@ -64,38 +70,47 @@ func (s *Store) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error)
 	return all(ctx, s.statements, query, c.args, eventColumns)
 }
 
-// eventTerms spells a query's filters for the index, and reports whether anything can match.
-func (s *Store) eventTerms(ctx context.Context, q EventQuery) (terms []string, possible bool, err error) {
-	if terms = words(q.Text, true); len(terms) == 0 && strings.TrimSpace(q.Text) != "" {
-		return nil, false, nil
-	}
+// terms spells the query's filters for the index, with or between the targets.
+func (q EventQuery) terms(targets []int64, or string) []string {
+	terms, level := words(q.Text, true), max(q.Level, radar.Low)
 	if q.Item != "" {
 		terms = append(terms, itemWord(q.Item))
 	}
 	if q.Group != "" {
-		terms = append(terms, groupWord(q.Group, max(q.Level, radar.Low)))
-	} else if q.Level > radar.Low {
-		terms = append(terms, levelWord(q.Level))
+		terms = append(terms, groupWord(q.Group, level))
+	} else if level > radar.Low && len(targets) == 0 {
+		terms = append(terms, levelWord(level))
 	}
-	if len(q.Targets) == 0 {
-		return terms, true, nil
+	if len(targets) == 0 || len(targets) == 1 && len(terms) == 0 && level == radar.Low {
+		return terms // all of one target's events have a plain index
+	}
+	choices := make([]string, len(targets))
+	for i, row := range targets {
+		choices[i] = targetWord(row, level)
+	}
+	return append(terms, "("+strings.Join(choices, or)+")")
+}
+
+// rowsOfTargets returns the internal ids of those of the targets that ever existed.
+func (r Reader) rowsOfTargets(ctx context.Context, targets []string) (rows []int64, err error) {
+	if len(targets) == 0 {
+		return nil, nil
 	}
 	wanted := map[string]bool{}
-	for _, name := range q.Targets {
+	for _, name := range targets {
 		wanted[name] = true
 	}
 	var c conditions
-	c.add(len(wanted) == 1, "name = ?", text(q.Targets[0]))
-	var targets []string
+	c.add(len(wanted) == 1, "name = ?", text(targets[0]))
 	var row int64
 	var name string
-	err = s.each(ctx, `SELECT id, name FROM targets`+c.where(), c.args, list(&row, &name), func() error {
+	err = r.each(ctx, `SELECT id, name FROM targets`+c.where(), c.args, list(&row, &name), func() error {
 		if wanted[name] {
-			targets = append(targets, targetWord(row))
+			rows = append(rows, row)
 		}
 		return nil
 	})
-	return append(terms, "("+strings.Join(targets, s.writer.engine.search.or)+")"), len(targets) > 0, err
+	return rows, err
 }
 
 // eventBounds returns the ids that a query's events lie strictly between.

@@ -35,7 +35,7 @@ const (
 
 func scriptOf(r rune) script {
 	switch {
-	case r >= 0x0e00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.So)):
+	case r >= '一' && r <= '鿿', r >= 0x0e00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.So)):
 		return unspaced
 	case unicode.IsDigit(r):
 		return digit
@@ -69,8 +69,7 @@ func words(text string, query bool) []string {
 		case separator:
 		}
 	}
-	slices.Sort(tokens)
-	return slices.Compact(tokens)
+	return tokens
 }
 
 // nextRun takes the leading characters of one script. 1,599 is read as 1599.
@@ -92,9 +91,13 @@ func isThousands(runes []rune) bool {
 }
 
 // Filters are words too. Each starts with a sign that no word of a text can hold.
-func targetWord(row int64) string        { return "§t" + strconv.FormatInt(row, 36) }
 func itemWord(key string) string         { return "§i" + strconv.FormatUint(uint64(hash(key)), 36) }
 func levelWord(level radar.Level) string { return "§l" + strconv.Itoa(int(level)) }
+
+// A target's and a group's words hold the level, so that a level which they never reach is a miss at once.
+func targetWord(row int64, level radar.Level) string {
+	return "§t" + strconv.Itoa(int(level)) + strconv.FormatInt(row, 36)
+}
 
 func groupWord(group string, level radar.Level) string {
 	return "§g" + strconv.Itoa(int(level)) + strconv.FormatUint(uint64(hash(group)), 36)
@@ -199,12 +202,13 @@ func eventWords(target int64, e *radar.Event, verdicts []radar.Verdict) []string
 		x.value(e.New)
 		x.value(e.Old)
 	}
-	tokens := append(words(x.String(), false), targetWord(target))
+	tokens := words(x.String(), false)
 	if e.Item != "" {
 		tokens = append(tokens, itemWord(e.Item))
 	}
+	tokens = append(tokens, targetWord(target, radar.Low))
 	for level := radar.Normal; level <= e.Level; level++ {
-		tokens = append(tokens, levelWord(level))
+		tokens = append(tokens, levelWord(level), targetWord(target, level))
 	}
 	for _, v := range verdicts {
 		for level := radar.Low; level <= v.Level && v.Group != ""; level++ {

@@ -1,0 +1,137 @@
+package api
+
+import (
+	"cmp"
+	"context"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// EventFilter is what lists and streams of events have in common.
+type EventFilter struct {
+	Target []string `query:"target" maxItems:"20" doc:"The ids of targets, with commas between."`
+	Group  string   `query:"group" doc:"Events that this group judged. The level is then that of its verdict."`
+	Level  string   `query:"level" enum:"low,normal,high" doc:"The lowest level."`
+	Item   string   `query:"item" doc:"An item's key."`
+	Search
+}
+
+// Search is words to look for.
+type Search struct {
+	Q string `query:"q" maxLength:"200" doc:"Words that must all occur. It has no operators."`
+}
+
+func (f EventFilter) query() (q store.EventQuery, err error) {
+	q = store.EventQuery{Targets: f.Target, Group: f.Group, Item: f.Item, Text: f.Q}
+	err = q.Level.UnmarshalText([]byte(cmp.Or(f.Level, radar.Low.String())))
+	return q, err
+}
+
+type readMarker struct {
+	UpTo int64 `json:"up_to" doc:"The id of the last event that was read."`
+}
+
+type markReadRequest struct {
+	UpTo int64 `json:"up_to" minimum:"0" doc:"The id of the last event that was read."`
+}
+
+type feedbackRequest struct {
+	Kind store.Feedback `json:"kind" enum:"opened,dismissed,noise"`
+}
+
+func (s *server) eventRoutes() {
+	answer(s, route("GET /events", "list-events", "List and search events"), s.events)
+	s.streamRoute()
+	answer(s, route("GET /events/read", "get-read-marker", "Say how far the events are read"), func(ctx context.Context, _ *struct{}) (readMarker, error) {
+		return s.readMarker(ctx)
+	})
+	answer(s, route("POST /events/read", "mark-read", "Mark the events up to one as read"), s.markRead)
+	answer(s, route("GET /events/{id}", "get-event", "Read an event with its verdicts and what became of it"), s.event)
+	perform(s, route("POST /events/{id}/feedback", "add-feedback", "Record what a reader made of an event"), s.feedback)
+}
+
+func (s *server) events(ctx context.Context, in *struct {
+	EventFilter
+	Unread bool `query:"unread"`
+	Span
+	Order string `query:"order" enum:"newest,oldest" default:"newest" doc:"Which come first."`
+	Paging
+}) (out page[record[EventShape]], err error) {
+	q, err := in.query()
+	if err != nil {
+		return out, err
+	}
+	if q.Since, q.Until, err = s.span(in.Span); err != nil {
+		return out, err
+	}
+	if q.Unread, q.Limit, q.Oldest = in.Unread, in.wanted(), in.Order == "oldest"; q.Oldest {
+		q.After = in.from()
+	} else {
+		q.Before = in.from()
+	}
+	events, err := s.Store.Browse(ctx, q)
+	return paged[EventShape](in.Paging, events, func(e radar.Event) int64 { return e.ID }, radar.Event.Public), err
+}
+
+func (s *server) findEvent(ctx context.Context, id int64) (radar.Event, error) {
+	e, found, err := s.Store.Event(ctx, id)
+	if err == nil && !found {
+		err = missing("event", id)
+	}
+	return e, err
+}
+
+func (s *server) event(ctx context.Context, in *Numbered) (record[eventDetailShape], error) {
+	e, err := s.findEvent(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	verdicts, err := s.Store.Verdicts(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	fates, err := s.Store.Fates(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	feedback, err := s.Store.Feedback(ctx, in.ID)
+	return record[eventDetailShape](append(e.Public(), objects("verdicts", verdicts, verdictOf), objects("fates", fates, fateOf),
+		radar.Field{Name: "feedback", Value: radar.TextList(each(feedback, func(f store.Feedback) string { return string(f) }))})), err
+}
+
+func verdictOf(j store.Judged) radar.Fields {
+	return radar.Fields{
+		text("group", j.Group), text("level", j.Level.String()), {Name: "score", Value: j.Score},
+		{Name: "tags", Value: radar.TextList(j.Tags)}, text("reason", j.Reason.EN),
+	}
+}
+
+func fateOf(f store.Fate) radar.Fields {
+	return radar.Fields{
+		text("channel", f.Channel), text("group", f.Group), text("status", cmp.Or(string(f.AlertStatus), string(f.Status))), text("reason", f.Note.EN),
+		text("alert", f.AlertID), text("error", f.AlertError.EN), moment("sent_at", f.SentAt),
+	}
+}
+
+func (s *server) feedback(ctx context.Context, in *struct {
+	Numbered
+	Body feedbackRequest
+}) error {
+	if _, err := s.findEvent(ctx, in.ID); err != nil {
+		return err
+	}
+	return s.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.AddFeedback(ctx, in.ID, in.Body.Kind, s.now()) })
+}
+
+func (s *server) readMarker(ctx context.Context) (readMarker, error) {
+	id, err := s.Store.ReadUpTo(ctx)
+	return readMarker{id}, err
+}
+
+func (s *server) markRead(ctx context.Context, in *struct{ Body markReadRequest }) (readMarker, error) {
+	if err := s.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.MarkRead(ctx, in.Body.UpTo) }); err != nil {
+		return readMarker{}, err
+	}
+	return s.readMarker(ctx)
+}

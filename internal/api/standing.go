@@ -1,0 +1,75 @@
+package api
+
+import (
+	"context"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/export"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+const mediaYAML = "application/yaml"
+
+// chosen returns all of a kind for the empty id, and otherwise the one that find gives, if any.
+func chosen[T any](all []*T, find func(string) *T, id string) []*T {
+	if id == "" {
+		return all
+	}
+	if one := find(id); one != nil {
+		return []*T{one}
+	}
+	return nil
+}
+
+func (s *server) targets(ctx context.Context, id string) (rows []radar.Fields, err error) {
+	plan, statuses := s.Plan(), map[string]radar.Status{}
+	if id == "" {
+		statuses, err = s.Store.Statuses(ctx)
+	} else {
+		statuses[id], _, err = s.Store.Status(ctx, id)
+	}
+	return each(chosen(plan.Targets, plan.Target, id), func(t *config.Target) radar.Fields { return export.Target(t, statuses[t.ID]) }), err
+}
+
+func (s *server) groups(_ context.Context, id string) ([]radar.Fields, error) {
+	plan := s.Plan()
+	return each(chosen(plan.Groups, plan.Group, id), func(g *config.Group) radar.Fields {
+		return radar.Fields{
+			text("id", g.ID), text("name", g.Name), text("origin", g.Origin),
+			{Name: "targets", Value: radar.TextList(each(g.Targets, func(t *config.Target) string { return t.ID }))},
+			{Name: "channels", Value: radar.TextList(each(g.Channels, func(c *config.Channel) string { return c.ID }))},
+		}
+	}), nil
+}
+
+func (s *server) channels(ctx context.Context, id string) ([]radar.Fields, error) {
+	plan := s.Plan()
+	standings, err := s.Store.Channels(ctx)
+	return each(chosen(plan.Channels, plan.Channel, id), func(c *config.Channel) radar.Fields {
+		return radar.Fields{text("id", c.ID), text("type", c.Type), text("origin", c.Origin), text("error", standings[c.ID].Error.EN)}
+	}), err
+}
+
+func (s *server) fileSettings(ctx context.Context, _ string) ([]radar.Fields, error) {
+	d, _, err := s.Store.Definition(ctx, store.KindSettings, store.OriginFile)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := concealed(d)
+	return []radar.Fields{{{Name: "file", Value: radar.Object(settings)}}}, err
+}
+
+type exported struct {
+	ContentType string `header:"Content-Type"`
+	Body        []byte
+}
+
+func (s *server) export(ctx context.Context, _ *struct{}) (*exported, error) {
+	definitions, err := s.Store.Definitions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	file, err := config.Export(definitions)
+	return &exported{mediaYAML, []byte(file)}, err
+}
