@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"plfm-radar/internal/access"
 	"plfm-radar/internal/describe"
 	"plfm-radar/internal/radar"
 )
@@ -16,8 +17,6 @@ const (
 	// maxFlash keeps a message within what browsers allow a cookie.
 	maxFlash = 600
 )
-
-func prefix(*http.Request) string { return "" }
 
 // Reader returns whom a request's page is for: the language chosen in that browser, or else the plan's.
 func (p *Pages) Reader(r *http.Request) describe.Reader {
@@ -36,7 +35,7 @@ func (p *Pages) SetLanguage(w http.ResponseWriter, r *http.Request) {
 }
 
 // URL puts the request's prefix before a path of the dashboard.
-func (p *Pages) URL(r *http.Request, path string) string { return prefix(r) + path }
+func (p *Pages) URL(r *http.Request, path string) string { return access.Prefix(r) + path }
 
 // Redirect sends the browser on to a path of the dashboard, where the message, if any, is shown once.
 func (p *Pages) Redirect(w http.ResponseWriter, r *http.Request, path string, message radar.Phrase) {
@@ -62,7 +61,7 @@ func (p *Pages) redirect(w http.ResponseWriter, r *http.Request, path, tone stri
 func Back(r *http.Request, fallback string) string {
 	path := r.FormValue("back")
 	if from, err := url.Parse(r.Referer()); path == "" && err == nil && from.Host == r.Host {
-		path = strings.TrimPrefix(from.RequestURI(), prefix(r))
+		path = strings.TrimPrefix(from.RequestURI(), access.Prefix(r))
 	}
 	return Local(path, fallback)
 }
@@ -96,5 +95,5 @@ func takeFlash(w http.ResponseWriter, r *http.Request) *notice {
 }
 
 func setCookie(w http.ResponseWriter, r *http.Request, name, value string, seconds int) {
-	http.SetCookie(w, &http.Cookie{Name: name, Value: value, Path: prefix(r) + "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode})
+	http.SetCookie(w, &http.Cookie{Name: name, Value: value, Path: access.Prefix(r) + "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode})
 }

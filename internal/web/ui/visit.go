@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"plfm-radar/internal/access"
 	"plfm-radar/internal/describe"
 	"plfm-radar/internal/radar"
 )
@@ -35,7 +36,7 @@ func (v visit) funcs() template.FuncMap {
 		// {{count .N "event" "events" "个事件"}}
 		"count": func(n int, one, many, zh string) string { return radar.Count(n, one, many, zh).In(v.Language) },
 		// {{url "/targets/%s" .ID}}
-		"url": func(format string, args ...any) string { return prefix(v.request) + Path(format, args...) },
+		"url": func(format string, args ...any) string { return access.Prefix(v.request) + Path(format, args...) },
 		// {{static "app.css"}}
 		"static": v.static,
 		// {{with link .URL}}: the address if it is http or https
@@ -56,7 +57,7 @@ func (v visit) static(name string) (string, error) {
 	if !found {
 		return "", fmt.Errorf("no static file is named %q", name)
 	}
-	return prefix(v.request) + "/static/" + name + "?v=" + file.digest, nil
+	return access.Prefix(v.request) + "/static/" + name + "?v=" + file.digest, nil
 }
 
 func (v visit) ago(t time.Time) string {

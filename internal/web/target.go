@@ -1,0 +1,156 @@
+package web
+
+import (
+	"slices"
+
+	"plfm-radar/internal/describe"
+	"plfm-radar/internal/judge"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/setup"
+	"plfm-radar/internal/store"
+	"plfm-radar/internal/web/ui"
+)
+
+const (
+	targetEvents, targetCurves, targetMarkers = 20, 3, 150
+	maxFields, maxFieldText                   = 40, 600
+)
+
+// header is the top of each of a target's pages.
+type header struct {
+	standing
+	Tabs []choice
+	Feed string
+}
+
+func (v *visit) header(tab string) (header, error) {
+	t := v.plan.Target(v.r.PathValue("id"))
+	if t == nil {
+		return header{}, errNotFound
+	}
+	status, _, err := v.Store.Status(v.ctx, t.ID)
+	h := header{standing: v.standing(t, status), Feed: v.pages.URL(v.r, ui.Path("/feeds/targets/%s", t.ID))}
+	if v.gate.HasPassword() { // the feed needs a token
+		h.Feed = v.pages.URL(v.r, ui.Path("/tokens?target=%s", t.ID))
+	}
+	for _, c := range []choice{
+		{Name: v.Say("Overview", "概览")}, {Name: v.Say("All items", "全部条目"), URL: "/items"},
+		{Name: v.Say("Compare", "对比"), URL: "/compare"}, {Name: v.Say("Scan log", "扫描日志"), URL: "/scans"},
+	} {
+		if c.URL != "/items" || len(t.Extractor.Shape().ItemFields) > 0 {
+			h.Tabs = append(h.Tabs, choice{c.Name, v.pages.URL(v.r, ui.Path("/targets/%s", t.ID)+c.URL), c.URL == tab})
+		}
+	}
+	return h, err
+}
+
+type targetPage struct {
+	header
+	Repair setup.Repair
+	Muted  []string
+	Period period
+	Curves []curve
+	// Numbers lets the reader choose one where there are more than fit.
+	Numbers []choice
+	Fields  []fact
+	List    listing
+	Stream  stream
+}
+
+// fact is a field and its value in words.
+type fact struct{ Name, Value, URL string }
+
+func (v *visit) facts(record radar.Record, traits map[string]radar.Trait) (facts []fact) {
+	for _, f := range record.Fields[:min(len(record.Fields), maxFields)] {
+		if !f.Value.IsNull() && !traits[f.Name].Derived {
+			text := v.spell(f.Value, unitOf(traits, record, f.Name))
+			facts = append(facts, fact{v.Field(f.Name), describe.Clip(text, maxFieldText), ui.Link(text)})
+		}
+	}
+	return facts
+}
+
+func (v *visit) target() (err error) {
+	var page targetPage
+	if page.header, err = v.header(""); err != nil {
+		return err
+	}
+	usual := "7d"
+	if page.Kind() == radar.KindRank {
+		usual = "6h"
+	}
+	if page.Period, err = v.period(usual, longLengths); err != nil {
+		return err
+	}
+	state, _, err := v.Store.State(v.ctx, page.Status.Row)
+	if err != nil {
+		return err
+	}
+	page.Fields = v.facts(state.Snapshot.Record, state.Shape.Fields)
+	if page.LearnNoise {
+		page.Muted = judge.Muted(state.Churn, page.Status.Memory.Reads)
+	}
+	if page.Status.Health == radar.HealthBroken {
+		if page.Repair, err = setup.ProposeRepair(v.ctx, v.Store, v.plan, page.Target); err != nil {
+			return err
+		}
+	}
+	if err := v.drawTarget(&page, state); err != nil {
+		return err
+	}
+	if page.List, err = v.listing(page.Target, state, page.Period); err != nil {
+		return err
+	}
+	if page.Stream, err = v.stream(store.EventQuery{Targets: []string{page.ID}}, targetEvents); err != nil {
+		return err
+	}
+	return v.render("target", page)
+}
+
+func (v *visit) drawTarget(page *targetPage, state radar.State) error {
+	p := page.Period
+	numbers, err := v.numbers(page.Target, "")
+	if err != nil {
+		return err
+	}
+	if len(numbers) > targetCurves {
+		chosen := max(slices.Index(numbers, v.param("number")), 0)
+		for i, field := range numbers {
+			page.Numbers = append(page.Numbers, choice{v.Field(field), v.with("number", field), i == chosen})
+		}
+		numbers = numbers[chosen : chosen+1]
+	}
+	for _, field := range numbers {
+		c, err := v.curve(store.SeriesID{Target: page.ID, Field: field}, unitOf(state.Shape.Fields, state.Snapshot.Record, field), p)
+		if err != nil {
+			return err
+		}
+		page.Curves = append(page.Curves, c)
+	}
+	if page.Kind() == radar.KindRank {
+		then, _, err := v.Store.SnapshotAt(v.ctx, page.ID, p.Until)
+		if err != nil {
+			return err
+		}
+		c, err := v.leaders(page.ID, then.Items, targetLeaders, p)
+		if err != nil {
+			return err
+		}
+		page.Curves = append(page.Curves, c)
+	}
+	return v.mark(page.Curves, store.EventQuery{Targets: []string{page.ID}, Level: radar.Normal}, p)
+}
+
+// mark puts the period's latest events on the curves.
+func (v *visit) mark(curves []curve, q store.EventQuery, p period) error {
+	if len(curves) == 0 {
+		return nil
+	}
+	q.Since, q.Until, q.Limit = p.Since, p.Until, targetMarkers
+	events, err := v.Store.Browse(v.ctx, q)
+	markers := v.markers(events)
+	for i := range curves {
+		curves[i].Chart.Markers = markers
+	}
+	return err
+}
