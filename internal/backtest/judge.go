@@ -18,7 +18,7 @@ const maxFaults = 10
 // judge gives a stored event the verdicts of the present rules.
 func (r *replay) judge(ctx context.Context, e radar.Event) (ruling, error) {
 	t := r.targets[e.Target]
-	if e.Field != "" && t.Ignore.Covers(diff.TopField(e.Field)) {
+	if e.Field != "" && t.Ignore.CoversPath(e.Field) {
 		e.Reason = radar.Say("the field is ignored", "该字段已被忽略")
 		return ruling{Event: e}, nil
 	}

@@ -17,7 +17,8 @@ type outlet struct {
 	// settings is nil for a channel that has left the plan.
 	settings *config.Channel
 	target   func(radar.Delivery) batch.Target
-	since    time.Time
+	// counts is false for the deliveries that only shape the timing: those of the warm-up, and of other groups.
+	counts func(radar.Delivery) bool
 
 	now, wake time.Time
 	lastID    int64
@@ -34,7 +35,8 @@ type outlet struct {
 func (r *replay) outlet(id string) *outlet {
 	if r.outlets[id] == nil {
 		r.outlets[id] = &outlet{
-			Channel: Channel{ID: id}, settings: r.plan.Channel(id), target: deliver.BatchTarget(r.plan, nil), since: r.Since,
+			Channel: Channel{ID: id}, settings: r.plan.Channel(id), target: deliver.BatchTarget(r.plan, nil),
+			counts: func(d radar.Delivery) bool { return !d.At.Before(r.Since) && r.inScope(d.Group) },
 			events: map[int64]radar.Event{}, timers: map[radar.Timer]time.Time{}, real: map[int64]bool{},
 		}
 	}
@@ -78,7 +80,7 @@ func (o *outlet) runUntil(end time.Time) {
 func (o *outlet) finish(until time.Time) {
 	o.runUntil(until.Add(time.Millisecond))
 	for _, d := range o.waiting {
-		if !d.Reminder && !d.At.Before(o.since) {
+		if !d.Reminder && o.counts(d) {
 			o.Would.Waiting++
 		}
 	}
@@ -127,7 +129,7 @@ func (o *outlet) post(draft batch.Draft) {
 	for _, d := range draft.Deliveries {
 		e := o.events[d.ID]
 		delete(o.events, d.ID)
-		if !d.At.Before(o.since) {
+		if o.counts(d) {
 			if alert.Events++; alert.Events == 1 || e.At.Before(alert.First.At) {
 				alert.First = e
 			}

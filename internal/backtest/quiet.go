@@ -38,7 +38,7 @@ func (r *replay) findCrossings(ctx context.Context) error {
 	}
 	for _, t := range r.plan.Targets {
 		w := walk{replay: r, target: t, values: map[store.SeriesID]radar.Value{}}
-		if !r.wanted(t.ID) || !hasRules(t) || len(w.quietFields("")) == 0 && len(w.quietFields("item")) == 0 {
+		if shape := t.Judging.Shape; !r.wanted(t.ID) || !hasRules(t) || len(w.quietFields(shape.Fields))+len(w.quietFields(shape.ItemFields)) == 0 {
 			continue
 		}
 		if err := w.run(ctx, first); err != nil {
@@ -64,8 +64,8 @@ type moment struct {
 	at          int64
 }
 
-func (w *walk) quietFields(item string) (names []string) {
-	for name, trait := range traits(w.target, item) {
+func (w *walk) quietFields(fields map[string]radar.Trait) (names []string) {
+	for name, trait := range fields {
 		if trait.Quiet && !w.target.Ignore.Covers(name) {
 			names = append(names, name)
 		}
@@ -74,8 +74,7 @@ func (w *walk) quietFields(item string) (names []string) {
 }
 
 func (w *walk) isQuiet(item, field string) bool {
-	name := diff.TopField(field)
-	return traits(w.target, item)[name].Quiet && !w.target.Ignore.Covers(name)
+	return traits(w.target, item)[diff.TopField(field)].Quiet && !w.target.Ignore.CoversPath(field)
 }
 
 func (w *walk) run(ctx context.Context, since time.Time) error {
@@ -136,7 +135,7 @@ func (w *walk) scan(ctx context.Context, points []store.Point) error {
 			return err
 		}
 		record := slices.Clone(w.scene.records[e.Item])
-		for _, name := range w.quietFields(e.Item) {
+		for _, name := range w.quietFields(traits(w.target, e.Item)) {
 			value, err := w.value(ctx, store.SeriesID{Target: e.Target, Item: e.Item, Field: name}, at.Add(time.Millisecond))
 			if err != nil {
 				return err

@@ -52,6 +52,8 @@ type replay struct {
 
 func (r *replay) wanted(target string) bool { return r.targets[target] != nil }
 
+func (r *replay) inScope(group string) bool { return r.group == "" || group == r.group }
+
 func (r *replay) run(ctx context.Context) error {
 	if err := r.loadBaselines(ctx); err != nil {
 		return err
@@ -132,7 +134,6 @@ func (r *replay) catchUp(ctx context.Context, until time.Time) error {
 
 // route sets an event on its way to the simulated channels, and compares that with where it went.
 func (r *replay) route(ctx context.Context, e ruling, was original) error {
-	inScope := func(group string) bool { return r.group == "" || group == r.group }
 	d := Difference{Event: e.Event, WasLevel: was.level, Was: []string{}, Would: []string{}}
 	if len(e.verdicts) > 0 {
 		d.Level = e.Level
@@ -145,8 +146,10 @@ func (r *replay) route(ctx context.Context, e ruling, was original) error {
 		if err != nil {
 			return err
 		}
-		if !repeat && inScope(delivery.Group) {
-			r.outlet(delivery.Channel).add(delivery, e.Event)
+		if repeat {
+			continue
+		}
+		if r.outlet(delivery.Channel).add(delivery, e.Event); r.inScope(delivery.Group) {
 			d.Would = append(d.Would, delivery.Channel)
 		}
 	}
@@ -154,7 +157,7 @@ func (r *replay) route(ctx context.Context, e ruling, was original) error {
 		return nil
 	}
 	for _, x := range was.routings {
-		if !inScope(x.Group) {
+		if !r.inScope(x.Group) {
 			continue
 		}
 		r.outlet(x.Channel).happened(x)

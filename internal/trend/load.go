@@ -45,15 +45,11 @@ type Move struct {
 
 // Movers returns the items now on a target's list whose field rose or fell most over a span, at most limit of each.
 func Movers(ctx context.Context, r store.Reader, target, field string, since, until time.Time, limit int) (risers, fallers []Move, err error) {
-	status, found, err := r.Status(ctx, target)
-	if err != nil || !found {
-		return nil, nil, err
-	}
-	state, _, err := r.State(ctx, status.Row)
+	items, err := listed(ctx, r, target)
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, item := range state.Snapshot.Items {
+	for _, item := range items {
 		m := Move{
 			SeriesID: store.SeriesID{Target: target, Item: item.Key, Field: field},
 			Title:    cmp.Or(item.Fields.Get(radar.FieldTitle).String(), item.Key), URL: item.Fields.Get(radar.FieldURL).String(),
@@ -76,6 +72,16 @@ func Movers(ctx context.Context, r store.Reader, target, field string, since, un
 		return moves[:min(len(moves), limit)]
 	}
 	return furthest(risers), furthest(fallers), nil
+}
+
+// listed returns the items that are on a target's list now.
+func listed(ctx context.Context, r store.Reader, target string) ([]radar.Item, error) {
+	status, found, err := r.Status(ctx, target)
+	if err != nil || !found {
+		return nil, err
+	}
+	state, _, err := r.State(ctx, status.Row)
+	return state.Snapshot.Items, err
 }
 
 func (m Move) gain() float64 {
