@@ -166,8 +166,8 @@ func (r resource[Shape]) get(ctx context.Context, id string) (*versioned[Shape],
 	if len(rows) == 0 {
 		return nil, missing(string(r.kind), id)
 	}
-	body := append(rows[0], radar.Field{Name: "definition", Value: radar.Object(settings)})
-	return &versioned[Shape]{ETag: `"` + config.Version(d) + `"`, Body: record[Shape](body)}, nil
+	rows[0].Set("definition", radar.Object(settings))
+	return &versioned[Shape]{ETag: `"` + config.Version(d) + `"`, Body: record[Shape](rows[0])}, nil
 }
 
 func (r resource[Shape]) create(ctx context.Context, in *Sent) (*created[Shape], error) {

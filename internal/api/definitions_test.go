@@ -88,7 +88,7 @@ func TestBadRequestsSayWhatIsWrongAndSaveNothing(t *testing.T) {
 		{"POST /suggest", `{"url":"https://a.example/","kind":"lst"}`, 422, "body.kind"},
 		{"POST /targets/kept/snooze", `{"for":"soon"}`, 422, "body.for"},
 		{"POST /backtest", `{"target":"kept"}`, 422, "body.target"},
-		{"GET /events?levle=high", "", 422, "levle"},
+		{"GET /events?lowest=high", "", 422, "lowest"},
 		{"GET /events?level=top", "", 422, "query.level"},
 		{"GET /events?cursor=abc", "", 422, "query.cursor"},
 		{"GET /events?limit=501", "", 422, "query.limit"},
