@@ -80,7 +80,7 @@ func (add *addition) run(ctx context.Context, e *engine.Engine, address string) 
 
 	id := p.Settings.Get("id").String()
 	add.out.line(green(words.Say("Watching %s", "已开始监测 %s", id)), plain(": "+p.Why.In(words.Language)))
-	if kindOf(p) != radar.KindPage && kindOf(p) != radar.KindJSON {
+	if p.Kind() != radar.KindPage && p.Kind() != radar.KindJSON {
 		add.printSnapshot(p.Result.Snapshot, 5)
 	}
 	if ignored := append(noisy.Fields, noisy.Lines...); len(ignored) > 0 {
@@ -102,7 +102,10 @@ func (a *app) removeCommand() *cobra.Command {
 		Short: "Stop watching targets that are not in the file, keeping their history",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: a.eachTarget(func(ctx context.Context, e *engine.Engine, t *config.Target) (string, error) {
-			_, err := e.Live.Save(ctx, config.Edit{Kind: store.KindTarget, ID: t.ID})
+			_, err := e.Live.Save(ctx, config.Edit{Kind: store.KindTarget, ID: config.DefinitionOf(t.ID)})
+			if errors.Is(err, config.ErrNotFound) {
+				err = nil // it went with another term of its search
+			}
 			if errors.Is(err, config.ErrReadOnly) {
 				err = usageError{err}
 			}

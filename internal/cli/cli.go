@@ -83,8 +83,9 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.serveCommand(), a.demoCommand(), a.scanCommand(), a.tryCommand(), a.addCommand(), a.removeCommand(), a.listCommand(),
 		a.repairCommand(), a.acceptCommand(), a.pauseCommand(true), a.pauseCommand(false), a.snoozeCommand(), a.notifyCommand(), a.exportCommand(),
-		a.validateCommand(), a.initCommand(), a.schemaCommand(), a.versionCommand(),
+		a.presetsCommand(), a.tokenCommand(), a.validateCommand(), a.initCommand(), a.schemaCommand(), a.versionCommand(),
 	)
+	root.AddCommand(a.insightCommands()...)
 	return root
 }
 
@@ -125,12 +126,14 @@ func targetIDs(plan *config.Plan) (ids []string) {
 func targetsNamed(plan *config.Plan, ids []string) (targets []*config.Target, err error) {
 	seen := map[string]bool{}
 	for _, id := range ids {
-		t := plan.Target(id)
-		if t == nil {
+		found := plan.Named(id)
+		if len(found) == 0 {
 			return nil, usage("no target %q%s", id, cmp.Or(config.Hint(id, targetIDs(plan)), "; `radar list` shows them"))
 		}
-		if !seen[id] {
-			seen[id], targets = true, append(targets, t)
+		for _, t := range found {
+			if !seen[t.ID] {
+				seen[t.ID], targets = true, append(targets, t)
+			}
 		}
 	}
 	return targets, nil

@@ -71,6 +71,6 @@ func listRow(words describe.Reader, t *config.Target, s radar.Status) []span {
 	}
 	return []span{
 		bold(t.ID), plain(string(t.Kind())), plain(describe.Span(t.Interval).In(words.Language)), health, plain(scanned),
-		plain(t.Origin), plain(describe.Clip(t.Name, 40)), dim(s.Error.In(words.Language)),
+		plain(t.Origin), plain(describe.Clip(t.Name, 40)), dim(radar.Join(s.Error, s.Warning).In(words.Language)),
 	}
 }

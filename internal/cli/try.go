@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -43,16 +42,21 @@ func (k *kindValue) String() string { return string(*k) }
 func (k *kindValue) Type() string   { return "kind" }
 
 func (k *kindValue) Set(text string) error {
-	if !slices.Contains(config.Kinds(), text) {
-		return fmt.Errorf("use one of %s", strings.Join(config.Kinds(), ", "))
+	if !slices.Contains(readKinds(), text) {
+		return fmt.Errorf("use one of %s", strings.Join(readKinds(), ", "))
 	}
 	*k = kindValue(text)
 	return nil
 }
 
+// readKinds are the kinds that have a page to read.
+func readKinds() []string {
+	return slices.DeleteFunc(config.Kinds(), func(kind string) bool { return kind == string(radar.KindPush) })
+}
+
 func kindFlag(command *cobra.Command, kind *radar.Kind) {
-	command.Flags().Var((*kindValue)(kind), "kind", "read the page as "+strings.Join(config.Kinds(), ", ")+" rather than working it out")
-	_ = command.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(config.Kinds(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	command.Flags().Var((*kindValue)(kind), "kind", "read the page as "+strings.Join(readKinds(), ", ")+" rather than working it out")
+	_ = command.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(readKinds(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 
 // trial is one `radar try`.
@@ -77,7 +81,13 @@ func (t *trial) run(ctx context.Context, subject string) error {
 	defer client.Close()
 	surveyor := setup.Surveyor{Client: client, Plan: t.plan}
 	var survey setup.Survey
-	switch target := t.plan.Target(subject); {
+	var target *config.Target
+	if named := t.plan.Named(subject); len(named) > 0 {
+		target = named[0]
+	}
+	switch {
+	case target != nil && target.Push != nil:
+		return usage("%s is a push target, so there is nothing to fetch", target.ID)
 	case target != nil && t.kind != "" && t.kind != target.Kind():
 		survey, err = surveyor.Look(ctx, target.Request, t.kind)
 	case target != nil:
@@ -144,7 +154,7 @@ func (t *trial) showSurvey(survey setup.Survey) error {
 	for _, p := range survey.Proposals[1:] {
 		others = append(others, radar.Object(radar.Fields{{Name: "why", Value: radar.Text(p.Why.EN)}, {Name: "target", Value: radar.Object(p.Settings)}}))
 	}
-	err := t.show(kindOf(best), best.Result, radar.Fields{{Name: "target", Value: radar.Object(best.Settings)}, {Name: "alternatives", Value: radar.List(others)}})
+	err := t.show(best.Kind(), best.Result, radar.Fields{{Name: "target", Value: radar.Object(best.Settings)}, {Name: "alternatives", Value: radar.List(others)}})
 	if t.asJSON {
 		return err
 	}
@@ -154,10 +164,6 @@ func (t *trial) showSurvey(survey setup.Survey) error {
 	t.out.block(config.YAML(radar.Object(radar.Fields{{Name: "targets", Value: radar.List([]radar.Value{radar.Object(best.Settings)})}})))
 	t.runnersUp(words, survey)
 	return err
-}
-
-func kindOf(p setup.Proposal) radar.Kind {
-	return cmp.Or(radar.Kind(p.Settings.Get("kind").String()), radar.KindPage)
 }
 
 func (a *app) runnersUp(words describe.Reader, survey setup.Survey) {

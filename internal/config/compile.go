@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"maps"
-	"net/netip"
 	"net/url"
 	"os"
 	"slices"
@@ -54,8 +53,10 @@ type compiler struct {
 	// settings is the merged tree, from which targets take defaults and templates.
 	settings     *yaml.Node
 	ignoreFields []string
-	extractions  map[string]*Extraction
-	ignores      map[string]diff.Ignore
+	// defined holds the ids of the target definitions so far.
+	defined     map[string]bool
+	extractions map[string]*Extraction
+	ignores     map[string]diff.Ignore
 }
 
 func (c *compiler) checker(subject string, n *yaml.Node) checker {
@@ -66,7 +67,7 @@ func (c *compiler) checker(subject string, n *yaml.Node) checker {
 func compile(entries []entry) *compiler {
 	c := &compiler{
 		plan:     &Plan{targets: map[string]*Target{}, groups: map[string]*Group{}, channels: map[string]*Channel{}},
-		settings: mapping(), extractions: map[string]*Extraction{}, ignores: map[string]diff.Ignore{},
+		settings: mapping(), defined: map[string]bool{}, extractions: map[string]*Extraction{}, ignores: map[string]diff.Ignore{},
 	}
 	byKind := map[store.DefinitionKind][]entry{}
 	for _, e := range entries {
@@ -120,31 +121,6 @@ func (c *compiler) general(check checker, spec settingsSpec, fromFile *yaml.Node
 		p.Retry = append(p.Retry, time.Duration(step))
 	}
 	p.Fetch = fetchOptions(check, spec.Fetch)
-}
-
-func fetchOptions(check checker, spec fetchSpec) fetch.Options {
-	options := fetch.Options{
-		Timeout: spec.Timeout.or(15 * time.Second), HostInterval: spec.HostInterval.or(time.Second), HostConcurrency: 2,
-		UserAgent: spec.UserAgent, Proxy: spec.Proxy,
-	}
-	if spec.HostConcurrency != nil {
-		options.HostConcurrency = *spec.HostConcurrency
-	}
-	var problems radar.Problems
-	if options.HostConcurrency < 1 {
-		problems.Addf(radar.At("fetch", "host_concurrency"), "fetch.host_concurrency must be 1 at least")
-	}
-	if options.Timeout <= 0 {
-		problems.Addf(radar.At("fetch", "timeout"), "fetch.timeout must be above 0")
-	}
-	if err := fetch.CheckProxy(spec.Proxy.Reveal()); err != nil {
-		problems.Addf(radar.At("fetch", "proxy"), "%v", err)
-	}
-	check.report(problems)
-	for _, allowed := range spec.AllowPrivate {
-		options.AllowPrivate = append(options.AllowPrivate, netip.Prefix(allowed))
-	}
-	return options
 }
 
 func machineLanguage() radar.Language {

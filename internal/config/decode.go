@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"plfm-radar/internal/judge"
+	"plfm-radar/internal/pace"
 	"plfm-radar/internal/radar"
 )
 
@@ -21,6 +22,8 @@ import (
 var choices = map[reflect.Type][]string{
 	reflect.TypeFor[radar.Kind]():      Kinds(),
 	reflect.TypeFor[radar.Language]():  words([]radar.Language{radar.English, radar.Chinese}),
+	reflect.TypeFor[pace.Priority]():   words([]pace.Priority{pace.High, pace.Normal, pace.Low}),
+	reflect.TypeFor[robotsChoice]():    {"warn", "obey"},
 	reflect.TypeFor[judge.Trigger]():   words(judge.Triggers),
 	reflect.TypeFor[radar.FieldType](): words([]radar.FieldType{radar.TypeText, radar.TypeNumber, radar.TypePrice, radar.TypeDate, radar.TypeURL, radar.TypeStock}),
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
 
@@ -52,6 +53,9 @@ func (l *Live) change(ctx context.Context, edit func(context.Context, store.Tx, 
 		if plan, err = edit(ctx, tx, stored); err != nil {
 			return err
 		}
+		if err := enrolTerms(ctx, tx, plan); err != nil {
+			return err
+		}
 		plan.Generation, err = tx.Generation(ctx)
 		return err
 	})
@@ -60,6 +64,23 @@ func (l *Live) change(ctx context.Context, edit func(context.Context, store.Tx, 
 		l.plan.Store(plan)
 	}
 	return err
+}
+
+// enrolTerms makes a search's new or edited terms due. The store does that only for whole definitions.
+func enrolTerms(ctx context.Context, tx store.Tx, plan *Plan) error {
+	for _, t := range plan.Targets {
+		if DefinitionOf(t.ID) == t.ID {
+			continue
+		}
+		status, found, err := tx.Status(ctx, t.ID)
+		if err == nil && (!found || status.Memory.Rules != t.Fingerprint && status.Health == radar.HealthOK) {
+			err = tx.ScanNow(ctx, t.ID)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Refresh compiles the stored definitions again if another process has changed them.

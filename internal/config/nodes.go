@@ -77,11 +77,11 @@ func lineOf(n *yaml.Node, path []string) int {
 	for _, step := range path {
 		var next *yaml.Node
 		if i, err := strconv.Atoi(step); err == nil && n.Kind == yaml.SequenceNode && i < len(n.Content) {
-			next, line = n.Content[i], n.Content[i].Line
+			next, line = n.Content[i], cmp.Or(n.Content[i].Line, line)
 		}
 		for key, value := range members(n) {
 			if key.Value == step {
-				next, line = value, key.Line
+				next, line = value, cmp.Or(key.Line, line)
 			}
 		}
 		if next == nil {

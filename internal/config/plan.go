@@ -9,6 +9,7 @@ import (
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/judge"
+	"plfm-radar/internal/pace"
 	"plfm-radar/internal/radar"
 )
 
@@ -90,9 +91,18 @@ type Target struct {
 	// Fingerprint differs whenever the same reply might be read or compared otherwise.
 	Fingerprint string
 
+	// Push is nil unless documents arrive from outside; there is then no Request.
+	Push       *Push
+	ObeyRobots bool
+	// Pages is 1 unless a list is followed over several.
+	Pages    int
+	FullText bool
+
 	*Extraction
-	Ignore     diff.Ignore
-	Judging    judge.Rules
+	Ignore  diff.Ignore
+	Judging judge.Rules
+	Pace    pace.Pace
+	// Interval is the usual time between scans; Pace has the whole schedule.
 	Interval   time.Duration
 	Confirm    int
 	LearnNoise bool
@@ -100,6 +110,7 @@ type Target struct {
 
 	// Groups is never empty: it holds Plan.Ungrouped for a target that names none.
 	Groups   []*Group
+	kind     radar.Kind
 	channels []*Channel
 	timing   timingSpec
 }
@@ -113,7 +124,7 @@ type Extraction struct {
 }
 
 // Kind says how the target's reply is read.
-func (t *Target) Kind() radar.Kind { return t.Judging.Shape.Kind }
+func (t *Target) Kind() radar.Kind { return t.kind }
 
 // Channels returns where the target's alerts go for one of its groups.
 func (t *Target) Channels(g *Group) []*Channel {

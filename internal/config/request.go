@@ -14,6 +14,49 @@ import (
 	"plfm-radar/internal/radar"
 )
 
+type fetchSpec struct {
+	Timeout         *duration    `json:"timeout,omitempty" jsonschema:"How long one request may take. Default 15s."`
+	HostInterval    *duration    `json:"host_interval,omitempty" jsonschema:"The least time between two requests to one host. Default 1s."`
+	HostConcurrency *int         `json:"host_concurrency,omitempty" jsonschema:"The most requests to one host at a time. Default 2."`
+	UserAgent       string       `json:"user_agent,omitempty" jsonschema:"Replaces the default User-Agent."`
+	Proxy           radar.Secret `json:"proxy,omitempty" jsonschema:"An http, https or socks5 proxy, or direct. Default HTTP_PROXY and its kin."`
+	AllowPrivate    []network    `json:"allow_private,omitempty" jsonschema:"Private networks that addresses from outside this file may reach."`
+}
+
+type requestSpec struct {
+	URL     radar.Secret            `json:"url,omitempty" jsonschema:"The http or https address to read."`
+	Method  string                  `json:"method,omitempty" jsonschema:"The HTTP method. Default GET, or POST with a body."`
+	Headers map[string]radar.Secret `json:"headers,omitempty" jsonschema:"Extra request headers."`
+	Body    radar.Secret            `json:"body,omitempty" jsonschema:"The request's body, as text."`
+	Proxy   radar.Secret            `json:"proxy,omitempty" jsonschema:"A proxy for this target alone, or direct."`
+	Timeout duration                `json:"timeout,omitempty" jsonschema:"How long its request may take."`
+}
+
+func fetchOptions(check checker, spec fetchSpec) fetch.Options {
+	options := fetch.Options{
+		Timeout: spec.Timeout.or(15 * time.Second), HostInterval: spec.HostInterval.or(time.Second), HostConcurrency: 2,
+		UserAgent: spec.UserAgent, Proxy: spec.Proxy,
+	}
+	if spec.HostConcurrency != nil {
+		options.HostConcurrency = *spec.HostConcurrency
+	}
+	var problems radar.Problems
+	if options.HostConcurrency < 1 {
+		problems.Addf(radar.At("fetch", "host_concurrency"), "fetch.host_concurrency must be 1 at least")
+	}
+	if options.Timeout <= 0 {
+		problems.Addf(radar.At("fetch", "timeout"), "fetch.timeout must be above 0")
+	}
+	if err := fetch.CheckProxy(spec.Proxy.Reveal()); err != nil {
+		problems.Addf(radar.At("fetch", "proxy"), "%v", err)
+	}
+	check.report(problems)
+	for _, allowed := range spec.AllowPrivate {
+		options.AllowPrivate = append(options.AllowPrivate, netip.Prefix(allowed))
+	}
+	return options
+}
+
 func (c *compiler) request(check checker, spec targetSpec, t *Target) {
 	address := strings.TrimSpace(spec.URL.Reveal())
 	t.Request = fetch.Request{

@@ -165,10 +165,9 @@ func (s *schedule) UnmarshalText(text []byte) (err error) {
 		s.Off = true
 		return nil
 	}
-	for day := time.Sunday; day <= time.Saturday && len(words) == 2; day++ {
-		name, chinese := strings.ToLower(day.String()), "周"+string([]rune("日一二三四五六")[day])
-		if words[0] == chinese || len(words[0]) >= 3 && strings.HasPrefix(name, words[0]) {
-			s.Weekly, s.Day, words = true, day, words[1:]
+	if len(words) == 2 {
+		if s.Day, s.Weekly = weekday(words[0]); s.Weekly {
+			words = words[1:]
 		}
 	}
 	if s.Minute, err = minutes(strings.Join(words, " ")); err != nil {

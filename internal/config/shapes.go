@@ -1,6 +1,7 @@
 package config
 
 import (
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -17,7 +18,7 @@ func (f *fieldsSpec) decode(c checker, n *yaml.Node, path []string) {
 		c.fail(path, "%s takes names and their selectors, such as `price: span.price`%s", nameOf(path), colonHint(n.Value))
 	}
 	for key, value := range members(n) {
-		at := append(path[:len(path):len(path)], key.Value)
+		at := slices.Concat(path, []string{key.Value})
 		var spec fieldSpec
 		switch {
 		case isNull(value):
@@ -47,7 +48,7 @@ func (k *keywordsSpec) decode(c checker, n *yaml.Node, path []string) {
 		}
 	}
 	for key, value := range members(n) {
-		at := append(path[:len(path):len(path)], key.Value)
+		at := slices.Concat(path, []string{key.Value})
 		if isNull(value) {
 			c.fail(at, "keyword %q has no weight: write it like `收购: 8`, with a plain colon and a space", key.Value)
 		}

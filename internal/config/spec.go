@@ -5,6 +5,7 @@ package config
 import (
 	"plfm-radar/internal/channel"
 	"plfm-radar/internal/judge"
+	"plfm-radar/internal/pace"
 	"plfm-radar/internal/radar"
 )
 
@@ -36,15 +37,6 @@ type settingsSpec struct {
 	Report       reportSpec            `json:"report,omitempty" jsonschema:"When reports are sent, unless a group says otherwise."`
 	Defaults     targetSpec            `json:"defaults,omitempty" jsonschema:"Target settings that apply to all."`
 	Templates    map[string]targetSpec `json:"templates,omitempty" jsonschema:"Partial targets, taken with use."`
-}
-
-type fetchSpec struct {
-	Timeout         *duration    `json:"timeout,omitempty" jsonschema:"How long one request may take. Default 15s."`
-	HostInterval    *duration    `json:"host_interval,omitempty" jsonschema:"The least time between two requests to one host. Default 1s."`
-	HostConcurrency *int         `json:"host_concurrency,omitempty" jsonschema:"The most requests to one host at a time. Default 2."`
-	UserAgent       string       `json:"user_agent,omitempty" jsonschema:"Replaces the default User-Agent."`
-	Proxy           radar.Secret `json:"proxy,omitempty" jsonschema:"An http, https or socks5 proxy, or direct. Default HTTP_PROXY and its kin."`
-	AllowPrivate    []network    `json:"allow_private,omitempty" jsonschema:"Private networks that addresses from outside this file may reach."`
 }
 
 type timingSpec struct {
@@ -105,35 +97,51 @@ type targetSpec struct {
 	Name     string     `json:"name,omitempty" jsonschema:"What people call it. Default the id."`
 	Link     string     `json:"link,omitempty" jsonschema:"The address that alerts link to. Default the url, without its secrets."`
 	Use      string     `json:"use,omitempty" jsonschema:"The template to start from."`
+	Preset   string     `json:"preset,omitempty" jsonschema:"A ready-made target to start from, such as weibo."`
 	Enabled  *bool      `json:"enabled,omitempty" jsonschema:"false keeps the target and stops scanning it."`
-	Interval *duration  `json:"interval,omitempty" jsonschema:"The time between scans, 1s at least. The default depends on the kind."`
 	Group    []string   `json:"group,omitempty" jsonschema:"The group or groups that it belongs to."`
 	Channels []string   `json:"channels,omitempty" jsonschema:"Where its alerts go, in place of its groups' channels."`
 	Alerts   timingSpec `json:"alerts,omitempty" jsonschema:"When its alerts leave."`
+	scheduleSpec
 	requestSpec
 	extractionSpec
-	IgnoreFields  []string `json:"ignore_fields,omitempty" jsonschema:"Field paths that make no event and no series."`
-	Tolerance     *int     `json:"tolerance,omitempty" jsonschema:"A whole page's change within this many bits of SimHash is low."`
-	QuietVersions bool     `json:"quiet_versions,omitempty" jsonschema:"A change of a version number alone is low, in named fields too."`
-	LearnNoise    *bool    `json:"learn_noise,omitempty" jsonschema:"false keeps reporting what changes on nearly every scan."`
-	Confirm       int      `json:"confirm,omitempty" jsonschema:"Report a value only once this many scans in a row agree."`
-	StaleAfter    duration `json:"stale_after,omitempty" jsonschema:"Make an event when nothing has changed for this long."`
+	Terms         []string     `json:"terms,omitempty" jsonschema:"Search terms, each of which replaces {term} in the url and is watched as ID:TERM."`
+	Pages         int          `json:"pages,omitempty" jsonschema:"How many pages to read by following next. Default 3."`
+	FullText      bool         `json:"full_text,omitempty" jsonschema:"Open each new item's link once for its main text."`
+	Robots        robotsChoice `json:"robots,omitempty" jsonschema:"obey refuses an address that robots.txt disallows. Default warn."`
+	Secret        radar.Secret `json:"secret,omitempty" jsonschema:"The secret that signs documents posted to a push target."`
+	Stream        *Stream      `json:"stream,omitempty" jsonschema:"The Redis stream that a push target reads."`
+	IgnoreFields  []string     `json:"ignore_fields,omitempty" jsonschema:"Field paths that make no event and no series."`
+	Tolerance     *int         `json:"tolerance,omitempty" jsonschema:"A whole page's change within this many bits of SimHash is low."`
+	QuietVersions bool         `json:"quiet_versions,omitempty" jsonschema:"A change of a version number alone is low, in named fields too."`
+	LearnNoise    *bool        `json:"learn_noise,omitempty" jsonschema:"false keeps reporting what changes on nearly every scan."`
+	Confirm       int          `json:"confirm,omitempty" jsonschema:"Report a value only once this many scans in a row agree."`
+	StaleAfter    duration     `json:"stale_after,omitempty" jsonschema:"Make an event when nothing has changed for this long."`
 	conditionsSpec
 }
 
-type requestSpec struct {
-	URL     radar.Secret            `json:"url,omitempty" jsonschema:"The http or https address to read."`
-	Method  string                  `json:"method,omitempty" jsonschema:"The HTTP method. Default GET, or POST with a body."`
-	Headers map[string]radar.Secret `json:"headers,omitempty" jsonschema:"Extra request headers."`
-	Body    radar.Secret            `json:"body,omitempty" jsonschema:"The request's body, as text."`
-	Proxy   radar.Secret            `json:"proxy,omitempty" jsonschema:"A proxy for this target alone, or direct."`
-	Timeout duration                `json:"timeout,omitempty" jsonschema:"How long its request may take."`
+type robotsChoice string
+
+type scheduleSpec struct {
+	Interval    *duration     `json:"interval,omitempty" jsonschema:"The time between scans, 1s at least. The default depends on the kind."`
+	Cron        string        `json:"cron,omitempty" jsonschema:"When to scan, as minute, hour, day, month and weekday, in place of an interval."`
+	Adaptive    *adaptiveSpec `json:"adaptive,omitempty" jsonschema:"Follow the source's own rhythm, in place of an interval."`
+	ActiveHours active        `json:"active_hours,omitempty" jsonschema:"When it is scanned at all, such as mon-fri 09:00-18:00."`
+	Priority    pace.Priority `json:"priority,omitempty" jsonschema:"high goes ahead of other targets that are due."`
+}
+
+type adaptiveSpec struct {
+	Min duration `json:"min" jsonschema:"The shortest interval."`
+	Max duration `json:"max" jsonschema:"The longest interval."`
 }
 
 type extractionSpec struct {
 	Kind         radar.Kind       `json:"kind,omitempty" jsonschema:"How the reply is read. Default page."`
 	Fields       fieldsSpec       `json:"fields,omitempty" jsonschema:"The values to read, by name."`
 	Items        *itemsSpec       `json:"items,omitempty" jsonschema:"The rows of a list or ranking."`
+	Unwrap       string           `json:"unwrap,omitempty" jsonschema:"Take JSON out of the page: a script element's selector, or the text after which the JSON starts."`
+	JQ           string           `json:"jq,omitempty" jsonschema:"A jq program that reshapes the JSON before the selectors."`
+	Next         string           `json:"next,omitempty" jsonschema:"The selector of the link to a list's next page."`
 	AllowEmpty   bool             `json:"allow_empty,omitempty" jsonschema:"A list without rows is not broken."`
 	Select       string           `json:"select,omitempty" jsonschema:"The part of a whole page to watch."`
 	Exclude      []string         `json:"exclude,omitempty" jsonschema:"Selectors for parts to leave out of a whole page's text."`

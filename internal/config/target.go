@@ -22,16 +22,18 @@ import (
 var defaultIntervals = map[radar.Kind]time.Duration{
 	radar.KindPage: time.Hour, radar.KindProduct: 5 * time.Minute, radar.KindJSON: 5 * time.Minute,
 	radar.KindList: 10 * time.Minute, radar.KindRank: time.Minute, radar.KindFeed: 10 * time.Minute,
+	radar.KindPush: time.Minute, // only for noticing that it is stale
 }
 
-// Kinds lists the kinds of target.
+// Kinds lists the kinds of target, push among them.
 func Kinds() []string { return words(slices.Sorted(maps.Keys(defaultIntervals))) }
 
-// inherit lays a target over its template and the defaults.
+// inherit lays a target over its template, its preset and the defaults.
 func inherit(settings, target *yaml.Node) *yaml.Node {
 	defaults := member(settings, "defaults")
 	name := cmp.Or(textOf(target, "use"), textOf(defaults, "use"))
 	own := overlay(member(member(settings, "templates"), name), target)
+	own = overlay(presetNode(cmp.Or(textOf(own, "preset"), textOf(defaults, "preset")), settings), own)
 	merged := overlay(defaults, own)
 	if kind := typed(textOf(merged, "kind")); defaults != nil && (kind != "" && kind != string(radar.KindPage) || member(merged, "fields") != nil) {
 		// Defaults are for all targets, and these only make sense for some.
@@ -45,7 +47,7 @@ func (c *compiler) addTarget(e entry) {
 	if e.origin != store.OriginFile {
 		n = inherit(c.settings, n)
 	}
-	check, identified := c.identify(e, n, func(id string) bool { return c.plan.targets[id] != nil })
+	check, identified := c.identify(e, n, func(id string) bool { return c.defined[id] })
 	spec := decode[targetSpec](check, n, nil)
 	if !isMapping(n) {
 		return
@@ -54,29 +56,65 @@ func (c *compiler) addTarget(e entry) {
 		check.fail(radar.At("use"), "unknown template %q%s", spec.Use, cmp.Or(hintOrList(spec.Use, c.plan.Templates), " (define it under `templates`)"))
 		return
 	}
+	if !checkPreset(check, spec.Preset) {
+		return
+	}
+	spec.Name = cmp.Or(spec.Name, spec.ID)
+	if e.origin != store.OriginFile && spec.Preset == "" && member(e.node, "url") == nil && spec.Link == "" {
+		// The address is the file's, and may have had secrets from the environment put into it.
+		spec.Link, _ = linkBehindVariables("", spec.URL.Reveal())
+	}
+	for _, one := range searches(check, spec) {
+		known := len(c.mistakes)
+		if t := c.target(check, one, e.origin); identified {
+			c.plan.Targets, c.plan.targets[t.ID], c.defined[spec.ID] = append(c.plan.Targets, t), t, true
+			for _, g := range t.Groups {
+				g.Targets = append(g.Targets, t)
+			}
+		}
+		if len(c.mistakes) > known {
+			return // every other term has the same
+		}
+	}
+}
+
+func (c *compiler) target(check checker, spec targetSpec, origin string) *Target {
 	t := &Target{
-		ID: spec.ID, Name: cmp.Or(spec.Name, spec.ID), Origin: e.origin, Template: spec.Use, Enabled: spec.Enabled == nil || *spec.Enabled,
+		ID: spec.ID, Name: spec.Name, Origin: origin, Template: spec.Use, Enabled: spec.Enabled == nil || *spec.Enabled,
+		kind: cmp.Or(spec.Kind, radar.KindPage), ObeyRobots: spec.Robots == "obey", Pages: pages(check, spec), FullText: spec.FullText,
 		LearnNoise: spec.LearnNoise == nil || *spec.LearnNoise, Confirm: spec.Confirm, StaleAfter: time.Duration(spec.StaleAfter), timing: spec.Alerts,
 		Groups: named(check, spec.Group, c.plan.groups, "group", "group"), channels: c.channelsNamed(check, spec.Channels, "channels"),
 	}
 	if len(t.Groups) == 0 {
 		t.Groups = []*Group{c.plan.Ungrouped}
 	}
-	c.request(check, spec, t)
-	t.Extraction = c.extraction(check, spec.extractionSpec)
-	t.Interval = spec.Interval.or(defaultIntervals[cmp.Or(spec.Kind, radar.KindPage)])
-	if t.Interval < time.Second {
-		check.report(radar.Problems{{Path: radar.At("interval"), Message: "interval must be 1s at least"}})
+	if c.push(check, spec, t); t.Push == nil {
+		c.request(check, spec, t)
+	} else {
+		spec.Kind = pushedKind(spec.extractionSpec)
 	}
+	t.Extraction = c.extraction(check, spec.extractionSpec)
+	c.pace(check, spec.scheduleSpec, t)
 	t.Ignore = c.ignore(spec.IgnoreFields)
 	t.Judging = judging(check, spec, t)
-	t.Fingerprint = fingerprint(t.RequestKey, t.fingerprint, strconv.Itoa(extract.Version), strings.Join(t.Ignore.Patterns(), "\n"), strconv.FormatBool(spec.AllowEmpty))
-	if identified {
-		c.plan.Targets, c.plan.targets[t.ID] = append(c.plan.Targets, t), t
-		for _, g := range t.Groups {
-			g.Targets = append(g.Targets, t)
-		}
+	if t.Pages > 1 {
+		// Reading further brings rows that are not news.
+		t.Judging.Shape.Rows += "/" + strconv.Itoa(t.Pages)
 	}
+	t.Fingerprint = fingerprint(t.RequestKey, t.fingerprint, strconv.Itoa(extract.Version), strconv.Itoa(t.Pages),
+		strings.Join(t.Ignore.Patterns(), "\n"), strconv.FormatBool(spec.AllowEmpty))
+	return t
+}
+
+func pages(check checker, spec targetSpec) int {
+	const usual, most = 3, 50
+	if spec.Pages > most || spec.Pages > 1 && spec.Next == "" {
+		check.fail(radar.At("pages"), "pages goes with `next`, the selector of the link to the next page, and is %d at most", most)
+	}
+	if spec.Next == "" {
+		return 1
+	}
+	return cmp.Or(spec.Pages, usual)
 }
 
 func (c *compiler) extraction(check checker, spec extractionSpec) *Extraction {
@@ -84,7 +122,7 @@ func (c *compiler) extraction(check checker, spec extractionSpec) *Extraction {
 	rules := extract.Rules{
 		Kind: cmp.Or(spec.Kind, radar.KindPage), Fields: spec.Fields, Select: spec.Select, Exclude: spec.Exclude, IgnoreLines: spec.IgnoreLines,
 		IgnoreParams: spec.IgnoreParams, Encoding: spec.Encoding, Locale: spec.Locale, Currency: spec.Currency, Zone: zone,
-		StockPhrases: value.StockPhrases(spec.StockPhrases), AllowEmpty: spec.AllowEmpty,
+		Unwrap: spec.Unwrap, JQ: spec.JQ, Next: spec.Next, StockPhrases: value.StockPhrases(spec.StockPhrases), AllowEmpty: spec.AllowEmpty,
 	}
 	if spec.Items != nil {
 		rules.Items = &extract.Items{Select: spec.Items.Select, Key: spec.Items.Key, Fields: spec.Items.Fields}
@@ -105,11 +143,16 @@ func (c *compiler) extraction(check checker, spec extractionSpec) *Extraction {
 	}
 	shape, _ := json.Marshal(x.Extractor.Shape())
 	var required []string
-	for _, field := range slices.Concat(rules.Fields, cmp.Or(rules.Items, &extract.Items{}).Fields) {
+	for _, field := range x.named() {
 		required = append(required, strconv.FormatBool(field.Required))
 	}
 	x.fingerprint, c.extractions[key] = fingerprint(append(required, string(shape))...), x
 	return x
+}
+
+// named returns the fields that the user wrote, of the page and of its rows.
+func (x *Extraction) named() []extract.Field {
+	return slices.Concat(x.Rules.Fields, cmp.Or(x.Rules.Items, &extract.Items{}).Fields)
 }
 
 // ignore adds a target's own patterns to the global ones.
@@ -126,15 +169,14 @@ func (c *compiler) ignore(own []string) diff.Ignore {
 func judging(check checker, spec targetSpec, t *Target) judge.Rules {
 	const bits = 64
 	rules := judge.Rules{Interval: t.Interval, QuietVersions: spec.QuietVersions, Tolerance: spec.Tolerance}
-	if t.Extractor == nil {
+	var fields []string
+	for _, field := range t.named() {
+		fields = append(fields, field.Name)
+	}
+	if rules.Conditions = spec.compile(check, fields); t.Extractor == nil {
 		return rules
 	}
 	rules.Shape = t.Extractor.Shape()
-	var fields []string
-	if len(spec.When) > 0 {
-		fields = slices.AppendSeq(slices.Collect(maps.Keys(rules.Shape.Fields)), maps.Keys(rules.Shape.ItemFields))
-	}
-	rules.Conditions = spec.compile(check, fields)
 	if spec.Tolerance != nil && (!rules.Shape.WholePage || *spec.Tolerance > bits) {
 		check.fail(radar.At("tolerance"), "tolerance is for a whole page, without `fields`, and counts bits from 0 to %d; 3 is usual", bits)
 	}

@@ -30,6 +30,8 @@ type Change struct {
 	// Summary is the start of a new item's text, and Facts its rank, heat or price.
 	Summary string
 	Facts   []string
+
+	language radar.Language
 }
 
 const (
@@ -41,7 +43,7 @@ const (
 
 // Event describes an event, with at most the given number of passages.
 func (r Reader) Event(e radar.Event, passages int) Change {
-	c := Change{Label: r.Field(e.Field), Subject: Clip(cmp.Or(e.Title, e.Item), maxValue), Link: e.URL}
+	c := Change{Label: r.Field(e.Field), Subject: Clip(cmp.Or(e.Title, e.Item), maxValue), Link: e.URL, language: r.Language}
 	switch {
 	case e.Type.IsHealth():
 		c.Label, c.Subject = r.label(e), e.Reason.In(r.Language)
@@ -200,7 +202,7 @@ func (c Change) Line() string {
 	case c.Old+c.New != "":
 		values = strings.TrimSpace(c.Old + " → " + c.New + " " + c.Delta)
 	default:
-		return strings.Join(append([]string{c.Label + ": " + c.Subject}, c.Facts...), " · ")
+		return strings.Join(append([]string{radar.Say("%s: %s", "%s：%s", c.Label, c.Subject).In(c.language)}, c.Facts...), " · ")
 	}
 	if c.Subject != "" {
 		return c.Subject + " · " + c.Label + " " + values

@@ -26,7 +26,8 @@ func (e Edit) IsBaseline() bool { return e.all }
 // last good values.
 func EditBetween(was, now Rules, repair bool) Edit {
 	before, after := was.Shape, now.Shape
-	if before.Kind != after.Kind || before.WholePage != after.WholePage || before.WholeJSON != after.WholeJSON {
+	if before.Kind != after.Kind || before.WholePage != after.WholePage || before.WholeJSON != after.WholeJSON ||
+		after.WholeJSON && before.Rows != after.Rows && !repair {
 		return Baseline()
 	}
 	edit := Edit{

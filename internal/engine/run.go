@@ -10,6 +10,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/report"
 	"plfm-radar/internal/scan"
 	"plfm-radar/internal/schedule"
 	"plfm-radar/internal/store"
@@ -25,6 +26,8 @@ type chore struct {
 func (e *Engine) chores() []chore {
 	return []chore{
 		{"tidying the database", time.Hour, func(ctx context.Context) error { return e.Store.Tidy(ctx, e.Scanner.Now(), e.Plan().Zone) }},
+		{"counting for the statistics", time.Minute, func(ctx context.Context) error { return e.Store.Tally(ctx, e.Plan().Zone) }},
+		{"making reports", 5 * time.Second, func(ctx context.Context) error { return report.Send(ctx, e.Store, e.Plan(), e.Scanner.Now()) }},
 		{"the heartbeat", time.Minute, e.heartbeat},
 	}
 }

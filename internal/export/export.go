@@ -26,11 +26,21 @@ const (
 // Formats lists them all.
 var Formats = []Format{JSONLines, CSV, Excel}
 
+// downloading admits one export at a time. Each holds a connection for as long
+// as its reader takes, and scans and alerts need the other.
+var downloading = make(chan struct{}, 1)
+
 // Write streams one of Tables, oldest first.
 func Write(ctx context.Context, w io.Writer, r store.Reader, name string, f store.Filter, format Format) error {
 	t, known := tables[name]
 	if !known {
 		return fmt.Errorf("there is no table %q", name)
+	}
+	select {
+	case downloading <- struct{}{}:
+		defer func() { <-downloading }()
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 	buffer := bufio.NewWriter(w)
 	write := func(row radar.Fields) error {

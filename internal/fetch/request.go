@@ -58,6 +58,20 @@ func (r Request) Host() string {
 	return hostPort(u)
 }
 
+// Follow returns the request for a link found in this one's reply. The user's
+// headers, credentials and trust go along only if it stays on the same host.
+func (r Request) Follow(link string) Request {
+	next := Request{URL: radar.Secret(link), Proxy: r.Proxy, Timeout: r.Timeout}
+	from, fromErr := parseAddress(r.URL.Reveal())
+	to, toErr := parseAddress(link)
+	if fromErr != nil || toErr != nil || from.Scheme != to.Scheme || hostPort(from) != hostPort(to) {
+		return next
+	}
+	to.User = from.User
+	r.URL, r.Method, r.Body = radar.Secret(to.String()), "", ""
+	return r
+}
+
 func (r Request) method() string {
 	switch {
 	case r.Method != "":

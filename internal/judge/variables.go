@@ -12,6 +12,7 @@ import (
 // commonFields can be named in any condition, a group's too.
 var commonFields = []string{
 	radar.FieldTitle, radar.FieldURL, radar.FieldContent, radar.FieldPrice, radar.FieldCurrency, radar.FieldInStock, radar.FieldRank, radar.FieldHot,
+	radar.FieldID, radar.FieldText, radar.FieldSummary, radar.FieldPublished, "author",
 }
 
 // eventVariables are the names that describe the event itself; variables gives their values.

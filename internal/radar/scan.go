@@ -50,6 +50,8 @@ type Status struct {
 	// Failures counts the failed fetches in a row.
 	Failures int
 	Error    Phrase
+	// Warning is something amiss that does not stop the scans.
+	Warning Phrase
 	// ScannedAt is the latest scan, ReadAt the latest good one, and ChangedAt the latest that found a difference.
 	ScannedAt, ReadAt, ChangedAt time.Time
 	DueAt                        time.Time
@@ -73,12 +75,23 @@ type Memory struct {
 	Announced []EventType `json:"announced,omitempty"`
 	// Accepted is a defect that the user took as the baseline; it is no fault while it lasts.
 	Accepted string `json:"accepted,omitempty"`
+	// TTL is how long a feed says that it may be cached.
+	TTL    time.Duration `json:"ttl,omitempty"`
+	Rhythm Rhythm        `json:"rhythm,omitzero"`
 	// Reads counts the good scans.
 	Reads int `json:"reads,omitempty"`
 	// Shrunk is true after a scan that found under half the rows, which the next must confirm.
 	Shrunk bool `json:"shrunk,omitempty"`
 	// Unconfirmed is true while changes wait in the State for another scan to agree.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
+}
+
+// Rhythm is how often a source changes, as sums that fade with time.
+type Rhythm struct {
+	// Recent counts the changes of the last minutes, and Changes those of the last Hours.
+	Recent  float64 `json:"recent"`
+	Changes float64 `json:"changes"`
+	Hours   float64 `json:"hours"`
 }
 
 // State is a target's current snapshot, with the rules that it was read by.

@@ -13,6 +13,8 @@ const (
 	KindList    Kind = "list"
 	KindRank    Kind = "rank"
 	KindFeed    Kind = "feed"
+	// KindPush has no address. Its documents are read as one of the other kinds.
+	KindPush Kind = "push"
 )
 
 // Names of fields that carry a meaning.

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 
 	"plfm-radar/internal/config"
@@ -23,6 +24,11 @@ type commit struct {
 func (r *run) commit(ctx context.Context, tx store.Tx) ([]radar.Event, error) {
 	if err := tx.SaveStatus(ctx, r.status); err != nil {
 		return nil, err
+	}
+	if r.receipt != "" {
+		if fresh, err := tx.AddReceipt(ctx, r.status.Row, r.receipt, r.at); err != nil || !fresh {
+			return nil, cmp.Or(err, ErrRepeat)
+		}
 	}
 	c := commit{run: r, tx: tx, past: NewPast(ctx, tx.Reader, r.Target.ID)}
 	for _, step := range []func(context.Context) error{c.saveSnapshot, c.readBaselines, c.saveItems, c.saveEvents, c.savePoints} {
@@ -79,7 +85,11 @@ func (c *commit) saveEvents(ctx context.Context) error {
 				return err
 			}
 		}
-		verdicts := court.Judge(&e, c.recordOf(e))
+		record, err := c.completed(ctx, e.Item, c.recordOf(e))
+		if err != nil {
+			return err
+		}
+		verdicts := court.Judge(&e, record)
 		c.noteRepost(&e, verdicts)
 		if err := c.record(ctx, e, verdicts); err != nil {
 			return err

@@ -7,11 +7,9 @@ import (
 
 	"plfm-radar/internal/describe"
 	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/pace"
 	"plfm-radar/internal/radar"
 )
-
-// failingFrom is how many fetches in a row must fail before it is an outage.
-const failingFrom = 3
 
 // announce makes a health event, once an outage.
 func (r *run) announce(what radar.EventType, why radar.Phrase) {
@@ -31,7 +29,7 @@ func (r *run) failed(cause radar.Phrase, refusal *fetch.Error) {
 		r.log.HTTPStatus, r.status.NotBefore = refusal.Status, refusal.RetryAt
 	}
 	switch r.status.Failures++; {
-	case r.status.Failures >= failingFrom:
+	case r.status.Failures >= pace.FailingFrom:
 		r.status.Health = radar.HealthFailing
 		r.announce(radar.Failing, cause)
 	case !r.announced(radar.Broken):
@@ -60,13 +58,22 @@ func (r *run) succeeded() {
 	if r.diff.Changed || len(r.diff.Steps) > 0 {
 		r.status.ChangedAt = r.at
 	}
-	r.status.Health, r.status.Error, r.status.Failures, r.status.NotBefore, r.status.ReadAt = radar.HealthOK, radar.Phrase{}, 0, time.Time{}, r.at
-
-	still := r.at.Sub(cmp.Or(r.status.ChangedAt, r.at))
-	stale := r.Target.StaleAfter > 0 && still >= r.Target.StaleAfter
-	memory.Announced = slices.DeleteFunc(slices.Clone(memory.Announced), func(t radar.EventType) bool { return t != radar.Stale || !stale })
-	if stale {
-		r.status.Health, r.status.Error = radar.HealthStale, radar.Say("nothing has changed for %s", "已经 %s没有变化", describe.Span(still))
-		r.announce(radar.Stale, r.status.Error)
+	if r.Target.Pace.Adaptive != nil && !r.before.ReadAt.IsZero() {
+		news := slices.DeleteFunc(slices.Clone(r.changes), func(e radar.Event) bool { return e.Noisy || e.Type == radar.Expired })
+		memory.Rhythm = pace.Observe(memory.Rhythm, r.at.Sub(r.before.ReadAt), len(news))
 	}
+	r.status.Health, r.status.Error, r.status.Failures, r.status.NotBefore, r.status.ReadAt = radar.HealthOK, radar.Phrase{}, 0, time.Time{}, r.at
+	memory.Announced = slices.DeleteFunc(slices.Clone(memory.Announced), func(t radar.EventType) bool { return t != radar.Stale })
+	r.checkStale()
+}
+
+// checkStale announces, once, that nothing has changed for too long.
+func (r *run) checkStale() {
+	still := r.at.Sub(cmp.Or(r.status.ChangedAt, r.at))
+	if r.Target.StaleAfter == 0 || still < r.Target.StaleAfter {
+		r.status.Memory.Announced = slices.DeleteFunc(slices.Clone(r.status.Memory.Announced), func(t radar.EventType) bool { return t == radar.Stale })
+		return
+	}
+	r.status.Health, r.status.Error = radar.HealthStale, radar.Say("nothing has changed for %s", "已经 %s没有变化", describe.Span(still))
+	r.announce(radar.Stale, r.status.Error)
 }

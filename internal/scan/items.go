@@ -15,6 +15,10 @@ func (c *commit) saveItems(ctx context.Context) error {
 	var originals []radar.Fields
 	for n, i := range slices.Concat(c.diff.Arrived, c.diff.Edited) {
 		item := c.diff.Next.Items[i]
+		var err error
+		if item.Fields, err = c.completed(ctx, item.Key, item.Fields); err != nil {
+			return err
+		}
 		saved, err := c.tx.SaveItem(ctx, c.status.Row, c.at, item, c.raw(i))
 		if err != nil {
 			return err

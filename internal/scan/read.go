@@ -20,7 +20,7 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 	memory := &r.status.Memory
 	digest := memory.Digest
 	if !reply.NotModified {
-		digest = digestOf(reply.Document)
+		digest = digestOf(append([]radar.Document{reply.Document}, r.more...))
 	}
 	identical := memory.Rules == r.Target.Fingerprint && digest == memory.Digest
 	if !identical || memory.Unconfirmed {
@@ -36,6 +36,11 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 			return err
 		}
 	}
+	if r.Target.FullText {
+		if err := r.openItems(ctx); err != nil {
+			return err
+		}
+	}
 	memory.Rules, memory.Digest, memory.ETag, memory.LastModified = r.Target.Fingerprint, digest, reply.Validators.ETag, reply.Validators.LastModified
 	memory.Shrunk = false
 	memory.Reads++
@@ -44,10 +49,12 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 	return nil
 }
 
-func digestOf(doc radar.Document) string {
+func digestOf(pages []radar.Document) string {
 	hash := sha256.New()
-	hash.Write([]byte(doc.ContentType))
-	hash.Write(doc.Body)
+	for _, page := range pages {
+		hash.Write([]byte(page.ContentType))
+		hash.Write(page.Body)
+	}
 	return base64.RawStdEncoding.EncodeToString(hash.Sum(nil)[:16])
 }
 
@@ -56,7 +63,7 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	r.readers <- struct{}{}
 	defer func() { <-r.readers }()
 	r.reply = doc
-	fresh := r.extract(doc, r.at)
+	fresh := r.extract(doc, r.at, r.more...)
 	rules, err := r.rules(ctx)
 	if err != nil {
 		return false, err
@@ -70,7 +77,12 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 		}
 		return false, nil
 	}
+	var forgotten []string
+	if r.Target.Push != nil && !rules.Edit.IsBaseline() {
+		forgotten = r.keepUnmentioned(&fresh.Snapshot)
+	}
 	result := diff.Compare(r.state.Snapshot, fresh.Snapshot, rules)
+	result.Left = append(result.Left, forgotten...)
 	if r.suspiciouslyShort(result) {
 		// The digest stays that of the longer list, so the next scan reads this one again.
 		r.status.Memory.Shrunk = true
@@ -89,7 +101,7 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	r.diff, r.raw, r.saveState = result, fresh.Raw, result.Dirty || result.Changed
 	r.state.Snapshot, r.state.Source, r.state.Shape = result.Next, r.Target.Source, rules.Shape
 	r.state.Ignored, r.state.Extractor = rules.Ignore.Patterns(), extract.Version
-	r.status.Memory.Items = len(result.Next.Items)
+	r.status.Memory.Items, r.status.Memory.TTL = len(result.Next.Items), fresh.TTL
 	return true, nil
 }
 
@@ -104,7 +116,7 @@ func (r *run) rules(ctx context.Context) (diff.Rules, error) {
 		repair := slices.Contains(r.status.Memory.Announced, radar.Broken)
 		rules.Edit = diff.EditBetween(diff.Rules{Shape: r.state.Shape, Ignore: diff.NewIgnore(r.state.Ignored)}, rules, repair)
 	}
-	if r.state.Extractor == extract.Version {
+	if r.state.Extractor == extract.Version || r.Target.Pages > 1 || r.Target.Push != nil { // there the stored reply is not the whole snapshot
 		return rules, nil
 	}
 	// Read the old reply as this release does, so that our changes do not look like the site's.
@@ -133,7 +145,7 @@ func (r *run) defect(fresh extract.Result, rules diff.Rules) radar.Phrase {
 	if !fresh.Defect.IsZero() && fresh.Defect.EN != memory.Accepted {
 		return fresh.Defect
 	}
-	if lost := diff.Lost(r.state.Snapshot, fresh.Snapshot, rules); !lost.IsZero() {
+	if lost := diff.Lost(r.state.Snapshot, fresh.Snapshot, rules); !lost.IsZero() && r.Target.Push == nil {
 		return lost
 	}
 	memory.Accepted = fresh.Defect.EN

@@ -15,6 +15,7 @@ import (
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/robots"
 	"plfm-radar/internal/store"
 )
 
@@ -27,11 +28,15 @@ type Scanner struct {
 	Now func() time.Time
 	// readers bounds how many replies are parsed at once, since a tree is many times its page's size.
 	readers chan struct{}
+	robots  *robots.Cache
 }
 
 // New returns a scanner on the real clock.
 func New(s *store.Store, client *fetch.Client, log *slog.Logger) *Scanner {
-	return &Scanner{Store: s, Client: client, Log: log, Now: time.Now, readers: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	return &Scanner{
+		Store: s, Client: client, Log: log, Now: time.Now, readers: make(chan struct{}, runtime.GOMAXPROCS(0)),
+		robots: &robots.Cache{Store: s, Client: client},
+	}
 }
 
 // Job is one scan to make.
@@ -62,8 +67,11 @@ func (s *Scanner) Scan(ctx context.Context, job Job) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if job.OnlyIfDue && r.status.DueAt.After(r.started) && r.status.DueAt.Before(r.started.Add(r.longestWait())) {
-		return Result{DueAt: r.status.DueAt}, nil
+	if job.Target.Push != nil {
+		return r.listen(ctx)
+	}
+	if later := r.postponed(); job.OnlyIfDue && !later.IsZero() {
+		return Result{DueAt: later}, nil
 	}
 	reply, err := r.fetch(ctx)
 	refusal, _ := errors.AsType[*fetch.Error](err)
@@ -118,8 +126,14 @@ type run struct {
 	log            radar.Scan
 	accepting      bool
 
+	// receipt is the sender's id for a pushed document.
+	receipt string
+
 	reply radar.Document
-	raw   func(item int) string
+	// more are a list's further pages, and bodies the texts behind its new items, by key.
+	more   []radar.Document
+	bodies map[string]string
+	raw    func(item int) string
 	// state is loaded only if the reply has to be compared, or changes await confirmation.
 	state     radar.State
 	saveState bool
@@ -136,34 +150,40 @@ func (s *Scanner) begin(ctx context.Context, job Job) (*run, error) {
 	if err == nil && !found {
 		err = fmt.Errorf("target %q is not in the database", job.Target.ID)
 	}
-	now := s.Now()
-	return &run{Scanner: s, Job: job, started: now, at: now.Truncate(time.Millisecond), status: status, before: status}, err
+	now := s.now()
+	return &run{Scanner: s, Job: job, started: now, at: now, status: status, before: status}, err
 }
 
-func (r *run) fetch(ctx context.Context) (fetch.Reply, error) {
-	turn := fetch.Turn{Shared: r.Target.Shared, LastScan: r.status.ScannedAt}
-	if memory := r.status.Memory; memory.Rules == r.Target.Fingerprint {
-		turn.Validators = fetch.Validators{ETag: memory.ETag, LastModified: memory.LastModified}
+// now is the clock as the database keeps it.
+func (s *Scanner) now() time.Time { return s.Now().Truncate(time.Millisecond) }
+
+// postponed returns when a scheduled scan is to be made instead of now; zero if now is right.
+func (r *run) postponed() time.Time {
+	due, pace := r.status.DueAt, r.Target.Pace
+	switch {
+	case due.IsZero():
+	case due.After(r.started) && !r.status.ScannedAt.After(r.started.Add(time.Minute)): // unless the clock was set back
+		return due
+	case pace.Admit(r.started).After(r.started):
+		return pace.Admit(r.started)
 	}
-	reply, err := r.Client.Fetch(ctx, r.Target.Request, turn)
-	r.at = r.Now().Truncate(time.Millisecond)
-	r.log.HTTPStatus, r.log.Bytes = reply.Status, len(reply.Body)
-	return reply, err
+	return time.Time{}
 }
 
 // extract turns a panic in a parser into a broken scan of this target alone.
-func (r *run) extract(doc radar.Document, at time.Time) (result extract.Result) {
+func (r *run) extract(doc radar.Document, at time.Time, more ...radar.Document) (result extract.Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			r.Log.Error("reading a reply panicked", "target", r.Target.ID, "cause", cause, "stack", string(debug.Stack()))
 			result = extract.Result{Unreadable: true, Defect: radar.Say("the radar hit an internal error while reading the reply: %v", "解析响应时发生内部错误：%v", cause)}
 		}
 	}()
-	return r.Target.Extractor.Extract(doc, at)
+	return r.Target.Extractor.Extract(doc, at, more...)
 }
 
 func (r *run) finish(ctx context.Context) (result Result, err error) {
-	r.status.ScannedAt, r.status.DueAt = r.at, r.nextDue()
+	r.status.ScannedAt = r.at
+	r.status.DueAt = r.Target.Pace.Next(r.status, r.Round)
 	r.log.Target, r.log.At, r.log.Duration = r.Target.ID, r.at, r.Now().Sub(r.started)
 	err = r.Store.Write(ctx, func(ctx context.Context, tx store.Tx) (err error) {
 		result.Events, err = r.commit(ctx, tx)

@@ -2,9 +2,11 @@ package schedule
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/pace"
 )
 
 // maxRunning bounds the scans in progress on all hosts together.
@@ -15,6 +17,8 @@ type lanes struct {
 	hosts map[string]*lane
 	// waiting has each host with a queue once, and takes them in turn.
 	waiting []*lane
+	// urgent is the fast lane, of all hosts.
+	urgent  []*config.Target
 	running int
 }
 
@@ -22,6 +26,8 @@ type lane struct {
 	host    string
 	queue   []*config.Target
 	running int
+	// urgent counts its targets in the fast lane.
+	urgent int
 }
 
 func (l *lanes) add(t *config.Target) {
@@ -33,13 +39,22 @@ func (l *lanes) add(t *config.Target) {
 		l.hosts[host] = &lane{host: host}
 	}
 	own := l.hosts[host]
-	if own.queue = append(own.queue, t); len(own.queue) == 1 {
+	if t.Pace.Priority == pace.High {
+		own.urgent, l.urgent = own.urgent+1, append(l.urgent, t)
+	} else if own.queue = append(own.queue, t); len(own.queue) == 1 {
 		l.waiting = append(l.waiting, own)
 	}
 }
 
 // next takes a target that may start now, or returns nil.
 func (l *lanes) next(perHost int) *config.Target {
+	// An urgent target may go beyond maxRunning, and waits only for a place on its own host.
+	for i, t := range l.urgent {
+		if own := l.hosts[t.Request.Host()]; own.running < perHost && l.running < 2*maxRunning {
+			l.urgent, own.urgent, own.running, l.running = slices.Delete(l.urgent, i, i+1), own.urgent-1, own.running+1, l.running+1
+			return t
+		}
+	}
 	for i := 0; i < len(l.waiting) && l.running < maxRunning; i++ {
 		own := l.waiting[0]
 		l.waiting = l.waiting[1:]
@@ -62,19 +77,19 @@ func (l *lanes) next(perHost int) *config.Target {
 func (l *lanes) done(t *config.Target) {
 	own := l.hosts[t.Request.Host()]
 	l.running--
-	if own.running--; own.running == 0 && len(own.queue) == 0 {
+	if own.running--; own.running+own.urgent+len(own.queue) == 0 {
 		delete(l.hosts, own.host)
 	}
 }
 
 // clear forgets what has not started.
 func (l *lanes) clear() {
-	for _, own := range l.waiting {
-		if own.queue = nil; own.running == 0 {
-			delete(l.hosts, own.host)
+	for host, own := range l.hosts {
+		if own.queue, own.urgent = nil, 0; own.running == 0 {
+			delete(l.hosts, host)
 		}
 	}
-	l.waiting = nil
+	l.waiting, l.urgent = nil, nil
 }
 
 // Once calls scan for each target, as many at a time as their hosts allow, and waits for them all.

@@ -119,7 +119,7 @@ func (s *Scans) reload(ctx context.Context) error {
 		status := statuses[t.ID]
 		_, running := s.running[t.ID]
 		switch {
-		case !t.Enabled || status.Paused:
+		case !t.Enabled || status.Paused || t.Push != nil && t.StaleAfter == 0:
 		case running:
 			s.again[t.ID] = true
 		default:

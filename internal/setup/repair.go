@@ -51,7 +51,7 @@ func ProposeRepair(ctx context.Context, s *store.Store, _ *config.Plan, t *confi
 	if err != nil {
 		return r, err
 	}
-	own, _, err := settingsOf(ctx, s, store.KindTarget, t.ID)
+	own, _, err := settingsOf(ctx, s, store.KindTarget, config.DefinitionOf(t.ID))
 	if err != nil {
 		return r, err
 	}
@@ -102,7 +102,7 @@ func (r Repair) Lines() string {
 		file.Set("templates", radar.Object(templates))
 	}
 	if own != nil {
-		file.Set("targets", radar.List([]radar.Value{radar.Object(append(radar.Fields{{Name: "id", Value: radar.Text(r.target.ID)}}, own...))}))
+		file.Set("targets", radar.List([]radar.Value{radar.Object(append(radar.Fields{{Name: "id", Value: radar.Text(config.DefinitionOf(r.target.ID))}}, own...))}))
 	}
 	return config.YAML(radar.Object(file))
 }
@@ -118,7 +118,7 @@ func (r Repair) Apply(ctx context.Context, live *config.Live, s *store.Store) er
 	}
 	var edits []config.Edit
 	for _, fixes := range radar.GroupBy(r.Fixes, func(f Fix) string { return f.Template }) {
-		edit, prefix := config.Edit{Kind: store.KindTarget, ID: r.target.ID, Origin: r.target.Origin}, []string(nil)
+		edit, prefix := config.Edit{Kind: store.KindTarget, ID: config.DefinitionOf(r.target.ID), Origin: r.target.Origin}, []string(nil)
 		if fixes[0].Template != "" {
 			edit, prefix = config.Edit{Kind: store.KindSettings, ID: store.OriginWeb}, []string{"templates", fixes[0].Template}
 		}

@@ -46,6 +46,11 @@ type Proposal struct {
 
 // Look fetches an address and proposes targets for it; of one kind, if that is not empty.
 func (s Surveyor) Look(ctx context.Context, request fetch.Request, kind radar.Kind) (Survey, error) {
+	if kind == "" {
+		if survey, ok := s.lookByPreset(ctx, request); ok {
+			return survey, nil
+		}
+	}
 	reply, err := s.Client.Fetch(ctx, request, fetch.Turn{})
 	if err != nil {
 		return Survey{}, err
@@ -65,7 +70,14 @@ func (s Surveyor) Look(ctx context.Context, request fetch.Request, kind radar.Ki
 func (s Surveyor) Examine(doc radar.Document, request fetch.Request, kind radar.Kind) (Survey, error) {
 	now := time.Now()
 	advice := suggest.Page(doc, kind, extract.Rules{Zone: s.Plan.Zone}, now)
+	if len(advice.Choices) == 0 && kind != "" && kind != radar.KindList && kind != radar.KindRank {
+		// These kinds need no selectors, and their own defect says best what is missing.
+		advice.Choices = []suggest.Choice{{Rules: extract.Rules{Kind: kind}, Why: radar.Say("read as %s", "按 %s 读取", kind)}}
+	}
 	survey := Survey{Document: doc, Warning: advice.Warning}
+	if kind == "" {
+		survey.Proposals = s.presetForReply(doc, request)
+	}
 	for _, choice := range advice.Choices {
 		p := Proposal{Why: choice.Why, Request: request, rules: choice.Rules}
 		p.rules.Zone = s.Plan.Zone
@@ -89,6 +101,9 @@ func (s Surveyor) Examine(doc radar.Document, request fetch.Request, kind radar.
 	}
 	return survey, nil
 }
+
+// Kind is how the proposal reads its page.
+func (p *Proposal) Kind() radar.Kind { return cmp.Or(p.rules.Kind, radar.KindPage) }
 
 func (p *Proposal) extract(doc radar.Document, now time.Time) extract.Result {
 	extractor, problems := extract.Compile(p.rules)
@@ -139,8 +154,12 @@ func (s Surveyor) FreeID(address string, taken ...string) string {
 			base = strings.Join(labels[:min(2, max(1, len(labels)-1))], "-")
 		}
 	}
+	return s.freeID(base, taken)
+}
+
+func (s Surveyor) freeID(base string, taken []string) string {
 	id := base
-	for n := 2; s.Plan.Target(id) != nil || slices.Contains(taken, id); n++ {
+	for n := 2; len(s.Plan.Named(id)) > 0 || slices.Contains(taken, id); n++ {
 		id = base + "-" + strconv.Itoa(n)
 	}
 	return id

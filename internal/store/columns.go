@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/klauspost/compress/zstd"
@@ -20,44 +19,32 @@ import (
 const compressFrom = 400
 
 var (
-	zstdMagic  = []byte{0x28, 0xb5, 0x2f, 0xfd}
-	compressor = sync.OnceValues(func() (*zstd.Encoder, error) {
-		return zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
-			zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true))
-	})
-	decompressor = sync.OnceValues(func() (*zstd.Decoder, error) {
-		return zstd.NewReader(nil, zstd.WithDecoderConcurrency(2), zstd.WithDecoderLowmem(true))
-	})
+	zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
+	// These options are fixed and valid, so neither can fail.
+	encoder, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+		zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true))
+	decoder, _ = zstd.NewReader(nil, zstd.WithDecoderConcurrency(2), zstd.WithDecoderLowmem(true))
+	// The encoder sets itself up at first use, which must not happen inside a synctest bubble.
+	_ = encoder.EncodeAll([]byte{0}, nil)
 )
 
-func compress(data []byte) ([]byte, error) {
+func compress(data []byte) []byte {
 	if len(data) < compressFrom && !bytes.HasPrefix(data, zstdMagic) {
-		return append([]byte{}, data...), nil // never nil, which would be NULL
+		return append([]byte{}, data...) // never nil, which would be NULL
 	}
-	encoder, err := compressor()
-	if err != nil {
-		return nil, err
-	}
-	return encoder.EncodeAll(data, nil), nil
+	return encoder.EncodeAll(data, nil)
 }
 
 func decompress(data []byte) ([]byte, error) {
 	if !bytes.HasPrefix(data, zstdMagic) {
 		return bytes.Clone(data), nil
 	}
-	decoder, err := decompressor()
-	if err != nil {
-		return nil, err
-	}
 	return decoder.DecodeAll(data, nil)
 }
 
 func pack[T any](value T) ([]byte, error) {
 	data, err := json.Marshal(value)
-	if err != nil {
-		return nil, err
-	}
-	return compress(data)
+	return compress(data), err
 }
 
 // column adapts a function to sql.Scanner. It is not called for NULL.

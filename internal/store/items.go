@@ -42,13 +42,9 @@ func (tx Tx) SaveItem(ctx context.Context, target int64, at time.Time, item rada
 	if err != nil {
 		return saved, err
 	}
-	source, err := compress([]byte(raw))
-	if err != nil {
-		return saved, err
-	}
 	_, err = tx.one(ctx, `INSERT INTO items (target_id, key_hash, item, first_seen, fields, raw) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT (target_id, key_hash) DO UPDATE SET left_at = 0, fields = excluded.fields, raw = excluded.raw RETURNING id, first_seen, repost_of`,
-		list(target, hash(item.Key), text(item.Key), millis(at), fields, source), &saved.ID, moment(&saved.FirstSeen), optional(&saved.RepostOf))
+		list(target, hash(item.Key), text(item.Key), millis(at), fields, compress([]byte(raw))), &saved.ID, moment(&saved.FirstSeen), optional(&saved.RepostOf))
 	if err != nil {
 		return saved, err
 	}

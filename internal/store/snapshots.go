@@ -48,12 +48,8 @@ func (tx Tx) AddBrokenReply(ctx context.Context, target int64, at, outageStart t
 }
 
 func (tx Tx) addReply(ctx context.Context, target, snapshot int64, at time.Time, reply radar.Document) error {
-	body, err := compress(reply.Body)
-	if err != nil {
-		return err
-	}
 	return tx.run(ctx, `INSERT INTO replies (target_id, snapshot_id, at, url, content_type, body) VALUES ($1, $2, $3, $4, $5, $6)`,
-		target, idOrNull(snapshot), millis(at), text(reply.URL), text(reply.ContentType), body)
+		target, idOrNull(snapshot), millis(at), text(reply.URL), text(reply.ContentType), compress(reply.Body))
 }
 
 // Reply is a stored raw reply.

@@ -8,11 +8,11 @@ import (
 	"plfm-radar/internal/radar"
 )
 
-const selectStatus = `SELECT id, revision, name, health, failures, error, scanned_at, read_at, changed_at, due_at, not_before, snoozed_until, paused`
+const selectStatus = `SELECT id, revision, name, health, failures, error, scanned_at, read_at, changed_at, due_at, not_before, snoozed_until, paused, warning`
 
 func statusColumns(s *radar.Status) []any {
 	return list(&s.Row, &s.Revision, &s.Target, &s.Health, &s.Failures, packed(&s.Error), moment(&s.ScannedAt),
-		moment(&s.ReadAt), moment(&s.ChangedAt), moment(&s.DueAt), moment(&s.NotBefore), moment(&s.SnoozedUntil), &s.Paused)
+		moment(&s.ReadAt), moment(&s.ChangedAt), moment(&s.DueAt), moment(&s.NotBefore), moment(&s.SnoozedUntil), &s.Paused, packed(&s.Warning))
 }
 
 // Status returns the standing of a target that is, or once was, in the plan.
@@ -38,9 +38,9 @@ func (tx Tx) SaveStatus(ctx context.Context, s radar.Status) error {
 		return err
 	}
 	changed, err := tx.exec(ctx, `UPDATE targets SET revision = revision + 1, health = $3, failures = $4, error = $5, scanned_at = $6,
-		read_at = $7, changed_at = $8, due_at = $9, not_before = $10, memory = $11 WHERE id = $1 AND revision = $2`,
+		read_at = $7, changed_at = $8, due_at = $9, not_before = $10, memory = $11, warning = $12 WHERE id = $1 AND revision = $2`,
 		s.Row, s.Revision, s.Health, s.Failures, phrase(s.Error), millis(s.ScannedAt),
-		millis(s.ReadAt), millis(s.ChangedAt), millis(s.DueAt), millis(s.NotBefore), string(memory))
+		millis(s.ReadAt), millis(s.ChangedAt), millis(s.DueAt), millis(s.NotBefore), string(memory), phrase(s.Warning))
 	if err == nil && changed == 0 {
 		return ErrConflict
 	}
@@ -65,9 +65,9 @@ func (tx Tx) Pause(ctx context.Context, target string, paused bool) error {
 	return tx.reschedule(ctx, `UPDATE targets SET paused = $2 WHERE name = $1`, target, paused)
 }
 
-// ScanNow makes a target due.
+// ScanNow makes a target due, and gives it a row if it has none.
 func (tx Tx) ScanNow(ctx context.Context, target string) error {
-	return tx.reschedule(ctx, `UPDATE targets SET due_at = 0, not_before = 0 WHERE name = $1`, target)
+	return tx.reschedule(ctx, `INSERT INTO targets (name) VALUES ($1) ON CONFLICT (name) DO UPDATE SET due_at = 0, not_before = 0`, target)
 }
 
 // Snooze holds a target's alerts until a moment; the zero time ends that.

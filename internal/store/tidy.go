@@ -30,6 +30,8 @@ func (s *Store) Tidy(ctx context.Context, now time.Time, zone *time.Location) er
 		deleting(`DELETE FROM story_keys WHERE (week, print, item_id) IN (SELECT week, print, item_id FROM story_keys WHERE week < $1 LIMIT $2)`,
 			weekOf(now.Add(-week)), tidyStep),
 		deleting(`DELETE FROM scores WHERE hour < $1`, hourOf(now.Add(-week))),
+		deleting(`DELETE FROM receipts WHERE at < $1`, millis(now.Add(-keepReceipts))),
+		deleting(`DELETE FROM robots WHERE expires < $1`, millis(now.Add(-week))),
 		deleting(`DELETE FROM timers WHERE since < $1`, millis(now.Add(-keepTimers))),
 	} {
 		for done := int64(tidyStep); done >= tidyStep; {

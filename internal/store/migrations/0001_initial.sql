@@ -32,6 +32,7 @@ CREATE TABLE targets (
     health        TEXT NOT NULL DEFAULT 'new',
     failures      INTEGER NOT NULL DEFAULT 0,
     error         TEXT NOT NULL DEFAULT '',
+    warning       TEXT NOT NULL DEFAULT '',
     scanned_at    BIGINT NOT NULL DEFAULT 0,
     read_at       BIGINT NOT NULL DEFAULT 0,
     changed_at    BIGINT NOT NULL DEFAULT 0,
@@ -42,6 +43,21 @@ CREATE TABLE targets (
     memory        TEXT NOT NULL DEFAULT '{}'
 );
 CREATE INDEX targets_snoozed ON targets (snoozed_until) WHERE snoozed_until > 0;
+
+CREATE TABLE robots (
+    origin      TEXT PRIMARY KEY,
+    body        {{blob}} NOT NULL,
+    unreachable BOOLEAN NOT NULL,
+    expires     BIGINT NOT NULL
+);
+
+-- The senders' ids of pushed documents, so that a repeat is harmless.
+CREATE TABLE receipts (
+    target_id BIGINT NOT NULL REFERENCES targets (id),
+    id_hash   BIGINT NOT NULL,
+    at        BIGINT NOT NULL,
+    PRIMARY KEY (target_id, id_hash)
+) {{clustered}};
 
 CREATE TABLE states (
     target_id BIGINT PRIMARY KEY REFERENCES targets (id),

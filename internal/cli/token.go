@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"plfm-radar/internal/access"
+	"plfm-radar/internal/engine"
+)
+
+func (a *app) tokenCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "token", Short: "Create, list and revoke tokens for the API and for feeds",
+		// A command that cannot run would answer a misspelt subcommand with its help, and succeed.
+		Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	command.AddCommand(a.createTokenCommand(),
+		&cobra.Command{Use: "list", Short: "List the tokens in force", Args: cobra.NoArgs, RunE: a.withEngine(a.listTokens)},
+		&cobra.Command{Use: "revoke ID", Short: "End a token", Args: cobra.ExactArgs(1), RunE: a.withEngine(a.revokeToken)},
+	)
+	return command
+}
+
+func (a *app) createTokenCommand() *cobra.Command {
+	var feed bool
+	command := &cobra.Command{
+		Use:     "create NAME",
+		Short:   "Print a new token, which is not shown again",
+		Example: "  radar token create prometheus\n  radar token create \"my reader\" --feed",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
+			words := reader(e.Plan())
+			scope, advice := access.ScopeAPI, words.Say("Send it as `Authorization: Bearer TOKEN`.", "请通过 `Authorization: Bearer TOKEN` 使用。")
+			if feed {
+				scope, advice = access.ScopeFeed, words.Say("Add it to a feed's address: /feeds/all?token=TOKEN.", "请加在订阅地址之后：/feeds/all?token=TOKEN。")
+			}
+			token, err := access.NewKeyring(e.Store).CreateToken(ctx, args[0], scope)
+			if errors.Is(err, access.ErrTokenName) {
+				return usageError{err}
+			} else if err != nil {
+				return err
+			}
+			fmt.Fprintln(a.out, token.Reveal())
+			a.err.line(dim(words.Say("Copy it now: it is not shown again. %s", "请立即复制，它不会再次显示。%s", advice)))
+			return nil
+		}),
+	}
+	command.Flags().BoolVar(&feed, "feed", false, "make one that only reads the Atom feeds")
+	return command
+}
+
+func (a *app) listTokens(ctx context.Context, e *engine.Engine, _ []string) error {
+	tokens, err := access.NewKeyring(e.Store).Tokens(ctx)
+	if err != nil {
+		return err
+	}
+	words := reader(e.Plan())
+	var rows [][]span
+	if len(tokens) == 0 {
+		a.err.line(plain(words.Say("There are no tokens. `radar token create NAME` makes one.", "还没有令牌。可用 `radar token create 名称` 创建。")))
+	} else if a.out.interactive {
+		rows = append(rows, heading("ID", words.Say("SCOPE", "用途"), words.Say("CREATED", "创建时间"), words.Say("NAME", "名称")))
+	}
+	for _, t := range tokens {
+		rows = append(rows, []span{bold(strconv.FormatInt(t.ID, 10)), plain(string(t.Scope)), plain(words.Time(t.CreatedAt, time.Now())), plain(t.Name)})
+	}
+	a.out.table(rows)
+	return nil
+}
+
+func (a *app) revokeToken(ctx context.Context, e *engine.Engine, args []string) error {
+	// The argument is not repeated in an error, since it may be the token itself.
+	id, err := strconv.ParseInt(args[0], 10, 64)
+	if err != nil {
+		return usage("a token's ID is the number that `radar token list` shows")
+	}
+	if err := access.NewKeyring(e.Store).Revoke(ctx, id); errors.Is(err, access.ErrNoToken) {
+		return usage("no token %d; `radar token list` shows them", id)
+	} else if err != nil {
+		return err
+	}
+	a.out.line(bold(args[0]), plain(": "+reader(e.Plan()).Say("revoked", "已撤销")))
+	return nil
+}

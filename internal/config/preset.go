@@ -1,0 +1,61 @@
+package config
+
+import (
+	"cmp"
+
+	"go.yaml.in/yaml/v4"
+
+	"plfm-radar/internal/preset"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// presetNode returns the partial target of a preset, or nil.
+func presetNode(id string, settings *yaml.Node) *yaml.Node {
+	if id == "" {
+		return nil
+	}
+	text, known := preset.Target(id, cmp.Or(radar.Language(typed(textOf(settings, "language"))), machineLanguage()))
+	if !known {
+		return nil
+	}
+	var p parser
+	return withoutLines(p.parse([]byte(text)))
+}
+
+// withoutLines keeps a mistake from being given a line of the preset, which the user cannot see.
+func withoutLines(n *yaml.Node) *yaml.Node {
+	n.Line = 0
+	for _, inner := range n.Content {
+		withoutLines(inner)
+	}
+	return n
+}
+
+func checkPreset(check checker, id string) bool {
+	if id == "" || presetNode(id, nil) != nil {
+		return true
+	}
+	var known []string
+	for _, p := range preset.All() {
+		known = append(known, p.ID)
+	}
+	check.fail(radar.At("preset"), "unknown preset %q%s", id, cmp.Or(Hint(id, known), "; `radar presets` lists them"))
+	return false
+}
+
+// Alone compiles one target by itself, in a plan's zone and language, without its templates or defaults.
+func (p *Plan) Alone(settings radar.Fields, isTrusted bool) (*Target, error) {
+	origin := store.OriginWeb
+	if isTrusted {
+		origin = store.OriginCommand
+	}
+	c := compile([]entry{
+		{kind: store.KindSettings, node: mapping(scalar("timezone"), scalar(p.Zone.String()), scalar("language"), scalar(string(p.Language)))},
+		{kind: store.KindTarget, origin: origin, node: nodeOf(radar.Object(settings))},
+	})
+	if len(c.mistakes) > 0 {
+		return nil, c.mistakes
+	}
+	return c.plan.Targets[0], nil
+}

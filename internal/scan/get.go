@@ -1,0 +1,58 @@
+package scan
+
+import (
+	"context"
+
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/robots"
+)
+
+// fetch gets the target's reply, and any further pages of it.
+func (r *run) fetch(ctx context.Context) (reply fetch.Reply, err error) {
+	defer func() { r.at = r.now() }()
+	if r.Target.ObeyRobots {
+		if err := r.obeyRobots(ctx, r.Target.Request); err != nil {
+			return reply, err
+		}
+	}
+	turn := fetch.Turn{Shared: r.Target.Shared, LastScan: r.status.ScannedAt}
+	// A 304 for the first page would say nothing of the others.
+	if memory := r.status.Memory; memory.Rules == r.Target.Fingerprint && r.Target.Pages == 1 {
+		turn.Validators = fetch.Validators{ETag: memory.ETag, LastModified: memory.LastModified}
+	}
+	reply, err = r.get(ctx, r.Target.Request, turn)
+	if r.log.HTTPStatus, r.log.Bytes = reply.Status, len(reply.Body); err != nil {
+		return reply, err
+	}
+	r.noteRobots(ctx)
+	return reply, r.turnPages(ctx, reply.Document)
+}
+
+// get makes one request of a scan.
+func (r *run) get(ctx context.Context, request fetch.Request, turn fetch.Turn) (fetch.Reply, error) {
+	return r.Client.Fetch(ctx, request, turn)
+}
+
+func (r *run) obeyRobots(ctx context.Context, request fetch.Request) error {
+	switch verdict, err := r.robots.Check(ctx, request, r.Now()); {
+	case err != nil || verdict == robots.Allowed:
+		return err
+	case verdict == robots.Unreachable:
+		return radar.Say("the site's robots.txt cannot be fetched, which counts as a refusal", "无法获取该网站的 robots.txt，按禁止访问处理").Err()
+	default:
+		return radar.Say("the site's robots.txt disallows this address", "该网站的 robots.txt 禁止访问此地址").Err()
+	}
+}
+
+// noteRobots warns of an address that the user gave and the site would rather robots left alone.
+func (r *run) noteRobots(ctx context.Context) {
+	r.status.Warning = radar.Phrase{}
+	if verdict, _ := r.robots.Check(ctx, r.Target.Request, r.Now()); verdict == robots.Disallowed {
+		r.status.Warning = radar.Say("the site's robots.txt disallows this address; `robots: obey` stops reading it",
+			"该网站的 robots.txt 不允许抓取此地址；设置 `robots: obey` 可停止读取")
+		if r.before.Warning.IsZero() {
+			r.Log.Warn(r.status.Warning.EN, "target", r.Target.ID)
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+const (
+	// maxPushedItems bounds the rows that a pushed list keeps for noticing edits.
+	maxPushedItems = 1000
+	// A push target with `stale_after` is looked at this often.
+	silenceCheck = time.Minute
+)
+
+// ErrRepeat is Push's answer for a delivery that is already recorded.
+var ErrRepeat = errors.New("this delivery is already recorded")
+
+// Push records a document that arrived from outside, as a scan would. Receipt,
+// if not empty, is the sender's id for the delivery. A document that cannot be
+// read is kept, and the result's Outcome is then ScanBroken.
+func (s *Scanner) Push(ctx context.Context, job Job, doc radar.Document, receipt string) (Result, error) {
+	for {
+		r, err := s.begin(ctx, job)
+		if err != nil {
+			return Result{}, err
+		}
+		r.receipt, r.log.Bytes = receipt, len(doc.Body)
+		if err := r.read(ctx, fetch.Reply{Document: doc}); err != nil {
+			return Result{}, err
+		}
+		// The loser of a race cannot be dropped like a scan: its document will not come again.
+		if result, err := r.finish(ctx); !errors.Is(err, store.ErrConflict) {
+			return result, err
+		}
+	}
+}
+
+// keepUnmentioned adds to a pushed list the rows that it leaves out, which are not withdrawn.
+// It forgets the oldest beyond the bound, and returns their keys.
+func (r *run) keepUnmentioned(fresh *radar.Snapshot) (forgotten []string) {
+	pushed := make(map[string]bool, len(fresh.Items))
+	for _, item := range fresh.Items {
+		pushed[item.Key] = true
+	}
+	r.state.Snapshot.Items = slices.DeleteFunc(r.state.Snapshot.Items, func(item radar.Item) bool {
+		switch {
+		case pushed[item.Key]:
+		case len(fresh.Items) < maxPushedItems:
+			fresh.Items = append(fresh.Items, item)
+		default:
+			forgotten = append(forgotten, item.Key)
+			return true
+		}
+		return false
+	})
+	return forgotten
+}
+
+// listen is the scheduled scan of a push target: there is nothing to fetch, but its silence may be news.
+func (r *run) listen(ctx context.Context) (result Result, err error) {
+	result.DueAt = r.at.Add(silenceCheck)
+	if r.checkStale(); len(r.health) == 0 {
+		return result, nil
+	}
+	r.log.Outcome = radar.ScanOK
+	recorded, err := r.finish(ctx)
+	recorded.DueAt = result.DueAt
+	return recorded, err
+}

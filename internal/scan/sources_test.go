@@ -1,0 +1,122 @@
+package scan_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan"
+)
+
+func TestOneFailedPageFailsTheScan(t *testing.T) {
+	r := newRig(t, with(news, "next: a.next, pages: 2"))
+	const next = `<a class="next" href="/n?page=2">more</a>`
+	r.serve("/n?page=2", rows("b", "a")+`<a class="next" href="/n?page=3">more</a>`)
+	if result := r.expect("n", rows("d", "c")+next, ""); result.Items != 4 || r.hits["/n?page=3"] > 0 {
+		t.Errorf("read %d items, and the third page %d times", result.Items, r.hits["/n?page=3"])
+	}
+	r.serve("/n?page=2", "")
+	if result := r.expect("n", rows("d", "c")+next, ""); result.Outcome != radar.ScanFailed || !strings.HasPrefix(result.Error.EN, "page 2:") {
+		t.Errorf("got %s: %s", result.Outcome, result.Error.EN)
+	}
+	r.serve("/n?page=2", rows("a"))
+	r.expect("n", rows("d", "c")+next, "normal removed b")
+}
+
+func TestNewItemsAreOpenedOnceAndScoredOnTheirText(t *testing.T) {
+	r := newRig(t, "groups: [{id: g, keywords: [社保]}]\n"+with(news, "full_text: true, group: g"))
+	article := "<html><article><p>" + strings.Repeat("自下月起，本市社保缴费基数上下限将作调整，请各单位按时申报。", 8) + "</p></article>"
+	r.serve("/robots.txt", "User-agent: *\nDisallow: /item/closed")
+	r.serve("/item/b", article)
+	r.serve("/item/closed", article)
+	r.scan("n", rows("a"))
+	added := r.expect("n", rows("closed", "b", "a"), "low added closed; normal added b").Events[1]
+	r.expect("n", rows("closed", "b", "a")+" ", "")
+	r.expect("n", rows("closed", "a"), "normal removed b")
+	r.scan("n", rows("closed", "b", "a"))
+	if summary := added.New.Object().Get("summary").String(); !strings.HasPrefix(summary, "自下月起") || r.hits["/item/b"] != 1 || r.hits["/item/closed"]+r.hits["/item/a"] > 0 {
+		t.Errorf("the summary is %q after %v", summary, r.hits)
+	}
+}
+
+func TestRobotsWarnsOrRefuses(t *testing.T) {
+	r := newRig(t, shop)
+	r.serve("/robots.txt", "User-agent: *\nDisallow: /p")
+	r.scan("p", "<b>1</b>")
+	if status, _, err := r.Store.Status(t.Context(), "p"); err != nil || status.Health != radar.HealthOK || !strings.Contains(status.Warning.EN, "robots.txt") {
+		t.Errorf("got %+v, %v", status, err)
+	}
+	r.edit(with(shop, "robots: obey"))
+	if result := r.scan("p", "<b>1</b>"); result.Outcome != radar.ScanFailed || r.hits["/p"] != 1 || r.hits["/robots.txt"] != 1 {
+		t.Errorf("got %s after %v", result.Outcome, r.hits)
+	}
+	r.serve("/robots.txt", "")
+	r.now = r.now.Add(25 * time.Hour)
+	if result := r.scan("p", "<b>1</b>"); result.Outcome != radar.ScanOK {
+		t.Errorf("a day after the file went: %s", result.Error.EN)
+	}
+}
+
+func TestEachSearchTermIsATargetOfItsOwn(t *testing.T) {
+	r := newRig(t, strings.Replace(with(news, "terms: [芯片, a b]"), "SITE/n", `"SITE/s?q={term}"`, 1))
+	r.serve("/s?q=%E8%8A%AF%E7%89%87", rows("x"))
+	r.serve("/s?q=a%20b", rows("y", "z"))
+	if first, second := r.scan("n:芯片", ""), r.scan("n:a_b", ""); first.Items != 1 || second.Items != 2 || len(r.Plan().Named("n")) != 2 {
+		t.Errorf("got %+v and %+v", first.Scan, second.Scan)
+	}
+}
+
+func TestSchedulesFromTheConfiguration(t *testing.T) {
+	const feed = `<rss version="2.0"><channel><ttl>180</ttl><item><title>a</title></item></channel></rss>`
+	for setting, want := range map[string][2]time.Duration{
+		"robots: warn":         {45 * time.Minute, 4 * time.Hour},
+		"interval: 1m":         {0, 80 * time.Second},
+		"priority: high":       {0, 7 * time.Minute},
+		`cron: "30 9 * * mon"`: {93*time.Hour + 29*time.Minute, 93*time.Hour + 29*time.Minute},
+		"active_hours: 周六至周日 09:00-10:00": {44*time.Hour + 59*time.Minute, 45 * time.Hour},
+		"adaptive: {min: 20m, max: 1h}":   {20 * time.Minute, 21 * time.Minute},
+	} {
+		r := newRig(t, "targets: [{id: f, url: SITE/f, kind: feed, "+setting+"}]")
+		if wait := r.scan("f", feed).DueAt.Sub(r.now); wait < want[0] || wait > want[1] {
+			t.Errorf("%s: the next scan is in %s", setting, wait)
+		}
+	}
+}
+
+func TestPushedListsOnlyAdd(t *testing.T) {
+	onBoth(t, `targets: [{id: in, kind: push, secret: s, stale_after: 1h, items: {select: "$[*]", fields: {id: $.id, title: $.t}}}]`, func(r *rig) {
+		push := func(body, receipt string) (scan.Result, error) {
+			return r.Scanner.Push(r.Context(), r.job("in"), radar.Document{Body: []byte(body)}, receipt)
+		}
+		for i, step := range [][2]string{
+			{`[{"id":1,"t":"a"},{"id":2,"t":"b"},{"id":3,"t":"c"}]`, ""}, {`[{"id":4,"t":"d"}]`, "normal added d"},
+			{`[{"id":1,"t":"A"}]`, "normal modified A title a>A"}, {`nonsense`, "normal broken"}, {`[{"id":4,"t":"d"}]`, "normal recovered"},
+		} {
+			if result, err := push(step[0], fmt.Sprint(i)); err != nil || told(result) != step[1] {
+				r.Errorf("%s: got %q, %v", step[0], told(result), err)
+			}
+		}
+		if _, err := push(`[{"id":1,"t":"a"}]`, "0"); !errors.Is(err, scan.ErrRepeat) {
+			r.Errorf("a repeat gave %v", err)
+		}
+		before := count(r, r.Store.Events)
+		var senders sync.WaitGroup
+		for n := range 5 {
+			senders.Go(func() {
+				if _, err := push(fmt.Sprintf(`[{"id":%d}]`, 10+n), ""); err != nil {
+					r.Error(err)
+				}
+			})
+		}
+		if senders.Wait(); count(r, r.Store.Events) != before+5 {
+			r.Error("a document that raced with another was lost")
+		}
+		r.now = r.now.Add(time.Hour)
+		r.expect("in", "", "normal stale")
+		r.expect("in", "", "")
+	})
+}
