@@ -1,0 +1,87 @@
+// Package editor serves the pages that change the plan: targets, groups, channels and settings.
+//
+// Every form is posted whole, with the pressed button in "do", and comes back
+// drawn again, so it keeps no state here. The script only posts the same form in
+// the background and swaps parts of the answer in.
+package editor
+
+import (
+	"embed"
+	"errors"
+	"html/template"
+	"net/http"
+
+	"plfm-radar/internal/engine"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+	"plfm-radar/internal/web/ui"
+)
+
+//go:embed templates/*.html static
+var files embed.FS
+
+type editor struct {
+	*engine.Engine
+	pages   *ui.Pages
+	replies replies
+}
+
+// Register adds the editor's pages and routes.
+func Register(mux *http.ServeMux, e *engine.Engine, pages *ui.Pages) error {
+	ed := &editor{Engine: e, pages: pages}
+	for pattern, handle := range map[string]handler{
+		"GET /targets/new":           ed.showTarget,
+		"POST /targets/new":          ed.postTarget,
+		"GET /targets/new/many":      ed.showMany,
+		"POST /targets/new/many":     ed.postMany,
+		"GET /edit/{id}":             ed.showTarget,
+		"POST /edit/{id}":            ed.postTarget,
+		"POST /edit/{id}/ignore":     ed.ignore,
+		"POST /edit/{id}/unmute":     ed.unmute,
+		"GET /picker/{token}":        ed.frame,
+		"POST /bulk/move":            ed.move,
+		"POST /bulk/delete":          ed.deleteTargets,
+		"GET /groups":                ed.listGroups,
+		"GET /groups/new":            ed.showGroup,
+		"POST /groups/new":           ed.postGroup,
+		"GET /groups/{id}":           ed.showGroup,
+		"POST /groups/{id}":          ed.postGroup,
+		"POST /groups/{id}/delete":   ed.deleteOne(store.KindGroup),
+		"GET /channels":              ed.listChannels,
+		"GET /channels/new":          ed.showChannel,
+		"POST /channels/new":         ed.postChannel,
+		"GET /channels/{id}":         ed.showChannel,
+		"POST /channels/{id}":        ed.postChannel,
+		"POST /channels/{id}/test":   ed.testSaved,
+		"POST /channels/{id}/delete": ed.deleteOne(store.KindChannel),
+		"GET /settings":              ed.showSettings,
+		"POST /settings":             ed.postSettings,
+		"GET /export.yaml":           ed.export,
+	} {
+		mux.HandleFunc(pattern, ed.serve(handle))
+	}
+	return pages.Add(files, template.FuncMap{"service": typeName})
+}
+
+// handler answers a request, unless it returns an error.
+type handler func(http.ResponseWriter, *http.Request) error
+
+var errNotFound = errors.New("no such definition")
+
+func (ed *editor) serve(handle handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		err := r.ParseForm()
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && !tooLarge {
+			ed.pages.Error(w, r, http.StatusBadRequest, radar.Say("The form could not be read. Go back and send it again.", "无法读取表单，请返回后重新提交。"))
+			return
+		}
+		if err == nil {
+			err = handle(w, r)
+		}
+		if errors.Is(err, errNotFound) {
+			ed.pages.NotFound(w, r)
+		} else if err != nil {
+			ed.pages.Fail(w, r, err)
+		}
+	}
+}

@@ -1,0 +1,179 @@
+package editor
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/suggest"
+)
+
+// framePolicy lets a fetched page do nothing but be styled by what it holds, even if it is opened outside its frame.
+// It keeps its origin so that the editor's script can hear the clicks.
+const framePolicy = "sandbox allow-same-origin; default-src 'none'; style-src 'unsafe-inline'; img-src data:; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+
+// numberAttribute holds an element's place in numbered.
+const numberAttribute = "data-radar"
+
+// frameStyle marks what is pointed at and what was picked, and shows pages that wait for a script to reveal them.
+const frameStyle = `:where(html){background:#fff}
+html,body{overflow:auto!important;visibility:visible!important;opacity:1!important}
+*{cursor:crosshair!important}
+img:not([src]){background:#8882;max-width:100%}
+body *:hover:not(:has(:hover)),:focus-visible{outline:2px solid #2563d9!important;outline-offset:-1px}
+[data-radar-picked]{outline:2px solid #17753c!important;background:#17753c22!important}`
+
+const (
+	maxStylesheets  = 4
+	maxStyleBytes   = 1 << 20
+	stylesheetsWait = 6 * time.Second
+)
+
+// frame serves a kept page, disarmed. It never fetches.
+func (ed *editor) frame(w http.ResponseWriter, r *http.Request) error {
+	w.Header().Set("Content-Security-Policy", framePolicy)
+	w.Header().Set("X-Frame-Options", "SAMEORIGIN")
+	w.Header().Set("Cache-Control", "no-store")
+	page, found := ed.replies.find(r.PathValue("token"))
+	if !found || page.token != r.PathValue("token") {
+		http.Error(w, tooOld.In(ed.pages.Reader(r).Language), http.StatusNotFound)
+		return nil
+	}
+	root, err := suggest.Tree(page.doc, page.encoding)
+	var out bytes.Buffer
+	if err == nil {
+		disarm(root, page.styles)
+		err = html.Render(&out, root)
+	}
+	if err != nil {
+		http.Error(w, radar.Explain(err).In(ed.pages.Reader(r).Language), http.StatusUnprocessableEntity)
+		return nil
+	}
+	out.WriteString("<style>" + frameStyle + "</style>")
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_, _ = out.WriteTo(w) // the reader has gone
+	return nil
+}
+
+var (
+	// dropped run, load or redirect, or hold text that a browser may parse otherwise than we did.
+	dropped = strings.Fields("script noscript template iframe frame frameset object embed applet portal fencedframe base meta link " +
+		"svg math audio video source track noembed noframes xmp plaintext")
+	keptAttributes = strings.Fields("id class style title alt lang dir hidden open role type value placeholder checked selected media " +
+		"width height colspan rowspan align valign bgcolor color size border cellpadding cellspacing start")
+	plainTag = regexp.MustCompile(`^[a-z][\w:-]*$`)
+	// Attributes of these names mean nothing to a browser, but stylesheets select by them.
+	inertAttribute = regexp.MustCompile(`^(data|aria)-[\w-]+$`)
+	loadingCSS     = regexp.MustCompile(`(?i)@import[^;]*;?|(?:url|image-set)\((?:"[^"]*"|'[^']*'|[^)])*\)?`)
+)
+
+func disarm(root *html.Node, styles map[string]string) {
+	// A comment may hold markup for old browsers.
+	for _, n := range slices.Collect(root.Descendants()) {
+		if n.Type == html.CommentNode || n.Type == html.RawNode {
+			n.Parent.RemoveChild(n)
+		}
+	}
+	for i, n := range numbered(root) {
+		if css, known := styles[attribute(n, "href")]; known && isStylesheet(n) {
+			n.Data, n.DataAtom = "style", atom.Style
+			n.AppendChild(&html.Node{Type: html.TextNode, Data: css})
+		}
+		if tag := strings.ToLower(n.Data); slices.Contains(dropped, tag) || !plainTag.MatchString(tag) {
+			n.Parent.RemoveChild(n)
+			continue
+		}
+		for text := range n.ChildNodes() {
+			if strings.EqualFold(n.Data, "style") && text.Type == html.TextNode {
+				text.Data = strings.ReplaceAll(disarmCSS(text.Data), "<", `\3c `)
+			}
+		}
+		n.Attr = append(inertAttributes(n), html.Attribute{Key: numberAttribute, Val: strconv.Itoa(i)})
+	}
+}
+
+func inertAttributes(n *html.Node) (kept []html.Attribute) {
+	for _, a := range n.Attr {
+		switch {
+		case a.Namespace != "" || strings.HasPrefix(a.Key, numberAttribute):
+			continue
+		case a.Key == "style":
+			a.Val = disarmCSS(a.Val)
+		case a.Key == "href" && n.DataAtom == atom.A:
+			a.Val = "#"
+		case a.Key == "src" && n.DataAtom == atom.Img && strings.HasPrefix(a.Val, "data:image/"):
+		case !slices.Contains(keptAttributes, a.Key) && !inertAttribute.MatchString(a.Key):
+			continue
+		}
+		kept = append(kept, a)
+	}
+	return kept
+}
+
+// disarmCSS takes out what would load something. The policy stops whatever is spelled too oddly to be found.
+func disarmCSS(css string) string {
+	return loadingCSS.ReplaceAllStringFunc(css, func(found string) string {
+		if found[0] == '@' {
+			return ""
+		}
+		return "none"
+	})
+}
+
+func attribute(n *html.Node, name string) string {
+	if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
+		return n.Attr[i].Val
+	}
+	return ""
+}
+
+func isStylesheet(n *html.Node) bool {
+	return n.DataAtom == atom.Link && strings.EqualFold(strings.TrimSpace(attribute(n, "rel")), "stylesheet") && attribute(n, "media") != "print"
+}
+
+// stylesheets fetches a page's first few, without the target's headers. One that fails only makes the page plainer.
+func (ed *editor) stylesheets(ctx context.Context, page reply, request fetch.Request) map[string]string {
+	styles := map[string]string{}
+	parsed, err := extract.ParseMarkup(page.doc, page.encoding)
+	if err != nil || parsed.Base() == nil {
+		return styles
+	}
+	ctx, cancel := context.WithTimeout(ctx, stylesheetsWait)
+	defer cancel()
+	links := slices.DeleteFunc(numbered(parsed.Root()), func(n *html.Node) bool { return !isStylesheet(n) })
+	var (
+		running sync.WaitGroup
+		mu      sync.Mutex
+	)
+	for _, link := range links[:min(maxStylesheets, len(links))] {
+		href := attribute(link, "href")
+		reference, err := url.Parse(strings.TrimSpace(href))
+		if err != nil {
+			continue
+		}
+		running.Go(func() {
+			sheet, err := ed.Client.Fetch(ctx, fetch.Request{URL: radar.Secret(parsed.Base().ResolveReference(reference).String()), Proxy: request.Proxy}, fetch.Turn{})
+			if err == nil && len(sheet.Body) <= maxStyleBytes {
+				mu.Lock()
+				defer mu.Unlock()
+				styles[href] = strings.ToValidUTF8(strings.TrimPrefix(string(sheet.Body), "\ufeff"), "")
+			}
+		})
+	}
+	running.Wait()
+	return styles
+}

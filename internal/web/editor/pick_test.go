@@ -1,0 +1,87 @@
+package editor
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// frame follows the picker's frame.
+func (p *page) frame() *page {
+	p.Helper()
+	return p.get(attribute(p.all("iframe")[0], "src"))
+}
+
+func (p *page) click(selector, mode string) *page {
+	p.Helper()
+	return p.press("element:"+attribute(p.frame().all(selector)[0], numberAttribute), "mode", mode)
+}
+
+func TestTheFrameRunsAndLoadsNothing(t *testing.T) {
+	r := start(t, loopback)
+	r.publish("/busy", `<html><head><meta http-equiv="refresh" content="0;url=/away"><base href="/"><link rel="stylesheet" href="shop.css"><link rel="preload" href="/away">
+<style>@import "/away"; p{color:red;background:URL('/away')}</style><script src="/away"></script></head>
+<body onload="away()"><p style="margin:1px;background:url(/away)" data-radar="0">Opening hours</p><a href="/away" ping="/away">More</a><img src="/away" srcset="/away 2x" onerror="away()">
+<iframe src="/away"></iframe><svg><image href="/away"/></svg><form action="/away"><input type="image" src="/away"></form><noscript><img src="/away"></noscript><table background="/away"></table></body></html>`)
+	p := r.get("/targets/new").press("picker", "url", "SITE/busy")
+	frame := p.frame().shows("p", "Opening hours").shows("style", ".now{color:#c00").shows("style", "p{color:red")
+	for _, unwanted := range []string{"away", "<script", "tracker"} {
+		if strings.Contains(frame.body, unwanted) {
+			t.Errorf("the frame holds %q:\n%s", unwanted, frame.body)
+		}
+	}
+	if policy := frame.header.Get("Content-Security-Policy"); policy != framePolicy || attribute(p.all("iframe")[0], "sandbox") != "allow-same-origin" {
+		t.Errorf("the frame is not confined: %s", policy)
+	}
+	if got := r.requests(); got != "/busy /shop.css" {
+		t.Errorf("the site was asked for %q", got)
+	}
+}
+
+func TestClicksMakeAListAndAValueOfEachRow(t *testing.T) {
+	r := start(t, loopback)
+	p := r.get("/targets/new").press("picker", "url", "SITE/news").shows("#preview", "Ferry timetable")
+	p = p.click("h1", "list").shows("#preview", "Nothing repeats")
+	p = p.click(".jobs li", "list").shows("#preview .rows", "Welder wanted")
+	p = p.click("h1", "column").shows("#preview", "outside the list")
+	p = p.click(".jobs li:nth-child(2) .team", "column").shows("#preview .rows", "Weld team")
+	p.click("h1", "value").shows("#preview .values", "Harbour news").press("element:1", "frame", "older").shows("#preview", "too long ago")
+}
+
+func TestJSONIsAClickableTree(t *testing.T) {
+	r := start(t, loopback)
+	p := r.get("/targets/new").press("picker", "url", "SITE/api").shows(".tree", "Noon tide")
+	p = p.press(`value:$.data["list-price"]`).shows("#preview .values", "42")
+	p.press("rows:$.data.tides").press("value:$.data.tides[1].depth.metres").shows("#preview .rows", "Evening tide").press("save")
+	r.wantStored(target, "page", "items.select", "$.data.tides[*]")
+	r.wantStored(target, "page", "items.fields.metres", "$.depth.metres")
+}
+
+func TestRepliesAreFewSmallAndBrief(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var c replies
+		keep := func(key string, size int) {
+			r := reply{key: key, at: time.Now()}
+			r.doc.Body = make([]byte, size)
+			c.keep(r)
+		}
+		want := func(key string, kept bool) {
+			t.Helper()
+			if _, found := c.find(key); found != kept {
+				t.Errorf("%s is kept: %t, want %t", key, found, kept)
+			}
+		}
+		for i := range maxReplies + 1 {
+			keep(fmt.Sprint(i), 1)
+		}
+		want("0", false)
+		want("1", true)
+		keep("large", maxReplyBytes)
+		want("8", false)
+		want("large", true)
+		<-time.After(replyLife + time.Second)
+		want("large", false)
+	})
+}

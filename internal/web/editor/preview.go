@@ -1,0 +1,116 @@
+package editor
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/describe"
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/radar"
+)
+
+// A preview shows so much, and says how much more there is.
+const (
+	previewFields = 30
+	previewRows   = 8
+	previewText   = 1500
+	previewCell   = 90
+)
+
+// preview is what a target would extract now.
+type preview struct {
+	Defect radar.Phrase
+	// Text is that of a whole page.
+	Text    string
+	Fields  []cell
+	Columns []string
+	Rows    [][]cell
+	// Items counts all the rows, and MoreFields the fields left out.
+	Items, MoreFields int
+}
+
+// cell is one value, to be put into the reader's words.
+type cell struct {
+	Name     string
+	value    radar.Value
+	kind     radar.FieldType
+	currency string
+	zone     *time.Location
+}
+
+// Missing reports whether nothing was found.
+func (c cell) Missing() bool { return c.value.IsNull() }
+
+// Phrase is the value in words.
+func (c cell) Phrase() radar.Phrase {
+	in := func(language radar.Language) string {
+		return describe.Clip(describe.Reader{Language: language, Zone: c.zone}.Value(c.value, c.kind, c.currency), previewCell)
+	}
+	return radar.Phrase{EN: in(radar.English), ZH: in(radar.Chinese)}
+}
+
+func previewOf(result extract.Result, t *config.Target) *preview {
+	shape, snapshot := t.Extractor.Shape(), result.Snapshot
+	p := &preview{Defect: result.Defect, Items: len(snapshot.Items)}
+	cellOf := func(record radar.Record, traits map[string]radar.Trait, name string) cell {
+		return cell{name, record.Fields.Get(name), traits[name].Type, record.Notes[name].Currency, t.Rules.Zone}
+	}
+	if shape.WholePage {
+		text := []rune(snapshot.Fields.Get(radar.FieldText).String())
+		if p.Text = string(text); len(text) > previewText {
+			p.Text = string(text[:previewText]) + "…"
+		}
+		return p
+	}
+	for _, f := range snapshot.Fields[:min(previewFields, len(snapshot.Fields))] {
+		p.Fields = append(p.Fields, cellOf(snapshot.Record, shape.Fields, f.Name))
+	}
+	p.MoreFields = len(snapshot.Fields) - len(p.Fields)
+	items := snapshot.Items[:min(previewRows, len(snapshot.Items))]
+	for _, item := range items {
+		for _, f := range item.Fields {
+			if trait := shape.ItemFields[f.Name]; !trait.Derived && (trait.Named || !f.Value.IsNull()) && !slices.Contains(p.Columns, f.Name) {
+				p.Columns = append(p.Columns, f.Name)
+			}
+		}
+	}
+	for _, item := range items {
+		var cells []cell
+		for _, name := range p.Columns {
+			cells = append(cells, cellOf(item.Record, shape.ItemFields, name))
+		}
+		p.Rows = append(p.Rows, cells)
+	}
+	return p
+}
+
+// describe fills in all that the page says about a valid target: the choices, the preview and the picker.
+func (p *targetPage) describe(ctx context.Context, t *config.Target) {
+	if t.Request.URL == "" {
+		p.Notes = append(p.Notes, radar.Say("This target has no address, so there is nothing to preview.", "这个目标没有网址，无法预览。"))
+		return
+	}
+	looked, _ := p.ed.replies.find(p.Values.Get("looked"))
+	for i, proposal := range looked.proposals {
+		p.Choices = append(p.Choices, way{proposal.Why, p.Values.Get("chosen") == strconv.Itoa(i)})
+	}
+	if !looked.warning.IsZero() {
+		p.Notes = append(p.Notes, looked.warning)
+	}
+	if p.New() {
+		p.Twin = p.ed.surveyor().Watching(t.Request.URL.Reveal())
+	}
+	page, err := p.ed.fetch(ctx, t.Request, replyLife)
+	if err != nil {
+		p.failed(err)
+		return
+	}
+	result := t.Extractor.Extract(page.doc, time.Now())
+	p.Preview, p.Notes = previewOf(result, t), append(p.Notes, result.Warnings...)
+	if p.Values.Get("picking") != "" {
+		p.Picker = p.ed.picker(ctx, page, t)
+	}
+}

@@ -1,0 +1,70 @@
+package editor
+
+import (
+	"io"
+	"net/http"
+	"strings"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// openSettings locks the controls of whatever the file sets, since the file wins.
+func (ed *editor) openSettings(r *http.Request) (*draft, error) {
+	d, err := ed.open(r, store.KindSettings, settingsSections)
+	if err != nil {
+		return nil, err
+	}
+	file, err := ed.definition(r.Context(), store.KindSettings, store.OriginFile)
+	fixed := config.Conceal(store.KindSettings, store.OriginFile, file.settings)
+	for _, c := range d.controls() {
+		if v := get(fixed, c.Name); !v.IsNull() {
+			c.Locked, c.Fixed = true, strings.Join(textsOf(v), ", ")
+		}
+	}
+	return d, err
+}
+
+func (ed *editor) showSettings(w http.ResponseWriter, r *http.Request) error {
+	d, err := ed.openSettings(r)
+	if err != nil {
+		return err
+	}
+	d.fill(d.concealed())
+	return ed.show(w, r, "settings", d, d)
+}
+
+func (ed *editor) postSettings(w http.ResponseWriter, r *http.Request) error {
+	d, err := ed.openSettings(r)
+	if err != nil {
+		return err
+	}
+	if settings, ok := d.read(); ok {
+		warnings, saved, err := ed.save(r.Context(), d, settings, "")
+		if err != nil {
+			return err
+		}
+		if saved {
+			ed.pages.Redirect(w, r, "/settings", withWarnings(radar.Say("Saved.", "已保存。"), warnings))
+			return nil
+		}
+	}
+	return ed.show(w, r, "settings", d, d)
+}
+
+func (ed *editor) export(w http.ResponseWriter, r *http.Request) error {
+	definitions, err := ed.Store.Definitions(r.Context())
+	if err != nil {
+		return err
+	}
+	text, err := config.Export(definitions)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/yaml; charset=utf-8")
+	w.Header().Set("Content-Disposition", `attachment; filename="radar.yaml"`)
+	w.Header().Set("Cache-Control", "no-store")
+	_, _ = io.WriteString(w, text) // the reader has gone
+	return nil
+}

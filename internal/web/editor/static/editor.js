@@ -1,0 +1,145 @@
+// Posts the editor's form in the background and swaps parts of the answer in.
+// Only the picker's frame needs this script; every button works without it.
+"use strict";
+
+const form = document.querySelector("form.editor");
+const pause = 400;
+let latest, timer;
+
+function noteOpenSections() {
+  form.elements.open.value = [...form.querySelectorAll("[data-section][open]")].map((fold) => fold.dataset.section).join(" ");
+}
+
+// send posts the form as if a button with this action were pressed, and replaces the elements with these ids.
+async function send(action, ids) {
+  clearTimeout(timer);
+  latest?.abort();
+  const own = (latest = new AbortController());
+  noteOpenSections();
+  const body = new URLSearchParams(new FormData(form));
+  body.set("do", action);
+  form.ariaBusy = "true";
+  try {
+    const response = await fetch(form.getAttribute("action"), { method: "POST", body, signal: own.signal });
+    const answer = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (!answer.querySelector("form.editor")) throw new Error(`HTTP ${response.status}`);
+    swap(answer, ids.split(" "));
+  } catch (error) {
+    if (!own.signal.aborted) fail(error);
+  } finally {
+    if (latest === own) form.ariaBusy = "false";
+  }
+}
+
+function swap(answer, ids) {
+  const { id, name, value } = document.activeElement;
+  // A click in a frame that shows an older reply brings the newer one.
+  const frame = form.elements.frame?.value, fresh = answer.querySelector("[name=frame]")?.value;
+  if (frame && fresh && frame !== fresh) ids.push("picker");
+  for (const part of new Set(ids)) {
+    const replacement = answer.getElementById(part);
+    if (replacement) document.getElementById(part)?.replaceWith(replacement);
+  }
+  if (document.activeElement === document.body) {
+    (id ? document.getElementById(id) : [...form.querySelectorAll("button")].find((b) => name && b.name === name && b.value === value))?.focus({ preventScroll: true });
+  }
+  if (ids.includes("picker")) {
+    listenToFrame();
+    document.getElementById("picker").scrollIntoView({ block: "nearest" });
+  }
+  if (ids.includes("outcome")) document.querySelector("#outcome .notice")?.scrollIntoView({ block: "nearest" });
+}
+
+function fail(error) {
+  const notice = Object.assign(document.createElement("p"), { className: "notice bad", textContent: `${form.dataset.failed} (${error.message})` });
+  document.getElementById("outcome").replaceChildren(notice);
+}
+
+function soon(action, ids) {
+  clearTimeout(timer);
+  timer = setTimeout(send, pause, action, ids);
+}
+
+// The frame runs no script of its own, so its clicks are heard from here.
+function listenToFrame() {
+  const frame = form.querySelector("#picker iframe");
+  const listen = () => {
+    frame.contentDocument.addEventListener("click", pick, true);
+    if (frame.contentDocument.URL !== "about:blank") frame.dataset.ready = "";
+  };
+  frame?.addEventListener("load", listen);
+  if (frame?.contentDocument?.readyState === "complete") listen();
+}
+
+function pick(event) {
+  event.preventDefault();
+  const element = event.target.closest("[data-radar]");
+  if (!element) return;
+  element.ownerDocument.querySelector("[data-radar-picked]")?.removeAttribute("data-radar-picked");
+  element.dataset.radarPicked = "";
+  send(`element:${element.dataset.radar}`, "preview controls");
+}
+
+form.addEventListener("submit", (event) => {
+  const button = event.submitter;
+  if (button?.dataset.swap) {
+    event.preventDefault();
+    send(button.value, button.dataset.swap);
+  } else if (form.dataset.leaving) {
+    event.preventDefault(); // a second press would add the target twice
+  } else {
+    clearTimeout(timer);
+    latest?.abort();
+    latest = undefined;
+    noteOpenSections();
+    form.ariaBusy = form.dataset.leaving = "true";
+    // Stopping the browser must not leave the form dead.
+    setTimeout(() => delete form.dataset.leaving, 10000);
+  }
+});
+
+addEventListener("pageshow", () => {
+  form.ariaBusy = "false";
+  delete form.dataset.leaving;
+});
+
+// Typing in these changes what is read from the same reply; the others may change the request, so they wait until they are left.
+const reading = "[data-section=extraction], [data-section=ignoring]";
+const requesting = "[data-section=request], [data-section=rest]";
+
+form.addEventListener("input", (event) => {
+  const control = event.target;
+  const row = control.closest(".cells");
+  if (row && !row.nextElementSibling?.matches(".cells")) {
+    const blank = row.cloneNode(true);
+    for (const cell of blank.querySelectorAll("input, textarea")) cell.value = "";
+    row.after(blank);
+  }
+  if (control.closest("[data-start]") && event.inputType === "insertFromPaste") {
+    form.requestSubmit(form.querySelector("[value=look]"));
+  } else if (control.closest("[data-live]") && control.closest(reading)) {
+    soon("refresh", "preview");
+  } else if ("channel" in form.dataset && control.name === "type") {
+    send("refresh", "address controls");
+  } else if ("channel" in form.dataset && control.name === "url" && !form.elements.type.value) {
+    soon("refresh", "recognised controls");
+  }
+});
+
+form.addEventListener("change", (event) => {
+  if (event.target.closest("[data-live]") && event.target.closest(requesting)) soon("refresh", "preview");
+});
+
+form.addEventListener("click", (event) => {
+  const row = event.target.closest("[data-remove]")?.closest(".cells");
+  if (row?.nextElementSibling?.matches(".cells")) {
+    const live = row.closest("[data-live]") && row.closest(reading);
+    row.remove();
+    if (live) soon("refresh", "preview");
+  }
+  if (event.target.closest("[data-close]")) document.getElementById("picker").replaceChildren();
+});
+
+listenToFrame();
+const first = form.querySelector("[aria-invalid=true]") ?? form.querySelector("[data-start] input, [data-channel] #f-url[value='']");
+first?.focus();

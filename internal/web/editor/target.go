@@ -1,0 +1,290 @@
+package editor
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"plfm-radar/internal/backtest"
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/describe"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/setup"
+	"plfm-radar/internal/store"
+	"plfm-radar/internal/web/ui"
+)
+
+// targetPage is the editor of one target.
+type targetPage struct {
+	*draft
+	// Choices are the ways to watch the page that was looked at.
+	Choices []way
+	Notes   []radar.Phrase
+	// Twin already watches the same address.
+	Twin    *config.Target
+	Preview *preview
+	Picker  *picker
+
+	ed *editor
+	// settings are what the form holds, with stored secrets still concealed.
+	settings radar.Fields
+	// made is the id for a new target that names none.
+	made string
+}
+
+type way struct {
+	Why    radar.Phrase
+	Chosen bool
+}
+
+// Started reports whether there is more to show than the address.
+func (p *targetPage) Started() bool { return !p.New() || p.Values.Get("proposed") != "" }
+
+// Unsettled reports whether something other than the address is wrong, and so must be shown.
+func (p *targetPage) Unsettled() bool { return len(p.Mistakes()) > len(p.Control("url").Problems) }
+
+func (ed *editor) showTarget(w http.ResponseWriter, r *http.Request) error {
+	d, err := ed.open(r, store.KindTarget, targetSections)
+	if err != nil {
+		return err
+	}
+	d.fill(d.concealed())
+	if d.New() {
+		d.Values.Set("url", r.FormValue("url"))
+		d.Values["group"] = r.Form["group"]
+	}
+	return ed.show(w, r, "edit-target", d, &targetPage{draft: d})
+}
+
+func (ed *editor) postTarget(w http.ResponseWriter, r *http.Request) error {
+	d, err := ed.open(r, store.KindTarget, targetSections)
+	if err != nil {
+		return err
+	}
+	if pasted := addressesIn(d.Values.Get("url")); d.New() && len(pasted) > 1 {
+		return ed.manyWith(w, r, pasted)
+	} else if len(pasted) == 1 {
+		d.Values.Set("url", pasted[0])
+	}
+	p := &targetPage{draft: d, ed: ed}
+	action, argument, _ := strings.Cut(cmp.Or(d.Values.Get("do"), "save"), ":")
+	news, err := p.act(r.Context(), action, argument)
+	switch {
+	case err != nil:
+		return err
+	case news.IsZero():
+		return ed.show(w, r, "edit-target", d, p)
+	}
+	next := "/targets"
+	if id := p.id(r.Context()); ed.Plan().Target(id) != nil { // a search has a page for each term instead
+		next = ui.Path("/targets/%s", id)
+	}
+	if d.New() && len(ed.Plan().Channels) == 0 {
+		next, news = ui.Path("/channels/new?next=%s", next), radar.Say("%s Next, say where alerts should go.", "%s接下来，设置提醒发到哪里。", news)
+	}
+	ed.pages.Redirect(w, r, next, news)
+	return nil
+}
+
+// act does what a button asks for. It returns news once the target is saved.
+func (p *targetPage) act(ctx context.Context, action, argument string) (news radar.Phrase, err error) {
+	p.takeReadyRules(argument)
+	var ok bool
+	if p.settings, ok = p.read(); !ok {
+		return news, nil
+	}
+	if action == "look" || p.wantsProposal(action) {
+		if err := p.look(ctx); err != nil || p.Faulty() {
+			return news, err
+		}
+	}
+	if action == "choose" {
+		p.choose(argument)
+	}
+	t, plan, err := p.compile(ctx)
+	if t == nil {
+		return news, err
+	}
+	switch action {
+	case "save":
+		return p.store(ctx, t)
+	case "backtest":
+		var runs []backtest.Options
+		for _, one := range plan.Named(p.id(ctx)) {
+			runs = append(runs, backtest.Options{Target: one.ID})
+		}
+		p.Outcome, err = p.ed.backtest(ctx, plan, runs...)
+		return news, err
+	case "picker":
+		p.Values.Set("picking", "true")
+	case "element", "value", "rows":
+		if p.pick(ctx, t, action, argument) {
+			t, _, err = p.compile(ctx)
+		}
+	}
+	if t != nil && err == nil {
+		p.describe(ctx, t)
+	}
+	return news, err
+}
+
+// compile returns the target as it would be saved; for a search, that of its first term.
+func (p *targetPage) compile(ctx context.Context) (*config.Target, *config.Plan, error) {
+	plan, err := p.ed.try(ctx, p.draft, p.settings, p.id(ctx))
+	if plan == nil {
+		return nil, nil, err
+	}
+	return plan.Named(p.id(ctx))[0], plan, nil
+}
+
+// id is the target's own, or else one under which no history is kept.
+func (p *targetPage) id(ctx context.Context) string {
+	if id := cmp.Or(p.ID, p.settings.Get("id").String(), p.made); id != "" {
+		return id
+	}
+	p.made = p.ed.surveyor().FreeID(p.settings.Get("url").String(), p.ed.usedIDs(ctx)...)
+	return p.made
+}
+
+// usedIDs includes those of deleted targets, whose history a new one must not inherit by chance.
+func (ed *editor) usedIDs(ctx context.Context) []string {
+	statuses, _ := ed.Store.Statuses(ctx) // a fault of the database shows when the target is tried
+	return append(slices.Collect(maps.Keys(statuses)), reservedID)
+}
+
+// readingKeys say how a reply is read, so a proposal replaces them all.
+var readingKeys = append([]string{"select", "preset"}, pickedKeys...)
+
+// wantsProposal reports whether a new target has an address that was not looked at, and no word from the user on how to read it.
+func (p *targetPage) wantsProposal(action string) bool {
+	proposed := p.Values.Get("proposed")
+	if !p.New() || proposed == p.settings.Get("url").String() || !p.settings.Get("use").IsNull() {
+		return false
+	}
+	return len(without(p.settings, readingKeys...)) == len(p.settings) || proposed != "" && action == "preview"
+}
+
+// look surveys the page. A new target takes the best proposal; a saved one is only offered them.
+func (p *targetPage) look(ctx context.Context) error {
+	address := p.settings.Get("url").String()
+	// Only the request matters here, so selectors that are wrong do not stand in the way.
+	plan, err := p.ed.try(ctx, p.draft, without(p.settings, slices.Concat(pickedKeys, wholePageKeys, listKeys, []string{"when"})...), p.id(ctx))
+	if plan == nil {
+		return err
+	}
+	p.Values.Set("proposed", address)
+	page, err := p.ed.survey(ctx, plan.Named(p.id(ctx))[0].Request)
+	if err != nil {
+		p.failed(err)
+		return ctx.Err()
+	}
+	p.Values.Set("looked", page.token)
+	p.Values.Del("chosen")
+	if p.New() && p.settings.Get("use").IsNull() {
+		p.choose("0")
+	}
+	return nil
+}
+
+func (p *targetPage) failed(err error) {
+	address := p.Control("url")
+	address.Problems = append(address.Problems, problem{Phrase: radar.Explain(err)})
+}
+
+func (p *targetPage) choose(number string) {
+	page, _ := p.ed.replies.find(p.Values.Get("looked"))
+	i, err := strconv.Atoi(number)
+	if err != nil || i < 0 || i >= len(page.proposals) {
+		p.Notes = append(p.Notes, tooOld)
+		return
+	}
+	proposed := without(page.proposals[i].Settings, "id")
+	if !p.settings.Get("terms").IsNull() {
+		proposed = put(proposed, "url", p.settings.Get("url")) // the page that was looked at is one term's
+	} else if !p.New() {
+		proposed = config.Conceal(p.Kind, p.stored.Origin, proposed)
+	}
+	settings := without(p.settings, slices.Concat(readingKeys, wholePageKeys, []string{"url"})...)
+	if name := settings.Get("name").String(); p.New() && name == p.Values.Get("named") {
+		settings = without(settings, "name")
+		p.Values.Set("named", proposed.Get("name").String())
+	}
+	p.set(merge(settings, proposed))
+	p.Values.Set("proposed", proposed.Get("url").String())
+	p.Values.Set("chosen", number)
+}
+
+var tooOld = radar.Say("The page was fetched too long ago. Look at it again, then try once more.", "页面是较早前抓取的，请重新抓取后再试。")
+
+func (p *targetPage) set(settings radar.Fields) {
+	p.settings = settings
+	p.fill(settings)
+}
+
+// store saves the target; a new one after a second look, which finds what changes by itself.
+func (p *targetPage) store(ctx context.Context, t *config.Target) (radar.Phrase, error) {
+	news, settings := radar.Say("Saved.", "已保存。"), p.settings
+	if p.New() {
+		noise, remark := p.ed.quieten(ctx, t)
+		for _, list := range noise {
+			settings = extend(settings, list.Name, textsOf(list.Value)...)
+		}
+		news = radar.Say("Now watching %s.%s", "已开始监测 %s。%s", t.Name, remark)
+	}
+	warnings, saved, err := p.ed.save(ctx, p.draft, settings, p.id(ctx))
+	if !saved {
+		return radar.Phrase{}, err
+	}
+	return withWarnings(news, warnings), nil
+}
+
+// quieten returns the settings that ignore what differs between two looks, and a sentence that says so.
+func (ed *editor) quieten(ctx context.Context, t *config.Target) (radar.Fields, radar.Phrase) {
+	// Over a longer time, what differs may be news.
+	const apart = time.Minute
+	if t.Request.URL == "" {
+		return nil, radar.Phrase{}
+	}
+	page, err := ed.fetch(ctx, t.Request, apart)
+	if err != nil {
+		return nil, radar.Say(" It could not be read just now: %s.", "但目前无法读取：%s。", radar.Explain(err))
+	}
+	proposal := setup.Draft(t, page.doc)
+	noisy, err := ed.surveyor().Quieten(ctx, &proposal)
+	ignored := slices.Concat(noisy.Fields, noisy.Lines)
+	switch {
+	case err != nil:
+		return nil, radar.Say(" The second look, which finds counters and clocks, failed: %s.", "用于发现计数器和时钟的第二次抓取失败了：%s。", radar.Explain(err))
+	case len(ignored) == 0:
+		return nil, radar.Phrase{}
+	}
+	return proposal.Settings, radar.Say(" What differed between two looks is ignored, which its editor can undo: %s.",
+		"两次抓取之间不同的内容已忽略（可在编辑页撤销）：%s。", describe.Clip(strings.Join(ignored, ", "), 200))
+}
+
+var (
+	webAddress  = regexp.MustCompile(`(?i)https?://[^\s"<>“”「」，。]+`)
+	bareAddress = regexp.MustCompile(`^[\w-]+(\.[\w-]+)+(:\d+)?([/?]\S*)?$`)
+)
+
+// addressesIn finds the addresses in what was pasted, which may be an app's "share" text or lack its https://.
+// Text that starts with its only address is all address.
+func addressesIn(text string) []string {
+	text = strings.TrimSpace(text)
+	found := webAddress.FindAllString(text, -1)
+	switch {
+	case bareAddress.MatchString(text):
+		return []string{"https://" + text}
+	case len(found) > 0 && strings.HasPrefix(text, found[0]) && (len(found) == 1 || !strings.ContainsFunc(text, unicode.IsSpace)):
+		return []string{text}
+	default:
+		return found
+	}
+}

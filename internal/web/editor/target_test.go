@@ -1,0 +1,219 @@
+package editor
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+const target = store.KindTarget
+
+func TestAnAddressBecomesAPriceWatch(t *testing.T) {
+	r := start(t, loopback)
+	p := r.get("/targets/new").press("look", "url", "Look at this! SITE/kettle shared from the app").shows("#preview .price", "¥199")
+	p = p.press("choose:1").shows("#preview", "Free descaler").press("choose:0").press("rule:lowest")
+	if got := r.requests(); got != "/kettle" {
+		t.Errorf("previews asked the site for %q, want one fetch", got)
+	}
+	p = p.press("save", "below", "１,５００").shows(".notice", "Now watching Copper kettle")
+	if p.path != "/channels/new" {
+		t.Errorf("led on to %s, want the form for a first channel", p.path)
+	}
+	r.wantStored(target, "page", "kind", "product")
+	r.wantStored(target, "page", "when", `[{"if":"field == \"price\" && new < lowest(30)","level":"high"},{"if":"field == \"price\" && new < 1500","level":"high"}]`)
+	r.get("/targets/new").press("look", "url", "SITE/kettle").shows("#preview", "already watched")
+}
+
+func TestAddingIgnoresWhatChangesByItself(t *testing.T) {
+	r := start(t, loopback)
+	r.publish("/status", `{"state": "open", "request_id": "rCOUNTER"}`)
+	r.get("/targets/new").press("save", "url", "SITE/status", "ignore_fields", "mine").shows(".notice", "request_id")
+	r.wantStored(target, "page", "ignore_fields", `["mine","request_id"]`)
+}
+
+func TestASiteThatIsDownCanStillBeWatched(t *testing.T) {
+	r := start(t, loopback)
+	r.get("/targets/new").press("look", "url", "SITE/gone").shows(beside("url"), "404").press("save").shows(".notice", "could not be read just now")
+	r.wantStored(target, "page", "url", r.site+"/gone")
+}
+
+func TestANewTargetDoesNotInheritADeletedOnesHistory(t *testing.T) {
+	r := start(t, loopback)
+	r.define(target, "{id: page, url: SITE/news}")
+	r.post("/bulk/delete", url.Values{"id": {"page"}, "confirmed": {"true"}})
+	r.get("/targets/new").press("save", "url", "SITE/gone", "kind", "page")
+	r.wantStored(target, "page-2", "url", r.site+"/gone")
+}
+
+func TestMistakesAppearBesideTheirControl(t *testing.T) {
+	r := start(t, loopback+"language: zh\n")
+	r.define(target, "{id: a, url: SITE/kettle}")
+	for _, c := range []struct{ name, typed, where, want string }{
+		{"interval", "soonish", beside("interval"), "时长的写法不对"},
+		{"url", "ftp://shop.example/", beside("url"), "地址应以 http"},
+		{"url", "", beside("url"), "缺少必填"},
+		{"alerts.hold", "x", beside("alerts.hold"), "is not a duration"},
+		{"headers", "Cookie abc", beside("headers"), "第 1 行没有冒号"},
+		{"when:if", "price <", beside("when"), "条件的写法有误"},
+		{"fields:name", "price", beside("fields"), "select"},
+		{"rest", "intervall: 5m", "[data-section=rest][open]", `did you mean "interval"`},
+		{"rest", "a: [", "[data-section=rest][open]", "YAML 格式有误"},
+		{"rest", "url: https://shop.example/", "[data-section=rest][open]", "只保留一处"},
+	} {
+		p := r.get("/edit/a").press("save", c.name, c.typed, "name", "Kept <b>").is(http.StatusUnprocessableEntity).shows(c.where, c.want)
+		if p.values.Get(c.name) != c.typed || p.values.Get("name") != "Kept <b>" {
+			t.Errorf("after a bad %s, what was typed is lost: %v", c.name, p.values)
+		}
+	}
+	r.wantStored(target, "a", "name", "")
+}
+
+func TestLoopbackIsRefusedUnlessTheFileAllowsIt(t *testing.T) {
+	r := start(t, "language: zh\n")
+	r.get("/targets/new").press("look", "url", "SITE/kettle").shows(beside("url"), "这是内网地址")
+	r.get("/channels/new").press("test", "url", "SITE/hook").shows(beside("url"), "fetch.allow_private")
+	_, err := r.Live.Save(t.Context(), config.Edit{Kind: target, Origin: store.OriginCommand, Body: "{id: a, url: " + r.site + "/kettle}"})
+	r.must(err)
+	r.get("/edit/a").press("preview").shows(beside("url"), "fetch.allow_private")
+	if got := r.requests(); got != "" {
+		t.Errorf("the site was asked for %q", got)
+	}
+}
+
+func TestSavingUntouchedChangesNothingAndShowsNoSecret(t *testing.T) {
+	r := start(t, loopback)
+	for _, c := range []struct {
+		kind           store.DefinitionKind
+		id, path, body string
+	}{
+		{store.KindChannel, "hook", "/channels/hook", `{id: hook, type: webhook, url: "SITE/hook?k=s3cret", secret: " s3cret ", headers: {X-Key: s3cret}, min_level: normal, rate: 5/m}`},
+		{store.KindChannel, "mail", "/channels/mail", `{id: mail, type: email, host: mail.example, port: 587, from: a@example.com, password: s3cret, to: ['"Doe, J" <j@example.com>']}`},
+		{store.KindGroup, "g", "/groups/g", `{id: g, keywords: {"16:9": 8, "/a{1,2}/": 6}, exclude: [ad], threshold: 5.5, report: {daily: "off"}, channels: []}`},
+		{store.KindGroup, "h", "/groups/h", `{id: h, keywords: ["step: 2", plain], match_case: true, alert_on: new_item}`},
+		{store.KindSettings, "web", "/settings", `{heartbeat_url: "https://beat.example/s3cret", alerts: {window: 1h, retry: [1s]}, templates: {shop: {kind: product, headers: {Cookie: s3cret}}}}`},
+		{target, "a", "/edit/a", `{id: a, name: "007", url: "SITE/news?token=s3cret", headers: {Cookie: s3cret, Referer: "https://a.example/"}, kind: list, group: g, locale: de, confirm: 2,
+  learn_noise: false, interval: 90, fields: {note: {select: h1, regex: '(\w+)', required: true}}, when: [{if: new_item, level: low}], alerts: {hold: 0s},
+  items: {select: li, key: url, fields: {title: {select: a}, url: a@href, at: {select: time, type: date}, both: {template: "{title}!"}}}}`},
+		{target, "s", "/edit/s:tea", `{id: s, url: "SITE/{term}", terms: [tea, cups], ignore_lines: ["^ a, b $"]}`},
+	} {
+		r.define(c.kind, c.body)
+		before := r.stored(c.kind, c.id)
+		p := r.get(c.path).is(http.StatusOK)
+		if strings.Contains(p.body+p.press("refresh").body, "s3cret") {
+			t.Errorf("%s shows a secret", c.path)
+		}
+		p.press("save").is(http.StatusOK)
+		if after := r.stored(c.kind, c.id); !alike(radar.Object(after), radar.Object(before)) {
+			t.Errorf("%s:\n was %s\n now %s", c.path, before, after)
+		}
+	}
+	if export := r.get("/export.yaml").body; strings.Contains(export, "s3cret") || !strings.Contains(export, "locale: de") {
+		t.Errorf("the export is:\n%s", export)
+	}
+}
+
+func TestGettingPagesFetchesNothing(t *testing.T) {
+	r := start(t, loopback)
+	r.define(target, "{id: a, url: SITE/kettle}")
+	generation := r.Plan().Generation
+	for _, path := range []string{"/targets/new?do=save&url=" + r.site, "/targets/new/many", "/edit/a?do=look", "/groups", "/groups/new", "/channels", "/channels/new", "/settings"} {
+		r.get(path).is(http.StatusOK)
+	}
+	for _, path := range []string{"/edit/b", "/groups/b", "/channels/b", "/picker/b"} {
+		r.get(path).is(http.StatusNotFound)
+	}
+	if r.requests() != "" || r.Plan().Generation != generation {
+		t.Errorf("the site was asked for %q, and the plan went from %d to %d", r.requests(), generation, r.Plan().Generation)
+	}
+}
+
+func TestTwoEditorsDoNotOverwriteEachOtherSilently(t *testing.T) {
+	r := start(t, loopback)
+	r.define(target, "{id: a, url: SITE/kettle}")
+	mine, theirs := r.get("/edit/a"), r.get("/edit/a")
+	theirs.press("save", "name", "Theirs")
+	mine = mine.press("save", "name", "Mine").is(http.StatusConflict).shows("#notices pre", "name: Theirs")
+	r.wantStored(target, "a", "name", "Theirs")
+	mine.press("save")
+	r.wantStored(target, "a", "name", "Mine")
+}
+
+func TestTheFilesTargetIsReadOnly(t *testing.T) {
+	r := start(t, loopback+"ignore_fields: [token]\ntargets: [{id: a, url: SITE/api, kind: json, ignore_fields: [old]}]")
+	p := r.get("/edit/a").shows(".notice", "configuration file")
+	if len(p.all("button[value=save]")) > 0 {
+		t.Error("it offers to save")
+	}
+	p.press("save", "name", "x").is(http.StatusConflict)
+	r.post("/edit/a/ignore", url.Values{"field": {"data.stock"}}).shows("pre", `ignore_fields: ["old","data.stock"]`)
+	r.post("/edit/a/unmute", nil).shows("pre", "learn_noise: false")
+	r.post("/bulk/delete", url.Values{"id": {"a"}, "confirmed": {"true"}}).shows(".notice.bad", "configuration file")
+}
+
+func TestIgnoringAFieldKeepsInheritedOnesAndRecordsFeedback(t *testing.T) {
+	r := start(t, loopback+"ignore_fields: [token]\ntemplates: {api: {kind: json, ignore_fields: [clock]}}")
+	r.define(target, "{id: a, url: SITE/api, use: api}")
+	r.scan("a")
+	r.publish("/api", strings.Replace(apiReply, `"stock": 7`, `"stock": 6`, 1))
+	r.scan("a")
+	r.post("/edit/a/ignore", url.Values{"field": {"data.stock"}, "event": {"1"}}).shows(".notice.ok", "data.stock")
+	r.wantStored(target, "a", "ignore_fields", `["clock","data.stock"]`)
+	if got, err := r.Store.Feedback(t.Context(), 1); err != nil || !slices.Equal(got, []store.Feedback{store.Noise}) {
+		t.Errorf("feedback is %v, %v", got, err)
+	}
+	r.post("/edit/a/unmute", nil)
+	r.wantStored(target, "a", "learn_noise", "false")
+}
+
+func TestMovingAndDeletingInBulk(t *testing.T) {
+	r := start(t, loopback+"groups: [{id: g}]\ntargets: [{id: f, url: SITE/news}]")
+	r.define(target, "{id: a, url: SITE/kettle}")
+	r.define(target, "{id: b, url: SITE/teapot}")
+	r.post("/bulk/move", url.Values{"id": {"a", "b", "f"}, "group": {"g"}}).shows(".notice", "Moved 2 targets. 1 target can only")
+	r.post("/bulk/move", url.Values{"id": {"a"}, "group": {"nope"}}).shows(".notice.bad", "unknown group")
+	r.post("/bulk/move", url.Values{"id": {"b"}})
+	r.wantStored(target, "a", "group", "g")
+	r.wantStored(target, "b", "group", "")
+	asked := r.post("/bulk/delete", url.Values{"id": {"a", "b"}}).shows("main", "history is kept")
+	if len(r.Plan().Targets) != 3 {
+		t.Fatal("deleted without asking")
+	}
+	asked.press("", "confirmed", "true").shows(".notice", "Deleted 2 targets")
+	if len(r.Plan().Targets) != 1 {
+		t.Errorf("%d targets are left, want the file's", len(r.Plan().Targets))
+	}
+}
+
+func TestManyAddressesShareATemplate(t *testing.T) {
+	r := start(t, loopback)
+	p := r.get("/targets/new").press("look", "url", "SITE/kettle SITE/teapot").shows("#f-addresses", "/kettle\n")
+	p = p.press("save", "addresses", "SITE/kettle\n\nteapot").is(http.StatusUnprocessableEntity).shows(beside("addresses"), "Line 3")
+	p = p.press("preview", "addresses", "SITE/kettle\r\nSITE/teapot\nSITE/kettle").shows(".price", "¥199")
+	p.press("save", "interval", "1h").shows(".notice", "Added 2 targets. Skipped 1")
+	r.wantStored(store.KindSettings, "web", "templates.page", `{"kind":"product"}`)
+	r.wantStored(target, "page-2", "use", "page")
+	r.get("/targets/new/many").press("save", "addresses", "SITE/third", "use", "page").shows(".notice", "Added 1 target.")
+	if third := r.Plan().Target("page-3"); third.Kind() != radar.KindProduct {
+		t.Errorf("the third is of kind %s", third.Kind())
+	}
+}
+
+func TestBacktestUsesTheUnsavedRules(t *testing.T) {
+	r := start(t, loopback+"channels: [{id: hook, type: webhook, url: SITE/hook}]")
+	r.define(store.KindGroup, "{id: g}")
+	r.define(target, "{id: a, url: SITE/kettle, kind: product, group: g}")
+	r.scan("a")
+	r.publish("/kettle", productPage(150))
+	r.scan("a")
+	for _, path := range []string{"/edit/a", "/groups/g"} {
+		r.get(path).press("backtest").shows("#outcome", "would have sent 1 alert last week").
+			press("backtest", "alert_on", "restock").shows("#outcome", "would have sent 0 alerts")
+	}
+	r.wantStored(target, "a", "alert_on", "")
+}
