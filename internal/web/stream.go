@@ -22,7 +22,7 @@ type row struct {
 	Unread, Dismissed, CanIgnore bool
 	Spark                        *spark
 	Fates                        []fate
-	// Folded holds the target's low events, this one first, when the row stands for them all.
+	// Folded holds the target's low events when the row stands for them all.
 	Folded []row
 	// FoldedAll leads to the target's events of every level.
 	FoldedAll string
@@ -116,7 +116,9 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 			s.Pager.Next != "" && e.ID < events[len(events)-1].ID
 	})
 	for _, ofTarget := range radar.GroupBy(low, func(e radar.Event) string { return e.Target }) {
-		folded := v.briefRow(ofTarget[0], 1)
+		// What came says more than what went to make room for it.
+		lead := max(slices.IndexFunc(ofTarget, func(e radar.Event) bool { return e.Type != radar.Removed && e.Type != radar.Expired }), 0)
+		folded := v.briefRow(ofTarget[lead], 1)
 		folded.FoldedAll = v.pages.URL(v.r, ui.Path("/?level=low&target=%s", folded.Target))
 		for _, e := range ofTarget {
 			folded.Folded = append(folded.Folded, v.briefRow(e, 1))

@@ -71,6 +71,9 @@ func (v *visit) facts(record radar.Record, traits map[string]radar.Trait) (facts
 }
 
 func (v *visit) target() (err error) {
+	if id := v.r.PathValue("id"); v.plan.Target(id) == nil {
+		return v.removedTarget(id)
+	}
 	var page targetPage
 	if page.header, err = v.header(""); err != nil {
 		return err
@@ -105,6 +108,16 @@ func (v *visit) target() (err error) {
 		return err
 	}
 	return v.render("target", page)
+}
+
+// removedTarget leads to the events of a target that has left the plan.
+func (v *visit) removedTarget(id string) error {
+	_, known, err := v.Store.Status(v.ctx, id)
+	if err := found(known, err); err != nil {
+		return err
+	}
+	v.pages.Redirect(v.w, v.r, ui.Path("/?target=%s", id), radar.Say("%s is no longer watched. These are its events.", "%s 已不再监控，以下是它的历史事件。", id))
+	return nil
 }
 
 func (v *visit) drawTarget(page *targetPage, state radar.State) error {

@@ -70,7 +70,7 @@
     const format = (options) => new Intl.DateTimeFormat(locale, { timeZone: chart.zone || undefined, hourCycle: "h23", ...options });
     const day = { month: "short", day: "numeric" };
     const clock = { hour: "2-digit", minute: "2-digit" };
-    const [asDay, asClock, asMoment] = [format(day), format(clock), format({ ...day, ...clock })];
+    const [asDay, asClock, asSecond, asMoment] = [day, clock, { ...clock, second: "2-digit" }, { ...day, ...clock }].map(format);
     const axis = { stroke: colour(box, "muted"), font: "11px system-ui, sans-serif", ticks: { show: false }, gap: 5 };
     const marker = colour(box, "marker");
     const tip = Object.assign(element("div", "tip", ""), { hidden: true });
@@ -88,7 +88,7 @@
       },
       axes: [
         { ...axis, size: 22, space: 62, grid: { show: false }, values: (_, times, __, ___, step) => times.map((time) => {
-          const text = asClock.format(time * 1000);
+          const text = (step < 60 ? asSecond : asClock).format(time * 1000);
           return step >= 86400 || text === "00:00" ? asDay.format(time * 1000) : text;
         }) },
         { ...axis, size: chart.ranks ? 28 : 50, space: 26, grid: { stroke: colour(box, "grid"), width: 1 },

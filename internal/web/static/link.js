@@ -3,8 +3,8 @@
 {
   const onward = document.getElementById("onward");
   if (onward) {
-    navigator.sendBeacon(location.href);
-    location.replace(onward.href);
+    // The reader goes on whether or not it could be recorded.
+    fetch(location.href, { method: "POST", keepalive: true, signal: AbortSignal.timeout(3000) }).finally(() => location.replace(onward.href));
   }
   document.getElementById("dismiss")?.requestSubmit();
 }
