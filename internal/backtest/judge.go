@@ -23,6 +23,9 @@ func (r *replay) judge(ctx context.Context, e radar.Event) (ruling, error) {
 		return ruling{Event: e}, nil
 	}
 	record, err := r.recordOf(ctx, t, e)
+	if err == nil && t.FullText && e.Item != "" {
+		record, err = r.withFullText(ctx, e, record)
+	}
 	if err != nil {
 		return ruling{}, err
 	}
@@ -129,6 +132,16 @@ func (r *replay) recordOf(ctx context.Context, t *config.Target, e radar.Event) 
 		}
 	}
 	return record, nil
+}
+
+// withFullText adds the text behind an item's link, which only the stored item has.
+func (r *replay) withFullText(ctx context.Context, e radar.Event, record radar.Fields) (radar.Fields, error) {
+	item, _, err := r.reader.ItemByKey(ctx, e.Target, e.Item)
+	if content := item.Fields.Get(radar.FieldContent); !content.IsNull() {
+		record = slices.Clone(record)
+		record.Set(radar.FieldContent, content)
+	}
+	return record, err
 }
 
 func (r *replay) valueBefore(ctx context.Context, id store.SeriesID, at time.Time) (radar.Value, error) {

@@ -126,6 +126,9 @@ func (o *outlet) gather() {
 
 func (o *outlet) post(draft batch.Draft) {
 	alert := Alert{At: o.now, Channel: o.ID, Kind: draft.Kind, Level: draft.Level}
+	for _, reminder := range draft.Reminders(o.now) {
+		o.hold(reminder, o.events[reminder.ID])
+	}
 	for _, d := range draft.Deliveries {
 		e := o.events[d.ID]
 		delete(o.events, d.ID)
@@ -133,10 +136,6 @@ func (o *outlet) post(draft batch.Draft) {
 			if alert.Events++; alert.Events == 1 || e.At.Before(alert.First.At) {
 				alert.First = e
 			}
-		}
-		if batch.IsOutage(d) {
-			d.Reminder, d.Hold = true, o.now.Add(batch.Reminder)
-			o.hold(d, e)
 		}
 	}
 	for _, timer := range draft.Timers {

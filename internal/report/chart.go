@@ -79,7 +79,7 @@ func (r *Report) activity() *activity {
 		most = max(most, counts[i])
 	}
 	clock := func(t time.Time) string { return t.In(r.words.Zone).Format("01-02 15:04") }
-	a := &activity{From: clock(r.Since), To: clock(r.Until), Caption: r.words.Say("changes per %d h, at most %d", "每 %d 小时的变化数，最多 %d 条", each, most)}
+	a := &activity{From: clock(r.Since), To: clock(r.Until), Caption: r.words.Say("a bar is %s; the highest has %d", "每柱 %s，最高 %d 条", radar.Count(each, "hour", "hours", "小时"), most)}
 	for i, n := range counts {
 		height := max(barsHeight*n/most, 1+min(n, 1))
 		a.Bars = append(a.Bars, bar{

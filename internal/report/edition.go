@@ -155,15 +155,15 @@ func (d *edition) link(target, address string) string {
 }
 
 func (d *edition) eventLine(e radar.Event) Line {
-	change := d.Event(e, 1)
+	change, source := d.Event(e, 1), d.name(e.Target)
 	text := change.Line()
-	if isArrival(e) && !e.Returned {
+	switch {
+	case e.Item == "": // a change of the page itself has no title to lead with
+		text, source = source+" · "+text, ""
+	case isArrival(e) && !e.Returned:
 		text = strings.Join(append([]string{change.Subject}, change.Facts...), " · ")
 	}
-	return Line{
-		Target: e.Target, Text: describe.Clip(text, maxText), Link: d.link(e.Target, e.URL),
-		Note: d.note(e, d.name(e.Target)), High: e.Level == radar.High,
-	}
+	return Line{Target: e.Target, Text: describe.Clip(text, maxText), Link: d.link(e.Target, e.URL), Note: d.note(e, source), High: e.Level == radar.High}
 }
 
 // note leaves out the event's reason, which may name a target that the audience does not hear of.
@@ -175,7 +175,11 @@ func (d *edition) note(e radar.Event, source string) string {
 	if score, _ := e.Score.Float(); score > 0 && d.group.Keywords != nil && d.group.Keywords.Weighted {
 		parts = append(parts, d.Say("score %s", "得分 %s", e.Score))
 	}
-	return strings.Join(parts, " · ")
+	return joined(parts...)
+}
+
+func joined(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 
 func (d *edition) title() string {

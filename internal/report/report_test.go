@@ -65,7 +65,7 @@ Top stories
 • ❗ Acme agrees a merger (wire · merger · score 8)
 
 Price moves
-• price ¥1,899 → ¥1,599 ▼15.8% (phone · low ¥1,399)
+• phone · price ¥1,899 → ¥1,599 ▼15.8% (low ¥1,399)
 
 Risers
 • c · rank 3 → 1 ▲2 (hot)
@@ -83,8 +83,8 @@ Minor changes, one by one
 
 Normal and high changes
 • ❗ Acme agrees a merger (wire · merger · score 8)
-• ❗ price ¥1,899 → ¥1,399 ▼26.3% (phone)
-• ❗ price ¥1,399 → ¥1,599 ▲14.3% (phone)
+• ❗ phone · price ¥1,899 → ¥1,399 ▼26.3%
+• ❗ phone · price ¥1,399 → ¥1,599 ▲14.3%
 `
 		got := regexp.MustCompile(`(?m)^  http.*\n`).ReplaceAllString(r.Text(), "")
 		if diff := cmp.Diff(want, regexp.MustCompile(`\(.*404.*\)`).ReplaceAllString(got, "(…)")); diff != "" {

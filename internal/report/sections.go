@@ -45,19 +45,17 @@ func (d *edition) priceLines() (lines []Line) {
 	moves := d.prices.best()
 	for _, move := range moves[:min(len(moves), maxPrices)] {
 		e := move.latest
-		e.Type, e.Old, e.Last = radar.Modified, move.First, move.First
-		notes := []string{d.name(e.Target)}
+		e.Type, e.Old, e.Last, e.Level, e.Tags = radar.Modified, move.First, move.First, radar.Normal, nil
+		line := d.eventLine(e)
 		beyond := func(v radar.Value, label string) {
 			if !v.Equal(move.First) && !v.Equal(move.Last) {
-				notes = append(notes, label+" "+d.Value(v, radar.TypePrice, e.Currency))
+				line.Note = joined(line.Note, label+" "+d.Value(v, radar.TypePrice, e.Currency))
 			}
 		}
 		beyond(move.Low, d.Say("low", "最低"))
 		beyond(move.High, d.Say("high", "最高"))
-		lines = append(lines, Line{
-			Target: e.Target, Text: d.Event(e, 1).Line(), Link: d.link(e.Target, e.URL), Note: strings.Join(notes, " · "),
-			series: store.SeriesID{Target: e.Target, Item: e.Item, Field: e.Field},
-		})
+		line.series = store.SeriesID{Target: e.Target, Item: e.Item, Field: e.Field}
+		lines = append(lines, line)
 	}
 	return lines
 }
