@@ -26,7 +26,7 @@ type compiler struct {
 // Compile checks the rules, and returns either an Extractor or every mistake in them.
 func Compile(rules Rules) (*Extractor, radar.Problems) {
 	rules.Kind = cmp.Or(rules.Kind, radar.KindPage)
-	c := &compiler{rules: rules, x: &Extractor{}}
+	c := &compiler{rules: rules, x: &Extractor{timeLimit: maxTime}}
 	x := c.x
 	c.conventions()
 	c.kind()
@@ -51,7 +51,7 @@ func Compile(rules Rules) (*Extractor, radar.Problems) {
 	}
 	x.readsJSON = rules.Kind == radar.KindJSON || c.first != nil && c.first.jsonPath != nil
 	x.readsMarkup = !x.readsJSON && (c.first != nil || len(x.fields.fields) > 0)
-	x.shape = c.shape()
+	x.shape, x.skim = c.shape(), newSkim(x)
 	return x, nil
 }
 

@@ -105,7 +105,7 @@ func (c *compiler) field(path []string, setting Field, inRow bool) *field {
 		f.regex = c.regex(below(path, "regex"), setting.Regex)
 	}
 	if setting.Exclude != "" {
-		f.exclude = c.exclude(below(path, "exclude"), setting, f.selector)
+		f.exclude, f.excludeSource = c.exclude(below(path, "exclude"), setting, f.selector), setting.Exclude
 	}
 	f.Quiet = c.rules.Kind == radar.KindRank && f.Type == radar.TypeNumber && (f.name == radar.FieldRank || f.name == radar.FieldHot)
 	if setting.Quiet != nil {

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 	"sync"
@@ -24,6 +25,9 @@ type Extractor struct {
 	unwrap *unwrapper
 	jq     *jqProgram
 	next   *field
+	// skim is nil where the rules need the whole page parsed.
+	skim      *skim
+	timeLimit time.Duration
 }
 
 // Shape describes what the rules produce. Callers must not change its maps.
@@ -32,11 +36,18 @@ func (x *Extractor) Shape() radar.Shape { return x.shape }
 // Extract reads one reply. Relative dates count back from now. The items of
 // further pages follow those of the first; other fields come from the first alone.
 func (x *Extractor) Extract(doc radar.Document, now time.Time, more ...radar.Document) Result {
-	result, err := x.extract(newReply(doc, x.encoding), now, more)
-	if err != nil {
+	b := newBudget(x.timeLimit)
+	result, err := x.extract(x.newReply(doc, b), now, more)
+	if err = cmp.Or(b.close(), err); err != nil {
 		return Result{Defect: radar.Explain(err), Unreadable: true}
 	}
 	return result
+}
+
+func (x *Extractor) newReply(doc radar.Document, b *budget) *reply {
+	r := newReply(doc, x.encoding)
+	r.budget, r.skim = b, x.skim
+	return r
 }
 
 // extract returns an error for a reply that cannot be parsed.
@@ -51,6 +62,9 @@ func (x *Extractor) extract(r *reply, now time.Time, more []radar.Document) (Res
 	var result Result
 	if x.shape.WholeJSON {
 		result.Snapshot.Fields = wholeJSON(in.json)
+		for _, f := range result.Snapshot.Fields {
+			r.budget.admit(f.Name, f.Value)
+		}
 		return result, nil
 	}
 	rd := x.newReading(r, in.tree, now)
@@ -88,7 +102,7 @@ func (x *Extractor) parse(r *reply) (scope, error) {
 func (x *Extractor) parseAs(r *reply, isJSON bool) (scope, error) {
 	if isJSON {
 		root, err := x.json(r)
-		return scope{json: root}, err
+		return scope{json: root, budget: r.budget}, err
 	}
 	t, err := r.markup()
 	if err != nil {

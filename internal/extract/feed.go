@@ -31,6 +31,9 @@ func (r *reply) feed() (*gofeed.Feed, error) {
 	if err := r.usable(); err != nil {
 		return nil, err
 	}
+	if r.feedTooDeep() {
+		return nil, errTooDeep
+	}
 	body := bytes.TrimPrefix(r.Body, []byte("\ufeff"))
 	if r.stated {
 		text, err := r.text()
@@ -53,6 +56,20 @@ func (r *reply) feed() (*gofeed.Feed, error) {
 		return nil, radar.Say("the feed cannot be read: %s", "无法解析订阅源：%s", firstRunes(fold(err.Error()), 200)).Err()
 	}
 	return feed, nil
+}
+
+// feedTooDeep guards gofeed, which recurses without a limit. A feed of few tags can do no harm, and is spared a second parse.
+func (r *reply) feedTooDeep() bool {
+	const fewTags = 10_000
+	if bytes.Count(r.Body, []byte("<")) < fewTags {
+		return false
+	}
+	text, _ := r.decoded()
+	if _, isXML := r.xmlRoot(text); !isXML {
+		return false
+	}
+	_, err := parseXML(string(text), r.budget)
+	return errors.Is(err, errTooDeep)
 }
 
 // isFeed is needed because gofeed takes any JSON object for a JSON Feed.

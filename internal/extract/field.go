@@ -20,8 +20,10 @@ type field struct {
 	selector *selector
 	template *template
 	exclude  cascadia.Matcher
-	regex    *regexp.Regexp
-	required bool
+	// excludeSource is exclude as it was written.
+	excludeSource string
+	regex         *regexp.Regexp
+	required      bool
 }
 
 // read returns the field's match before its regex and type apply.

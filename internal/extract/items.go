@@ -45,10 +45,12 @@ func (rd *reading) rows(rules *itemRules, in scope) (rows, error) {
 
 func (rd *reading) selectRows(rules *itemRules, in scope) (rows, error) {
 	if in.tree == nil {
-		values := rules.rows.jsonPath.rows(in.json)
+		values := rules.rows.jsonPath.rows(in.json, in.budget)
 		return rows{
-			count:  len(values),
-			record: func(i int) radar.Record { return rd.record(&rules.layout, scope{json: values[i]}, nil) },
+			count: len(values),
+			record: func(i int) radar.Record {
+				return rd.record(&rules.layout, scope{json: values[i], budget: in.budget}, nil)
+			},
 			source: func(i int) string { return jsonSource(values[i]) },
 		}, nil
 	}
@@ -71,6 +73,9 @@ func (rd *reading) items(rules *itemRules, from rows) (Result, error) {
 	usable := make([]keyedRow, 0, from.count)
 	lacking := make([]int, len(rules.fields))
 	for i := range from.count {
+		if rd.reply.budget.spent() {
+			break
+		}
 		record := from.record(i)
 		for j := range rules.fields {
 			if record.Fields[j].Value.IsNull() {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/spec"
+
+	"plfm-radar/internal/radar"
 )
 
 // jsonPath walks a parsed path one segment at a time, because the library
@@ -25,9 +27,9 @@ func compileJSONPath(text string) (*jsonPath, error) {
 	return &jsonPath{segments: path.Query().Segments(), singular: path.Query().Singular() != nil}, nil
 }
 
-func (p *jsonPath) first(root any) any {
+func (p *jsonPath) first(root any, b *budget) any {
 	if !p.singular {
-		if all := p.all(root); len(all) > 0 {
+		if all := p.all(root, b); len(all) > 0 {
 			return all[0]
 		}
 		return nil
@@ -47,11 +49,17 @@ func (p *jsonPath) first(root any) any {
 	return v
 }
 
-func (p *jsonPath) all(root any) []any {
+func (p *jsonPath) all(root any, b *budget) []any {
 	values := []any{root}
 	for _, segment := range p.segments {
 		var next []any
 		for _, v := range values {
+			if len(next) > maxJSONValues {
+				b.exceed(radar.Say("a JSONPath selects more than the limit of 5,000,000 values; narrow it", "JSONPath 选中的值超过 5,000,000 个的上限；请收窄它"))
+			}
+			if b.spent() {
+				return nil
+			}
 			next = appendSegment(next, segment, v, root)
 		}
 		values = next
@@ -60,13 +68,13 @@ func (p *jsonPath) all(root any) []any {
 }
 
 // rows lets a path that names one array stand for its elements.
-func (p *jsonPath) rows(root any) []any {
+func (p *jsonPath) rows(root any, b *budget) []any {
 	if p.singular {
-		if list, ok := p.first(root).([]any); ok {
+		if list, ok := p.first(root, b).([]any); ok {
 			return list
 		}
 	}
-	return p.all(root)
+	return p.all(root, b)
 }
 
 func appendSegment(found []any, segment *spec.Segment, v, root any) []any {

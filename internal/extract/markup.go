@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"bytes"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -25,25 +26,31 @@ type tree struct {
 	root *html.Node
 	// sources holds the text of each XML element; it is nil for HTML.
 	sources map[*html.Node]string
+	budget  *budget
 }
 
 func (t *tree) isXML() bool { return t.sources != nil }
 
 func (r *reply) markup() (*tree, error) {
-	text, err := r.text()
+	text, err := r.decoded()
 	if err != nil {
 		return nil, err
 	}
 	if _, ok := r.xmlRoot(text); ok {
-		return parseXML(text)
+		return parseXML(string(text), r.budget)
 	}
-	return parseHTML(text)
+	if r.skim != nil {
+		if t := r.skim.parse(text, r.budget); t != nil {
+			return t, nil
+		}
+	}
+	return readHTML(bytes.NewReader(text), r.budget)
 }
 
 // xmlRoot names the root element of a reply that is XML, other than XHTML.
-func (r *reply) xmlRoot(text string) (name string, ok bool) {
+func (r *reply) xmlRoot(text []byte) (name string, ok bool) {
 	saidXML := strings.HasSuffix(r.declared, "xml") && r.declared != "application/xhtml+xml"
-	decoder := newXMLDecoder(firstRunes(text, 8192))
+	decoder := newXMLDecoder(bytes.NewReader(text[:min(len(text), 32<<10)]))
 	for {
 		token, err := decoder.RawToken()
 		if err != nil {
@@ -64,20 +71,20 @@ func (r *reply) xmlRoot(text string) (name string, ok bool) {
 	}
 }
 
-func parseHTML(text string) (*tree, error) {
-	root, err := html.Parse(strings.NewReader(text))
+func parseHTML(text string) (*tree, error) { return readHTML(strings.NewReader(text), nil) }
+
+func readHTML(text io.Reader, b *budget) (*tree, error) {
+	root, err := html.Parse(budgetedReader{text, b})
 	if err != nil { // reading from memory, it fails on depth alone
-		return nil, tooDeep()
+		return nil, errTooDeep
 	}
-	return &tree{root: root}, nil
+	return &tree{root: root, budget: b}, nil
 }
 
-func tooDeep() error {
-	return radar.Say("the reply nests elements deeper than the limit of %d levels", "响应的元素嵌套超过 %d 层的上限", maxDepth).Err()
-}
+var errTooDeep = radar.Say("the reply nests elements deeper than the limit of %d levels", "响应的元素嵌套超过 %d 层的上限", maxDepth).Err()
 
-func newXMLDecoder(text string) *xml.Decoder {
-	decoder := xml.NewDecoder(strings.NewReader(text))
+func newXMLDecoder(text io.Reader) *xml.Decoder {
+	decoder := xml.NewDecoder(text)
 	decoder.Strict = false
 	decoder.Entity = xml.HTMLEntity
 	// The text is already decoded, whatever its declaration says.
@@ -85,15 +92,15 @@ func newXMLDecoder(text string) *xml.Decoder {
 	return decoder
 }
 
-func parseXML(text string) (*tree, error) {
+func parseXML(text string, b *budget) (*tree, error) {
 	text = strings.Map(func(r rune) rune {
 		if r < ' ' && r != '\n' && r != '\t' {
 			return ' ' // XML forbids control characters, and sites send them
 		}
 		return r
 	}, text)
-	t := &tree{root: &html.Node{Type: html.DocumentNode}, sources: map[*html.Node]string{}}
-	decoder := newXMLDecoder(text)
+	t := &tree{root: &html.Node{Type: html.DocumentNode}, sources: map[*html.Node]string{}, budget: b}
+	decoder := newXMLDecoder(budgetedReader{strings.NewReader(text), b})
 	parent := t.root
 	var starts []int64 // of the open elements
 	for {
@@ -111,7 +118,7 @@ func parseXML(text string) (*tree, error) {
 		switch token := token.(type) {
 		case xml.StartElement:
 			if starts = append(starts, offset); len(starts) > maxDepth {
-				return nil, tooDeep()
+				return nil, errTooDeep
 			}
 			parent.AppendChild(xmlElement(token))
 			parent = parent.LastChild

@@ -17,6 +17,8 @@ func (x *Extractor) NextPage(doc radar.Document) string {
 		return ""
 	}
 	r := newReply(doc, x.encoding)
+	r.budget = newBudget(x.timeLimit)
+	defer r.budget.timer.Stop()
 	in, err := x.parseAs(r, x.next.selector.jsonPath != nil)
 	if err != nil {
 		return ""
@@ -47,7 +49,7 @@ func (x *Extractor) pagedList(first *reading, in scope, more []radar.Document) (
 	}
 	pages, readings := []rows{from}, []*reading{}
 	for i, doc := range more {
-		r := newReply(doc, x.encoding)
+		r := x.newReply(doc, first.reply.budget)
 		in, err := x.parse(r)
 		rd := x.newReading(r, in.tree, first.now)
 		rd.warned = first.warned

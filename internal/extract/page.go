@@ -25,7 +25,7 @@ func (p *pageRules) extract(r *reply) (Result, error) {
 	}
 	var result Result
 	kept := p.keptLines(text)
-	result.Snapshot.Fields = radar.Fields{{Name: radar.FieldText, Value: nonEmpty(kept)}}
+	result.Snapshot.Fields = radar.Fields{{Name: radar.FieldText, Value: r.budget.admit(radar.FieldText, nonEmpty(kept))}}
 	switch {
 	case kept != "":
 	case text != "":

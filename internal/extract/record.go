@@ -76,7 +76,7 @@ func (rd *reading) record(l *layout, in scope, supplied radar.Fields) radar.Reco
 		default:
 			raw = supplied.Get(f.name)
 		}
-		raw = rd.narrow(f, raw)
+		raw = rd.reply.budget.admit(f.name, rd.narrow(f, raw))
 		v, note := rd.convert(f, raw)
 		if l.product && f.name == radar.FieldCurrency {
 			v = nonEmpty(rd.currencyCode(v.String()))

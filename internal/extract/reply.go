@@ -3,7 +3,6 @@ package extract
 import (
 	"bytes"
 	"cmp"
-	"io"
 	"mime"
 	"net/url"
 	"strings"
@@ -24,6 +23,9 @@ type reply struct {
 	label string
 	// stated is true if the label is the target's own.
 	stated bool
+	budget *budget
+	// skim, if set, spares parsing what the rules cannot see.
+	skim *skim
 }
 
 func newReply(doc radar.Document, encoding string) *reply {
@@ -110,21 +112,27 @@ func (r *reply) usable() error {
 	return nil
 }
 
-// text is the one place where bytes become text.
-func (r *reply) text() (string, error) {
+// decoded is the one place where bytes become text. What it returns may be the body itself.
+func (r *reply) decoded() (text []byte, err error) {
 	if err := r.usable(); err != nil {
-		return "", err
+		return nil, err
 	}
-	var text strings.Builder
-	text.Grow(len(r.Body))
-	decoded, err := charset.NewReader(bytes.NewReader(r.Body), mime.FormatMediaType("text/html", map[string]string{"charset": r.label}))
-	if err == nil {
-		_, err = io.Copy(&text, decoded)
+	text = r.Body
+	encoding, name, _ := charset.DetermineEncoding(text, mime.FormatMediaType("text/html", map[string]string{"charset": r.label}))
+	if name != "utf-8" || !utf8.Valid(text) {
+		if text, err = encoding.NewDecoder().Bytes(text); err != nil {
+			return nil, radar.Say("the reply cannot be decoded (%v); set `encoding`", "无法解码响应（%v）；请设置 `encoding`", err).Err()
+		}
 	}
-	if err != nil {
-		return "", radar.Say("the reply cannot be decoded (%v); set `encoding`", "无法解码响应（%v）；请设置 `encoding`", err).Err()
+	if bytes.IndexByte(text, 0) >= 0 {
+		text = []byte(withoutNUL(string(text)))
 	}
-	return withoutNUL(strings.TrimPrefix(text.String(), "\ufeff")), nil
+	return bytes.TrimPrefix(text, []byte("\ufeff")), nil
+}
+
+func (r *reply) text() (string, error) {
+	text, err := r.decoded()
+	return string(text), err
 }
 
 // address is what links resolve against; nil if there is none.
@@ -144,10 +152,10 @@ func (r *reply) describe() radar.Phrase {
 		}
 		return radar.Say("text starting %q", "以 %q 开头的文本", excerpt(text))
 	}
-	if root, ok := r.xmlRoot(text); ok {
+	if root, ok := r.xmlRoot([]byte(text)); ok {
 		return radar.Say("XML with the root element <%s>", "根元素为 <%s> 的 XML", excerpt(root))
 	}
-	if page, err := parseHTML(text); err == nil {
+	if page, err := readHTML(strings.NewReader(text), r.budget); err == nil {
 		if title := page.title(); title != "" {
 			return radar.Say("an HTML page titled %q", "标题为 %q 的 HTML 页面", excerpt(title))
 		}

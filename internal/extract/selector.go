@@ -19,6 +19,8 @@ type selector struct {
 	xpath     *xPath
 	jsonPath  *jsonPath
 	attribute string
+	// source is the CSS as cascadia was given it.
+	source string
 	// scoped CSS names the row, as in "> a".
 	scoped bool
 }
@@ -28,6 +30,8 @@ type scope struct {
 	tree *tree
 	node *html.Node
 	json any
+	// budget is for JSON; a tree has its own.
+	budget *budget
 }
 
 // match is a node whose text is yet to be read, or else a value.
@@ -84,6 +88,7 @@ func (s *selector) compileCSS(inRow bool) (err error) {
 	if rest, ok := strings.CutPrefix(css, ":scope"); ok && inRow {
 		css, s.scoped = "["+scopeMark+"]"+rest, true
 	}
+	s.source = css
 	if s.css, err = cascadia.ParseGroup(css); err != nil {
 		return fmt.Errorf("%q is not valid CSS (%w); %s", s.text, err, cssAdvice(css))
 	}
@@ -123,7 +128,7 @@ func (s *selector) givesElements() bool {
 func (s *selector) first(in scope) (m match, err error) {
 	switch {
 	case s.jsonPath != nil:
-		return jsonMatch(s.jsonPath.first(in.json)), nil
+		return jsonMatch(s.jsonPath.first(in.json, in.budget)), nil
 	case in.node == nil:
 		return jsonMatch(in.json), nil
 	case s.xpath != nil:
@@ -134,14 +139,14 @@ func (s *selector) first(in scope) (m match, err error) {
 		})
 		return m, err
 	}
-	n := s.query(in.node)
+	n := s.query(in.node, in.tree.budget)
 	if n != nil && s.attribute != "" {
 		return match{value: textValue(attribute(n, s.attribute))}, nil
 	}
 	return match{node: n}, nil
 }
 
-func (s *selector) query(n *html.Node) *html.Node {
+func (s *selector) query(n *html.Node, b *budget) *html.Node {
 	if s.css == nil {
 		return n
 	}
@@ -150,7 +155,7 @@ func (s *selector) query(n *html.Node) *html.Node {
 		n.Attr = append([]html.Attribute{{Key: scopeMark}}, attributes...)
 		defer func() { n.Attr = attributes }()
 	}
-	return cascadia.Query(n, s.css)
+	return cascadia.Query(n, budgetedMatcher{s.css, b})
 }
 
 func jsonMatch(v any) match {
@@ -164,7 +169,7 @@ func jsonMatch(v any) match {
 func (s *selector) nodes(t *tree) ([]*html.Node, error) {
 	switch {
 	case s.css != nil:
-		return cascadia.QueryAll(t.root, s.css), nil
+		return cascadia.QueryAll(t.root, budgetedMatcher{s.css, t.budget}), nil
 	case s.xpath == nil:
 		return []*html.Node{t.root}, nil
 	}

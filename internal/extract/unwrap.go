@@ -82,7 +82,7 @@ func (u *unwrapper) json(r *reply) (any, error) {
 // starts yields the text from each place where the JSON may start.
 func (u *unwrapper) starts(r *reply, text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, script := range u.scripts(text) {
+		for _, script := range u.scripts(text, r.budget) {
 			script = strings.TrimPrefix(strings.TrimSpace(script), "<!--")
 			if !yield(script[len(jsonWrapper.FindString(script)):]) {
 				return
@@ -103,11 +103,11 @@ func (u *unwrapper) starts(r *reply, text string) iter.Seq[string] {
 }
 
 // scripts returns the text of the script elements that the selector matches.
-func (u *unwrapper) scripts(text string) (scripts []string) {
+func (u *unwrapper) scripts(text string, b *budget) (scripts []string) {
 	if u.script == nil {
 		return nil
 	}
-	t, err := parseHTML(text)
+	t, err := readHTML(strings.NewReader(text), b)
 	if err != nil {
 		return nil
 	}

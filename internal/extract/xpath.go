@@ -41,7 +41,7 @@ func compileXPath(text string) (*xPath, error) {
 	branches, balanced := splitUnion(text)
 	var result any
 	if err == nil {
-		err = evaluate(text, &html.Node{Type: html.DocumentNode}, false, func(v any) { result = v })
+		err = evaluate(text, &tree{}, &html.Node{Type: html.DocumentNode}, func(v any) { result = v })
 	}
 	if err != nil || !balanced {
 		return nil, fmt.Errorf("%q is not valid XPath; check its brackets, quotes and function names, as in //span[@class='price']", text)
@@ -118,7 +118,7 @@ func (p *xPath) each(t *tree, scope *html.Node, yield func(match) bool) error {
 		if start == nil || !more {
 			continue
 		}
-		err := evaluate(branch.expression, start, t.isXML(), func(result any) {
+		err := evaluate(branch.expression, t, start, func(result any) {
 			nodes, ok := result.(*xpath.NodeIterator)
 			if !ok {
 				more = yield(match{value: scalarValue(result)})
@@ -135,7 +135,7 @@ func (p *xPath) each(t *tree, scope *html.Node, yield func(match) bool) error {
 }
 
 // evaluate turns the panics by which the library reports a bad argument into errors.
-func evaluate(expression string, start *html.Node, isXML bool, use func(result any)) (err error) {
+func evaluate(expression string, t *tree, start *html.Node, use func(result any)) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)
@@ -145,12 +145,7 @@ func evaluate(expression string, start *html.Node, isXML bool, use func(result a
 	if err != nil {
 		return err
 	}
-	cursor := htmlquery.CreateXPathNavigator(start)
-	if isXML {
-		use(compiled.Evaluate(&xmlCursor{*cursor}))
-	} else {
-		use(compiled.Evaluate(cursor))
-	}
+	use(compiled.Evaluate(&treeCursor{*htmlquery.CreateXPathNavigator(start), t}))
 	return nil
 }
 
@@ -175,10 +170,27 @@ func matchAt(cursor xpath.NodeNavigator) match {
 	return match{node: cursor.(interface{ Current() *html.Node }).Current()}
 }
 
-// xmlCursor shows XPath the names of an XML tree as they were written.
-type xmlCursor struct{ htmlquery.NodeNavigator }
+// treeCursor shows XPath the names of an XML tree as they were written, and
+// no more nodes once the budget is spent.
+type treeCursor struct {
+	htmlquery.NodeNavigator
+	tree *tree
+}
 
-func (c *xmlCursor) name() (prefix, local string) {
+func (c *treeCursor) MoveToChild() bool {
+	return !c.tree.budget.spent() && c.NodeNavigator.MoveToChild()
+}
+
+func (c *treeCursor) MoveToNext() bool { return !c.tree.budget.spent() && c.NodeNavigator.MoveToNext() }
+
+func (c *treeCursor) MoveToPrevious() bool {
+	return !c.tree.budget.spent() && c.NodeNavigator.MoveToPrevious()
+}
+
+func (c *treeCursor) name() (prefix, local string) {
+	if !c.tree.isXML() {
+		return c.NodeNavigator.Prefix(), c.NodeNavigator.LocalName()
+	}
 	local = c.Current().Namespace
 	if c.NodeType() == xpath.AttributeNode {
 		for _, a := range c.Current().Attr {
@@ -193,22 +205,22 @@ func (c *xmlCursor) name() (prefix, local string) {
 	return "", local
 }
 
-func (c *xmlCursor) Prefix() string {
+func (c *treeCursor) Prefix() string {
 	prefix, _ := c.name()
 	return prefix
 }
 
-func (c *xmlCursor) LocalName() string {
+func (c *treeCursor) LocalName() string {
 	_, local := c.name()
 	return local
 }
 
-func (c *xmlCursor) Copy() xpath.NodeNavigator {
+func (c *treeCursor) Copy() xpath.NodeNavigator {
 	clone := *c
 	return &clone
 }
 
-func (c *xmlCursor) MoveTo(other xpath.NodeNavigator) bool {
-	cursor, ok := other.(*xmlCursor)
+func (c *treeCursor) MoveTo(other xpath.NodeNavigator) bool {
+	cursor, ok := other.(*treeCursor)
 	return ok && c.NodeNavigator.MoveTo(&cursor.NodeNavigator)
 }

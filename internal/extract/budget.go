@@ -1,0 +1,93 @@
+package extract
+
+import (
+	"io"
+	"sync/atomic"
+	"time"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+
+	"plfm-radar/internal/radar"
+)
+
+const (
+	maxTime       = 30 * time.Second
+	maxFieldBytes = 8 << 20
+	// maxTextBytes is for all fields together: rows inside rows read the same text many times.
+	maxTextBytes = 256 << 20
+	// maxJSONValues is for what one step of a JSONPath selects.
+	maxJSONValues = 5_000_000
+)
+
+// budget holds one extraction to its limits. Once it is spent, parsers and
+// selectors find nothing more, and their result is thrown away. A nil budget has no limits.
+type budget struct {
+	exceeded  atomic.Pointer[radar.Phrase]
+	timer     *time.Timer
+	textBytes int
+}
+
+func newBudget(limit time.Duration) *budget {
+	b := &budget{}
+	b.timer = time.AfterFunc(limit, func() {
+		b.exceed(radar.Say("reading the reply took longer than the limit of %v; use simpler selectors or ask the source for less",
+			"读取响应的时间超过 %v 的上限；请简化选择器或减少请求的内容", limit))
+	})
+	return b
+}
+
+// close returns the first limit that was passed, if any.
+func (b *budget) close() error {
+	b.timer.Stop()
+	if limit := b.exceeded.Load(); limit != nil {
+		return limit.Err()
+	}
+	return nil
+}
+
+func (b *budget) exceed(limit radar.Phrase) {
+	if b != nil {
+		b.exceeded.CompareAndSwap(nil, &limit)
+	}
+}
+
+func (b *budget) spent() bool { return b != nil && b.exceeded.Load() != nil }
+
+// admit counts a field's text, and returns null in place of one that is past a limit.
+func (b *budget) admit(name string, v radar.Value) radar.Value {
+	if b == nil || v.Kind() != radar.TextValue {
+		return v
+	}
+	size := len(v.String())
+	switch b.textBytes += size; {
+	case size > maxFieldBytes:
+		b.exceed(radar.Say("the field %q is longer than the limit of %d MiB; select less of the reply",
+			"字段 %q 的长度超过 %d MiB 的上限；请缩小选择范围", excerpt(name), maxFieldBytes>>20))
+	case b.textBytes > maxTextBytes:
+		b.exceed(radar.Say("the fields together are longer than the limit of %d MiB; select less of the reply",
+			"所有字段的总长度超过 %d MiB 的上限；请缩小选择范围", maxTextBytes>>20))
+	default:
+		return v
+	}
+	return radar.Value{}
+}
+
+type budgetedMatcher struct {
+	cascadia.Matcher
+	budget *budget
+}
+
+func (m budgetedMatcher) Match(n *html.Node) bool { return !m.budget.spent() && m.Matcher.Match(n) }
+
+type budgetedReader struct {
+	io.Reader
+	budget *budget
+}
+
+func (r budgetedReader) Read(p []byte) (int, error) {
+	if r.budget.spent() {
+		return 0, io.EOF
+	}
+	return r.Reader.Read(p)
+}
