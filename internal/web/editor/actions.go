@@ -61,29 +61,29 @@ func (ed *editor) ignore(w http.ResponseWriter, r *http.Request) error {
 	if err := ed.noteNoise(ctx, r.PathValue("id"), r.PostFormValue("event")); err != nil {
 		return err
 	}
-	settings := d.settings
-	if t := ed.Plan().Target(r.PathValue("id")); t != nil && settings.Get("ignore_fields").IsNull() {
-		// A list of its own replaces the one that it inherits, so it starts from that.
-		global, err := ed.globalIgnores(ctx)
-		if err != nil {
-			return err
-		}
-		inherited := slices.DeleteFunc(slices.Clone(t.Ignore.Patterns()), func(pattern string) bool { return slices.Contains(global, pattern) })
-		settings = extend(settings, "ignore_fields", inherited...)
+	settings, err := ed.ignoring(ctx, d.settings, ed.Plan().Target(r.PathValue("id")), name)
+	if err != nil {
+		return err
 	}
-	return ed.amend(w, r, d, "ignore_fields", extend(settings, "ignore_fields", name).Get("ignore_fields"),
+	return ed.amend(w, r, d, "ignore_fields", settings.Get("ignore_fields"),
 		radar.Say("%s is ignored from now on. The target's editor can undo this.", "今后将忽略 %s，可在目标的编辑页撤销。", name))
 }
 
-func (ed *editor) globalIgnores(ctx context.Context) (patterns []string, err error) {
+// ignoring adds to a target's ignore_fields. A list of its own replaces the one that it inherits, so it starts from that.
+func (ed *editor) ignoring(ctx context.Context, settings radar.Fields, t *config.Target, fields ...string) (radar.Fields, error) {
+	if t == nil || len(fields) == 0 || !settings.Get("ignore_fields").IsNull() {
+		return extend(settings, "ignore_fields", fields...), nil
+	}
+	inherited := slices.Clone(t.Ignore.Patterns())
 	for _, origin := range []string{store.OriginFile, store.OriginWeb} {
 		d, err := ed.definition(ctx, store.KindSettings, origin)
 		if err != nil {
 			return nil, err
 		}
-		patterns = append(patterns, textsOf(d.settings.Get("ignore_fields"))...)
+		global := textsOf(d.settings.Get("ignore_fields"))
+		inherited = slices.DeleteFunc(inherited, func(pattern string) bool { return slices.Contains(global, pattern) })
 	}
-	return patterns, nil
+	return extend(settings, "ignore_fields", append(inherited, fields...)...), nil
 }
 
 // noteNoise records feedback on an event, if it is one of the target's.

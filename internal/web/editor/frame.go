@@ -33,9 +33,12 @@ const numberAttribute = "data-radar"
 const frameStyle = `:where(html){background:#fff}
 html,body{overflow:auto!important;visibility:visible!important;opacity:1!important}
 *{cursor:crosshair!important}
-img:not([src]){background:#8882;max-width:100%}
+img[data-radar-blank]{background:#8882;max-width:100%}
 body *:hover:not(:has(:hover)),:focus-visible{outline:2px solid #2563d9!important;outline-offset:-1px}
 [data-radar-picked]{outline:2px solid #17753c!important;background:#17753c22!important}`
+
+// blankPicture keeps a picture's place, so that the layout holds.
+const blankPicture = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='24' height='24'/%3E"
 
 const (
 	maxStylesheets  = 4
@@ -103,6 +106,9 @@ func disarm(root *html.Node, styles map[string]string) {
 			}
 		}
 		n.Attr = append(inertAttributes(n), html.Attribute{Key: numberAttribute, Val: strconv.Itoa(i)})
+		if n.DataAtom == atom.Img && attribute(n, "src") == "" {
+			n.Attr = append(n.Attr, html.Attribute{Key: "src", Val: blankPicture}, html.Attribute{Key: "data-radar-blank"})
+		}
 	}
 }
 

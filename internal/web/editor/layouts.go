@@ -64,7 +64,7 @@ func rulesControl() *control {
 }
 
 func fieldsControl(name, en, zh string) *control {
-	return field(name, asFields, en, zh).of(choice("", "By its name", "按名称判断"), choice("text", "Text", "文本"), choice("number", "Number", "数字"),
+	return field(name, asFields, en, zh).of(choice("", "Automatic", "自动"), choice("text", "Text", "文本"), choice("number", "Number", "数字"),
 		choice("price", "Price", "价格"), choice("date", "Date", "日期"), choice("url", "Link", "链接"), choice("stock", "Stock", "库存"))
 }
 
@@ -146,6 +146,7 @@ var channelTypes = []option{
 	choice("dingtalk", "DingTalk", "钉钉"), choice("wecom", "WeCom", "企业微信"), choice("feishu", "Feishu", "飞书"), choice("lark", "Lark", "Lark"),
 	choice("slack", "Slack", "Slack"), choice("telegram", "Telegram", "Telegram"), choice("discord", "Discord", "Discord"), choice("ntfy", "ntfy", "ntfy"),
 	choice("bark", "Bark", "Bark"), choice("serverchan", "ServerChan", "Server酱"), choice("email", "Email", "邮件"), choice("webhook", "Webhook", "Webhook"),
+	choice("redis", "Redis stream", "Redis 流"),
 }
 
 func typeName(kind string) radar.Phrase {
@@ -161,13 +162,14 @@ func channelSections(_ *config.Plan, d *draft) []*section {
 		types = types[1:]
 	}
 	return []*section{
-		address(field("url", asText, "Address", "地址").like("https://").only("webhook dingtalk wecom feishu lark slack telegram discord ntfy bark serverchan").
+		address(field("url", asText, "Address", "地址").like("https://").only("webhook dingtalk wecom feishu lark slack telegram discord ntfy bark serverchan redis").
 			hint("The robot's or webhook's address. Telegram, ntfy, Bark and ServerChan can do without one.", "机器人或 Webhook 的地址。Telegram、ntfy、Bark 和 Server酱 可以不填。")),
 		shown(
 			field("type", asChoice, "Service", "服务").of(types...),
 			field("secret", asPassword, "Signing secret", "签名密钥").only("webhook dingtalk feishu lark").hint("Only if signing is turned on.", "开启了“加签”或“签名校验”时才需要。"),
 			field("keyword", asText, "Required keyword", "自定义关键词").only("dingtalk feishu lark").hint("Only if the robot demands one.", "机器人设置了关键词时才需要。"),
 			field("token", asPassword, "Token or key", "令牌或 Key").only("telegram ntfy bark serverchan"),
+			field("stream", asText, "Stream key", "流的键名").only("redis"),
 			field("chat_id", asText, "Chat ID", "Chat ID").like("-1001234567890").only("telegram"),
 			field("topic", asText, "Topic", "主题").only("ntfy"),
 			field("host", asText, "SMTP server", "SMTP 服务器").like("smtp.qq.com").only("email").of(verbatim("smtp.qq.com", "smtp.163.com", "smtp.gmail.com", "smtp.office365.com")...),

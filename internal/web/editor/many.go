@@ -13,6 +13,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/describe"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/setup"
 	"plfm-radar/internal/store"
 )
 
@@ -181,19 +182,20 @@ func nameFor(address string) string {
 
 // templateFrom takes the best proposal that reads the page itself, since another page has another feed.
 func (p *manyPage) templateFrom(ctx context.Context, t *config.Target) (radar.Fields, bool) {
-	page, found := p.ed.replies.find(t.Request.Key())
-	if !found || page.proposals == nil {
-		var err error
-		if page, err = p.ed.survey(ctx, t.Request); err != nil {
-			p.complain(problem{Phrase: radar.Say("Line %d: %s", "第 %d 行：%s", p.places[0], radar.Explain(err))})
-			return nil, false
-		}
+	page, err := p.ed.fetch(ctx, t.Request, replyLife)
+	var survey setup.Survey
+	if err == nil {
+		survey, err = p.ed.surveyor().Examine(page.doc, t.Request, "")
 	}
-	if !page.warning.IsZero() {
-		p.Notes = append(p.Notes, page.warning)
+	if err != nil {
+		p.complain(problem{Phrase: radar.Say("Line %d: %s", "第 %d 行：%s", p.places[0], radar.Explain(err))})
+		return nil, false
 	}
-	for _, proposal := range page.proposals {
-		if proposal.Request.URL == t.Request.URL && proposal.Settings.Get("preset").IsNull() {
+	if !survey.Warning.IsZero() {
+		p.Notes = append(p.Notes, survey.Warning)
+	}
+	for _, proposal := range survey.Proposals {
+		if proposal.Request.URL == t.Request.URL {
 			return without(proposal.Settings, "id", "name", "url"), true
 		}
 	}

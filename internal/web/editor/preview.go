@@ -93,6 +93,9 @@ func (p *targetPage) describe(ctx context.Context, t *config.Target) {
 		p.Notes = append(p.Notes, radar.Say("This target has no address, so there is nothing to preview.", "这个目标没有网址，无法预览。"))
 		return
 	}
+	if p.settings.Get("url").IsNull() {
+		p.Control("url").Example = t.Link // the preset's or the template's
+	}
 	looked, _ := p.ed.replies.find(p.Values.Get("looked"))
 	for i, proposal := range looked.proposals {
 		p.Choices = append(p.Choices, way{proposal.Why, p.Values.Get("chosen") == strconv.Itoa(i)})

@@ -108,6 +108,9 @@ func (ed *editor) survey(ctx context.Context, request fetch.Request) (reply, err
 	if err != nil {
 		return reply{}, err
 	}
+	if best := survey.Proposals[0]; !best.Settings.Get("preset").IsNull() {
+		request = best.Request // what was fetched is the preset's address
+	}
 	r := newReply(request, survey.Document)
 	for _, p := range survey.Proposals {
 		// A result would keep the whole parsed page in memory.

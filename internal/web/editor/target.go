@@ -149,7 +149,11 @@ func (p *targetPage) id(ctx context.Context) string {
 	if id := cmp.Or(p.ID, p.settings.Get("id").String(), p.made); id != "" {
 		return id
 	}
-	p.made = p.ed.surveyor().FreeID(p.settings.Get("url").String(), p.ed.usedIDs(ctx)...)
+	used := p.ed.usedIDs(ctx)
+	p.made = p.ed.surveyor().FreeID(p.settings.Get("url").String(), used...)
+	if preset := p.settings.Get("preset").String(); preset != "" {
+		p.made = freeID(preset, p.made, func(id string) bool { return slices.Contains(used, id) })
+	}
 	return p.made
 }
 
@@ -165,21 +169,29 @@ var readingKeys = append([]string{"select", "preset"}, pickedKeys...)
 // wantsProposal reports whether a new target has an address that was not looked at, and no word from the user on how to read it.
 func (p *targetPage) wantsProposal(action string) bool {
 	proposed := p.Values.Get("proposed")
-	if !p.New() || proposed == p.settings.Get("url").String() || !p.settings.Get("use").IsNull() {
+	if !p.New() || proposed == sourceOf(p.settings) || !p.settings.Get("use").IsNull() {
 		return false
 	}
 	return len(without(p.settings, readingKeys...)) == len(p.settings) || proposed != "" && action == "preview"
 }
 
+// sourceOf says where a target reads from: its address, or else the preset that brings one.
+func sourceOf(settings radar.Fields) string {
+	return cmp.Or(settings.Get("url").String(), settings.Get("preset").String())
+}
+
 // look surveys the page. A new target takes the best proposal; a saved one is only offered them.
 func (p *targetPage) look(ctx context.Context) error {
-	address := p.settings.Get("url").String()
 	// Only the request matters here, so selectors that are wrong do not stand in the way.
-	plan, err := p.ed.try(ctx, p.draft, without(p.settings, slices.Concat(pickedKeys, wholePageKeys, listKeys, []string{"when"})...), p.id(ctx))
+	request := without(p.settings, slices.Concat(pickedKeys, wholePageKeys, listKeys, []string{"when"})...)
+	if p.New() && !request.Get("url").IsNull() {
+		request = without(request, "preset") // it was proposed for an earlier address
+	}
+	plan, err := p.ed.try(ctx, p.draft, request, p.id(ctx))
 	if plan == nil {
 		return err
 	}
-	p.Values.Set("proposed", address)
+	p.Values.Set("proposed", sourceOf(p.settings))
 	page, err := p.ed.survey(ctx, plan.Named(p.id(ctx))[0].Request)
 	if err != nil {
 		p.failed(err)
@@ -187,7 +199,7 @@ func (p *targetPage) look(ctx context.Context) error {
 	}
 	p.Values.Set("looked", page.token)
 	p.Values.Del("chosen")
-	if p.New() && p.settings.Get("use").IsNull() {
+	if p.New() && p.settings.Get("use").IsNull() && !p.settings.Get("url").IsNull() {
 		p.choose("0")
 	}
 	return nil
@@ -217,14 +229,14 @@ func (p *targetPage) choose(number string) {
 		p.Values.Set("named", proposed.Get("name").String())
 	}
 	p.set(merge(settings, proposed))
-	p.Values.Set("proposed", proposed.Get("url").String())
+	p.Values.Set("proposed", sourceOf(proposed))
 	p.Values.Set("chosen", number)
 }
 
 var tooOld = radar.Say("The page was fetched too long ago. Look at it again, then try once more.", "页面是较早前抓取的，请重新抓取后再试。")
 
 func (p *targetPage) set(settings radar.Fields) {
-	p.settings = settings
+	p.settings, p.made = settings, ""
 	p.fill(settings)
 }
 
@@ -233,8 +245,12 @@ func (p *targetPage) store(ctx context.Context, t *config.Target) (radar.Phrase,
 	news, settings := radar.Say("Saved.", "已保存。"), p.settings
 	if p.New() {
 		noise, remark := p.ed.quieten(ctx, t)
-		for _, list := range noise {
-			settings = extend(settings, list.Name, textsOf(list.Value)...)
+		if lines := textsOf(noise.Get("ignore_lines")); lines != nil {
+			settings = extend(settings, "ignore_lines", slices.Concat(t.Rules.IgnoreLines, lines)...)
+		}
+		var err error
+		if settings, err = p.ed.ignoring(ctx, settings, t, textsOf(noise.Get("ignore_fields"))...); err != nil {
+			return radar.Phrase{}, err
 		}
 		news = radar.Say("Now watching %s.%s", "已开始监测 %s。%s", t.Name, remark)
 	}

@@ -217,3 +217,13 @@ func TestBacktestUsesTheUnsavedRules(t *testing.T) {
 	}
 	r.wantStored(target, "a", "alert_on", "")
 }
+
+func TestAKnownAddressTakesItsPreset(t *testing.T) {
+	r := start(t, loopback)
+	r.publish("/api/s", `{"status": "success", "id": "port", "updatedTime": 1, "items": [{"id": "1", "title": "Storm warning", "url": "https://port.example/1"}]}`)
+	r.get("/targets/new").press("look", "url", "SITE/api/s?id=port").shows("#preview .rows", "Storm warning").shows(".ways", "preset newsnow").press("save")
+	r.wantStored(target, "newsnow", "preset", "newsnow")
+	if got := r.requests(); got != "/api/s /api/s" {
+		t.Errorf("the site was asked for %q, want two looks", got)
+	}
+}
