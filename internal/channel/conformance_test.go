@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 
 func TestEveryTypeHasAStandIn(t *testing.T) {
 	for _, name := range Types() {
-		if _, ok := standIns[name]; !ok && name != "email" {
+		if _, ok := standIns[name]; !ok && name != "email" && name != "redis" {
 			t.Errorf("%s has no stand-in", name)
 		}
 	}

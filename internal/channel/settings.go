@@ -14,7 +14,7 @@ import (
 
 // Settings are a channel's type and what its service needs. Each type uses a few of them.
 type Settings struct {
-	Type     string                  `json:"type,omitempty" jsonschema:"The service: webhook, dingtalk, wecom, feishu, lark, slack, telegram, discord, ntfy, bark, serverchan or email."`
+	Type     string                  `json:"type,omitempty" jsonschema:"The service: webhook, dingtalk, wecom, feishu, lark, slack, telegram, discord, ntfy, bark, serverchan, email or redis."`
 	URL      radar.Secret            `json:"url,omitempty" jsonschema:"The robot's or webhook's address; for Telegram, ntfy, Bark and ServerChan, a server other than the public one."`
 	Secret   radar.Secret            `json:"secret,omitempty" jsonschema:"The signing secret of a webhook or of a DingTalk or Feishu robot."`
 	Token    radar.Secret            `json:"token,omitempty" jsonschema:"The Telegram bot token, ntfy access token, Bark device key or ServerChan SendKey."`
@@ -25,6 +25,8 @@ type Settings struct {
 	Topic    radar.Secret            `json:"topic,omitempty" jsonschema:"The ntfy topic."`
 	Headers  map[string]radar.Secret `json:"headers,omitempty" jsonschema:"Extra HTTP headers for a webhook."`
 	Template radar.Secret            `json:"template,omitempty" jsonschema:"A Go template over id, level, title, text and events that replaces the webhook's body."`
+	Stream   string                  `json:"stream,omitempty" jsonschema:"The key of the Redis stream."`
+	MaxLen   int                     `json:"max_len,omitempty" jsonschema:"Trim the Redis stream to about this many entries, read or not."`
 	Host     string                  `json:"host,omitempty" jsonschema:"The SMTP server's name."`
 	Port     int                     `json:"port,omitempty" jsonschema:"The SMTP server's port; by default 465, or 587 with starttls and 25 with none."`
 	TLS      string                  `json:"tls,omitempty" jsonschema:"How mail is encrypted: implicit, starttls or none; by default implicit on port 465 and starttls on any other."`

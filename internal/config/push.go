@@ -7,6 +7,7 @@ import (
 
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/redisdial"
 )
 
 // Push is how documents reach a target of the kind push.
@@ -32,6 +33,7 @@ func (c *compiler) push(check checker, spec targetSpec, t *Target) {
 		return
 	}
 	t.Push, t.Source, t.RequestKey = &Push{Secret: spec.Secret}, string(radar.KindPush), t.ID
+	t.Request.Trusted = trusted(t.Origin)
 	if spec.Link != "" && check.address(spec.Link, "link") != nil {
 		t.Link = spec.Link
 	}
@@ -46,8 +48,11 @@ func (c *compiler) push(check checker, spec targetSpec, t *Target) {
 	}
 	t.Push.Stream = *spec.Stream
 	t.Push.Stream.Group = cmp.Or(spec.Stream.Group, "radar-"+t.ID)
-	if scheme, _, _ := strings.Cut(spec.Stream.URL.Reveal(), "://"); scheme != "redis" && scheme != "rediss" || spec.Stream.Key == "" {
-		check.fail(radar.At("stream"), "stream takes a url that starts with redis:// or rediss://, and a key")
+	if err := redisdial.Check(spec.Stream.URL); err != nil {
+		check.fail(radar.At("stream", "url"), "%v", err)
+	}
+	if spec.Stream.Key == "" {
+		check.fail(radar.At("stream"), "stream needs a key")
 	}
 	if !trusted(t.Origin) {
 		c.refusePrivate(check, spec.Stream.URL.Reveal(), "stream", "url")

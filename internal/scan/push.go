@@ -73,3 +73,23 @@ func (r *run) listen(ctx context.Context) (result Result, err error) {
 	recorded.DueAt = result.DueAt
 	return recorded, err
 }
+
+// SourceFailed records that a push target's stream cannot be read, as a failed fetch would be.
+func (s *Scanner) SourceFailed(ctx context.Context, job Job, cause radar.Phrase) error {
+	r, err := s.begin(ctx, job)
+	if err == nil {
+		r.failed(cause, nil)
+		_, err = r.finish(ctx)
+	}
+	return err
+}
+
+// SourceIsBack ends what SourceFailed began, without waiting for a document.
+func (s *Scanner) SourceIsBack(ctx context.Context, job Job) error {
+	r, err := s.begin(ctx, job)
+	if err == nil && r.status.Failures > 0 {
+		r.succeeded()
+		_, err = r.finish(ctx)
+	}
+	return err
+}

@@ -41,10 +41,10 @@ func FreePort() (string, error) {
 
 // Start runs a shell script that starts a server in the background, in a fresh
 // folder $PWD. When the result is closed, or the test process ends in any way,
-// the server gets SIGQUIT and the folder is removed. As root it runs as nobody,
+// the server gets SIGINT and the folder is removed. As root it runs as nobody,
 // since PostgreSQL insists.
 func Start(script string, args ...string) (io.Closer, error) {
-	argv := append([]string{"sh", "-c", `cd "$(mktemp -d)" || exit; ` + script + ` read _; kill -QUIT $!; wait; rm -rf "$PWD"`, "sh"}, args...)
+	argv := append([]string{"sh", "-c", `cd "$(mktemp -d)" || exit; ` + script + ` read _; kill -INT $!; wait; rm -rf "$PWD"`, "sh"}, args...)
 	if os.Geteuid() == 0 {
 		argv = append([]string{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "env", "-u", "TMPDIR"}, argv...)
 	}

@@ -77,7 +77,7 @@ func TestCountsByLocalDayAndGroup(t *testing.T) {
 		}
 		check("at once", read(stats.Options{}))
 		w.Wait(47 * time.Hour)
-		w.Must(w.Store.Tidy(t.Context(), w.Now, w.Plan().Zone))
+		w.Must(w.Store.Tidy(t.Context(), w.Now, w.Plan().Zone, w.Plan().Retention))
 		check("once some scans are daily totals", read(stats.Options{}))
 
 		want.Rows, want.Total = want.Rows[3:], want.Rows[3].Counts

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	_ "github.com/jackc/pgx/v5/stdlib" // registers "pgx"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
 	_ "modernc.org/sqlite" // registers "sqlite"
@@ -39,8 +38,8 @@ type searchDialect struct {
 }
 
 // fts5 keeps neither the text nor the positions of its words, which are already cut and folded.
-func fts5(table, options string) string {
-	return "CREATE VIRTUAL TABLE " + table + " USING fts5(words, content='', detail=none, tokenize=ascii, " + options + ");"
+func fts5(table string) string {
+	return "CREATE VIRTUAL TABLE " + table + " USING fts5(words, content='', detail=none, tokenize=ascii, contentless_delete=1);"
 }
 
 // gin keeps its list of unsorted entries short, since every search reads all of it.
@@ -52,7 +51,7 @@ func gin(table string) string {
 var sqlite = dialect{
 	name: goose.DialectSQLite3,
 	types: strings.NewReplacer("{{id}}", "INTEGER PRIMARY KEY AUTOINCREMENT", "{{blob}}", "BLOB", "{{clustered}}", "WITHOUT ROWID",
-		"{{event_words}}", fts5("event_words", "columnsize=0"), "{{item_words}}", fts5("item_words", "contentless_delete=1")),
+		"{{event_words}}", fts5("event_words"), "{{item_words}}", fts5("item_words")),
 	search:   searchDialect{match: "w.{{index}} MATCH ?", and: " AND ", or: " OR "},
 	begin:    []string{"BEGIN IMMEDIATE"},
 	open:     openSQLite,
@@ -105,23 +104,23 @@ func openSQLite(path string) (writers, readers *sql.DB, err error) {
 	return writers, readers, nil
 }
 
-func openPostgres(address string) (writers, readers *sql.DB, err error) {
-	if _, err := url.Parse(address); err != nil {
-		return nil, nil, errors.New("the postgres:// address is malformed; a password with signs such as @, / or # must be percent-encoded")
-	}
-	db, err := sql.Open("pgx", address)
-	if err != nil {
-		return nil, nil, err
-	}
-	db.SetMaxOpenConns(6)
-	db.SetMaxIdleConns(6)
-	return db, db, nil
-}
-
-func (d dialect) migrate(ctx context.Context, db *sql.DB) error {
+func (d dialect) migrate(ctx context.Context, db *sql.DB, database string) error {
 	provider, err := d.provider(db)
 	if err != nil {
 		return err
+	}
+	// A database that is not yet set up has no version to read.
+	stored, known, err := provider.GetVersions(ctx)
+	switch {
+	case err != nil:
+	case stored > known:
+		return fmt.Errorf("a newer release wrote it (format %d, and this one reads up to %d); upgrade radar", stored, known)
+	case stored == known:
+		return nil
+	case stored > 0 && d.name == goose.DialectSQLite3:
+		if err := backUpBeforeUpgrade(ctx, db, fmt.Sprintf("%s.format-%d.bak", database, stored)); err != nil {
+			return err
+		}
 	}
 	// SQLite has no lock for migrating. The loser of a race fails, and then finds the work done.
 	for range 3 {
@@ -129,14 +128,18 @@ func (d dialect) migrate(ctx context.Context, db *sql.DB) error {
 			break
 		}
 	}
-	if err != nil {
-		return err
-	}
-	stored, known, err := provider.GetVersions(ctx)
-	if err == nil && stored > known {
-		return fmt.Errorf("a newer release wrote it (format %d, and this one reads up to %d); upgrade radar", stored, known)
-	}
 	return err
+}
+
+// backUpBeforeUpgrade keeps the way back to the release before. A copy from an earlier try stays as it is.
+func backUpBeforeUpgrade(ctx context.Context, db *sql.DB, path string) error {
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
+	if err := writeWhole(path, func(partial string) error { return vacuumInto(ctx, db, partial) }); err != nil {
+		return fmt.Errorf("it is not upgraded, because no backup could be made: %w", err)
+	}
+	return nil
 }
 
 func (d dialect) provider(db *sql.DB) (*goose.Provider, error) {
@@ -156,7 +159,7 @@ func (d dialect) provider(db *sql.DB) (*goose.Provider, error) {
 		options = append(options, goose.WithGoMigrations(goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: up}, nil)))
 	}
 	if d.name == goose.DialectPostgres {
-		locker, err := lock.NewPostgresSessionLocker()
+		locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
 		if err != nil {
 			return nil, err
 		}

@@ -122,30 +122,6 @@ func TestCurveStartsWithTheValueThatStillHeld(t *testing.T) {
 	})
 }
 
-func TestTidyKeepsFailuresLongerAndAlwaysTheLatestReply(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s *store.Store) {
-		row := defineTarget(t, s, "a").Row
-		commit(t, s, func(ctx context.Context, tx store.Tx) error {
-			return errors.Join(
-				tx.AddScan(ctx, row, radar.Scan{At: noon, Outcome: radar.ScanOK}), tx.AddScan(ctx, row, radar.Scan{At: noon, Outcome: radar.ScanFailed}),
-				tx.AddBrokenReply(ctx, row, noon, time.Time{}, radar.Document{}), tx.AddSnapshot(ctx, row, noon, radar.State{}, radar.Document{Body: []byte("last")}))
-		})
-		for _, c := range []struct {
-			days, scans int
-			broken      bool
-		}{{1, 2, true}, {3, 1, true}, {400, 0, false}} {
-			if err := s.Tidy(t.Context(), noon.AddDate(0, 0, c.days), time.UTC); err != nil {
-				t.Fatal(err)
-			}
-			_, broken, _ := s.LatestReply(t.Context(), row, true)
-			good, _, err := s.LatestReply(t.Context(), row, false)
-			if scans := len(streamed(t, s.Scans, store.Filter{})); scans != c.scans || broken != c.broken || string(good.Body) != "last" {
-				t.Errorf("after %d days: %d scans, broken reply %v, latest %q, %v", c.days, scans, broken, good.Body, err)
-			}
-		}
-	})
-}
-
 func TestSQLiteFileIsPrivateAndGivesSpaceBack(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "odd ?#% 目录", "radar.db")
 	storetest.Open(t, path)

@@ -16,7 +16,7 @@ CREATE TABLE counters (
     name  TEXT PRIMARY KEY,
     value BIGINT NOT NULL
 );
-INSERT INTO counters (name, value) VALUES ('plan', 0), ('schedule', 0);
+INSERT INTO counters (name, value) VALUES ('plan', 0), ('schedule', 0), ('thinned', 0), ('series visited', 0);
 
 -- Random keys that the installation makes for itself, such as the one that signs links.
 CREATE TABLE secrets (
@@ -126,6 +126,7 @@ CREATE TABLE items (
     raw        {{blob}} NOT NULL,
     UNIQUE (target_id, key_hash)
 );
+CREATE INDEX items_by_departure ON items (left_at, id) WHERE left_at > 0;
 CREATE INDEX items_by_time ON items (first_seen);
 CREATE INDEX items_by_story ON items (repost_of) WHERE repost_of IS NOT NULL;
 

@@ -1,0 +1,51 @@
+package config
+
+import (
+	"errors"
+	"time"
+
+	"plfm-radar/internal/judge"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+type retentionSpec struct {
+	Events      *lifetime `json:"events,omitempty" jsonschema:"Default forever."`
+	Series      *lifetime `json:"series,omitempty" jsonschema:"Default forever."`
+	ThinAfter   *lifetime `json:"thin_after,omitempty" jsonschema:"The age from which series other than prices keep only their hourly extremes. Default 30d."`
+	Snapshots   *lifetime `json:"snapshots,omitempty" jsonschema:"A target's latest is always kept. Default 365d."`
+	Items       *lifetime `json:"items,omitempty" jsonschema:"How long after leaving the page an item is archived. Default 30d."`
+	Replies     *lifetime `json:"replies,omitempty" jsonschema:"When a raw reply is archived. Default 30d."`
+	Alerts      *lifetime `json:"alerts,omitempty" jsonschema:"For alerts that were sent. Default 365d."`
+	Scans       *lifetime `json:"scans,omitempty" jsonschema:"When good scans become daily totals. Default 48h."`
+	FailedScans *lifetime `json:"failed_scans,omitempty" jsonschema:"When failed and broken scans do. Default 30d."`
+}
+
+// lifetime is a duration, or 0 for "forever".
+type lifetime duration
+
+func (l *lifetime) UnmarshalText(text []byte) error {
+	if word := typed(string(text)); word == "forever" || word == "never" {
+		return nil
+	}
+	err := (*duration)(l).UnmarshalText(text)
+	if err == nil && time.Duration(*l) < time.Hour {
+		return errors.New("write an hour at least, such as 30d, or forever")
+	}
+	return err
+}
+
+func (r retentionSpec) compile(check checker) store.Retention {
+	const day = 24 * time.Hour
+	or := func(l *lifetime, days time.Duration) time.Duration { return (*duration)(l).or(days * day) }
+	keep := store.Retention{
+		Events: or(r.Events, 0), Series: or(r.Series, 0), ThinAfter: or(r.ThinAfter, 30), Snapshots: or(r.Snapshots, 365), Items: or(r.Items, 30),
+		Replies: or(r.Replies, 30), Alerts: or(r.Alerts, 365), Scans: or(r.Scans, 2), FailedScans: or(r.FailedScans, 30),
+	}
+	for name, kept := range map[string]time.Duration{"events": keep.Events, "items": keep.Items} {
+		if kept > 0 && kept < judge.BaselineSpan {
+			check.warn(radar.At("retention", name), "reposts, scores and the weekly report look back 7 days, further than retention.%s keeps", name)
+		}
+	}
+	return keep
+}

@@ -1,0 +1,127 @@
+package push_test
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"plfm-radar/internal/engine"
+	"plfm-radar/internal/engine/enginetest"
+	"plfm-radar/internal/push"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/redisdial/redistest"
+	"plfm-radar/internal/store"
+)
+
+func sum(key, message string) []byte {
+	mac := hmac.New(sha256.New, []byte(key))
+	mac.Write([]byte(message))
+	return mac.Sum(nil)
+}
+
+func changes(t *testing.T, e *engine.Engine) (told string) {
+	t.Helper()
+	err := e.Store.Events(t.Context(), store.Filter{}, func(event radar.Event) error {
+		if event.Type == radar.Modified {
+			told += " " + event.New.String()
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.TrimSpace(told)
+}
+
+func TestSignedWebhooks(t *testing.T) {
+	const secret = "whsec_a2V5" // the key is "key"
+	e := enginetest.Open(t, `targets: [{id: ci, kind: push, secret: `+secret+`, fields: {status: $.status}}]`)
+	mux := http.NewServeMux()
+	mux.Handle(push.Pattern, push.Receiver{Live: e.Live, Scanner: e.Scanner})
+	status := func(word string) string { return `{"status":"` + word + `"}` }
+	standard := func(key, id, body string, age time.Duration) []string {
+		stamp := strconv.FormatInt(time.Now().Add(-age).Unix(), 10)
+		return []string{body, "Webhook-Id", id, "Webhook-Timestamp", stamp, "Webhook-Signature", "v1,b2xk v1," + base64.StdEncoding.EncodeToString(sum(key, id+"."+stamp+"."+body))}
+	}
+	github := func(body string, headers ...string) []string {
+		return append([]string{body, "X-Hub-Signature-256", "sha256=" + hex.EncodeToString(sum(secret, body))}, headers...)
+	}
+	for i, c := range []struct {
+		request []string
+		want    int
+	}{
+		{standard("key", "1", status("green"), 0), 200},
+		{standard("key", "2", status("red"), 0), 200},
+		{standard("key", "1", status("green"), 0), 200}, // a late repeat
+		{standard("guess", "3", status("forged"), 0), 401},
+		{standard("key", "4", status("replayed"), time.Hour), 401},
+		{[]string{status("unsigned")}, 401},
+		{github(`{"zen":"hello"}`, "X-GitHub-Event", "ping"), 200},
+		{github("payload="+url.QueryEscape(status("blue")), "Content-Type", "application/x-www-form-urlencoded"), 200},
+		{github("nonsense"), 422},
+	} {
+		request, reply := httptest.NewRequest(http.MethodPost, "/push/ci", strings.NewReader(c.request[0])), httptest.NewRecorder()
+		for h := 1; h < len(c.request); h += 2 {
+			request.Header.Set(c.request[h], c.request[h+1])
+		}
+		if mux.ServeHTTP(reply, request); reply.Code != c.want {
+			t.Errorf("request %d got %d %s", i, reply.Code, reply.Body)
+		}
+	}
+	if got := changes(t, e); got != "red blue" {
+		t.Errorf("the status went through %q", got)
+	}
+}
+
+func TestAStreamIsReadThroughCrashesAndRestarts(t *testing.T) {
+	server := redistest.Start(t)
+	e := enginetest.Open(t, fmt.Sprintf(`targets: [{id: in, kind: push, stream: {url: %q, key: s}, fields: {status: $.status}}]`, server.URL))
+	await := func(want string) {
+		t.Helper()
+		for deadline := time.Now().Add(time.Minute); changes(t, e) != want; time.Sleep(20 * time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatalf("the status went through %q, want %q", changes(t, e), want)
+			}
+		}
+	}
+	// Another consumer took two entries an hour ago, and died.
+	server.Do("XGROUP", "CREATE", "s", "radar-in", "0", "MKSTREAM")
+	first, second := server.Do("XADD", "s", "*", "status", "a"), server.Do("XADD", "s", "*", "data", `{"status":"b"}`)
+	server.Do("XREADGROUP", "GROUP", "radar-in", "dead", "STREAMS", "s", ">")
+	server.Do("XCLAIM", "s", "radar-in", "dead", 0, first, second, "IDLE", time.Hour.Milliseconds())
+	server.Do("XADD", "s", "*", "data", "not JSON")
+	server.Do("XADD", "s", "*", "event", `{"status":"c"}`)
+
+	ctx, stop := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	running.Go(func() { push.Receiver{Live: e.Live, Scanner: e.Scanner}.Consume(ctx) })
+	defer running.Wait()
+	defer stop()
+	await("b c")
+	if aside := fmt.Sprintf("%s", server.Do("XRANGE", "s:unreadable", "-", "+")); !strings.Contains(aside, "radar_error") || !strings.Contains(aside, "not JSON") {
+		t.Errorf("set aside: %s", aside)
+	}
+
+	server.Do("CLIENT", "KILL", "TYPE", "normal")
+	server.Do("XADD", "s", "*", "status", "d")
+	await("b c d")
+	if pending := server.Do("XPENDING", "s", "radar-in").([]any)[0].(int64); pending > 1 { // the last may be on its way
+		t.Errorf("%d entries are not acknowledged", pending)
+	}
+
+	server.Stop()
+	server.Resume()
+	server.Do("XADD", "s", "*", "status", "e")
+	await("b c d e")
+}

@@ -1,0 +1,108 @@
+// Package push takes documents for push targets: signed webhooks, and entries of Redis streams.
+package push
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan"
+)
+
+// maxSkew is how far a Standard Webhooks timestamp may be from our clock.
+const maxSkew = 5 * time.Minute
+
+// Receiver records what arrives for push targets.
+type Receiver struct {
+	Live    *config.Live
+	Scanner *scan.Scanner
+}
+
+// Pattern is the route that a Receiver serves.
+const Pattern = "POST /push/{id}"
+
+// ServeHTTP answers only once the document is stored, so a sender that hears 2xx may forget it.
+func (r Receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	plan := r.Live.Plan()
+	t := plan.Target(request.PathValue("id"))
+	if t == nil || t.Push == nil || t.Push.Secret == "" {
+		http.Error(w, "there is no push target with a secret under this id", http.StatusNotFound)
+		return
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, request.Body, fetch.MaxBody))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		http.Error(w, "the document is over the limit of 20 MiB", http.StatusRequestEntityTooLarge)
+		return
+	}
+	receipt, signed := verify(t.Push.Secret.Reveal(), request.Header, body, time.Now())
+	if err != nil || !signed {
+		http.Error(w, "the signature is missing or wrong, or its timestamp is over 5 minutes off", http.StatusUnauthorized)
+		return
+	}
+	if request.Header.Get("X-GitHub-Event") == "ping" {
+		return // GitHub's greeting has none of the fields, and would break the target
+	}
+	result, err := r.take(request.Context(), scan.Job{Plan: plan, Target: t}, document(t, request.Header.Get("Content-Type"), body), receipt)
+	switch {
+	case errors.Is(err, scan.ErrRepeat):
+	case errors.Is(err, errStopped):
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	case err != nil:
+		r.Scanner.Log.Error("cannot record a pushed document", "target", t.ID, "error", err)
+		http.Error(w, "the document could not be stored; send it again", http.StatusServiceUnavailable)
+	case result.Outcome == radar.ScanBroken:
+		http.Error(w, result.Error.EN, http.StatusUnprocessableEntity)
+	}
+}
+
+// document unwraps the form in which GitHub can send its JSON.
+func document(t *config.Target, contentType string, body []byte) radar.Document {
+	if strings.HasPrefix(contentType, "application/x-www-form-urlencoded") && strings.HasPrefix(string(body[:min(len(body), 8)]), "payload=") {
+		if form, err := url.ParseQuery(string(body)); err == nil {
+			contentType, body = "application/json", []byte(form.Get("payload"))
+		}
+	}
+	return radar.Document{URL: t.Link, ContentType: contentType, Body: body}
+}
+
+// verify checks a signature of either kind, and returns the sender's id for the delivery.
+func verify(secret string, header http.Header, body []byte, now time.Time) (receipt string, ok bool) {
+	if given, found := strings.CutPrefix(header.Get("X-Hub-Signature-256"), "sha256="); found {
+		sum, err := hex.DecodeString(given)
+		return header.Get("X-GitHub-Delivery"), err == nil && hmac.Equal(sum, mac([]byte(secret), "", body))
+	}
+	id, stamp := header.Get("Webhook-Id"), header.Get("Webhook-Timestamp")
+	seconds, err := strconv.ParseInt(stamp, 10, 64)
+	if err != nil || id == "" || now.Sub(time.Unix(seconds, 0)).Abs() > maxSkew {
+		return "", false
+	}
+	key := []byte(secret)
+	if encoded, prefixed := strings.CutPrefix(secret, "whsec_"); prefixed {
+		if decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "=")); err == nil && len(decoded) > 0 {
+			key = decoded
+		}
+	}
+	want := "v1," + base64.StdEncoding.EncodeToString(mac(key, id+"."+stamp+".", body))
+	for given := range strings.FieldsSeq(header.Get("Webhook-Signature")) {
+		ok = ok || hmac.Equal([]byte(given), []byte(want))
+	}
+	return id, ok
+}
+
+func mac(key []byte, prefix string, body []byte) []byte {
+	hash := hmac.New(sha256.New, key)
+	hash.Write([]byte(prefix))
+	hash.Write(body)
+	return hash.Sum(nil)
+}

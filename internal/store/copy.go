@@ -1,0 +1,237 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"plfm-radar/internal/radar"
+)
+
+// Copied says how many rows of a table both databases hold after a copy.
+type Copied struct {
+	Table string
+	Rows  int64
+}
+
+// ErrNotEmpty is CopyTo's answer for a database that already has a history.
+var ErrNotEmpty = errors.New("the other database already holds targets; copying needs an empty one")
+
+// Backup writes a consistent copy to a new SQLite file, while others go on using the database.
+func (s *Store) Backup(ctx context.Context, path string) error {
+	if _, err := os.Stat(path); err == nil {
+		return fmt.Errorf("%s already exists, and is left as it is", path)
+	}
+	return writeWhole(path, func(partial string) error {
+		if s.writer.engine.name == sqlite.name {
+			return vacuumInto(ctx, s.writers, partial)
+		}
+		to, err := Open(ctx, partial)
+		if err != nil {
+			return err
+		}
+		_, err = s.CopyTo(ctx, to)
+		return errors.Join(err, to.Close())
+	})
+}
+
+func vacuumInto(ctx context.Context, db *sql.DB, path string) error {
+	_, err := db.ExecContext(ctx, `VACUUM INTO $1`, path)
+	return err
+}
+
+// writeWhole has a private file filled under another name, so that a half-written one is never taken for a backup.
+func writeWhole(path string, fill func(partial string) error) error {
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".partial-")
+	if err != nil {
+		return err
+	}
+	if err = file.Close(); err == nil {
+		err = fill(file.Name())
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return os.Rename(file.Name(), path)
+}
+
+var tableDefinition = regexp.MustCompile(`CREATE TABLE (\w+) \(\s*(id +\{\{id\}\})?`)
+
+// CopyTo copies everything, as of one moment, into an empty database of either
+// engine, and checks every table's count. It happens whole or not at all.
+func (s *Store) CopyTo(ctx context.Context, to *Store) (copied []Copied, err error) {
+	options := &sql.TxOptions{ReadOnly: true}
+	if s.writer.engine.name == postgres.name {
+		options.Isolation = sql.LevelRepeatableRead
+	}
+	source, err := s.readers.BeginTx(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = source.Rollback() }() // it only read
+	destination, err := to.writers.BeginTx(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = destination.Rollback() }() // nothing, once committed
+	c := copier{source, Tx{Reader{&statements{prepare: destination.PrepareContext}}}, to.writer.engine.name == postgres.name}
+	if found, err := c.to.one(ctx, `SELECT 1 FROM targets LIMIT 1`, nil, new(int)); err != nil || found {
+		return nil, errors.Join(err, ErrNotEmpty)
+	}
+	// The migrations name the tables, in an order in which each comes after those that it refers to.
+	files, err := migrations.ReadDir("migrations")
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		script, err := migrations.ReadFile("migrations/" + file.Name())
+		if err != nil {
+			return nil, err
+		}
+		for _, match := range tableDefinition.FindAllStringSubmatch(string(script), -1) {
+			rows, err := c.table(ctx, match[1], match[2] != "")
+			if err != nil {
+				return nil, fmt.Errorf("table %s: %w", match[1], err)
+			}
+			copied = append(copied, Copied{match[1], rows})
+		}
+	}
+	if err := c.to.reindex(ctx); err != nil {
+		return nil, err
+	}
+	return copied, destination.Commit()
+}
+
+type copier struct {
+	from       *sql.Tx
+	to         Tx
+	toPostgres bool
+}
+
+func (c copier) table(ctx context.Context, name string, numbered bool) (count int64, err error) {
+	if err := c.to.run(ctx, `DELETE FROM `+name); err != nil { // a new database has its counters
+		return 0, err
+	}
+	if count, err = c.rows(ctx, name); err != nil {
+		return 0, err
+	}
+	var here, there int64
+	if err := c.from.QueryRowContext(ctx, `SELECT COUNT(*) FROM `+name).Scan(&here); err != nil {
+		return 0, err
+	}
+	if _, err := c.to.one(ctx, `SELECT COUNT(*) FROM `+name, nil, &there); err != nil {
+		return 0, err
+	}
+	if here != count || there != count {
+		return 0, fmt.Errorf("%d rows became %d", here, there)
+	}
+	if numbered && c.toPostgres {
+		_, err = c.to.one(ctx, `SELECT setval(pg_get_serial_sequence('`+name+`', 'id'), COALESCE(MAX(id), 0) + 1, false) FROM `+name, nil, new(int64))
+	}
+	return count, err
+}
+
+func (c copier) rows(ctx context.Context, table string) (count int64, err error) {
+	const rowsAtOnce, bytesAtOnce = 50, 4 << 20
+	rows, err := c.from.QueryContext(ctx, `SELECT * FROM `+table)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	columns, err := rows.ColumnTypes()
+	if err != nil {
+		return 0, err
+	}
+	var names []string
+	for _, column := range columns {
+		names = append(names, column.Name())
+	}
+	var values []any
+	size := 0
+	flush := func() error {
+		if len(values) == 0 {
+			return nil
+		}
+		err := c.to.run(ctx, insertion(table, names, len(values)/len(names)), values...)
+		values, size = values[:0], 0
+		return err
+	}
+	for ; rows.Next(); count++ {
+		row, into := make([]any, len(names)), make([]any, len(names))
+		for i := range row {
+			into[i] = &row[i]
+		}
+		if err := rows.Scan(into...); err != nil {
+			return 0, err
+		}
+		for i, value := range row {
+			switch value := value.(type) {
+			case int64:
+				if columns[i].DatabaseTypeName() == "BOOLEAN" { // SQLite keeps these as numbers
+					row[i] = value != 0
+				}
+			case []byte:
+				row[i], size = append([]byte{}, value...), size+len(value) // an empty one must not become NULL
+			}
+		}
+		if values = append(values, row...); len(values) == rowsAtOnce*len(names) || size > bytesAtOnce {
+			if err := flush(); err != nil {
+				return 0, err
+			}
+		}
+	}
+	return count, errors.Join(rows.Err(), flush())
+}
+
+func insertion(table string, columns []string, rows int) string {
+	tuples := make([]string, rows)
+	for row := range tuples {
+		places := make([]string, len(columns))
+		for i := range places {
+			places[i] = "$" + strconv.Itoa(row*len(columns)+i+1)
+		}
+		tuples[row] = "(" + strings.Join(places, ", ") + ")"
+	}
+	return `INSERT INTO ` + table + ` (` + strings.Join(columns, ", ") + `) VALUES ` + strings.Join(tuples, ", ")
+}
+
+// reindex builds the search indexes, which each engine keeps in its own way.
+func (tx Tx) reindex(ctx context.Context) error {
+	const page = 500
+	type owned struct {
+		radar.Event
+		target int64
+	}
+	for last, more := int64(0), true; more; {
+		events, err := all(ctx, tx.statements, selectEvent+`, e.target_id`+fromEvents+` WHERE e.id > $1 ORDER BY e.id LIMIT $2`, list(last, page),
+			func(e *owned) []any { return append(eventColumns(&e.Event), &e.target) })
+		for i := 0; err == nil && i < len(events); i++ {
+			var verdicts []radar.Verdict
+			last = events[i].ID
+			verdicts, err = all(ctx, tx.statements, `SELECT group_name, level FROM verdicts WHERE event_id = $1`, list(last),
+				func(v *radar.Verdict) []any { return list(&v.Group, &v.Level) })
+			if err == nil {
+				err = tx.indexEvent(ctx, events[i].target, &events[i].Event, verdicts)
+			}
+		}
+		if more = len(events) == page; err != nil {
+			return err
+		}
+	}
+	for last, more := int64(0), true; more; {
+		items, err := all(ctx, tx.statements, selectItem+fromItems+` WHERE i.id > $1 ORDER BY i.id LIMIT $2`, list(last, page), itemColumns)
+		for i := 0; err == nil && i < len(items); i++ {
+			last, err = items[i].ID, tx.indexItemText(ctx, items[i].ID, items[i].Fields)
+		}
+		if more = len(items) == page; err != nil {
+			return err
+		}
+	}
+	return nil
+}
