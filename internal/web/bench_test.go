@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -19,7 +20,7 @@ const (
 	benchSpan                 = 90 * 24 * time.Hour
 )
 
-// BenchmarkPages serves each page from 1,000 targets in ten groups and a million events over 90 days. Filling the database takes minutes.
+// BenchmarkPages serves each page from 1,000 targets in ten groups and a million events over 90 days.
 func BenchmarkPages(b *testing.B) {
 	r := crowdedRig(b)
 	alerts, err := r.Store.LatestAlerts(b.Context(), 1)
@@ -69,27 +70,47 @@ func crowdedRig(b *testing.B) *rig {
 	}
 	fillHistory(r)
 	playRanking(r)
+	r.must(r.Store.Tally(b.Context(), r.Plan().Zone)) // as a running radar does every minute
 	return r
 }
 
+// fillHistory writes the first hundredth of the events through the store, and copies those forward in time.
 func fillHistory(r *rig) {
-	const batch = 10_000
+	const copies, sample = 100, benchEvents / 100
 	statuses, err := r.Store.Statuses(r.t.Context())
 	r.must(err)
 	random, began := rand.New(rand.NewPCG(1, 2)), time.Now().Add(-benchSpan)
-	for first := 0; first < benchEvents; first += batch {
-		r.must(r.Store.Write(r.t.Context(), func(ctx context.Context, tx store.Tx) error {
-			for n := first; n < first+batch; n++ {
-				i := 1 + random.IntN(benchTargets-1)
-				e := benchEvent(random, i, n)
-				e.At = began.Add(benchSpan / benchEvents * time.Duration(n))
-				if err := addEvent(ctx, tx, statuses[e.Target].Row, e, fmt.Sprint("g", i%10)); err != nil {
-					return err
-				}
+	r.must(r.Store.Write(r.t.Context(), func(ctx context.Context, tx store.Tx) error {
+		for n := range sample {
+			i := 1 + random.IntN(benchTargets-1)
+			e := benchEvent(random, i, n)
+			e.At = began.Add(benchSpan / benchEvents * time.Duration(n))
+			if err := addEvent(ctx, tx, statuses[e.Target].Row, e, fmt.Sprint("g", i%10)); err != nil {
+				return err
 			}
-			return nil
-		}))
-	}
+		}
+		return nil
+	}))
+	db, err := sql.Open("sqlite", r.Database.Reveal())
+	r.must(err)
+	defer func() { r.must(db.Close()) }()
+	_, err = db.ExecContext(r.t.Context(), fmt.Sprintf(`PRAGMA cache_size = -200000; BEGIN;
+		CREATE TEMP TABLE shifts AS WITH RECURSIVE c (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n + 1 < %[1]d)
+			SELECT n * %[2]d AS ids, n * %[3]d AS ms FROM c;
+		CREATE VIRTUAL TABLE temp.terms USING fts5vocab(main, event_words, instance);
+		CREATE TEMP TABLE texts AS SELECT doc, group_concat(term, ' ') AS words FROM terms GROUP BY doc;
+		INSERT INTO event_words (rowid, words) SELECT doc + ids, words FROM shifts CROSS JOIN texts;
+		INSERT INTO events (id, target_id, at, type, item, field, level, body)
+			SELECT id + ids, target_id, at + ms, type, item, field, level, body FROM shifts CROSS JOIN events;
+		INSERT INTO verdicts (event_id, group_name, level, tags, reason) SELECT event_id + ids, group_name, level, tags, reason FROM shifts CROSS JOIN verdicts;
+		INSERT INTO points SELECT series_id, at + ms, value FROM points CROSS JOIN shifts WHERE at >= %[4]d;
+		INSERT INTO alerts (id, uid, channel, kind, level, title, events, status, attempts, created_at, next_at, sent_at)
+			SELECT id + ids, uid || ids, channel, kind, level, title, 1, status, attempts, created_at + ms, 0, sent_at + ms FROM shifts CROSS JOIN alerts;
+		INSERT INTO deliveries (event_id, channel, group_name, level, topic, status, hold, reminder, note, alert_id)
+			SELECT event_id + ids, channel, group_name, level, topic, status, hold, reminder, note, alert_id + ids FROM shifts CROSS JOIN deliveries;
+		REPLACE INTO event_hours SELECT at / 3600000, MIN(id), MAX(id) FROM events GROUP BY 1;
+		COMMIT`, copies, sample, (benchSpan/copies).Milliseconds(), began.UnixMilli()))
+	r.must(err)
 }
 
 func benchEvent(random *rand.Rand, target, n int) radar.Event {

@@ -24,7 +24,7 @@ var templateFuncs = template.FuncMap{
 
 var chineseKinds = map[radar.Kind]string{
 	radar.KindPage: "网页", radar.KindProduct: "商品", radar.KindJSON: "JSON", radar.KindList: "列表",
-	radar.KindRank: "榜单", radar.KindFeed: "订阅源", "push": "推送",
+	radar.KindRank: "榜单", radar.KindFeed: "订阅源", radar.KindPush: "推送",
 }
 
 // badge is a state in a word. Its tone is a class of the stylesheet.

@@ -45,7 +45,6 @@ func (v visit) funcs() template.FuncMap {
 		"when":  func(t time.Time) string { return v.Time(t, v.now) },
 		"stamp": func(t time.Time) string { return t.In(v.Zone).Format(time.DateTime) },
 		"span":  func(d time.Duration) string { return describe.Span(d).In(v.Language) },
-		"ago":   v.ago,
 		"field": v.Field,
 		"lang":  func() radar.Language { return v.Language },
 		"frame": v.frame,
@@ -58,17 +57,6 @@ func (v visit) static(name string) (string, error) {
 		return "", fmt.Errorf("no static file is named %q", name)
 	}
 	return access.Prefix(v.request) + "/static/" + name + "?v=" + file.digest, nil
-}
-
-func (v visit) ago(t time.Time) string {
-	switch d := v.now.Sub(t); {
-	case d.Abs() < time.Second:
-		return v.Say("now", "现在")
-	case d < 0:
-		return v.Say("in %s", "%s后", describe.Span(-d))
-	default:
-		return v.Say("%s ago", "%s前", describe.Span(d))
-	}
 }
 
 // Path formats a path of the dashboard, escaping each string argument so that it stays one segment or one query value.

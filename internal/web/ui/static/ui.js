@@ -1,6 +1,9 @@
 // Conveniences for every page. All of them work without this script too.
 "use strict";
 
+// On a phone the sections scroll sideways, and the present one may be out of sight.
+for (const link of document.querySelectorAll(".top [aria-current]")) link.parentElement.scrollLeft = link.offsetLeft - innerWidth / 2;
+
 // "/" moves to the search box.
 addEventListener("keydown", (event) => {
   const search = document.querySelector("[role=search] input");
