@@ -1,0 +1,105 @@
+package importer
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// essential are the settings without which a target would ask for something else, or by another route.
+var essential = []string{"url", "preset", "method", "body", "proxy"}
+
+// check has the validator judge all the drafts at once, takes out what it
+// objects to, and asks again. The plan that it returns holds them under passing ids.
+func check(ctx context.Context, live *config.Live, drafts []*draft) (*config.Plan, error) {
+	// Taking one setting out may bring another's fault to light, but not for ever.
+	const mendingRounds = 3
+	prefix := rand.Text()
+	id := func(i int) string { return prefix + strconv.Itoa(i) }
+	bodies := make([]config.Edit, len(drafts))
+	for round := 0; ; round++ {
+		var edits []config.Edit
+		subjects := map[string]int{}
+		for i, d := range drafts {
+			if d.Status == Refused {
+				continue
+			}
+			if bodies[i].Body == "" {
+				bodies[i] = d.edit(id(i))
+			}
+			edits, subjects[fmt.Sprintf("%s %q", store.KindTarget, id(i))] = append(edits, bodies[i]), i
+		}
+		plan, _, err := live.Try(ctx, edits...)
+		if err == nil {
+			for _, i := range subjects {
+				drafts[i].compiled = plan.Named(id(i))[0]
+			}
+			return plan, nil
+		}
+		mistakes, _ := errors.AsType[config.Mistakes](err)
+		faults := map[int]config.Mistakes{}
+		for _, m := range mistakes {
+			if i, ours := subjects[m.Subject]; ours {
+				faults[i] = append(faults[i], m)
+			}
+		}
+		if len(faults) == 0 {
+			return nil, err
+		}
+		for i, own := range faults {
+			drafts[i].mend(own, round < mendingRounds)
+			bodies[i] = config.Edit{}
+		}
+	}
+}
+
+// mend leaves out the settings at fault, or refuses the draft if it cannot do without one.
+func (d *draft) mend(mistakes config.Mistakes, mayDrop bool) {
+	// parts holds, by setting, the elements or members at fault; "" stands for all of it.
+	parts := map[string]map[string]bool{}
+	for _, m := range mistakes {
+		if !mayDrop || len(m.Path) == 0 || slices.Contains(essential, m.Path[0]) || d.settings.Get(m.Path[0]).IsNull() {
+			d.refuse(radar.Verbatim(m.Message))
+			return
+		}
+		key, part := m.Path[0], ""
+		if len(m.Path) > 1 {
+			part = m.Path[1]
+		}
+		if parts[key] == nil {
+			parts[key] = map[string]bool{}
+		}
+		parts[key][part] = true
+		d.leaveOut(key, radar.Verbatim(m.Message))
+	}
+	for key, faulty := range parts {
+		d.settings.Set(key, without(d.settings.Get(key), faulty))
+	}
+	d.settings = slices.DeleteFunc(d.settings, func(f radar.Field) bool { return f.Value.IsNull() })
+}
+
+// without returns a list or map less some of its parts, or null if nothing is left.
+func without(v radar.Value, parts map[string]bool) radar.Value {
+	var elements []radar.Value
+	for i, element := range v.List() {
+		if !parts[strconv.Itoa(i)] {
+			elements = append(elements, element)
+		}
+	}
+	members := slices.DeleteFunc(v.Object(), func(f radar.Field) bool { return parts[f.Name] })
+	switch {
+	case parts[""] || len(elements)+len(members) == 0:
+		return radar.Value{}
+	case len(elements) > 0:
+		return radar.List(elements)
+	default:
+		return radar.Object(members)
+	}
+}

@@ -1,0 +1,171 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"plfm-radar/internal/radar"
+)
+
+// The limits of any file; archive.go has those of archives.
+const (
+	maxText    = 32 << 20
+	maxEntries = 100_000
+	maxDepth   = 64
+)
+
+// Format names a kind of file.
+type Format string
+
+type reader struct {
+	format Format
+	name   radar.Phrase
+	is     func(text string) bool
+	read   func(c *contents, text string) error
+}
+
+const (
+	changedetection Format = "changedetection"
+	keywordFile     Format = "trendradar-keywords"
+)
+
+// readers has the formats in the order that they are tried, the most distinct first.
+var readers = []reader{
+	{"opml", radar.Verbatim("OPML"), regexp.MustCompile(`(?is)^\s*(<.*)?<opml\b`).MatchString, readOPML},
+	{changedetection, radar.Verbatim("changedetection.io"), regexp.MustCompile(`(?s)^\s*\{.*"watching"\s*:`).MatchString, readWatchList},
+	{"trendradar", radar.Verbatim("TrendRadar"), regexp.MustCompile(`(?m)^["']?platforms["']?\s*:`).MatchString, readTrendRadar},
+	{"urlwatch", radar.Say("urlwatch or webchanges", "urlwatch 或 webchanges"), isJobs, readJobs},
+	{"csv", radar.Verbatim("CSV"), isTable, readTable},
+	{"urls", radar.Say("List of addresses", "网址列表"), isAddressList, readAddresses},
+	{keywordFile, radar.Say("TrendRadar keywords", "TrendRadar 关键词"), keywordSign.MatchString, readKeywords},
+}
+
+// Formats lists every format.
+func Formats() (formats []Format) {
+	for _, r := range readers {
+		formats = append(formats, r.format)
+	}
+	return formats
+}
+
+// Name returns what people call the format.
+func (f Format) Name() radar.Phrase {
+	if i := slices.Index(Formats(), f); i >= 0 {
+		return readers[i].name
+	}
+	return radar.Verbatim(string(f))
+}
+
+// contents is what a file holds.
+type contents struct {
+	format Format
+	// stated is true if the user named the format.
+	stated       bool
+	drafts       []*draft
+	keywords     []*keywordBlock
+	keywordGroup string
+	// whole takes the notes on the file itself.
+	whole Entry
+}
+
+// full reports whether the file is past the limit, so that a reader may as well stop.
+func (c *contents) full() bool { return len(c.drafts)+len(c.keywords) > maxEntries }
+
+func read(file File, options Options) (*contents, error) {
+	c := &contents{format: options.Format, stated: options.Format != "", keywordGroup: cmp.Or(clean(options.Group), trendGroup)}
+	if c.stated && !slices.Contains(Formats(), c.format) {
+		return nil, radar.Say("unknown format %q; use one of %v", "未知的格式 %q；可选：%v", c.format, Formats()).Err()
+	}
+	var err error
+	if isArchive(file) {
+		c.format, err = changedetection, readBackup(c, file)
+	} else {
+		err = c.readText(file, options.Encoding)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case c.full():
+		return nil, radar.Say("the file holds more than the limit of %d entries; split it", "文件超过 %d 项的上限；请拆分后导入", maxEntries).Err()
+	case len(c.drafts)+len(c.keywords) == 0:
+		return nil, radar.Say("read as %s, the file holds nothing to import", "按 %s 读取，文件中没有可导入的内容", c.format.Name()).Err()
+	}
+	for _, d := range c.drafts {
+		d.join(options.Group)
+		if c.format == "trendradar" {
+			d.join(c.keywordGroup)
+		}
+	}
+	return c, nil
+}
+
+func (c *contents) readText(file File, encoding string) error {
+	if file.Size > maxText {
+		return radar.Say("the file is larger than the limit of %d MiB; split it", "文件超过 %d MiB 的上限；请拆分后导入", maxText>>20).Err()
+	}
+	raw, err := io.ReadAll(io.NewSectionReader(file.Content, 0, file.Size))
+	if err != nil {
+		return err
+	}
+	text, err := c.decode(raw, encoding)
+	if err != nil {
+		return err
+	}
+	if strings.TrimSpace(text) == "" {
+		return radar.Say("the file is empty", "文件是空的").Err()
+	}
+	for _, r := range readers {
+		// Bare words could be anything, so for them alone the file's name counts.
+		named := r.format == keywordFile && strings.Contains(strings.ToLower(file.Name), "frequency_words")
+		if r.format == c.format || !c.stated && (named || r.is(text)) {
+			c.format = r.format
+			return r.read(c, text)
+		}
+	}
+	return radar.Say("the file's format is not recognised; an import takes OPML, a list of addresses, CSV with a url column, urlwatch or webchanges jobs, "+
+		"a changedetection.io backup, or TrendRadar's files. If it is one of these, name the format",
+		"无法识别文件格式；可导入 OPML、网址列表、含网址列的 CSV、urlwatch 或 webchanges 任务、changedetection.io 备份和 TrendRadar 的文件。若属于其中之一，请指定格式").Err()
+}
+
+var (
+	declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding=["']([\w-]+)`)
+	lineEnds         = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\x1a", "")
+)
+
+// decode returns the text with plain line ends. A spreadsheet's CSV does not
+// name its encoding, and on Chinese Windows it is GBK.
+func (c *contents) decode(raw []byte, label string) (string, error) {
+	_, marked, certain := charset.DetermineEncoding(raw, "")
+	switch declared := declaredEncoding.FindSubmatch(raw); {
+	case certain:
+		label = marked
+	case label != "":
+	case utf8.Valid(raw):
+		label = "utf-8"
+	case declared != nil:
+		label = string(declared[1])
+	default:
+		label = "gb18030"
+		c.whole.note("the file is not UTF-8 and was read as GBK; if names look garbled, save it as UTF-8 or name its encoding",
+			"文件不是 UTF-8，已按 GBK 读取；若名称是乱码，请另存为 UTF-8 或指定编码")
+	}
+	encoding, _ := charset.Lookup(label)
+	if encoding == nil {
+		return "", radar.Say("unknown encoding %q; use a name such as gbk, big5 or windows-1252", "未知的编码 %q；请使用 gbk、big5、windows-1252 等名称", label).Err()
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), raw)
+	if err != nil || bytes.ContainsRune(text, 0) || !utf8.Valid(raw) && bytes.ContainsRune(text, utf8.RuneError) {
+		return "", radar.Say("the file is not text in UTF-8, UTF-16 or GBK; save it again as UTF-8 (in a spreadsheet, as CSV UTF-8), or name its encoding",
+			"文件不是 UTF-8、UTF-16 或 GBK 文本；请另存为 UTF-8（表格请存为 CSV UTF-8），或指定编码").Err()
+	}
+	return lineEnds.Replace(string(text)), nil
+}

@@ -1,0 +1,84 @@
+// Package importer brings in what people watch with other tools. Each format's
+// reader turns a file into drafts; the rest checks those, sets aside what is
+// already there, and saves the others together. It fetches nothing and runs nothing.
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/engine"
+	"plfm-radar/internal/radar"
+)
+
+// File is what to import. An archive is read in place.
+type File struct {
+	Name    string
+	Content io.ReaderAt
+	Size    int64
+}
+
+// Options adjust one import.
+type Options struct {
+	// Format is one of Formats, or empty to recognise it.
+	Format Format
+	// Encoding names the character set of a text that is none of UTF-8, UTF-16 and GBK.
+	Encoding string
+	// Group is one more group for every target, and the one that takes keywords.
+	Group  string
+	DryRun bool
+}
+
+// FileError says why a whole file cannot be imported. Nothing has been saved.
+type FileError struct{ error }
+
+func (e FileError) Unwrap() error { return e.error }
+
+// Import adds what a file holds and the plan lacks. A bad entry is reported in the Result, and is no error.
+func Import(ctx context.Context, e *engine.Engine, file File, options Options) (Result, error) {
+	found, err := read(file, options)
+	if err != nil {
+		return Result{}, FileError{err}
+	}
+	plan, err := check(ctx, e.Live, found.drafts)
+	if err != nil {
+		return Result{}, err
+	}
+	match(plan, found.drafts)
+	if err := name(ctx, e.Store, found.drafts); err != nil {
+		return Result{}, err
+	}
+	groups := newGrouping(plan)
+	for _, d := range found.drafts {
+		groups.place(d)
+	}
+	if err := groups.addKeywords(ctx, e.Store, found.keywordGroup, found.keywords); err != nil {
+		return Result{}, err
+	}
+	edits := groups.edits()
+	for _, d := range found.drafts {
+		if d.Status == Added {
+			edits = append(edits, d.edit(d.ID))
+		}
+	}
+	if err := save(ctx, e.Live, edits, options.DryRun); err != nil {
+		return Result{}, err
+	}
+	if err := addHistory(ctx, e.Store, found.drafts, options.DryRun); err != nil {
+		return Result{}, fmt.Errorf("the price history is incomplete, and importing again completes it: %w", err)
+	}
+	return found.result(groups, options.DryRun), nil
+}
+
+func save(ctx context.Context, live *config.Live, edits []config.Edit, dryRun bool) (err error) {
+	if len(edits) == 0 || dryRun {
+		return nil
+	}
+	if _, err = live.Save(ctx, edits...); errors.Is(err, config.ErrExists) || errors.Is(err, config.ErrStale) {
+		return FileError{radar.Say("the targets or groups changed during the import, so nothing was saved; import again", "导入期间目标或分组有变动，未保存任何内容；请重新导入").Err()}
+	}
+	return err
+}

@@ -1,0 +1,171 @@
+package importer
+
+import (
+	"encoding/csv"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"plfm-radar/internal/radar"
+)
+
+// meanings inverts a table from a word to the other words for it.
+func meanings(synonyms map[string]string) map[string]string {
+	meaning := map[string]string{}
+	for word, others := range synonyms {
+		for _, other := range append(strings.Fields(others), word) {
+			meaning[letters(other)] = word
+		}
+	}
+	return meaning
+}
+
+// letters reduces a header or a cell to what is the same however it is typed.
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, width.Fold.String(text))
+}
+
+var columnNames = meanings(map[string]string{
+	"url":          "urls uri link links address website xmlurl feedurl 网址 链接 地址 網址 連結",
+	"name":         "title product productname 名称 名字 标题 商品 商品名 商品名称 网站名称 名稱 標題",
+	"id":           "标识",
+	"kind":         "type 类型 種類 類型",
+	"group":        "groups folder category tag tags 分组 组 分类 类别 标签 文件夹 分組",
+	"interval":     "every frequency checkinterval 间隔 频率 检查间隔 扫描间隔 监控间隔 检查频率 监控频率 間隔",
+	"cron":         "",
+	"active_hours": "时段 活动时段",
+	"priority":     "优先级",
+	"select":       "selector css cssselector xpath jsonpath 选择器 css选择器",
+	"exclude":      "排除",
+	"currency":     "货币 币种",
+	"enabled":      "enable active 启用 是否启用 啟用",
+})
+
+var (
+	// headerRemark is a unit or a hint beside a column's name.
+	headerRemark = regexp.MustCompile(`(?i)\s*[(（\[].*|[ _/](?:in )?(?:seconds|secs?|minutes|mins?|hours|days|秒|分钟|小时|天)$`)
+	addressTitle = regexp.MustCompile(`(?:url|link|网址|链接|地址)$`)
+)
+
+// table is how a CSV is laid out.
+type table struct {
+	separator rune
+	line      int
+	titles    []string
+	// columns holds the position of each setting.
+	columns map[string]int
+}
+
+// rows yields each row's line and its trimmed cells.
+func rows(text string, separator rune) iter.Seq2[int, []string] {
+	return func(yield func(int, []string) bool) {
+		r := csv.NewReader(strings.NewReader(text))
+		r.Comma, r.LazyQuotes, r.FieldsPerRecord, r.TrimLeadingSpace = separator, true, -1, separator != '\t'
+		// Read so leniently, the only error is the end of the text.
+		for cells, err := r.Read(); err == nil; cells, err = r.Read() {
+			for i := range cells {
+				cells[i] = clean(cells[i])
+			}
+			if line, _ := r.FieldPos(0); !yield(line, cells) {
+				return
+			}
+		}
+	}
+}
+
+// findTable looks above the first address for the row, and the separator, that give the most known columns.
+func findTable(text string) (best table) {
+	const headerWithin = 64 << 10
+	for _, separator := range separators {
+		for line, cells := range rows(text[:min(len(text), headerWithin)], separator) {
+			if slices.ContainsFunc(cells, startsAddress.MatchString) && best.columns != nil {
+				break
+			}
+			columns := columnsOf(cells)
+			_, usable := columns["url"]
+			better := len(columns) > len(best.columns) || len(columns) == len(best.columns) && (len(cells) > len(best.titles) || line > best.line)
+			if usable && better {
+				best = table{separator, line, cells, columns}
+			}
+		}
+	}
+	return best
+}
+
+func columnsOf(titles []string) map[string]int {
+	columns, likely := map[string]int{}, -1
+	for i, title := range slices.Backward(titles) {
+		word := letters(headerRemark.ReplaceAllString(title, ""))
+		if strings.Contains(title, "://") || bareAddress.MatchString(title) {
+			return nil
+		} else if setting := columnNames[word]; setting != "" {
+			columns[setting] = i
+		} else if addressTitle.MatchString(word) && !strings.HasPrefix(title, "#") {
+			likely = i
+		}
+	}
+	if _, named := columns["url"]; !named && likely >= 0 {
+		columns["url"] = likely
+	}
+	return columns
+}
+
+// isTable wants an address under the header, since a keyword or a name may end in "link" too.
+func isTable(text string) bool {
+	t := findTable(text)
+	if t.columns == nil || otherLanguage.MatchString(text) {
+		return false
+	}
+	for line, cells := range rows(text, t.separator) {
+		if address := t.address(cells); line > t.line && (startsAddress.MatchString(address) || bareAddress.MatchString(address)) {
+			return true
+		}
+	}
+	return len(t.columns) > 1
+}
+
+func readTable(c *contents, text string) error {
+	t := findTable(text)
+	if t.columns == nil {
+		return radar.Say("no row names the columns; add a header row with url, and name, group or interval if you like", "没有表头；请加一行表头，其中要有“网址”，还可以有“名称”“分组”“间隔”").Err()
+	}
+	known := map[int]bool{}
+	for _, i := range t.columns {
+		known[i] = true
+	}
+	for i, title := range t.titles {
+		if title != "" && !known[i] {
+			c.whole.leaveOut(title, radar.Say("the radar has no use for this column", "雷达用不到这一列"))
+		}
+	}
+	for line, cells := range rows(text, t.separator) {
+		switch {
+		case c.full():
+			return nil
+		case line <= t.line || strings.Join(cells, "") == "" || slices.Equal(cells, t.titles):
+		case strings.HasPrefix(cells[0], "#") && !startsAddress.MatchString(t.address(cells)):
+		case slices.ContainsFunc(cells, swallowedRows):
+			return radar.Say("a cell in line %d holds several lines with addresses; is a closing quote missing?", "第 %d 行的一个单元格包含多行网址；是否少了一个引号？", line).Err()
+		case len(t.titles) == 1:
+			t.add(c, line, []string{strings.TrimRight(strings.Join(cells, string(t.separator)), separators)})
+		case strings.Join(cells[min(len(cells), len(t.titles)):], "") != "":
+			c.reject(line, "", radar.Say("the row has more cells than the header; put quotes around a cell that holds %q", "该行的单元格比表头多；含有 %q 的单元格请加引号", string(t.separator)))
+		default:
+			t.add(c, line, cells)
+		}
+	}
+	return nil
+}
+
+func swallowedRows(cell string) bool {
+	return strings.Contains(cell, "\n") && strings.Count(cell, "://") > 1
+}
