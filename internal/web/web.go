@@ -15,6 +15,9 @@ import (
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/feedback"
 	"plfm-radar/internal/metrics"
+	"plfm-radar/internal/push"
+	"plfm-radar/internal/web/editor"
+	"plfm-radar/internal/web/importing"
 	"plfm-radar/internal/web/ui"
 )
 
@@ -95,9 +98,10 @@ func routes(ctx context.Context, e *engine.Engine, gate *access.Gate, options Op
 	} {
 		mux.HandleFunc(pattern, d.handle(serve))
 	}
+	mux.Handle(push.Pattern, e.Receiver())
 	atom.Register(mux, e, gate)
 	metrics.Register(mux, e)
-	return mux, errors.Join(pages.Add(files, templateFuncs), api.Register(mux, e, gate, options.Version))
+	return mux, errors.Join(pages.Add(files, templateFuncs), editor.Register(mux, e, pages), importing.Register(mux, e, pages), api.Register(mux, e, gate, options.Version))
 }
 
 func (d *dashboard) healthz(w http.ResponseWriter, _ *http.Request) {
