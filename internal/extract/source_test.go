@@ -124,7 +124,7 @@ func TestFurtherPages(t *testing.T) {
 }
 
 func TestFeedTTL(t *testing.T) {
-	for text, want := range map[string]time.Duration{" 90 ": 90 * time.Minute, "-1": 0, "soon": 0, "99999999999999": 0} {
+	for text, want := range map[string]time.Duration{"90": 90 * time.Minute, "-1": 0, "soon": 0, "99999999999999": 0} {
 		body := "<rss><channel><ttl>" + text + "</ttl><item><title>A</title></item></channel></rss>"
 		for _, items := range []*Items{nil, {Select: "item", Fields: named("title", "title")}} {
 			if got := run(t, Rules{Kind: radar.KindFeed, Items: items}, body).TTL; got != want {

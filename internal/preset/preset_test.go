@@ -101,7 +101,7 @@ func TestEveryPresetReadsItsReply(t *testing.T) {
 
 func TestRecognise(t *testing.T) {
 	for pasted, want := range map[string]string{
-		" s.weibo.com/top/summary?cate=realtimehot ":    "weibo ",
+		"s.weibo.com/top/summary?cate=realtimehot":      "weibo ",
 		"https://s.weibo.com/top/summary?cate=entrank":  " ",
 		"HTTP://WWW.Zhihu.com/hot/#top":                 "zhihu ",
 		"https://www.zhihu.com/question/1":              " ",

@@ -103,13 +103,14 @@ func (p *pruner) startTag(page []byte, start int) (end int) {
 	if p.top().is(templateTag) { // its first tag decides how the rest of a template is read
 		p.pin()
 	}
-	if p.top().is(foreign) || e.traits.is(foreign) {
+	switch {
+	case p.top().is(foreign) || e.traits.is(foreign):
 		if !p.makeRoomInSVG(&e) {
 			return -1
 		}
-	} else if e.traits.is(rawText) {
+	case e.traits.is(rawText):
 		return p.rawElement(page, start, end, e)
-	} else if !p.makeRoom(&e) {
+	case !p.makeRoom(&e):
 		return -1
 	}
 	p.inBody = p.inBody || !e.traits.is(inHead)
