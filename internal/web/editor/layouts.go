@@ -59,7 +59,7 @@ func triggersControl() *control {
 
 func rulesControl() *control {
 	return field("when", asRules, "Conditions", "条件").
-		hint("The first that holds sets the level. High is sent at once; low is only in reports.", "第一个成立的条件决定级别：高级别立即发送，低级别只进报告。").
+		hint("The first that holds sets the level. High is sent at once; low is only in reports.", "第一个成立的条件决定级别：重要的立即发送，级别最低的只进报告。").
 		of(option{"high", radar.High.Phrase()}, option{"normal", radar.Normal.Phrase()}, option{"low", radar.Low.Phrase()})
 }
 
@@ -73,7 +73,7 @@ func timingControls() []*control {
 		field("alerts.window", asText, "Gather normal alerts for", "普通提醒的汇总窗口").like("30m").
 			hint("The first leaves at once; later ones leave together when this time is up.", "第一条立即发送，之后的在窗口结束时合并发送。"),
 		field("alerts.hold", asText, "Hold scored items and outages for", "评分条目和故障的等待时间").like("5m"),
-		field("alerts.merge", asText, "Merge high alerts on one topic for", "同一话题高级别提醒的合并时间").like("10m"),
+		field("alerts.merge", asText, "Merge high alerts on one topic for", "同一话题重要提醒的合并时间").like("10m"),
 	}
 }
 
@@ -170,6 +170,7 @@ func channelSections(_ *config.Plan, d *draft) []*section {
 			field("keyword", asText, "Required keyword", "自定义关键词").only("dingtalk feishu lark").hint("Only if the robot demands one.", "机器人设置了关键词时才需要。"),
 			field("token", asPassword, "Token or key", "令牌或 Key").only("telegram ntfy bark serverchan"),
 			field("stream", asText, "Stream key", "流的键名").only("redis"),
+			field("max_len", asNumber, "Trim the stream to about this many entries", "流的大致最大长度").only("redis"),
 			field("chat_id", asText, "Chat ID", "Chat ID").like("-1001234567890").only("telegram"),
 			field("topic", asText, "Topic", "主题").only("ntfy"),
 			field("host", asText, "SMTP server", "SMTP 服务器").like("smtp.qq.com").only("email").of(verbatim("smtp.qq.com", "smtp.163.com", "smtp.gmail.com", "smtp.office365.com")...),
@@ -177,8 +178,8 @@ func channelSections(_ *config.Plan, d *draft) []*section {
 			field("password", asPassword, "Password", "密码或授权码").only("email"),
 			field("to", asWords, "To", "收件人").only("email").hint("One a line.", "每行一个。")),
 		folded("timing", "When it is used", "发送时机",
-			field("min_level", asChoice, "Send", "发送级别").of(choice("", "Normal and high alerts", "普通和高级别提醒"), choice("high", "High alerts only", "只发高级别提醒")),
-			field("quiet_hours", asText, "Quiet hours", "免打扰时段").hint("Such as 22:00-08:00. Only high alerts leave then.", "如 22:00-08:00，其间只发送高级别提醒。"),
+			field("min_level", asChoice, "Send", "发送级别").of(choice("", "Normal and high alerts", "普通和重要提醒"), choice("high", "High alerts only", "只发重要提醒")),
+			field("quiet_hours", asText, "Quiet hours", "免打扰时段").hint("Such as 22:00-08:00. Only high alerts leave then.", "如 22:00-08:00，其间只发送重要提醒。"),
 			field("digest", asText, "One digest every", "定时汇总").hint("Such as 2h. Gathers the normal alerts of all targets.", "如 2h，把所有目标的普通提醒合成一条。"),
 			field("rate", asText, "Rate limit", "频率上限").hint("Such as 20/m. Empty stays under the service's own limit.", "如 20/m。留空则略低于该服务自身的限制。")),
 		folded("more", "More settings", "更多设置", idControl(d),

@@ -52,7 +52,7 @@ func TestClicksMakeAListAndAValueOfEachRow(t *testing.T) {
 
 func TestJSONIsAClickableTree(t *testing.T) {
 	r := start(t, loopback)
-	p := r.get("/targets/new").press("picker", "url", "SITE/api").shows(".tree", "Noon tide")
+	p := r.get("/targets/new").press("picker", "url", "SITE/api").shows(".tree", "Noon tide").shows("#preview", "data.stock")
 	p = p.press(`value:$.data["list-price"]`).shows("#preview .values", "42")
 	p.press("rows:$.data.tides").press("value:$.data.tides[1].depth.metres").shows("#preview .rows", "Evening tide").press("save")
 	r.wantStored(target, "page", "items.select", "$.data.tides[*]")

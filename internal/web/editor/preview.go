@@ -65,6 +65,9 @@ func previewOf(result extract.Result, t *config.Target) *preview {
 		}
 		return p
 	}
+	if shape.WholeJSON {
+		snapshot.Fields = flattened("", snapshot.Fields)
+	}
 	for _, f := range snapshot.Fields[:min(previewFields, len(snapshot.Fields))] {
 		p.Fields = append(p.Fields, cellOf(snapshot.Record, shape.Fields, f.Name))
 	}
@@ -85,6 +88,18 @@ func previewOf(result extract.Result, t *config.Target) *preview {
 		p.Rows = append(p.Rows, cells)
 	}
 	return p
+}
+
+// flattened names the members of nested objects by their paths, as events do.
+func flattened(parent string, fields radar.Fields) (flat radar.Fields) {
+	for _, f := range fields {
+		if members := f.Value.Object(); len(members) > 0 {
+			flat = append(flat, flattened(parent+f.Name+".", members)...)
+		} else {
+			flat = append(flat, radar.Field{Name: parent + f.Name, Value: f.Value})
+		}
+	}
+	return flat
 }
 
 // describe fills in all that the page says about a valid target: the choices, the preview and the picker.

@@ -143,10 +143,12 @@ func (r *rig) wantStored(kind store.DefinitionKind, id, path, want string) {
 	}
 }
 
-func (r *rig) scan(id string) {
+func (r *rig) scanAll() {
 	r.Helper()
-	_, err := r.Scanner.Scan(r.Context(), scan.Job{Plan: r.Plan(), Target: r.Plan().Target(id)})
-	r.must(err)
+	for _, t := range r.Plan().Targets {
+		_, err := r.Scanner.Scan(r.Context(), scan.Job{Plan: r.Plan(), Target: t})
+		r.must(err)
+	}
 }
 
 // page is an answer, after any redirect, with its form as a browser would send it.

@@ -159,9 +159,9 @@ func TestTheFilesTargetIsReadOnly(t *testing.T) {
 func TestIgnoringAFieldKeepsInheritedOnesAndRecordsFeedback(t *testing.T) {
 	r := start(t, loopback+"ignore_fields: [token]\ntemplates: {api: {kind: json, ignore_fields: [clock]}}")
 	r.define(target, "{id: a, url: SITE/api, use: api}")
-	r.scan("a")
+	r.scanAll()
 	r.publish("/api", strings.Replace(apiReply, `"stock": 7`, `"stock": 6`, 1))
-	r.scan("a")
+	r.scanAll()
 	r.post("/edit/a/ignore", url.Values{"field": {"data.stock"}, "event": {"1"}}).shows(".notice.ok", "data.stock")
 	r.wantStored(target, "a", "ignore_fields", `["clock","data.stock"]`)
 	if got, err := r.Store.Feedback(t.Context(), 1); err != nil || !slices.Equal(got, []store.Feedback{store.Noise}) {
@@ -208,9 +208,9 @@ func TestBacktestUsesTheUnsavedRules(t *testing.T) {
 	r := start(t, loopback+"channels: [{id: hook, type: webhook, url: SITE/hook}]")
 	r.define(store.KindGroup, "{id: g}")
 	r.define(target, "{id: a, url: SITE/kettle, kind: product, group: g}")
-	r.scan("a")
+	r.scanAll()
 	r.publish("/kettle", productPage(150))
-	r.scan("a")
+	r.scanAll()
 	for _, path := range []string{"/edit/a", "/groups/g"} {
 		r.get(path).press("backtest").shows("#outcome", "would have sent 1 alert last week").
 			press("backtest", "alert_on", "restock").shows("#outcome", "would have sent 0 alerts")
