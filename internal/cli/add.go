@@ -9,7 +9,6 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/engine"
-	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/setup"
 	"plfm-radar/internal/store"
@@ -20,6 +19,7 @@ type addition struct {
 	*app
 	kind   radar.Kind
 	choice int
+	curl   string
 	// settings are the flags that go into the target as they are.
 	settings map[string]*string
 }
@@ -29,10 +29,11 @@ func (a *app) addCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "add URL",
 		Short: "Work out what a page is and start watching it",
-		Args:  cobra.ExactArgs(1),
-		RunE:  a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error { return add.run(ctx, e, args[0]) }),
+		Args:  add.arguments,
+		RunE:  a.withEngine(add.run),
 	}
 	kindFlag(command, &add.kind)
+	command.Flags().StringVar(&add.curl, "curl", "", `in place of the URL, a browser's "Copy as cURL"; - reads it from standard input`)
 	command.Flags().IntVar(&add.choice, "choice", 1, "take this one of the choices that `radar try` lists")
 	for name, help := range map[string]string{
 		"id": "the target's id (default: from the address)", "name": "what to call it (default: the page's title)",
@@ -43,15 +44,20 @@ func (a *app) addCommand() *cobra.Command {
 	return command
 }
 
-func (add *addition) run(ctx context.Context, e *engine.Engine, address string) error {
+func (add *addition) run(ctx context.Context, e *engine.Engine, args []string) error {
 	surveyor, words := setup.Surveyor{Client: e.Client, Plan: e.Plan()}, reader(e.Plan())
+	command, err := add.command(words, args)
+	if err != nil {
+		return err
+	}
+	address := command.Request.URL.Reveal()
 	if !isAddress(address) {
 		return usage("give an address that starts with http:// or https://")
 	}
 	if t := surveyor.Watching(address); t != nil && *add.settings["id"] == "" {
 		return usage("target %q already watches this address; give --id to watch it a second time", t.ID)
 	}
-	survey, err := surveyor.Look(ctx, fetch.Request{URL: radar.Secret(address), Trusted: true}, add.kind)
+	survey, err := surveyor.Look(ctx, command.Request, add.kind)
 	if err != nil {
 		return err
 	}
@@ -59,6 +65,7 @@ func (add *addition) run(ctx context.Context, e *engine.Engine, address string) 
 		return usage("--choice must be from 1 to %d for this page", len(survey.Proposals))
 	}
 	p := survey.Proposals[add.choice-1]
+	add.carryOver(words, command, &p)
 	noisy, err := surveyor.Quieten(ctx, &p)
 	if err != nil {
 		add.err.line(yellow("warning"), plain(": the second look, which finds counters and clocks, failed: "+err.Error()))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"plfm-radar/internal/browser"
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/describe"
 	"plfm-radar/internal/export"
@@ -77,7 +78,7 @@ func (t *trial) run(ctx context.Context, subject string) error {
 			return err
 		}
 	}
-	client := fetch.New(t.plan.Fetch)
+	client := browser.NewClient(t.plan.Fetch)
 	defer client.Close()
 	surveyor := setup.Surveyor{Client: client, Plan: t.plan}
 	var survey setup.Survey

@@ -143,9 +143,9 @@ func (edit Edit) entry(old store.Definition) (entry, error) {
 	switch id := textOf(n, "id"); {
 	case n == nil:
 	case edit.Kind == store.KindSettings:
-		for _, forbidden := range []*yaml.Node{member(member(n, "fetch"), "allow_private"), member(n, "defaults")} {
+		for _, forbidden := range []*yaml.Node{member(member(n, "fetch"), "allow_private"), member(member(n, "fetch"), "browser"), member(n, "defaults")} {
 			if forbidden != nil {
-				p.fail(forbidden, "fetch.allow_private and defaults can only be set in the configuration file")
+				p.fail(forbidden, "fetch.browser, fetch.allow_private and defaults can only be set in the configuration file")
 			}
 		}
 	case edit.ID != "" && id == "":
@@ -164,10 +164,10 @@ func (edit Edit) entry(old store.Definition) (entry, error) {
 }
 
 func sameDestination(a, b *yaml.Node) bool {
-	for _, key := range []string{"url", "proxy", "method", "body", "use", "preset"} {
+	for _, key := range []string{"url", "proxy", "method", "body", "use", "preset", "browser"} {
 		if textOf(a, key) != textOf(b, key) {
 			return false
 		}
 	}
-	return true
+	return valueOf(filtered(a, isSteps)).Equal(valueOf(filtered(b, isSteps)))
 }

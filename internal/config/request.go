@@ -21,6 +21,8 @@ type fetchSpec struct {
 	UserAgent       string       `json:"user_agent,omitempty" jsonschema:"Replaces the default User-Agent."`
 	Proxy           radar.Secret `json:"proxy,omitempty" jsonschema:"An http, https or socks5 proxy, or direct. Default HTTP_PROXY and its kin."`
 	AllowPrivate    []network    `json:"allow_private,omitempty" jsonschema:"Private networks that addresses from outside this file may reach."`
+	CA              string       `json:"ca,omitempty" jsonschema:"A private certificate authority that all requests trust: PEM text, or a path relative to this file."`
+	Browser         browserSpec  `json:"browser,omitempty" jsonschema:"The browser for targets that ask for one."`
 }
 
 type requestSpec struct {
@@ -30,12 +32,19 @@ type requestSpec struct {
 	Body    radar.Secret            `json:"body,omitempty" jsonschema:"The request's body, as text."`
 	Proxy   radar.Secret            `json:"proxy,omitempty" jsonschema:"A proxy for this target alone, or direct."`
 	Timeout duration                `json:"timeout,omitempty" jsonschema:"How long its request may take."`
+
+	Auth      authSpec     `json:"auth,omitempty" jsonschema:"A login for Basic authentication."`
+	Cookie    radar.Secret `json:"cookie,omitempty" jsonschema:"A Cookie header, pasted from the browser."`
+	CookieJar bool         `json:"cookie_jar,omitempty" jsonschema:"Keep the cookies that the site sets, from scan to scan."`
+	TLS       tlsSpec      `json:"tls,omitempty" jsonschema:"What is accepted of this target's own server."`
+	Browser   bool         `json:"browser,omitempty" jsonschema:"Render the page in Chromium before it is read."`
+	Steps     []stepSpec   `json:"steps,omitempty" jsonschema:"What the browser does before the page is read."`
 }
 
 func fetchOptions(check checker, spec fetchSpec) fetch.Options {
 	options := fetch.Options{
 		Timeout: spec.Timeout.or(15 * time.Second), HostInterval: spec.HostInterval.or(time.Second), HostConcurrency: 2,
-		UserAgent: spec.UserAgent, Proxy: spec.Proxy,
+		UserAgent: spec.UserAgent, Proxy: spec.Proxy, CA: check.authority(spec.CA, "fetch", "ca"), Browser: browserOptions(check, spec.Browser),
 	}
 	if spec.HostConcurrency != nil {
 		options.HostConcurrency = *spec.HostConcurrency
@@ -63,7 +72,9 @@ func (c *compiler) request(check checker, spec targetSpec, t *Target) {
 		URL: radar.Secret(address), Method: strings.ToUpper(spec.Method), Headers: spec.Headers, Body: spec.Body,
 		Proxy: spec.Proxy, Timeout: time.Duration(spec.Timeout), Trusted: trusted(t.Origin),
 	}
-	t.RequestKey, t.Source = t.Request.Key(), fingerprint(address, spec.Body.Reveal())
+	login(check, spec.requestSpec, &t.Request)
+	rendering(check, spec, &t.Request)
+	t.RequestKey, t.Source = t.Request.Key(), source(t.Request)
 
 	var problems radar.Problems
 	if address == "" {

@@ -62,7 +62,7 @@ func (s secret) walk(t reflect.Type, replace func(secret) radar.Value) radar.Val
 		return s.value
 	}
 	fields := slices.Clone(s.value.Object())
-	if t.Kind() == reflect.Struct {
+	if t.Kind() == reflect.Struct && t != reflect.TypeFor[authSpec]() && t != reflect.TypeFor[stepSpec]() { // these go where their target does
 		s.depth, s.owner, s.spec = len(s.path), s.value.Object(), t
 	}
 	for i, field := range fields {

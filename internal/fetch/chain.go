@@ -3,6 +3,7 @@ package fetch
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"maps"
 	"net"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -32,6 +34,10 @@ type chain struct {
 	// cacheable is true if validators apply; known are the ones sent.
 	cacheable bool
 	known     Validators
+	// jar, if set, takes the place of the user's Cookie header and of cookies.
+	jar *Jar
+	// page holds the headers that a browser chose.
+	page http.Header
 
 	// The rest describes the current hop.
 	url       *url.URL
@@ -42,6 +48,8 @@ type chain struct {
 	proxied   bool
 	redirects int
 	cookies   *cookiejar.Jar
+	// handshakeFailed is set by the goroutine that dials.
+	handshakeFailed atomic.Bool
 }
 
 func newChain(n *network, r Request, address *url.URL, accept string) (*chain, error) {
@@ -54,7 +62,7 @@ func newChain(n *network, r Request, address *url.URL, accept string) (*chain, e
 	}
 	if user := address.User; user != nil && ch.own.Get("Authorization") == "" {
 		password, _ := user.Password()
-		(&http.Request{Header: ch.own}).SetBasicAuth(user.Username(), password)
+		ch.own.Set("Authorization", basic(user.Username(), password))
 	}
 	if ch.bodyType = ch.own.Get("Content-Type"); ch.bodyType == "" && ch.body != "" {
 		ch.bodyType = bodyType(ch.body)
@@ -72,26 +80,33 @@ func (ch *chain) askIfChanged(known Validators) {
 	}
 }
 
+// route returns the current hop's proxy, if any, and whether what is dialled must be guarded.
+func (ch *chain) route() (proxy *url.URL, guarded bool, err error) {
+	proxy, err = ch.network.proxyFor(ch.request.Proxy, ch.url)
+	if ch.proxied = proxy != nil; !ch.proxied {
+		return nil, !ch.trusted, err
+	}
+	// The proxy resolves the name, so all that can be judged is how it is written.
+	name := ch.url.Hostname()
+	if !ch.trusted && !nameAllowed(name, ch.network.AllowPrivate) {
+		return nil, false, errPrivate
+	}
+	ch.trusted = ch.trusted && !nameAllowed(name, nil)
+	// A proxy that only an untrusted request names is an untrusted address too.
+	return proxy, !ch.request.Trusted && ch.request.Proxy != "" && ch.request.Proxy != ch.network.Proxy, nil
+}
+
 // roundTrip makes the request of the current hop.
 func (ch *chain) roundTrip(ctx context.Context) (*http.Response, error) {
-	proxy, err := ch.network.proxyFor(ch.request.Proxy, ch.url)
+	proxy, guarded, err := ch.route()
 	if err != nil {
 		return nil, err
 	}
-	guarded := !ch.trusted
-	if ch.proxied = proxy != nil; ch.proxied {
-		// The proxy resolves the name, so all that can be judged is how it is written.
-		name := ch.url.Hostname()
-		if !ch.trusted && !nameAllowed(name, ch.network.AllowPrivate) {
-			return nil, errPrivate
-		}
-		ch.trusted = ch.trusted && !nameAllowed(name, nil)
-		// A proxy that only an untrusted request names is an untrusted address too.
-		guarded = !ch.request.Trusted && ch.request.Proxy != "" && ch.request.Proxy != ch.network.Proxy
-	} else if ch.trusted {
-		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: ch.connected})
+	trace := &httptrace.ClientTrace{TLSHandshakeDone: func(_ tls.ConnectionState, err error) { ch.handshakeFailed.Store(err != nil) }}
+	if ch.trusted && !ch.proxied {
+		trace.GotConn = ch.connected
 	}
-	req, err := ch.newRequest(ctx)
+	req, err := ch.newRequest(httptrace.WithClientTrace(ctx, trace))
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +114,11 @@ func (ch *chain) roundTrip(ctx context.Context) (*http.Response, error) {
 		// Otherwise net/http tells the proxy to go where the Host header says.
 		req.URL.Opaque = "//" + req.URL.Host + req.URL.EscapedPath()
 	}
-	return ch.network.transport(proxy, guarded).RoundTrip(req)
+	resp, err := ch.network.transport(proxy, guarded, ch.tls()).RoundTrip(req)
+	if err == nil && ch.jar != nil {
+		ch.jar.receive(ch.url, resp.Header)
+	}
+	return resp, err
 }
 
 // connected ends the chain's trust at its first public address.
@@ -115,8 +134,9 @@ func (ch *chain) newRequest(ctx context.Context) (*http.Request, error) {
 		return nil, err
 	}
 	header := req.Header
-	header.Set("User-Agent", ch.network.UserAgent)
 	header.Set("Accept", ch.accept)
+	maps.Copy(header, ch.page)
+	header.Set("User-Agent", ch.network.UserAgent)
 	header.Set("Accept-Encoding", acceptEncodings)
 	if ch.atOrigin() {
 		maps.Copy(header, ch.own)
@@ -127,7 +147,9 @@ func (ch *chain) newRequest(ctx context.Context) (*http.Request, error) {
 		setOrDelete(header, "If-None-Match", ch.known.ETag)
 		setOrDelete(header, "If-Modified-Since", ch.known.LastModified)
 	}
-	if ch.cookies != nil {
+	if ch.jar != nil {
+		setOrDelete(header, "Cookie", ch.jar.header(ch.url))
+	} else if ch.cookies != nil {
 		setOrDelete(header, "Cookie", mergeCookies(header.Get("Cookie"), ch.cookies.Cookies(ch.url)))
 	}
 	return req, nil
@@ -181,8 +203,8 @@ func isRedirect(resp *http.Response) bool {
 func (ch *chain) redirect(resp *http.Response) error {
 	if ch.redirects++; ch.redirects > maxRedirects {
 		return &Error{Status: resp.StatusCode, Cause: radar.Say(
-			"%s redirected more than %d times; it may want a login, so try a Cookie in `headers`, or use the final address",
-			"%s 重定向超过 %d 次，可能需要登录；请在 `headers` 中提供 Cookie，或改用最终地址",
+			"%s redirected more than %d times; it may want a login, so try a `cookie`, or use the final address",
+			"%s 重定向超过 %d 次，可能需要登录；请提供 `cookie`，或改用最终地址",
 			ch.url.Host, maxRedirects)}
 	}
 	next, ok := resolve(ch.url, resp.Header.Get("Location"))

@@ -42,10 +42,18 @@ type Options struct {
 	Proxy radar.Secret
 	// AllowPrivate lists the private networks that untrusted requests may reach.
 	AllowPrivate []netip.Prefix
+	// CA holds, as PEM, authorities that every request trusts beside the machine's.
+	CA      string
+	Browser BrowserOptions
 }
 
 // Client makes requests. It is safe for concurrent use.
 type Client struct {
+	// Renderer takes the requests that want a browser. It is set before the first, and closed with the client.
+	Renderer Renderer
+	// Peers, if set before the first request, shares the turns at each host with other processes.
+	Peers Peers
+
 	network atomic.Pointer[network]
 	hosts   hosts
 	shares  shares
@@ -75,10 +83,13 @@ func (c *Client) Configure(o Options) {
 	}
 }
 
-// Close drops idle connections and shared replies. Running requests end with their contexts.
+// Close drops idle connections, shared replies and the browser. Running requests end with their contexts.
 func (c *Client) Close() {
 	c.network.Load().closeIdle()
 	c.shares.clear()
+	if c.Renderer != nil {
+		c.Renderer.Close()
+	}
 }
 
 // Response is the answer to Send.

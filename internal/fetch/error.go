@@ -2,8 +2,6 @@ package fetch
 
 import (
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"io"
 	"net"
@@ -50,6 +48,9 @@ func (ch *chain) explain(ctx, limited context.Context, err error) error {
 		return failure("%s timed out after %s; if the site is just slow, raise `timeout`",
 			"%s 在 %s 后超时；如果网站只是较慢，请调大 `timeout`", host, ch.timeout)
 	}
+	if cause := ch.tlsCause(host, err); !cause.IsZero() {
+		return &Error{Cause: cause}
+	}
 	return &Error{Cause: networkCause(host, err)}
 }
 
@@ -58,7 +59,7 @@ func networkCause(host radar.Phrase, err error) radar.Phrase {
 	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "proxyconnect" || strings.HasPrefix(op.Op, "socks")) {
 		return proxyCause(host, op)
 	}
-	if cause := tlsCause(host, err); !cause.IsZero() {
+	if cause := certificateCause(host, err); !cause.IsZero() {
 		return cause
 	}
 	dns, isDNS := errors.AsType[*net.DNSError](err)
@@ -97,30 +98,6 @@ func networkCause(host radar.Phrase, err error) radar.Phrase {
 	}
 	return radar.Say("%s broke off or did not answer in valid HTTP; check the port, and whether the address should be http or https",
 		"%s 中断了响应或未按 HTTP 协议应答；请检查端口，以及地址应为 http 还是 https", host)
-}
-
-// tlsCause is empty if TLS is not what failed.
-func tlsCause(host radar.Phrase, err error) radar.Phrase {
-	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
-	op, isOp := errors.AsType[*net.OpError](err)
-	switch {
-	case isInvalid && invalid.Reason == x509.Expired:
-		return radar.Say("the TLS certificate of %s has expired or is not valid yet; check this machine's clock, or wait for the site to renew it",
-			"%s 的 TLS 证书已过期或尚未生效；请检查本机时间，或等待网站更新证书", host)
-	case is[x509.HostnameError](err):
-		return radar.Say("the TLS certificate of %s is for another name; check the host in the address",
-			"%s 的 TLS 证书与域名不符，请检查地址中的主机名", host)
-	case is[*tls.CertificateVerificationError](err):
-		return radar.Say("the TLS certificate of %s is not trusted; install its issuer's certificate on this machine, or name it in SSL_CERT_FILE",
-			"%s 的 TLS 证书不受信任；请在本机安装其颁发机构的证书，或通过 SSL_CERT_FILE 指定", host)
-	case is[tls.RecordHeaderError](err):
-		return radar.Say("%s does not speak TLS; try http:// in place of https://",
-			"%s 未启用 TLS，请尝试把 https:// 改为 http://", host)
-	case isOp && op.Op == "remote error":
-		return radar.Say("%s refused the TLS handshake; it may need a client certificate, or a version older than TLS 1.2",
-			"%s 拒绝了 TLS 握手，可能需要客户端证书，或只支持低于 TLS 1.2 的版本", host)
-	}
-	return radar.Phrase{}
 }
 
 func is[E error](err error) bool {
@@ -164,11 +141,11 @@ func statusAdvice(status int) radar.Phrase {
 		return radar.Say(`it said "not modified" without being asked, and sent no page; check any cache or proxy on the way`,
 			"在非条件请求中答复“未修改”且没有内容，请检查中间的缓存或代理")
 	case status == http.StatusUnauthorized:
-		return radar.Say("it wants a login; add or renew the Authorization or Cookie in `headers`",
-			"需要登录，请在 `headers` 中添加或更新 Authorization 或 Cookie")
+		return radar.Say("it wants a login; add or renew `auth`, `cookie`, or the Authorization in `headers`",
+			"需要登录，请添加或更新 `auth`、`cookie` 或 `headers` 中的 Authorization")
 	case status == http.StatusForbidden, status == http.StatusUnavailableForLegalReasons:
-		return radar.Say("access was refused; it may need a login, a Cookie or Referer in `headers`, or a `proxy`",
-			"访问被拒绝，可能需要登录、在 `headers` 中提供 Cookie 或 Referer，或设置 `proxy`")
+		return radar.Say("access was refused; it may need a login in `cookie`, a Referer in `headers`, or a `proxy`",
+			"访问被拒绝，可能需要用 `cookie` 登录、在 `headers` 中提供 Referer，或设置 `proxy`")
 	case status == http.StatusNotFound, status == http.StatusGone:
 		return radar.Say("the page was not found; check the address, as it may have moved or been removed",
 			"页面不存在，可能已迁移或删除，请检查地址")

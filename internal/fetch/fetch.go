@@ -31,6 +31,16 @@ type Turn struct {
 	// used only if its fetch began in a later millisecond, so a time from before
 	// that scan's request would hand the target its own reply again.
 	LastScan time.Time
+	// Jar supplies the cookies of a request with CookieJar, and takes the site's,
+	// even if the fetch fails. Without one, the fetch starts from the pasted cookies.
+	Jar *Jar
+}
+
+func (t Turn) jar(r Request) *Jar {
+	if t.Jar != nil && r.CookieJar {
+		return t.Jar
+	}
+	return OpenJar(r, nil)
 }
 
 // Reply is a successful fetch. Its Body may be shared, and must not be modified.
@@ -51,27 +61,34 @@ func (c *Client) Fetch(ctx context.Context, r Request, t Turn) (Reply, error) {
 		return Reply{}, err
 	}
 	fetch := func(begin func()) (Reply, error) {
-		leave, err := c.hosts.enter(ctx, hostPort(address))
+		if r.Browser {
+			return c.render(ctx, r, address, t, begin)
+		}
+		leave, err := c.enter(ctx, hostPort(address))
 		if err != nil {
 			return Reply{}, err
 		}
 		defer leave()
 		begin()
-		return c.follow(ctx, r, address, t.Validators)
+		return c.follow(ctx, r, address, t)
 	}
-	if t.Shared {
+	// Each jar is a session of its own.
+	if t.Shared && !r.CookieJar {
 		return c.shares.do(ctx, r.Key(), t.LastScan, fetch)
 	}
 	return fetch(func() {})
 }
 
 // follow makes the request, and those it is redirected to, within one time limit.
-func (c *Client) follow(ctx context.Context, r Request, address *url.URL, known Validators) (Reply, error) {
+func (c *Client) follow(ctx context.Context, r Request, address *url.URL, t Turn) (Reply, error) {
 	ch, err := newChain(c.network.Load(), r, address, acceptDocuments)
 	if err != nil {
 		return Reply{}, err
 	}
-	ch.askIfChanged(known)
+	ch.askIfChanged(t.Validators)
+	if r.CookieJar {
+		ch.jar = t.jar(r)
+	}
 	limited, cancel := context.WithTimeout(ctx, ch.timeout)
 	defer cancel()
 	for {

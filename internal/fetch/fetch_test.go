@@ -89,7 +89,7 @@ func TestTLS(t *testing.T) {
 	t.Cleanup(server.Close)
 
 	c := direct(t)
-	trustCertificate(c.network.Load().transport(nil, false), server)
+	trustCertificate(c.network.Load().transport(nil, false, TLS{}), server)
 	wantBody(t, c, trusted(server.URL), Turn{}, "HTTP/2.0")
 	wantBody(t, c, trusted(server.URL), Turn{}, "HTTP/2.0")
 	if connections.Load() != 1 {

@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"context"
+	"crypto/tls"
 	"net"
 	"net/http"
 	"net/url"
@@ -14,7 +15,7 @@ import (
 const (
 	// connectLimit ends a connection attempt, which net/http lets outlive its request.
 	connectLimit = time.Minute
-	// maxPools is reached only by naming ever new proxies.
+	// maxPools is reached only by naming ever new proxies or authorities.
 	maxPools = 64
 )
 
@@ -36,6 +37,7 @@ type network struct {
 type route struct {
 	proxy   string
 	guarded bool
+	tls     TLS
 }
 
 func newNetwork(o Options, dial dialFunc) *network {
@@ -43,8 +45,8 @@ func newNetwork(o Options, dial dialFunc) *network {
 }
 
 // transport returns the pool of connections through via, which is nil for direct ones.
-func (n *network) transport(via *url.URL, guarded bool) *http.Transport {
-	key := route{guarded: guarded}
+func (n *network) transport(via *url.URL, guarded bool, t TLS) *http.Transport {
+	key := route{guarded: guarded, tls: t}
 	if via != nil {
 		key.proxy = via.String()
 	}
@@ -54,7 +56,7 @@ func (n *network) transport(via *url.URL, guarded bool) *http.Transport {
 		if len(n.pools) >= maxPools {
 			n.dropOnePool()
 		}
-		n.pools[key] = n.newTransport(via, guarded)
+		n.pools[key] = n.newTransport(via, guarded, t)
 	}
 	return n.pools[key]
 }
@@ -75,14 +77,15 @@ func (n *network) closeIdle() {
 	}
 }
 
-func (n *network) newTransport(via *url.URL, guarded bool) *http.Transport {
+func (n *network) newTransport(via *url.URL, guarded bool, settings TLS) *http.Transport {
 	d := &dialer{settings: net.Dialer{Timeout: connectLimit}, dial: n.dial}
 	if guarded {
 		d.settings.Control = guard(n.AllowPrivate)
 	}
 	t := &http.Transport{
 		DialContext:            d.DialContext,
-		ForceAttemptHTTP2:      true,
+		TLSClientConfig:        settings.config(n.CA),
+		ForceAttemptHTTP2:      !settings.Legacy, // HTTP/2 forbids the old ciphers and renegotiation.
 		DisableCompression:     true,
 		TLSHandshakeTimeout:    connectLimit,
 		IdleConnTimeout:        90 * time.Second,
@@ -99,6 +102,10 @@ func (n *network) newTransport(via *url.URL, guarded bool) *http.Transport {
 	default:
 		t.Proxy = http.ProxyURL(via)
 		t.OnProxyConnectResponse = checkTunnel
+		if via.Scheme == "https" {
+			// Otherwise net/http would apply the site's TLS settings to the proxy too.
+			t.DialTLSContext = d.withTLS(TLS{}.config(n.CA), via.Hostname())
+		}
 	}
 	return t
 }
@@ -122,6 +129,24 @@ func (d *dialer) DialContext(ctx context.Context, network, address string) (net.
 
 func (d *dialer) Dial(network, address string) (net.Conn, error) {
 	return d.DialContext(context.Background(), network, address)
+}
+
+func (d *dialer) withTLS(config *tls.Config, name string) func(context.Context, string, string) (net.Conn, error) {
+	config.ServerName = name
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		ctx, cancel := context.WithTimeout(ctx, connectLimit)
+		defer cancel()
+		conn, err := d.DialContext(ctx, network, address)
+		if err != nil {
+			return nil, err
+		}
+		secure := tls.Client(conn, config)
+		if err := secure.HandshakeContext(ctx); err != nil {
+			_ = conn.Close()
+			return nil, err
+		}
+		return secure, nil
+	}
 }
 
 // throughSOCKS stands in for the SOCKS support of net/http, which would wait

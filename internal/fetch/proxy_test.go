@@ -175,7 +175,7 @@ func TestProxies(t *testing.T) {
 			c := New(Options{Proxy: radar.Secret(address)})
 			t.Cleanup(c.Close)
 			via, _ := parseProxy(address)
-			trustCertificate(c.network.Load().transport(via, false), proxy.site)
+			trustCertificate(c.network.Load().transport(via, false, TLS{}), proxy.site)
 			// The name is the one on httptest's certificate; nothing resolves it.
 			wantBody(t, c, untrusted("https://example.com/"), Turn{}, "tunnelled")
 		})

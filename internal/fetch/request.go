@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -25,6 +26,17 @@ type Request struct {
 	Method  string
 	Headers map[string]radar.Secret
 	Body    radar.Secret
+	// Username and Password are sent as Basic authentication.
+	Username string
+	Password radar.Secret
+	// Cookie is a Cookie header as people paste it, with or without its name.
+	Cookie radar.Secret
+	// CookieJar has the site's renewals replace the pasted cookies; see Turn.Jar.
+	CookieJar bool
+	TLS       TLS
+	// Browser has the page rendered, and Steps taken on it, before it is read.
+	Browser bool
+	Steps   []Step
 	// Proxy and Timeout override Options when set.
 	Proxy   radar.Secret
 	Timeout time.Duration
@@ -46,6 +58,13 @@ func (r Request) Key() string {
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		fmt.Fprintf(hash, " %q %q", name, header[name])
 	}
+	if r.CookieJar || r.Browser || r.TLS != (TLS{}) {
+		_, fragment, _ := strings.Cut(r.URL.Reveal(), "#")
+		fmt.Fprintf(hash, " %t %t %q %t %t %q", r.CookieJar, r.Browser, r.TLS.CA, r.TLS.Legacy, r.TLS.SkipVerify, fragment)
+	}
+	for _, step := range r.Steps {
+		fmt.Fprintf(hash, " %s %q %q %d", step.Action, step.Selector, step.Text.Reveal(), step.Times)
+	}
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
@@ -59,7 +78,7 @@ func (r Request) Host() string {
 }
 
 // Follow returns the request for a link found in this one's reply. The user's
-// headers, credentials and trust go along only if it stays on the same host.
+// headers, login, TLS settings, browser and trust go along only if it stays on the same host.
 func (r Request) Follow(link string) Request {
 	next := Request{URL: radar.Secret(link), Proxy: r.Proxy, Timeout: r.Timeout}
 	from, fromErr := parseAddress(r.URL.Reveal())
@@ -68,7 +87,7 @@ func (r Request) Follow(link string) Request {
 		return next
 	}
 	to.User = from.User
-	r.URL, r.Method, r.Body = radar.Secret(to.String()), "", ""
+	r.URL, r.Method, r.Body, r.Steps = radar.Secret(to.String()), "", "", nil
 	return r
 }
 
@@ -82,13 +101,26 @@ func (r Request) method() string {
 	return http.MethodGet
 }
 
-// header returns the user's headers, without the line end that a pasted token often brings.
+// header returns the user's headers and login, without the line end that a pasted token often brings.
 func (r Request) header() http.Header {
 	header := make(http.Header, len(r.Headers))
 	for _, name := range slices.Sorted(maps.Keys(r.Headers)) {
 		header.Set(strings.TrimSpace(name), strings.TrimSpace(r.Headers[name].Reveal()))
 	}
+	if r.Username != "" || r.Password != "" {
+		header.Set("Authorization", basic(r.Username, r.Password.Reveal()))
+	}
+	if pasted := r.Cookies(); pasted != "" {
+		header.Set("Cookie", mergeCookies(header.Get("Cookie")+";"+pasted, nil))
+	}
 	return header
+}
+
+var cookieLabel = regexp.MustCompile(`(?i)^\s*cookie\s*[:：]`)
+
+// Cookies returns the value of the pasted Cookie header.
+func (r Request) Cookies() string {
+	return strings.TrimSpace(cookieLabel.ReplaceAllLiteralString(r.Cookie.Reveal(), ""))
 }
 
 // checkRequest refuses what cannot be written as HTTP.

@@ -84,6 +84,8 @@ type Memory struct {
 	Shrunk bool `json:"shrunk,omitempty"`
 	// Unconfirmed is true while changes wait in the State for another scan to agree.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
+	// Jar is the target's saved cookies, which are secret.
+	Jar []byte `json:"jar,omitempty"`
 }
 
 // Rhythm is how often a source changes, as sums that fade with time.

@@ -2,6 +2,8 @@ package scan
 
 import (
 	"context"
+	"maps"
+	"strings"
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
@@ -25,17 +27,33 @@ func (r *run) fetch(ctx context.Context) (reply fetch.Reply, err error) {
 	if r.log.HTTPStatus, r.log.Bytes = reply.Status, len(reply.Body); err != nil {
 		return reply, err
 	}
-	r.noteRobots(ctx)
+	r.noteWarnings(ctx)
 	return reply, r.turnPages(ctx, reply.Document)
 }
 
-// get makes one request of a scan.
+// get makes one request of a scan. What it does to the cookie jar is committed with the scan, a failed one too.
 func (r *run) get(ctx context.Context, request fetch.Request, turn fetch.Turn) (fetch.Reply, error) {
+	if !r.Target.Request.CookieJar {
+		r.status.Memory.Jar = nil
+		return r.Client.Fetch(ctx, request, turn)
+	}
+	turn.Jar = fetch.OpenJar(r.Target.Request, r.status.Memory.Jar)
+	defer func() { r.status.Memory.Jar = turn.Jar.Save() }()
 	return r.Client.Fetch(ctx, request, turn)
 }
 
+// forRobots strips a request for robots.txt, which needs no browser, and must not replay cookies that a jar has renewed.
+func forRobots(request fetch.Request) fetch.Request {
+	if request.CookieJar {
+		request.Cookie, request.Headers = "", maps.Clone(request.Headers)
+		maps.DeleteFunc(request.Headers, func(name string, _ radar.Secret) bool { return strings.EqualFold(name, "Cookie") })
+	}
+	request.Browser = false
+	return request
+}
+
 func (r *run) obeyRobots(ctx context.Context, request fetch.Request) error {
-	switch verdict, err := r.robots.Check(ctx, request, r.Now()); {
+	switch verdict, err := r.robots.Check(ctx, forRobots(request), r.Now()); {
 	case err != nil || verdict == robots.Allowed:
 		return err
 	case verdict == robots.Unreachable:
@@ -45,14 +63,14 @@ func (r *run) obeyRobots(ctx context.Context, request fetch.Request) error {
 	}
 }
 
-// noteRobots warns of an address that the user gave and the site would rather robots left alone.
-func (r *run) noteRobots(ctx context.Context) {
-	r.status.Warning = radar.Phrase{}
-	if verdict, _ := r.robots.Check(ctx, r.Target.Request, r.Now()); verdict == robots.Disallowed {
-		r.status.Warning = radar.Say("the site's robots.txt disallows this address; `robots: obey` stops reading it",
-			"该网站的 robots.txt 不允许抓取此地址；设置 `robots: obey` 可停止读取")
-		if r.before.Warning.IsZero() {
-			r.Log.Warn(r.status.Warning.EN, "target", r.Target.ID)
-		}
+// noteWarnings warns of weakened TLS, and of an address that the user gave and the site would rather robots left alone.
+func (r *run) noteWarnings(ctx context.Context) {
+	r.status.Warning = r.Target.Request.TLS.Warning()
+	if verdict, _ := r.robots.Check(ctx, forRobots(r.Target.Request), r.Now()); verdict == robots.Disallowed {
+		r.status.Warning = radar.Join(r.status.Warning, radar.Say("the site's robots.txt disallows this address; `robots: obey` stops reading it",
+			"该网站的 robots.txt 不允许抓取此地址；设置 `robots: obey` 可停止读取"))
+	}
+	if !r.status.Warning.IsZero() && r.status.Warning != r.before.Warning {
+		r.Log.Warn(r.status.Warning.EN, "target", r.Target.ID)
 	}
 }

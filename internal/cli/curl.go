@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"plfm-radar/internal/curl"
+	"plfm-radar/internal/describe"
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/setup"
+)
+
+// arguments takes an address, unless --curl brings one.
+func (add *addition) arguments(command *cobra.Command, args []string) error {
+	switch {
+	case add.curl == "":
+		return cobra.ExactArgs(1)(command, args)
+	case len(args) > 0:
+		return usage("--curl takes the whole command as one argument; it is easier to give `--curl -` and paste it")
+	}
+	return nil
+}
+
+// command returns what is to be watched, as typed on this machine.
+func (add *addition) command(words describe.Reader, args []string) (curl.Command, error) {
+	text := add.curl
+	switch text {
+	case "":
+		return curl.Command{Request: fetch.Request{URL: radar.Secret(args[0]), Trusted: true}}, nil
+	case "-":
+		if info, err := os.Stdin.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
+			add.err.line(dim(words.Say("Paste the command, then press Enter and Ctrl-D (on Windows, Ctrl-Z and Enter).", "请粘贴命令，然后按回车和 Ctrl-D（Windows 上按 Ctrl-Z 再回车）。")))
+		}
+		pasted, err := io.ReadAll(io.LimitReader(os.Stdin, curl.MaxSize+1))
+		if err != nil {
+			return curl.Command{}, err
+		}
+		text = string(pasted)
+	}
+	command, err := curl.Parse(text)
+	if err != nil {
+		return command, usage("%s", radar.Explain(err).In(words.Language))
+	}
+	for _, note := range command.LeftOut {
+		add.err.line(yellow(words.Say("left out", "已略去")), plain(": "+note.In(words.Language)))
+	}
+	if warning := command.Request.TLS.Warning(); !warning.IsZero() {
+		add.err.line(yellow("warning"), plain(": "+warning.In(words.Language)))
+	}
+	command.Request.Trusted = true
+	return command, nil
+}
+
+// carryOver gives a proposal the command's headers, body and login. A feed
+// that the page advertises was read without them, and does not get them.
+func (add *addition) carryOver(words describe.Reader, command curl.Command, p *setup.Proposal) {
+	switch {
+	case p.Request.URL == command.Request.URL:
+		for _, setting := range command.Settings() {
+			p.Settings.Set(setting.Name, setting.Value)
+		}
+	case add.curl != "":
+		add.err.line(yellow(words.Say("left out", "已略去")), plain(": "+words.Say(
+			"the command's headers and login, since the page's feed is watched in its place", "命令中的请求头和登录信息，因为实际监测的是该页面的订阅源")))
+	}
+}
