@@ -6,7 +6,10 @@ import (
 	"errors"
 	"log/slog"
 	"sync/atomic"
+	"time"
 
+	"plfm-radar/internal/browser"
+	"plfm-radar/internal/cluster"
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/deliver"
 	"plfm-radar/internal/fetch"
@@ -30,6 +33,9 @@ type Engine struct {
 	observers []func(scan.Result)
 	scans     *schedule.Scans
 	sends     *schedule.Sends
+	probe     *schedule.Probe
+	// node takes the place of scans and sends on PostgreSQL.
+	node *cluster.Node
 	// refused is why the file's latest text is not in force.
 	refused atomic.Pointer[error]
 }
@@ -40,7 +46,7 @@ func Open(ctx context.Context, file *config.File, log *slog.Logger) (*Engine, er
 	if err != nil {
 		return nil, err
 	}
-	client := fetch.New(file.Plan.Fetch)
+	client := browser.NewClient(file.Plan.Fetch)
 	e := &Engine{
 		Local: file.Local, Store: s, Client: client, Log: log, path: file.Path, Scanner: scan.New(s, client, log),
 		Live: config.NewLive(s, func(plan *config.Plan) { client.Configure(plan.Fetch) }),
@@ -48,18 +54,47 @@ func Open(ctx context.Context, file *config.File, log *slog.Logger) (*Engine, er
 	if err = e.Live.Apply(ctx, file); err == nil {
 		e.Deliverer, err = deliver.New(ctx, s, client, log)
 	}
+	if err == nil && store.IsPostgres(file.Database.Reveal()) {
+		err = e.openNode(ctx)
+	}
 	if err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
 	e.scans = &schedule.Scans{Store: s, Live: e.Live, Log: log, Scan: e.scan}
 	e.sends = &schedule.Sends{Deliverer: e.Deliverer, Live: e.Live, Log: log}
+	e.probe = &schedule.Probe{Store: s, Log: log}
 	return e, nil
+}
+
+// openNode readies the engine to share work. A command that never runs it still keeps to the cluster's limits at each host.
+func (e *Engine) openNode(ctx context.Context) error {
+	queue, err := store.OpenQueue(ctx, e.Database.Reveal())
+	if err != nil {
+		return err
+	}
+	e.Client.Peers = cluster.Hosts{Queue: queue, Log: e.Log}
+	e.node = &cluster.Node{Store: e.Store, Queue: queue, Live: e.Live, Deliverer: e.Deliverer, Log: e.Log, Scan: e.scan, Chores: e.repeatChores}
+	return nil
 }
 
 // Close releases the connections and the database.
 func (e *Engine) Close() error {
 	e.Client.Close()
-	return e.Store.Close()
+	if e.node == nil {
+		return e.Store.Close()
+	}
+	// Nothing is left to save on a server, so one that does not answer is not waited for.
+	closed := make(chan error, 1)
+	go func() {
+		e.node.Queue.Pool.Close()
+		closed <- e.Store.Close()
+	}()
+	select {
+	case err := <-closed:
+		return err
+	case <-time.After(2 * time.Second):
+		return nil
+	}
 }
 
 // Plan returns the plan in force.
@@ -79,7 +114,15 @@ func (e *Engine) scan(ctx context.Context, job scan.Job) (scan.Result, error) {
 }
 
 // Check returns why the radar itself is not working, or nil. A failing target or channel is no such reason.
-func (e *Engine) Check() error { return errors.Join(e.scans.Check(), e.sends.Check()) }
+func (e *Engine) Check() error {
+	if err := e.probe.Check(); err != nil {
+		return err // whatever else fails follows from it
+	}
+	if e.node != nil {
+		return e.node.Check()
+	}
+	return errors.Join(e.scans.Check(), e.sends.Check())
+}
 
 // Reload reads the file again. If it is bad, the plan in force stays, and Refused says why.
 func (e *Engine) Reload(ctx context.Context) {

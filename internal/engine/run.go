@@ -16,6 +16,9 @@ import (
 	"plfm-radar/internal/store"
 )
 
+// exitGrace outlasts the grace of a send in progress. After it, an exit waits no longer for the database.
+const exitGrace = 6500 * time.Millisecond
+
 // chore is work that `serve` repeats, and that `scan` does once after its scans.
 type chore struct {
 	name  string
@@ -25,7 +28,7 @@ type chore struct {
 
 func (e *Engine) chores() []chore {
 	return []chore{
-		{"tidying the database", time.Hour, func(ctx context.Context) error { return e.Store.Tidy(ctx, e.Scanner.Now(), e.Plan().Zone) }},
+		{"tidying the database", time.Hour, e.Tidy},
 		{"counting for the statistics", time.Minute, func(ctx context.Context) error { return e.Store.Tally(ctx, e.Plan().Zone) }},
 		{"making reports", 5 * time.Second, func(ctx context.Context) error { return report.Send(ctx, e.Store, e.Plan(), e.Scanner.Now()) }},
 		{"the heartbeat", time.Minute, e.heartbeat},
@@ -40,10 +43,32 @@ func (e *Engine) attend(ctx context.Context, c chore) {
 
 // Run scans on schedule and sends alerts until ctx ends, and returns once all work has stopped.
 func (e *Engine) Run(ctx context.Context) {
+	stopped := make(chan struct{})
+	defer close(stopped)
+	context.AfterFunc(ctx, func() {
+		select {
+		case <-stopped:
+		case <-time.After(exitGrace):
+			e.Store.Abandon()
+		}
+	})
 	var workers sync.WaitGroup
 	defer workers.Wait()
+	workers.Go(func() { e.Receiver().Consume(ctx) })
+	workers.Go(func() { e.probe.Run(ctx) })
+	if e.node != nil {
+		e.node.Run(ctx)
+		return
+	}
 	workers.Go(func() { e.scans.Run(ctx) })
 	workers.Go(func() { e.sends.Run(ctx) })
+	e.repeatChores(ctx)
+}
+
+// repeatChores does each chore at its own pace until ctx ends. In a cluster only the leader does.
+func (e *Engine) repeatChores(ctx context.Context) {
+	var workers sync.WaitGroup
+	defer workers.Wait()
 	for _, c := range e.chores() {
 		workers.Go(func() {
 			for wait := time.Second; ; wait = c.every {

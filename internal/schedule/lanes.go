@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -9,7 +10,7 @@ import (
 	"plfm-radar/internal/pace"
 )
 
-// maxRunning bounds the scans in progress on all hosts together.
+// maxRunning is the default bound on the scans in progress on all hosts together.
 const maxRunning = 256
 
 // lanes queues due targets by host, so that a slow host holds up only its own. It is not safe for concurrent use.
@@ -20,6 +21,8 @@ type lanes struct {
 	// urgent is the fast lane, of all hosts.
 	urgent  []*config.Target
 	running int
+	// limit, if set, replaces maxRunning.
+	limit int
 }
 
 type lane struct {
@@ -48,14 +51,15 @@ func (l *lanes) add(t *config.Target) {
 
 // next takes a target that may start now, or returns nil.
 func (l *lanes) next(perHost int) *config.Target {
-	// An urgent target may go beyond maxRunning, and waits only for a place on its own host.
+	limit := cmp.Or(l.limit, maxRunning)
+	// An urgent target may go beyond the limit, and waits only for a place on its own host.
 	for i, t := range l.urgent {
-		if own := l.hosts[t.Request.Host()]; own.running < perHost && l.running < 2*maxRunning {
+		if own := l.hosts[t.Request.Host()]; own.running < perHost && l.running < 2*limit {
 			l.urgent, own.urgent, own.running, l.running = slices.Delete(l.urgent, i, i+1), own.urgent-1, own.running+1, l.running+1
 			return t
 		}
 	}
-	for i := 0; i < len(l.waiting) && l.running < maxRunning; i++ {
+	for i := 0; i < len(l.waiting) && l.running < limit; i++ {
 		own := l.waiting[0]
 		l.waiting = l.waiting[1:]
 		var t *config.Target

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"plfm-radar/internal/store"
 )
 
 // stallAfter is how long work may make no progress before the radar counts as stalled.
@@ -18,10 +20,13 @@ type Pulse struct {
 }
 
 // Beat records a turn of the work, and its error if the radar itself was at fault.
-func (p *Pulse) Beat(err error) {
+// It reports whether that error begins an outage.
+func (p *Pulse) Beat(err error) (begins bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	begins = err != nil && p.err == nil
 	p.last, p.err = time.Now(), err
+	return begins
 }
 
 // Check returns why the work is not going on, or nil.
@@ -30,7 +35,7 @@ func (p *Pulse) Check(work string) error {
 	defer p.mu.Unlock()
 	switch silence := time.Since(p.last); {
 	case p.err != nil:
-		return fmt.Errorf("%s fails: %w", work, p.err)
+		return fmt.Errorf("%s fails: %w", work, store.Explain(p.err))
 	case !p.last.IsZero() && silence > stallAfter:
 		return fmt.Errorf("%s has stalled for %s", work, silence.Round(time.Second))
 	default:

@@ -15,8 +15,8 @@ import (
 const (
 	// lookEvery is how often the database is asked what other processes have changed.
 	lookEvery = 500 * time.Millisecond
-	// afterFault is how soon work is tried again when the database failed it.
-	afterFault = 5 * time.Second
+	// AfterFault is how soon work is tried again when the database failed it.
+	AfterFault = 5 * time.Second
 )
 
 // Scans scans each target when it falls due. Due times live in the database; this only keeps them in order.
@@ -25,6 +25,8 @@ type Scans struct {
 	Live  *config.Live
 	Log   *slog.Logger
 	Scan  func(context.Context, scan.Job) (scan.Result, error)
+	// MaxRunning bounds the scans in progress, apart from the urgent ones. The default is 256.
+	MaxRunning int
 
 	// turning beats with the loop, and recording with each scan's commit.
 	turning, recording Pulse
@@ -35,6 +37,8 @@ type Scans struct {
 	// running has when each scan in progress began; again those whose due time changed meanwhile.
 	running map[string]time.Time
 	again   map[string]bool
+	// faulted is the target whose scan last went unrecorded.
+	faulted string
 }
 
 type finished struct {
@@ -51,6 +55,7 @@ func (s *Scans) Check() error {
 // Run works until ctx ends, and then waits for the scans in progress.
 func (s *Scans) Run(ctx context.Context) {
 	s.running, s.again = map[string]time.Time{}, map[string]bool{}
+	s.lanes.limit = s.MaxRunning
 	results := make(chan finished)
 	look, alarm := time.NewTicker(lookEvery), time.NewTimer(0)
 	defer look.Stop()
@@ -84,20 +89,25 @@ func (s *Scans) look(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
-	if err != nil && !s.turning.failing() {
-		s.Log.Error("cannot read the schedule", "error", err)
+	if s.turning.Beat(err) {
+		s.Log.Error("cannot read the schedule", "error", store.Explain(err))
 	}
-	s.turning.Beat(err)
-	if s.recording.failing() {
+	if s.faulted != "" {
 		return
 	}
 	// Silence is a stall only while a scan has overrun its time-outs.
 	for id, began := range s.running {
-		if t := s.plan.Target(id); t != nil && time.Since(began) > s.plan.Fetch.Timeout+t.Request.Timeout+s.plan.Fetch.HostInterval*time.Duration(s.plan.Fetch.HostConcurrency) {
+		if t := s.plan.Target(id); t != nil && time.Since(began) > s.allowance(t) {
 			return
 		}
 	}
 	s.recording.Beat(nil)
+}
+
+// allowance is how long a scan's requests can take, with their waits for the host.
+func (s *Scans) allowance(t *config.Target) time.Duration {
+	fetch := s.plan.Fetch
+	return time.Duration(max(t.Pages, 1)) * (fetch.Timeout + t.Request.Timeout + fetch.HostInterval*time.Duration(fetch.HostConcurrency))
 }
 
 func (s *Scans) reload(ctx context.Context) error {
@@ -112,6 +122,9 @@ func (s *Scans) reload(ctx context.Context) error {
 	}
 	s.plan, s.generation, s.due = plan, generation, s.due[:0]
 	s.lanes.clear()
+	if t := plan.Target(s.faulted); t == nil || !t.Enabled || statuses[t.ID].Paused {
+		s.faulted = "" // it will not be tried again
+	}
 	for id := range s.running {
 		s.again[id] = false
 	}
@@ -166,14 +179,14 @@ func (s *Scans) finish(f finished) {
 	case errors.Is(f.err, store.ErrConflict):
 		due = time.Now() // the next scan finds the winner's due time, and waits for it
 	case f.err != nil:
-		due = time.Now().Add(afterFault)
-		if !s.recording.failing() {
+		due, s.faulted = time.Now().Add(AfterFault), id
+		if s.recording.Beat(f.err) {
 			s.Log.Error("cannot record a scan", "target", id, "error", f.err)
 		}
-		s.recording.Beat(f.err)
-	case f.result.Outcome != "":
+	case f.result.Outcome != "", id == s.faulted: // another process may have made the scan meanwhile
+		s.faulted = ""
 		s.recording.Beat(nil)
-		logScan(s.Log, f.result)
+		LogScan(s.Log, f.result)
 	}
 	if reloaded && f.err == nil {
 		due = time.Now()
@@ -183,7 +196,8 @@ func (s *Scans) finish(f finished) {
 	}
 }
 
-func logScan(log *slog.Logger, r scan.Result) {
+// LogScan logs a scan that failed or found something.
+func LogScan(log *slog.Logger, r scan.Result) {
 	switch {
 	case !r.Error.IsZero():
 		log.Warn("scan "+string(r.Outcome), "target", r.Target, "cause", r.Error.EN)

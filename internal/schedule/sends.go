@@ -21,6 +21,8 @@ type Sends struct {
 	Log       *slog.Logger
 	// Poll is how often the outbox is asked for new events, this process's or another's. The default is 250 ms.
 	Poll time.Duration
+	// Step, if set, is called in place of the Deliverer's.
+	Step func(context.Context, *config.Plan, *config.Channel) (wake time.Time, err error)
 
 	pulse   Pulse
 	senders map[string]*sender
@@ -49,6 +51,9 @@ func (s *Sends) Check() error { return s.pulse.Check("sending") }
 // Run works until ctx ends, and then waits for the sends in progress.
 func (s *Sends) Run(ctx context.Context) {
 	s.senders = map[string]*sender{}
+	if s.Step == nil {
+		s.Step = s.Deliverer.Step
+	}
 	results := make(chan stepped)
 	alarm := time.NewTimer(0)
 	defer alarm.Stop()
@@ -62,7 +67,7 @@ func (s *Sends) Run(ctx context.Context) {
 		case r := <-results:
 			busy--
 			if r.err != nil && ctx.Err() == nil {
-				if r.wake = time.Now().Add(afterFault); r.sender.err == nil {
+				if r.wake = time.Now().Add(AfterFault); r.sender.err == nil {
 					s.Log.Error("cannot work on the outbox", "error", r.err)
 				}
 			}
@@ -101,7 +106,7 @@ func (s *Sends) start(ctx context.Context, results chan<- stepped) (started int,
 			own.plan, own.revision, own.busySince = plan, standing[ch.ID].Revision, now
 			started++
 			go func() {
-				wake, err := s.Deliverer.Step(ctx, plan, ch)
+				wake, err := s.Step(ctx, plan, ch)
 				results <- stepped{own, wake, err}
 			}()
 		case timed:

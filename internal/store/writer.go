@@ -17,6 +17,12 @@ const (
 	maxGroupTime = 200 * time.Millisecond
 )
 
+// SQLite's wait for another process's lock cannot be interrupted, so it is made in short spells: 30 s in all.
+const lockSpell, lockSpells = "PRAGMA busy_timeout = 250", 120
+
+// closeGrace is how long Close lets a write wait for a locked or silent database.
+const closeGrace = 2 * time.Second
+
 // Tx is a transaction in progress.
 type Tx struct{ Reader }
 
@@ -35,6 +41,9 @@ func (s *Store) Write(ctx context.Context, change func(context.Context, Tx) erro
 	}
 }
 
+// Abandon makes writes fail that would wait for a locked or silent database, so that the process can exit.
+func (s *Store) Abandon() { s.writer.abandon() }
+
 type write struct {
 	change func(context.Context, Tx) error
 	err    error
@@ -50,30 +59,37 @@ type writer struct {
 	queue    chan *write
 	stopping chan struct{}
 	running  sync.WaitGroup
+	abandon  context.CancelFunc
 }
 
 func startWriter(db *sql.DB, engine dialect) *writer {
-	w := &writer{db: db, engine: engine, queue: make(chan *write), stopping: make(chan struct{})}
-	w.running.Go(w.serve)
+	ctx, abandon := context.WithCancel(context.Background())
+	w := &writer{db: db, engine: engine, queue: make(chan *write), stopping: make(chan struct{}), abandon: abandon}
+	w.running.Go(func() { w.serve(ctx) })
 	return w
 }
 
 func (w *writer) stop() {
 	close(w.stopping)
+	defer w.abandon()
+	defer time.AfterFunc(closeGrace, w.abandon).Stop()
 	w.running.Wait()
 }
 
-func (w *writer) serve() {
+func (w *writer) serve(ctx context.Context) {
 	defer w.disconnect()
 	for {
 		select {
 		case <-w.stopping:
 			return
 		case first := <-w.queue:
-			group, err := w.commit(context.Background(), first)
+			group, err := w.commit(ctx, first)
 			if err != nil {
-				err = fmt.Errorf("cannot write to the database: %w", err)
-				w.disconnect()
+				// Connecting to SQLite takes its lock too, so a connection that only lacked the lock is kept.
+				if !errors.Is(err, errNotBegun) {
+					w.disconnect()
+				}
+				err = fmt.Errorf("cannot write to the database: %w", Explain(err))
 			}
 			for _, member := range group {
 				member.done <- errors.Join(member.err, err)
@@ -88,6 +104,7 @@ func (w *writer) commit(ctx context.Context, first *write) (group []*write, err 
 	if err := w.begin(ctx); err != nil {
 		return group, err
 	}
+	ctx = w.statementContext(ctx)
 	for next, started := first, time.Now(); next != nil; {
 		if err := w.apply(ctx, next); err != nil {
 			return group, err
@@ -103,12 +120,42 @@ func (w *writer) commit(ctx context.Context, first *write) (group []*write, err 
 	return group, w.tx.run(ctx, "COMMIT")
 }
 
-func (w *writer) begin(ctx context.Context) (err error) {
+// statementContext spares SQLite's driver the goroutine that it starts for each statement that can be cancelled.
+func (w *writer) statementContext(ctx context.Context) context.Context {
+	if w.engine.name == sqlite.name {
+		return context.WithoutCancel(ctx)
+	}
+	return ctx
+}
+
+var errNotBegun = errors.New("no transaction was begun")
+
+// begin waits to be the only writer.
+func (w *writer) begin(ctx context.Context) error {
+	for spell := 1; ; spell++ {
+		switch err := w.tryBegin(w.statementContext(ctx)); {
+		case isBusy(err) && (spell >= lockSpells || ctx.Err() != nil || w.conn == nil):
+			return errors.Join(errNotBegun, err)
+		case isBusy(err):
+		case isLost(err) && w.conn != nil && spell <= poolSize:
+			w.disconnect() // it died while idle, as in a restart of the server, and the next may do
+		default:
+			return err
+		}
+	}
+}
+
+func (w *writer) tryBegin(ctx context.Context) (err error) {
 	if w.conn == nil {
 		if w.conn, err = w.db.Conn(ctx); err != nil {
 			return err
 		}
 		w.tx = Tx{Reader{&statements{prepare: w.conn.PrepareContext}}}
+		if w.engine.name == sqlite.name {
+			if err := w.tx.run(ctx, lockSpell); err != nil {
+				return err
+			}
+		}
 	}
 	for _, statement := range w.engine.begin {
 		if err := w.tx.run(ctx, statement); err != nil {
@@ -122,9 +169,14 @@ func (w *writer) apply(ctx context.Context, next *write) error {
 	if err := w.tx.run(ctx, "SAVEPOINT change"); err != nil {
 		return err
 	}
-	if next.err = w.guarded(ctx, next); next.err != nil {
+	if failure := w.guarded(ctx, next); failure != nil {
+		// A full disk or a lost connection takes the whole transaction with it, and is then everyone's cause.
 		if err := w.tx.run(ctx, "ROLLBACK TO SAVEPOINT change"); err != nil {
-			return err
+			return faultOr(failure, err)
+		}
+		next.err = failure
+		if !isLost(failure) { // the connection is there, so such an error is of something else
+			next.err = Explain(failure)
 		}
 	}
 	return w.tx.run(ctx, "RELEASE SAVEPOINT change")
