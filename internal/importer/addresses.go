@@ -50,7 +50,7 @@ func splitLine(line string) (name, address string) {
 	switch opener := before[max(len(before)-1, 0):]; {
 	case opener == "(" && strings.Contains(address, ")"):
 		address = address[:strings.LastIndex(address, ")")]
-	case opener != "" && strings.Contains(",;|'", opener):
+	case strings.ContainsAny(opener, ",;|'"):
 		address, _, _ = strings.Cut(address, opener)
 	}
 	const around = separators + ` "'“”<>()[]:：-#。`
@@ -111,7 +111,7 @@ var feedPath = regexp.MustCompile(`(?i)(?:[./](?:rss|atom)|/feed|/(?:feed|rss|at
 
 // guess picks a preset or a kind by the address alone, since an import fetches nothing.
 func (d *draft) guess() {
-	d.bare = true
+	d.bare = d.get("url")
 	u, err := url.Parse(d.get("url"))
 	id, address, known := preset.Recognise(d.get("url"))
 	switch {
@@ -120,6 +120,7 @@ func (d *draft) guess() {
 		d.settings = slices.DeleteFunc(d.settings, func(f radar.Field) bool { return f.Name == "url" })
 		d.set("preset", id)
 		d.set("url", address)
+		d.note("it is read with the preset %s", "使用预设 %s 读取", id)
 	case feedPath.MatchString(u.Path):
 		d.set("kind", string(radar.KindFeed))
 	case strings.HasSuffix(u.Path, ".json"):

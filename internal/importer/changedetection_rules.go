@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"plfm-radar/internal/radar"
@@ -46,7 +47,7 @@ func (w watch) selection() {
 		w.readPart(cmp.Or(strings.Join(css, ", "), strings.Join(xpaths, " | ")))
 	}
 	css, xpaths, _, _ = byLanguage(w.gather("subtractive_selectors"))
-	if excluded := append(css, xpaths...); len(excluded) > 0 && w.readsText("subtractive_selectors") {
+	if excluded := slices.Concat(css, xpaths); len(excluded) > 0 && w.readsText("subtractive_selectors") {
 		w.extend("exclude", radar.TextList(excluded).List()...)
 	}
 }

@@ -30,8 +30,8 @@ type draft struct {
 	wantedID string
 	// folders are the names of its groups.
 	folders []string
-	// bare is true if the file gives an address and says nothing on how to read it.
-	bare bool
+	// bare is the file's address, if it says nothing on how to read it.
+	bare string
 	// prices is its history, oldest first.
 	prices []radar.Point
 
@@ -49,8 +49,8 @@ func (c *contents) add(line int, name, address string) *draft {
 	d := &draft{Entry: Entry{Kind: KindTarget, Status: Added, Line: line}}
 	c.drafts = append(c.drafts, d)
 	// Some tools name an entry by its address, secrets and all.
-	if name = clean(name); !strings.Contains(name, "://") {
-		d.Name = describe.Clip(strings.Join(strings.Fields(name), " "), maxName)
+	if name = clean(pasteMarks.ReplaceAllString(name, "")); !strings.Contains(name, "://") {
+		d.Name = describe.Clip(strings.Join(strings.FieldsFunc(name, isGap), " "), maxName)
 	}
 	if address = clean(address); bareAddress.MatchString(address) {
 		address = "https://" + address
@@ -75,8 +75,10 @@ func (c *contents) reject(line int, name string, reason radar.Phrase) {
 
 // clean trims the spaces and invisible characters that pasting leaves around text.
 func clean(text string) string {
-	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+	return strings.TrimFunc(text, func(r rune) bool { return isGap(r) || unicode.Is(unicode.Cf, r) })
 }
+
+func isGap(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
 
 func (d *draft) set(key, text string) {
 	if text != "" {

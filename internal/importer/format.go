@@ -41,7 +41,7 @@ const (
 // readers has the formats in the order that they are tried, the most distinct first.
 var readers = []reader{
 	{"opml", radar.Verbatim("OPML"), regexp.MustCompile(`(?is)^\s*(<.*)?<opml\b`).MatchString, readOPML},
-	{changedetection, radar.Verbatim("changedetection.io"), regexp.MustCompile(`(?s)^\s*\{.*"watching"\s*:`).MatchString, readWatchList},
+	{changedetection, radar.Verbatim("changedetection.io"), regexp.MustCompile(`"watching"\s*:\s*\{`).MatchString, readWatchList},
 	{"trendradar", radar.Verbatim("TrendRadar"), regexp.MustCompile(`(?m)^["']?platforms["']?\s*:`).MatchString, readTrendRadar},
 	{"urlwatch", radar.Say("urlwatch or webchanges", "urlwatch 或 webchanges"), isJobs, readJobs},
 	{"csv", radar.Verbatim("CSV"), isTable, readTable},
@@ -138,7 +138,9 @@ func (c *contents) readText(file File, encoding string) error {
 
 var (
 	declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding=["']([\w-]+)`)
-	lineEnds         = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\x1a", "")
+	// pasteMarks come along with text that is copied from a chat or a terminal.
+	pasteMarks = regexp.MustCompile("(?m)^```\\w* *$|\x1b\\[[0-9;]*m")
+	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\x1a", "")
 )
 
 // decode returns the text with plain line ends. A spreadsheet's CSV does not
@@ -167,5 +169,5 @@ func (c *contents) decode(raw []byte, label string) (string, error) {
 		return "", radar.Say("the file is not text in UTF-8, UTF-16 or GBK; save it again as UTF-8 (in a spreadsheet, as CSV UTF-8), or name its encoding",
 			"文件不是 UTF-8、UTF-16 或 GBK 文本；请另存为 UTF-8（表格请存为 CSV UTF-8），或指定编码").Err()
 	}
-	return lineEnds.Replace(string(text)), nil
+	return pasteMarks.ReplaceAllString(lineEnds.Replace(string(text)), ""), nil
 }

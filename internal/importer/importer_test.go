@@ -86,6 +86,8 @@ func TestFilesReadTheSameHoweverTheyAreSaved(t *testing.T) {
 		"BOM":    in(unicode.UTF8BOM),
 		"UTF-16": in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
 		"GBK":    func(text string) string { return in(simplifiedchinese.GBK)(strings.ReplaceAll(text, "UTF-8", "GBK")) },
+		"fenced": func(text string) string { return "```text\n" + text + "```\n" },
+		"tabs":   strings.NewReplacer("\n      ", "\n\t\t\t", "\n    ", "\n\t\t", "\n  ", "\n\t").Replace,
 		"CRLF":   strings.NewReplacer("\n", "\r\n").Replace,
 		"CR":     strings.NewReplacer("\n", "\r").Replace,
 	} {

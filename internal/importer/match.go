@@ -17,16 +17,19 @@ type likeness struct {
 	name    string
 }
 
-// sourceOf tells addresses apart as servers do.
 func sourceOf(t *config.Target) string {
-	address := t.Request.URL.Reveal()
+	return source(t.Request.URL.Reveal(), t.Request.Body.Reveal())
+}
+
+// source is the same for an address with or without capitals in its host, or the slash after it.
+func source(address, body string) string {
 	if u, err := url.Parse(address); err == nil {
 		if u.Host = strings.ToLower(u.Host); u.Path == "" {
 			u.Path = "/"
 		}
 		address = u.String()
 	}
-	return address + "\n" + t.Request.Body.Reveal()
+	return address + "\n" + body
 }
 
 func exactly(t *config.Target) likeness {
@@ -48,13 +51,14 @@ func match(plan *config.Plan, drafts []*draft) {
 		incoming[d.compiled] = true
 	}
 	exact, loose := map[likeness]*config.Target{}, map[likeness][]*config.Target{}
+	watching := map[string]*config.Target{}
 	for _, t := range plan.Targets {
 		if incoming[t] {
 			continue
 		}
 		like := exactly(t)
-		exact[like] = t
-		for _, key := range []likeness{{source: like.source}, {source: like.source, rules: t.Extraction}, {source: like.source, name: t.Name}} {
+		exact[like], watching[like.source] = t, t
+		for _, key := range []likeness{{source: like.source, rules: t.Extraction}, {source: like.source, name: t.Name}} {
 			loose[key] = append(loose[key], t)
 		}
 	}
@@ -78,13 +82,12 @@ func match(plan *config.Plan, drafts []*draft) {
 		}
 	}
 	for _, d := range drafts {
-		source := sourceOf(d.compiled)
-		if d.twin == nil {
-			claim(d, likeness{source: source, rules: d.compiled.Extraction})
-			claim(d, likeness{source: source, name: d.title()})
+		if own := sourceOf(d.compiled); d.twin == nil {
+			claim(d, likeness{source: own, rules: d.compiled.Extraction})
+			claim(d, likeness{source: own, name: d.title()})
 		}
-		if watching := loose[likeness{source: source}]; d.bare && d.twin == nil && d.existing == nil && len(watching) > 0 {
-			d.existing = watching[0]
+		if t := watching[source(d.bare, "")]; d.bare != "" && d.twin == nil && d.existing == nil {
+			d.existing = t
 		}
 		if d.Name, d.URL = d.title(), d.compiled.Link; d.existing != nil || d.twin != nil {
 			d.Status, d.Notes = Present, nil

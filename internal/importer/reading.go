@@ -84,7 +84,7 @@ func (d *draft) lowIf(format string, args ...any) {
 
 // readsText reports whether the target is a page's text, and otherwise leaves out the setting that needs that.
 func (d *draft) readsText(setting string) bool {
-	page := cmp.Or(d.get("kind"), string(radar.KindPage)) == string(radar.KindPage) && d.settings.Get("fields").IsNull()
+	page := cmp.Or(d.get("kind"), d.get("preset"), string(radar.KindPage)) == string(radar.KindPage) && d.settings.Get("fields").IsNull()
 	if !page {
 		d.leaveOut(setting, radar.Say("it works on a page's text, and this target reads values", "它作用于页面文本，而此目标读取的是字段值"))
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -87,6 +88,12 @@ const (
 var errTooComplex = radar.Say("the file nests deeper than the limit of %d levels, or holds more than %d values or %d MiB with its aliases spelled out",
 	"文件超过了上限：嵌套 %d 层，或展开别名后 %d 个值、%d MiB", maxDepth, maxValues, maxExpanded>>20).Err()
 
+// typedSpacing is a line's indentation and key, where editors and input methods put what YAML does not take.
+var (
+	typedSpacing = regexp.MustCompile(`(?m)^[-\t\p{Zs}]*(?:\w+[:：]\p{Zs}?)?`)
+	plainSpacing = strings.NewReplacer("\t", "  ", "\u3000", "  ", "\u00a0", " ", "：", ": ")
+)
+
 // yamlReader reads the documents of one file.
 type yamlReader struct{ values, bytes int }
 
@@ -94,6 +101,9 @@ type yamlReader struct{ values, bytes int }
 func (y *yamlReader) parse(text string, above int) (*yaml.Node, error) {
 	var document yaml.Node
 	err := yaml.Unmarshal([]byte(text), &document)
+	if err != nil {
+		err = yaml.Unmarshal([]byte(typedSpacing.ReplaceAllStringFunc(text, plainSpacing.Replace)), &document)
+	}
 	if err == nil && len(document.Content) > 0 {
 		return document.Content[0], nil
 	}

@@ -3,7 +3,10 @@ package importer
 import (
 	"cmp"
 	"net/url"
+	"strings"
 	"time"
+
+	"golang.org/x/text/width"
 
 	"plfm-radar/internal/radar"
 )
@@ -34,7 +37,7 @@ func readTrendRadar(c *contents, text string) error {
 	api := cmp.Or(platforms.text("api_url"), trendAPI)
 	for _, source := range append(written.List(), platforms["sources"].List()...) {
 		o := optionsOf(source)
-		id := o.text("id")
+		id := strings.ToLower(width.Fold.String(o.text("id")))
 		if id == "" {
 			c.reject(0, o.text("name"), radar.Say("the platform has no id", "该平台没有 id"))
 			continue

@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	jobKey        = regexp.MustCompile(`(?m)(?:^[ -]*|[{,] *)["']?(?:url|navigate|command)["']? *:\s`)
+	jobKey        = regexp.MustCompile(`(?m)(?:^[ -]*|[{,] *)["']?(?:url|navigate|command)["']? *:[\s\p{Zs}]`)
 	documentStart = regexp.MustCompile(`(?m)^(?:---|\.\.\.)(?:[ \t]|$)`)
 	ownFile       = regexp.MustCompile(`(?m)^(?:targets|channels):`)
 )
@@ -83,7 +83,10 @@ func (c *contents) addJob(line int, job options) {
 			d.step("wait_for", radar.Text(selector))
 		}
 	}
-	d.jobFilters(filtersOf(job.take("filters", "filter")))
+	filters := filtersOf(job.take("filters", "filter"))
+	if d.jobFilters(filters); len(filters)+len(job.rest()) == 0 && len(d.settings) == 1 {
+		d.guess()
+	}
 	if isSet(job.take("additions_only")) && d.readsText("additions_only") {
 		d.lowIf("%s", nothingAdded)
 	}

@@ -75,9 +75,6 @@ func (f filter) pattern() []string {
 }
 
 func (d *draft) jobFilters(filters []filter) {
-	if len(filters) == 0 && len(d.settings) == 1 {
-		d.guess()
-	}
 	for _, f := range d.selectingFilters(filters) {
 		switch f.name {
 		case "html2text", "strip", "striplines", "beautify", "pretty-xml", "absolute_links", "sha1sum", "sha256sum", "hexdump", "reverse":
