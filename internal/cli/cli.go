@@ -81,9 +81,9 @@ func (a *app) root() *cobra.Command {
 	}
 	root.PersistentFlags().StringVar(&a.configPath, "config", "", "the configuration `file` (default $RADAR_CONFIG, else radar.yaml)")
 	root.AddCommand(
-		a.serveCommand(), a.demoCommand(), a.scanCommand(), a.tryCommand(), a.addCommand(), a.removeCommand(), a.listCommand(),
+		a.serveCommand(), a.demoCommand(), a.scanCommand(), a.tryCommand(), a.addCommand(), a.importCommand(), a.removeCommand(), a.listCommand(),
 		a.repairCommand(), a.acceptCommand(), a.pauseCommand(true), a.pauseCommand(false), a.snoozeCommand(), a.notifyCommand(), a.exportCommand(),
-		a.presetsCommand(), a.tokenCommand(), a.validateCommand(), a.initCommand(), a.schemaCommand(), a.versionCommand(),
+		a.backupCommand(), a.migrateCommand(), a.presetsCommand(), a.tokenCommand(), a.validateCommand(), a.initCommand(), a.schemaCommand(), a.versionCommand(),
 	)
 	root.AddCommand(a.insightCommands()...)
 	return root

@@ -113,6 +113,7 @@ func (c *compiler) general(check checker, spec settingsSpec, fromFile *yaml.Node
 		check.address(spec.HeartbeatURL.Reveal(), "heartbeat_url")
 		p.Heartbeat = fetch.Request{URL: spec.HeartbeatURL, Trusted: member(fromFile, "heartbeat_url") != nil}
 	}
+	p.Retention = spec.Retention.compile(check)
 	p.Timing = spec.Alerts.over(batch.Timing{Window: 30 * time.Minute, Hold: 5 * time.Minute, Merge: 10 * time.Minute})
 	if spec.Alerts.Retry == nil {
 		p.Retry = []time.Duration{0, 30 * time.Second, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 6 * time.Hour}

@@ -40,11 +40,13 @@ type Local struct {
 	Database radar.Secret
 	Listen   string
 	Password radar.Secret
+	// Archive is a folder, or empty if what is past its retention is deleted.
+	Archive string
 }
 
 // fromEnvironment lists the variables that override the file's settings.
 var fromEnvironment = map[string][]string{
-	"RADAR_DATABASE": {"database"}, "RADAR_LISTEN": {"listen"}, "RADAR_PASSWORD": {"password"},
+	"RADAR_DATABASE": {"database"}, "RADAR_ARCHIVE": {"archive"}, "RADAR_LISTEN": {"listen"}, "RADAR_PASSWORD": {"password"},
 	"RADAR_TIMEZONE": {"timezone"}, "RADAR_LANGUAGE": {"language"}, "RADAR_PUBLIC_URL": {"public_url"},
 	"RADAR_HEARTBEAT_URL": {"heartbeat_url"}, "RADAR_ALLOW_PRIVATE": {"fetch", "allow_private"},
 }
@@ -77,6 +79,7 @@ func Parse(path string, text []byte, lookup func(string) (string, bool)) (*File,
 	for _, m := range p.mistakes {
 		unexpanded[m.Line] = strings.Contains(m.Message, "environment variable")
 	}
+	p.readAuthorities(root, filepath.Dir(path))
 	root = overlay(root, environment(lookup))
 	check := checker{node: root, mistakes: &p.mistakes, warnings: &p.warnings}
 	file := &File{Path: path, Local: local(check, filepath.Dir(path))}
@@ -132,13 +135,20 @@ func within[Spec any](n *yaml.Node) *yaml.Node {
 
 func local(check checker, folder string) Local {
 	spec := decode[localSpec](check, within[localSpec](check.node), nil)
-	l := Local{cmp.Or(spec.Database, "radar.db"), cmp.Or(spec.Listen, "127.0.0.1:8787"), spec.Password}
+	l := Local{cmp.Or(spec.Database, "radar.db"), cmp.Or(spec.Listen, "127.0.0.1:8787"), spec.Password, spec.Archive}
 	switch database := l.Database.Reveal(); {
 	case store.IsPostgres(database):
 	case strings.Contains(database, "://"):
 		check.fail(radar.At("database"), "database is a file's path or a postgres:// address")
 	case !filepath.IsAbs(database):
 		l.Database = radar.Secret(filepath.Join(folder, database))
+	}
+	if beside := filepath.Dir(l.Database.Reveal()); l.Archive == "" && !store.IsPostgres(l.Database.Reveal()) {
+		l.Archive = filepath.Join(beside, "archive")
+	} else if on, isWord := truths[typed(l.Archive)]; isWord && !on {
+		l.Archive = ""
+	} else if !filepath.IsAbs(l.Archive) {
+		l.Archive = filepath.Join(folder, cmp.Or(l.Archive, "archive"))
 	}
 	host, port, err := net.SplitHostPort(l.Listen)
 	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {

@@ -11,6 +11,7 @@ import (
 	"plfm-radar/internal/judge"
 	"plfm-radar/internal/pace"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
 )
 
 // Plan is a whole configuration, checked and compiled. It is never changed; a reload makes another.
@@ -26,6 +27,7 @@ type Plan struct {
 	Timing         batch.Timing
 	Retry          []time.Duration
 	HealthChannels []*Channel
+	Retention      store.Retention
 	// Templates names those that a target may use.
 	Templates []string
 

@@ -45,7 +45,7 @@ func schemaFor[Spec any]() (*jsonschema.Schema, error) {
 	}
 	for _, kind := range []reflect.Type{
 		reflect.TypeFor[string](), reflect.TypeFor[radar.Secret](), reflect.TypeFor[duration](), reflect.TypeFor[rate](),
-		reflect.TypeFor[zone](), reflect.TypeFor[network](), reflect.TypeFor[hours](), reflect.TypeFor[active](),
+		reflect.TypeFor[zone](), reflect.TypeFor[network](), reflect.TypeFor[hours](), reflect.TypeFor[active](), reflect.TypeFor[lifetime](),
 	} {
 		types[kind] = text()
 	}

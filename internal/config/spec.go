@@ -22,6 +22,7 @@ type fileSpec struct {
 // localSpec is what belongs to one process, and is not stored.
 type localSpec struct {
 	Database radar.Secret `json:"database,omitempty" jsonschema:"A SQLite file, relative to this file, or a postgres:// address. Default radar.db."`
+	Archive  string       `json:"archive,omitempty" jsonschema:"The folder for old items and replies, or off to delete them. Default archive, beside the database."`
 	Listen   string       `json:"listen,omitempty" jsonschema:"The dashboard's address. Any other than a loopback one needs a password. Default 127.0.0.1:8787."`
 	Password radar.Secret `json:"password,omitempty" jsonschema:"The dashboard's password."`
 }
@@ -35,6 +36,7 @@ type settingsSpec struct {
 	Fetch        fetchSpec             `json:"fetch,omitempty" jsonschema:"How pages are requested."`
 	Alerts       alertsSpec            `json:"alerts,omitempty" jsonschema:"When alerts leave."`
 	Report       reportSpec            `json:"report,omitempty" jsonschema:"When reports are sent, unless a group says otherwise."`
+	Retention    retentionSpec         `json:"retention,omitempty" jsonschema:"How long the history is kept."`
 	Defaults     targetSpec            `json:"defaults,omitempty" jsonschema:"Target settings that apply to all."`
 	Templates    map[string]targetSpec `json:"templates,omitempty" jsonschema:"Partial targets, taken with use."`
 }

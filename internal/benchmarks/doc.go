@@ -1,0 +1,2 @@
+// Package benchmarks measures the whole radar: its CPU, memory and disk. It holds no product code.
+package benchmarks

@@ -1,0 +1,45 @@
+package config_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"plfm-radar/internal/config"
+)
+
+func TestEveryExampleInTheDocsLoads(t *testing.T) {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	examples := 0
+	for _, page := range append(pages, "../../README.md", "../../README.zh.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(text, -1) {
+			examples++
+			if _, err := config.Parse(filepath.Base(page), block[1], sampleVariable); err != nil {
+				t.Errorf("%v\nin:\n%s", err, block[1])
+			}
+		}
+	}
+	if examples == 0 {
+		t.Error("no examples were found")
+	}
+}
+
+func sampleVariable(name string) (string, bool) {
+	switch {
+	case regexp.MustCompile(`^RADAR_`).MatchString(name):
+		return "", name == "RADAR_PASSWORD"
+	case regexp.MustCompile(`URL|WEBHOOK`).MatchString(name):
+		return "https://service.example/hook?key=k", true
+	case regexp.MustCompile(`TELEGRAM`).MatchString(name):
+		return "123:abc", true
+	case regexp.MustCompile(`COOKIE`).MatchString(name):
+		return "session=abc", true
+	default:
+		return "sample", true
+	}
+}
