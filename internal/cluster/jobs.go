@@ -103,7 +103,7 @@ func (n *Node) scan(ctx context.Context, plan *config.Plan, args scanArgs) (time
 			continue
 		}
 		if _, err := n.scanIfDue(ctx, plan, other); err != nil {
-			break // its own job will meet the fault again, and report it
+			return result.DueAt, err
 		}
 	}
 	return result.DueAt, nil

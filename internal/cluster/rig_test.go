@@ -69,10 +69,10 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			Events []struct{ ID json.RawMessage }
 		}
 	}
-	switch {
-	case r.URL.Path == "/robots.txt":
+	switch r.URL.Path {
+	case "/robots.txt":
 		http.NotFound(w, r)
-	case r.URL.Path == "/hook":
+	case "/hook":
 		if err := json.NewDecoder(r.Body).Decode(&alert); err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 		}

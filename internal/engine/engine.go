@@ -92,7 +92,7 @@ func (e *Engine) Close() error {
 	select {
 	case err := <-closed:
 		return err
-	case <-time.After(2 * time.Second):
+	case <-time.After(time.Second):
 		return nil
 	}
 }
