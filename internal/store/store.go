@@ -26,7 +26,7 @@ func Open(ctx context.Context, database string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the database: %w", err)
 	}
-	if err := engine.migrate(ctx, writers); err != nil {
+	if err := engine.migrate(ctx, writers, database); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open the database %s: %w", engine.describe(database), err), writers.Close(), readers.Close())
 	}
 	return &Store{Reader{&statements{prepare: readers.PrepareContext}}, readers, writers, startWriter(writers, engine)}, nil
