@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -44,6 +45,11 @@ func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	// The live heap is small and pages are large, so by default collections would come every few scans.
+	if os.Getenv("GOGC") == "" && len(args) > 0 && args[0] == "scan" {
+		debug.SetGCPercent(300)
+	}
 
 	a := &app{out: newTerminal(os.Stdout), err: newTerminal(os.Stderr), log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	root := a.root()

@@ -36,12 +36,15 @@ func (p *Pages) send(w http.ResponseWriter, v visit, status int, page, definitio
 }
 
 func (p *Pages) execute(out *bytes.Buffer, v visit, page, definition string, data any) error {
-	parsed := p.pages[page]
-	if parsed == nil {
+	written, found := p.pages[page]
+	if !found {
 		return fmt.Errorf("no page is named %q", page)
 	}
 	// A copy for each request lets the functions know its language and prefix.
-	own, err := parsed.Clone()
+	own, err := written.shared.Clone()
+	if err == nil {
+		own, err = own.ParseFS(written.files, written.file)
+	}
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ type Pages struct {
 	engine  *engine.Engine
 	options Options
 	layout  *template.Template
-	pages   map[string]*template.Template
+	pages   map[string]source
 	assets  map[string]asset
 }
 
@@ -49,7 +49,7 @@ type asset struct {
 
 // New returns the frame with no pages but the one for errors.
 func New(e *engine.Engine, options Options) (*Pages, error) {
-	p := &Pages{engine: e, options: options, pages: map[string]*template.Template{}, assets: map[string]asset{}}
+	p := &Pages{engine: e, options: options, pages: map[string]source{}, assets: map[string]asset{}}
 	layout, err := template.New("").Funcs(visit{}.funcs()).ParseFS(files, "templates/_*.html")
 	if err != nil {
 		return nil, err
@@ -87,15 +87,19 @@ func (p *Pages) Add(fsys fs.FS, funcs template.FuncMap) error {
 
 func (p *Pages) addPage(shared *template.Template, fsys fs.FS, file string) error {
 	name := strings.TrimSuffix(path.Base(file), ".html")
-	if p.pages[name] != nil {
+	if _, taken := p.pages[name]; taken {
 		return fmt.Errorf("two pages are named %q", name)
 	}
-	page, err := shared.Clone()
-	if err != nil {
-		return err
-	}
-	p.pages[name], err = page.ParseFS(fsys, file)
-	return err
+	p.pages[name] = source{shared, fsys, file}
+	return nil
+}
+
+// source is where a page is written. Each request parses it into the copy of the
+// layout that it needs anyway; keeping a copy for every page costs megabytes.
+type source struct {
+	shared *template.Template
+	files  fs.FS
+	file   string
 }
 
 func (p *Pages) addAsset(fsys fs.FS, file string) error {
