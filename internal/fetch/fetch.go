@@ -34,6 +34,20 @@ type Turn struct {
 	// Jar supplies the cookies of a request with CookieJar, and takes the site's,
 	// even if the fetch fails. Without one, the fetch starts from the pasted cookies.
 	Jar *Jar
+	// Permit, if set, is asked about each address that the request is sent on to.
+	// Its refusal is the fetch's. Such a fetch is never shared.
+	Permit func(ctx context.Context, link string) error
+}
+
+func (t Turn) permit(ctx context.Context, link string) error {
+	if t.Permit == nil {
+		return nil
+	}
+	err := t.Permit(ctx, link)
+	if err == nil || ctx.Err() != nil || is[*Error](err) {
+		return err
+	}
+	return failure("after a redirect, %s", "重定向之后，%s", radar.Explain(err))
 }
 
 func (t Turn) jar(r Request) *Jar {
@@ -73,7 +87,7 @@ func (c *Client) Fetch(ctx context.Context, r Request, t Turn) (Reply, error) {
 		return c.follow(ctx, r, address, t)
 	}
 	// Each jar is a session of its own.
-	if t.Shared && !r.CookieJar {
+	if t.Shared && !r.CookieJar && t.Permit == nil {
 		return c.shares.do(ctx, r.Key(), t.LastScan, fetch)
 	}
 	return fetch(func() {})
@@ -93,6 +107,9 @@ func (c *Client) follow(ctx context.Context, r Request, address *url.URL, t Turn
 	defer cancel()
 	for {
 		reply, done, err := c.step(limited, ch)
+		if err == nil && !done {
+			err = t.permit(limited, ch.url.String())
+		}
 		if err != nil {
 			return Reply{}, ch.explain(ctx, limited, err)
 		}

@@ -85,7 +85,7 @@ func (c *Client) render(ctx context.Context, r Request, address *url.URL, t Turn
 	jar := t.jar(r)
 	visit := &Visit{
 		URL: radar.Secret(ch.origin.String()), Steps: r.Steps, Cookies: jar.live(),
-		client: c, network: n, request: r, address: address, trusted: map[string]bool{hostPort(address): r.Trusted},
+		client: c, network: n, request: r, turn: t, address: address, trusted: map[string]bool{hostPort(address): r.Trusted},
 	}
 	// A page's scripts often choose what to show by the fragment.
 	if typed, err := url.Parse(r.URL.Reveal()); err == nil && typed.Fragment != "" {

@@ -27,6 +27,7 @@ type Visit struct {
 	client   *Client
 	network  *network
 	request  Request
+	turn     Turn
 	address  *url.URL
 	received atomic.Int64
 
@@ -56,6 +57,11 @@ func (v *Visit) Do(ctx context.Context, x Exchange) (Response, error) {
 	}
 	if v.received.Load() > maxVisit {
 		return Response{}, v.Overdrawn()
+	}
+	if x.Navigation {
+		if err := v.turn.permit(ctx, ch.url.String()); err != nil {
+			return Response{}, err
+		}
 	}
 	ch.method, ch.body, ch.bodyType, ch.page = x.Method, string(x.Body), x.Header.Get("Content-Type"), x.Header
 	response, err := v.exchange(ctx, ch, x.Navigation)

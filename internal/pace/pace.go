@@ -76,12 +76,21 @@ func (p Pace) Next(s radar.Status, round time.Time) time.Time {
 	case p.Adaptive != nil:
 		due = s.ScannedAt.Add(interval + scatter(p.Key, jitterSpan(interval)))
 	default:
-		due = nextSlot(p.Key, interval, s.ScannedAt)
+		due = p.bound(nextSlot(p.Key, interval, s.ScannedAt), s.ScannedAt.Add(interval), s.Memory.TTL > 0)
 	}
 	if s.NotBefore.After(due) {
 		due = s.NotBefore
 	}
 	return p.Admit(due).Truncate(time.Millisecond)
+}
+
+// bound keeps a slot to what is promised, even at the cost of its phase: a high
+// target waits no longer than its interval, and a ttl or a low default is not cut short.
+func (p Pace) bound(slot, whole time.Time, hasTTL bool) time.Time {
+	if p.Priority == High && slot.After(whole) || p.HeedTTL && (hasTTL || p.Priority == Low) && slot.Before(whole) {
+		return whole
+	}
+	return slot
 }
 
 // Current returns the interval now in force.

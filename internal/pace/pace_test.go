@@ -56,6 +56,18 @@ func TestFeedTTL(t *testing.T) {
 	}
 }
 
+func TestPromisedGapsHoldInAnyPhase(t *testing.T) {
+	for n := range 100 {
+		key := strconv.Itoa(n)
+		high := next(pace.Pace{Key: key, Interval: 5 * time.Minute, Priority: pace.High}, radar.Status{})
+		low := next(pace.Pace{Key: key, Interval: 30 * time.Minute, Priority: pace.Low, HeedTTL: true}, radar.Status{})
+		feed := next(pace.Pace{Key: key, Interval: 10 * time.Minute, HeedTTL: true}, radar.Status{Memory: radar.Memory{TTL: time.Hour}})
+		if high > 5*time.Minute || low < 30*time.Minute || feed < time.Hour {
+			t.Fatalf("high waits %s, low %s, and a feed with a ttl of an hour %s", high, low, feed)
+		}
+	}
+}
+
 func TestActiveHours(t *testing.T) {
 	const weekdays = 0b0111110
 	for name, c := range map[string]struct {

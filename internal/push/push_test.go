@@ -69,7 +69,8 @@ func TestSignedWebhooks(t *testing.T) {
 		{[]string{status("unsigned")}, 401},
 		{github(`{"zen":"hello"}`, "X-GitHub-Event", "ping"), 200},
 		{github("payload="+url.QueryEscape(status("blue")), "Content-Type", "application/x-www-form-urlencoded"), 200},
-		{github("nonsense"), 422},
+		{github("nonsense", "X-GitHub-Delivery", "5"), 422},
+		{github("nonsense", "X-GitHub-Delivery", "5"), 422}, // it was not taken, so it is no repeat
 	} {
 		request, reply := httptest.NewRequest(http.MethodPost, "/push/ci", strings.NewReader(c.request[0])), httptest.NewRecorder()
 		for h := 1; h < len(c.request); h += 2 {
@@ -114,7 +115,7 @@ func TestAStreamIsReadThroughCrashesAndRestarts(t *testing.T) {
 	}
 
 	server.Do("CLIENT", "KILL", "TYPE", "normal")
-	server.Do("XADD", "s", "*", "status", "d")
+	server.Do("XADD", "s", "*", "status", "d", "data", "a column like any other")
 	await("b c d")
 	if pending := server.Do("XPENDING", "s", "radar-in").([]any)[0].(int64); pending > 1 { // the last may be on its way
 		t.Errorf("%d entries are not acknowledged", pending)
@@ -124,4 +125,32 @@ func TestAStreamIsReadThroughCrashesAndRestarts(t *testing.T) {
 	server.Resume()
 	server.Do("XADD", "s", "*", "status", "e")
 	await("b c d e")
+}
+
+func TestARefusedCommandIsAnOutageButARefusedCopyBlocksNothing(t *testing.T) {
+	server := redistest.Start(t)
+	e := enginetest.Open(t, fmt.Sprintf(`targets: [{id: in, kind: push, stream: {url: %q, key: s}, fields: {status: $.status}}]`, server.URL))
+	await := func(what string, holds func(radar.Status) bool) {
+		t.Helper()
+		for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
+			if status, _, err := e.Store.Status(t.Context(), "in"); err == nil && holds(status) {
+				return
+			} else if time.Now().After(deadline) {
+				t.Fatalf("want %s, got %+v, %v", what, status, err)
+			}
+		}
+	}
+	server.Do("ACL", "SETUSER", "default", "-xautoclaim")
+	server.Do("SET", "s:unreadable", "not a stream")
+	for _, data := range []string{`{"status":"a"}`, "not JSON", `{"status":"b"}`} {
+		server.Do("XADD", "s", "*", "data", data)
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	running.Go(func() { push.Receiver{Live: e.Live, Scanner: e.Scanner}.Consume(ctx) })
+	defer running.Wait()
+	defer stop()
+	await("the refusal", func(s radar.Status) bool { return strings.Contains(s.Error.EN, "NOPERM") })
+	server.Do("ACL", "SETUSER", "default", "+xautoclaim")
+	await("all entries read", func(s radar.Status) bool { return s.Health == radar.HealthOK && changes(t, e) == "b" })
 }

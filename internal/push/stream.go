@@ -14,6 +14,7 @@ import (
 	"github.com/gomodule/redigo/redis"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/redisdial"
 	"plfm-radar/internal/scan"
@@ -26,6 +27,8 @@ const (
 	abandonedAfter = 30 * time.Second
 	batchSize      = 50
 	maxBackoff     = 30 * time.Second
+	// maxAside is about how many unreadable entries are kept.
+	maxAside = 10_000
 )
 
 var errStopped = errors.New("the target is paused or disabled; send the document again later")
@@ -91,7 +94,7 @@ type consumer struct {
 	target *config.Target
 	name   string
 	conn   redis.Conn
-	// backoff is the wait before the next connection; a good read resets it.
+	// backoff is the wait before the next connection; a sound session resets it.
 	backoff time.Duration
 }
 
@@ -138,10 +141,7 @@ func (c *consumer) session(ctx context.Context) (err error) {
 	if _, err := c.do(ctx, "XGROUP", "CREATE", c.Key, c.Group, "0", "MKSTREAM"); err != nil && !strings.HasPrefix(err.Error(), "BUSYGROUP") {
 		return err
 	}
-	if err := c.Scanner.SourceIsBack(ctx, job); err != nil {
-		return err
-	}
-	for from, reclaimed := "0", (time.Time{}); ; c.backoff = 0 {
+	for from, reclaimed, sound := "0", (time.Time{}), false; ; {
 		if from == ">" && time.Since(reclaimed) > abandonedAfter/3 {
 			if reclaimed, err = time.Now(), c.reclaim(ctx); err != nil {
 				return err
@@ -150,6 +150,13 @@ func (c *consumer) session(ctx context.Context) (err error) {
 		count, err := c.read(ctx, from)
 		if err != nil {
 			return err
+		}
+		// Only now has every command worked; a server that refuses one of them is an outage too.
+		if from == ">" && !sound {
+			if err := c.Scanner.SourceIsBack(ctx, c.job()); err != nil {
+				return err
+			}
+			sound, c.backoff = true, 0
 		}
 		if count == 0 {
 			from = ">" // its own leftovers are done
@@ -217,22 +224,36 @@ func (c *consumer) handle(ctx context.Context, entries []any) error {
 
 func (c *consumer) record(ctx context.Context, id string, fields []string) error {
 	job, body := c.job(), entryBody(fields)
+	if len(body) > fetch.MaxBody {
+		return c.setAside(ctx, id, "the document is over the limit of 20 MiB", nil)
+	}
 	// An emptied server can give out an id again, so the content is part of the receipt.
 	result, err := c.take(ctx, job, radar.Document{URL: job.Target.Link, Body: body}, fmt.Sprintf("%s %s %s", c.Key, id, body))
 	switch {
 	case errors.Is(err, scan.ErrRepeat):
 		return nil
 	case err == nil && result.Outcome == radar.ScanBroken:
-		_, err = c.do(ctx, "XADD", redis.Args{c.Key + ":unreadable", "*", "radar_entry", id, "radar_error", result.Error.EN}.AddFlat(fields)...)
+		return c.setAside(ctx, id, result.Error.EN, fields)
 	}
 	return err
 }
 
-// entryBody is an entry's field `data`, or its only field if that holds JSON, or else all its fields as an object.
+// setAside copies an entry with its error. If the server refuses the copy, the log has to do: the entry must not block the rest.
+func (c *consumer) setAside(ctx context.Context, id, why string, fields []string) error {
+	_, err := c.do(ctx, "XADD", redis.Args{c.Key + ":unreadable", "MAXLEN", "~", maxAside, "*", "radar_entry", id, "radar_error", why}.AddFlat(fields)...)
+	if refusal, ok := errors.AsType[redis.Error](err); ok {
+		c.Scanner.Log.Warn("cannot set an unreadable entry aside", "target", c.target.ID, "entry", id, "cause", why, "error", refusal)
+		return nil
+	}
+	return err
+}
+
+// entryBody is an entry's field `data` if that holds a document, or its only field if that holds JSON, or else all its fields as an object.
 func entryBody(pairs []string) []byte {
 	var object radar.Fields
 	for pair := range slices.Chunk(pairs, 2) {
-		if pair[0] == "data" || len(pairs) == 2 && strings.IndexAny(pair[1], "{[") == 0 && json.Valid([]byte(pair[1])) {
+		alone, structured := len(pairs) == 2, strings.IndexAny(strings.TrimSpace(pair[1]), "{[<") == 0
+		if pair[0] == "data" && (alone || structured) || alone && structured && json.Valid([]byte(pair[1])) {
 			return []byte(pair[1])
 		}
 		object = append(object, radar.Field{Name: pair[0], Value: radar.Text(pair[1])})

@@ -61,11 +61,17 @@ func (c *Cache) Check(ctx context.Context, request fetch.Request, now time.Time)
 	known := c.sites[origin]
 	c.mu.Unlock()
 	if !known.expires.After(now) {
-		loaded, err, _ := c.flights.Do(origin, func() (any, error) { return c.load(ctx, origin, request, now) })
-		if err != nil {
-			return Unreachable, err
+		// Other scans may join the flight, so it does not end with this one.
+		flight := c.flights.DoChan(origin, func() (any, error) { return c.load(context.WithoutCancel(ctx), origin, request, now) })
+		select {
+		case <-ctx.Done():
+			return Unreachable, ctx.Err()
+		case loaded := <-flight:
+			if loaded.Err != nil {
+				return Unreachable, loaded.Err
+			}
+			known = loaded.Val.(site)
 		}
-		known = loaded.(site)
 	}
 	switch {
 	case known.unreachable:
@@ -80,10 +86,12 @@ func (c *Cache) Check(ctx context.Context, request fetch.Request, now time.Time)
 func (c *Cache) load(ctx context.Context, origin string, request fetch.Request, now time.Time) (site, error) {
 	file, found, err := c.Store.Robots(ctx, origin)
 	if err == nil && !file.Expires.After(now) {
-		file = c.fetch(ctx, request.Follow(origin+"/robots.txt"), file, found, now)
+		if file, err = c.fetch(ctx, request.Follow(origin+"/robots.txt"), file, found, now); err != nil {
+			return site{}, err
+		}
 		err = c.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.SaveRobots(ctx, origin, file) })
 	}
-	if err = errors.Join(err, ctx.Err()); err != nil {
+	if err != nil {
 		return site{}, err
 	}
 	known := site{Parse(string(file.Text)), file.Unreachable, file.Expires}
@@ -97,17 +105,19 @@ func (c *Cache) load(ctx context.Context, origin string, request fetch.Request, 
 	return known, nil
 }
 
-func (c *Cache) fetch(ctx context.Context, request fetch.Request, old store.Robots, hadOne bool, now time.Time) store.Robots {
+func (c *Cache) fetch(ctx context.Context, request fetch.Request, old store.Robots, hadOne bool, now time.Time) (store.Robots, error) {
 	request.Timeout = timeout
 	reply, err := c.Client.Fetch(ctx, request, fetch.Turn{})
 	refusal, _ := errors.AsType[*fetch.Error](err)
 	switch {
 	case err == nil:
-		return store.Robots{Text: reply.Body[:min(len(reply.Body), maxSize+1)], Expires: now.Add(keep)}
+		return store.Robots{Text: reply.Body[:min(len(reply.Body), maxSize+1)], Expires: now.Add(keep)}, nil
+	case refusal != nil && refusal.Postponed:
+		return old, err // the site was not asked, so nothing is learnt
 	case refusal != nil && refusal.Status >= 300 && refusal.Status < 500 && refusal.Status != http.StatusTooManyRequests:
-		return store.Robots{Expires: now.Add(keep)} // there is none, so all is allowed
+		return store.Robots{Expires: now.Add(keep)}, nil // there is none, so all is allowed
 	default:
 		old.Unreachable, old.Expires = old.Unreachable || !hadOne, now.Add(keepUnreachable)
-		return old
+		return old, nil
 	}
 }

@@ -38,7 +38,7 @@ func Parse(text string) Rules {
 			if inRules {
 				forUs, forAll, inRules = false, false, false
 			}
-			token, _, _ := strings.Cut(value, "/")
+			token, _, _ := strings.Cut(strings.ReplaceAll(value, " ", "/"), "/") // a version or a remark may follow
 			forUs, forAll = forUs || strings.EqualFold(token, Agent), forAll || value == "*"
 			named = named || forUs
 		case "allow", "disallow":
@@ -63,7 +63,7 @@ func (rules Rules) Allow(u *url.URL) bool {
 	if u.Path == "/robots.txt" {
 		return true
 	}
-	path := normalise(u.RequestURI())
+	path := literal.Replace(normalise(u.RequestURI()))
 	allowed, longest := true, -1
 	for _, r := range rules {
 		if (len(r.pattern) > longest || len(r.pattern) == longest && r.allow) && matches(r.pattern, path) {
@@ -72,6 +72,9 @@ func (rules Rules) Allow(u *url.URL) bool {
 	}
 	return allowed
 }
+
+// literal escapes the signs that a rule can only name in that form (§2.2.3).
+var literal = strings.NewReplacer("*", "%2A", "$", "%24")
 
 // normalise spells equal paths alike (§2.2.2): non-ASCII bytes escaped, unreserved ones not.
 func normalise(path string) string {
@@ -96,7 +99,7 @@ func normalise(path string) string {
 // piece at its first place is enough, and keeps the time linear.
 func matches(pattern, path string) bool {
 	pattern, anchored := strings.CutSuffix(pattern, "$")
-	pieces := strings.Split(pattern, "*")
+	pieces := strings.Split(strings.ReplaceAll(pattern, "$", "%24"), "*")
 	rest, ok := strings.CutPrefix(path, pieces[0])
 	for i := 1; ok && i < len(pieces); i++ {
 		if anchored && i == len(pieces)-1 {

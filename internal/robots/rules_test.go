@@ -16,7 +16,8 @@ func TestRules(t *testing.T) {
 		general:                     "+/ -/private/x +/private/press/1 -/a/b.pdf +/a/b.pdf?x -/list?sort=up -/%E6%96%B0%e9%97%bb/1 -/~home +/tie +/Private",
 		named:                       "+/private -/a -/b",
 		"User-agent: *\nDisallow:/": "-/ +/robots.txt",
-		general + "User-agent: plfm_radar\nDisallow:\n": "+/private",
+		"User-agent: PLFM_RADAR (radar)\nDisallow: /a-%2A.html\nDisallow: /b-%24\nDisallow: /c$d": "-/a-*.html +/a-x.html -/b-$ +/b- -/c$d",
+		general + "User-agent: plfm_radar\nDisallow:\n":                                           "+/private",
 	} {
 		rules := robots.Parse(text)
 		for path := range strings.FieldsSeq(paths) {

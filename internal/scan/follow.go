@@ -2,12 +2,14 @@ package scan
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/suggest"
 )
 
 // The links of one scan's new items are opened up to these bounds; the rest keep what the list says of them.
@@ -20,11 +22,10 @@ const (
 // follow fetches a link that the radar found by itself. The user's headers and
 // trust go along only on the target's own host, and robots.txt is obeyed.
 func (r *run) follow(ctx context.Context, link string) (radar.Document, error) {
-	request := r.Target.Request.Follow(link)
-	if err := r.obeyRobots(ctx, request); err != nil {
+	if err := r.permit(ctx, link); err != nil {
 		return radar.Document{}, err
 	}
-	reply, err := r.get(ctx, request, fetch.Turn{})
+	reply, err := r.get(ctx, r.Target.Request.Follow(link), fetch.Turn{Permit: r.permit})
 	r.log.Bytes += len(reply.Body)
 	return reply.Document, err
 }
@@ -39,7 +40,11 @@ func (r *run) turnPages(ctx context.Context, page radar.Document) error {
 		}
 		var err error
 		if page, err = r.follow(ctx, link); err != nil {
-			return radar.Say("page %d: %s", "第 %d 页：%s", len(seen)+1, radar.Explain(err)).Err()
+			failure := &fetch.Error{Cause: radar.Say("page %d: %s", "第 %d 页：%s", len(seen)+1, radar.Explain(err))}
+			if refusal, ok := errors.AsType[*fetch.Error](err); ok {
+				failure.Status, failure.RetryAt = refusal.Status, refusal.RetryAt
+			}
+			return failure
 		}
 		seen, r.more = append(seen, link), append(r.more, page)
 	}
@@ -51,7 +56,7 @@ func (r *run) openItems(ctx context.Context) error {
 	r.bodies = map[string]string{}
 	limited, cancel := context.WithTimeout(ctx, maxOpenedTime)
 	defer cancel()
-	opened := 0
+	opened, passed := 0, 0
 	for i, e := range r.diff.Events {
 		if e.Type != radar.Added || !e.IsWholeItem() || e.URL == "" {
 			continue
@@ -61,17 +66,36 @@ func (r *run) openItems(ctx context.Context) error {
 			return err
 		}
 		body := stored.Fields.Get(radar.FieldContent).String()
-		if !known && opened < maxOpened && limited.Err() == nil {
+		switch {
+		case known:
+		case opened == maxOpened || limited.Err() != nil:
+			passed++
+		default:
 			opened++
-			if page, err := r.follow(limited, e.URL); err == nil {
-				body = extract.MainText(page, r.Target.Rules.Encoding)
-			} else if ctx.Err() == nil {
+			if body, err = r.mainText(limited, e.URL); err != nil && ctx.Err() == nil {
 				r.Log.Warn("cannot open an item's link, so it keeps what the list says", "target", r.Target.ID, "cause", err)
 			}
 		}
 		r.bodies[e.Item], r.diff.Events[i].New = body, radar.Object(withBody(e.New.Object(), body))
 	}
+	if passed > 0 && ctx.Err() == nil {
+		r.Log.Warn("too many new items to open in one scan, so some keep what the list says", "target", r.Target.ID, "unopened", passed)
+	}
 	return ctx.Err()
+}
+
+// mainText refuses a login wall or a challenge, whose words would be scored as the item's and make all such items one story.
+func (r *run) mainText(ctx context.Context, link string) (string, error) {
+	page, err := r.follow(ctx, link)
+	if err != nil {
+		return "", err
+	}
+	r.readers <- struct{}{}
+	defer func() { <-r.readers }()
+	if obstacle := suggest.Obstacle(page); !obstacle.IsZero() {
+		return "", obstacle.Err()
+	}
+	return extract.MainText(page, r.Target.Rules.Encoding), nil
 }
 
 // withBody gives an item the text behind its link. That text is no part of the snapshot, since it is read only once.

@@ -13,12 +13,13 @@ import (
 // fetch gets the target's reply, and any further pages of it.
 func (r *run) fetch(ctx context.Context) (reply fetch.Reply, err error) {
 	defer func() { r.at = r.now() }()
+	turn := fetch.Turn{Shared: r.Target.Shared, LastScan: r.status.ScannedAt}
 	if r.Target.ObeyRobots {
 		if err := r.obeyRobots(ctx, r.Target.Request); err != nil {
 			return reply, err
 		}
+		turn.Permit = r.permit
 	}
-	turn := fetch.Turn{Shared: r.Target.Shared, LastScan: r.status.ScannedAt}
 	// A 304 for the first page would say nothing of the others.
 	if memory := r.status.Memory; memory.Rules == r.Target.Fingerprint && r.Target.Pages == 1 {
 		turn.Validators = fetch.Validators{ETag: memory.ETag, LastModified: memory.LastModified}
@@ -50,6 +51,11 @@ func forRobots(request fetch.Request) fetch.Request {
 	}
 	request.Browser = false
 	return request
+}
+
+// permit holds a link, or the address that one redirects to, to its site's robots.txt.
+func (r *run) permit(ctx context.Context, link string) error {
+	return r.obeyRobots(ctx, r.Target.Request.Follow(link))
 }
 
 func (r *run) obeyRobots(ctx context.Context, request fetch.Request) error {

@@ -34,6 +34,9 @@ func (s *Scanner) Push(ctx context.Context, job Job, doc radar.Document, receipt
 		if err := r.read(ctx, fetch.Reply{Document: doc}); err != nil {
 			return Result{}, err
 		}
+		if r.log.Outcome == radar.ScanBroken {
+			r.receipt = "" // it can be sent again once the rules are mended
+		}
 		// The loser of a race cannot be dropped like a scan: its document will not come again.
 		if result, err := r.finish(ctx); !errors.Is(err, store.ErrConflict) {
 			return result, err

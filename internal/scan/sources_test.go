@@ -3,6 +3,7 @@ package scan_test
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"sync"
 	"testing"
@@ -43,6 +44,39 @@ func TestNewItemsAreOpenedOnceAndScoredOnTheirText(t *testing.T) {
 	}
 }
 
+// answer puts a handler of its own in front of one of the site's paths.
+func (r *rig) answer(path string, handler http.Handler) {
+	mux := http.NewServeMux()
+	mux.Handle("/", r.site.Config.Handler)
+	mux.Handle(path, handler)
+	r.site.Config.Handler = mux
+}
+
+func TestAFurtherPageCanAskForAPause(t *testing.T) {
+	r := newRig(t, with(news, "next: a.next"))
+	r.answer("/more", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "3600")
+		w.WriteHeader(http.StatusTooManyRequests)
+	}))
+	result := r.scan("n", rows("a")+`<a class="next" href="/more">more</a>`)
+	if status, _, err := r.Store.Status(t.Context(), "n"); err != nil || status.NotBefore.IsZero() || result.HTTPStatus != http.StatusTooManyRequests {
+		t.Errorf("got HTTP %d, and a pause until %s (%v)", result.HTTPStatus, status.NotBefore, err)
+	}
+}
+
+func TestAnItemGetsNoTextFromAWallOrADisallowedRedirect(t *testing.T) {
+	r := newRig(t, with(news, "full_text: true"))
+	r.answer("/item/moved", http.RedirectHandler("/private", http.StatusFound))
+	r.serve("/robots.txt", "User-agent: *\nDisallow: /private")
+	r.serve("/item/wall", "<html><title>Just a moment...</title><body>Enable JavaScript and cookies to continue</body></html>")
+	r.scan("n", rows("a"))
+	for _, e := range r.expect("n", rows("moved", "wall", "a"), "normal added moved; normal added wall").Events {
+		if content := e.New.Object().Get("content"); !content.IsNull() || r.hits["/private"] > 0 {
+			t.Errorf("%s has the text %q after %v", e.Title, content, r.hits)
+		}
+	}
+}
+
 func TestRobotsWarnsOrRefuses(t *testing.T) {
 	r := newRig(t, shop)
 	r.serve("/robots.txt", "User-agent: *\nDisallow: /p")
@@ -73,9 +107,9 @@ func TestEachSearchTermIsATargetOfItsOwn(t *testing.T) {
 func TestSchedulesFromTheConfiguration(t *testing.T) {
 	const feed = `<rss version="2.0"><channel><ttl>180</ttl><item><title>a</title></item></channel></rss>`
 	for setting, want := range map[string][2]time.Duration{
-		"robots: warn":         {45 * time.Minute, 4 * time.Hour},
+		"robots: warn":         {3 * time.Hour, 4 * time.Hour},
 		"interval: 1m":         {0, 80 * time.Second},
-		"priority: high":       {0, 7 * time.Minute},
+		"priority: high":       {0, 5 * time.Minute},
 		`cron: "30 9 * * mon"`: {93*time.Hour + 29*time.Minute, 93*time.Hour + 29*time.Minute},
 		"active_hours: 周六至周日 09:00-10:00": {44*time.Hour + 59*time.Minute, 45 * time.Hour},
 		"adaptive: {min: 20m, max: 1h}":   {20 * time.Minute, 21 * time.Minute},
