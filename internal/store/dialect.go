@@ -148,6 +148,7 @@ func (d dialect) provider(db *sql.DB) (*goose.Provider, error) {
 		return nil, err
 	}
 	var options []goose.ProviderOption
+	// Files are numbered from 0001 without gaps, so a file's place is its version.
 	for i, file := range files {
 		up := func(ctx context.Context, tx *sql.Tx) error {
 			script, err := migrations.ReadFile("migrations/" + file.Name())

@@ -11,7 +11,7 @@ import (
 const maxClasses = 4
 
 var (
-	identifier = regexp.MustCompile(`^[\pL_][\pL\d_-]{0,39}$`)
+	identifier = regexp.MustCompile(`^[\pL_][\pL\d_-]*$`)
 	// generatedName matches what build tools and databases make up.
 	generatedName = regexp.MustCompile(`^(?:css|sc|jsx|jss|svelte|astro|emotion|ng|ember|makeStyles|data-v|tw)[-\d]|^_|\d{3}|\d[a-zA-Z]+\d|[a-zA-Z]\d+[a-zA-Z]{2}|__[\w-]*(?:\d[a-zA-Z]|[A-Z]{2})`)
 	// layoutName matches classes that say how an element looks and not what it is.
@@ -45,7 +45,7 @@ func words(name string) []string {
 
 // stable reports whether a class or id will probably be the same on the next scan, and after the next release.
 func stable(name string) bool {
-	if !identifier.MatchString(name) || generatedName.MatchString(name) {
+	if len([]rune(name)) > 40 || !identifier.MatchString(name) || generatedName.MatchString(name) {
 		return false
 	}
 	parts := words(name)

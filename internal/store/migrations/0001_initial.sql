@@ -1,6 +1,6 @@
 -- Times are milliseconds since 1970 UTC, with 0 for "never". Decimals are text.
--- Blobs hold JSON, compressed with zstd when long. {{id}}, {{blob}} and
--- {{clustered}} are spelled by the dialect.
+-- Blobs hold JSON, compressed with zstd when long. What stands in double
+-- braces is spelled by the dialect.
 
 -- The plan: every process works from these rows, whatever their origin.
 CREATE TABLE definitions (
@@ -286,3 +286,89 @@ CREATE TABLE sends (
     at      BIGINT NOT NULL
 );
 CREATE INDEX sends_by_time ON sends (channel, at);
+
+-- Only hashes are kept, so a copy of the database lets nobody in.
+CREATE TABLE tokens (
+    id         {{id}},
+    hash       TEXT NOT NULL UNIQUE,
+    name       TEXT NOT NULL,
+    scope      TEXT NOT NULL,
+    created_at BIGINT NOT NULL
+);
+
+CREATE TABLE sessions (
+    hash       TEXT PRIMARY KEY,
+    expires_at BIGINT NOT NULL
+) {{clustered}};
+
+-- The inverted indexes, spelled by the dialect. An event's words include its
+-- target, item, level and groups, so that any mix of filters is one look-up.
+{{event_words}}
+{{item_words}}
+
+-- The ids of each hour's events. Ids follow commits, not clocks, so a span of time needs this to become a span of ids.
+CREATE TABLE event_hours (
+    hour     BIGINT PRIMARY KEY,
+    first_id BIGINT NOT NULL,
+    last_id  BIGINT NOT NULL
+) {{clustered}};
+
+CREATE INDEX items_by_target ON items (target_id, id);
+CREATE INDEX alerts_by_channel ON alerts (channel, id);
+CREATE INDEX alerts_unsent_by_status ON alerts (status, id) WHERE status <> 'sent';
+
+-- The id of the last event that was read.
+INSERT INTO counters (name, value) VALUES ('read', 0);
+
+-- Where each group's daily and weekly reports have got to. Coverage goes by
+-- event id, which a change of the clock cannot disturb.
+CREATE TABLE report_cursors (
+    group_name TEXT NOT NULL,
+    period     TEXT NOT NULL,
+    event_id   BIGINT NOT NULL,
+    at         BIGINT NOT NULL,
+    PRIMARY KEY (group_name, period)
+) {{clustered}};
+
+-- Running totals for the statistics, since a week can hold a million rows. A day
+-- is as in scan_days, and the counters hold the last item and alert that were added in.
+INSERT INTO counters (name, value) VALUES ('tallied items', 0), ('tallied alerts', 0);
+
+CREATE TABLE item_days (
+    day       BIGINT NOT NULL,
+    target_id BIGINT NOT NULL REFERENCES targets (id),
+    items     BIGINT NOT NULL,
+    reposts   BIGINT NOT NULL,
+    PRIMARY KEY (day, target_id)
+) {{clustered}};
+
+-- The empty keyword stands for all of a group's events.
+CREATE TABLE alert_days (
+    day        BIGINT NOT NULL,
+    group_name TEXT NOT NULL,
+    keyword    TEXT NOT NULL,
+    alerts     BIGINT NOT NULL,
+    events     BIGINT NOT NULL,
+    PRIMARY KEY (day, group_name, keyword)
+) {{clustered}};
+
+CREATE INDEX scans_for_counting ON scans (target_id, at);
+CREATE INDEX feedback_for_counting ON feedback (at);
+
+-- Raised by the health probe, which has to write to find out whether it can.
+INSERT INTO counters (name, value) VALUES ('probe', 0);
+
+-- What the processes on one PostgreSQL know together of a host:port. Both tables stay empty on SQLite.
+CREATE TABLE hosts (
+    name       TEXT PRIMARY KEY,
+    started_at BIGINT NOT NULL DEFAULT 0,
+    held_until BIGINT NOT NULL DEFAULT 0
+);
+
+-- One row for each request in progress.
+CREATE TABLE host_turns (
+    host        TEXT NOT NULL,
+    token       TEXT NOT NULL,
+    lease_until BIGINT NOT NULL,
+    PRIMARY KEY (host, token)
+);
