@@ -22,10 +22,7 @@ func (r *replay) judge(ctx context.Context, e radar.Event) (ruling, error) {
 		e.Reason = radar.Say("the field is ignored", "该字段已被忽略")
 		return ruling{Event: e}, nil
 	}
-	record, err := r.recordOf(ctx, t, e)
-	if err == nil && t.FullText && e.Item != "" {
-		record, err = r.withFullText(ctx, e, record)
-	}
+	record, err := r.fullRecordOf(ctx, t, e)
 	if err != nil {
 		return ruling{}, err
 	}
@@ -52,12 +49,16 @@ func (r *replay) judge(ctx context.Context, e radar.Event) (ruling, error) {
 	default:
 		now.verdicts = court.Judge(&now.Event, record)
 	}
+	r.noteFaults(court)
+	return now, past.Err
+}
+
+func (r *replay) noteFaults(court *judge.Scan) {
 	for _, fault := range court.Faults {
 		if why := radar.Explain(fault); len(r.Faults) < maxFaults && !slices.Contains(r.Faults, why) {
 			r.Faults = append(r.Faults, why)
 		}
 	}
-	return now, past.Err
 }
 
 // elapsed stands in for the time since the previous good scan, which is not
@@ -134,8 +135,12 @@ func (r *replay) recordOf(ctx context.Context, t *config.Target, e radar.Event) 
 	return record, nil
 }
 
-// withFullText adds the text behind an item's link, which only the stored item has.
-func (r *replay) withFullText(ctx context.Context, e radar.Event, record radar.Fields) (radar.Fields, error) {
+// fullRecordOf is recordOf with the text behind an item's link, which only the stored item has.
+func (r *replay) fullRecordOf(ctx context.Context, t *config.Target, e radar.Event) (radar.Fields, error) {
+	record, err := r.recordOf(ctx, t, e)
+	if err != nil || !t.FullText || e.Item == "" {
+		return record, err
+	}
 	item, _, err := r.reader.ItemByKey(ctx, e.Target, e.Item)
 	if content := item.Fields.Get(radar.FieldContent); !content.IsNull() {
 		record = slices.Clone(record)

@@ -198,7 +198,7 @@ func (r *replay) tell(ctx context.Context, channel string, e radar.Event) (repea
 // noteSpread makes an event for the groups in which a repost brings its story to `spread` targets.
 func (r *replay) noteSpread(ctx context.Context, repost radar.Event) error {
 	var items []store.Item
-	var verdicts []radar.Verdict
+	reached := map[string]radar.Phrase{}
 	for _, g := range r.targets[repost.Target].Groups {
 		key := telling{g.ID, repost.Story}
 		if g.Spread == 0 || r.spread[key] {
@@ -221,15 +221,21 @@ func (r *replay) noteSpread(ctx context.Context, repost radar.Event) error {
 			}
 		}
 		if r.spread[key] = len(carriers) >= g.Spread; r.spread[key] && !known {
-			why := radar.Say("the story has reached %d sources", "已出现在 %d 个来源", len(carriers))
-			verdicts = append(verdicts, radar.Verdict{Group: g.ID, Level: radar.Normal, Reason: why})
+			reached[g.ID] = radar.Say("the story has reached %d sources", "已出现在 %d 个来源", len(carriers))
 		}
 	}
-	if len(verdicts) > 0 {
-		r.spreading = &ruling{radar.Event{
-			At: repost.At, Target: repost.Target, Type: radar.Spreading, Item: repost.Item, New: repost.New, Title: repost.Title, URL: repost.URL,
-			Story: repost.Story, Level: radar.Normal, Reason: verdicts[0].Reason,
-		}, verdicts}
+	if len(reached) == 0 {
+		return nil
 	}
-	return nil
+	t := r.targets[repost.Target]
+	record, err := r.fullRecordOf(ctx, t, repost)
+	if err != nil {
+		return err
+	}
+	past := scan.NewPast(ctx, r.reader, t.ID)
+	court := scan.Judging(t, past)
+	e, verdicts := court.Spread(repost, record, reached)
+	r.spreading = &ruling{e, verdicts}
+	r.noteFaults(court)
+	return past.Err
 }

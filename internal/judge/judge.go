@@ -91,6 +91,27 @@ func (s *Scan) Quiet(step diff.Step, record radar.Fields, e radar.Event) (radar.
 	return e, verdicts
 }
 
+// Spread makes the event for a repost that brings its story to `spread` targets.
+// Reached holds, by id, the groups in which it does, each with its reason.
+func (s *Scan) Spread(repost radar.Event, record radar.Fields, reached map[string]radar.Phrase) (radar.Event, []radar.Verdict) {
+	e := radar.Event{
+		At: repost.At, Target: repost.Target, Type: radar.Spreading, Item: repost.Item, New: repost.New,
+		Title: repost.Title, URL: repost.URL, Story: repost.Story,
+	}
+	verdicts := s.settle(&e, func(group *Group) (radar.Verdict, bool) {
+		why, ok := reached[group.ID]
+		if !ok {
+			return radar.Verdict{}, false
+		}
+		v := radar.Verdict{Level: radar.Normal, Reason: why}
+		if word := group.Keywords.Excluded(record); word != "" {
+			v.Level, v.Reason = radar.Low, radar.Join(why, excludedBy(word))
+		}
+		return s.byRules(e, record, group, v), true
+	})
+	return e, verdicts
+}
+
 // settle gathers the verdicts of the groups that have one, and sums them up in the event.
 func (s *Scan) settle(e *radar.Event, verdict func(*Group) (radar.Verdict, bool)) []radar.Verdict {
 	var verdicts []radar.Verdict

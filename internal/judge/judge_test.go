@@ -168,6 +168,13 @@ func TestWhen(t *testing.T) {
 	}{
 		{`field == "price" && new < 1500`, price(1500, 1499), "high: fell 0.067%; high by the rule"},
 		{`price < 1500`, edited("promo", "a", "b"), "normal: the value changed"},
+		{`price < 1500 || new == "b"`, edited("promo", "a", "b"), "high"},
+		{`abs(change) * 2 > 5 or fields.stock < 3 or in_stock or new == "b"`, edited("promo", "a", "b"), "high"},
+		{`(price ?? 0) < 5 && !repost`, edited("promo", "a", "b"), "high"},
+		{`1000 < price < 1500`, price(1500, 1499), "high"},
+		{`any([1, 2], # > 1) && len(tags) < 1`, price(1500, 1499), "high"},
+		{`in_stock`, price(1500, 1499), "normal"},
+		{`not in_stock`, price(1500, 1499), "normal"},
 		{`new < lowest(30)`, price(1500, 1460), "normal"},
 		{`new < lowest(30)`, price(1500, 1449), "high"},
 		{`price_drop && change <= -3`, price(1500, 1449), "high"},
@@ -198,6 +205,31 @@ func TestAQuietNumberAlertsOnlyAsARuleComesTrue(t *testing.T) {
 		expect(t, quiet(s, "rank", 9, 8), "nothing")
 	}
 	expect(t, quiet(scan(when(t, `title contains "话"`), past{}), "hot", 1, 2), "nothing")
+}
+
+func TestARuleThatFailsOnAQuietNumberIsReported(t *testing.T) {
+	s := scan(when(t, `title > 3`), past{})
+	if got := quiet(s, "rank", 12, 9); got != "nothing" || len(s.Faults) != 1 {
+		t.Errorf("got %s, with the faults %v", got, s.Faults)
+	}
+}
+
+func TestKeywordsAreFoundInTypesetText(t *testing.T) {
+	for word, title := range map[string]string{"Macy's": "Macy’s closes", "L’Oréal": "L'Ore\u0301al grows", "Wi-Fi": "新款Wi\u2011Fi路由器"} {
+		g := group(t, judge.KeywordRules{Keywords: []judge.Keyword{{Word: word, Weight: 1}}})
+		expect(t, verdict(scan(judge.Rules{}, past{}, g), added(title)), "normal: matches "+word)
+	}
+}
+
+func TestSpreadingFollowsExcludeAndWhen(t *testing.T) {
+	g := group(t, judge.KeywordRules{Keywords: []judge.Keyword{{Word: "税", Weight: 1}}, Exclude: []string{"招聘"}})
+	s := scan(when(t, `type == "spreading" && title contains "地震"`), past{}, g, &judge.Group{ID: "other"})
+	for title, want := range map[string]radar.Level{"停水通知": radar.Normal, "招聘公告": radar.Low, "地震速报": radar.High} {
+		e, verdicts := s.Spread(added(title), titled(title), map[string]radar.Phrase{g.ID: radar.Say("spread", "扩散")})
+		if e.Level != want || len(verdicts) != 1 {
+			t.Errorf("%s is %s, want %s: %+v", title, e.Level, want, verdicts)
+		}
+	}
 }
 
 func TestJumps(t *testing.T) {

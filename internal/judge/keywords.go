@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
 	"plfm-radar/internal/radar"
@@ -97,8 +98,11 @@ func (k *Keywords) compile(keyword string, at []string, problems *radar.Problems
 	return t
 }
 
+// typeset undoes what publishers print in place of the apostrophe and hyphen that people type.
+var typeset = strings.NewReplacer("’", "'", "\u2010", "-", "\u2011", "-")
+
 func (k *Keywords) fold(s string) string {
-	if s = width.Fold.String(s); k.MatchCase {
+	if s = typeset.Replace(norm.NFC.String(width.Fold.String(s))); k.MatchCase {
 		return s
 	}
 	return strings.ToLower(s)
@@ -106,6 +110,14 @@ func (k *Keywords) fold(s string) string {
 
 // Scores reports whether there are keywords to score by, and not only words to exclude.
 func (k *Keywords) Scores() bool { return k != nil && len(k.wanted) > 0 }
+
+// Excluded returns the first `exclude` word that an item holds, if any.
+func (k *Keywords) Excluded(item radar.Fields) string {
+	if k == nil || len(k.excluded) == 0 {
+		return ""
+	}
+	return k.Match(Text(item)).Excluded
+}
 
 // Match is what was found in one text.
 type Match struct {

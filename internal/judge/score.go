@@ -66,7 +66,7 @@ func (s *Scan) byKeywords(e radar.Event, record radar.Fields, group *Group, r ru
 	case r.noise:
 		return r
 	case m.Excluded != "":
-		return verdict(radar.Low, radar.Say("holds the excluded word %s", "含有排除词 %s", m.Excluded))
+		return verdict(radar.Low, excludedBy(m.Excluded))
 	case !k.Scores():
 		return r
 	case len(m.Found) == 0:
@@ -79,6 +79,10 @@ func (s *Scan) byKeywords(e radar.Event, record radar.Fields, group *Group, r ru
 		return verdict(radar.Normal, radar.Say("matches %s", "命中 %s", strings.Join(r.Tags, ", ")))
 	}
 	return verdict(s.byScore(m, group))
+}
+
+func excludedBy(word string) radar.Phrase {
+	return radar.Say("holds the excluded word %s", "含有排除词 %s", word)
 }
 
 func (s *Scan) byScore(m Match, group *Group) (radar.Level, radar.Phrase) {

@@ -24,7 +24,7 @@ type Rule struct {
 // NewRule compiles a condition. It may name the given fields, beside the ones that every condition knows.
 func NewRule(source string, level radar.Level, fields []string) (Rule, error) {
 	fields = ownFields(fields)
-	program, err := expr.Compile(source, expr.Env(declare(fields)), expr.AsBool(), expr.DisableBuiltin("now"), expr.DisableBuiltin("type"))
+	program, err := expr.Compile(source, expr.Env(declare(fields)), expr.AsBool(), expr.Patch(missing{}), expr.DisableBuiltin("now"), expr.DisableBuiltin("type"))
 	if fault, ok := errors.AsType[*file.Error](err); ok {
 		return Rule{}, fmt.Errorf("bad condition %q at character %d: %s", source, fault.From+1, fault.Message)
 	}
@@ -39,12 +39,19 @@ func (s *Scan) holds(r Rule, e radar.Event, record radar.Fields, v radar.Verdict
 	fault, failed := errors.AsType[*file.Error](err)
 	switch {
 	case failed && strings.Contains(fault.Message, "<nil>"):
-		return false, nil // `price < 1500` is simply untrue while there is no price
+		return false, nil // such as a path into a field that is not there
 	case failed:
 		return false, errors.New(fault.Message)
 	default:
 		return result == true, err
 	}
+}
+
+// fault notes that a rule failed while running.
+func (s *Scan) fault(r Rule, err error) radar.Phrase {
+	fault := radar.Say("the rule `%s` failed: %v", "规则 `%s` 执行出错：%v", r.Source, err)
+	s.Faults = append(s.Faults, fault.Err())
+	return fault
 }
 
 func (r Rule) verdict(v radar.Verdict) radar.Verdict {
@@ -57,9 +64,7 @@ func (s *Scan) byRules(e radar.Event, record radar.Fields, group *Group, v radar
 	for _, r := range slices.Concat(s.Rules.When, group.When) {
 		holds, err := s.holds(r, e, record, v)
 		if err != nil {
-			fault := radar.Say("the rule `%s` failed: %v", "规则 `%s` 执行出错：%v", r.Source, err)
-			s.Faults = append(s.Faults, fault.Err())
-			v.Reason = radar.Join(v.Reason, fault)
+			v.Reason = radar.Join(v.Reason, s.fault(r, err))
 			return v
 		}
 		if holds {
@@ -82,7 +87,11 @@ func (s *Scan) byCrossing(e radar.Event, record radar.Fields, group *Group) (rad
 	still.New = e.Old
 	before.Set(e.Field, e.Old)
 	for _, r := range rules {
-		if holds, err := s.holds(r, e, record, v); err != nil || !holds {
+		holds, err := s.holds(r, e, record, v)
+		if err != nil {
+			s.fault(r, err)
+		}
+		if !holds {
 			continue
 		}
 		held, err := s.holds(r, still, before, v)

@@ -95,7 +95,7 @@ func (c *commit) saveEvents(ctx context.Context) error {
 			return err
 		}
 		if arrived && e.DuplicateOf != nil {
-			if err := c.spread(ctx, e); err != nil {
+			if err := c.spread(ctx, court, e, record); err != nil {
 				return err
 			}
 		}

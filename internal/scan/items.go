@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/judge"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/story"
 )
@@ -97,7 +98,7 @@ func (c *commit) noteRepost(e *radar.Event, verdicts []radar.Verdict) {
 }
 
 // spread makes an event for the groups in which a repost brings its story to `spread` targets.
-func (c *commit) spread(ctx context.Context, repost radar.Event) error {
+func (c *commit) spread(ctx context.Context, court *judge.Scan, repost radar.Event, record radar.Fields) error {
 	if !slices.ContainsFunc(c.Target.Groups, func(g *config.Group) bool { return g.Spread > 0 }) {
 		return nil
 	}
@@ -105,7 +106,7 @@ func (c *commit) spread(ctx context.Context, repost radar.Event) error {
 	if err != nil {
 		return err
 	}
-	var verdicts []radar.Verdict
+	reached := map[string]radar.Phrase{}
 	for _, g := range c.Target.Groups {
 		var names []string
 		for _, id := range carriers {
@@ -121,15 +122,12 @@ func (c *commit) spread(ctx context.Context, repost radar.Event) error {
 			return err
 		}
 		if news {
-			why := radar.Say("the story has reached %d sources: %s", "已出现在 %d 个来源：%s", len(names), strings.Join(names, ", "))
-			verdicts = append(verdicts, radar.Verdict{Group: g.ID, Level: radar.Normal, Reason: why})
+			reached[g.ID] = radar.Say("the story has reached %d sources: %s", "已出现在 %d 个来源：%s", len(names), strings.Join(names, ", "))
 		}
 	}
-	if len(verdicts) == 0 {
+	if len(reached) == 0 {
 		return nil
 	}
-	return c.record(ctx, radar.Event{
-		Target: repost.Target, Type: radar.Spreading, Item: repost.Item, New: repost.New, Title: repost.Title, URL: repost.URL,
-		Story: repost.Story, Level: radar.Normal, Reason: verdicts[0].Reason,
-	}, verdicts)
+	e, verdicts := court.Spread(repost, record, reached)
+	return c.record(ctx, e, verdicts)
 }
