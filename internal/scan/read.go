@@ -12,6 +12,7 @@ import (
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/judge"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
 	"plfm-radar/internal/suggest"
 )
 
@@ -213,6 +214,9 @@ func (r *run) explain(defect radar.Phrase) radar.Phrase {
 	if len(fixes) == 0 {
 		return defect
 	}
-	return radar.Join(defect, radar.Say("proposed repair: %s (apply it in the dashboard, or with `radar repair %s`)",
-		"建议修复为 %s（可在网页中一键应用，或运行 `radar repair %s`）", strings.Join(fixes, ", "), r.Target.ID))
+	how := radar.Say("apply it in the dashboard, or with `radar repair %s`", "可在网页中一键应用，或运行 `radar repair %s`", r.Target.ID)
+	if r.Target.Origin == store.OriginFile {
+		how = radar.Say("edit the configuration file; `radar repair %s` prints the lines", "请修改配置文件，`radar repair %s` 会列出要改的行", r.Target.ID)
+	}
+	return radar.Join(defect, radar.Say("proposed repair: %s (%s)", "建议修复为 %s（%s）", strings.Join(fixes, ", "), how))
 }

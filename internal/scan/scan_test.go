@@ -189,8 +189,8 @@ func TestEditsAreNoChangesButRepairsCompare(t *testing.T) {
 	r.expect("p", "<b>¥100</b><i>b</i><u>¥5</u>", "normal modified promo a>b")
 
 	broken := r.expect("p", `<i>b</i><em class="cost">¥5</em>`, "normal broken")
-	if !strings.Contains(broken.Events[0].Reason.EN, ".cost") {
-		t.Errorf("no repair is proposed: %s", broken.Events[0].Reason.EN)
+	if why := broken.Events[0].Reason.EN; !strings.Contains(why, ".cost (edit the configuration file") {
+		t.Errorf("no repair of the file is proposed: %s", why)
 	}
 	r.edit(strings.Replace(shop, "price: b", "price: .cost", 1))
 	r.expect("p", `<i>b</i><em class="cost">¥4</em>`, "normal recovered; high modified price 5>4")
