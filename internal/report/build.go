@@ -76,7 +76,7 @@ func (b *builder) read(ctx context.Context, page store.EventRange, editions []*e
 				e.add(j.Event)
 			}
 		}
-		if j.DuplicateOf != nil && !j.Returned {
+		if j.DuplicateOf != nil && !j.Returned && b.group.Keywords.Excluded(j.New.Object()) == "" {
 			j.New = radar.Value{}
 			reposts = append(reposts, j.Event)
 		}

@@ -114,8 +114,11 @@ func (d *edition) addPrice(e radar.Event) {
 	if move.IsEmpty() {
 		move.Add(e.At, e.Last)
 	}
+	low, high := move.Low, move.High
 	move.Add(e.At, e.New)
-	move.latest = e
+	if move.latest = e; move.Low == low && move.High == high {
+		return
+	}
 	// A sale that began and ended within the report is a move too, so the whole range counts.
 	if swing, _ := (trend.Summary{First: move.High, Last: move.Low}).Percent(); swing != 0 {
 		d.prices.offer(id, merit{math.Abs(swing)}, func() *priceMove { return move })

@@ -101,6 +101,14 @@ Normal and high changes
 	})
 }
 
+func TestAnExcludedStoryIsNoTopStory(t *testing.T) {
+	w := historytest.New(t, start, strings.Replace(market, "threshold: 5", "threshold: 5, exclude: [ports]", 1))
+	marketDay(w)
+	if text := build(t, w, start).Text(); strings.Contains(text, "2 sources") || !strings.Contains(text, "Top stories") {
+		t.Error(text)
+	}
+}
+
 func TestFetchedTextStaysText(t *testing.T) {
 	w := historytest.New(t, start, `
 language: en
@@ -146,6 +154,33 @@ func BenchmarkBusyDay(b *testing.B) {
 	}))
 	for b.Loop() {
 		build(b, w, time.Time{})
+	}
+}
+
+// BenchmarkWeekOfPrices builds the report of 7,800 steps of 100 prices, among nine times as many events of another group.
+func BenchmarkWeekOfPrices(b *testing.B) {
+	const events, week = 78_000, 7 * 24 * time.Hour
+	w := historytest.New(b, start, market)
+	marketDay(w)
+	w.Must(w.Store.Write(b.Context(), func(ctx context.Context, tx store.Tx) error {
+		phone, _, err := tx.Status(ctx, "phone")
+		for i := range int64(events) {
+			e := radar.Event{
+				At: start.Add(week/events*time.Duration(i) - week), Type: radar.Modified, Item: fmt.Sprint(i % 1000), Level: radar.Low,
+				Field: radar.FieldPrice, FieldType: radar.TypePrice, Currency: "CNY", Reason: radar.Say("the value changed", "内容有变化"),
+				Old: radar.Int(1000), Last: radar.Int(1000), New: radar.Int(900 + i%199),
+			}
+			v := radar.Verdict{Group: "other", Level: e.Level, Reason: e.Reason}
+			if i%10 == 0 {
+				v.Group = "market"
+				w.Must(tx.AddPoint(ctx, phone.Row, radar.Point{Item: e.Item, Field: e.Field, At: e.At, Value: e.New}))
+			}
+			w.Must(tx.AddEvent(ctx, phone.Row, &e, []radar.Verdict{v}))
+		}
+		return err
+	}))
+	for b.Loop() {
+		build(b, w, start.Add(-week))
 	}
 }
 

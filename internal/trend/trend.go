@@ -6,6 +6,7 @@
 package trend
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -79,6 +80,11 @@ func (s Summary) Percent() (percent float64, ok bool) {
 }
 
 func compare(a, b radar.Value) int {
+	// Rounding keeps the order, so the slow exact numbers are needed only for a tie.
+	near, _ := a.Float()
+	if other, _ := b.Float(); near != other {
+		return cmp.Compare(near, other)
+	}
 	x, _ := a.Decimal()
 	y, _ := b.Decimal()
 	return x.Cmp(y)
