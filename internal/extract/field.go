@@ -133,7 +133,7 @@ func (rd *reading) parse(f *field, v radar.Value) (typed radar.Value, note radar
 			typed = radar.Number(number)
 		}
 	case f.Type == radar.TypePrice:
-		if money, ok := value.Price(text, rd.locale); ok {
+		if money, ok := value.CurrentPrice(text, rd.locale); ok {
 			typed, note.Currency = radar.Number(money.Amount), money.Currency
 		}
 	case f.Type == radar.TypeURL:

@@ -12,7 +12,7 @@ type unit struct {
 	names  wordList
 }
 
-const dayLength = 24 * time.Hour
+const dayLength, monthLength, yearLength = 24 * time.Hour, 730 * time.Hour, 8766 * time.Hour
 
 var units = [...]unit{
 	{time.Second, "秒|秒钟|秒鐘|초|s|sec|secs|second|seconds|sek|sekunde|sekunden|seconde|secondes|seconden|segundo|segundos|" +
@@ -23,9 +23,9 @@ var units = [...]unit{
 	{dayLength, "天|日|일|d|day|days|tag|tagen|j|jour|jours|día|días|dia|dias|giorno|giorni|dag|dagen|dzień|dni|день|дня|дней"},
 	{7 * dayLength, "周|週|週間|星期|礼拜|주|w|wk|wks|week|weeks|woche|wochen|semaine|semaines|semana|semanas|settimana|settimane|" +
 		"weken|tygodnie|tygodni|неделю|недели|недель"},
-	{730 * time.Hour, "月|ヶ月|か月|カ月|개월|mo|mos|month|months|monat|monaten|mois|mes|mês|meses|mese|mesi|maand|maanden|miesiące|" +
+	{monthLength, "月|ヶ月|か月|カ月|개월|mo|mos|month|months|monat|monaten|mois|mes|mês|meses|mese|mesi|maand|maanden|miesiące|" +
 		"miesięcy|месяц|месяца|месяцев"},
-	{8766 * time.Hour, "年|년|y|yr|yrs|year|years|jahr|jahren|an|ans|año|años|ano|anos|anno|anni|jaar|rok|lata|lat|год|года|лет"},
+	{yearLength, "年|년|y|yr|yrs|year|years|jahr|jahren|an|ans|año|años|ano|anos|anno|anni|jaar|rok|lata|lat|год|года|лет"},
 }
 
 const (
@@ -46,6 +46,14 @@ var dayWords = [...]struct {
 	{-1, "昨天|昨日|昨晚|어제|yesterday|gestern|hier|ayer|ieri|ontem|gisteren|wczoraj|вчера"},
 	{0, "今天|今日|今晚|本日|오늘|today|heute|aujourd'hui|hoy|oggi|hoje|vandaag|dzisiaj|dziś|сегодня"},
 	{1, "明天|明日|明晚|tomorrow|demain|domani|amanhã|jutro|завтра"},
+}
+
+// lastPeriods are what "6 days ago" and its like turn into. They count only as
+// the whole text, since other words make them a name or narrow them, as in 上周五.
+var lastPeriods = [...]unit{
+	{7 * dayLength, "上周|上週|上星期|last week|letzte woche|la semaine dernière|la semana pasada"},
+	{monthLength, "上月|上个月|上個月|last month|letzten monat|le mois dernier|el mes pasado"},
+	{yearLength, "去年|last year|letztes jahr|l'année dernière|el año pasado"},
 }
 
 var amountPattern = lazyRegexp(`(?:(\d{1,4}(?:[.,]\d)?)\+? ?|(半|half an? |einer halben |media )|([几幾数數]|a few |few )|` +
@@ -82,8 +90,13 @@ func amount(m match) (count float64, length time.Duration, ok bool) {
 // maxAgeYears keeps an age within what a time.Duration can hold.
 const maxAgeYears = 100
 
-// ago reads "3 hours ago", "1小时20分钟前", "vor 2 Tagen" and a lone "2h".
+// ago reads "3 hours ago", "1小时20分钟前", "vor 2 Tagen", "last week" and a lone "2h".
 func (r *dateReader) ago() (span, bool) {
+	for _, period := range lastPeriods {
+		if period.names.has(r.s) {
+			return r.back(period.length, period.length), true
+		}
+	}
 	var age time.Duration
 	start, end := 0, -1
 	all := findAll(amountPattern(), r.s)
@@ -104,11 +117,16 @@ func (r *dateReader) ago() (span, bool) {
 		// Alone, 3月 and 5日 are parts of a date, and 8h30 is a time of day.
 		alone := start == 0 && end == len(r.s) && m.group(1) != "" && isAlpha(firstRune(m.group(5)))
 		if alone || agoAfter.starts(skipSpace(r.s[end:])) || endsWithAgo(r.s[:start]) {
-			at := r.now.Add(-age).Truncate(time.Second)
-			return span{at: at, from: at.Add(-length), to: at.Add(length)}, true
+			return r.back(age, length), true
 		}
 	}
 	return span{}, false
+}
+
+// back is the moment of an age, give or take the unit that it was counted in.
+func (r *dateReader) back(age, precision time.Duration) span {
+	at := r.now.Add(-age).Truncate(time.Second)
+	return span{at: at, from: at.Add(-precision), to: at.Add(precision)}
 }
 
 func endsWithAgo(s string) bool {

@@ -77,6 +77,8 @@ func TestLooseDates(t *testing.T) {
 		{relative, "2026-04-20 13:40", "2026-04-20 13:39", "2026-04-20 13:41", []string{"1小时20分钟前", "1 hour, 20 minutes ago", "1h20m"}},
 		{relative, "2026-04-08 15", "2026-04-07 15", "2026-04-09 15", []string{"十二天前", "12d ago", "il y a 12 jours"}},
 		{relative, "2026-04-06 15", "2026-03-30 15", "2026-04-13 15", []string{"两周前", "2 weeks ago"}},
+		{relative, "2026-04-13 15", "2026-04-06 15", "2026-04-20 15", []string{"上周", "Last week", "a week ago"}},
+		{relative, "2026-03-21 05", "2026-02-18 19", "2026-04-20 15", []string{"上个月", "last month"}},
 		{relative, "2026-04-20", "2026-04-20", "2026-04-21", []string{"今天", "Today", "今日更新"}},
 		{relative, "2026-04-18", "2026-04-18", "2026-04-19", []string{"前天", "avant-hier", "一昨日"}},
 		{relative, "2026-04-19 20:30", "2026-04-19 20:30", "2026-04-19 20:31", []string{
@@ -101,7 +103,7 @@ func TestNotDates(t *testing.T) {
 	for _, text := range []string{
 		"", "0", "2026", "12345678", "3.14", "19.99", "v1.2.30", "10.1.12.20", "3-5 days", "10-12人", "4 out of 5", "5 min read",
 		"2026-02-30", "2026-13-01", "2026年2月30日", "31 April 2026", "0001-01-01T00:00:00Z", "25:61", "Monday 12:30", "今日头条",
-		"9999 years ago", "400-820-12-11",
+		"9999 years ago", "Last Week Tonight", "400-820-12-11",
 	} {
 		if at, _, ok := Date(text, now, china, Locale{}); ok || AmbiguousDate(text) {
 			t.Errorf("Date(%q) = %v, %v; ambiguous: %v", text, at, ok, AmbiguousDate(text))

@@ -42,6 +42,26 @@ func Mentions(text string, l Locale) []Mention {
 	return found
 }
 
+// CurrentPrice is Price, but passes over a former price if the text goes on to
+// label a lower one as the price now, as in "Was $20, now $15".
+func CurrentPrice(text string, l Locale) (Money, bool) {
+	first, ok := Price(text, l)
+	// A bare amount, which is the usual case, has no label to read.
+	if !ok || !strings.ContainsFunc(text, unicode.IsLetter) {
+		return first, ok
+	}
+	all := Mentions(text, l)
+	if len(all) < 2 || !all[0].Amount.Equal(first.Amount) || RoleBefore(all[0].Before) != Former {
+		return first, true
+	}
+	for _, m := range all[1:] {
+		if role := RoleBefore(m.Before); (role == Sale || role == Plain) && m.Amount.IsPositive() && m.Amount.LessThan(first.Amount) {
+			return m.Money, true
+		}
+	}
+	return first, true
+}
+
 // IsCurrency reports whether a text is a currency sign, word or code and nothing else.
 func IsCurrency(text string) bool { return len(text) <= maxMark && lookUpMark(fold(text)) != "" }
 

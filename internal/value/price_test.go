@@ -128,6 +128,25 @@ func TestPrice(t *testing.T) {
 	}
 }
 
+func TestCurrentPricePassesOverAFormerOne(t *testing.T) {
+	for text, want := range map[string]string{
+		"原价¥2,499 现价¥2,199":                  "2199 CNY",
+		"市场价：300元 立减50元 售价：250元":             "250 CNY",
+		"Was $20, now $15":                   "15 USD",
+		"UVP 89,99 € jetzt 59,99 €":          "59.99 EUR",
+		"Now $15, was $20":                   "15 USD",
+		"RRP £40":                            "40 GBP",
+		"RRP £40, save £5":                   "40 GBP",
+		"Price $30, member price $25":        "30 USD",
+		"18.40 (was $23.00, sale price $19)": "18.4",
+	} {
+		money, ok := CurrentPrice(text, Locale{})
+		if got := strings.TrimSpace(money.Amount.String() + " " + money.Currency); !ok || got != want {
+			t.Errorf("CurrentPrice(%q) = %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestPriceReadsWhatShopsFormat(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		cents := rapid.Int64Range(0, 1e11).Draw(t, "cents")
