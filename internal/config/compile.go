@@ -105,6 +105,11 @@ func (c *compiler) general(check checker, spec settingsSpec, fromFile *yaml.Node
 	p := c.plan
 	p.Zone, p.Language = cmp.Or(spec.Timezone.Location, time.Local), cmp.Or(spec.Language, machineLanguage())
 	p.Templates, c.ignoreFields = slices.Sorted(maps.Keys(spec.Templates)), spec.IgnoreFields
+	for _, name := range p.Templates {
+		if spec.Templates[name].Use != "" {
+			check.fail(radar.At("templates", name, "use"), "template %q cannot use another; put what they share under `defaults`, or merge it in with YAML's <<", name)
+		}
+	}
 	if spec.PublicURL != "" {
 		check.address(spec.PublicURL, "public_url")
 		p.PublicURL = strings.TrimRight(spec.PublicURL, "/")

@@ -158,6 +158,7 @@ func TestCommonSlipsNameTheirCause(t *testing.T) {
 		"alias in itself":   {"defaults: &a {headers: *a}\n", "alias"},
 		"bad pattern":       {"groups:\n  - id: g\n    keywords:\n      - ok\n      - /a(/\n", ":5: group \"g\": bad pattern"},
 		"unknown template":  {target + "    use: shop\n", `unknown template "shop"`},
+		"nested template":   {"templates:\n  a: {kind: json}\n  b: {use: a}\n", `:3: template "b" cannot use another`},
 		"header over lines": {target + "    headers: {Cookie: \"a\\nb\"}\n", "on one line"},
 	} {
 		if _, err := parse(c[0]); err == nil || !strings.Contains(err.Error(), c[1]) {
@@ -226,8 +227,16 @@ targets:
     url: https://a.example/
     fields:
       price: div #price
+  - id: u
+    url: https://a.example/
+    exclude:
+      - #ad
+  - id: v
+    url: https://a.example/
+    exclude: #banner
 `).Warnings.Error()
-	for _, want := range []string{":2: group \"a\": too light to alert alone, which takes a weight of 5: 合作", ":3: ", `:8: "#price" is read as a comment`} {
+	for _, want := range []string{":12: this entry of exclude is empty", `:15: "#banner" is read as a comment`,
+		":2: group \"a\": too light to alert alone, which takes a weight of 5: 合作", ":3: ", `:8: "#price" is read as a comment`} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)
 		}

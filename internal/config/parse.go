@@ -77,6 +77,9 @@ func (p *parser) resolve(key string, n *yaml.Node, depth int) *yaml.Node {
 		return p.resolveMapping(key, n, out, depth)
 	case yaml.SequenceNode:
 		for _, element := range n.Content {
+			if key == "exclude" && isNull(element) {
+				p.warnings = append(p.warnings, Mistake{Line: element.Line, Message: "this entry of exclude is empty; one that starts with # needs quotes"})
+			}
 			out.Content = append(out.Content, p.resolve(key, element, depth+1))
 		}
 	default:
@@ -95,7 +98,7 @@ func (p *parser) resolveMapping(parent string, n, out *yaml.Node, depth int) *ya
 			continue
 		}
 		lines[key.Value] = key.Line
-		if comment := written.LineComment + key.LineComment; (parent == "fields" || key.Value == "select") && written.Style == 0 && idSelector.MatchString(comment) {
+		if comment := written.LineComment + key.LineComment; (parent == "fields" || selectorKeys[key.Value]) && written.Style == 0 && idSelector.MatchString(comment) {
 			p.warnings = append(p.warnings, Mistake{Line: key.Line, Message: fmt.Sprintf("%q is read as a comment; put the selector in quotes if it is part of it", comment)})
 		}
 		switch {
@@ -112,6 +115,8 @@ func (p *parser) resolveMapping(parent string, n, out *yaml.Node, depth int) *ya
 	}
 	return out
 }
+
+var selectorKeys = map[string]bool{"select": true, "exclude": true, "next": true, "unwrap": true}
 
 var idSelector = regexp.MustCompile(`^#[A-Za-z_][\w-]*\S*$`)
 
