@@ -6,6 +6,9 @@ import (
 	"errors"
 	"net"
 	"os"
+	"os/signal"
+	"slices"
+	"syscall"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -25,6 +28,12 @@ func (a *app) demoCommand() *cobra.Command {
 		Long:  "Watch built-in sample sites that keep changing. It takes only `listen`, `password` and `language`\nfrom the configuration, and its database is removed when it stops.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			if !slices.Contains([]radar.Language{"", radar.Chinese, radar.English}, radar.Language(language)) {
+				return usage("--language is zh or en")
+			}
+			// Closing the terminal must remove the sample database too.
+			ctx, stop := signal.NotifyContext(command.Context(), syscall.SIGHUP)
+			defer stop()
 			file, err := a.read()
 			if err != nil {
 				if a.configPath != "" {
@@ -36,11 +45,11 @@ func (a *app) demoCommand() *cobra.Command {
 				}
 			}
 			chosen := radar.Language(cmp.Or(language, string(file.Plan.Language)))
-			d, err := demo.Open(command.Context(), chosen, cmp.Or(listen, file.Listen), file.Password, a.log)
+			d, err := demo.Open(ctx, chosen, cmp.Or(listen, file.Listen), file.Password, a.log)
 			if err != nil {
 				return err
 			}
-			return errors.Join(a.showDemo(command.Context(), d, listen == ""), d.Close())
+			return errors.Join(a.showDemo(ctx, d, listen == ""), d.Close())
 		},
 	}
 	command.Flags().StringVar(&listen, "listen", "", "the dashboard's `address` (default 127.0.0.1:8787, or a free port if that is taken)")

@@ -70,7 +70,28 @@ func listRow(words describe.Reader, t *config.Target, s radar.Status) []span {
 		scanned = words.Time(s.ScannedAt, now)
 	}
 	return []span{
-		bold(t.ID), plain(string(t.Kind())), plain(describe.Span(t.Interval).In(words.Language)), health, plain(scanned),
+		bold(t.ID), plain(string(t.Kind())), plain(every(words, t)), health, plain(scanned),
 		plain(t.Origin), plain(describe.Clip(t.Name, 40)), dim(radar.Join(s.Error, s.Warning).In(words.Language)),
 	}
+}
+
+// every says how often a target is scanned. Unlike an age, a setting is not rounded.
+func every(words describe.Reader, t *config.Target) string {
+	const day = 24 * time.Hour
+	var exact radar.Phrase
+	switch d := t.Interval.Round(time.Second); {
+	case t.Push != nil:
+		return "—"
+	case t.Pace.Cron != nil:
+		return "cron"
+	case d%day == 0:
+		exact = radar.Count(int(d/day), "day", "days", "天")
+	case d%time.Hour == 0:
+		exact = radar.Count(int(d/time.Hour), "hour", "hours", "小时")
+	case d%time.Minute == 0:
+		exact = radar.Count(int(d/time.Minute), "minute", "minutes", "分钟")
+	default:
+		exact = radar.Count(int(d/time.Second), "second", "seconds", "秒")
+	}
+	return exact.In(words.Language)
 }

@@ -101,7 +101,11 @@ func heading(titles ...string) (row []span) {
 
 // marked shows the changed words of a passage: in colour, or between [-…-] and {+…+}.
 func (t *terminal) marked(passage []diff.Piece) (spans []span) {
-	for _, piece := range passage {
+	for i, piece := range passage {
+		// Many terminals cannot strike through, and a copy loses the colours.
+		if t.coloured && piece.Op == diff.Inserted && i > 0 && passage[i-1].Op == diff.Deleted {
+			spans = append(spans, dim("→"))
+		}
 		switch {
 		case piece.Op == diff.Kept:
 			spans = append(spans, plain(piece.Text))
