@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -34,6 +35,25 @@ func options(t *testing.T) fetch.Options {
 func client(t *testing.T, o fetch.Options) *fetch.Client {
 	c := NewClient(o)
 	t.Cleanup(c.Close)
+	return c
+}
+
+// common is the browser of the tests that need none of their own, since starting one takes seconds.
+var common = &pool{idleLimit: time.Hour}
+
+func TestMain(m *testing.M) {
+	defer common.Close()
+	m.Run()
+}
+
+// borrowed outlives the client that uses it.
+type borrowed struct{ *pool }
+
+func (borrowed) Close() {}
+
+func commonClient(t *testing.T, o fetch.Options) *fetch.Client {
+	c := client(t, o)
+	c.Renderer = borrowed{common}
 	return c
 }
 
@@ -81,7 +101,8 @@ func wantFailure(t *testing.T, c *fetch.Client, r fetch.Request, words string) (
 }
 
 func TestPages(t *testing.T) {
-	c := client(t, options(t))
+	t.Parallel()
+	c := commonClient(t, options(t))
 	address, mux := site(t, map[string]string{
 		"/app":  `<body><img src=/photo><script>alert(1); fetch('/api', {method: 'POST', body: '手机' + location.hash}).then(r => r.text()).then(s => document.body.append(s))</script>`,
 		"/form": `<form action=/found><input name=q value=old><select name=n><option>1<option value=2>two</select><button hidden>Go</button><button>Go</button></form>`,
@@ -114,6 +135,15 @@ func TestPages(t *testing.T) {
 		t.Errorf("status = %d", status)
 	}
 	wantFailure(t, c, request(address+"/away", waitFor("h1")), "HTTP 404")
+	refuse := fetch.Turn{Permit: func(_ context.Context, link string) error {
+		if strings.HasSuffix(link, "/app") {
+			return errors.New("not there")
+		}
+		return nil
+	}}
+	if _, err := c.Fetch(t.Context(), request(address+"/moved"), refuse); err == nil || !strings.Contains(err.Error(), "not there") {
+		t.Errorf("a redirect that is not permitted gave %v", err)
+	}
 	wantFailure(t, c, request(address+"/huge"), "too large")
 	wantFailure(t, c, request(address+"/form", waitFor("a[")), "step 1 (wait_for): the browser cannot read")
 	wantFailure(t, c, request(address+"/form", fetch.Step{Action: fetch.Fill, Selector: "form"}), "takes no text")
@@ -123,7 +153,8 @@ func TestPages(t *testing.T) {
 }
 
 func TestLoginsStayWithTheirTarget(t *testing.T) {
-	c := client(t, options(t))
+	t.Parallel()
+	c := commonClient(t, options(t))
 	address, mux := site(t, nil)
 	mux.HandleFunc("/me", func(w http.ResponseWriter, r *http.Request) {
 		user, _, _ := r.BasicAuth()
@@ -165,8 +196,9 @@ func neighbour(t *testing.T) (page string, hits *atomic.Int32) {
 }
 
 func TestAPageIsHeldToTheAddressRules(t *testing.T) {
+	t.Parallel()
 	o := options(t)
-	c := client(t, o)
+	c := commonClient(t, o)
 	home, hits := neighbour(t)
 	r := request(home, waitFor("h1"))
 	r.Username = "li"
@@ -181,6 +213,7 @@ func TestAPageIsHeldToTheAddressRules(t *testing.T) {
 }
 
 func TestRemoteBrowser(t *testing.T) {
+	t.Parallel()
 	o := options(t)
 	profile := t.TempDir()
 	// It has no proxy of its own, so the tab's is all that holds the page back.
@@ -233,6 +266,7 @@ func TestWithoutABrowser(t *testing.T) {
 }
 
 func TestLifeOfTheProcess(t *testing.T) {
+	t.Parallel()
 	o := options(t)
 	o.Browser.Tabs, o.HostConcurrency = 1, 4
 	c := client(t, o)
