@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/shopspring/decimal"
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/radar"
@@ -23,6 +24,8 @@ type offer struct {
 	later bool
 	// url is set where the offer is for one variant.
 	url string
+	// highest is the dearest of several variants or sellers, where the address names none; else zero.
+	highest decimal.Decimal
 }
 
 func (o offer) offered() bool { return !o.price.IsNull() || !o.inStock.IsNull() }
@@ -30,7 +33,7 @@ func (o offer) offered() bool { return !o.price.IsNull() || !o.inStock.IsNull() 
 // or fills the gaps of o from other. A currency stays with its price.
 func (o offer) or(other offer) offer {
 	if o.price.IsNull() && !other.price.IsNull() {
-		o.price, o.currency = other.price, cmp.Or(other.currency, o.currency)
+		o.price, o.currency, o.highest = other.price, cmp.Or(other.currency, o.currency), other.highest
 	}
 	if o.price.Equal(other.price) {
 		o.currency = cmp.Or(o.currency, other.currency)
@@ -91,7 +94,7 @@ func (rd *reading) product(t *tree) finding {
 		state = offer{currency: state.currency}
 	}
 
-	tags, buttons := page.priceTags(), page.buttons()
+	tags, buttons := page.controls()
 	tag := page.shownPrice(tags, buttons, sources[0].price, sources[1].price, graph.price, state.price)
 	if tag != nil && tag.merit < sureMerit && !state.price.IsNull() && !tag.among([]radar.Value{state.price, fromCents(state.price), markup.price}) {
 		tag = nil
@@ -107,8 +110,11 @@ func (rd *reading) product(t *tree) finding {
 	f := finding{offer: markup.or(shown).or(state)}
 	f.evident = markup.offered() || page.sellsOne(tag, tags, !shown.inStock.IsNull()) ||
 		tag == nil && (state.offered() && len(page.runs) <= closeBy || sure && page.anchored)
-	if tag != nil && !markup.price.IsNull() && !tag.is(markup.price) && page.overrules(tag, tags, markup.price) {
+	if tag != nil && !markup.price.IsNull() && !tag.is(markup.price) && page.overrules(tag, tags, markup) {
 		f.price, f.currency = shown.price, shown.currency
+	}
+	if f.price.IsNull() && shown.inStock.String() == "true" {
+		f.offer = f.or(page.heldOffer())
 	}
 	if sure {
 		f.inStock = shown.inStock
@@ -178,6 +184,11 @@ func (c *conventions) openGraph(t *tree) offer {
 	o.title = meta["title"]
 	for _, price := range []string{"product:sale_price", "product:price", "price"} {
 		o = o.or(c.statedPrice(cmp.Or(meta[price+":amount"], meta[price]), cmp.Or(meta[price+":currency"], meta["product:price:currency"])))
+	}
+	for _, n := range []string{"1", "2"} {
+		if strings.EqualFold(meta["twitter:label"+n], "price") {
+			o = o.or(c.statedPrice(meta["twitter:data"+n], ""))
+		}
 	}
 	return o
 }

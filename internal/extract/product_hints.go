@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 )
@@ -39,21 +40,22 @@ func (h hint) has(some hint) bool { return h&some != 0 }
 var hintWords = sync.OnceValue(func() map[string]hint {
 	words := map[string]hint{}
 	for h, list := range map[hint]string{
-		hintPrice:    "price prices pricing preis prix precio preco prezzo prijs pris cena fiyat jiage money",
+		hintPrice:    "price prices pricing preis prix precio preco prezzo prijs pris cena fiyat jiage money prc cost",
 		hintSale:     "sale sales special final current now new our offer promo promotional deal actual reduced discounted buying selling",
 		hintFallback: "regular normal list base standard retail unit member vip net excl excluding used total",
 		hintFormer:   "old was original origin orig previous prev before former compare rrp msrp mrp uvp market ancien antes anterior",
 		hintStruck:   "strike striked strikethrough struck crossed crossout linethrough barre barred tachado del",
 		hintIncidental: "shipping delivery freight postage versand livraison frete yunfei installment installments instalment instalments " +
 			"monthly financing finance credit cuotas parcela parcelas parcelamento fenqi save saving savings coupon voucher " +
-			"perunit priceper ppu grundpreis bonus points ecotax ecopart warranty insurance deposit",
+			"perunit priceper ppu grundpreis bonus points ecotax ecopart warranty insurance deposit addon addons giftwrap",
 		hintCents:   "cent cents fraction fractional decimal decimals centimes centavos penny pence",
 		hintProduct: "product goods item sku pdp prod prd",
 		hintName:    "name title heading",
 		hintOthers: "related recommend recommended recommendation recommendations reco recos similar upsell upsells crosssell crossselling " +
 			"xsell recently viewed sponsored accessories alsobought alsolike comparison suggestions bestsellers tuijian",
-		hintSlider:   "carousel slider swiper slick owl",
-		hintChrome:   "nav navbar navigation menu megamenu breadcrumb breadcrumbs crumb minicart minibasket cartdrawer sitefooter logo newsletter",
+		hintSlider: "carousel slider swiper slick owl",
+		hintChrome: "nav navbar navigation menu megamenu breadcrumb breadcrumbs crumb minicart minibasket cartdrawer sitefooter logo newsletter " +
+			"headercart headerbasket topcart blockcart cartblock cartsummary carttotal",
 		hintOverlay:  "modal popup popover dialog tooltip lightbox",
 		hintOption:   "swatch swatches size sizes colour colours dropdown",
 		hintStock:    "stock availability available avail inventory disponibilite disponibilidad verfuegbarkeit kucun",
@@ -70,6 +72,9 @@ var hintWords = sync.OnceValue(func() map[string]hint {
 	return words
 })
 
+// typeSize is the size of letters, and none that a buyer picks.
+var typeSize = regexp.MustCompile(`(?i)(?:font|text)[-_]*size|^(?:\w-)?size-(?:base|mini|small|medium|large|extra)`)
+
 // hintsOf reads class names, ids or the names of JSON members.
 func hintsOf(names string) hint {
 	var h hint
@@ -80,6 +85,9 @@ func hintsOf(names string) hint {
 		}
 		// "disabled:opacity-50" is a rule for later, and "has-shipping" is not what the box is.
 		if strings.Contains(name, ":") || strings.HasPrefix(name, "has-") || strings.HasPrefix(name, "with-") {
+			continue
+		}
+		if strings.Contains(name, "ize") && typeSize.MatchString(name) {
 			continue
 		}
 		letters, starts := splitWords(name)
@@ -116,7 +124,7 @@ func splitWords(name string) (letters []byte, starts []int) {
 
 func hidingClass(name string) bool {
 	switch name {
-	case "hidden", "hide", "none", "d-none", "invisible", "display-none", "ng-hide":
+	case "hidden", "hide", "none", "d-none", "invisible", "unvisible", "display-none", "displaynone", "ng-hide":
 		return true
 	}
 	// These two stay within reach of a screen reader, or merely clip.

@@ -49,7 +49,7 @@ func mendJSON(text string) string {
 	return trailingComma.ReplaceAllString(text, "$1")
 }
 
-// microdata returns a page's items in the form of JSON-LD, with the properties that offers need.
+// microdata returns a page's items, and those of RDFa, in the form of JSON-LD, with the properties that offers need.
 func (c *conventions) microdata(t *tree) []any {
 	var roots []any
 	var walk func(parent *html.Node, owner map[string]any)
@@ -57,9 +57,14 @@ func (c *conventions) microdata(t *tree) []any {
 		for n := range parent.ChildNodes() {
 			properties := strings.Fields(attribute(n, "itemprop"))
 			_, isItem := lookUpAttribute(n, "itemscope")
+			kind := attribute(n, "typeof")
+			if property := attribute(n, "property"); owner != nil && len(properties) == 0 && property != "" {
+				properties = []string{strings.TrimPrefix(property, "schema:")}
+			}
+			isItem = isItem || kind != ""
 			inner := owner
 			if isItem {
-				inner = map[string]any{"@type": attribute(n, "itemtype")}
+				inner = map[string]any{"@type": cmp.Or(attribute(n, "itemtype"), kind)}
 				if len(properties) == 0 || owner == nil {
 					roots = append(roots, inner)
 				}

@@ -25,6 +25,10 @@ type storefront struct {
 	anchored bool
 	hints    map[string]hint
 	line     int
+	// reach is how many steps from the headline the product's price and buttons may be.
+	reach int
+	// unshown are the amounts that elements hold for scripts to show.
+	unshown []unshownPrice
 }
 
 // textRun is a text node, or the label of a button that has none.
@@ -51,9 +55,11 @@ type box struct {
 	imageLink, textLink string
 	// choice is true if there is something to pick inside, such as a size.
 	choice bool
-	hint   hint
-	hinted bool
-	place  place
+	// checkbox is true if one is its child.
+	checkbox bool
+	hint     hint
+	hinted   bool
+	place    place
 }
 
 // place says whether a box may speak of the main product.
@@ -66,7 +72,7 @@ const (
 )
 
 func (c *conventions) newStorefront(t *tree, address *url.URL, names []string) *storefront {
-	s := &storefront{conventions: c, regional: c.locale, hints: map[string]hint{}}
+	s := &storefront{conventions: c, regional: c.locale, hints: map[string]hint{}, reach: reach}
 	if c.locale == (value.Locale{}) {
 		s.regional = regionOf(t, address)
 	}
@@ -109,7 +115,12 @@ func (s *storefront) add(b *box) {
 	}
 	var prev *box
 	for n := range b.node.ChildNodes() {
+		if text := heldPrice(n); text != "" {
+			s.unshown = append(s.unshown, unshownPrice{text, b, len(s.runs)})
+		}
 		switch {
+		case n.DataAtom == atom.Input && attribute(n, "type") == "checkbox":
+			b.checkbox = true
 		case n.Type == html.TextNode:
 			s.addText(b, n.Data)
 		case n.DataAtom == atom.Select, n.DataAtom == atom.Input && attribute(n, "type") == "radio":
@@ -185,6 +196,9 @@ func controlLabel(n *html.Node) string {
 		case "submit", "button":
 			return attribute(n, "value")
 		case "image":
+			if attribute(n, "alt") == "" && hintsOf(path.Base(attribute(n, "src"))).has(hintBuy) {
+				return "add to cart"
+			}
 			return attribute(n, "alt")
 		}
 	case atom.Img:

@@ -27,6 +27,11 @@ func (s *storefront) aside(b *box) bool {
 		return false
 	case atom.Nav:
 		return true
+	case atom.Header:
+		// The site's header shows the total of the cart.
+		if s.anchored && b.depth <= 4 && b.end <= s.headline.first && b.link != "" {
+			return true
+		}
 	case atom.Footer:
 		if b.depth <= 4 {
 			return true
@@ -34,7 +39,7 @@ func (s *storefront) aside(b *box) bool {
 	}
 	h := s.hint(b)
 	return h.has(hintOthers|hintChrome|hintHidden) || h.has(hintOverlay) && b.node.DataAtom != atom.A && !h.has(hintPrice|hintButton) ||
-		h.has(hintSlider) && b.link != "" && b.image && s.amounts(b) > 2 || s.card(b) || s.headedOthers(b)
+		h.has(hintSlider) && b.link != "" && b.image && s.amounts(b) > 2 || s.card(b) || s.headedOthers(b) || s.underOthers(b)
 }
 
 // cardRuns is the most text that the tile of a product has.
@@ -102,4 +107,17 @@ func (s *storefront) headedOthers(b *box) bool {
 	}
 	heading := opening.box.inside(b, func(b *box) bool { return headingLevel(b.node) > 0 || s.hint(b).has(hintName) })
 	return heading != nil && value.IntroducesOthers(opening.text)
+}
+
+// underOthers reports whether a box follows such a heading, on a page that does not wrap its sections.
+func (s *storefront) underOthers(b *box) bool {
+	if !s.anchored || b.first < s.headline.end || !b.parent.holds(s.headline) {
+		return false
+	}
+	for steps := 0; b != nil && steps < cardRuns && !b.holds(s.headline); steps, b = steps+1, b.prev {
+		if headingLevel(b.node) > 0 && b.first < b.end {
+			return value.IntroducesOthers(firstRunes(s.runs[b.first].text, 60))
+		}
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
@@ -16,8 +17,11 @@ import (
 func (s *storefront) describe(tag *priceTag, opens, closes bool) {
 	before, after := tag.Before, tag.After
 	tag.alone = utf8.RuneCountInString(before) <= 20 && utf8.RuneCountInString(after) <= 25 && (!opens || !hasDigit(before))
+	var heading string
 	if opens && !strings.ContainsFunc(before, unicode.IsLetter) {
 		label, sentence := s.labelBefore(tag)
+		heading = s.columnHeading(tag.box)
+		label = cmp.Or(heading, label)
 		before, tag.alone = strings.TrimSpace(label+" "+before), tag.alone && !sentence
 	}
 	ownTail := closes
@@ -45,9 +49,9 @@ func (s *storefront) describe(tag *priceTag, opens, closes bool) {
 	tag.classed = (h | s.nearHints(tag.box, 2*tagRuns)).has(hintPrice)
 	tag.struck = h.has(hintStruck) || tag.box.inside(nil, func(b *box) bool { return struckOut(b.node) }) != nil
 	switch {
-	case tag.struck, h.has(hintFormer) && tag.classed:
+	case tag.struck, h.has(hintFormer) && tag.classed, value.RoleAfter(heading, true) == value.Former:
 		tag.role = max(tag.role, value.Former)
-	case h.has(hintIncidental) && !tag.labelled:
+	case h.has(hintIncidental) && !tag.labelled, s.ticked(tag.box):
 		tag.role = value.Incidental
 	case h.has(hintSale) && tag.classed:
 		tag.role = max(tag.role, value.Sale)
@@ -96,7 +100,7 @@ func (s *storefront) labelBefore(tag *priceTag) (label string, sentence bool) {
 	around := tag.box.shared(r.box)
 	if r.line == s.runs[tag.first].line {
 		// A badge such as "Save 20" has its own number, and so has another price.
-		last, _ := utf8.DecodeLastRuneInString(r.text)
+		last, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(r.text, ",-"))
 		if hasDigit(r.text) && r.box != around && (unicode.IsDigit(last) || strings.Contains(r.text, "%") || len(value.Mentions(r.text, s.locale)) > 0) {
 			return "", false
 		}
@@ -107,4 +111,41 @@ func (s *storefront) labelBefore(tag *priceTag) (label string, sentence bool) {
 		return "", false
 	}
 	return r.text, false
+}
+
+// columnHeading returns the words over a table cell, where the row above has headings only.
+func (s *storefront) columnHeading(b *box) string {
+	cell := b.inside(nil, func(b *box) bool { return b.node.DataAtom == atom.Td })
+	if cell == nil || cell.end-cell.first > tagRuns {
+		return ""
+	}
+	row := cell.parent
+	if row.first == 0 || row.end-row.first > cardRuns {
+		return ""
+	}
+	heading := s.runs[row.first-1].box.inside(nil, func(b *box) bool { return b.node.DataAtom == atom.Th || b.node.DataAtom == atom.Td })
+	if heading == nil || heading.holds(row) || heading.parent.shared(row).depth < row.depth-2 || s.amounts(heading.parent) > 0 {
+		return ""
+	}
+	// Rows that open with words of their own are labelled by those.
+	if heading.node.DataAtom == atom.Td && !hasDigit(s.runs[row.first].text) && !value.IsCurrency(s.runs[row.first].text) {
+		return ""
+	}
+	for after := cell.next; after != nil && heading != nil; after = after.next {
+		heading = heading.prev
+	}
+	if heading == nil || heading.first == heading.end || (heading.prev == nil) != (cell.prev == nil) {
+		return ""
+	}
+	return s.runs[heading.first].text
+}
+
+// ticked reports whether a box is on the line of a checkbox, as extras such as gift wrapping are.
+func (s *storefront) ticked(b *box) bool {
+	for levels := 0; b != nil && levels < 4 && b.end-b.first <= tagRuns && !b.holds(s.headline); levels, b = levels+1, b.parent {
+		if b.checkbox {
+			return b.node.DataAtom == atom.Label || b.node.DataAtom == atom.Li || s.runs[b.first].line == s.runs[b.end-1].line
+		}
+	}
+	return false
 }

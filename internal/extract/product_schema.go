@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/shopspring/decimal"
 )
 
 // maxSchemaVisits bounds the walk of a graph whose references may loop.
@@ -144,6 +146,7 @@ func (g *schemaGraph) terms(thing any) offer {
 	for _, property := range []string{"price", "lowPrice", "minPrice"} {
 		o = o.or(g.statedPrice(schemaText(thing, property), currency))
 	}
+	o.highest, _ = g.statedPrice(schemaText(thing, "highPrice"), currency).price.Decimal()
 	return o
 }
 
@@ -160,6 +163,14 @@ func (g *schemaGraph) choose(offers []offer) offer {
 		}
 		if merit > bestMerit {
 			best, bestMerit = o, merit
+		}
+	}
+	// An address without a query fits the page whatever its variant.
+	if !strings.Contains(best.url, "?") || !g.namesVariant(best.url) {
+		for _, o := range offers {
+			if amount, ok := o.price.Decimal(); ok {
+				best.highest = decimal.Max(best.highest, amount)
+			}
 		}
 	}
 	return best

@@ -53,7 +53,10 @@ func scanLiterals(script string, to literalReader, quoting int) {
 				to.open(name)
 				name = ""
 			}
-			holders, name = append(holders, name), ""
+			// Tag managers wrap each value in an array.
+			if holders = append(holders, name); !loneString(script, i+1) {
+				name = ""
+			}
 		case c == '}' || c == ']':
 			if c == '}' {
 				to.close()
@@ -66,6 +69,11 @@ func scanLiterals(script string, to literalReader, quoting int) {
 			name = ""
 		}
 	}
+}
+
+// loneString reports whether a string starts at a position and ends its array.
+func loneString(script string, at int) bool {
+	return strings.HasPrefix(script[at:], `"`) && strings.HasPrefix(script[min(stringEnd(script, at)+1, len(script)):], "]")
 }
 
 func isWordByte(c byte) bool {

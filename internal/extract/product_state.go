@@ -56,6 +56,15 @@ func (c *conventions) embeddedOffer(t *tree, page *url.URL, names []string) offe
 			scanLiterals(script, &r, 2)
 		}
 	}
+	// Some frameworks hand their state over in an attribute.
+	for n := range t.root.Descendants() {
+		for _, a := range n.Attr {
+			if strings.HasPrefix(a.Val, `{"`) && strings.Contains(a.Val, "rice") && r.merit < 0.5 {
+				r.stack, r.deeper = r.stack[:0], 0
+				scanLiterals(a.Val, &r, 0)
+			}
+		}
+	}
 	r.best.currency = cmp.Or(r.best.currency, r.currency)
 	return r.best
 }

@@ -89,6 +89,8 @@ type notices struct {
 	in, out bool
 	// firm is true if the word against comes from the page's own line for stock, and not from a message kept ready.
 	firm bool
+	// outText and outControl say where the word against stands. "Sold out" with "Notify me" is as good as a dead button.
+	outText, outControl bool
 	// choice is true if the buyer has yet to pick a size or the like.
 	choice bool
 }
@@ -124,6 +126,7 @@ func (s *storefront) notices(anchors ...*box) notices {
 			found.in = found.in || wordCount(text) <= 7
 		default:
 			found.out = true
+			found.outText, found.outControl = found.outText || control == nil, found.outControl || control != nil && control.node.DataAtom == atom.Button
 			found.firm = found.firm || control == nil && (line && !h.has(hintState) || value.IsPreorder(text))
 		}
 	}
@@ -182,7 +185,7 @@ func (s *storefront) shownStock(buttons []button, price *priceTag, exact bool) (
 	case said.in:
 		return radar.Bool(true), false
 	case said.out:
-		return radar.Bool(false), said.firm || b != nil
+		return radar.Bool(false), said.firm || b != nil || said.outText && said.outControl
 	case b != nil && !said.choice:
 		return radar.Bool(false), false
 	}

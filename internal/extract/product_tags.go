@@ -29,6 +29,20 @@ type priceTag struct {
 // reach is how many steps from the headline the product's price, buttons and notices may be.
 const reach = 200
 
+// controls finds the amounts and the buttons. Where none is near the headline, a long description may
+// stand before them; but a row of buttons down there sells other things.
+func (s *storefront) controls() ([]*priceTag, []button) {
+	tags, buttons := s.priceTags(), s.buttons()
+	if len(tags)+len(buttons) > 0 || !s.anchored || s.notices(s.headline).out {
+		return tags, buttons
+	}
+	s.reach = 5 * reach
+	if buttons = s.buttons(); len(buttons) == 0 || len(buttons) > 2 {
+		return nil, nil
+	}
+	return s.priceTags(), buttons
+}
+
 // priceTags reads the amounts around the headline, in the order of the page.
 func (s *storefront) priceTags() []*priceTag {
 	var tags []*priceTag
@@ -69,14 +83,17 @@ func (s *storefront) inReach(at int) bool {
 	if s.headline == nil {
 		return s.own(s.runs[at].box) && s.runs[at].step <= 2*reach
 	}
-	return s.own(s.runs[at].box) && s.distance(at, s.headline) <= reach
+	return s.own(s.runs[at].box) && s.distance(at, s.headline) <= s.reach
 }
 
 var (
 	// bareAmount may end in an abbreviation, since not every currency is known.
 	bareAmount = regexp.MustCompile(`^\d[\d.,' \x{a0}]*(?:[-–]|[.,]\d\d ?\pL{1,3}\.?)?$`)
 	centsRun   = regexp.MustCompile(`^([.,]?) ?(\d\d?)(\D{0,8})$`)
-	wholeRun   = regexp.MustCompile(`(?:^|[^\d.,]|\D[.,])\d+(?:([., \x{a0}])\d{3})*[.,]?$`)
+	// unitRun is what may follow a number: a word for ten thousand and a currency, up to any remark.
+	unitRun     = regexp.MustCompile(`^([万萬만]?)([^/(（]*)`)
+	signedCents = regexp.MustCompile(`^€ ?(\d\d)$`)
+	wholeRun    = regexp.MustCompile(`(?:^|[^\d.,]|\D[.,])\d+(?:([., \x{a0}])\d{3})*[.,]?$`)
 )
 
 // assemble joins the runs that shops cut one price into: sign, whole part, mark, cents, sign.
@@ -92,12 +109,18 @@ func (s *storefront) assemble(at, free int) (text string, first, end int) {
 	if opening, _ := utf8.DecodeRuneInString(text); unicode.IsDigit(opening) && endsInCurrency(next(at-1)) {
 		text, first = fold(next(at-1))+" "+text, at-1
 	}
+	// Some shops give each digit an element, to roll it or to hinder readers like this one.
+	for loneDigit(s.runs[at].text) && loneDigit(next(end)) && s.runs[end].line == s.runs[at].line && s.runs[end].box == s.runs[end-1].box.next {
+		text, end = text+next(end), end+1
+	}
 	if whole := wholeRun.FindStringSubmatch(text); whole != nil {
 		i, sign := end, ""
 		if between := next(i); between == "." || between == "," {
 			i++
 		} else if first == at && value.IsCurrency(between) {
 			i, sign = i+1, between
+		} else if cents := signedCents.FindStringSubmatch(between); cents != nil && first == at && bareAmount.MatchString(text) && s.raised(s.runs[i].box) {
+			return text + "," + cents[1] + " €", first, i + 1
 		}
 		if cents := centsRun.FindStringSubmatch(next(i)); cents != nil && (cents[3] == "" || value.IsCurrency(cents[3])) {
 			b := s.runs[i].box
@@ -105,8 +128,7 @@ func (s *storefront) assemble(at, free int) (text string, first, end int) {
 			// Two digits that end the price's own box are its cents, whatever they are called.
 			around := home.shared(b)
 			closing := around.first >= first && around.end <= i+2 && (around == home || first < at) && !s.hint(b).has(hintFormer|hintSale|hintIncidental)
-			raised := closing || b.node.DataAtom == atom.Sup || b.node.DataAtom == atom.Small || s.nearHints(b, 2).has(hintCents)
-			if pointed || raised && len(cents[2]) == 2 {
+			if pointed || (closing || s.raised(b)) && len(cents[2]) == 2 {
 				mark := "."
 				if whole[1] == "." {
 					mark = ","
@@ -115,10 +137,22 @@ func (s *storefront) assemble(at, free int) (text string, first, end int) {
 			}
 		}
 	}
-	if sign, _, _ := strings.Cut(next(end), "/"); first == at && value.IsCurrency(strings.TrimRight(sign, " *~起")) && value.Currency(text, s.locale) == "" {
+	unit := unitRun.FindStringSubmatch(next(end))
+	myriads, sign := unit[1] != "", strings.TrimRight(unit[2], " *~起")
+	if myriads && (sign == "" || value.IsCurrency(sign)) {
+		return text + fold(next(end)), first, end + 1
+	}
+	if first == at && value.IsCurrency(sign) && value.Currency(text, s.locale) == "" {
 		text, end = text+" "+fold(next(end)), end+1
 	}
 	return text, first, end
+}
+
+func loneDigit(text string) bool { return len(text) == 1 && hasDigit(text) }
+
+// raised reports whether a box is set as cents are.
+func (s *storefront) raised(b *box) bool {
+	return b.node.DataAtom == atom.Sup || b.node.DataAtom == atom.Small || s.nearHints(b, 2).has(hintCents)
 }
 
 func endsInCurrency(text string) bool {
