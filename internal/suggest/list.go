@@ -92,7 +92,9 @@ func (o *outline) plainListing(rows []*node) *listing {
 	}
 	l.titleWidth /= len(rows)
 	l.add(extract.Field{Name: radar.FieldTitle, Select: title})
-	if link != "" {
+	if f, ok := o.scriptedLink(rows, titles, links); ok {
+		l.add(f)
+	} else if link != "" {
 		l.add(extract.Field{Name: radar.FieldURL, Select: withAttribute(link, "href")})
 	}
 	if rank != "" {

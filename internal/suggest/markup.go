@@ -35,7 +35,8 @@ func (a *adviser) markup() {
 	lists, choices := a.lists(o)
 	prose := o.proseOutside(lists)
 	main := slices.IndexFunc(lists, func(l *listing) bool { return o.isMain(l, prose) })
-	if main >= 0 && wall.IsZero() {
+	unfilled := !isProduct && (main < 0 || !lists[main].dated) && o.rowsInScript()
+	if main >= 0 && wall.IsZero() && (!unfilled || a.kind != "") {
 		a.offer(choices[main])
 		choices = slices.Delete(choices, main, main+1)
 	}
@@ -66,6 +67,9 @@ func (a *adviser) markup() {
 	switch {
 	case !wall.IsZero():
 		a.Warning = wall
+	case unfilled:
+		a.Warning = radar.Say("the page's list is filled in by JavaScript; set `browser: true`, or watch the address that the page calls (see the browser's Network tab)",
+			"页面的列表由 JavaScript 填充；请设置 `browser: true`，或监控页面调用的地址（见浏览器的“网络”面板）")
 	case !isProduct && main < 0 && o.isShell():
 		a.Warning = radar.Say("the page is an empty shell that JavaScript fills in; watch the API that the page calls (see the browser's Network tab), or set `browser: true`",
 			"页面是由 JavaScript 填充的空壳；请监控页面调用的 API（见浏览器的“网络”面板），或设置 `browser: true`")
