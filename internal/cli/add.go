@@ -54,8 +54,8 @@ func (add *addition) run(ctx context.Context, e *engine.Engine, args []string) e
 	if !isAddress(address) {
 		return usage("give an address that starts with http:// or https://")
 	}
-	if t := surveyor.Watching(address); t != nil && *add.settings["id"] == "" {
-		return usage("target %q already watches this address; give --id to watch it a second time", t.ID)
+	if err := add.refuseTwice(surveyor, address); err != nil {
+		return err
 	}
 	survey, err := surveyor.Look(ctx, command.Request, add.kind)
 	if err != nil {
@@ -65,6 +65,10 @@ func (add *addition) run(ctx context.Context, e *engine.Engine, args []string) e
 		return usage("--choice must be from 1 to %d for this page", len(survey.Proposals))
 	}
 	p := survey.Proposals[add.choice-1]
+	// A preset or an advertised feed has another address than the one that was pasted.
+	if err := add.refuseTwice(surveyor, p.Request.URL.Reveal()); err != nil {
+		return err
+	}
 	add.carryOver(words, command, &p)
 	noisy, err := surveyor.Quieten(ctx, &p)
 	if err != nil {
@@ -99,6 +103,13 @@ func (add *addition) run(ctx context.Context, e *engine.Engine, args []string) e
 	add.out.line(dim(words.Say("# `radar serve` or `radar scan` checks it; `radar remove %s` undoes this", "# 运行 `radar serve` 或 `radar scan` 即可检查；`radar remove %s` 可撤销", id)))
 	if add.choice == 1 {
 		add.runnersUp(words, survey)
+	}
+	return nil
+}
+
+func (add *addition) refuseTwice(surveyor setup.Surveyor, address string) error {
+	if t := surveyor.Watching(address); t != nil && *add.settings["id"] == "" {
+		return usage("target %q already watches this address; give --id to watch it a second time", t.ID)
 	}
 	return nil
 }

@@ -28,6 +28,7 @@ func (a *app) presetsCommand() *cobra.Command {
 					fmt.Fprintln(a.out, radar.Fields{
 						{Name: "id", Value: radar.Text(p.ID)}, {Name: "name", Value: radar.Text(p.Name.EN)}, {Name: "about", Value: radar.Text(p.About.EN)},
 						{Name: "needs_url", Value: radar.Bool(p.NeedsURL)}, {Name: "example", Value: radar.Text(p.Example)},
+						{Name: "tried_live", Value: radar.Bool(p.TriedLive)},
 					})
 				}
 			}
