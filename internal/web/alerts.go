@@ -71,7 +71,7 @@ func (v *visit) resendFailed() error {
 
 func (v *visit) resendAll(alerts []radar.Alert) error {
 	var due []radar.Alert
-	why := radar.Say("There is nothing to resend: it has been delivered.", "没有需要重发的告警：都已送达。")
+	why := radar.Say("There is nothing to resend: it has been delivered.", "没有需要重发的提醒：都已送达。")
 	for _, a := range alerts {
 		switch {
 		case a.Status == radar.AlertSent:
@@ -87,5 +87,5 @@ func (v *visit) resendAll(alerts []radar.Alert) error {
 	if err := v.Deliverer.Resend(v.ctx, due...); err != nil {
 		return err
 	}
-	return v.done("/alerts", radar.Say("Sending %s again.", "正在重发 %s。", radar.Count(len(due), "alert", "alerts", "条告警")))
+	return v.done("/alerts", radar.Say("Sending %s again.", "正在重发 %s。", radar.Count(len(due), "alert", "alerts", "条提醒")))
 }

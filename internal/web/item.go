@@ -26,6 +26,9 @@ func (v *visit) items() (err error) {
 		return err
 	}
 	page.Items, page.Pager = v.entries(items, pageSize, "before")
+	for i := range page.Items {
+		page.Items[i].TargetName = "" // the page's heading says it
+	}
 	return v.render("items", page)
 }
 

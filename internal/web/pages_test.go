@@ -186,6 +186,27 @@ func TestMutedNoiseIsShown(t *testing.T) {
 	r.counts(page, `form[action="/edit/news/unmute"]`, 1)
 }
 
+func TestAWarningShowsOnTheTargetAndInTheList(t *testing.T) {
+	r := newRig(t, "")
+	r.site.set("/robots.txt", "User-agent: *\nDisallow: /lamp\n")
+	r.dropPrice()
+	r.scan("news", `{"state": "open"}`)
+	r.shows(r.get("/targets/lamp"), "#trouble", "robots.txt")
+	r.counts(r.get("/targets/news"), "#trouble *", 0)
+	r.counts(r.get("/targets"), `.badge[title*="robots.txt"]`, 1)
+}
+
+func TestNoIDIsHiddenByAnotherPage(t *testing.T) {
+	s := newSite(t)
+	r := rigOf(t, s, strings.ReplaceAll(`
+targets: [{id: new, name: Arrivals, url: SITE/new}]
+groups: [{id: new, name: Newcomers}]
+channels: [{id: new, type: webhook, url: SITE/inbox}]`, "SITE", s.URL))
+	for path, title := range map[string]string{"/targets/new": "Arrivals", "/groups/new": "Newcomers", "/channels/new": "new"} {
+		r.shows(r.get(path), "h1", title)
+	}
+}
+
 func TestFailedAlertsAreShownAndResent(t *testing.T) {
 	r := newRig(t, "")
 	r.site.refuse(true)

@@ -116,7 +116,7 @@ func (v *visit) removedTarget(id string) error {
 	if err := found(known, err); err != nil {
 		return err
 	}
-	v.pages.Redirect(v.w, v.r, ui.Path("/?target=%s", id), radar.Say("%s is no longer watched. These are its events.", "%s 已不再监控，以下是它的历史事件。", id))
+	v.pages.Redirect(v.w, v.r, ui.Path("/?target=%s", id), radar.Say("%s is no longer watched. These are its events.", "%s 已不再监测，以下是它的历史事件。", id))
 	return nil
 }
 

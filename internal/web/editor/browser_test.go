@@ -46,7 +46,7 @@ func clickInFrame(selector string) step {
 
 func TestBrowserFromNothingToAPriceWatchWithATestedChannel(t *testing.T) {
 	r, ctx := start(t, loopback), browsertest.Start(t)
-	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/targets/new"),
+	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/new-target"),
 		typeInto("#f-url", r.site+"/kettle\r"), waitFor("#preview .price"), click("[value=save]"),
 		waitFor("[data-channel]"), typeInto("#f-url", r.site+"/hook"), waitForText("#recognised", "Webhook"),
 		click("[value=test]"), waitFor("#outcome .ok"), click(".bar [value=save]"), waitFor(".empty"))
@@ -59,7 +59,7 @@ func TestBrowserFromNothingToAPriceWatchWithATestedChannel(t *testing.T) {
 
 func TestBrowserPicksAPrice(t *testing.T) {
 	r, ctx := start(t, loopback), browsertest.Start(t)
-	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/targets/new"),
+	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/new-target"),
 		typeInto("#f-url", r.site+"/kettle\r"), click("[value=picker]"), clickInFrame(".member"), waitForText("#preview .price", "¥149"),
 		click("[data-close]"), click("[data-section=extraction] summary"),
 		typeInto(".cells:last-of-type [name='fields:name']", "promo"), typeInto(".cells:nth-of-type(2) [name='fields:select']", ".promo"),
@@ -74,7 +74,7 @@ func TestBrowserPicksAPrice(t *testing.T) {
 
 func TestBrowserPicksAListByARow(t *testing.T) {
 	r, ctx := start(t, loopback), browsertest.Start(t)
-	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/targets/new"),
+	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/new-target"),
 		typeInto("#f-url", r.site+"/news\r"), click("[value=picker]"), click("[name=mode][value=list]"),
 		clickInFrame(".jobs li:nth-child(2) a"), waitForText("#preview .rows", "Welder wanted"), click("[value=save]"), waitFor("[data-channel]"))
 	if rows := get(r.stored(target, "page"), "items.select").String(); !strings.Contains(rows, "jobs") {

@@ -103,9 +103,6 @@ func (d *draft) edit(settings radar.Fields, id string) (edit config.Edit, subjec
 		}
 		settings, subject = merge(radar.Fields{{Name: "id", Value: radar.Text(id)}}, settings), fmt.Sprintf("%s %q", d.Kind, id)
 	}
-	if d.New() && id == reservedID {
-		return edit, subject, config.ErrExists
-	}
 	restored, err := config.Restore(d.Kind, settings, d.stored.settings)
 	return config.Edit{Kind: d.Kind, ID: d.ID, Origin: store.OriginWeb, Body: config.YAML(radar.Object(restored))}, subject, err
 }
@@ -175,9 +172,6 @@ func (ed *editor) show(w http.ResponseWriter, r *http.Request, page string, d *d
 	return nil
 }
 
-// reservedID is that of the pages that create things.
-const reservedID = "new"
-
 // freeID makes an id from a name, unlike any that is taken.
 func freeID(name, fallback string, taken func(string) bool) string {
 	const longest = 40
@@ -188,7 +182,7 @@ func freeID(name, fallback string, taken func(string) bool) string {
 		base = fallback
 	}
 	id := base
-	for n := 2; taken(id) || id == reservedID; n++ {
+	for n := 2; taken(id); n++ {
 		id = base + "-" + strconv.Itoa(n)
 	}
 	return id

@@ -18,7 +18,7 @@ import (
 func TestAChannelIsRecognisedTestedAndSaved(t *testing.T) {
 	r := start(t, loopback)
 	r.publish("/robot/send", `{"errcode": 310000, "errmsg": "sign not match"}`)
-	p := r.get("/channels/new").press("test", "url", "SITE/robot/send?access_token=s3cret").shows("#recognised", "DingTalk").shows("#outcome .bad", "did not get through")
+	p := r.get("/new-channel").press("test", "url", "SITE/robot/send?access_token=s3cret").shows("#recognised", "DingTalk").shows("#outcome .bad", "did not get through")
 	if len(p.all(".field[hidden] #f-keyword, .field:not([hidden]) > #f-host")) > 0 {
 		t.Error("it shows another type's settings")
 	}
@@ -31,8 +31,8 @@ func TestAChannelIsRecognisedTestedAndSaved(t *testing.T) {
 		t.Error("the list shows the robot's token")
 	}
 	r.post("/channels/dingtalk/test", nil).shows(".notice.ok", "accepted")
-	r.get("/channels/new").press("save", "url", "SITE/hook", "id", "dingtalk").shows(beside("id"), "taken")
-	r.get("/channels/new").press("save", "type", "telegram").shows(beside("token"), "token")
+	r.get("/new-channel").press("save", "url", "SITE/hook", "id", "dingtalk").shows(beside("id"), "taken")
+	r.get("/new-channel").press("save", "type", "telegram").shows(beside("token"), "token")
 }
 
 func TestEachTypeOfChannelShowsExactlyItsSettings(t *testing.T) {
@@ -62,7 +62,7 @@ func TestEachTypeOfChannelShowsExactlyItsSettings(t *testing.T) {
 
 func TestKeywordsPlainOrWeighted(t *testing.T) {
 	r := start(t, loopback)
-	p := r.get("/groups/new").press("save", "name", "竞品 News", "keywords", "融资：5，合作").shows(beside("keywords"), "“合作” has no weight")
+	p := r.get("/new-group").press("save", "name", "竞品 News", "keywords", "融资：5，合作").shows(beside("keywords"), "“合作” has no weight")
 	p.press("save", "keywords", "融资：5，合作:2\nmerger: 8").shows(".notice", "too light")
 	r.wantStored(store.KindGroup, "竞品-news", "keywords", `{"融资":5,"合作":2,"merger":8}`)
 	r.get("/groups/"+url.PathEscape("竞品-news")).is(http.StatusOK).shows(beside("keywords")+" .caution", "合作").press("save", "keywords", "华为、小米\n16:9")

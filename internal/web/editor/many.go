@@ -82,7 +82,7 @@ func (p *manyPage) announce(w http.ResponseWriter, r *http.Request) {
 		news = radar.Say("%s%s", "%s%s", news, note)
 	}
 	if len(p.ed.Plan().Channels) == 0 {
-		next = "/channels/new?next=/targets"
+		next = "/new-channel?next=/targets"
 	}
 	p.ed.pages.Redirect(w, r, next, news)
 }

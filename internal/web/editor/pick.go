@@ -59,11 +59,13 @@ func (p *targetPage) pick(ctx context.Context, t *config.Target, action, place s
 		p.Notes = append(p.Notes, radar.Explain(err))
 		return false
 	}
-	kept := without(p.settings, slices.Concat(wholePageKeys, pickedKeys)...)
+	replaced := slices.Concat(wholePageKeys, pickedKeys)
 	if rules.Items == nil {
-		kept = without(kept, listKeys...)
+		replaced = append(replaced, listKeys...)
 	}
-	p.set(merge(kept, config.Spell(rules)))
+	if !p.replace(ctx, p.settings, config.Spell(rules), replaced) {
+		return false
+	}
 	p.Values.Del("chosen")
 	return true
 }

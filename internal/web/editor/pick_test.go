@@ -25,7 +25,7 @@ func TestTheFrameRunsAndLoadsNothing(t *testing.T) {
 <style>@import "/away"; p{color:red;background:URL('/away')}</style><script src="/away"></script></head>
 <body onload="away()"><p style="margin:1px;background:url(/away)" data-radar="0">Opening hours</p><a href="/away" ping="/away">More</a><img src="/away" srcset="/away 2x" onerror="away()">
 <iframe src="/away"></iframe><svg><image href="/away"/></svg><form action="/away"><input type="image" src="/away"></form><noscript><img src="/away"></noscript><table background="/away"></table></body></html>`)
-	p := r.get("/targets/new").press("picker", "url", "SITE/busy")
+	p := r.get("/new-target").press("picker", "url", "SITE/busy")
 	frame := p.frame().shows("p", "Opening hours").shows("style", ".now{color:#c00").shows("style", "p{color:red")
 	for _, unwanted := range []string{"away", "<script", "tracker"} {
 		if strings.Contains(frame.body, unwanted) {
@@ -42,7 +42,7 @@ func TestTheFrameRunsAndLoadsNothing(t *testing.T) {
 
 func TestClicksMakeAListAndAValueOfEachRow(t *testing.T) {
 	r := start(t, loopback)
-	p := r.get("/targets/new").press("picker", "url", "SITE/news").shows("#preview", "Ferry timetable")
+	p := r.get("/new-target").press("picker", "url", "SITE/news").shows("#preview", "Ferry timetable")
 	p = p.click("h1", "list").shows("#preview", "Nothing repeats")
 	p = p.click(".jobs li", "list").shows("#preview .rows", "Welder wanted")
 	p = p.click("h1", "column").shows("#preview", "outside the list")
@@ -50,9 +50,26 @@ func TestClicksMakeAListAndAValueOfEachRow(t *testing.T) {
 	p.click("h1", "value").shows("#preview .values", "Harbour news").press("element:1", "frame", "older").shows("#preview", "too long ago")
 }
 
+func TestAPickReplacesWhatATemplateReads(t *testing.T) {
+	r := start(t, loopback+"\ntemplates: {rows: {kind: list, interval: 7m, allow_empty: true, items: {select: h1, fields: {title: ., author: {select: b, required: true}}}}}")
+	open := func() *page { return r.get("/new-target").press("picker", "url", "SITE/news", "use", "rows") }
+	open().click("h1", "value").shows("#preview .values", "Harbour news").click(".jobs .team", "value").press("save", "id", "one")
+	open().click(".jobs li", "list").shows("#preview .rows", "Welder wanted").press("save", "id", "jobs")
+	open().press("look").press("choose:0").shows("#preview .rows", "Ferry timetable").press("save", "id", "chosen")
+	r.get("/edit/one").press("save")
+	if one := r.Plan().Target("one"); one == nil || one.Rules.Items != nil || len(one.Rules.Fields) != 2 || one.Interval != 7*time.Minute {
+		t.Errorf("the single values were saved as %+v", one)
+	}
+	for _, id := range []string{"jobs", "chosen"} {
+		if _, mixed := r.Plan().Target(id).Extractor.Shape().ItemFields["author"]; mixed {
+			t.Errorf("%s kept a field of the template's rows", id)
+		}
+	}
+}
+
 func TestJSONIsAClickableTree(t *testing.T) {
 	r := start(t, loopback)
-	p := r.get("/targets/new").press("picker", "url", "SITE/api").shows(".tree", "Noon tide").shows("#preview", "data.stock")
+	p := r.get("/new-target").press("picker", "url", "SITE/api").shows(".tree", "Noon tide").shows("#preview", "data.stock")
 	p = p.press(`value:$.data["list-price"]`).shows("#preview .values", "42")
 	p.press("rows:$.data.tides").press("value:$.data.tides[1].depth.metres").shows("#preview .rows", "Evening tide").press("save")
 	r.wantStored(target, "page", "items.select", "$.data.tides[*]")

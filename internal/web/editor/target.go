@@ -87,7 +87,7 @@ func (ed *editor) postTarget(w http.ResponseWriter, r *http.Request) error {
 		next = ui.Path("/targets/%s", id)
 	}
 	if d.New() && len(ed.Plan().Channels) == 0 {
-		next, news = ui.Path("/channels/new?next=%s", next), radar.Say("%s Next, say where alerts should go.", "%s接下来，设置提醒发到哪里。", news)
+		next, news = ui.Path("/new-channel?next=%s", next), radar.Say("%s Next, say where alerts should go.", "%s接下来，设置提醒发到哪里。", news)
 	}
 	ed.pages.Redirect(w, r, next, news)
 	return nil
@@ -106,7 +106,7 @@ func (p *targetPage) act(ctx context.Context, action, argument string) (news rad
 		}
 	}
 	if action == "choose" {
-		p.choose(argument)
+		p.choose(ctx, argument)
 	}
 	t, plan, err := p.compile(ctx)
 	if t == nil {
@@ -160,7 +160,7 @@ func (p *targetPage) id(ctx context.Context) string {
 // usedIDs includes those of deleted targets, whose history a new one must not inherit by chance.
 func (ed *editor) usedIDs(ctx context.Context) []string {
 	statuses, _ := ed.Store.Statuses(ctx) // a fault of the database shows when the target is tried
-	return append(slices.Collect(maps.Keys(statuses)), reservedID)
+	return slices.Collect(maps.Keys(statuses))
 }
 
 // readingKeys say how a reply is read, so a proposal replaces them all.
@@ -200,7 +200,7 @@ func (p *targetPage) look(ctx context.Context) error {
 	p.Values.Set("looked", page.token)
 	p.Values.Del("chosen")
 	if p.New() && p.settings.Get("use").IsNull() && !p.settings.Get("url").IsNull() {
-		p.choose("0")
+		p.choose(ctx, "0")
 	}
 	return nil
 }
@@ -210,7 +210,7 @@ func (p *targetPage) failed(err error) {
 	address.Problems = append(address.Problems, problem{Phrase: radar.Explain(err)})
 }
 
-func (p *targetPage) choose(number string) {
+func (p *targetPage) choose(ctx context.Context, number string) {
 	page, _ := p.ed.replies.find(p.Values.Get("looked"))
 	i, err := strconv.Atoi(number)
 	if err != nil || i < 0 || i >= len(page.proposals) {
@@ -223,12 +223,14 @@ func (p *targetPage) choose(number string) {
 	} else if !p.New() {
 		proposed = config.Conceal(p.Kind, p.stored.Origin, proposed)
 	}
-	settings := without(p.settings, slices.Concat(readingKeys, wholePageKeys, []string{"url"})...)
+	settings := without(p.settings, "url")
 	if name := settings.Get("name").String(); p.New() && name == p.Values.Get("named") {
 		settings = without(settings, "name")
 		p.Values.Set("named", proposed.Get("name").String())
 	}
-	p.set(merge(settings, proposed))
+	if !p.replace(ctx, settings, proposed, slices.Concat(readingKeys, wholePageKeys)) {
+		return
+	}
 	p.Values.Set("proposed", sourceOf(proposed))
 	p.Values.Set("chosen", number)
 }

@@ -16,30 +16,30 @@ const target = store.KindTarget
 
 func TestAnAddressBecomesAPriceWatch(t *testing.T) {
 	r := start(t, loopback)
-	p := r.get("/targets/new").press("look", "url", "Look at this! SITE/kettle shared from the app").shows("#preview .price", "¥199")
+	p := r.get("/new-target").press("look", "url", "Look at this! SITE/kettle shared from the app").shows("#preview .price", "¥199")
 	p = p.press("choose:1").shows("#preview", "Free descaler").press("choose:0").press("rule:lowest")
 	if got := r.requests(); got != "/kettle" {
 		t.Errorf("previews asked the site for %q, want one fetch", got)
 	}
 	p = p.press("save", "below", "１,５００").shows(".notice", "Now watching Copper kettle")
-	if p.path != "/channels/new" {
+	if p.path != "/new-channel" {
 		t.Errorf("led on to %s, want the form for a first channel", p.path)
 	}
 	r.wantStored(target, "page", "kind", "product")
 	r.wantStored(target, "page", "when", `[{"if":"field == \"price\" && new < lowest(30)","level":"high"},{"if":"field == \"price\" && new < 1500","level":"high"}]`)
-	r.get("/targets/new").press("look", "url", "SITE/kettle").shows("#preview", "already watched")
+	r.get("/new-target").press("look", "url", "SITE/kettle").shows("#preview", "already watched")
 }
 
 func TestAddingIgnoresWhatChangesByItself(t *testing.T) {
 	r := start(t, loopback)
 	r.publish("/status", `{"state": "open", "request_id": "rCOUNTER"}`)
-	r.get("/targets/new").press("save", "url", "SITE/status", "ignore_fields", "mine").shows(".notice", "request_id")
+	r.get("/new-target").press("save", "url", "SITE/status", "ignore_fields", "mine").shows(".notice", "request_id")
 	r.wantStored(target, "page", "ignore_fields", `["mine","request_id"]`)
 }
 
 func TestASiteThatIsDownCanStillBeWatched(t *testing.T) {
 	r := start(t, loopback)
-	r.get("/targets/new").press("look", "url", "SITE/gone").shows(beside("url"), "404").press("save").shows(".notice", "could not be read just now")
+	r.get("/new-target").press("look", "url", "SITE/gone").shows(beside("url"), "404").press("save").shows(".notice", "could not be read just now")
 	r.wantStored(target, "page", "url", r.site+"/gone")
 }
 
@@ -47,7 +47,7 @@ func TestANewTargetDoesNotInheritADeletedOnesHistory(t *testing.T) {
 	r := start(t, loopback)
 	r.define(target, "{id: page, url: SITE/news}")
 	r.post("/bulk/delete", url.Values{"id": {"page"}, "confirmed": {"true"}})
-	r.get("/targets/new").press("save", "url", "SITE/gone", "kind", "page")
+	r.get("/new-target").press("save", "url", "SITE/gone", "kind", "page")
 	r.wantStored(target, "page-2", "url", r.site+"/gone")
 }
 
@@ -76,8 +76,8 @@ func TestMistakesAppearBesideTheirControl(t *testing.T) {
 
 func TestLoopbackIsRefusedUnlessTheFileAllowsIt(t *testing.T) {
 	r := start(t, "language: zh\n")
-	r.get("/targets/new").press("look", "url", "SITE/kettle").shows(beside("url"), "这是内网地址")
-	r.get("/channels/new").press("test", "url", "SITE/hook").shows(beside("url"), "fetch.allow_private")
+	r.get("/new-target").press("look", "url", "SITE/kettle").shows(beside("url"), "这是内网地址")
+	r.get("/new-channel").press("test", "url", "SITE/hook").shows(beside("url"), "fetch.allow_private")
 	_, err := r.Live.Save(t.Context(), config.Edit{Kind: target, Origin: store.OriginCommand, Body: "{id: a, url: " + r.site + "/kettle}"})
 	r.must(err)
 	r.get("/edit/a").press("preview").shows(beside("url"), "fetch.allow_private")
@@ -122,7 +122,7 @@ func TestGettingPagesFetchesNothing(t *testing.T) {
 	r := start(t, loopback)
 	r.define(target, "{id: a, url: SITE/kettle}")
 	generation := r.Plan().Generation
-	for _, path := range []string{"/targets/new?do=save&url=" + r.site, "/targets/new/many", "/edit/a?do=look", "/groups", "/groups/new", "/channels", "/channels/new", "/settings"} {
+	for _, path := range []string{"/new-target?do=save&url=" + r.site, "/new-target/many", "/edit/a?do=look", "/groups", "/new-group", "/channels", "/new-channel", "/settings"} {
 		r.get(path).is(http.StatusOK)
 	}
 	for _, path := range []string{"/edit/b", "/groups/b", "/channels/b", "/picker/b"} {
@@ -192,13 +192,13 @@ func TestMovingAndDeletingInBulk(t *testing.T) {
 
 func TestManyAddressesShareATemplate(t *testing.T) {
 	r := start(t, loopback)
-	p := r.get("/targets/new").press("look", "url", "SITE/kettle SITE/teapot").shows("#f-addresses", "/kettle\n")
+	p := r.get("/new-target").press("look", "url", "SITE/kettle SITE/teapot").shows("#f-addresses", "/kettle\n")
 	p = p.press("save", "addresses", "SITE/kettle\n\nteapot").is(http.StatusUnprocessableEntity).shows(beside("addresses"), "Line 3")
 	p = p.press("preview", "addresses", "SITE/kettle\r\nSITE/teapot\nSITE/kettle").shows(".price", "¥199")
 	p.press("save", "interval", "1h").shows(".notice", "Added 2 targets. Skipped 1")
 	r.wantStored(store.KindSettings, "web", "templates.page", `{"kind":"product"}`)
 	r.wantStored(target, "page-2", "use", "page")
-	r.get("/targets/new/many").press("save", "addresses", "SITE/third", "use", "page").shows(".notice", "Added 1 target.")
+	r.get("/new-target/many").press("save", "addresses", "SITE/third", "use", "page").shows(".notice", "Added 1 target.")
 	if third := r.Plan().Target("page-3"); third.Kind() != radar.KindProduct {
 		t.Errorf("the third is of kind %s", third.Kind())
 	}
@@ -221,7 +221,7 @@ func TestBacktestUsesTheUnsavedRules(t *testing.T) {
 func TestAKnownAddressTakesItsPreset(t *testing.T) {
 	r := start(t, loopback)
 	r.publish("/api/s", `{"status": "success", "id": "port", "updatedTime": 1, "items": [{"id": "1", "title": "Storm warning", "url": "https://port.example/1"}]}`)
-	r.get("/targets/new").press("look", "url", "SITE/api/s?id=port").shows("#preview .rows", "Storm warning").shows(".ways", "preset newsnow").press("save")
+	r.get("/new-target").press("look", "url", "SITE/api/s?id=port").shows("#preview .rows", "Storm warning").shows(".ways", "preset newsnow").press("save")
 	r.wantStored(target, "newsnow", "preset", "newsnow")
 	if got := r.requests(); got != "/api/s /api/s" {
 		t.Errorf("the site was asked for %q, want two looks", got)

@@ -46,7 +46,7 @@ func TestAFileIsPreviewedAndThenImported(t *testing.T) {
 	const plainForm = "application/x-www-form-urlencoded"
 	const sheet = "name,url\n<b>Kettle</b>,https://shop.example/k?token=hunter2\nRouter,http://192.168.7.1/\n"
 
-	send(http.MethodGet, "/targets/new", "", "", http.StatusOK, `href="/import"`)
+	send(http.MethodGet, "/new-target", "", "", http.StatusOK, `href="/import"`)
 	send(http.MethodGet, "/import", "", "", http.StatusOK, `type="file"`)
 	send(http.MethodPost, "/import", plainForm, "", http.StatusUnprocessableEntity, "Choose a file")
 	upload("", http.StatusUnprocessableEntity, "watch.csv: the file is empty", `value="Home"`)

@@ -107,12 +107,12 @@ func (v visit) frame() frame {
 		CanLogOut: v.pages.engine.Password.Reveal() != "",
 		Sections: []section{
 			{Path: "/", Name: radar.Say("Home", "首页"), under: " events"},
-			{Path: "/targets", Name: radar.Say("Targets", "目标"), under: "targets edit"},
+			{Path: "/targets", Name: radar.Say("Targets", "目标"), under: "targets new-target edit import bulk"},
 			{Path: "/stories", Name: radar.Say("Stories", "传播"), under: "stories"},
 			{Path: "/reports", Name: radar.Say("Reports", "报告"), under: "reports effectiveness"},
-			{Path: "/alerts", Name: radar.Say("Alerts", "告警"), under: "alerts"},
-			{Path: "/groups", Name: radar.Say("Groups", "分组"), under: "groups"},
-			{Path: "/channels", Name: radar.Say("Channels", "渠道"), under: "channels"},
+			{Path: "/alerts", Name: radar.Say("Alerts", "提醒"), under: "alerts"},
+			{Path: "/groups", Name: radar.Say("Groups", "分组"), under: "groups new-group"},
+			{Path: "/channels", Name: radar.Say("Channels", "渠道"), under: "channels new-channel"},
 			{Path: "/settings", Name: radar.Say("Settings", "设置"), under: "settings tokens"},
 		},
 	}
