@@ -42,6 +42,7 @@ func Register(mux *http.ServeMux, e *engine.Engine, gate *access.Gate, version s
 	s.definitionRoutes()
 	s.targetRoutes()
 	s.previewRoutes()
+	s.importRoutes()
 	s.eventRoutes()
 	s.historyRoutes()
 	s.alertRoutes()

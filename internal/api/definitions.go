@@ -151,7 +151,11 @@ func (r resource[Shape]) editable(ctx context.Context, id string, guard Guarded)
 }
 
 func (r resource[Shape]) get(ctx context.Context, id string) (*versioned[Shape], error) {
-	d, err := r.stored(ctx, id)
+	name := id
+	if r.kind == store.KindTarget {
+		name = config.DefinitionOf(id)
+	}
+	d, err := r.stored(ctx, name)
 	if err != nil {
 		return nil, err
 	}

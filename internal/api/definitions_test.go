@@ -172,3 +172,16 @@ func TestTokens(t *testing.T) {
 	c.call("DELETE /tokens/1", "", 204)
 	c.call("GET /tokens", "", 200).has("data", "[]")
 }
+
+func TestASearchIsOneDefinitionWithATargetForEachTerm(t *testing.T) {
+	c, s := newClient(t, loopback), newSite(t, "results")
+	search := `{"id":"s","url":"` + s.URL + `/?q={term}","terms":["tea","rice"]}`
+	c.call("POST /preview", search, 200).has("fields.text", "results")
+	c.call("POST /targets", search, 201).has("id", "s")
+	c.call("GET /targets", "", 200).has("data.id", `["s:tea","s:rice"]`)
+	c.call("GET /targets/s:rice", "", 200).has("id", "s:rice", "definition.id", "s")
+	c.call("GET /targets/s:salt", "", 404)
+	c.call("DELETE /targets/s:rice", "", 404)
+	c.call("PUT /targets/s", search, 200)
+	c.call("DELETE /targets/s", "", 204)
+}

@@ -11,10 +11,12 @@ import (
 	"plfm-radar/internal/export"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/web/compare"
 )
 
 func (s *server) historyRoutes() {
 	answer(s, route("GET /targets/{id}/snapshot", "get-snapshot", "Show what a target held at any moment"), s.snapshot)
+	answer(s, route("GET /targets/{id}/compare", "compare-moments", "Show what differs between two moments"), s.compare)
 	answer(s, route("GET /targets/{id}/series", "list-series", "Read the numbers of a target or an item over time"), s.series)
 	answer(s, route("GET /targets/{id}/scans", "list-scans", "List a target's scans"), s.scans)
 	answer(s, route("GET /targets/{id}/items", "list-items", "List a target's items, departed ones too"), s.items)
@@ -41,15 +43,51 @@ func (s *server) snapshot(ctx context.Context, in *struct {
 	if err = cmp.Or(err, s.hasHistory(ctx, in.ID)); err != nil {
 		return nil, err
 	}
-	if at = cmp.Or(at, s.now()); at.Nanosecond() == 0 {
-		// Records give their times to the second, and an event's time should show its change.
-		at = at.Add(time.Second - time.Millisecond)
-	}
-	snapshot, found, err := s.Store.SnapshotAt(ctx, in.ID, at)
+	snapshot, found, err := s.Store.SnapshotAt(ctx, in.ID, throughSecond(cmp.Or(at, s.now())))
 	if err == nil && !found {
-		err = huma.Error404NotFound("the target had no good scan by then")
+		err = noScanYet()
 	}
 	return record[snapshotShape](export.Snapshot(snapshot)), err
+}
+
+func noScanYet() error { return huma.Error404NotFound("the target had no good scan by then") }
+
+// throughSecond takes a whole second to its end: records give their times to the second, and an event's time should show its change.
+func throughSecond(at time.Time) time.Time {
+	if at.Nanosecond() == 0 {
+		return at.Add(time.Second - time.Millisecond)
+	}
+	return at
+}
+
+func (s *server) compare(ctx context.Context, in *struct {
+	Named
+	From string `query:"from" default:"24h" doc:"The earlier moment: RFC 3339, a date, or a span back from now such as 7d."`
+	To   string `query:"to" doc:"The later moment. Default now."`
+}) (record[comparisonShape], error) {
+	from, badFrom := s.when("from", in.From)
+	to, badTo := s.when("to", in.To)
+	if err := cmp.Or(badFrom, badTo); err != nil {
+		return nil, err
+	}
+	if to = cmp.Or(to, s.now()); to.Before(from) {
+		return nil, invalid("query.from", "from, which is 24 hours ago unless given, must not be later than to")
+	}
+	t := s.Plan().Target(in.ID)
+	if t == nil {
+		return nil, missing("target", in.ID)
+	}
+	result, err := compare.Moments(ctx, s.Store, t, throughSecond(from), throughSecond(to))
+	if err == nil && !result.Known {
+		err = noScanYet()
+	}
+	return record[comparisonShape]{
+		text("target", t.ID), moment("from", cmp.Or(result.Began, from).UTC()), moment("to", to.UTC()), objects("differences", result.Differences, differenceOf),
+	}, err
+}
+
+func differenceOf(e radar.Event) radar.Fields {
+	return radar.Fields{text("type", e.Type), text("item", e.Item), text("field", e.Field), {Name: "old", Value: e.Old}, {Name: "new", Value: e.New}}
 }
 
 func (s *server) scans(ctx context.Context, in *struct {

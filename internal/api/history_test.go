@@ -46,6 +46,12 @@ func TestAPriceFromScanToAlert(t *testing.T) {
 	c.call("GET /targets/phone/series?field=price&bucket=2d", "", 200).has("data.buckets.last", "[[1599,1600]]")
 	c.call("GET /targets/phone/series?bucket=1s", "", 422)
 	c.call("GET /targets/phone/snapshot?at="+c.call("GET /events/1", "", 200).has("fates.status", `["waiting"]`).get("at"), "", 200).has("fields.price", "1599")
+	c.call("GET /targets/phone/compare?from=30d", "", 200).has("from", "2026-03-01T12:00:00Z", "differences.old", "[1899]", "differences.new", "[1600]")
+	c.call("GET /targets/phone/compare?from=2026-03-01T12:00:00Z&to=2026-03-02T12:00:00Z", "", 200).has("differences.new", "[1599]")
+	c.call("GET /targets/phone/compare", "", 200).has("differences.old", "[1599]")
+	c.call("GET /targets/phone/compare?from=1h&to=2h", "", 422)
+	c.call("GET /targets/phone/compare?from=30d&to=20d", "", 404)
+	c.call("GET /targets/gone/compare", "", 404)
 	c.call("GET /targets/phone/scans?limit=2", "", 200).has("data.events", "[1,1]", "next", "2")
 
 	flush := func() {

@@ -30,9 +30,9 @@ func (s *server) previewRoutes() {
 // Hidden secrets come from the editable target with its id.
 func (s *server) tryTarget(ctx context.Context, settings radar.Fields) (*config.Target, error) {
 	var old store.Definition
-	if t := s.Plan().Target(settings.Get("id").String()); t != nil && t.Origin != store.OriginFile {
+	if saved := s.Plan().Named(settings.Get("id").String()); len(saved) > 0 && saved[0].Origin != store.OriginFile {
 		var err error
-		if old, _, err = s.Store.Definition(ctx, store.KindTarget, t.ID); err != nil {
+		if old, _, err = s.Store.Definition(ctx, store.KindTarget, config.DefinitionOf(saved[0].ID)); err != nil {
 			return nil, err
 		}
 	}
@@ -52,7 +52,7 @@ func (s *server) tryTarget(ctx context.Context, settings radar.Fields) (*config.
 	if err != nil {
 		return nil, err
 	}
-	return plan.Target(id), nil
+	return plan.Named(id)[0], nil // of a search, its first term
 }
 
 func (s *server) preview(ctx context.Context, in *Sent) (*reply[record[previewShape]], error) {

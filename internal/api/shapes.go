@@ -92,6 +92,45 @@ type snapshotShape struct {
 	ContentsShape
 }
 
+type comparisonShape struct {
+	Target      string            `json:"target"`
+	From        time.Time         `json:"from" doc:"The start of the history, if the moment asked for lies before it."`
+	To          time.Time         `json:"to"`
+	Differences []differenceShape `json:"differences" nullable:"false"`
+}
+
+type differenceShape struct {
+	Type  string      `json:"type" example:"modified"`
+	Item  *string     `json:"item" doc:"The item's key."`
+	Field *string     `json:"field" doc:"Null for a whole item."`
+	Old   radar.Value `json:"old"`
+	New   radar.Value `json:"new"`
+}
+
+type importShape struct {
+	Format  string             `json:"format"`
+	DryRun  bool               `json:"dry_run"`
+	Added   int64              `json:"added"`
+	Present int64              `json:"present"`
+	Refused int64              `json:"refused"`
+	Points  int64              `json:"points" doc:"Past prices that were added."`
+	Notes   []string           `json:"notes" nullable:"false"`
+	Entries []importEntryShape `json:"entries" nullable:"false"`
+}
+
+type importEntryShape struct {
+	Kind   string   `json:"kind" example:"target"`
+	Status string   `json:"status" example:"added"`
+	Line   *int64   `json:"line"`
+	ID     *string  `json:"id"`
+	Name   *string  `json:"name"`
+	URL    *string  `json:"url"`
+	Groups []string `json:"groups" nullable:"false"`
+	Points int64    `json:"points"`
+	Reason *string  `json:"reason" doc:"Why it was refused."`
+	Notes  []string `json:"notes" nullable:"false"`
+}
+
 type previewShape struct {
 	Kind string `json:"kind"`
 	ContentsShape

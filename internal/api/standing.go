@@ -22,14 +22,20 @@ func chosen[T any](all []*T, find func(string) *T, id string) []*T {
 	return nil
 }
 
-func (s *server) targets(ctx context.Context, id string) (rows []radar.Fields, err error) {
-	plan, statuses := s.Plan(), map[string]radar.Status{}
+func (s *server) targets(ctx context.Context, id string) ([]radar.Fields, error) {
+	plan := s.Plan()
 	if id == "" {
-		statuses, err = s.Store.Statuses(ctx)
-	} else {
-		statuses[id], _, err = s.Store.Status(ctx, id)
+		statuses, err := s.Store.Statuses(ctx)
+		return each(plan.Targets, func(t *config.Target) radar.Fields { return export.Target(t, statuses[t.ID]) }), err
 	}
-	return each(chosen(plan.Targets, plan.Target, id), func(t *config.Target) radar.Fields { return export.Target(t, statuses[t.ID]) }), err
+	named := plan.Named(id)
+	if len(named) == 0 {
+		return nil, nil
+	}
+	status, _, err := s.Store.Status(ctx, named[0].ID)
+	row := export.Target(named[0], status)
+	row.Set("id", radar.Text(id)) // a search stands as its first term does, under its own id
+	return []radar.Fields{row}, err
 }
 
 func (s *server) groups(_ context.Context, id string) ([]radar.Fields, error) {
