@@ -73,6 +73,9 @@ func TestAPriceFromScanToAlert(t *testing.T) {
 	c.call("GET /events/1", "", 200).has("feedback", `["dismissed"]`)
 
 	turn(4)
+	if err := c.Store.Tally(t.Context(), c.Plan().Zone); err != nil {
+		t.Fatal(err)
+	}
 	c.call("GET /stats", "", 200).has("total.scans", "3", "total.dismissed", "1")
 	c.call("GET /reports?since=7d&language=zh", "", 200).has("data.changes", "[2]", "data.language", `["zh"]`)
 	c.call("POST /backtest", "", 200).has("events", "2", "would.events", "2")

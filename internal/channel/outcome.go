@@ -84,6 +84,6 @@ var (
 // unreadablePart is the verdict on a stored part that another type of channel rendered.
 var unreadablePart = verdict{
 	status: Permanent,
-	what:   radar.Say("the alert was written for another type of channel", "这条告警是为另一种类型的渠道生成的"),
+	what:   radar.Say("the alert was written for another type of channel", "这条提醒是为另一种类型的渠道生成的"),
 	advice: radar.Say("give the channel its former type to resend it", "如需重发，请改回渠道原来的类型"),
 }

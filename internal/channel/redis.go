@@ -48,7 +48,7 @@ func (r redisStream) send(ctx context.Context, _ *fetch.Client, a Attempt) verdi
 	if err == nil {
 		return delivered
 	}
-	v := verdict{status: Temporary, what: radar.Say("Redis did not take the alert", "Redis 未接收这条告警"), said: err.Error(), advice: tryLater}
+	v := verdict{status: Temporary, what: radar.Say("Redis did not take the alert", "Redis 未接收这条提醒"), said: err.Error(), advice: tryLater}
 	if refusal, ok := errors.AsType[redis.Error](err); ok {
 		switch code, _, _ := strings.Cut(string(refusal), " "); code {
 		case "WRONGPASS", "NOAUTH", "NOPERM", "WRONGTYPE":

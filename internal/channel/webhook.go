@@ -102,7 +102,7 @@ func (w *webhook) send(ctx context.Context, client *fetch.Client, a Attempt) ver
 		if r.body, err = w.template.apply(a.Body); err != nil {
 			return verdict{
 				status: Permanent, said: err.Error(),
-				what:   radar.Say("the template failed on this alert", "模板无法处理这条告警"),
+				what:   radar.Say("the template failed on this alert", "模板无法处理这条提醒"),
 				advice: radar.Say("correct the channel's template, then resend", "请修改渠道的 template 后重发"),
 			}
 		}

@@ -27,6 +27,9 @@ func (a *app) statsCommand() *cobra.Command {
 					return err
 				}
 			}
+			if err := h.store.Tally(ctx, h.plan.Zone); err != nil {
+				return err
+			}
 			figures, err := stats.Read(ctx, h.store, h.plan, options)
 			if err != nil {
 				return err

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"plfm-radar/internal/config"
@@ -31,13 +32,13 @@ func TestEveryExampleInTheDocsLoads(t *testing.T) {
 
 func sampleVariable(name string) (string, bool) {
 	switch {
-	case regexp.MustCompile(`^RADAR_`).MatchString(name):
-		return "", name == "RADAR_PASSWORD"
+	case strings.HasPrefix(name, "RADAR_") && name != "RADAR_PASSWORD":
+		return "", false
 	case regexp.MustCompile(`URL|WEBHOOK`).MatchString(name):
 		return "https://service.example/hook?key=k", true
-	case regexp.MustCompile(`TELEGRAM`).MatchString(name):
+	case strings.Contains(name, "TELEGRAM"):
 		return "123:abc", true
-	case regexp.MustCompile(`COOKIE`).MatchString(name):
+	case strings.Contains(name, "COOKIE"):
 		return "session=abc", true
 	default:
 		return "sample", true

@@ -91,7 +91,8 @@ func (c *compiler) target(check checker, spec targetSpec, origin string) *Target
 	if c.push(check, spec, t); t.Push == nil {
 		c.request(check, spec, t)
 	} else {
-		spec.Kind = pushedKind(spec.extractionSpec)
+		// A pushed list withdraws nothing, so an empty one is harmless.
+		spec.Kind, spec.AllowEmpty = pushedKind(spec.extractionSpec), spec.Items != nil
 	}
 	t.Extraction = c.extraction(check, spec.extractionSpec)
 	c.pace(check, spec.scheduleSpec, t)

@@ -15,6 +15,15 @@ func (f Fields) MarshalJSON() ([]byte, error) { return f.appendJSON(nil), nil }
 
 // UnmarshalJSON reads any JSON value, keeping the order of members.
 func (v *Value) UnmarshalJSON(data []byte) (err error) {
+	// Most values are a number or plain text, for which a Decoder is many times the work.
+	switch {
+	case len(data) > 0 && (data[0] == '-' || data[0] >= '0' && data[0] <= '9') && json.Valid(data):
+		*v = NumberLiteral(string(bytes.TrimSpace(data)))
+		return nil
+	case len(data) > 1 && data[0] == '"' && bytes.IndexAny(data[1:], "\"\\") == len(data)-2 && data[len(data)-1] == '"' && utf8.Valid(data):
+		*v = Text(string(data[1 : len(data)-1]))
+		return nil
+	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	*v, err = decodeValue(decoder)

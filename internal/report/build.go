@@ -41,10 +41,17 @@ func (b *builder) build(ctx context.Context, audiences ...audience) ([]*Report, 
 	for i, a := range audiences {
 		editions[i] = newEdition(b, a)
 	}
-	for page := range b.events.Pages {
-		if err := b.read(ctx, page, editions); err != nil {
+	// A page at a time, so that no connection is held for long.
+	const pageSize = 500
+	for rest := b.events; rest.After < rest.Last; {
+		page, err := b.reader.GroupPage(ctx, b.group.ID, rest, pageSize)
+		if err == nil {
+			err = b.read(ctx, page, editions)
+		}
+		if err != nil {
 			return nil, err
 		}
+		rest.After = page.Last
 	}
 	risers, err := b.risers(ctx)
 	if err != nil {

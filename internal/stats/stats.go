@@ -84,13 +84,11 @@ var Untracked = radar.Say("No public_url is set, so alerts carry no links of the
 	"未设置 public_url，提醒中没有雷达自己的链接，因此无法统计是否被打开。")
 
 // Read counts by day and group. Scans and items go by the groups that targets are in now.
+// It writes nothing, so items and alerts are as of the last Store.Tally.
 func Read(ctx context.Context, s *store.Store, plan *config.Plan, o Options) (Stats, error) {
 	now := cmp.Or(o.Now, time.Now())
 	since := trend.Midnight(cmp.Or(o.Since, now.In(plan.Zone).AddDate(0, 0, 1-defaultDays)), plan.Zone)
 	c := counter{plan: plan, only: o.Group, rows: map[rowKey]*Counts{}, keywords: map[wordKey]*Reactions{}}
-	if err := s.Tally(ctx, plan.Zone); err != nil {
-		return Stats{}, err
-	}
 	if err := c.countTargets(ctx, s.Reader, since, now); err != nil {
 		return Stats{}, err
 	}

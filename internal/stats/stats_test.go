@@ -41,6 +41,7 @@ func TestCountsByLocalDayAndGroup(t *testing.T) {
 		}
 		read := func(o stats.Options) stats.Stats {
 			o.Now = w.Now
+			w.Must(w.Store.Tally(t.Context(), w.Plan().Zone))
 			figures, err := stats.Read(t.Context(), w.Store, w.Plan(), o)
 			w.Must(err)
 			return figures

@@ -57,10 +57,17 @@ func (r Reader) EventsAfter(ctx context.Context, id int64) (EventRange, error) {
 	return events, err
 }
 
-// EventsDuring returns a range that holds every event of a span. Around a change of the clock it holds others too.
+// EventsDuring returns a range that holds every event of a span. It holds others too, from the hours at its ends and around a change of the clock.
 func (r Reader) EventsDuring(ctx context.Context, since, until time.Time) (events EventRange, err error) {
-	_, err = r.one(ctx, `SELECT MIN(id) - 1, MAX(id) FROM events WHERE at >= $1 AND at < $2`, list(millis(since), millis(until)),
+	_, err = r.one(ctx, `SELECT MIN(first_id) - 1, MAX(last_id) FROM event_hours WHERE hour >= $1 AND hour <= $2`, list(eventHour(since), eventHour(until)),
 		optional(&events.After), optional(&events.Last))
+	return events, err
+}
+
+// GroupPage returns the start of a range, up to where it holds some number of a group's events.
+func (r Reader) GroupPage(ctx context.Context, group string, events EventRange, size int) (EventRange, error) {
+	_, err := r.one(ctx, `SELECT event_id FROM verdicts WHERE group_name = $3 AND event_id > $1 AND event_id <= $2 ORDER BY event_id LIMIT 1 OFFSET $4`,
+		list(events.After, events.Last, group, size-1), &events.Last)
 	return events, err
 }
 

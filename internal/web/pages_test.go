@@ -229,6 +229,7 @@ func TestNotInterestingCounts(t *testing.T) {
 	events := r.dropPrice()
 	r.flush()
 	r.counts(r.submit(fmt.Sprintf("/events/%d/dismiss", events[0].ID), ""), ".event.dismissed", 1)
+	r.must(r.Store.Tally(t.Context(), r.Plan().Zone))
 	r.shows(r.get("/effectiveness"), ".figures", "Not interesting50%")
 }
 

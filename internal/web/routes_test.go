@@ -98,7 +98,6 @@ func TestGetChangesNothingAndTellsNoSecret(t *testing.T) {
 	alerts, err := r.Store.LatestAlerts(t.Context(), 1)
 	r.must(err)
 	r.submit("/login", "password="+url.QueryEscape(password))
-	r.get("/effectiveness") // brings the running totals, which are derived, up to date
 	patterns := r.patterns()
 
 	// Every commit is appended to the write-ahead log.

@@ -192,6 +192,7 @@ CREATE TABLE verdicts (
     reason     TEXT NOT NULL,
     PRIMARY KEY (event_id, group_name)
 ) {{clustered}};
+CREATE INDEX verdicts_by_group ON verdicts (group_name, event_id);
 
 -- What readers did with an event; each kind counts once.
 CREATE TABLE feedback (

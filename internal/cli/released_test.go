@@ -1,0 +1,98 @@
+package cli_test
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"plfm-radar/internal/export"
+	"plfm-radar/internal/radar"
+)
+
+// Each folder in testdata/released holds a database and configuration that a
+// release wrote, its exports of them, and its flags. They are never edited.
+func eachRelease(t *testing.T, test func(t *testing.T, folder string)) {
+	folders, _ := filepath.Glob("testdata/released/*")
+	if len(folders) == 0 {
+		t.Fatal("no releases were found")
+	}
+	for _, folder := range folders {
+		t.Run(filepath.Base(folder), func(t *testing.T) { t.Parallel(); test(t, folder) })
+	}
+}
+
+func run(t *testing.T, folder string, args ...string) string {
+	t.Helper()
+	command := exec.Command("radar", args...) // TestMain puts it on PATH
+	command.Dir, command.Stderr, command.Env = folder, t.Output(), append(os.Environ(), "GORACE=atexit_sleep_ms=0")
+	out, err := command.Output()
+	if err != nil {
+		t.Fatalf("radar %v: %v", args, err)
+	}
+	return string(out)
+}
+
+func contents(t *testing.T, path ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestReleasedDatabasesOpenWhole(t *testing.T) {
+	eachRelease(t, func(t *testing.T, release string) {
+		work := t.TempDir()
+		packed, err := gzip.NewReader(strings.NewReader(contents(t, release, "radar.db.gz")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		database, err := io.ReadAll(packed)
+		if err := errors.Join(err, os.WriteFile(filepath.Join(work, "radar.db"), database, 0o600), os.CopyFS(work, os.DirFS(release))); err != nil {
+			t.Fatal(err)
+		}
+		if listed := run(t, work, "list"); !strings.Contains(listed, "command") || !strings.Contains(listed, "file") {
+			t.Errorf("targets of both origins should be listed:\n%s", listed)
+		}
+		for _, table := range export.Tables {
+			was, now := strings.Split(contents(t, release, table+".jsonl"), "\n"), strings.Split(run(t, work, "export", table), "\n")
+			if len(now) != len(was) || len(was) < 2 {
+				t.Fatalf("%s had %d lines and has %d", table, len(was), len(now))
+			}
+			for i := range len(was) - 1 {
+				var old, fresh radar.Fields
+				if err := errors.Join(json.Unmarshal([]byte(was[i]), &old), json.Unmarshal([]byte(now[i]), &fresh)); err != nil {
+					t.Fatal(err)
+				}
+				for _, field := range old { // later releases may add keys
+					if d := cmp.Diff(field.Value.String(), fresh.Get(field.Name).String()); d != "" {
+						t.Errorf("%s, line %d, %s: %s", table, i+1, field.Name, d)
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestReleasedFlagsStillExist(t *testing.T) {
+	eachRelease(t, func(t *testing.T, release string) {
+		for line := range strings.Lines(contents(t, release, "flags.txt")) {
+			command, flags, _ := strings.Cut(line, ":")
+			help := run(t, "", append(strings.Fields(command), "--help")...)
+			for _, want := range append(strings.Fields(flags), "radar "+command) {
+				if !strings.Contains(help, want+" ") {
+					t.Errorf("radar %s has lost %q", command, want)
+				}
+			}
+		}
+	})
+}
