@@ -126,6 +126,9 @@ func (r *dateReader) read() (span, bool) {
 		return r.place(d)
 	}
 	r.relative = true
+	if when, ok := r.weekday(); ok {
+		return when, true
+	}
 	return r.clockAlone()
 }
 

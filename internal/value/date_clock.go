@@ -24,7 +24,7 @@ const (
 	eveningWords   wordList = "傍晚|晚上|晚间|晚間|晚"
 
 	// clockLabels may stand beside a time of today. Other words might name another day.
-	clockLabels wordList = "at|posted|published|updated|last|um|à|发布|发布于|发表于|更新|更新于|时间|发布时间|更新时间|" +
+	clockLabels wordList = "at|on|posted|published|updated|last|um|à|发布|发布于|发表于|更新|更新于|时间|发布时间|更新时间|" +
 		"發布於|發佈於|更新於|時間|北京时间"
 
 	// notHours count clicks and likes, though they begin like 点, o'clock.
@@ -32,6 +32,9 @@ const (
 
 	// maxGap is how many bytes, such as those of a weekday, may part a day from its time.
 	maxGap = 20
+
+	// clockLead is how far a site's clock may run ahead of ours.
+	clockLead = 10 * time.Minute
 )
 
 var (
@@ -132,21 +135,24 @@ func (c clock) on(d day, zone *time.Location) span {
 // clockAlone reads 12:30 as the last time that the clock showed it.
 func (r *dateReader) clockAlone() (span, bool) {
 	c, ok := r.clockAfter(0)
-	if !ok {
+	if !ok || !onlyLabels(r.s[:c.start]+" "+r.s[c.end:]) {
 		return span{}, false
-	}
-	for word := range strings.FieldsFuncSeq(r.s[:c.start]+" "+r.s[c.end:], func(r rune) bool { return r == ' ' || unicode.IsPunct(r) }) {
-		if !clockLabels.has(word) {
-			return span{}, false
-		}
 	}
 	zone := r.zoneOf(c, dayOf(r.now))
 	d := dayOf(r.now.In(zone))
-	// A site's clock may run a little ahead of ours.
-	if c.on(d, zone).at.After(r.now.Add(10 * time.Minute)) {
+	if c.on(d, zone).at.After(r.now.Add(clockLead)) {
 		d.day--
 	}
 	return c.on(d, zone), true
+}
+
+func onlyLabels(s string) bool {
+	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == ' ' || unicode.IsPunct(r) }) {
+		if !clockLabels.has(word) {
+			return false
+		}
+	}
+	return true
 }
 
 func dayOf(t time.Time) day { return day{year: t.Year(), month: int(t.Month()), day: t.Day()} }

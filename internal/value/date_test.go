@@ -86,6 +86,16 @@ func TestLooseDates(t *testing.T) {
 		}},
 		{relative, "2026-04-19 15", "2026-04-19 15", "2026-04-19 16", []string{"yesterday at 3pm"}},
 		{relative, "2026-04-20 12:30", "2026-04-20 12:30", "2026-04-20 12:31", []string{"12:30", "更新于 12:30", "下午12:30"}},
+		// now is a Monday.
+		{relative, "2026-04-17", "2026-04-17", "2026-04-18", []string{"周五", "上周五", "上个星期五", "last Friday", "Posted on Fri."}},
+		{relative, "2026-04-19", "2026-04-19", "2026-04-20", []string{"星期天", "上周日", "Sun"}},
+		{relative, "2026-04-20", "2026-04-20", "2026-04-21", []string{"Monday", "本周一"}},
+		{relative, "2026-04-13", "2026-04-13", "2026-04-14", []string{"last Monday", "上周一"}},
+		{relative, "2026-04-20 12:30", "2026-04-20 12:30", "2026-04-20 12:31", []string{"星期一 12:30", "Monday 12:30", "12:30 Mon", "周一十二点半"}},
+		{relative, "2026-04-20 15", "2026-04-20 15", "2026-04-20 16", []string{"Mon at 3pm"}},
+		{relative, "2026-04-13 20", "2026-04-13 20", "2026-04-13 21", []string{"Mon at 8pm", "周一晚8点"}},
+		{fixed, "2026-03-09", "2026-03-09", "2026-03-10", []string{"Friday, 9 March 2026", "2026年3月9日 周五"}},
+		{yearless, "2026-03-09", "2026-03-09", "2026-03-10", []string{"Mon, Mar 9", "03-09 周一"}},
 	} {
 		for _, text := range c.texts {
 			want := radar.LooseDate{Relative: c.kind == relative, From: inChina(t, c.from).UTC(), To: inChina(t, c.to).UTC()}
@@ -99,11 +109,21 @@ func TestLooseDates(t *testing.T) {
 	}
 }
 
+func TestWeekdaysLateInTheWeek(t *testing.T) {
+	sunday := inChina(t, "2026-04-26 09")
+	for text, want := range map[string]string{"周五": "2026-04-24", "last Friday": "2026-04-24", "上周五": "2026-04-17", "上周日": "2026-04-19"} {
+		if at, _, ok := Date(text, sunday, china, Locale{}); !ok || !at.Equal(inChina(t, want)) {
+			t.Errorf("Date(%q) = %v, %v, want %s", text, at.In(china), ok, want)
+		}
+	}
+}
+
 func TestNotDates(t *testing.T) {
 	for _, text := range []string{
 		"", "0", "2026", "12345678", "3.14", "19.99", "v1.2.30", "10.1.12.20", "3-5 days", "10-12人", "4 out of 5", "5 min read",
-		"2026-02-30", "2026-13-01", "2026年2月30日", "31 April 2026", "0001-01-01T00:00:00Z", "25:61", "Monday 12:30", "今日头条",
+		"2026-02-30", "2026-13-01", "2026年2月30日", "31 April 2026", "0001-01-01T00:00:00Z", "25:61", "今日头条",
 		"9999 years ago", "Last Week Tonight", "400-820-12-11",
+		"sun", "The Sun", "we sat at 3pm", "Sunny", "Black Friday", "next Friday", "下周五", "每周五", "周一至周五", "Mon-Fri 9:00", "Friday 2026-02-30",
 	} {
 		if at, _, ok := Date(text, now, china, Locale{}); ok || AmbiguousDate(text) {
 			t.Errorf("Date(%q) = %v, %v; ambiguous: %v", text, at, ok, AmbiguousDate(text))

@@ -54,6 +54,7 @@ const (
 		"运费|運費|优惠券|券|红包|包邮券|定金|以上|적립|할인|이상"
 
 	moreBuyButtons wordList = "加入购物袋|加入購物袋|放入购物车|放入購物車|添加到购物车|马上抢|马上购买|馬上購買|立即搶購|直接購買|我要購買|立即下单|一键购|" +
+		"立即订购|立即訂購|buy tickets|in mijn winkelwagen|keranjang|かごに入れる|카트에 넣기|" +
 		"add to shopping|add to trolley|add to my cart|add to my bag|add to my basket|buy it now|order now|buy online|" +
 		"in den einkaufswagen|zum warenkorb hinzufügen|jetzt kaufen|jetzt bestellen|ajouter à mon panier|j'achète|acheter maintenant|" +
 		"agregar al carrito|agregar al carro|añadir al carro|agregar a la bolsa|añadir a la bolsa|comprar ahora|comprar agora|" +

@@ -48,7 +48,10 @@ func TestRoles(t *testing.T) {
 }
 
 func TestIsBuyLabel(t *testing.T) {
-	for text, want := range map[string]bool{"ADD TO BAG": true, "Купить »": true, "立即购买": true, "How to buy": false, "Add to my wish list": false} {
+	for text, want := range map[string]bool{
+		"ADD TO BAG": true, "Купить »": true, "立即购买": true, "How to buy": false, "Add to my wish list": false,
+		"In mijn winkelwagen": true, "+ Keranjang": true, "카트에 넣기": true, "かごに入れる": true, "立即订购": true, "Buy tickets": true,
+	} {
 		if got := IsBuyLabel(text); got != want {
 			t.Errorf("%s: got %t", text, got)
 		}

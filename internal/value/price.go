@@ -22,6 +22,8 @@ const (
 	counters wordList = "%|折|件|个|個|人|条|條|期|天|年|月|日|小时|pcs|pieces|items|left|sold|reviews|ratings|stars|days"
 	// rangeWords join the two ends of a price range.
 	rangeWords wordList = "-|–|—|~|〜|至|到|to|bis|à"
+	// resolutions stand before a frame rate.
+	resolutions wordList = "4k|6k|8k|hd|fhd|uhd|720|1080|2160"
 )
 
 // evidence grades how much a number looks like a price.
@@ -41,6 +43,7 @@ type candidate struct {
 	evidence evidence
 	// digitsEnd is before any multiplier, and end after it.
 	digitsEnd, end int
+	inPence        bool
 }
 
 // Price reads the first price of a text. A number with a currency beats an
@@ -97,6 +100,9 @@ func readCandidate(s string, n numeral, l Locale) candidate {
 	if !ok {
 		return c
 	}
+	if before == "" && len(whole) <= 2 && len(fraction) < 2 && isPence(s, n, l) {
+		return candidate{amount: c.amount.Shift(-2), mark: "GBP", evidence: priceLike, digitsEnd: n.end, end: n.end + len("p"), inPence: true}
+	}
 	if c.amount, c.end = scale(c.amount, s, n.end, before != ""); c.end > n.end+multiplied {
 		after, afterEnd = markAfter(s, c.end)
 	}
@@ -116,6 +122,18 @@ func readCandidate(s string, n numeral, l Locale) candidate {
 	}
 	c.evidence = c.grade(s[:n.start], s[c.end:], len(fraction) == 2)
 	return c
+}
+
+// isPence tells the p of 85p from that of 4K 60p and 5p.m., and from a rouble sign typed in Latin.
+func isPence(s string, n numeral, l Locale) bool {
+	after, ok := strings.CutPrefix(s[n.end:], "p")
+	if !ok || isAlpha(firstRune(after)) || isDigit(firstRune(after)) || strings.HasPrefix(after, ".m") || isAlpha(lastRune(s[:n.start])) {
+		return false
+	}
+	foreign := strings.ContainsFunc(s, func(r rune) bool {
+		return r != '£' && unicode.Is(unicode.Sc, r) || unicode.In(r, unicode.Cyrillic, unicode.Han)
+	})
+	return !foreign && l.point != ',' && !resolutions.ends(lower(strings.TrimRight(s[:n.start], " /@")))
 }
 
 func (c candidate) grade(before, after string, hasCents bool) evidence {
@@ -197,6 +215,9 @@ func (c *candidate) shareRange(s string, l Locale) {
 	}
 	if c.mark == "" && high.mark != "" {
 		c.mark, c.evidence = high.mark, priceLike
+		if pounds := c.amount.Shift(-2); high.inPence && pounds.LessThan(high.amount) {
+			c.amount = pounds
+		}
 	}
 	if power, _ := multiplier(s[high.digitsEnd:], c.mark != ""); c.end == c.digitsEnd && c.amount.Shift(power).LessThanOrEqual(high.amount) {
 		c.amount = c.amount.Shift(power)

@@ -58,7 +58,7 @@ func builtInStock(s string) (available, known bool) {
 	if at >= 0 {
 		s = strings.ReplaceAll(s, few, ",")
 	}
-	if outOfStock.in(s) {
+	if outOfStock.in(s) || availableLater(s) {
 		return false, true
 	}
 	if some, ok := quantity(s); ok {
@@ -74,6 +74,30 @@ func builtInStock(s string) (available, known bool) {
 		return true, true
 	}
 	return affirms(buyButtons, s)
+}
+
+var (
+	availableFrom = lazyRegexp(`\b(?:(?:available|in stock)(?: again| to order| to buy)?:? (?:from|on|after|in|starting)|available again|` +
+		`disponibles? (?:à partir du|dès le|le|a partir del?|desde el|el)|disponibile dal|disponível a partir de|` +
+		`(?:leverbaar|beschikbaar) vanaf|dostępn[yae] od):? (?:the |early |mid |late )?`)
+	// Hyphens are spaces by now. Without a year or a slash, two numbers could be a price.
+	laterDay = lazyRegexp(`^(?:` + fullYear + `[ ./]\d\d?[ ./]\d|\d\d?[ ./]\d\d?[ ./](?:` + fullYear + `|\d\d)\b|\d\d?/\d\d?\b|` +
+		`tomorrow|next (?:week|month|year)|\d\d?(?: \d\d?)? (?:days?|weeks?|months?)\b|(?:\d\d?` + ordinal + `\.? ?(?:of |de )?)?(` + monthWord + `))`)
+)
+
+// availableLater reports whether s names a day from which the thing can be had.
+// "Available from 3 sellers" names none, and a day of delivery says nothing of stock.
+func availableLater(s string) bool {
+	return slices.ContainsFunc(findAll(availableFrom(), s), func(lead match) bool {
+		rest := s[lead.end():]
+		m := match{rest, laterDay().FindStringSubmatchIndex(rest)}
+		if m.offsets == nil || optionWords.ends(strings.TrimSuffix(strings.TrimSpace(s[:lead.start()]), " is")) {
+			return false
+		}
+		word := m.group(1)
+		isWeekday := slices.ContainsFunc(weekdayNames[:], func(names wordList) bool { return names.has(word) })
+		return word == "" || isWeekday || months()[word].month != 0 && !wordlikeMonths.has(word)
+	})
 }
 
 // affirms reports whether s holds any of the phrases, and none of them negated.

@@ -14,6 +14,7 @@ const (
 
 	// outOfStock includes what can be ordered but not yet had: a pre-order is not a restock.
 	outOfStock wordList = "无货|無貨|没货|沒貨|缺货|缺貨|断货|斷貨|售罄|售完|卖完|賣完|卖光|賣光|抢光|搶光|抢完|下架|下柜|停产|停產|停售|" +
+		"团购已结束|團購已結束|下櫃|" +
 		"库存不足|庫存不足|无库存|無庫存|没有库存|沒有庫存|补货中|補貨中|到货通知|到貨通知|貨到通知|到货提醒|到貨提醒|有货通知|" +
 		"有货时|有貨時|有货提醒|预售|預售|预订|預訂|预定|预购|預購|预约|預約|即将上市|即將上市|即将开售|即將開賣|即将到货|敬请期待|" +
 		"out of stock|outofstock|sold out|soldout|no stock|unavailable|discontinued|pre order|preorder|pre orders|" +

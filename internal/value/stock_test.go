@@ -20,6 +20,7 @@ func TestStock(t *testing.T) {
 			"In stock online", "No fuss, in stock", "Sofort lieferbar", "En stock", "Disponibile", "Op voorraad", "Dostępny",
 			"Disponível no estoque", "В наличии", "在庫あり", "残り2点", "https://schema.org/InStock", "LimitedAvailability",
 			"schema:OnlineOnly", "true", "17",
+			"Available from 3 sellers", "Available from £5.99", "Available in 3 colours", "In stock. Delivery available from 5 March",
 		},
 		"false": {
 			"暂时无货", "没有货", "暂无现货", "已售罄", "補貨中", "到货通知", "有货时通知我", "预售 有货", "库存 0 件", "Out-of-stock",
@@ -29,6 +30,8 @@ func TestStock(t *testing.T) {
 			"Rupture de stock", "N’est plus disponible", "No disponible", "Non disponibile", "Niet op voorraad",
 			"Niedostępny", "Não disponível", "Нет в наличии", "在庫切れ", "http://schema.org/OutOfStock",
 			"https://schema.org/PreOrder/", "BackOrder", "False", "0", "-2",
+			"Available from 5 March", "Available on March 5th", "In stock from 2027-03-05", "Available from Monday", "Available in 2-3 weeks",
+			"Disponible à partir du 5 mars", "已下柜", "团购已结束",
 		},
 		"unknown": {"", "Availability", "库存", "Ships from Leeds", "3 days left", "剩余 2 天", "Stockholm", "Size 42", "Check stock"},
 	} {
