@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -94,7 +95,7 @@ func (add *addition) run(ctx context.Context, e *engine.Engine, args []string) e
 	if p.Kind() != radar.KindPage && p.Kind() != radar.KindJSON {
 		add.printSnapshot(p.Result.Snapshot, 5)
 	}
-	if ignored := append(noisy.Fields, noisy.Lines...); len(ignored) > 0 {
+	if ignored := slices.Concat(noisy.Fields, noisy.Lines); len(ignored) > 0 {
 		add.out.line(plain(words.Say("Ignoring what differed between two looks: %s", "已忽略两次访问之间不同的内容：%s", strings.Join(ignored, "  "))))
 	}
 	if !survey.Warning.IsZero() {

@@ -63,7 +63,8 @@ type Pace struct {
 // the interval counts from it rather than keeping to the target's phase, so that
 // a command which cron starts once an interval finds the target due every time.
 func (p Pace) Next(s radar.Status, round time.Time) time.Time {
-	interval, due := p.Current(s.Memory), time.Time{}
+	interval := p.Current(s.Memory)
+	var due time.Time
 	switch {
 	case p.Cron != nil:
 		due = p.Cron(s.ScannedAt)

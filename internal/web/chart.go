@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
@@ -18,7 +19,7 @@ type chart struct {
 	Lines   []line   `json:"lines"`
 	Markers []marker `json:"markers"`
 	Until   float64  `json:"until"`
-	// Zone is empty where it has no name, and the browser's is used.
+	// Zone is a name that browsers know.
 	Zone string `json:"zone"`
 	// Ranks puts the smallest number at the top.
 	Ranks bool `json:"ranks"`
@@ -41,11 +42,20 @@ type marker struct {
 func seconds(t time.Time) float64 { return float64(t.UnixMilli()) / 1000 }
 
 func (v *visit) newChart(p period, ranks bool) chart {
-	c := chart{Markers: []marker{}, Until: seconds(p.Until), Ranks: ranks}
-	if v.Zone != time.Local {
-		c.Zone = v.Zone.String()
+	return chart{Markers: []marker{}, Until: seconds(p.Until), Ranks: ranks, Zone: zoneName(p.Until.In(v.Zone))}
+}
+
+// zoneName keeps a chart's axis in step with the times beside it, wherever the
+// browser is. The machine's own zone has no name, so its offset stands for it.
+func zoneName(t time.Time) string {
+	switch _, offset := t.Zone(); {
+	case t.Location() != time.Local:
+		return t.Location().String()
+	case offset%3600 == 0:
+		return fmt.Sprintf("Etc/GMT%+d", -offset/3600) // these names count westwards
+	default:
+		return t.Format("-07:00")
 	}
-	return c
 }
 
 // JSON is the value of the attribute data-chart.

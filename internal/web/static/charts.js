@@ -67,7 +67,7 @@
 
   function draw(box) {
     const chart = JSON.parse(box.dataset.chart);
-    const format = (options) => new Intl.DateTimeFormat(locale, { timeZone: chart.zone || undefined, hourCycle: "h23", ...options });
+    const format = (options) => new Intl.DateTimeFormat(locale, { timeZone: chart.zone, hourCycle: "h23", ...options });
     const day = { month: "short", day: "numeric" };
     const clock = { hour: "2-digit", minute: "2-digit" };
     const [asDay, asClock, asSecond, asMoment] = [day, clock, { ...clock, second: "2-digit" }, { ...day, ...clock }].map(format);
@@ -80,7 +80,7 @@
       padding: [8, 16, 0, 0],
       legend: { show: false },
       cursor: { y: false, points: { show: false } },
-      tzDate: (time) => (chart.zone ? uPlot.tzDate(new Date(time * 1000), chart.zone) : new Date(time * 1000)),
+      tzDate: (time) => uPlot.tzDate(new Date(time * 1000), chart.zone),
       scales: {
         y: chart.ranks
           ? { dir: -1, range: (_, __, worst) => [0.5, Math.max(worst, 5) + 0.5] }
