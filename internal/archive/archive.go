@@ -4,6 +4,7 @@ package archive
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -87,7 +88,7 @@ func (a Archive) move(ctx context.Context, table string, from time.Time, ids []i
 	drop func(store.Tx, context.Context, []int64) error, row func(int) (radar.Fields, error),
 ) error {
 	if a.Folder != "" {
-		path := filepath.Join(a.Folder, table, fmt.Sprintf("%s-%d.jsonl.zst", from.UTC().Format(time.DateOnly), ids[0]))
+		path := filepath.Join(a.Folder, table, fmt.Sprintf("%s-%d", from.UTC().Format(time.DateOnly), ids[0]))
 		if err := write(path, len(ids), row); err != nil {
 			return fmt.Errorf("cannot write the archive, so nothing was deleted: %w", err)
 		}
@@ -95,6 +96,8 @@ func (a Archive) move(ctx context.Context, table string, from time.Time, ids []i
 	return a.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return drop(tx, ctx, ids) })
 }
 
+// write ends the file's name with a hash of what it holds, so that after a backup
+// was restored, fewer rows of the same day cannot replace it.
 func write(path string, rows int, row func(int) (radar.Fields, error)) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
@@ -103,8 +106,9 @@ func write(path string, rows int, row func(int) (radar.Fields, error)) error {
 	if err != nil {
 		return err
 	}
+	sum := sha256.New()
 	// A window of a few pages lets each reply be stored as its difference from the one before.
-	encoder, err := zstd.NewWriter(file, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(4<<20))
+	encoder, err := zstd.NewWriter(io.MultiWriter(file, sum), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(4<<20))
 	for i := 0; err == nil && i < rows; i++ {
 		var fields radar.Fields
 		if fields, err = row(i); err == nil {
@@ -117,5 +121,13 @@ func write(path string, rows int, row func(int) (radar.Fields, error)) error {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
-	return os.Rename(file.Name(), path)
+	if err := os.Rename(file.Name(), fmt.Sprintf("%s-%x.jsonl.zst", path, sum.Sum(nil)[:4])); err != nil {
+		return err
+	}
+	folder, err := os.Open(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	_ = folder.Sync() // the name must outlast a power cut too, but not every system can sync a folder
+	return folder.Close()
 }

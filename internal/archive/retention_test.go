@@ -38,7 +38,7 @@ func withHistory(t *testing.T, database, settings string) *history {
 	h := &history{t: t, now: start, Engine: enginetest.Open(t, fmt.Sprintf(`database: %q
 %s
 channels: [{id: hook, type: webhook, url: "https://hooks.example/"}]
-targets: [{id: p, kind: push, secret: s, fields: {n: {select: $.n, quiet: true}, price: $.n}}]`, database, settings))}
+targets: [{id: p, kind: push, secret: s, fields: {n: {select: $.n, quiet: true}, price: $.n, fare: {select: $.n, type: price}}}]`, database, settings))}
 	h.Scanner.Now = func() time.Time { return h.now }
 	for minute := range 30 {
 		h.push(fmt.Sprintf(`{"n": %d, "filler": %q}`, 100+(minute+5)%13, rand.Text()))
@@ -126,7 +126,7 @@ func TestTheDefaultsKeepEventsAndPrices(t *testing.T) {
 
 		h.tidyAfter(400)
 		curve := exported(t, h.Store, "series", store.Filter{Field: "n"})
-		if strings.Count(curve, "\n") != 4 || !strings.Contains(curve, ":100}") || !strings.Contains(curve, ":112}") || h.rows("series", "price") != 31 {
+		if strings.Count(curve, "\n") != 4 || !strings.Contains(curve, ":100}") || !strings.Contains(curve, ":112}") || h.rows("series", "price") != 31 || h.rows("series", "fare") != 31 {
 			t.Errorf("the curve is\n%s", curve)
 		}
 		if h.rows("events", "") != events || h.rows("scans", "") != 0 || h.rows("snapshots", "") != 1 {
@@ -209,5 +209,28 @@ func TestEverythingSurvivesAMigrationAndABackup(t *testing.T) {
 	// The radar goes on there, from the same state and under new ids.
 	if moved := withHistory(t, address, ""); moved.rows("events", "price") != 59 {
 		t.Errorf("%d events after as many scans again", moved.rows("events", "price"))
+	}
+}
+
+func TestIDsAreNotGivenOutAgainAfterAMove(t *testing.T) {
+	h := withHistory(t, filepath.Join(t.TempDir(), "radar.db"), "")
+	arrive := func(s *store.Store, key string) (item store.Item) {
+		err := s.Write(t.Context(), func(ctx context.Context, tx store.Tx) (err error) {
+			item, err = tx.SaveItem(ctx, 1, start, radar.Item{Key: key}, "")
+			return errors.Join(err, tx.MarkLeft(ctx, 1, key, start, true), tx.DropItems(ctx, []int64{item.ID}))
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return item
+	}
+	from, last := h.Store, arrive(h.Store, "first").ID
+	for _, to := range []*store.Store{storetest.Open(t, storetest.Postgres(t)), storetest.SQLite(t)} {
+		if _, err := from.CopyTo(t.Context(), to); err != nil {
+			t.Fatal(err)
+		}
+		if from, last = to, last+1; arrive(to, "next").ID != last {
+			t.Errorf("the next item did not get id %d", last)
+		}
 	}
 }

@@ -18,7 +18,14 @@ func (a *app) withDatabase(work func(*cobra.Command, *store.Store, []string) err
 			return err
 		}
 		result := errors.New("there is no database yet; `database` in the configuration says where it is")
-		if err := readStore(command.Context(), file, func(s *store.Store) error { result = work(command, s, args); return nil }); err != nil {
+		if err := readStore(command.Context(), file, func(s *store.Store) error {
+			// An empty one is most likely the wrong one, and a copy of it would give false comfort.
+			generation, err := s.Generation(command.Context())
+			if generation > 0 {
+				result = work(command, s, args)
+			}
+			return err
+		}); err != nil {
 			return err
 		}
 		return result
@@ -48,7 +55,7 @@ func (a *app) migrateCommand() *cobra.Command {
 		Long:  "Copy everything into an empty database, PostgreSQL or a SQLite file, and verify the counts.\nStop `radar serve` first: what it records meanwhile is not copied.",
 		Args:  cobra.NoArgs,
 		RunE: a.withDatabase(func(command *cobra.Command, s *store.Store, _ []string) error {
-			if destination == "" {
+			if destination == "" || store.CheckDatabase(destination) != nil {
 				return usage("--to takes a postgres:// address, or the path of a new SQLite file")
 			}
 			to, err := store.Open(command.Context(), destination)

@@ -129,6 +129,7 @@ func (c *compiler) general(check checker, spec settingsSpec, fromFile *yaml.Node
 		p.Heartbeat = fetch.Request{URL: spec.HeartbeatURL, Trusted: member(fromFile, "heartbeat_url") != nil}
 	}
 	p.Retention = spec.Retention.compile(check)
+	p.Retention.IsPrice = p.isPrice
 	p.Timing = spec.Alerts.over(batch.Timing{Window: 30 * time.Minute, Hold: 5 * time.Minute, Merge: 10 * time.Minute})
 	if spec.Alerts.Retry == nil {
 		p.Retry = []time.Duration{0, 30 * time.Second, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 6 * time.Hour}

@@ -117,7 +117,7 @@ func environment(lookup func(string) (string, bool)) *yaml.Node {
 			}
 		case "RADAR_DATABASE":
 			// Unlike a path in the file, this one is relative to the working directory.
-			if absolute, err := filepath.Abs(text); err == nil && !store.IsPostgres(text) {
+			if absolute, err := filepath.Abs(text); err == nil && !store.IsPostgres(text) && store.CheckDatabase(text) == nil {
 				n = scalar(absolute)
 			}
 		}
@@ -138,8 +138,8 @@ func local(check checker, folder string) Local {
 	l := Local{cmp.Or(spec.Database, "radar.db"), cmp.Or(spec.Listen, "127.0.0.1:8787"), spec.Password, spec.Archive}
 	switch database := l.Database.Reveal(); {
 	case store.IsPostgres(database):
-	case strings.Contains(database, "://"):
-		check.fail(radar.At("database"), "database is a file's path or a postgres:// address")
+	case store.CheckDatabase(database) != nil:
+		check.fail(radar.At("database"), "%v", store.CheckDatabase(database))
 	case !filepath.IsAbs(database):
 		l.Database = radar.Secret(filepath.Join(folder, database))
 	}

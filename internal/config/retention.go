@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"plfm-radar/internal/judge"
@@ -33,6 +34,15 @@ func (l *lifetime) UnmarshalText(text []byte) error {
 		return errors.New("write an hour at least, such as 30d, or forever")
 	}
 	return err
+}
+
+// isPrice goes by the field's type, and also by its name, for JSON documents and targets that were removed.
+func (p *Plan) isPrice(id store.SeriesID) bool {
+	if strings.Contains(strings.ToLower(id.Field), radar.FieldPrice) || strings.Contains(id.Field, "价") {
+		return true
+	}
+	t := p.Target(id.Target)
+	return t != nil && (t.Judging.Shape.Fields[id.Field].Type == radar.TypePrice || t.Judging.Shape.ItemFields[id.Field].Type == radar.TypePrice)
 }
 
 func (r retentionSpec) compile(check checker) store.Retention {

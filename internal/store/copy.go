@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -21,7 +22,7 @@ type Copied struct {
 }
 
 // ErrNotEmpty is CopyTo's answer for a database that already has a history.
-var ErrNotEmpty = errors.New("the other database already holds targets; copying needs an empty one")
+var ErrNotEmpty = errors.New("the other database is already in use; copying needs an empty one")
 
 // Backup writes a consistent copy to a new SQLite file, while others go on using the database.
 func (s *Store) Backup(ctx context.Context, path string) error {
@@ -80,9 +81,9 @@ func (s *Store) CopyTo(ctx context.Context, to *Store) (copied []Copied, err err
 		return nil, err
 	}
 	defer func() { _ = destination.Rollback() }() // nothing, once committed
-	c := copier{source, Tx{Reader{&statements{prepare: destination.PrepareContext}}}, to.writer.engine.name == postgres.name}
-	if found, err := c.to.one(ctx, `SELECT 1 FROM targets LIMIT 1`, nil, new(int)); err != nil || found {
-		return nil, errors.Join(err, ErrNotEmpty)
+	c := copier{source, Tx{Reader{&statements{prepare: destination.PrepareContext}}}, s.writer.engine, to.writer.engine}
+	if found, err := c.to.one(ctx, `SELECT 1 FROM targets UNION ALL SELECT 1 FROM definitions WHERE origin <> 'file' UNION ALL SELECT 1 FROM tokens LIMIT 1`, nil, new(int)); err != nil || found {
+		return nil, cmp.Or(err, ErrNotEmpty)
 	}
 	// The migrations name the tables, in an order in which each comes after those that it refers to.
 	files, err := migrations.ReadDir("migrations")
@@ -109,9 +110,9 @@ func (s *Store) CopyTo(ctx context.Context, to *Store) (copied []Copied, err err
 }
 
 type copier struct {
-	from       *sql.Tx
-	to         Tx
-	toPostgres bool
+	from                 *sql.Tx
+	to                   Tx
+	fromEngine, toEngine dialect
 }
 
 func (c copier) table(ctx context.Context, name string, numbered bool) (count int64, err error) {
@@ -131,10 +132,30 @@ func (c copier) table(ctx context.Context, name string, numbered bool) (count in
 	if here != count || there != count {
 		return 0, fmt.Errorf("%d rows became %d", here, there)
 	}
-	if numbered && c.toPostgres {
-		_, err = c.to.one(ctx, `SELECT setval(pg_get_serial_sequence('`+name+`', 'id'), COALESCE(MAX(id), 0) + 1, false) FROM `+name, nil, new(int64))
+	if numbered {
+		err = c.continueIDs(ctx, name)
 	}
 	return count, err
+}
+
+// continueIDs carries over the last id given out. That row may be gone, but cursors and archives remember its id.
+func (c copier) continueIDs(ctx context.Context, table string) error {
+	query := `SELECT COALESCE(MAX(seq), 0) FROM sqlite_sequence WHERE name = $1`
+	if c.fromEngine.name == postgres.name {
+		query = `SELECT COALESCE(pg_sequence_last_value(CAST(pg_get_serial_sequence($1, 'id') AS regclass)), 0)`
+	}
+	var last int64
+	if err := c.from.QueryRowContext(ctx, query, table).Scan(&last); err != nil || last == 0 {
+		return err
+	}
+	if c.toEngine.name == postgres.name {
+		_, err := c.to.one(ctx, `SELECT setval(pg_get_serial_sequence($1, 'id'), $2)`, list(table, last), new(int64))
+		return err
+	}
+	if err := c.to.run(ctx, `DELETE FROM sqlite_sequence WHERE name = $1`, table); err != nil {
+		return err
+	}
+	return c.to.run(ctx, `INSERT INTO sqlite_sequence (name, seq) VALUES ($1, $2)`, table, last)
 }
 
 func (c copier) rows(ctx context.Context, table string) (count int64, err error) {

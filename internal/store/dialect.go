@@ -73,6 +73,14 @@ func IsPostgres(database string) bool {
 	return strings.HasPrefix(database, "postgres://") || strings.HasPrefix(database, "postgresql://")
 }
 
+// CheckDatabase refuses a mistyped address, which would otherwise be taken for a file's path. It does not repeat it.
+func CheckDatabase(database string) error {
+	if !IsPostgres(database) && (strings.Contains(database, "://") || strings.Contains(database, "host=") || strings.Contains(database, "dbname=")) {
+		return errors.New("a database is a file's path or a postgres:// address")
+	}
+	return nil
+}
+
 func dialectOf(database string) dialect {
 	if IsPostgres(database) {
 		return postgres

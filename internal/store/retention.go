@@ -16,6 +16,8 @@ type Retention struct {
 	Items, Replies time.Duration
 	// ThinAfter is the age from which dense series keep only their hourly extremes.
 	ThinAfter time.Duration
+	// IsPrice picks the series that are never thinned.
+	IsPrice func(SeriesID) bool
 }
 
 // cutoff is the moment before which rows go; 0, which no row is before, if they are kept for ever.
@@ -67,7 +69,7 @@ func (r Reader) OldItems(ctx context.Context, before time.Time, limit int) ([]It
 // DropItems deletes items, unless they have returned meanwhile. Their tombstones stay.
 func (tx Tx) DropItems(ctx context.Context, ids []int64) error {
 	_, err := tx.dropEach(ctx, ids, `DELETE FROM item_words WHERE rowid IN (SELECT id FROM items WHERE id = $1 AND left_at > 0)`,
-		`DELETE FROM spreads WHERE story_id = $1`, `DELETE FROM items WHERE id = $1 AND left_at > 0`)
+		`DELETE FROM items WHERE id = $1 AND left_at > 0`, `DELETE FROM spreads WHERE story_id = $1 AND NOT EXISTS (SELECT 1 FROM items WHERE id = $1)`)
 	return err
 }
 

@@ -19,20 +19,30 @@ func (s *Store) thinSeries(ctx context.Context, now time.Time, keep Retention) e
 	if err != nil || visited == millis(today) {
 		return err
 	}
+	if from > millis(today) {
+		from = 0 // it was set while the clock ran ahead
+	}
 	to, end := cutoff(today, keep.ThinAfter), cutoff(today, keep.Series)
+	type row struct {
+		SeriesID
+		id int64
+	}
 	for last := int64(0); ; {
 		// Most series are of entries that left long ago; one look at the index passes over each.
-		ids, err := all(ctx, s.statements, `SELECT id FROM series s WHERE id > $1 AND field <> 'price' AND field NOT LIKE '%.price'
-			AND EXISTS (SELECT 1 FROM points WHERE series_id = s.id AND at >= $2 AND at < $3) ORDER BY id LIMIT 100`,
-			list(last, from, to), itself[int64])
+		rows, err := all(ctx, s.statements, `SELECT s.id, t.name, s.item, s.field FROM series s CROSS JOIN targets t WHERE s.id > $1 AND t.id = s.target_id
+			AND EXISTS (SELECT 1 FROM points WHERE series_id = s.id AND at >= $2 AND at < $3) ORDER BY s.id LIMIT 100`,
+			list(last, from, to), func(r *row) []any { return list(&r.id, &r.Target, &r.Item, &r.Field) })
 		if err != nil {
 			return err
 		}
-		if len(ids) == 0 {
+		if len(rows) == 0 {
 			break
 		}
-		for _, last = range ids {
-			if err := s.thin(ctx, last, from, to); err != nil {
+		for _, r := range rows {
+			if last = r.id; keep.IsPrice(r.SeriesID) {
+				continue
+			}
+			if err := s.thin(ctx, r.id, from, to); err != nil {
 				return err
 			}
 		}
