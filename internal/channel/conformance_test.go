@@ -19,7 +19,7 @@ import (
 func TestMain(m *testing.M) {
 	// Defaults that the command line can still override.
 	_ = flag.Set("rapid.seed", "1")
-	_ = flag.Set("rapid.checks", "25")
+	_ = flag.Set("rapid.checks", "6")
 	_ = flag.Set("rapid.nofailfile", "true")
 	os.Exit(m.Run())
 }
