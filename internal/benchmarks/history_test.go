@@ -4,6 +4,7 @@ package benchmarks
 
 import (
 	"cmp"
+	"context"
 	"database/sql"
 	"fmt"
 	"io/fs"
@@ -17,8 +18,10 @@ import (
 
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/engine/enginetest"
+	"plfm-radar/internal/judge"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
+	"plfm-radar/internal/store"
 )
 
 // prose makes Chinese-like text from 20,000 words of which a few are very common, as in real writing.
@@ -48,17 +51,17 @@ func openAside(b *testing.B, e *engine.Engine) *sql.DB {
 	return db
 }
 
-// BenchmarkNewItemAmong700000 times a whole commit of one new item of 1,000
-// characters: matching, scoring and indexing it, with its snapshot and events.
+// BenchmarkNewItemAmong700000 times one new item of 1,000 characters in a commit of
+// its own: its story and score alone, and then with its snapshot, events and search index.
 // Of the window, 5,000 items are text like the new ones, so that common phrases
 // bring candidates to compare; the rest are rows with 20 index keys each.
 func BenchmarkNewItemAmong700000(b *testing.B) {
 	const window, written = 700_000, 5000
 	e := enginetest.Open(b, `groups: [{id: g, keywords: {一一: 5, 融资: 5, 收购: 8}}]
-defaults: {url: "https://site.example/", kind: list, group: g, items: {select: "$[*]", fields: {id: $.id, title: $.title, content: $.text}}}
+defaults: {url: "https://site.example/", kind: list, group: g, items: {select: "$[*]", fields: {id: $.id, title: $.title, content: $.content}}}
 targets: [{id: old}, {id: new}]`)
 	row := func(n int) string {
-		return fmt.Sprintf(`{"id": %d, "title": %q, "text": %q}`, n, prose(-n, 20), prose(n, 1000))
+		return fmt.Sprintf(`{"id": %d, "title": %q, "content": %q}`, n, prose(-n, 20), prose(n, 1000))
 	}
 	var rows []string
 	for n := range written {
@@ -72,23 +75,37 @@ targets: [{id: old}, {id: new}]`)
 		INSERT INTO story_keys SELECT (SELECT MAX(week) FROM story_keys), i * (9223372036854775807 / (10 * %[1]d)), %d + 1 + abs(i * 7919) %% %[1]d FROM n`, window-written, written))
 	must(b, err)
 	give(b, e, "new", "["+row(window)+"]")
-	n, reposts := 0, 0
-	for b.Loop() {
-		b.StopTimer()
-		n++
-		source := window + n
-		if n%5 == 0 {
-			source = n%written + 1
-		}
-		body := "[" + row(source) + "]"
-		b.StartTimer()
-		if give(b, e, "new", body).Events[0].DuplicateOf != nil {
-			reposts++
-		}
+	status, _, err := e.Store.Status(b.Context(), "new")
+	must(b, err)
+	n := 0
+	// Every fifth item is a repost.
+	measure := func(name string, isRepost func(body string) bool) {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				b.StopTimer()
+				n++
+				source := window + n
+				if n%5 == 0 {
+					source = n/5%written + 1
+				}
+				body := row(source)
+				b.StartTimer()
+				if isRepost(body) != (n%5 == 0) {
+					b.Fatalf("item %d was misjudged", n)
+				}
+			}
+		})
 	}
-	if reposts != n/5 {
-		b.Errorf("%d reposts were found of %d", reposts, n/5)
-	}
+	measure("match, score and index", func(body string) (repost bool) {
+		var fields radar.Fields
+		must(b, fields.UnmarshalJSON([]byte(body)), e.Store.Write(b.Context(), func(ctx context.Context, tx store.Tx) (err error) {
+			e.Plan().Group("g").Keywords.Match(judge.Text(fields))
+			repost, err = scan.JoinStory(ctx, tx, status.Row, int64(2*window+n), time.Now(), fields)
+			return err
+		}))
+		return repost
+	})
+	measure("whole scan", func(body string) bool { return give(b, e, "new", "["+body+"]").Events[0].DuplicateOf != nil })
 }
 
 // BenchmarkGrowth plays three days of one target at its default interval. Its

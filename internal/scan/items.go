@@ -4,10 +4,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/judge"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
 	"plfm-radar/internal/story"
 )
 
@@ -27,7 +29,7 @@ func (c *commit) saveItems(ctx context.Context) error {
 		if n >= len(c.diff.Arrived) || !saved.FirstSeen.Equal(c.at) {
 			continue
 		}
-		repost, err := c.joinStory(ctx, saved.ID, item.Fields)
+		repost, err := JoinStory(ctx, c.tx, c.status.Row, saved.ID, c.at, item.Fields)
 		if err != nil {
 			return err
 		}
@@ -43,27 +45,27 @@ func (c *commit) saveItems(ctx context.Context) error {
 	return c.addScores(ctx, originals)
 }
 
-// joinStory looks for a new item's content on other targets, and files it for those that come after.
-func (c *commit) joinStory(ctx context.Context, id int64, fields radar.Fields) (repost bool, err error) {
+// JoinStory looks for a new item's content on other targets, and files it for those that come after.
+func JoinStory(ctx context.Context, tx store.Tx, target, id int64, at time.Time, fields radar.Fields) (repost bool, err error) {
 	own := story.Of(fields)
 	keys := own.Keys()
-	candidates, err := c.tx.Candidates(ctx, c.status.Row, keys, c.at.Add(-story.Window), c.at)
+	candidates, err := tx.Candidates(ctx, target, keys, at.Add(-story.Window), at)
 	if err != nil {
 		return false, err
 	}
 	for _, candidate := range candidates {
-		other, _, err := c.tx.Item(ctx, candidate)
+		other, _, err := tx.Item(ctx, candidate)
 		if err != nil {
 			return false, err
 		}
 		if repost = own.Same(story.Of(other.Fields)) != story.NoMatch; repost {
-			if err := c.tx.MarkRepost(ctx, id, other.Story()); err != nil {
+			if err := tx.MarkRepost(ctx, id, other.Story()); err != nil {
 				return false, err
 			}
 			break
 		}
 	}
-	return repost, c.tx.IndexItem(ctx, id, c.at, keys)
+	return repost, tx.IndexItem(ctx, id, at, keys)
 }
 
 // identify tells an added item's event whether it was seen before, here or elsewhere.
