@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/store"
-	"plfm-radar/internal/store/storetest"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 var (

@@ -8,8 +8,8 @@ import (
 	"github.com/gomodule/redigo/redis"
 
 	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/fetch/redisdial"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/redisdial"
 )
 
 // redisStream appends each alert to a stream, in the webhook's body, for other programs' consumer groups.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/redisdial/redistest"
+	"plfm-radar/internal/testkit/redistest"
 )
 
 func TestRedisTakesAlertsAcrossARestart(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/setup"
 	"plfm-radar/internal/store"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"plfm-radar/internal/backtest"
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/describe"
+	"plfm-radar/internal/history/backtest"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
 )
 
 func (a *app) backtestCommand() *cobra.Command {

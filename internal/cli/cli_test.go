@@ -18,7 +18,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"plfm-radar/internal/cli"
-	"plfm-radar/internal/servertest"
+	"plfm-radar/internal/testkit/servertest"
 )
 
 func TestMain(m *testing.M) {

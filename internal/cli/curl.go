@@ -4,11 +4,11 @@ import (
 	"io"
 	"os"
 
-	"plfm-radar/internal/curl"
-	"plfm-radar/internal/describe"
+	"plfm-radar/internal/config/curl"
 	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/setup"
+	"plfm-radar/internal/signal/describe"
 )
 
 // command returns what is to be watched, as typed on this machine.

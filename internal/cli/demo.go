@@ -14,10 +14,10 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
+	"plfm-radar/internal/cli/demo"
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/demo"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/web"
+	"plfm-radar/internal/server"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -79,5 +79,5 @@ func (a *app) showDemo(ctx context.Context, d *demo.Demo, anyPort bool) error {
 	}
 	a.out.line(plain(words.Say("The demo is at ", "演示地址：")), bold("http://"+listener.Addr().String()),
 		plain(words.Say(" with sample data only. Ctrl+C stops it.", " （全部为示例数据，按 Ctrl+C 结束）")))
-	return a.serve(ctx, d.Engine, listener, web.Options{Version: version(), Demo: true})
+	return a.serve(ctx, d.Engine, listener, server.Options{Version: version(), Demo: true})
 }

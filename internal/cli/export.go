@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"plfm-radar/internal/export"
+	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/store"
 )
 

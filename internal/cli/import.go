@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"plfm-radar/internal/describe"
 	"plfm-radar/internal/engine"
-	"plfm-radar/internal/importer"
+	"plfm-radar/internal/manage/importer"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
 )
 
 func (a *app) importCommand() *cobra.Command {

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/describe"
 	"plfm-radar/internal/engine"
-	"plfm-radar/internal/export"
+	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
 )
 
 func (a *app) listCommand() *cobra.Command {

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/describe"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"plfm-radar/internal/preset"
+	"plfm-radar/internal/config/preset"
 	"plfm-radar/internal/radar"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"plfm-radar/internal/export"
+	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/radar"
 )
 

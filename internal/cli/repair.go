@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/setup"
 )
 
 func (a *app) repairCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/report"
+	"plfm-radar/internal/history/report"
 )
 
 func (a *app) reportCommand() *cobra.Command {

@@ -16,7 +16,7 @@ import (
 
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/web"
+	"plfm-radar/internal/server"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -33,7 +33,7 @@ func (a *app) serveCommand() *cobra.Command {
 			signal.Notify(hangup, syscall.SIGHUP)
 			defer signal.Stop(hangup)
 			a.log.Info("the radar is running", "dashboard", "http://"+listener.Addr().String(), "targets", len(e.Plan().Targets))
-			return a.serve(ctx, e, listener, web.Options{Version: version()}, e.Follow, func(ctx context.Context) {
+			return a.serve(ctx, e, listener, server.Options{Version: version()}, e.Follow, func(ctx context.Context) {
 				for {
 					select {
 					case <-ctx.Done():
@@ -53,10 +53,10 @@ func cannotListen(err error, setting string) error {
 }
 
 // serve runs the engine, the dashboard and any further workers until ctx ends, and waits for them all.
-func (a *app) serve(ctx context.Context, e *engine.Engine, listener net.Listener, options web.Options, further ...func(context.Context)) error {
+func (a *app) serve(ctx context.Context, e *engine.Engine, listener net.Listener, options server.Options, further ...func(context.Context)) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	handler, err := web.New(ctx, e, options)
+	handler, err := server.New(ctx, e, options)
 	if err != nil {
 		return errors.Join(err, listener.Close())
 	}

@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"plfm-radar/internal/describe"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
 )
 
 // printSnapshot prints the fields, and up to limit items.

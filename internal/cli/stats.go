@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"plfm-radar/internal/describe"
-	"plfm-radar/internal/stats"
+	"plfm-radar/internal/history/stats"
+	"plfm-radar/internal/signal/describe"
 )
 
 func (a *app) statsCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
-	"plfm-radar/internal/diff"
+	"plfm-radar/internal/signal/diff"
 )
 
 // terminal writes text for people, in colour if they are watching.

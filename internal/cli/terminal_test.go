@@ -3,7 +3,7 @@ package cli
 import (
 	"testing"
 
-	"plfm-radar/internal/diff"
+	"plfm-radar/internal/signal/diff"
 )
 
 func TestChangedWordsAreToldApartWithoutTheirColours(t *testing.T) {

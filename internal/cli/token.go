@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"plfm-radar/internal/access"
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/server/access"
 )
 
 func (a *app) tokenCommand() *cobra.Command {

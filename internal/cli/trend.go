@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/describe"
-	"plfm-radar/internal/judge"
+	"plfm-radar/internal/history/trend"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/trend"
+	"plfm-radar/internal/signal/describe"
+	"plfm-radar/internal/signal/judge"
 )
 
 func (a *app) trendCommand() *cobra.Command {

@@ -12,14 +12,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"plfm-radar/internal/browser"
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/describe"
-	"plfm-radar/internal/export"
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/fetch/browser"
+	"plfm-radar/internal/history/export"
+	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/setup"
+	"plfm-radar/internal/signal/describe"
 )
 
 func (a *app) tryCommand() *cobra.Command {

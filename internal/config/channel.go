@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"plfm-radar/internal/batch"
 	"plfm-radar/internal/channel"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/timing/batch"
 )
 
 func (c *compiler) addChannel(e entry) {

@@ -15,11 +15,11 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"plfm-radar/internal/batch"
-	"plfm-radar/internal/diff"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/diff"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/timing/batch"
 )
 
 // entry is a definition as a tree.

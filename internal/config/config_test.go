@@ -13,9 +13,9 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"golang.org/x/text/encoding/unicode"
 
-	"plfm-radar/internal/batch"
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/timing/batch"
 )
 
 func parse(text string, environment ...string) (*config.File, error) {

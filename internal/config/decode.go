@@ -13,9 +13,9 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"plfm-radar/internal/judge"
-	"plfm-radar/internal/pace"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/judge"
+	"plfm-radar/internal/timing/pace"
 )
 
 // choices holds the values of the types that take one of a few words.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"plfm-radar/internal/judge"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/judge"
 )
 
 func (c *compiler) addUngrouped(check checker, report reportSpec) {

@@ -7,7 +7,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/store"
-	"plfm-radar/internal/store/storetest"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 func live(t *testing.T, s *store.Store, text string, environment ...string) *config.Live {

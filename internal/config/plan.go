@@ -3,15 +3,15 @@ package config
 import (
 	"time"
 
-	"plfm-radar/internal/batch"
 	"plfm-radar/internal/channel"
-	"plfm-radar/internal/diff"
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
-	"plfm-radar/internal/judge"
-	"plfm-radar/internal/pace"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/diff"
+	"plfm-radar/internal/signal/judge"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/timing/batch"
+	"plfm-radar/internal/timing/pace"
 )
 
 // Plan is a whole configuration, checked and compiled. It is never changed; a reload makes another.

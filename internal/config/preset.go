@@ -5,7 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"plfm-radar/internal/preset"
+	"plfm-radar/internal/config/preset"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/fetch/redisdial"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/redisdial"
 )
 
 // Push is how documents reach a target of the kind push.

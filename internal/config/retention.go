@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"plfm-radar/internal/judge"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/judge"
 	"plfm-radar/internal/store"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/width"
 
+	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/value"
 )
 
 const longest = 100 * 365 * 24 * time.Hour

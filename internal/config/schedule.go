@@ -8,8 +8,8 @@ import (
 
 	"github.com/netresearch/go-cron"
 
-	"plfm-radar/internal/pace"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/timing/pace"
 )
 
 // pace checks a target's schedule, and sets its Pace and Interval.

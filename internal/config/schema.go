@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"plfm-radar/internal/judge"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/judge"
 )
 
 // Schema returns the JSON Schema of the configuration file, for editors.

@@ -7,7 +7,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"plfm-radar/internal/extract"
-	"plfm-radar/internal/judge"
+	"plfm-radar/internal/signal/judge"
 )
 
 // fieldsSpec is a map that keeps its order, whose values are a selector or a fieldSpec.

@@ -4,9 +4,9 @@ package config
 
 import (
 	"plfm-radar/internal/channel"
-	"plfm-radar/internal/judge"
-	"plfm-radar/internal/pace"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/judge"
+	"plfm-radar/internal/timing/pace"
 )
 
 // The types in this file spell the configuration. Their tags feed both the strict decoder and the JSON Schema.

@@ -11,12 +11,12 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"plfm-radar/internal/diff"
 	"plfm-radar/internal/extract"
-	"plfm-radar/internal/judge"
+	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/diff"
+	"plfm-radar/internal/signal/judge"
 	"plfm-radar/internal/store"
-	"plfm-radar/internal/value"
 )
 
 var defaultIntervals = map[radar.Kind]time.Duration{

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"plfm-radar/internal/archive"
-	"plfm-radar/internal/panics"
-	"plfm-radar/internal/report"
+	"plfm-radar/internal/history/archive"
+	"plfm-radar/internal/history/report"
+	"plfm-radar/internal/radar/panics"
 )
 
 // chore is work that `serve` repeats, and that `scan` does once after its scans.

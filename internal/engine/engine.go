@@ -8,14 +8,14 @@ import (
 	"sync/atomic"
 	"time"
 
-	"plfm-radar/internal/browser"
-	"plfm-radar/internal/cluster"
+	"plfm-radar/internal/alert"
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/deliver"
 	"plfm-radar/internal/fetch"
-	"plfm-radar/internal/push"
+	"plfm-radar/internal/fetch/browser"
 	"plfm-radar/internal/scan"
 	"plfm-radar/internal/schedule"
+	"plfm-radar/internal/schedule/cluster"
+	"plfm-radar/internal/schedule/push"
 	"plfm-radar/internal/store"
 )
 
@@ -27,7 +27,7 @@ type Engine struct {
 	Live      *config.Live
 	Client    *fetch.Client
 	Scanner   *scan.Scanner
-	Deliverer *deliver.Deliverer
+	Deliverer *alert.Deliverer
 	Log       *slog.Logger
 
 	path string
@@ -55,7 +55,7 @@ func Open(ctx context.Context, file *config.File, log *slog.Logger) (*Engine, er
 		Live: config.NewLive(s, func(plan *config.Plan) { client.Configure(plan.Fetch) }),
 	}
 	if err = e.Live.Apply(ctx, file); err == nil {
-		e.Deliverer, err = deliver.New(ctx, s, client, log)
+		e.Deliverer, err = alert.New(ctx, s, client, log)
 	}
 	if err == nil && store.IsPostgres(file.Database.Reveal()) {
 		err = e.openNode(ctx)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"plfm-radar/internal/engine/enginetest"
+	"plfm-radar/internal/testkit/enginetest"
 )
 
 func TestTheFilesWarningsAreLoggedAtTheStart(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/net/html/charset"
 
+	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/value"
 )
 
 // compiler gathers every problem of one target's rules.

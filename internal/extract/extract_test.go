@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/value"
 )
 
 var now = time.Date(2026, 6, 10, 12, 0, 0, 0, time.UTC)

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/value"
 )
 
 // field is a compiled Field. With neither selector nor template, the kind supplies it.

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 	"golang.org/x/text/currency"
 
-	"plfm-radar/internal/value"
+	"plfm-radar/internal/extract/value"
 )
 
 // priceText is the text of a price as a reader takes it: without the old,

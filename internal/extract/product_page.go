@@ -10,7 +10,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"plfm-radar/internal/value"
+	"plfm-radar/internal/extract/value"
 )
 
 // storefront is a page as a buyer sees it: pieces of text in nested boxes.

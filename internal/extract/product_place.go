@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"plfm-radar/internal/value"
+	"plfm-radar/internal/extract/value"
 )
 
 // own reports whether a box may speak of the main product. Whatever holds the headline does.

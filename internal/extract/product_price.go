@@ -8,8 +8,8 @@ import (
 	"github.com/shopspring/decimal"
 	"golang.org/x/net/html/atom"
 
+	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/value"
 )
 
 // Merits are whole numbers that rest on structure and wording, and ties go to the

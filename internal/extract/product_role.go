@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"plfm-radar/internal/value"
+	"plfm-radar/internal/extract/value"
 )
 
 // describe works out a tag's role from its words and its boxes. Only the first and

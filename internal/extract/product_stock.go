@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/value"
 )
 
 // button is the control that buys, or what stands in its place.

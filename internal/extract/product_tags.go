@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"plfm-radar/internal/value"
+	"plfm-radar/internal/extract/value"
 )
 
 // priceTag is an amount that the page shows.

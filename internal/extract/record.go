@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/value"
 )
 
 // conventions are how a target's site writes its values.

@@ -5,8 +5,8 @@ package extract
 import (
 	"time"
 
+	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/value"
 )
 
 // Version is raised whenever the same reply and rules could give another snapshot.

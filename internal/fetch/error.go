@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"time"
 
-	"plfm-radar/internal/panics"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/panics"
 )
 
 // Error is a request that failed.

@@ -8,8 +8,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"plfm-radar/internal/panics"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/panics"
 )
 
 // MaxBody is the largest reply that Fetch accepts, both before and after decompression.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"plfm-radar/internal/fetch"
-	"plfm-radar/internal/panics"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/panics"
 )
 
 // ErrNotBroken is Accept's answer for a target that has no broken reply to take.

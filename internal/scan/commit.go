@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/judge"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/judge"
 	"plfm-radar/internal/store"
 )
 

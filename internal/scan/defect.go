@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"plfm-radar/internal/diff"
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/diff"
 	"plfm-radar/internal/store"
-	"plfm-radar/internal/suggest"
 )
 
 // defect says why a reply is a broken read, unless the user has accepted that very fault.

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/fetch"
-	"plfm-radar/internal/panics"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/suggest"
+	"plfm-radar/internal/radar/panics"
 )
 
 // The links of one scan's new items are opened up to these bounds; the rest keep what the list says of them.

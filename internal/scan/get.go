@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/fetch/robots"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/robots"
 )
 
 // fetch gets the target's reply, and any further pages of it.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"plfm-radar/internal/describe"
 	"plfm-radar/internal/fetch"
-	"plfm-radar/internal/pace"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
+	"plfm-radar/internal/timing/pace"
 )
 
 // announce makes a health event, once an outage.

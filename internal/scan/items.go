@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/judge"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/judge"
+	"plfm-radar/internal/signal/story"
 	"plfm-radar/internal/store"
-	"plfm-radar/internal/story"
 )
 
 // saveItems stores the rows that arrived, changed or left, and joins new ones to their stories.

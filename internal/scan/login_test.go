@@ -15,8 +15,8 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/servertest"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/servertest"
 )
 
 func TestTheJarFollowsRenewalsAcrossFailuresAndRestarts(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
-	"plfm-radar/internal/judge"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/judge"
 	"plfm-radar/internal/store"
 )
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"sync"
 
-	"plfm-radar/internal/diff"
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/suggest"
+	"plfm-radar/internal/signal/diff"
 )
 
 // read works out what a reply means. It writes nothing.

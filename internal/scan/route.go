@@ -3,9 +3,9 @@ package scan
 import (
 	"slices"
 
-	"plfm-radar/internal/batch"
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/timing/batch"
 )
 
 // Route returns an event's delivery for each channel that one of its groups

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"time"
 
-	"plfm-radar/internal/diff"
 	"plfm-radar/internal/fetch"
-	"plfm-radar/internal/panics"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/panics"
+	"plfm-radar/internal/signal/diff"
 	"plfm-radar/internal/store"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/fetch/robots"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/robots"
 	"plfm-radar/internal/store"
 )
 

@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"plfm-radar/internal/engine"
-	"plfm-radar/internal/engine/enginetest"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
 	"plfm-radar/internal/store"
-	"plfm-radar/internal/store/storetest"
+	"plfm-radar/internal/testkit/enginetest"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 // rig is a real engine, a loopback site and a clock that moves a minute with each scan.

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/judge"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/judge"
 )
 
 // maxRescored bounds the items that a group's baseline is rebuilt from, since other writes wait meanwhile.

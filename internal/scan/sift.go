@@ -3,9 +3,9 @@ package scan
 import (
 	"slices"
 
-	"plfm-radar/internal/diff"
-	"plfm-radar/internal/judge"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/diff"
+	"plfm-radar/internal/signal/judge"
 )
 
 // sift turns the differences into the changes to judge: confirmed, and marked where they are noise.

@@ -3,9 +3,9 @@ package scan
 import (
 	"context"
 
-	"plfm-radar/internal/diff"
 	"plfm-radar/internal/extract"
-	"plfm-radar/internal/panics"
+	"plfm-radar/internal/radar/panics"
+	"plfm-radar/internal/signal/diff"
 )
 
 // upgraded reports whether the state is another release's reading, and can be read again.

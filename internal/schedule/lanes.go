@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/pace"
+	"plfm-radar/internal/timing/pace"
 )
 
 // maxRunning is the default bound on the scans in progress on all hosts together.

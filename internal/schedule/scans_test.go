@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"plfm-radar/internal/engine"
-	"plfm-radar/internal/engine/enginetest"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
 	"plfm-radar/internal/schedule"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/enginetest"
 )
 
 // timetable runs the scheduler with scans that only take time: 10 s on slow.example, and none elsewhere.

@@ -6,8 +6,8 @@ import (
 	"log/slog"
 	"time"
 
+	"plfm-radar/internal/alert"
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/deliver"
 )
 
 // A step reads all that waits while it holds the write lock. With a long backlog it
@@ -16,7 +16,7 @@ const restFactor, maxRest = 3, 2 * time.Second
 
 // Sends runs each channel's sender whenever it has work. Channels do not wait for each other.
 type Sends struct {
-	Deliverer *deliver.Deliverer
+	Deliverer *alert.Deliverer
 	Live      *config.Live
 	Log       *slog.Logger
 	// Poll is how often the outbox is asked for new events, this process's or another's. The default is 250 ms.
@@ -101,7 +101,7 @@ func (s *Sends) start(ctx context.Context, results chan<- stepped) (started int,
 		s.senders[ch.ID], fault = own, cmp.Or(fault, own.err)
 		switch timed := !own.wake.IsZero(); {
 		case !own.busySince.IsZero():
-			stuck = stuck || now.Sub(own.busySince) > deliver.LongestStep
+			stuck = stuck || now.Sub(own.busySince) > alert.LongestStep
 		case own.plan != plan || own.revision != standing[ch.ID].Revision && !own.restUntil.After(now) || timed && !own.wake.After(now):
 			own.plan, own.revision, own.busySince = plan, standing[ch.ID].Revision, now
 			started++

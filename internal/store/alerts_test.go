@@ -8,7 +8,7 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
-	"plfm-radar/internal/store/storetest"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 // The timelines of package deliver run on SQLite; this takes their queries through both engines.

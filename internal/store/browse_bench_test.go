@@ -9,7 +9,7 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
-	"plfm-radar/internal/store/storetest"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 func onBothEngines(b *testing.B, run func(*testing.B, *store.Store)) {

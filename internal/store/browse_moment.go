@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"plfm-radar/internal/diff"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/diff"
 )
 
 // SnapshotAt returns what a target showed at a moment: the snapshot stored last

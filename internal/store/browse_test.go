@@ -11,7 +11,7 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
-	"plfm-radar/internal/store/storetest"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 var browseStart = time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"plfm-radar/internal/store"
-	"plfm-radar/internal/store/storetest"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 const nextMigration = `ALTER TABLE targets ADD COLUMN colour TEXT`

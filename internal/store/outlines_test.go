@@ -9,7 +9,7 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
-	"plfm-radar/internal/store/storetest"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 func outlines(t *testing.T, s *store.Store, events store.EventRange) (all []store.Outline) {

@@ -14,7 +14,7 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
-	"plfm-radar/internal/store/storetest"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 var noon = time.Date(2026, 3, 5, 12, 0, 0, 0, time.UTC)

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"plfm-radar/internal/panics"
+	"plfm-radar/internal/radar/panics"
 )
 
 // A commit takes the writes that are waiting, up to these bounds, so that the

@@ -1,0 +1,144 @@
+package report
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/history/trend"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// audience is whom one edition of a report is for.
+type audience struct {
+	language radar.Language
+	hears    func(target string) bool
+}
+
+// builder reads a span of a group's history once, for any number of audiences.
+type builder struct {
+	store        *store.Store
+	plan         *config.Plan
+	group        *config.Group
+	period       Period
+	since, until time.Time
+	events       store.EventRange
+	// byTime leaves out the events of the range that lie outside the span.
+	byTime, charts bool
+}
+
+func (b *builder) id() store.ReportID {
+	return store.ReportID{Group: b.group.ID, Period: string(b.period)}
+}
+
+// end is the first moment that is not covered: a scan may have run in the same millisecond.
+func (b *builder) end() time.Time { return b.until.Add(time.Millisecond) }
+
+func (b *builder) build(ctx context.Context, audiences ...audience) ([]*Report, error) {
+	statuses, err := b.store.Statuses(ctx)
+	if err != nil {
+		return nil, err
+	}
+	names := make(map[int64]string, len(statuses))
+	for name, s := range statuses {
+		names[s.Row] = name
+	}
+	editions := make([]*edition, len(audiences))
+	for i, a := range audiences {
+		editions[i] = newEdition(b, a)
+	}
+	err = b.store.Outlines(ctx, b.group.ID, b.events, func(page []store.Outline) error {
+		var reposts []change
+		for _, o := range page {
+			if o.Type.IsHealth() || b.byTime && (o.At.Before(b.since) || o.At.After(b.until)) {
+				continue
+			}
+			c := change{o, names[o.Target]}
+			for _, e := range editions {
+				if e.hears(c.target) {
+					e.add(c)
+				}
+			}
+			if o.Repost {
+				reposts = append(reposts, c)
+			}
+		}
+		return b.spread(ctx, reposts, editions)
+	})
+	if err != nil {
+		return nil, err
+	}
+	risers, err := b.risers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	reports := make([]*Report, len(editions))
+	for i, e := range editions {
+		if reports[i], err = e.finish(ctx, risers, statuses); err != nil {
+			return nil, err
+		}
+	}
+	return reports, nil
+}
+
+// spread tells the editions how far the stories of some reposts have gone in the group.
+func (b *builder) spread(ctx context.Context, reposts []change, editions []*edition) error {
+	reposts, err := b.withoutExcluded(ctx, reposts)
+	if err != nil {
+		return err
+	}
+	for _, same := range radar.GroupBy(reposts, func(c change) int64 { return c.Story }) {
+		carriers, err := b.store.StoryTargets(ctx, same[0].Story)
+		if err != nil {
+			return err
+		}
+		carriers = slices.DeleteFunc(carriers, func(id string) bool {
+			t := b.plan.Target(id)
+			return t == nil || !slices.Contains(t.Groups, b.group)
+		})
+		for _, e := range editions {
+			e.addSpread(same, carriers)
+		}
+	}
+	return nil
+}
+
+func (b *builder) withoutExcluded(ctx context.Context, arrivals []change) ([]change, error) {
+	if b.group.Keywords == nil {
+		return arrivals, nil
+	}
+	ids, excluded := make([]int64, len(arrivals)), map[int64]bool{}
+	for i, c := range arrivals {
+		ids[i] = c.ID
+	}
+	err := b.store.GroupEvents(ctx, b.group.ID, ids, func(e radar.Event) { excluded[e.ID] = b.group.Keywords.Excluded(e.New.Object()) != "" })
+	return slices.DeleteFunc(arrivals, func(c change) bool { return excluded[c.ID] }), err
+}
+
+func (b *builder) risers(ctx context.Context) (all []trend.Move, err error) {
+	for _, t := range b.group.Targets {
+		if t.Kind() == radar.KindRank {
+			risers, _, err := trend.Movers(ctx, b.store.Reader, t.ID, radar.FieldRank, b.since, b.end(), maxTop)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, risers...)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b trend.Move) int { return int(b.Gain - a.Gain) })
+	return all, nil
+}
+
+// draw gives a curve to lines that are each about a number.
+func (b *builder) draw(ctx context.Context, lines []Line, since time.Time) error {
+	for i := 0; i < len(lines) && b.charts; i++ {
+		series, err := trend.Load(ctx, b.store.Reader, lines[i].series, since.Add(-time.Millisecond), b.end())
+		if err != nil {
+			return err
+		}
+		lines[i].curve = curvePath(series, since, b.end())
+	}
+	return nil
+}

@@ -1,0 +1,179 @@
+// Package setup works out a target for an address, for the commands and the web editor alike.
+package setup
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/suggest"
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
+)
+
+// Surveyor looks at pages under a plan's settings.
+type Surveyor struct {
+	Client *fetch.Client
+	Plan   *config.Plan
+}
+
+// Survey is what a page turned out to be.
+type Survey struct {
+	Document radar.Document
+	// Proposals has the best first, and is never empty.
+	Proposals []Proposal
+	Warning   radar.Phrase
+}
+
+// Proposal is one way to watch a page.
+type Proposal struct {
+	// Settings is a whole target as the file spells it, under an id that is free.
+	Settings radar.Fields
+	Why      radar.Phrase
+	// Request is what the target would ask for: the page, or the feed that it advertises.
+	Request fetch.Request
+	// Result is what the target would extract now. For a feed that is a runner-up it is empty until Read is called.
+	Result extract.Result
+	rules  extract.Rules
+}
+
+// Look fetches an address and proposes targets for it; of one kind, if that is not empty.
+func (s Surveyor) Look(ctx context.Context, request fetch.Request, kind radar.Kind) (Survey, error) {
+	if kind == "" {
+		if survey, ok := s.lookByPreset(ctx, request); ok {
+			return survey, nil
+		}
+	}
+	reply, err := s.Client.Fetch(ctx, request, fetch.Turn{})
+	if err != nil {
+		return Survey{}, err
+	}
+	survey, err := s.Examine(reply.Document, request, kind)
+	if err != nil || survey.Proposals[0].Request.URL == request.URL {
+		return survey, err
+	}
+	// An advertised feed is the first choice only if it can be read.
+	if err := s.Read(ctx, &survey.Proposals[0]); (err != nil || !survey.Proposals[0].Result.Defect.IsZero()) && len(survey.Proposals) > 1 {
+		survey.Proposals = survey.Proposals[1:]
+	}
+	return survey, nil
+}
+
+// Examine proposes targets for a document that request gave.
+func (s Surveyor) Examine(doc radar.Document, request fetch.Request, kind radar.Kind) (Survey, error) {
+	now := time.Now()
+	advice := suggest.Page(doc, kind, extract.Rules{Zone: s.Plan.Zone}, now)
+	if len(advice.Choices) == 0 && kind != "" && kind != radar.KindList && kind != radar.KindRank {
+		// These kinds need no selectors, and their own defect says best what is missing.
+		advice.Choices = []suggest.Choice{{Rules: extract.Rules{Kind: kind}, Why: radar.Say("read as %s", "按 %s 读取", kind)}}
+	}
+	survey := Survey{Document: doc, Warning: advice.Warning}
+	if kind == "" {
+		survey.Proposals = s.presetForReply(doc, request)
+	}
+	for _, choice := range advice.Choices {
+		p := Proposal{Why: choice.Why, Request: request, rules: choice.Rules}
+		p.rules.Zone = s.Plan.Zone
+		if choice.URL != "" {
+			// A link on the page is trusted only as far as the host that the user typed.
+			p.Request = fetch.Request{URL: radar.Secret(choice.URL)}
+			p.Request.Trusted = request.Trusted && p.Request.Host() == request.Host()
+		} else {
+			p.Result = p.extract(doc, now)
+		}
+		p.Settings = radar.Fields{{Name: "id", Value: radar.Text(s.FreeID(p.Request.URL.Reveal()))}}
+		if advice.Name != "" {
+			p.Settings.Set("name", radar.Text(advice.Name))
+		}
+		p.Settings.Set("url", radar.Text(p.Request.URL.Reveal()))
+		p.Settings = append(p.Settings, config.Spell(choice.Rules)...)
+		survey.Proposals = append(survey.Proposals, p)
+	}
+	if len(survey.Proposals) == 0 {
+		return survey, cmp.Or(advice.Warning, radar.Say("nothing on this page can be watched that way", "这个页面无法按这种方式监测")).Err()
+	}
+	return survey, nil
+}
+
+// Kind is how the proposal reads its page.
+func (p *Proposal) Kind() radar.Kind { return cmp.Or(p.rules.Kind, radar.KindPage) }
+
+func (p *Proposal) extract(doc radar.Document, now time.Time) extract.Result {
+	extractor, problems := extract.Compile(p.rules)
+	if extractor == nil {
+		return extract.Result{Defect: problems[0].Phrase}
+	}
+	return extractor.Extract(doc, now)
+}
+
+// Read fetches a proposal's address afresh and sets its Result.
+func (s Surveyor) Read(ctx context.Context, p *Proposal) error {
+	reply, err := s.Client.Fetch(ctx, p.Request, fetch.Turn{})
+	if err == nil {
+		p.Result = p.extract(reply.Document, time.Now())
+	}
+	return err
+}
+
+// Quieten fetches a proposal's page a second time, and has its settings ignore whatever differed. It returns what that was.
+func (s Surveyor) Quieten(ctx context.Context, p *Proposal) (suggest.Noisy, error) {
+	first := p.Result
+	extractor, _ := extract.Compile(p.rules)
+	select {
+	case <-ctx.Done():
+		return suggest.Noisy{}, ctx.Err()
+	case <-time.After(time.Second): // so that a clock on the page has moved
+	}
+	if err := s.Read(ctx, p); err != nil || extractor == nil || !first.Defect.IsZero() || !p.Result.Defect.IsZero() {
+		p.Result = first
+		return suggest.Noisy{}, err
+	}
+	noisy := suggest.Noise(first.Snapshot, p.Result.Snapshot, extractor.Shape())
+	if len(noisy.Fields) > 0 {
+		p.Settings.Set("ignore_fields", radar.TextList(noisy.Fields))
+	}
+	if len(noisy.Lines) > 0 {
+		p.Settings.Set("ignore_lines", radar.TextList(noisy.Lines))
+	}
+	return noisy, nil
+}
+
+// FreeID makes a target's id from its address, unlike any in the plan or among taken.
+func (s Surveyor) FreeID(address string, taken ...string) string {
+	base := "page"
+	if u, err := url.Parse(address); err == nil && u.Hostname() != "" {
+		labels := strings.Split(strings.TrimPrefix(strings.ToLower(u.Hostname()), "www."), ".")
+		if name := strings.Trim(labels[0], "-_"); strings.ContainsFunc(name, unicode.IsLetter) && !strings.Contains(name, ":") {
+			base = strings.Join(labels[:min(2, max(1, len(labels)-1))], "-")
+		}
+	}
+	return s.freeID(base, taken)
+}
+
+func (s Surveyor) freeID(base string, taken []string) string {
+	used := make(map[string]bool, len(taken))
+	for _, id := range taken {
+		used[id] = true
+	}
+	id := base
+	for n := 2; used[id] || len(s.Plan.Named(id)) > 0; n++ {
+		id = base + "-" + strconv.Itoa(n)
+	}
+	return id
+}
+
+// Watching returns a target that already watches an address, or nil.
+func (s Surveyor) Watching(address string) *config.Target {
+	for _, t := range s.Plan.Targets {
+		if t.Request.URL.Reveal() == address {
+			return t
+		}
+	}
+	return nil
+}

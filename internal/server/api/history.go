@@ -1,0 +1,158 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"plfm-radar/internal/history/compare"
+	"plfm-radar/internal/history/export"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+func (s *server) historyRoutes() {
+	answer(s, route("GET /targets/{id}/snapshot", "get-snapshot", "Show what a target held at any moment"), s.snapshot)
+	answer(s, route("GET /targets/{id}/compare", "compare-moments", "Show what differs between two moments"), s.compare)
+	answer(s, route("GET /targets/{id}/series", "list-series", "Read the numbers of a target or an item over time"), s.series)
+	answer(s, route("GET /targets/{id}/scans", "list-scans", "List a target's scans"), s.scans)
+	answer(s, route("GET /targets/{id}/items", "list-items", "List a target's items, departed ones too"), s.items)
+	answer(s, route("GET /items", "search-items", "Search the items of all targets"), s.searchItems)
+	answer(s, route("GET /items/{id}", "get-item", "Read an item with its source row"), s.item)
+	answer(s, route("GET /stories", "list-stories", "List the stories that have reposts"), s.stories)
+	answer(s, route("GET /stories/{id}", "get-story", "Read a story with its items"), s.story)
+}
+
+// hasHistory checks that a target is, or once was, in the plan.
+func (s *server) hasHistory(ctx context.Context, id string) error {
+	_, found, err := s.Store.Status(ctx, id)
+	if err == nil && !found {
+		return missing("target", id)
+	}
+	return err
+}
+
+func (s *server) snapshot(ctx context.Context, in *struct {
+	Named
+	At string `query:"at" doc:"RFC 3339, a date, or a span back from now such as 7d. Default now."`
+}) (record[snapshotShape], error) {
+	at, err := s.when("at", in.At)
+	if err = cmp.Or(err, s.hasHistory(ctx, in.ID)); err != nil {
+		return nil, err
+	}
+	snapshot, found, err := s.Store.SnapshotAt(ctx, in.ID, throughSecond(cmp.Or(at, s.now())))
+	if err == nil && !found {
+		err = noScanYet()
+	}
+	return record[snapshotShape](export.Snapshot(snapshot)), err
+}
+
+func noScanYet() error { return huma.Error404NotFound("the target had no good scan by then") }
+
+// throughSecond takes a whole second to its end: records give their times to the second, and an event's time should show its change.
+func throughSecond(at time.Time) time.Time {
+	if at.Nanosecond() == 0 {
+		return at.Add(time.Second - time.Millisecond)
+	}
+	return at
+}
+
+func (s *server) compare(ctx context.Context, in *struct {
+	Named
+	From string `query:"from" default:"24h" doc:"The earlier moment: RFC 3339, a date, or a span back from now such as 7d."`
+	To   string `query:"to" doc:"The later moment. Default now."`
+}) (record[comparisonShape], error) {
+	from, badFrom := s.when("from", in.From)
+	to, badTo := s.when("to", in.To)
+	if err := cmp.Or(badFrom, badTo); err != nil {
+		return nil, err
+	}
+	if to = cmp.Or(to, s.now()); to.Before(from) {
+		return nil, invalid("query.from", "from, which is 24 hours ago unless given, must not be later than to")
+	}
+	t := s.Plan().Target(in.ID)
+	if t == nil {
+		return nil, missing("target", in.ID)
+	}
+	result, err := compare.Moments(ctx, s.Store, t, throughSecond(from), throughSecond(to))
+	if err == nil && !result.Known {
+		err = noScanYet()
+	}
+	return record[comparisonShape]{
+		text("target", t.ID), moment("from", cmp.Or(result.Began, from).UTC()), moment("to", to.UTC()), objects("differences", result.Differences, differenceOf),
+	}, err
+}
+
+func differenceOf(e radar.Event) radar.Fields {
+	return radar.Fields{text("type", e.Type), text("item", e.Item), text("field", e.Field), {Name: "old", Value: e.Old}, {Name: "new", Value: e.New}}
+}
+
+func (s *server) scans(ctx context.Context, in *struct {
+	Named
+	Paging
+}) (page[record[scanShape]], error) {
+	scans, err := s.Store.BrowseScans(ctx, in.ID, in.from(), in.wanted())
+	return paged[scanShape](in.Paging, scans, func(s store.LoggedScan) int64 { return s.ID },
+		func(s store.LoggedScan) radar.Fields { return export.Scan(s.Scan) }), cmp.Or(err, s.hasHistory(ctx, in.ID))
+}
+
+func itemID(i store.Item) int64 { return i.ID }
+
+func (s *server) items(ctx context.Context, in *struct {
+	Named
+	Key string `query:"key" doc:"Only the item with this key."`
+	Paging
+}) (out page[record[itemShape]], err error) {
+	if err := s.hasHistory(ctx, in.ID); err != nil {
+		return out, err
+	}
+	var items []store.Item
+	if in.Key == "" {
+		items, err = s.Store.BrowseItems(ctx, in.ID, in.from(), in.wanted())
+	} else if item, found, err := s.Store.ItemByKey(ctx, in.ID, in.Key); err != nil {
+		return out, err
+	} else if found {
+		items = append(items, item)
+	}
+	return paged[itemShape](in.Paging, items, itemID, export.Item), err
+}
+
+func (s *server) searchItems(ctx context.Context, in *struct {
+	Search
+	Paging
+}) (out page[record[itemShape]], err error) {
+	if strings.TrimSpace(in.Q) == "" {
+		return out, invalid("query.q", "give the words to look for as q, or list one target's items at /targets/ID/items")
+	}
+	items, err := s.Store.SearchItems(ctx, in.Q, in.from(), in.wanted())
+	return paged[itemShape](in.Paging, items, itemID, export.Item), err
+}
+
+func (s *server) item(ctx context.Context, in *Numbered) (record[itemShape], error) {
+	item, found, err := s.Store.Item(ctx, in.ID)
+	if err != nil || !found {
+		return nil, cmp.Or(err, missing("item", in.ID))
+	}
+	err = s.Store.Items(ctx, store.Filter{Target: item.Target, Item: item.Key}, func(whole store.Item) error { item = whole; return nil })
+	return record[itemShape](export.Item(item)), err
+}
+
+func storyOf(s store.Story) radar.Fields {
+	return radar.Fields{{Name: "id", Value: radar.Int(s.ID)}, objects("items", s.Items, export.Item)}
+}
+
+func (s *server) stories(ctx context.Context, in *Paging) (page[record[storyShape]], error) {
+	stories, err := s.Store.Stories(ctx, in.from(), in.wanted())
+	return paged[storyShape](*in, stories, func(s store.Story) int64 { return s.ID }, storyOf), err
+}
+
+func (s *server) story(ctx context.Context, in *Numbered) (record[storyShape], error) {
+	items, err := s.Store.Story(ctx, in.ID)
+	if err == nil && (len(items) == 0 || items[0].Story() != in.ID) {
+		err = missing("story", in.ID)
+	}
+	return record[storyShape](storyOf(store.Story{ID: in.ID, Items: items})), err
+}

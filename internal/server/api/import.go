@@ -1,0 +1,36 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/manage/importer"
+)
+
+func (s *server) importRoutes() {
+	op := route("POST /import", "import-file", "Import another tool's file, sent as the body")
+	op.MaxBodyBytes = fetch.MaxBody + 1
+	op.BodyReadTimeout = 5 * time.Minute // the default few seconds are too short for an archive
+	answer(s, op, s.importFile)
+}
+
+func (s *server) importFile(ctx context.Context, in *struct {
+	Name     string `query:"name" doc:"The file's name, which helps to recognise its format."`
+	Format   string `query:"format" doc:"As for radar import. Default: recognised from the file."`
+	Encoding string `query:"encoding" doc:"The character set of a text that is none of UTF-8, UTF-16 and GBK."`
+	Group    string `query:"group" doc:"One more group for every target."`
+	DryRun   bool   `query:"dry_run" doc:"Say what would happen, and save nothing."`
+	RawBody  []byte `contentType:"application/octet-stream"`
+}) (record[importShape], error) {
+	result, err := importer.Import(ctx, s.Engine,
+		importer.File{Name: in.Name, Content: bytes.NewReader(in.RawBody), Size: int64(len(in.RawBody))},
+		importer.Options{Format: importer.Format(in.Format), Encoding: in.Encoding, Group: in.Group, DryRun: in.DryRun})
+	if _, unusable := errors.AsType[importer.FileError](err); unusable {
+		return nil, s.explain(http.StatusUnprocessableEntity, err)
+	}
+	return record[importShape](result.JSON(s.Plan().Language).Object()), err
+}

@@ -1,0 +1,127 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/history/backtest"
+	"plfm-radar/internal/history/report"
+	"plfm-radar/internal/history/stats"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// Recent is the start of a span that ends now.
+type Recent struct {
+	Since string `query:"since" doc:"RFC 3339, a date, or a span back from now such as 7d."`
+	Group string `query:"group" doc:"Only this group."`
+}
+
+func (s *server) reportRoutes() {
+	answer(s, route("GET /reports", "list-reports", "Build each group's report as of now, and send nothing"), s.reports)
+	answer(s, route("GET /stats", "get-stats", "Count what was read, sent and opened"), s.stats)
+	answer(s, route("POST /backtest", "run-backtest", "Replay the history under the saved rules or a draft"), s.backtest)
+}
+
+// recent returns a nil group if none is named.
+func (s *server) recent(plan *config.Plan, in Recent) (since time.Time, group *config.Group, err error) {
+	if in.Group != "" {
+		if group = plan.Group(in.Group); group == nil {
+			return since, nil, missing("group", in.Group)
+		}
+	}
+	since, err = s.when("since", in.Since)
+	return since, group, err
+}
+
+type reportQuery struct {
+	Recent
+	Period   report.Period  `query:"period" enum:"daily,weekly" default:"daily"`
+	Language radar.Language `query:"language" enum:"en,zh"`
+}
+
+func (s *server) buildReports(ctx context.Context, in *reportQuery) ([]*report.Report, error) {
+	plan := s.Plan()
+	since, only, err := s.recent(plan, in.Recent)
+	if err != nil {
+		return nil, err
+	}
+	groups := report.Groups(plan)
+	if only != nil {
+		groups = []*config.Group{only}
+	}
+	reports := make([]*report.Report, len(groups))
+	for i, g := range groups {
+		if reports[i], err = report.Build(ctx, s.Store, plan, g, report.Options{Period: in.Period, Since: since, Now: s.now(), Language: in.Language}); err != nil {
+			return nil, err
+		}
+	}
+	return reports, nil
+}
+
+func (s *server) reports(ctx context.Context, in *reportQuery) (page[report.Report], error) {
+	reports, err := s.buildReports(ctx, in)
+	return page[report.Report]{Data: each(reports, func(r *report.Report) report.Report { return *r })}, err
+}
+
+func (s *server) stats(ctx context.Context, in *Recent) (stats.Stats, error) {
+	plan := s.Plan()
+	since, only, err := s.recent(plan, *in)
+	if err != nil {
+		return stats.Stats{}, err
+	}
+	return stats.Read(ctx, s.Store, plan, stats.Options{Since: since, Now: s.now(), Group: only})
+}
+
+type backtestRequest struct {
+	Target radar.Value `json:"target,omitempty" doc:"A TargetDefinition to try in place of the one with its id."`
+	Group  radar.Value `json:"group,omitempty" doc:"A GroupDefinition to try in place of the one with its id, or as a new one."`
+}
+
+func (s *server) backtest(ctx context.Context, in *struct {
+	Recent
+	Target string `query:"target" doc:"Only this target."`
+	Body   *backtestRequest
+}) (out backtest.Result, err error) {
+	plan := s.Plan()
+	if in.Body != nil {
+		if plan, err = s.draft(ctx, *in.Body); err != nil {
+			return out, err
+		}
+	}
+	since, _, err := s.recent(plan, in.Recent)
+	if in.Target != "" && plan.Target(in.Target) == nil {
+		err = cmp.Or(err, missing("target", in.Target))
+	}
+	if err != nil {
+		return out, err
+	}
+	return backtest.Run(ctx, s.Store, plan, backtest.Options{Since: since, Now: s.now(), Target: in.Target, Group: in.Group})
+}
+
+// draft returns the plan that saving a backtest's definitions would give.
+func (s *server) draft(ctx context.Context, in backtestRequest) (*config.Plan, error) {
+	var edits []config.Edit
+	for _, sent := range (radar.Fields{{Name: string(store.KindGroup), Value: in.Group}, {Name: string(store.KindTarget), Value: in.Target}}) {
+		if sent.Value.IsNull() {
+			continue
+		}
+		if sent.Value.Kind() != radar.ObjectValue {
+			return nil, invalid("body."+sent.Name, "the "+sent.Name+" must be a whole definition; to name a saved one, use the query")
+		}
+		kind, settings := store.DefinitionKind(sent.Name), sent.Value.Object()
+		old, _, err := s.Store.Definition(ctx, kind, settings.Get("id").String())
+		if err != nil {
+			return nil, err
+		}
+		edit, err := editOf(kind, settings, old)
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, edit)
+	}
+	plan, _, err := s.Live.Try(ctx, edits...)
+	return plan, err
+}

@@ -1,0 +1,73 @@
+package dashboard
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/ui"
+	"plfm-radar/internal/store"
+)
+
+// allPassages is how many changed passages a page about one change shows.
+const allPassages = 300
+
+type eventPage struct {
+	Row      row
+	Verdicts []verdict
+	// Original is the address of the item, or else of the target.
+	Original string
+	// Before and After are the moments on either side of the event's scan.
+	Before, After string
+}
+
+type verdict struct {
+	store.Judged
+	GroupName string
+}
+
+func (v *visit) event() error {
+	e, ok, err := v.Store.Event(v.ctx, number(v.r.PathValue("id")))
+	if err := found(ok, err); err != nil {
+		return err
+	}
+	page := eventPage{Original: v.original(e)}
+	if page.Row, err = v.fullRow(e, allPassages); err != nil {
+		return err
+	}
+	if v.plan.Target(e.Target) != nil && !e.Type.IsHealth() {
+		page.Before, page.After = e.At.Add(-time.Millisecond).Format(time.RFC3339Nano), e.At.Format(time.RFC3339Nano)
+	}
+	verdicts, err := v.Store.Verdicts(v.ctx, e.ID)
+	if err != nil {
+		return err
+	}
+	for _, j := range verdicts {
+		page.Verdicts = append(page.Verdicts, verdict{j, groupName(v.plan, j.Group)})
+	}
+	return v.render("event", page)
+}
+
+// original returns where an event's change can be seen on the web, if anywhere.
+func (v *visit) original(e radar.Event) string {
+	if t := v.plan.Target(e.Target); t != nil {
+		return cmp.Or(ui.Link(e.URL), ui.Link(t.Link))
+	}
+	return ui.Link(e.URL)
+}
+
+func (v *visit) noteFeedback(event int64, kind store.Feedback) error {
+	return v.write(func(ctx context.Context, tx store.Tx) error { return tx.AddFeedback(ctx, event, kind, v.now) })
+}
+
+func (v *visit) dismiss() error {
+	e, ok, err := v.Store.Event(v.ctx, number(v.r.PathValue("id")))
+	if err := found(ok, err); err != nil {
+		return err
+	}
+	if err := v.noteFeedback(e.ID, store.Dismissed); err != nil {
+		return err
+	}
+	return v.done("/", radar.Say("Marked as not interesting. It counts in the effectiveness figures.", "已标记为不感兴趣，将计入效果统计。"))
+}

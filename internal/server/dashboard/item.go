@@ -1,0 +1,136 @@
+package dashboard
+
+import (
+	"slices"
+
+	"plfm-radar/internal/history/trend"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+const itemCurves, itemLines, itemSiblings = 4, 8, 30
+
+type itemsPage struct {
+	header
+	Items []entry
+	Pager pager
+}
+
+func (v *visit) items() (err error) {
+	var page itemsPage
+	if page.header, err = v.header("/items"); err != nil {
+		return err
+	}
+	items, err := v.Store.BrowseItems(v.ctx, page.ID, number(v.param("before")), pageSize+1)
+	if err != nil {
+		return err
+	}
+	page.Items, page.Pager = v.entries(items, pageSize, "before")
+	for i := range page.Items {
+		page.Items[i].TargetName = "" // the page's heading says it
+	}
+	return v.render("items", page)
+}
+
+type itemPage struct {
+	sighting
+	Fields facts
+	// Story is the item on every list that carries it, its own too.
+	Story []sighting
+	// More counts the lists left out.
+	More   int
+	Period period
+	Curves []curve
+	Stream stream
+}
+
+// sighting is an item on one list. Stay is zero unless that is a ranking.
+type sighting struct {
+	entry
+	Stay trend.Stay
+}
+
+func (v *visit) sighting(item store.Item) (sighting, error) {
+	stay, err := trend.LoadStay(v.ctx, v.Store.Reader, item.Target, item.Key, v.now)
+	return sighting{v.entry(item), stay}, err
+}
+
+// item needs no target in the plan, since history outlives it.
+func (v *visit) item() error {
+	item, ok, err := v.Store.ItemByKey(v.ctx, v.r.PathValue("id"), v.r.Form.Get("key"))
+	if err := found(ok, err); err != nil {
+		return err
+	}
+	var page itemPage
+	if page.sighting, err = v.sighting(item); err != nil {
+		return err
+	}
+	story, err := v.Store.Story(v.ctx, item.Story())
+	if err != nil {
+		return err
+	}
+	page.More = max(len(story)-itemSiblings, 0)
+	for _, other := range story[:len(story)-page.More] {
+		s, err := v.sighting(other)
+		if err != nil {
+			return err
+		}
+		page.Story = append(page.Story, s)
+	}
+	var traits map[string]radar.Trait
+	if t := v.plan.Target(item.Target); t != nil {
+		traits = t.Extractor.Shape().ItemFields
+	}
+	// Quiet numbers are stored with the item only as they were when it came.
+	told := slices.DeleteFunc(slices.Clone(item.Fields), func(f radar.Field) bool { return f.Name == radar.FieldTitle || traits[f.Name].Quiet })
+	page.Fields = v.facts(radar.Record{Fields: told}, traits)
+	if err := v.drawItem(&page, traits); err != nil {
+		return err
+	}
+	if page.Stream, err = v.stream(store.EventQuery{Targets: []string{item.Target}, Item: item.Key, Level: radar.Low}, targetEvents); err != nil {
+		return err
+	}
+	page.Stream.leaveOutTarget()
+	return v.render("item", page)
+}
+
+// drawItem draws each of the item's numbers, with a line for every list of its story that has the same.
+func (v *visit) drawItem(page *itemPage, traits map[string]radar.Trait) (err error) {
+	if page.Period, err = v.period("365d", longLengths); err != nil {
+		return err
+	}
+	if v.param("range") == "" && !page.Period.Custom && len(page.Story) > 0 && !slices.ContainsFunc(page.Story, func(s sighting) bool { return s.LeftAt.IsZero() }) {
+		// Gone from every list, it is drawn over its own life rather than up to today.
+		last := slices.MaxFunc(page.Story, func(a, b sighting) int { return a.LeftAt.Compare(b.LeftAt) })
+		page.Period.Since, page.Period.Until = page.Story[0].FirstSeen, last.LeftAt
+	}
+	fields, err := v.Store.NumbersOf(v.ctx, page.Target, page.Key, itemCurves)
+	if err != nil {
+		return err
+	}
+	if i := slices.Index(fields, radar.FieldRank); i > 0 {
+		fields[0], fields[i] = fields[i], fields[0]
+	}
+	for _, field := range fields {
+		c, err := v.curve(store.SeriesID{Target: page.Target, Item: page.Key, Field: field}, unit{kind: traits[field].Type}, page.Period)
+		if err != nil {
+			return err
+		}
+		if len(c.Chart.Lines) > 0 {
+			c.Chart.Lines[0].Name, c.Chart.Lines[0].URL = page.TargetName, v.itemURL(page.Target, page.Key)
+		}
+		for _, other := range page.Story {
+			if other.ID == page.ID || len(c.Chart.Lines) == itemLines {
+				continue
+			}
+			points, err := v.Store.Curve(v.ctx, store.SeriesID{Target: other.Target, Item: other.Key, Field: field}, page.Period.Since, page.Period.Until)
+			if err != nil {
+				return err
+			}
+			c.Chart.add(other.TargetName, v.itemURL(other.Target, other.Key), points, page.Period)
+		}
+		c.Legend = len(c.Chart.Lines) > 1
+		page.Curves = append(page.Curves, c)
+	}
+	return v.mark(page.Curves, store.EventQuery{Targets: []string{page.Target}, Item: page.Key}, page.Period)
+}

@@ -1,0 +1,54 @@
+package dashboard
+
+import (
+	"cmp"
+	"net/http"
+
+	"plfm-radar/internal/server/ui"
+	"plfm-radar/internal/store"
+)
+
+// linkPage is what a signed link shows. Whoever holds the link need not be logged in, so it tells nothing about the event.
+type linkPage struct {
+	// Onward is where an "opened" link leads; it is empty for "not interesting".
+	Onward   string
+	Recorded bool
+	// Incomplete is set for a link that fails its check, which is mostly one that a chat or a mail reader cut short.
+	Incomplete bool
+}
+
+func (v *visit) incompleteLink() error {
+	v.pages.Render(v.w, v.r, http.StatusNotFound, "link", linkPage{Incomplete: true})
+	return nil
+}
+
+// signedLink changes nothing, since chat apps fetch links to preview them.
+func (v *visit) signedLink() error {
+	id, kind, genuine := v.links.Check(v.r.PathValue("id"))
+	if !genuine {
+		return v.incompleteLink()
+	}
+	if kind == store.Dismissed {
+		return v.render("link", linkPage{})
+	}
+	e, _, err := v.Store.Event(v.ctx, id)
+	if err != nil {
+		return err
+	}
+	return v.render("link", linkPage{Onward: cmp.Or(v.original(e), v.pages.URL(v.r, ui.Path("/events/%d", id)))})
+}
+
+func (v *visit) recordSignedLink() error {
+	id, kind, genuine := v.links.Check(v.r.PathValue("id"))
+	if !genuine {
+		return v.incompleteLink()
+	}
+	if err := v.noteFeedback(id, kind); err != nil {
+		return err
+	}
+	if kind == store.Opened {
+		v.w.WriteHeader(http.StatusNoContent)
+		return nil
+	}
+	return v.render("link", linkPage{Recorded: true})
+}

@@ -1,0 +1,126 @@
+package dashboard
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
+	"plfm-radar/internal/store"
+)
+
+// standing is a target and how it is doing.
+type standing struct {
+	*config.Target
+	Status  radar.Status
+	Health  badge
+	Snoozed bool
+	// NextScan is empty if none is planned.
+	NextScan string
+}
+
+func (v *visit) standing(t *config.Target, s radar.Status) standing {
+	st := standing{Target: t, Status: s, Health: healthBadge(t, s), Snoozed: s.SnoozedUntil.After(v.now)}
+	switch wait := s.DueAt.Sub(v.now); {
+	case !t.Enabled || s.Paused || t.Request.URL == "":
+	case wait < time.Second:
+		st.NextScan = v.Say("any moment", "即将")
+	default:
+		st.NextScan = v.Say("in %s", "%s后", describe.Span(wait))
+	}
+	return st
+}
+
+// latestAmong is how many of a scan's events are looked through for the one that stands for it.
+const latestAmong = 6
+
+type targetsPage struct {
+	Plan        *config.Plan
+	Text, Group string
+	Ailing      bool
+	Total       int
+	Rows        []targetRow
+	Pager       pager
+}
+
+type targetRow struct {
+	standing
+	// Value is the target's first number, or how many items it has. Field names a number that is not a price.
+	Value, Field string
+	Spark        *spark
+	Latest       *row
+}
+
+func named(t *config.Target, text string) bool {
+	return text == "" || strings.Contains(strings.ToLower(t.ID+"\n"+t.Name), strings.ToLower(text))
+}
+
+func (v *visit) targets() error {
+	page := targetsPage{Plan: v.plan, Text: v.param("name"), Group: v.param("group"), Ailing: v.param("ailing") != ""}
+	statuses, err := v.Store.Statuses(v.ctx)
+	if err != nil {
+		return err
+	}
+	targets := slices.DeleteFunc(slices.Clone(v.plan.Targets), func(t *config.Target) bool {
+		return !named(t, page.Text) || !inGroup(t, page.Group) || page.Ailing && !ailing(t, statuses[t.ID])
+	})
+	page.Total = len(targets)
+	skip := int(min(number(v.param("skip")), int64(len(targets))))
+	if skip > 0 {
+		page.Pager.First = v.with("skip", "")
+	}
+	if targets = targets[skip:]; len(targets) > pageSize {
+		targets, page.Pager.Next = targets[:pageSize], v.with("skip", strconv.Itoa(skip+pageSize))
+	}
+	for _, t := range targets {
+		r, err := v.targetRow(t)
+		if err != nil {
+			return err
+		}
+		page.Rows = append(page.Rows, r)
+	}
+	return v.render("targets", page)
+}
+
+func (v *visit) targetRow(t *config.Target) (targetRow, error) {
+	status, _, err := v.Store.Status(v.ctx, t.ID)
+	if err != nil {
+		return targetRow{}, err
+	}
+	r := targetRow{standing: v.standing(t, status)}
+	latest, err := v.Store.Browse(v.ctx, store.EventQuery{Targets: []string{t.ID}, Limit: latestAmong})
+	if err != nil {
+		return r, err
+	}
+	if len(latest) > 0 {
+		ofOneScan := slices.DeleteFunc(slices.Clone(latest), func(e radar.Event) bool { return !e.At.Equal(latest[0].At) })
+		r.Latest = new(v.briefRow(leading(ofOneScan), 1))
+	}
+	if status.Memory.Items > 0 {
+		r.Value = radar.Count(status.Memory.Items, "item", "items", "条").In(v.Language)
+		return r, nil
+	}
+	numbers, err := v.numbers(t, firstNumbers)
+	if err != nil || len(numbers) == 0 {
+		return r, err
+	}
+	points, err := v.Store.PointsBefore(v.ctx, store.SeriesID{Target: t.ID, Field: numbers[0]}, v.now, sparkPoints)
+	if err != nil || len(points) == 0 {
+		return r, err
+	}
+	u := unit{kind: t.Extractor.Shape().Fields[numbers[0]].Type}
+	if u.kind == radar.TypePrice { // only the snapshot knows the currency, and a whole document's can be large
+		state, _, err := v.Store.State(v.ctx, status.Row)
+		if err != nil {
+			return r, err
+		}
+		u = unitOf(state.Shape.Fields, state.Snapshot.Record, numbers[0])
+	} else {
+		r.Field = v.Field(numbers[0])
+	}
+	r.Value, r.Spark = v.spell(points[len(points)-1].Value, u), sparkOf(points, numbers[0] == radar.FieldRank)
+	return r, nil
+}

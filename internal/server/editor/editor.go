@@ -1,0 +1,87 @@
+// Package editor serves the pages that change the plan: targets, groups, channels and settings.
+//
+// Every form is posted whole, with the pressed button in "do", and comes back
+// drawn again, so it keeps no state here. The script only posts the same form in
+// the background and swaps parts of the answer in.
+package editor
+
+import (
+	"embed"
+	"errors"
+	"html/template"
+	"net/http"
+
+	"plfm-radar/internal/engine"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/panics"
+	"plfm-radar/internal/server/ui"
+	"plfm-radar/internal/store"
+)
+
+//go:embed templates/*.html static
+var files embed.FS
+
+type editor struct {
+	*engine.Engine
+	pages   *ui.Pages
+	replies replies
+}
+
+// Register adds the editor's pages and routes.
+func Register(mux *http.ServeMux, e *engine.Engine, pages *ui.Pages) error {
+	ed := &editor{Engine: e, pages: pages}
+	for pattern, handle := range map[string]handler{
+		"GET /new-target":            ed.showTarget,
+		"POST /new-target":           ed.postTarget,
+		"GET /new-target/many":       ed.showMany,
+		"POST /new-target/many":      ed.postMany,
+		"GET /edit/{id}":             ed.showTarget,
+		"POST /edit/{id}":            ed.postTarget,
+		"POST /edit/{id}/ignore":     ed.ignore,
+		"POST /edit/{id}/unmute":     ed.unmute,
+		"GET /picker/{token}":        ed.frame,
+		"POST /bulk/move":            ed.move,
+		"POST /bulk/delete":          ed.deleteTargets,
+		"GET /groups":                ed.listGroups,
+		"GET /new-group":             ed.showGroup,
+		"POST /new-group":            ed.postGroup,
+		"GET /groups/{id}":           ed.showGroup,
+		"POST /groups/{id}":          ed.postGroup,
+		"POST /groups/{id}/delete":   ed.deleteOne(store.KindGroup),
+		"GET /channels":              ed.listChannels,
+		"GET /new-channel":           ed.showChannel,
+		"POST /new-channel":          ed.postChannel,
+		"GET /channels/{id}":         ed.showChannel,
+		"POST /channels/{id}":        ed.postChannel,
+		"POST /channels/{id}/test":   ed.testSaved,
+		"POST /channels/{id}/delete": ed.deleteOne(store.KindChannel),
+		"GET /settings":              ed.showSettings,
+		"POST /settings":             ed.postSettings,
+		"GET /export.yaml":           ed.export,
+	} {
+		mux.HandleFunc(pattern, ed.serve(handle))
+	}
+	return pages.Add(files, template.FuncMap{"service": typeName, "readyRules": func() []readyRule { return readyRules }})
+}
+
+// handler answers a request, unless it returns an error.
+type handler func(http.ResponseWriter, *http.Request) error
+
+var errNotFound = errors.New("no such definition")
+
+func (ed *editor) serve(handle handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.ParseForm() != nil {
+			ed.pages.Error(w, r, http.StatusBadRequest, radar.Say("The form could not be read. Go back and send it again.", "无法读取表单，请返回后重新提交。"))
+			return
+		}
+		switch err := panics.Catch(func() error { return handle(w, r) }); {
+		case errors.Is(err, errNotFound):
+			ed.pages.NotFound(w, r)
+		case panics.Caught(err):
+			ed.pages.Error(w, r, http.StatusInternalServerError, radar.Explain(err))
+		case err != nil:
+			ed.pages.Fail(w, r, err)
+		}
+	}
+}

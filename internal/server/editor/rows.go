@@ -1,0 +1,144 @@
+package editor
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/extract/value"
+	"plfm-radar/internal/radar"
+)
+
+// columns are those of the controls that are tables. A cell is sent as CONTROL:COLUMN, once for each row.
+var columns = map[widget][]string{asFields: {"name", "select", "type", "options"}, asRules: {"if", "level"}}
+
+// row holds cells by column.
+type row map[string]string
+
+// rows leaves out those in which nothing is typed.
+func (c *control) rows(values url.Values) (rows []row) {
+	names := columns[c.Widget]
+	if names == nil {
+		return nil
+	}
+	for i := range values[c.Name+":"+names[0]] {
+		r := row{}
+		for _, column := range names {
+			if cells := values[c.Name+":"+column]; i < len(cells) {
+				r[column] = strings.TrimSpace(cells[i])
+			}
+		}
+		if r["name"]+r["select"]+r["options"]+r["if"] != "" {
+			rows = append(rows, r)
+		}
+	}
+	return rows
+}
+
+// Rows ends with an empty one to type in.
+func (c *control) Rows() []row { return append(c.rows(c.values), row{}) }
+
+func (c *control) addRow(values url.Values, r row) {
+	for _, column := range columns[c.Widget] {
+		values.Add(c.Name+":"+column, r[column])
+	}
+}
+
+func (c *control) writeRows(values url.Values, v radar.Value) {
+	if c.Widget == asRules {
+		for _, rule := range elements(v) {
+			c.addRow(values, row{"if": rule.Object().Get("if").String(), "level": rule.Object().Get("level").String()})
+		}
+		return
+	}
+	for _, f := range v.Object() {
+		r := row{"name": f.Name, "select": f.Value.String()}
+		if options := f.Value.Object(); options != nil {
+			r["select"], r["type"], r["options"] = options.Get("select").String(), options.Get("type").String(), yamlOf(without(options, "select", "type"))
+		}
+		c.addRow(values, r)
+	}
+}
+
+func (c *control) readFields(values url.Values) (radar.Value, error) {
+	var fields radar.Fields
+	for _, r := range c.rows(values) {
+		options, err := config.Settings(r["options"])
+		switch {
+		case r["name"] == "":
+			return radar.Value{}, radar.Say("Every field needs a name.", "每个字段都需要名称。").Err()
+		case !fields.Get(r["name"]).IsNull():
+			return radar.Value{}, radar.Say("Two fields are named %s; rename one.", "有两个字段都叫 %s，请给其中一个改名。", r["name"]).Err()
+		case err != nil:
+			return radar.Value{}, radar.Say("The options of %s are written like `required: true`, one a line.", "%s 的选项应每行一个，如 `required: true`。", r["name"]).Err()
+		}
+		own := put(put(nil, "select", radar.TextOrNull(r["select"])), "type", radar.TextOrNull(r["type"]))
+		if fields.Set(r["name"], radar.Object(merge(own, options))); r["type"] == "" && len(options) == 0 {
+			fields.Set(r["name"], radar.Text(r["select"]))
+		}
+	}
+	return objectOrNull(fields), nil
+}
+
+func (c *control) readRules(values url.Values) radar.Value {
+	var rules []radar.Value
+	for _, r := range c.rows(values) {
+		rules = append(rules, radar.Object(radar.Fields{{Name: "if", Value: radar.Text(r["if"])}, {Name: "level", Value: radar.Text(r["level"])}}))
+	}
+	return listOrNull(rules)
+}
+
+// readyRule is a condition that one button adds.
+type readyRule struct {
+	Name, condition string
+	Label           radar.Phrase
+}
+
+const priceBelow = `field == "price" && new < `
+
+var readyRules = []readyRule{
+	{"restock", "restock", radar.Say("Back in stock", "补货")},
+	{"lowest", priceBelow + "lowest(30)", radar.Say("Lowest in 30 days", "30 天最低价")},
+	{"top", "entered_top(10)", radar.Say("Entered the top 10", "进入前 10 名")},
+}
+
+// Meaning puts a condition into words, if it is one that a button adds.
+func (r row) Meaning() radar.Phrase {
+	for _, ready := range readyRules {
+		if ready.condition == r["if"] {
+			return ready.Label
+		}
+	}
+	if price, found := strings.CutPrefix(r["if"], priceBelow); found && strings.Trim(price, "0123456789.") == "" {
+		return radar.Say("Price below %s", "价格低于 %s", price)
+	}
+	return radar.Phrase{}
+}
+
+// takeReadyRules adds the condition whose button was pressed, and the one for a price that was typed.
+func (f *form) takeReadyRules(pressed string) {
+	when := f.Control("when")
+	var conditions []string
+	for _, ready := range readyRules {
+		if ready.Name == pressed {
+			conditions = append(conditions, ready.condition)
+		}
+	}
+	if typed := strings.TrimSpace(f.Values.Get("below")); typed != "" || pressed == "below" {
+		if price, ok := value.Number(width.Fold.String(typed), value.Locale{}); ok {
+			conditions = append(conditions, priceBelow+price.String())
+			f.Values.Del("below")
+		} else {
+			when.Problems = append(when.Problems, problem{Phrase: radar.Say("Type the price as a number, such as 1500.", "请用数字填写价格，如 1500。")})
+		}
+	}
+	for _, condition := range conditions {
+		if !slices.Contains(f.Values["when:if"], condition) {
+			when.addRow(f.Values, row{"if": condition, "level": "high"})
+			f.unfold("conditions")
+		}
+	}
+}

@@ -1,0 +1,242 @@
+package editor
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/history/backtest"
+	"plfm-radar/internal/manage/setup"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/ui"
+	"plfm-radar/internal/signal/describe"
+	"plfm-radar/internal/store"
+)
+
+// targetPage is the editor of one target.
+type targetPage struct {
+	*draft
+	// Choices are the ways to watch the page that was looked at.
+	Choices []way
+	Notes   []radar.Phrase
+	// Twin already watches the same address.
+	Twin    *config.Target
+	Preview *preview
+	Picker  *picker
+	// Picked is what came of a click in the picker. Outdated says that its frame no longer shows the page as it is.
+	Picked   *outcome
+	Outdated bool
+	// Unreachable is set if the page could not be fetched, which does not stand in the way of saving.
+	Unreachable bool
+
+	ed *editor
+	// settings are what the form holds, with stored secrets still concealed.
+	settings radar.Fields
+	// made is the id for a new target that names none.
+	made string
+}
+
+// Started reports whether there is more to show than the address.
+func (p *targetPage) Started() bool { return !p.New() || p.Values.Get("proposed") != "" }
+
+// Unsettled reports whether something other than the address is wrong, and so must be shown.
+func (p *targetPage) Unsettled() bool { return len(p.Mistakes()) > len(p.Control("url").Problems) }
+
+// NeedsMending leaves out a failed fetch.
+func (p *targetPage) NeedsMending() bool { return p.form.NeedsMending() && !p.Unreachable }
+
+// Redrawn reports whether the whole page is drawn again, so that mistakes show beside their controls and the preview need not list them.
+func (p *targetPage) Redrawn() bool {
+	return slices.Contains([]string{"", "save", "look"}, p.Values.Get("do"))
+}
+
+// showInterval says what an empty interval comes to.
+func (p *targetPage) showInterval(t *config.Target) {
+	if t != nil && t.Interval > 0 && t.Pace.Cron == nil && t.Pace.Adaptive == nil && p.Values.Get("interval") == "" {
+		p.Control("interval").Example = describe.Span(t.Interval)
+	}
+}
+
+func (ed *editor) showTarget(w http.ResponseWriter, r *http.Request) error {
+	d, err := ed.open(r, store.KindTarget, targetSections)
+	if err != nil {
+		return err
+	}
+	d.fill(d.concealed())
+	if d.New() {
+		d.Values.Set("url", r.FormValue("url"))
+		d.Values["group"] = r.Form["group"]
+	}
+	p := &targetPage{draft: d}
+	p.showInterval(ed.Plan().Target(r.PathValue("id")))
+	return ed.show(w, r, "edit-target", d, p)
+}
+
+func (ed *editor) postTarget(w http.ResponseWriter, r *http.Request) error {
+	d, err := ed.open(r, store.KindTarget, targetSections)
+	if err != nil {
+		return err
+	}
+	if pasted := addressesIn(d.Values.Get("url")); d.New() && len(pasted) > 1 {
+		return ed.manyWith(w, r, pasted)
+	} else if len(pasted) == 1 {
+		d.Values.Set("url", pasted[0])
+	}
+	p := &targetPage{draft: d, ed: ed}
+	action, argument, _ := strings.Cut(cmp.Or(d.Values.Get("do"), "save"), ":")
+	news, err := p.act(r.Context(), action, argument)
+	switch {
+	case err != nil:
+		return err
+	case action == "frame":
+		ed.sendFrame(w, r, p.Picker)
+		return nil
+	case news.IsZero():
+		return ed.show(w, r, "edit-target", d, p)
+	}
+	next := "/targets"
+	if id := p.id(r.Context()); ed.Plan().Target(id) != nil { // a search has a page for each term instead
+		next = ui.Path("/targets/%s", id)
+	}
+	if d.New() && len(ed.Plan().Channels) == 0 {
+		next, news = ui.Path("/new-channel?next=%s", next), radar.Say("%s Next, say where alerts should go.", "%s接下来，设置提醒发到哪里。", news)
+	}
+	ed.pages.Redirect(w, r, next, news)
+	return nil
+}
+
+// act does what a button asks for. It returns news once the target is saved.
+func (p *targetPage) act(ctx context.Context, action, argument string) (news radar.Phrase, err error) {
+	p.takeReadyRules(argument)
+	var ok bool
+	if p.settings, ok = p.read(); !ok {
+		return news, nil
+	}
+	if action == "look" || p.wantsProposal(action) {
+		if err := p.look(ctx); err != nil || p.Faulty() {
+			return news, err
+		}
+	}
+	if action == "choose" {
+		p.choose(ctx, argument)
+	}
+	if action == "drop" {
+		p.set(put(p.settings, "fields", objectOrNull(without(p.settings.Get("fields").Object(), argument))))
+	}
+	t, plan, err := p.compile(ctx)
+	if t == nil {
+		return news, err
+	}
+	switch action {
+	case "save":
+		return p.store(ctx, t)
+	case "backtest":
+		var runs []backtest.Options
+		for _, one := range plan.Named(p.id(ctx)) {
+			runs = append(runs, backtest.Options{Target: one.ID})
+		}
+		p.Outcome, err = p.ed.backtest(ctx, plan, runs...)
+		return news, err
+	case "picker", "frame":
+		p.Values.Set("picking", "true")
+	case "element", "value", "rows":
+		if p.pick(ctx, t, action, argument) {
+			t, _, err = p.compile(ctx)
+		}
+	}
+	if t != nil && err == nil {
+		p.describe(ctx, t)
+	}
+	return news, err
+}
+
+// compile returns the target as it would be saved; for a search, that of its first term.
+func (p *targetPage) compile(ctx context.Context) (*config.Target, *config.Plan, error) {
+	plan, err := p.ed.try(ctx, p.draft, p.settings, p.id(ctx))
+	if plan == nil {
+		return nil, nil, err
+	}
+	t := plan.Named(p.id(ctx))[0]
+	p.showInterval(t)
+	return t, plan, nil
+}
+
+// id is the target's own, or else one under which no history is kept.
+func (p *targetPage) id(ctx context.Context) string {
+	if id := cmp.Or(p.ID, p.settings.Get("id").String(), p.made); id != "" {
+		return id
+	}
+	used := p.ed.usedIDs(ctx)
+	p.made = p.ed.surveyor().FreeID(p.settings.Get("url").String(), used...)
+	if preset := p.settings.Get("preset").String(); preset != "" {
+		p.made = freeID(preset, p.made, func(id string) bool { return slices.Contains(used, id) })
+	}
+	return p.made
+}
+
+// usedIDs includes those of deleted targets, whose history a new one must not inherit by chance.
+func (ed *editor) usedIDs(ctx context.Context) []string {
+	statuses, _ := ed.Store.Statuses(ctx) // a fault of the database shows when the target is tried
+	return slices.Collect(maps.Keys(statuses))
+}
+
+func (p *targetPage) failed(err error) {
+	p.Unreachable = true
+	address := p.Control("url")
+	address.Problems = append(address.Problems, problem{Phrase: radar.Explain(err)})
+}
+
+func (p *targetPage) set(settings radar.Fields) {
+	p.settings, p.made = settings, ""
+	p.fill(settings)
+}
+
+// store saves the target; a new one after a second look, which finds what changes by itself.
+func (p *targetPage) store(ctx context.Context, t *config.Target) (radar.Phrase, error) {
+	news, settings := radar.Say("Saved.", "已保存。"), p.settings
+	if p.New() {
+		noise, remark := p.ed.quieten(ctx, t)
+		if lines := textsOf(noise.Get("ignore_lines")); lines != nil {
+			settings = extend(settings, "ignore_lines", slices.Concat(t.Rules.IgnoreLines, lines)...)
+		}
+		var err error
+		if settings, err = p.ed.ignoring(ctx, settings, t, textsOf(noise.Get("ignore_fields"))...); err != nil {
+			return radar.Phrase{}, err
+		}
+		news = radar.Say("Now watching %s.%s", "已开始监测 %s。%s", t.Name, remark)
+	}
+	warnings, saved, err := p.ed.save(ctx, p.draft, settings, p.id(ctx))
+	if !saved {
+		return radar.Phrase{}, err
+	}
+	return withWarnings(news, warnings), nil
+}
+
+// quieten returns the settings that ignore what differs between two looks, and a sentence that says so.
+func (ed *editor) quieten(ctx context.Context, t *config.Target) (radar.Fields, radar.Phrase) {
+	// Over a longer time, what differs may be news.
+	const apart = time.Minute
+	if t.Request.URL == "" {
+		return nil, radar.Phrase{}
+	}
+	page, err := ed.fetch(ctx, t.Request, apart)
+	if err != nil {
+		return nil, radar.Say(" It could not be read just now: %s.", "但目前无法读取：%s。", radar.Explain(err))
+	}
+	proposal := setup.Draft(t, page.doc)
+	noisy, err := ed.surveyor().Quieten(ctx, &proposal)
+	ignored := slices.Concat(noisy.Fields, noisy.Lines)
+	switch {
+	case err != nil:
+		return nil, radar.Say(" The second look, which finds counters and clocks, failed: %s.", "用于发现计数器和时钟的第二次抓取失败了：%s。", radar.Explain(err))
+	case len(ignored) == 0:
+		return nil, radar.Phrase{}
+	}
+	return proposal.Settings, radar.Say(" What differed between two looks is ignored, which its editor can undo: %s.",
+		"两次抓取之间不同的内容已忽略（可在编辑页撤销）：%s。", describe.Clip(strings.Join(ignored, ", "), 200))
+}

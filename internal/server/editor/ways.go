@@ -1,0 +1,124 @@
+package editor
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage/setup"
+	"plfm-radar/internal/radar"
+)
+
+// way is one of the proposals for the page that was looked at.
+type way struct {
+	Name   string
+	Why    radar.Phrase
+	Chosen bool
+}
+
+// wayName goes by what a proposal reads, since its place may differ in another fetch of the page.
+func wayName(p setup.Proposal) string {
+	sum := sha256.Sum256([]byte(without(p.Settings, "id", "name", "url").String()))
+	return hex.EncodeToString(sum[:8])
+}
+
+// readingKeys say how a reply is read, so a proposal replaces them all.
+var readingKeys = append([]string{"select", "preset"}, pickedKeys...)
+
+// wantsProposal reports whether a new target has an address that was not looked at, and no word from the user on how to read it.
+func (p *targetPage) wantsProposal(action string) bool {
+	proposed := p.Values.Get("proposed")
+	if !p.New() || proposed == sourceOf(p.settings) || !p.settings.Get("use").IsNull() {
+		return false
+	}
+	return len(without(p.settings, readingKeys...)) == len(p.settings) || proposed != "" && action == "preview"
+}
+
+// sourceOf says where a target reads from: its address, or else the preset that brings one.
+func sourceOf(settings radar.Fields) string {
+	return cmp.Or(settings.Get("url").String(), settings.Get("preset").String())
+}
+
+// look surveys the page. A new target takes the best proposal; a saved one is only offered them.
+func (p *targetPage) look(ctx context.Context) error {
+	address := p.settings.Get("url").String()
+	t, err := p.requestAt(ctx, address)
+	if t == nil {
+		return err
+	}
+	p.Values.Set("proposed", sourceOf(p.settings))
+	p.Values.Del("looked")
+	p.Values.Del("chosen")
+	page, err := p.ed.survey(ctx, t.Request, rand.Text())
+	if err != nil {
+		p.failed(err)
+		return ctx.Err()
+	}
+	p.Values.Set("looked", page.token)
+	p.Values.Set("looked_at", address)
+	if p.New() && p.settings.Get("use").IsNull() && address != "" {
+		p.choose(ctx, wayName(page.proposals[0]))
+	}
+	return nil
+}
+
+// requestAt compiles the target for an address without its selectors, so that wrong ones do not stand in the way of a look.
+func (p *targetPage) requestAt(ctx context.Context, address string) (*config.Target, error) {
+	request := put(without(p.settings, slices.Concat(pickedKeys, wholePageKeys, listKeys, []string{"when"})...), "url", radar.TextOrNull(address))
+	if p.New() && address != "" {
+		request = without(request, "preset") // it was proposed for an earlier address
+	}
+	plan, err := p.ed.try(ctx, p.draft, request, p.id(ctx))
+	if plan == nil {
+		return nil, err
+	}
+	return plan.Named(p.id(ctx))[0], nil
+}
+
+// looked returns the survey that the form was drawn from, and makes it again if it has expired or another node made it.
+// It is empty if there is none to be had; the preview then says what is wrong.
+func (p *targetPage) looked(ctx context.Context) reply {
+	token := p.Values.Get("looked")
+	page, found := p.ed.replies.named(token)
+	if found || token == "" {
+		return page
+	}
+	if t, _ := p.requestAt(ctx, p.Values.Get("looked_at")); t != nil {
+		page, _ = p.ed.survey(ctx, t.Request, token)
+	}
+	if page.proposals == nil {
+		p.Values.Del("looked")
+	}
+	return page
+}
+
+func (p *targetPage) choose(ctx context.Context, name string) {
+	proposals := p.looked(ctx).proposals
+	i := slices.IndexFunc(proposals, func(proposal setup.Proposal) bool { return wayName(proposal) == name })
+	if i < 0 {
+		p.Notes = append(p.Notes, pageChanged)
+		return
+	}
+	proposed := without(proposals[i].Settings, "id")
+	if !p.settings.Get("terms").IsNull() {
+		proposed = put(proposed, "url", p.settings.Get("url")) // the page that was looked at is one term's
+	} else if !p.New() {
+		proposed = config.Conceal(p.Kind, p.stored.Origin, proposed)
+	}
+	settings := without(p.settings, "url")
+	if name := settings.Get("name").String(); p.New() && name == p.Values.Get("named") {
+		settings = without(settings, "name")
+		p.Values.Set("named", proposed.Get("name").String())
+	}
+	if !p.replace(ctx, settings, proposed, slices.Concat(readingKeys, wholePageKeys)) {
+		return
+	}
+	p.Values.Set("proposed", sourceOf(proposed))
+	p.Values.Set("chosen", name)
+}
+
+var pageChanged = radar.Say("The page has changed since it was shown, so nothing was taken. Choose again.", "页面在显示之后发生了变化，本次选择没有生效，请重新选择。")

@@ -1,0 +1,68 @@
+// Package server joins all that the radar serves over HTTP behind one gate.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"plfm-radar/internal/engine"
+	"plfm-radar/internal/schedule/push"
+	"plfm-radar/internal/server/access"
+	"plfm-radar/internal/server/api"
+	"plfm-radar/internal/server/dashboard"
+	"plfm-radar/internal/server/editor"
+	"plfm-radar/internal/server/feeds"
+	"plfm-radar/internal/server/importing"
+	"plfm-radar/internal/server/metrics"
+	"plfm-radar/internal/server/ui"
+)
+
+// Options are what the pages say about this process.
+type Options = ui.Options
+
+// New returns the handler for everything that the radar serves.
+func New(ctx context.Context, e *engine.Engine, options Options) (http.Handler, error) {
+	gate, err := access.New(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	mux, err := routes(ctx, e, gate, options)
+	if err != nil {
+		return nil, err
+	}
+	return gate.Wrap(mux), nil
+}
+
+func routes(ctx context.Context, e *engine.Engine, gate *access.Gate, options Options) (*http.ServeMux, error) {
+	pages, err := ui.New(e, options)
+	if err != nil {
+		return nil, err
+	}
+	mux := http.NewServeMux()
+	mux.HandleFunc("/", pages.NotFound)
+	mux.HandleFunc(apiFallback, unknownRoute(mux, gate))
+	mux.HandleFunc("GET /static/", pages.Static)
+	mux.HandleFunc("POST /language", pages.SetLanguage)
+	mux.HandleFunc("GET /healthz", healthz(e))
+	mux.Handle(push.Pattern, e.Receiver())
+	feeds.Register(mux, e, gate)
+	metrics.Register(mux, e)
+	return mux, errors.Join(
+		dashboard.Register(ctx, mux, e, gate, pages),
+		editor.Register(mux, e, pages),
+		importing.Register(mux, e, pages),
+		api.Register(mux, e, gate, options.Version),
+	)
+}
+
+func healthz(e *engine.Engine) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		if err := e.Check(); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, "ok")
+	}
+}

@@ -1,0 +1,241 @@
+// Package judge gives every event a level, and the reason for it.
+package judge
+
+import (
+	"slices"
+	"time"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/diff"
+)
+
+// returnGrace is how soon an item must come back to be the list's flicker rather than news.
+const returnGrace = 24 * time.Hour
+
+// Conditions are what a target or a group says about levels.
+type Conditions struct {
+	AlertOn []Trigger
+	When    []Rule
+}
+
+// Rules are a target's own.
+type Rules struct {
+	Conditions
+	Shape         radar.Shape
+	Interval      time.Duration
+	QuietVersions bool
+	// Tolerance is nil unless a whole page may move by that many bits and stay low.
+	Tolerance *int
+}
+
+// Group is one audience's rules. Keywords may be nil.
+type Group struct {
+	Conditions
+	ID       string
+	Keywords *Keywords
+}
+
+// Past answers questions about what came before an event.
+type Past interface {
+	// Recent returns the last points of a series before a moment, oldest first.
+	Recent(item, field string, before time.Time, limit int) []radar.Point
+	// Curve returns the points that held between two moments.
+	Curve(item, field string, since, until time.Time) []radar.Point
+	// Baseline is the mean score of a group's recent items.
+	Baseline(group *Group) float64
+}
+
+// Scan judges the events of one scan.
+type Scan struct {
+	Rules  Rules
+	Groups []*Group
+	Past   Past
+	// Elapsed is the time since the target's previous good scan.
+	Elapsed time.Duration
+	// Faults collects the conditions that failed while running.
+	Faults []error
+
+	effort effort
+	last   plainRecord
+}
+
+// Judge returns each group's verdict, and gives the event the highest level and
+// score among them. Record holds the fields of the item or page that it is about.
+func (s *Scan) Judge(e *radar.Event, record radar.Fields) []radar.Verdict {
+	usual := s.byType(*e)
+	return s.settle(e, func(group *Group) (radar.Verdict, bool) {
+		if e.Type.IsHealth() {
+			return radar.Verdict{Level: radar.Normal, Reason: e.Reason}, true
+		}
+		v := s.byTriggers(*e, group, s.byKeywords(*e, record, group, usual))
+		return s.byRules(*e, record, group, v), true
+	})
+}
+
+// Quiet looks at a step of a quiet number. It makes an event only if the step
+// makes a `when` rule come true, or is far outside the number's usual ones.
+func (s *Scan) Quiet(step diff.Step, record radar.Fields, e radar.Event) (radar.Event, []radar.Verdict) {
+	if step.Old.IsNull() || step.New.IsNull() {
+		return e, nil
+	}
+	e.Type, e.Item, e.Field, e.Old, e.New, e.FieldType = radar.Modified, step.Item, step.Field, step.Old, step.New, radar.TypeNumber
+	if e.Item != "" {
+		e.Title, e.URL = record.Get(radar.FieldTitle).String(), record.Get(radar.FieldURL).String()
+	}
+	crossed := s.settle(&e, func(group *Group) (radar.Verdict, bool) { return s.byCrossing(e, record, group) })
+	if len(crossed) > 0 {
+		return e, crossed
+	}
+	if e.Reason = s.outlier(e); e.Reason.IsZero() {
+		return e, nil
+	}
+	e.Type = radar.Spike
+	verdicts := s.Judge(&e, record)
+	return e, verdicts
+}
+
+// Spread makes the event for a repost that brings its story to `spread` targets.
+// Reached holds, by id, the groups in which it does, each with its reason.
+func (s *Scan) Spread(repost radar.Event, record radar.Fields, reached map[string]radar.Phrase) (radar.Event, []radar.Verdict) {
+	e := radar.Event{
+		At: repost.At, Target: repost.Target, Type: radar.Spreading, Item: repost.Item, New: repost.New,
+		Title: repost.Title, URL: repost.URL, Story: repost.Story,
+	}
+	verdicts := s.settle(&e, func(group *Group) (radar.Verdict, bool) {
+		why, ok := reached[group.ID]
+		if !ok {
+			return radar.Verdict{}, false
+		}
+		v := radar.Verdict{Level: radar.Normal, Reason: why}
+		if word := group.Keywords.Excluded(record); word != "" {
+			v.Level, v.Reason = radar.Low, radar.Join(why, excludedBy(word))
+		}
+		return s.byRules(e, record, group, v), true
+	})
+	return e, verdicts
+}
+
+// settle gathers the verdicts of the groups that have one, and sums them up in the event.
+func (s *Scan) settle(e *radar.Event, verdict func(*Group) (radar.Verdict, bool)) []radar.Verdict {
+	var verdicts []radar.Verdict
+	for _, group := range s.Groups {
+		if v, ok := verdict(group); ok {
+			v.Group = group.ID
+			verdicts = append(verdicts, v)
+		}
+	}
+	e.Level, e.Score, e.Tags = 0, radar.Value{}, nil
+	for _, v := range verdicts {
+		best, scored := e.Score.Float()
+		score, ok := v.Score.Float()
+		higher := ok && (!scored || score > best)
+		if higher {
+			e.Score = v.Score
+		}
+		if v.Level > e.Level || v.Level == e.Level && higher {
+			e.Level, e.Reason = v.Level, v.Reason
+		}
+		for _, tag := range v.Tags {
+			if !slices.Contains(e.Tags, tag) {
+				e.Tags = append(e.Tags, tag)
+			}
+		}
+	}
+	return verdicts
+}
+
+// ruling is a verdict in the making.
+type ruling struct {
+	radar.Verdict
+	// noise stays low whatever keywords it holds.
+	noise bool
+	// routine is low only because rankings move all the time; asking for it with alert_on raises it.
+	routine bool
+}
+
+func rule(level radar.Level, reason radar.Phrase) ruling {
+	return ruling{Verdict: radar.Verdict{Level: level, Reason: reason}}
+}
+
+func noise(reason radar.Phrase) ruling {
+	r := rule(radar.Low, reason)
+	r.noise = true
+	return r
+}
+
+// byType gives the level that an event has when no group or rule says otherwise.
+func (s *Scan) byType(e radar.Event) ruling {
+	var r ruling
+	switch {
+	case e.Type.IsHealth():
+	case e.Type == radar.Spike:
+		r = rule(radar.Low, e.Reason)
+	case e.IsWholeItem():
+		r = s.itemRuling(e)
+	default:
+		r = s.fieldRuling(e)
+	}
+	r.Topic = e.Field
+	return r
+}
+
+func (s *Scan) itemRuling(e radar.Event) (r ruling) {
+	ranking := s.Rules.Shape.Kind == radar.KindRank
+	switch {
+	case e.Type == radar.Expired:
+		return noise(radar.Say("pushed out by newer items", "被新条目挤出列表"))
+	case e.Returned && s.Rules.Shape.Kind == radar.KindFeed:
+		return noise(radar.Say("returned to the feed", "重新出现在订阅源中"))
+	case e.Returned && e.Away < returnGrace:
+		return noise(radar.Say("returned within 24 hours", "24 小时内再次出现"))
+	case e.Type == radar.Removed && ranking:
+		r = rule(radar.Low, radar.Say("left the ranking", "跌出榜单"))
+	case e.Type == radar.Removed:
+		r = rule(radar.Normal, radar.Say("withdrawn from the list", "已从列表撤下"))
+	case ranking:
+		r = rule(radar.Low, radar.Say("entered the ranking", "新上榜"))
+	case e.Returned:
+		r = rule(radar.Normal, radar.Say("back on the list", "重新出现"))
+	default:
+		r = rule(radar.Normal, radar.Say("new item", "新条目"))
+	}
+	r.routine = ranking
+	return r
+}
+
+func (s *Scan) fieldRuling(e radar.Event) ruling {
+	if r, ok := priceRuling(e); ok {
+		return r
+	}
+	switch {
+	case isRestock(e):
+		return rule(radar.Normal, radar.Say("back in stock", "补货了"))
+	case e.FieldType == radar.TypeStock && e.New.Equal(radar.Bool(false)):
+		return rule(radar.Normal, radar.Say("sold out", "已售罄"))
+	case e.Type == radar.Added:
+		return rule(radar.Normal, radar.Say("the field appeared", "出现了新字段"))
+	case e.Type == radar.Removed:
+		return rule(radar.Normal, radar.Say("the field vanished", "字段消失了"))
+	case e.Distance != nil && s.Rules.Tolerance != nil && *e.Distance <= *s.Rules.Tolerance:
+		return noise(radar.Say("%d bits from the last reported text, within the tolerance of %d", "与上次报告的文本相差 %d 位，在容差 %d 以内", *e.Distance, *s.Rules.Tolerance))
+	case (s.Rules.QuietVersions || !named(e, s.Rules.Shape)) && onlyVersionMoved(e.Old, e.New):
+		return noise(radar.Say("only a version number moved", "只有版本号变了"))
+	}
+	if reason := s.outlier(e); !reason.IsZero() {
+		return rule(radar.High, reason)
+	}
+	if e.Noisy {
+		return noise(radar.Say("this changes on nearly every scan, so it is taken for noise (`learn_noise: false` undoes that)",
+			"几乎每次扫描都在变，已视为噪声（设置 `learn_noise: false` 可恢复）"))
+	}
+	return rule(radar.Normal, radar.Say("the value changed", "内容有变化"))
+}
+
+// named reports whether the event's field, or the one that it lies in, was written by the user.
+func named(e radar.Event, shape radar.Shape) bool {
+	traits := shape.Fields
+	if e.Item != "" {
+		traits = shape.ItemFields
+	}
+	return traits[diff.TopField(e.Field)].Named
+}
