@@ -12,7 +12,7 @@ import (
 
 // fetch gets the target's reply, and any further pages of it.
 func (r *run) fetch(ctx context.Context) (reply fetch.Reply, err error) {
-	defer func() { r.at = r.now() }()
+	defer func() { r.at = r.moment() }()
 	turn := fetch.Turn{Shared: r.Target.Shared, LastScan: r.status.ScannedAt}
 	if r.Target.ObeyRobots {
 		if err := r.obeyRobots(ctx, r.Target.Request); err != nil {

@@ -72,7 +72,18 @@ func (s *Scanner) begin(ctx context.Context, job Job) (*run, error) {
 		err = fmt.Errorf("target %q is not in the database", job.Target.ID)
 	}
 	now := s.now()
-	return &run{Scanner: s, Job: job, started: now, at: now, status: status, before: status}, err
+	r := &run{Scanner: s, Job: job, started: now, status: status, before: status}
+	r.at = r.moment()
+	return r, err
+}
+
+// moment is the time to record the scan at. Points are kept by their moment, so two scans never share one.
+func (r *run) moment() time.Time {
+	now := r.now()
+	if ahead := r.before.ScannedAt.Sub(now); ahead >= 0 && ahead < time.Second {
+		return now.Add(ahead + time.Millisecond)
+	}
+	return now
 }
 
 // now is the clock as the database keeps it.

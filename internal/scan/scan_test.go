@@ -319,3 +319,14 @@ func TestTheBaselineFollowsEditedKeywords(t *testing.T) {
 		r.expect("n", rows("融资四", "融资三", "融资一", "融资二"), "normal added 融资四")
 	})
 }
+
+func TestScansWithinOneMillisecondEachKeepTheirPoint(t *testing.T) {
+	r := newRig(t, shop)
+	for _, price := range []string{"60", "52", "45"} {
+		r.now = r.now.Add(-time.Minute) // so that the rig's clock stands still
+		r.scan("p", "<b>$"+price+"</b>")
+	}
+	if points := count(r, r.Store.Points); points != 3 {
+		t.Errorf("three prices left %d points", points)
+	}
+}
