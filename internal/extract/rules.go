@@ -10,7 +10,7 @@ import (
 )
 
 // Version is raised whenever the same reply and rules could give another snapshot.
-const Version = 2
+const Version = 3
 
 // Rules are a target's extraction settings, as the user wrote them.
 type Rules struct {
