@@ -17,9 +17,12 @@ func OpenLater(ctx context.Context, database, migration string) (*Store, error) 
 	return open(ctx, database, append(scripts, migration))
 }
 
-// ForgetOutlines makes every other event one that format 1 stored.
-func (tx Tx) ForgetOutlines(ctx context.Context) error {
-	return tx.run(ctx, `UPDATE verdicts SET outline = NULL WHERE event_id % 2 = 0`)
+// RefillOutlines makes every other event one that format 1 stored, and migrates it.
+func (tx Tx) RefillOutlines(ctx context.Context) error {
+	if err := tx.run(ctx, `UPDATE verdicts SET outline = NULL WHERE event_id % 2 = 0`); err != nil {
+		return err
+	}
+	return fillOutlines(ctx, tx)
 }
 
 // WalkAtMost lets a few rows stand for many, on an engine that walks the nearest before it asks its index.

@@ -16,6 +16,12 @@ import (
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
+// migrationStep is a part of a migration that SQL cannot say.
+type migrationStep func(context.Context, Tx) error
+
+// migrationSteps are run after the script of their format.
+var migrationSteps = map[int][]migrationStep{3: format3}
+
 // migrations returns the scripts in order. The files are numbered from 0001 without gaps, so a script's place is its format.
 func migrations() (scripts []string, err error) {
 	files, err := migrationFiles.ReadDir("migrations")
@@ -107,8 +113,16 @@ func (d dialect) provider(db *sql.DB, scripts []string) (*goose.Provider, error)
 	var options []goose.ProviderOption
 	for i, script := range scripts {
 		up := func(ctx context.Context, tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, d.types.Replace(script))
-			return err
+			if _, err := tx.ExecContext(ctx, d.types.Replace(script)); err != nil {
+				return err
+			}
+			queries := Tx{Reader{&statements{prepare: tx.PrepareContext}}}
+			for _, step := range migrationSteps[i+1] {
+				if err := step(ctx, queries); err != nil {
+					return err
+				}
+			}
+			return nil
 		}
 		options = append(options, goose.WithGoMigrations(goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: up}, nil)))
 	}

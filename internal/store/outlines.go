@@ -101,10 +101,7 @@ func (r Reader) Outlines(ctx context.Context, group string, events EventRange, v
 			list(group, after, events.Last, size), func(o *Outline) []any { return list(&o.ID, column[string](o.read)) },
 			func(o Outline) error { page = append(page, o); return nil })
 		if err == nil {
-			err = r.outlineOld(ctx, group, page)
-		}
-		if err == nil {
-			err = visit(slices.DeleteFunc(slices.Clone(page), Outline.isMissing))
+			err = visit(slices.Clone(page))
 		}
 		if err != nil || len(page) < size {
 			return err
@@ -112,34 +109,12 @@ func (r Reader) Outlines(ctx context.Context, group string, events EventRange, v
 	}
 }
 
-func (o Outline) isMissing() bool { return o.Type == "" }
-
-// outlineOld fills in the outlines that format 1 did not store. That of an event deleted meanwhile stays missing.
-func (r Reader) outlineOld(ctx context.Context, group string, page []Outline) error {
-	var ids []int64
-	places := map[int64]int{}
-	for i, o := range page {
-		if o.isMissing() {
-			ids, places[o.ID] = append(ids, o.ID), i
-		}
-	}
-	return r.judged(ctx, group, ids, func(target int64, e radar.Event) {
-		page[places[e.ID]] = outlineOf(target, &e, radar.Verdict{Level: e.Level, Score: e.Score, Tags: e.Tags})
-	})
-}
-
 // GroupEvents streams the events with some ids as a group sees them, in any order.
 func (r Reader) GroupEvents(ctx context.Context, group string, ids []int64, visit func(radar.Event)) error {
-	return r.judged(ctx, group, ids, func(_ int64, e radar.Event) { visit(e) })
-}
-
-func (r Reader) judged(ctx context.Context, group string, ids []int64, visit func(target int64, e radar.Event)) error {
-	var target int64
 	for some := range slices.Chunk(ids, keysAtOnce) {
 		c := conditions{args: list(group)}
-		query := selectJudged + `, e.target_id` + fromEvents + joinVerdicts + ` WHERE v.group_name = $1 AND v.event_id IN ` + c.set(some)
-		err := stream(ctx, r.statements, query, c.args, func(j *Judged) []any { return append(judgedColumns(j), &target) },
-			func(j Judged) error { visit(target, j.Event); return nil })
+		query := selectJudged + fromEvents + joinVerdicts + ` WHERE v.group_name = $1 AND v.event_id IN ` + c.set(some)
+		err := stream(ctx, r.statements, query, c.args, judgedColumns, func(j Judged) error { visit(j.Event); return nil })
 		if err != nil {
 			return err
 		}

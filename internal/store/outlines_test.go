@@ -20,7 +20,7 @@ func outlines(t *testing.T, s *store.Store, events store.EventRange) (all []stor
 	return all
 }
 
-func TestOutlinesAreTheSameWhetherStoredOrNot(t *testing.T) {
+func TestOutlinesAreTheSameWhetherStoredOrMigrated(t *testing.T) {
 	const events = 510 // more than a page
 	price := radar.Event{Type: radar.Modified, Field: "price", FieldType: radar.TypePrice, Currency: "CNY", Last: radar.NumberLiteral("19.9"), New: radar.Int(0)}
 	otherPrice, firstPrice := price, price
@@ -53,7 +53,7 @@ func TestOutlinesAreTheSameWhetherStoredOrNot(t *testing.T) {
 		if stored[1].Price.Series == step.Series || stored[1].Price.To.IsNull() || !stored[2].Price.To.IsNull() || stored[4].Repost {
 			t.Errorf("got %+v", stored[:5])
 		}
-		commit(t, s, func(ctx context.Context, tx store.Tx) error { return tx.ForgetOutlines(ctx) })
+		commit(t, s, func(ctx context.Context, tx store.Tx) error { return tx.RefillOutlines(ctx) })
 		if d := cmp.Diff(stored[1:], outlines(t, s, store.EventRange{After: 1, Last: events - 1})); d != "" {
 			t.Error(d)
 		}

@@ -1,0 +1,4 @@
+-- The steps that SQL cannot take follow in format3.go.
+
+-- The one feed that a token opens, such as targets/kettle. Empty for a token that opens them all.
+ALTER TABLE tokens ADD COLUMN feed TEXT NOT NULL DEFAULT '';
