@@ -28,6 +28,9 @@ type app struct {
 	running bool
 }
 
+// operator is whoever runs a command.
+var operator = radar.User{Via: radar.ViaCommand}
+
 // Main runs one command and returns its exit status.
 func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

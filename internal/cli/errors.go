@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 )
 
@@ -47,10 +48,19 @@ func (a *app) fail(command *cobra.Command, err error) int {
 	if !a.running {
 		a.err.line(dim(a.say("See `%s --help`.", "详见 `%s --help`。", command.CommandPath())))
 	}
-	if _, misused := errors.AsType[usageError](err); misused || !a.running {
+	if isMisuse(err) || !a.running {
 		return exitUsage
 	}
 	return exitFailed
+}
+
+func isMisuse(err error) bool {
+	switch manage.ReasonOf(err) {
+	case manage.Invalid, manage.Missing, manage.Taken, manage.InFile:
+		return true
+	default:
+		return errors.As(err, new(usageError))
+	}
 }
 
 // explain translates the phrase inside an error, and keeps what was wrapped around it.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -10,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"plfm-radar/internal/engine"
-	"plfm-radar/internal/server/access"
+	"plfm-radar/internal/manage"
+	"plfm-radar/internal/store"
 )
 
 func (a *app) tokenCommand() *cobra.Command {
@@ -34,14 +34,12 @@ func (a *app) createTokenCommand() *cobra.Command {
 		Args:    takes(1, 1),
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
 			words := reader(e.Plan())
-			scope, advice := access.ScopeAPI, words.Say("Send it as `Authorization: Bearer TOKEN`.", "请通过 `Authorization: Bearer TOKEN` 使用。")
+			scope, advice := manage.ScopeAPI, words.Say("Send it as `Authorization: Bearer TOKEN`.", "请通过 `Authorization: Bearer TOKEN` 使用。")
 			if feed {
-				scope, advice = access.ScopeFeed, words.Say("Add it to a feed's address: /feeds/all?token=TOKEN.", "请加在订阅地址之后：/feeds/all?token=TOKEN。")
+				scope, advice = manage.ScopeFeed, words.Say("Add it to a feed's address: /feeds/all?token=TOKEN.", "请加在订阅地址之后：/feeds/all?token=TOKEN。")
 			}
-			token, err := access.NewKeyring(e.Store).CreateToken(ctx, args[0], scope)
-			if errors.Is(err, access.ErrTokenName) {
-				return usageError{err}
-			} else if err != nil {
+			token, err := manage.New(e).CreateToken(ctx, operator, store.Token{Name: args[0], Scope: scope})
+			if err != nil {
 				return err
 			}
 			fmt.Fprintln(a.out, token.Reveal())
@@ -54,7 +52,7 @@ func (a *app) createTokenCommand() *cobra.Command {
 }
 
 func (a *app) listTokens(ctx context.Context, e *engine.Engine, _ []string) error {
-	tokens, err := access.NewKeyring(e.Store).Tokens(ctx)
+	tokens, err := manage.New(e).Tokens(ctx, operator)
 	if err != nil {
 		return err
 	}
@@ -78,7 +76,7 @@ func (a *app) revokeToken(ctx context.Context, e *engine.Engine, args []string) 
 	if err != nil {
 		return usage("a token's ID is the number that `radar token list` shows", "令牌的 ID 是 `radar token list` 显示的数字")
 	}
-	if err := access.NewKeyring(e.Store).Revoke(ctx, id); errors.Is(err, access.ErrNoToken) {
+	if err := manage.New(e).RevokeToken(ctx, operator, id); manage.ReasonOf(err) == manage.Missing {
 		return usage("no token %d; `radar token list` shows them", "没有令牌 %d；可用 `radar token list` 查看", id)
 	} else if err != nil {
 		return err

@@ -1,4 +1,4 @@
-// Package access decides who may reach what: it stands before every route, and keeps the logins and tokens.
+// Package access decides who may reach what: it stands before every route, and checks the logins and tokens.
 package access
 
 import (
@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
 )
 
 // Policy is the Content-Security-Policy of every reply whose handler sets no other.
@@ -23,7 +25,7 @@ const recheck = 30 * time.Second
 
 // Gate guards the routes of one engine.
 type Gate struct {
-	Keyring
+	store  *store.Store
 	engine *engine.Engine
 	// key is the installation's own, and the same on every node.
 	key     radar.Secret
@@ -38,7 +40,7 @@ func New(ctx context.Context, e *engine.Engine) (*Gate, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Gate{Keyring: Keyring{e.Store}, engine: e, key: key, now: time.Now}
+	g := &Gate{store: e.Store, engine: e, key: key, now: time.Now}
 	if public := g.public(); !g.HasPassword() && public.Host != "" && !isLocalName(public.Hostname()) {
 		e.Log.Warn("public_url is set and password is not; set one before a proxy opens the dashboard to other machines")
 	}
@@ -90,7 +92,7 @@ func (g *Gate) Wrap(next http.Handler) http.Handler {
 			r = r.WithContext(ctx)
 		}
 		if g.limitBody(w, r) {
-			next.ServeHTTP(w, r)
+			next.ServeHTTP(w, withUser(r))
 		}
 	})
 }
@@ -113,7 +115,7 @@ func (g *Gate) forbids(r *http.Request, public *url.URL, open bool) radar.Phrase
 // admits reports whether a request carries an API token or a login.
 func (g *Gate) admits(r *http.Request) (bool, error) {
 	if token, given := bearer(r); given {
-		return g.opens(r.Context(), token, ScopeAPI)
+		return g.opens(r.Context(), token, manage.ScopeAPI)
 	}
 	return g.hasSession(r)
 }

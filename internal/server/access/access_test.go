@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/manage"
 )
 
 func TestWithoutPasswordOnlyThisMachineGetsIn(t *testing.T) {
@@ -25,9 +26,9 @@ func TestWithoutPasswordOnlyThisMachineGetsIn(t *testing.T) {
 	}
 	for _, proxied := range []string{"Host: radar.example", "X-Forwarded-For: 203.0.113.9", "X-Forwarded-For: 127.0.0.1", "Forwarded: for=203.0.113.9", "X-Real-IP: 203.0.113.9"} {
 		r.expect(403, "GET /", proxied)
-		r.expect(403, "GET /api/v1/events", proxied, "Authorization: Bearer "+r.token(ScopeAPI))
+		r.expect(403, "GET /api/v1/events", proxied, "Authorization: Bearer "+r.token(manage.ScopeAPI))
 		r.expect(401, "GET /feeds/all", proxied)
-		r.expect(200, "GET /feeds/all?token="+r.token(ScopeFeed), proxied)
+		r.expect(200, "GET /feeds/all?token="+r.token(manage.ScopeFeed), proxied)
 		r.expect(200, "POST /push/builds", proxied)
 	}
 	old := request("GET /")

@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/manage"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/enginetest"
 )
 
@@ -90,9 +93,9 @@ func (r *rig) logIn() string {
 	return "Cookie: " + strings.Join(pairs, "; ")
 }
 
-func (r *rig) token(scope Scope) string {
+func (r *rig) token(scope store.Scope) string {
 	r.t.Helper()
-	token, err := r.CreateToken(r.t.Context(), "for "+string(scope), scope)
+	token, err := manage.New(r.engine).CreateToken(r.t.Context(), radar.User{}, store.Token{Name: "for " + string(scope), Scope: scope})
 	if err != nil {
 		r.t.Fatal(err)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar/panics"
 	"plfm-radar/internal/server/access"
 )
@@ -23,8 +24,9 @@ const (
 
 type server struct {
 	*engine.Engine
-	gate *access.Gate
-	api  huma.API
+	manage manage.Manager
+	gate   *access.Gate
+	api    huma.API
 }
 
 // Register adds the API's routes to mux, which the caller wraps in the gate.
@@ -34,7 +36,7 @@ func Register(mux *http.ServeMux, e *engine.Engine, gate *access.Gate, version s
 		return err
 	}
 	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshal}
-	s := &server{Engine: e, gate: gate, api: humago.New(mux, huma.Config{
+	s := &server{Engine: e, manage: manage.New(e), gate: gate, api: humago.New(mux, huma.Config{
 		OpenAPI: document, Formats: map[string]huma.Format{mediaJSON: format, "json": format},
 		// A misspelt filter would otherwise select everything.
 		RejectUnknownQueryParameters: true,

@@ -9,26 +9,33 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
 	"plfm-radar/internal/scan"
-	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
 )
 
 var statuses = map[error]int{
-	config.ErrNotFound:   http.StatusNotFound,
-	config.ErrExists:     http.StatusConflict,
-	config.ErrReadOnly:   http.StatusConflict,
-	config.ErrStale:      http.StatusPreconditionFailed,
-	store.ErrConflict:    http.StatusConflict,
-	scan.ErrNotBroken:    http.StatusConflict,
-	scan.ErrNoBaseline:   http.StatusConflict,
-	setup.ErrInFile:      http.StatusConflict,
-	access.ErrNoToken:    http.StatusNotFound,
-	access.ErrTokenName:  http.StatusUnprocessableEntity,
-	access.ErrTokenScope: http.StatusUnprocessableEntity,
+	config.ErrNotFound: http.StatusNotFound,
+	config.ErrExists:   http.StatusConflict,
+	config.ErrReadOnly: http.StatusConflict,
+	config.ErrStale:    http.StatusPreconditionFailed,
+	store.ErrConflict:  http.StatusConflict,
+	scan.ErrNotBroken:  http.StatusConflict,
+	scan.ErrNoBaseline: http.StatusConflict,
+	setup.ErrInFile:    http.StatusConflict,
+}
+
+var refusals = map[manage.Reason]int{
+	manage.Invalid:     http.StatusUnprocessableEntity,
+	manage.Missing:     http.StatusNotFound,
+	manage.Taken:       http.StatusConflict,
+	manage.InFile:      http.StatusConflict,
+	manage.Stale:       http.StatusPreconditionFailed,
+	manage.Unfit:       http.StatusConflict,
+	manage.Unreachable: http.StatusBadGateway,
 }
 
 // problem turns an error into problem details (RFC 9457). One that is not the caller's doing goes to the log alone.
@@ -41,6 +48,9 @@ func (s *server) problem(ctx context.Context, operation string, err error) error
 	}
 	if panics.Caught(err) { // it has been logged, and is worded for people
 		return s.explain(http.StatusInternalServerError, err)
+	}
+	if status, known := refusals[manage.ReasonOf(err)]; known {
+		return s.explain(status, err)
 	}
 	for known, status := range statuses {
 		if errors.Is(err, known) {

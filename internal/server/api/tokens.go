@@ -6,11 +6,12 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"
+	"plfm-radar/internal/store"
 )
 
 type tokenRequest struct {
-	Name  string       `json:"name"`
-	Scope access.Scope `json:"scope,omitempty" enum:"api,feed" default:"api"`
+	Name  string      `json:"name"`
+	Scope store.Scope `json:"scope,omitempty" enum:"api,feed" default:"api"`
 }
 
 type newToken struct {
@@ -19,16 +20,16 @@ type newToken struct {
 
 func (s *server) tokenRoutes() {
 	answer(s, route("GET /tokens", "list-tokens", "List the tokens in force"), func(ctx context.Context, _ *struct{}) (page[record[tokenShape]], error) {
-		tokens, err := s.gate.Tokens(ctx)
-		return whole[tokenShape](tokens, func(t access.Token) radar.Fields {
+		tokens, err := s.manage.Tokens(ctx, access.User(ctx))
+		return whole[tokenShape](tokens, func(t store.Token) radar.Fields {
 			return radar.Fields{{Name: "id", Value: radar.Int(t.ID)}, text("name", t.Name), text("scope", t.Scope), moment("created_at", t.CreatedAt)}
 		}), err
 	})
 	answer(s, answering(http.StatusCreated, route("POST /tokens", "create-token", "Create a token")), func(ctx context.Context, in *struct{ Body tokenRequest }) (newToken, error) {
-		token, err := s.gate.CreateToken(ctx, in.Body.Name, in.Body.Scope)
+		token, err := s.manage.CreateToken(ctx, access.User(ctx), store.Token{Name: in.Body.Name, Scope: in.Body.Scope})
 		return newToken{token.Reveal()}, err
 	})
 	perform(s, route("DELETE /tokens/{id}", "revoke-token", "Revoke a token"), func(ctx context.Context, in *Numbered) error {
-		return s.gate.Revoke(ctx, in.ID)
+		return s.manage.RevokeToken(ctx, access.User(ctx), in.ID)
 	})
 }

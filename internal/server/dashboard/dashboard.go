@@ -8,6 +8,7 @@ import (
 
 	"plfm-radar/internal/alert/feedback"
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/server/ui"
 )
@@ -18,9 +19,10 @@ var files embed.FS
 // dashboard is what every page draws on.
 type dashboard struct {
 	*engine.Engine
-	pages *ui.Pages
-	gate  *access.Gate
-	links feedback.Signer
+	manage manage.Manager
+	pages  *ui.Pages
+	gate   *access.Gate
+	links  feedback.Signer
 }
 
 // Register adds the dashboard's pages to mux.
@@ -29,7 +31,7 @@ func Register(ctx context.Context, mux *http.ServeMux, e *engine.Engine, gate *a
 	if err != nil {
 		return err
 	}
-	d := &dashboard{e, pages, gate, links}
+	d := &dashboard{e, manage.New(e), pages, gate, links}
 	for pattern, serve := range map[string]func(*visit) error{
 		"GET /{$}":                         (*visit).home,
 		"GET /pulse":                       (*visit).pulse,

@@ -1,16 +1,16 @@
 package dashboard
 
 import (
-	"errors"
 	"net/http"
 
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/server/ui"
+	"plfm-radar/internal/store"
 )
 
 type tokensPage struct {
-	Tokens      []access.Token
+	Tokens      []store.Token
 	Name, Scope string
 	// Target or Group is the one whose feed the reader came for.
 	Target, Group string
@@ -30,7 +30,7 @@ func (v *visit) tokens() error {
 
 func (v *visit) showTokens(status int, page tokensPage) (err error) {
 	page.HasPassword = v.gate.HasPassword()
-	if page.Tokens, err = v.gate.Tokens(v.ctx); err == nil {
+	if page.Tokens, err = v.manage.Tokens(v.ctx, v.user()); err == nil {
 		v.pages.Render(v.w, v.r, status, "tokens", page)
 	}
 	return err
@@ -38,8 +38,8 @@ func (v *visit) showTokens(status int, page tokensPage) (err error) {
 
 func (v *visit) createToken() error {
 	typed := tokensPage{Name: v.param("name"), Scope: v.param("scope"), Target: v.param("target"), Group: v.param("group")}
-	token, err := v.gate.CreateToken(v.ctx, typed.Name, access.Scope(typed.Scope))
-	if errors.Is(err, access.ErrTokenName) || errors.Is(err, access.ErrTokenScope) {
+	token, err := v.manage.CreateToken(v.ctx, v.user(), store.Token{Name: typed.Name, Scope: store.Scope(typed.Scope)})
+	if manage.ReasonOf(err) == manage.Invalid {
 		typed.Problem = radar.Explain(err)
 		return v.showTokens(http.StatusUnprocessableEntity, typed)
 	} else if err != nil {
@@ -47,7 +47,7 @@ func (v *visit) createToken() error {
 	}
 	page, base := tokensPage{Made: token.Reveal(), Scope: typed.Scope}, v.gate.Base(v.r)
 	page.Use = base + feedPath(typed.Target, typed.Group) + ui.Path("?token=%s", page.Made)
-	if access.Scope(typed.Scope) == access.ScopeAPI {
+	if store.Scope(typed.Scope) == manage.ScopeAPI {
 		page.Use = `curl -H "Authorization: Bearer ` + page.Made + `" ` + base + "/api/v1/events"
 	}
 	return v.showTokens(http.StatusOK, page)
@@ -74,8 +74,8 @@ func (v *visit) feedLink(target, group string) string {
 }
 
 func (v *visit) revokeToken() error {
-	switch err := v.gate.Revoke(v.ctx, number(v.r.PathValue("id"))); {
-	case errors.Is(err, access.ErrNoToken):
+	switch err := v.manage.RevokeToken(v.ctx, v.user(), number(v.r.PathValue("id"))); {
+	case manage.ReasonOf(err) == manage.Missing:
 		v.pages.Refuse(v.w, v.r, "/tokens", radar.Explain(err))
 	case err != nil:
 		return err

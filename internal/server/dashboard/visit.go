@@ -13,6 +13,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/server/ui"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
@@ -101,6 +102,8 @@ func (v *visit) refuse(fallback string, message radar.Phrase) error {
 func (v *visit) write(change func(context.Context, store.Tx) error) error {
 	return v.Store.Write(v.ctx, change)
 }
+
+func (v *visit) user() radar.User { return access.User(v.ctx) }
 
 func (v *visit) param(name string) string { return strings.TrimSpace(v.r.Form.Get(name)) }
 

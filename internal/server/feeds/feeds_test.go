@@ -12,6 +12,7 @@ import (
 	parser "github.com/mmcdole/gofeed/atom"
 
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
@@ -141,7 +142,7 @@ func TestFetchedTextStaysText(t *testing.T) {
 func TestWithAPasswordFeedsNeedTheirToken(t *testing.T) {
 	r := newRig(t, plan+"password: tulip ladder\npublic_url: https://radar.example/r")
 	r.record(cheaper)
-	token, err := r.gate.CreateToken(t.Context(), "reader", access.ScopeFeed)
+	token, err := manage.New(r.Engine).CreateToken(t.Context(), radar.User{}, store.Token{Name: "reader", Scope: manage.ScopeFeed})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,24 @@
+package manage
+
+import (
+	"strings"
+	"testing"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/enginetest"
+)
+
+var owner = radar.User{Via: radar.ViaPages}
+
+func TestBadTokensAreNotMade(t *testing.T) {
+	m := New(enginetest.Open(t, ""))
+	for _, token := range []store.Token{
+		{Name: "", Scope: ScopeAPI}, {Name: " ", Scope: ScopeAPI}, {Name: "two\nlines", Scope: ScopeAPI},
+		{Name: strings.Repeat("名", maxTokenName+1), Scope: ScopeAPI}, {Name: "mine", Scope: "admin"},
+	} {
+		if _, err := m.CreateToken(t.Context(), owner, token); ReasonOf(err) != Invalid {
+			t.Errorf("%v: %v", token, err)
+		}
+	}
+}
