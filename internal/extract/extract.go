@@ -35,7 +35,7 @@ func (x *Extractor) Shape() radar.Shape { return x.shape }
 // Extract reads one reply. Relative dates count back from now. The items of
 // further pages follow those of the first; other fields come from the first alone.
 func (x *Extractor) Extract(doc radar.Document, now time.Time, more ...radar.Document) Result {
-	unreadable := func(err error) Result { return Result{Defect: radar.Explain(err), Unreadable: true} }
+	unreadable := func(err error) Result { return Result{Defect: Unreadable(radar.Explain(err)), Unreadable: true} }
 	result, err := inTime(x.deadline, func(b *budget) Result {
 		result, err := x.extract(x.newReply(doc, b), now, more)
 		if err != nil {
@@ -148,7 +148,7 @@ func (rd *reading) list(rules *itemRules, in scope) (Result, error) {
 }
 
 // fieldDefect judges the fields of the reply as a whole.
-func (rd *reading) fieldDefect(l *layout, s radar.Snapshot) radar.Phrase {
+func (rd *reading) fieldDefect(l *layout, s radar.Snapshot) Defect {
 	found := len(s.Items) > 0
 	var missing []string
 	// Until the loop below, warnings are about text that did match.
@@ -167,6 +167,7 @@ func (rd *reading) fieldDefect(l *layout, s radar.Snapshot) radar.Phrase {
 		}
 	}
 	var defect radar.Phrase
+	code := "no_fields"
 	switch {
 	case !found && l.product && !l.fields[l.index(radar.FieldPrice)].Named:
 		defect = radar.Say("no price or stock state was found; give the price's selector as `fields.price`",
@@ -174,9 +175,10 @@ func (rd *reading) fieldDefect(l *layout, s radar.Snapshot) radar.Phrase {
 	case !found:
 		defect = radar.Say("none of the fields (%s) was found", "未找到任何字段（%s）", strings.Join(unfound, ", "))
 	case len(missing) > 0:
+		code = "missing_fields:" + strings.Join(missing, ",")
 		defect = radar.Say("a required field is missing: %s", "缺少必填字段：%s", strings.Join(missing, ", "))
 	default:
-		return defect
+		return Defect{}
 	}
-	return radar.Join(defect, misread, radar.Say("the reply is %s", "响应是%s", rd.reply.describe()))
+	return Defect{code, radar.Join(defect, misread, radar.Say("the reply is %s", "响应是%s", rd.reply.describe()))}
 }

@@ -136,31 +136,37 @@ func (rules *itemRules) derive(fields *radar.Fields, position int) {
 }
 
 // itemDefect judges the rows; lacking counts, for each field, the rows without it.
-func (rd *reading) itemDefect(rules *itemRules, count, usable int, lacking []int) radar.Phrase {
-	var defect radar.Phrase
+func (rd *reading) itemDefect(rules *itemRules, count, usable int, lacking []int) Defect {
+	var defect Defect
 	for i, f := range rules.fields {
 		if count > 0 && lacking[i] == count {
 			rd.warnUnmatched(f)
 		}
 		if count > 0 && f.required && 2*lacking[i] >= count && defect.IsZero() {
-			defect = radar.Say("the required field %q is missing from %d of %d rows", "必填字段 %[1]q 在 %[3]d 行中有 %[2]d 行缺失", f.name, lacking[i], count)
+			defect.Code = "rows_lack:" + f.name
+			defect.Phrase = radar.Say("the required field %q is missing from %d of %d rows", "必填字段 %[1]q 在 %[3]d 行中有 %[2]d 行缺失", f.name, lacking[i], count)
 		}
 	}
 	switch {
 	case !defect.IsZero() || usable > 0 || rules.allowEmpty:
 		return defect
 	case count > 0 && slices.ContainsFunc(rules.fields, func(f *field) bool { return f.required }):
-		return radar.Say("none of the %d rows has both a key (%s) and every required field", "%d 行中没有一行同时具有键（%s）和全部必填字段",
+		defect.Code = "no_usable_rows"
+		defect.Phrase = radar.Say("none of the %d rows has both a key (%s) and every required field", "%d 行中没有一行同时具有键（%s）和全部必填字段",
 			count, strings.Join(rules.keyFields, ", "))
 	case count > 0:
-		return radar.Say("none of the %d rows has a value to use as its key (%s)", "%d 行中没有一行具有可作为键的值（%s）",
+		defect.Code = "no_usable_rows"
+		defect.Phrase = radar.Say("none of the %d rows has a value to use as its key (%s)", "%d 行中没有一行具有可作为键的值（%s）",
 			count, strings.Join(rules.keyFields, ", "))
 	case rules.rows == nil:
-		return radar.Say("the feed has no items; set `allow_empty` if that is normal", "订阅源没有条目；如属正常，请设置 `allow_empty`")
+		defect.Code = "no_rows"
+		defect.Phrase = radar.Say("the feed has no items; set `allow_empty` if that is normal", "订阅源没有条目；如属正常，请设置 `allow_empty`")
 	default:
-		return radar.Say("%q matches no rows; the reply is %s; check the selector, or set `allow_empty` if the list may be empty",
+		defect.Code = "no_rows"
+		defect.Phrase = radar.Say("%q matches no rows; the reply is %s; check the selector, or set `allow_empty` if the list may be empty",
 			"%q 未匹配到任何行；响应是%s；请检查选择器，若列表可以为空则设置 `allow_empty`", rules.rows.text, rd.reply.describe())
 	}
+	return defect
 }
 
 func (rd *reading) warnUnmatched(f *field) {

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"sort"
+	"strconv"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -82,7 +83,8 @@ func (x *Extractor) pagedList(first *reading, in scope, more []radar.Document) (
 	}
 	for i, rd := range slices.Insert(readings, 0, first) {
 		if !x.items.anyUsable(pages[i]) {
-			result.Defect = radar.Say("page %d has no items; the reply is %s", "第 %d 页没有条目；响应是%s", i+1, rd.reply.describe())
+			result.Defect.Code = "empty_page:" + strconv.Itoa(i+1)
+			result.Defect.Phrase = radar.Say("page %d has no items; the reply is %s", "第 %d 页没有条目；响应是%s", i+1, rd.reply.describe())
 			break
 		}
 	}

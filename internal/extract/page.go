@@ -24,20 +24,23 @@ func (p *pageRules) extract(r *reply) (Result, error) {
 		return Result{}, err
 	}
 	var result Result
+	var why radar.Phrase
 	kept := p.keptLines(text, r.budget)
 	result.Snapshot.Fields = radar.Fields{{Name: radar.FieldText, Value: r.budget.admit(radar.FieldText, nonEmpty(kept))}}
 	switch {
 	case kept != "":
+		return result, nil
 	case text != "":
-		result.Defect = radar.Say("`ignore_lines` drops every line of the page", "`ignore_lines` 去掉了页面的所有行")
+		why = radar.Say("`ignore_lines` drops every line of the page", "`ignore_lines` 去掉了页面的所有行")
 	case p.region != nil:
-		result.Defect = radar.Say("%q matches no visible text; the reply is %s", "%q 未匹配到可见文字；响应是%s", p.region.text, r.describe())
+		why = radar.Say("%q matches no visible text; the reply is %s", "%q 未匹配到可见文字；响应是%s", p.region.text, r.describe())
 	case len(p.exclude) > 0:
-		result.Defect = radar.Say("no visible text is left after `exclude`; the reply is %s", "应用 `exclude` 后没有剩下可见文字；响应是%s", r.describe())
+		why = radar.Say("no visible text is left after `exclude`; the reply is %s", "应用 `exclude` 后没有剩下可见文字；响应是%s", r.describe())
 	default:
-		result.Defect = radar.Say("the page has no visible text; if JavaScript draws it, watch the address that it loads its data from",
+		why = radar.Say("the page has no visible text; if JavaScript draws it, watch the address that it loads its data from",
 			"页面没有可见文字；如果它由 JavaScript 生成，请改为监控其加载数据的地址")
 	}
+	result.Defect = Defect{"no_text", why}
 	return result, nil
 }
 

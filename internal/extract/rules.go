@@ -61,7 +61,7 @@ type Result struct {
 	// Snapshot holds whatever was read, even from a defective reply.
 	Snapshot radar.Snapshot
 	// Defect is set when the reply is broken by itself, whatever came before it.
-	Defect radar.Phrase
+	Defect Defect
 	// Unreadable is true if the defect is that the reply could not be parsed at all.
 	Unreadable bool
 	// Warnings help whoever writes the rules; there is at most one for each field, and one on garbled text.

@@ -101,7 +101,7 @@ func TestAWrongEncodingIsNamed(t *testing.T) {
 		"feed of an unknown one": {readsFeed, "text/xml", declaring("ansi") + noticeRSS},
 	} {
 		result := mustCompile(t, c.rules).Extract(document(c.contentType, c.body), now)
-		if said := radar.Join(append(result.Warnings, result.Defect)...); !strings.Contains(said.EN, "set `encoding`") {
+		if said := radar.Join(append(result.Warnings, result.Defect.Phrase)...); !strings.Contains(said.EN, "set `encoding`") {
 			t.Errorf("%s: got %q", name, said.EN)
 		}
 	}

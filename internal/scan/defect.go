@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,24 +13,27 @@ import (
 )
 
 // defect says why a reply is a broken read, unless the user has accepted that very fault.
-func (r *run) defect(fresh extract.Result, rules diff.Rules) radar.Phrase {
+func (r *run) defect(fresh extract.Result, rules diff.Rules) extract.Defect {
 	memory := &r.status.Memory
 	// A login wall has text like any page, so a whole page is checked for one when it changes.
-	if fresh.Defect.IsZero() && rules.Shape.WholePage && (r.baseline || !fresh.Snapshot.Fields.Equal(r.state.Snapshot.Fields) || memory.Accepted != "") {
-		fresh.Defect = r.obstacle()
+	changedPage := rules.Shape.WholePage && (r.baseline || !fresh.Snapshot.Fields.Equal(r.state.Snapshot.Fields))
+	// A wall has no rows either, and must not pass for the empty list that was accepted.
+	mayBeExcused := (r.accepting || memory.Accepted != "") && (rules.Shape.WholePage || !fresh.Defect.IsZero())
+	if !fresh.Unreadable && (changedPage || mayBeExcused) {
+		fresh.Defect = cmp.Or(r.obstacle(), fresh.Defect)
 	}
 	if r.accepting && !fresh.Unreadable {
-		memory.Accepted = fresh.Defect.EN
-		return radar.Phrase{}
+		memory.Accepted = fresh.Defect.Code
+		return extract.Defect{}
 	}
-	if !fresh.Defect.IsZero() && fresh.Defect.EN != memory.Accepted {
+	if !fresh.Defect.IsZero() && fresh.Defect.Code != memory.Accepted {
 		return fresh.Defect
 	}
 	if lost := diff.Lost(r.state.Snapshot, fresh.Snapshot, rules); !lost.IsZero() && r.Target.Push == nil {
-		return lost
+		return extract.Defect{Code: "lost", Phrase: lost}
 	}
-	memory.Accepted = fresh.Defect.EN
-	return radar.Phrase{}
+	memory.Accepted = fresh.Defect.Code
+	return extract.Defect{}
 }
 
 // suspiciouslyShort is true the first time that a list comes with under half its rows.
@@ -39,24 +43,24 @@ func (r *run) suspiciouslyShort(result diff.Result) bool {
 }
 
 // explain names an obstacle as what it is, or else adds the selectors that would mend a defect.
-func (r *run) explain(defect radar.Phrase) radar.Phrase {
+func (r *run) explain(defect extract.Defect) radar.Phrase {
 	// Looking for a repair is costly, and the answer seldom changes during an outage.
 	if r.before.Health == radar.HealthBroken && strings.HasPrefix(r.before.Error.EN, defect.EN+"; ") && r.status.Memory.Rules == r.Target.Fingerprint {
 		return r.before.Error
 	}
 	if obstacle := r.obstacle(); !obstacle.IsZero() {
-		return obstacle
+		return obstacle.Phrase
 	}
 	var fixes []string
 	for _, fix := range suggest.Repair(r.reply, r.Target.Rules, r.state.Snapshot, r.at) {
 		fixes = append(fixes, strings.Join(fix.Path, ".")+": "+fix.New)
 	}
 	if len(fixes) == 0 {
-		return defect
+		return defect.Phrase
 	}
 	how := radar.Say("apply it in the dashboard, or with `radar repair %s`", "可在网页中一键应用，或运行 `radar repair %s`", r.Target.ID)
 	if r.Target.Origin == store.OriginFile {
 		how = radar.Say("edit the configuration file; `radar repair %s` prints the lines", "请修改配置文件，`radar repair %s` 会列出要改的行", r.Target.ID)
 	}
-	return radar.Join(defect, radar.Say("proposed repair: %s (%s)", "建议修复为 %s（%s）", strings.Join(fixes, ", "), how))
+	return radar.Join(defect.Phrase, radar.Say("proposed repair: %s (%s)", "建议修复为 %s（%s）", strings.Join(fixes, ", "), how))
 }

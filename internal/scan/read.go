@@ -61,7 +61,7 @@ func digestOf(pages []radar.Document) string {
 func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err error) {
 	r.readers <- struct{}{}
 	defer func() { <-r.readers }()
-	r.reply, r.obstacle = doc, sync.OnceValue(func() radar.Phrase { return suggest.Obstacle(doc) })
+	r.reply, r.obstacle = doc, sync.OnceValue(func() extract.Defect { return suggest.Obstacle(doc) })
 	fresh := r.Target.Extractor.Extract(doc, r.at, r.more...)
 	rules, stored, upgraded := r.rules(), r.state.Snapshot, r.upgraded()
 	if upgraded {

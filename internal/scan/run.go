@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
@@ -28,7 +29,7 @@ type run struct {
 
 	reply radar.Document
 	// obstacle says whether the reply is a login wall or the like, which is costly to work out.
-	obstacle func() radar.Phrase
+	obstacle func() extract.Defect
 	// more are a list's further pages, and bodies the texts behind its new items, by key.
 	more   []radar.Document
 	bodies map[string]string

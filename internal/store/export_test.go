@@ -79,3 +79,6 @@ func (s *Store) RepeatEvents(ctx context.Context, tx Tx, pattern []Judged, rows 
 	}
 	return tx.run(ctx, `ANALYZE`) // as the server would soon do by itself
 }
+
+// CodeAcceptedDefects runs that step of migration 0003 again.
+var CodeAcceptedDefects = codeAcceptedDefects

@@ -22,7 +22,7 @@ func (a *adviser) markup() {
 	}
 	o := newOutline(parsed, a.base, a.now)
 	if parsed.Plain() && len(o.byTag["a"]) == 0 {
-		a.Warning = obstacle(a.doc, parsed)
+		a.Warning = obstacle(a.doc, parsed).Phrase
 		a.offerText()
 		return
 	}
@@ -30,7 +30,7 @@ func (a *adviser) markup() {
 	if headings := o.byTag["h1"]; a.Name == "" && len(headings) > 0 {
 		a.Name = shortName(extract.Text(headings[0].Node))
 	}
-	wall, feeds := obstacle(a.doc, parsed), advertisedFeeds(parsed)
+	wall, feeds := obstacle(a.doc, parsed).Phrase, advertisedFeeds(parsed)
 	isProduct := wall.IsZero() && a.product(parsed)
 	lists, choices := a.lists(o)
 	prose := o.proseOutside(lists)

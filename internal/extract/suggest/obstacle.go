@@ -27,20 +27,20 @@ type wall struct {
 	title, sentence *regexp.Regexp
 	// traces are left in the source by the services that put up such walls.
 	traces []string
-	say    radar.Phrase
+	say    extract.Defect
 }
 
-func newWall(titles, sentences string, say radar.Phrase, traces ...string) wall {
+func newWall(code, titles, sentences string, say radar.Phrase, traces ...string) wall {
 	return wall{
 		title:    regexp.MustCompile(`(?i)^(?:` + titles + `)[.!?…！。]*$`),
 		sentence: regexp.MustCompile(`(?im)(?:^|[.!,:] |[。！，：])(?:` + sentences + `)`),
 		traces:   traces,
-		say:      say,
+		say:      extract.Defect{Code: code, Phrase: say},
 	}
 }
 
 var (
-	captcha = newWall(
+	captcha = newWall("captcha",
 		`just a moment|one more step|attention required|(?:security|robot|bot|human|captcha) (?:check|verification|challenge)|captcha|verification required|`+
 			`are you (?:a )?(?:robot|human)|verify (?:that )?you are (?:a )?human|pardon our interruption|\p{Han}{0,4}(?:安全|人机|访问|滑动|滑块)验证|验证码(?:拦截|中间页)?|请输入验证码`,
 		`(?:please )?(?:verify|confirm|prove|verifying) (?:that )?you(?: are|'re|’re) (?:a human|human|not a (?:ro)?bot)|(?:please )?(?:complete|solve) the (?:captcha|security check)|`+
@@ -49,7 +49,7 @@ var (
 		radar.Say("the site answered with a CAPTCHA; scan less often, or pass it in a browser and put its cookie in `headers`",
 			"网站返回了人机验证页面；请降低扫描频率，或在浏览器中通过验证后把 Cookie 写入 `headers`"),
 		"_cf_chl_opt", "captcha-delivery.com", "px-captcha", "/errors/validateCaptcha", "_____tmd_____")
-	block = newWall(
+	block = newWall("blocked",
 		`(?:error )?(?:403|429)(?: forbidden| too many requests)?|forbidden|access (?:to this page has been )?denied|too many requests|request (?:rejected|blocked)|`+
 			`(?:sorry, )?you have been blocked|rate limit(?:ed| exceeded)|访问(?:被拒绝|受限|被拦截|异常)|(?:禁止|拒绝)访问|网站防火墙`,
 		`you(?: have|'ve|’ve) been (?:blocked|rate.limited)|you (?:don.t|do not) have permission to access|your (?:ip(?: address)?|request|access) (?:has been|was|is) (?:temporarily )?(?:blocked|banned|denied)|`+
@@ -58,7 +58,7 @@ var (
 		radar.Say("the site is blocking the radar's requests; scan less often, or try other `headers` or a proxy",
 			"网站拦截了雷达的请求；请降低扫描频率，或改用其他 `headers` 或代理"),
 		"_Incapsula_Resource?CWUDNSAI")
-	login = newWall(
+	login = newWall("login",
 		`(?:please |user |member |account )?(?:log|sign)[ -]?(?:in|on)(?: to .{1,40}| required| or sign up)?|authentication required|(?:401 )?unauthorized|\w+ visitor system|`+
 			`请?先?(?:用户|会员|[账帐][号户]|系统)?登[录陆](?:页面?|[/或]注册)?|统一身份认证(?:平台|系统)?`,
 		`(?:please |you (?:must|need to|have to) )?(?:be )?(?:log|sign)(?:ged|ed)?[ -]?in to (?:continue|view this|see this|access this)|(?:login|authentication) (?:is )?required|`+
@@ -70,13 +70,13 @@ var (
 
 // Obstacle names a login wall, a CAPTCHA or a block page. It is zero for an
 // ordinary page, even one with a login box or about CAPTCHAs.
-func Obstacle(doc radar.Document) radar.Phrase {
+func Obstacle(doc radar.Document) extract.Defect {
 	if len(doc.Body) > maxWallBytes {
-		return radar.Phrase{}
+		return extract.Defect{}
 	}
 	if start := bytes.TrimSpace(doc.Body); len(start) > 0 && (start[0] == '{' || start[0] == '[') {
 		if len(start) > 2*maxWallWidth {
-			return radar.Phrase{}
+			return extract.Defect{}
 		}
 		if parsed, ok := extract.ParseJSON(doc, ""); ok {
 			return jsonObstacle(parsed.JSON())
@@ -84,16 +84,16 @@ func Obstacle(doc radar.Document) radar.Phrase {
 	}
 	parsed, err := extract.ParseMarkup(doc, "")
 	if err != nil {
-		return radar.Phrase{}
+		return extract.Defect{}
 	}
 	return obstacle(doc, parsed)
 }
 
-func jsonObstacle(root any) radar.Phrase {
+func jsonObstacle(root any) extract.Defect {
 	object, _ := root.(map[string]any)
 	for _, name := range []string{"data", "items", "result"} {
 		if inner, _ := object[name].([]any); len(inner) > 0 {
-			return radar.Phrase{}
+			return extract.Defect{}
 		}
 	}
 	for _, name := range []string{"message", "msg", "error", "errmsg", "detail"} {
@@ -104,7 +104,7 @@ func jsonObstacle(root any) radar.Phrase {
 			}
 		}
 	}
-	return radar.Phrase{}
+	return extract.Defect{}
 }
 
 // glance is what a short page shows outside its margins.
@@ -138,14 +138,14 @@ func (g *glance) look(n *html.Node, inForm, inLink bool) {
 	}
 }
 
-func obstacle(doc radar.Document, parsed *extract.Parsed) radar.Phrase {
+func obstacle(doc radar.Document, parsed *extract.Parsed) extract.Defect {
 	var g glance
 	if g.look(parsed.Root(), false, false); g.width > maxWallWidth {
-		return radar.Phrase{}
+		return extract.Defect{}
 	}
 	text := extract.VisibleText(parsed.Root())
 	if len(text) > 8*maxWallWidth {
-		return radar.Phrase{}
+		return extract.Defect{}
 	}
 	titles := append(titleParts(pageTitle(parsed.Root())), head(g.headings, 1)...)
 	for _, w := range walls {
@@ -164,7 +164,7 @@ func obstacle(doc radar.Document, parsed *extract.Parsed) radar.Phrase {
 	if g.password && g.loose <= 16 && g.linked <= 60 && g.width <= briefWallWidth {
 		return login.say
 	}
-	return radar.Phrase{}
+	return extract.Defect{}
 }
 
 // unsaid measures the lines that are not a wall's demand: on an ordinary page, its content.

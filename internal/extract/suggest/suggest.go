@@ -119,7 +119,7 @@ func (a *adviser) feed() bool {
 	}
 	a.Name = shortName(title)
 	result := a.read(radar.KindFeed)
-	if a.Warning = result.Defect; result.Defect.IsZero() {
+	if a.Warning = result.Defect.Phrase; result.Defect.IsZero() {
 		entries := radar.Count(len(result.Snapshot.Items), "entry", "entries", "个条目")
 		a.offer(Choice{Rules: extract.Rules{Kind: radar.KindFeed}, Why: radar.Say("a feed with %s", "含 %s的订阅源", entries)})
 	}
@@ -140,7 +140,7 @@ func (a *adviser) json() bool {
 	if scalar(root) && a.kind != radar.KindJSON && !parsed.SaysJSON() {
 		return false
 	}
-	a.Warning = jsonObstacle(root)
+	a.Warning = jsonObstacle(root).Phrase
 	var first, others []Choice
 	for _, array := range head(arrays(root), 2*maxLists) {
 		if !a.wantsRows() || len(first)+len(others) == maxLists {

@@ -107,7 +107,7 @@ func (p *Proposal) Kind() radar.Kind { return cmp.Or(p.rules.Kind, radar.KindPag
 func (p *Proposal) extract(doc radar.Document, now time.Time) extract.Result {
 	extractor, problems := extract.Compile(p.rules)
 	if extractor == nil {
-		return extract.Result{Defect: problems[0].Phrase}
+		return extract.Result{Defect: extract.Unreadable(problems[0].Phrase)}
 	}
 	return extractor.Extract(doc, now)
 }

@@ -59,7 +59,7 @@ func (c cell) Phrase() radar.Phrase {
 
 func previewOf(result extract.Result, t *config.Target) *preview {
 	shape, snapshot := t.Extractor.Shape(), result.Snapshot
-	p := &preview{Defect: result.Defect, Items: len(snapshot.Items)}
+	p := &preview{Defect: result.Defect.Phrase, Items: len(snapshot.Items)}
 	cellOf := func(record radar.Record, traits map[string]radar.Trait, name string) cell {
 		return cell{Name: name, value: record.Fields.Get(name), kind: traits[name].Type, currency: record.Notes[name].Currency, zone: t.Rules.Zone}
 	}
@@ -149,7 +149,7 @@ func (p *targetPage) describe(ctx context.Context, t *config.Target) {
 // extracted tells of a panic as the page's defect, so that the form comes back with what was typed.
 func extracted(t *config.Target, doc radar.Document) (result extract.Result) {
 	if err := panics.Catch(func() error { result = t.Extractor.Extract(doc, time.Now()); return nil }); err != nil {
-		result.Defect = radar.Explain(err)
+		result.Defect = extract.Unreadable(radar.Explain(err))
 	}
 	return result
 }
