@@ -181,11 +181,11 @@ func TestWholePage(t *testing.T) {
 	}{
 		"blocks": {body: "<title>t</title><h1>A <i>b</i></h1>c<br>d<ul><li>e<li>f</ul>", want: "A b\nc\nd\ne\nf"},
 		"unseen": {body: `<body style="display:none"><p>a<script>x</script><noscript>x</noscript><template>x</template><p hidden>x<p style="color:red; DISPLAY: none">x`, want: "a"},
-		"table":  {body: "<table><tr><th>a<td><p>b</p><td><div>c</div><tr><td><td>d<td>e</table>f", want: "a b c\nd e\nf"},
+		"table":  {body: "<table><tr><th>a<td><p>b</p><td><div>c</div><tr><td><td>d<td>e</table>f", want: "a b c\n– d e\nf"},
 		"layout": {body: "<table><tr><td><p>a<p>b</table>", want: "a\nb"},
-		"pre":    {body: "<pre>a  b\nc</pre>d\ne", want: "a b\nc\nd e"},
-		"plain":  {contentType: "text/plain", body: "a <b>\r\n\r\n  c\n", want: "a <b>\nc"},
-		"XML":    {contentType: "text/xml", body: "<r><title>a</title><link>b</link></r>", want: "a\nb"},
+		"pre":    {body: "<pre>a  b\nc</pre>d\ne", want: "a  b\nc\nd e"},
+		"plain":  {contentType: "text/plain", body: "a <b>\r\n\r\n  c\n", want: "a <b>\n  c"},
+		"XML":    {contentType: "text/xml", body: "<r><title>a</title><link>b</link></r>", want: "r\ntitle: a\nlink: b"},
 		"narrowed": {
 			rules: Rules{Select: "//div", Exclude: []string{".ad", "//aside"}, IgnoreLines: []string{`^\d+ views$`}},
 			body:  `x<div>a<div>b</div><p class="ad">x</p><p>12 views</p></div><aside><div>x</div></aside><div>c</div>`, want: "a\nb\nc",

@@ -1,13 +1,15 @@
 package extract
 
 import (
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
+	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
 )
 
@@ -25,7 +27,8 @@ func (p *pageRules) extract(r *reply) (Result, error) {
 	}
 	var result Result
 	var why radar.Phrase
-	kept := p.keptLines(text, r.budget)
+	_, isXML := r.xmlRoot(r.utf8)
+	kept := p.keptLines(text, isXML, r.budget)
 	result.Snapshot.Fields = radar.Fields{{Name: radar.FieldText, Value: r.budget.admit(radar.FieldText, nonEmpty(kept))}}
 	switch {
 	case kept != "":
@@ -47,7 +50,7 @@ func (p *pageRules) extract(r *reply) (Result, error) {
 func (p *pageRules) text(r *reply) (string, error) {
 	if p.region == nil && r.plain() {
 		text, err := r.text()
-		w := textWriter{blockGap: lineGap, preformatted: true}
+		w := textWriter{blockGap: lineGap, preformatted: true, sight: &sight{}}
 		w.write(text)
 		return string(w.text), err
 	}
@@ -65,8 +68,14 @@ func (p *pageRules) text(r *reply) (string, error) {
 			skip[n] = true
 		}
 	}
+	base := sync.OnceValue(func() *url.URL { return t.base(r.address()) })
 	if p.region == nil {
-		return visibleText(t.root, skip), nil
+		text := seenText(t.root, skip, base)
+		// A logo alone is the shell of a page that a script draws.
+		if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") && visibleText(t.root, skip) == "" {
+			return "", nil
+		}
+		return text, nil
 	}
 	regions, err := p.region.nodes(t)
 	var parts []string
@@ -74,7 +83,7 @@ func (p *pageRules) text(r *reply) (string, error) {
 		if within(region, skip) {
 			continue
 		}
-		if text := visibleText(region, skip); text != "" {
+		if text := seenText(region, skip, base); text != "" {
 			parts = append(parts, text)
 		}
 		skip[region] = true // so that regions inside it are not read twice
@@ -91,37 +100,28 @@ func within(n *html.Node, nodes map[*html.Node]bool) bool {
 	return false
 }
 
-func (p *pageRules) keptLines(text string, b *budget) string {
+func (p *pageRules) keptLines(text string, isXML bool, b *budget) string {
 	if len(p.ignoreLines) == 0 {
 		return text
 	}
 	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
-		return slices.ContainsFunc(p.ignoreLines, func(re *regexp.Regexp) bool { return b.find(re, line) != nil })
+		if p.ignores(line, b) {
+			return true
+		}
+		words := bareWords(line, isXML)
+		return words != line && p.ignores(words, b)
 	}), "\n")
 }
 
-// visibleText has one line for each block.
+func (p *pageRules) ignores(line string, b *budget) bool {
+	return slices.ContainsFunc(p.ignoreLines, func(re *regexp.Regexp) bool { return b.find(re, line) != nil })
+}
+
+// visibleText is the words alone, with one line for each block.
 func visibleText(n *html.Node, skip map[*html.Node]bool) string {
 	w := textWriter{blockGap: lineGap, enter: func(n *html.Node) bool { return !skip[n] && !hidden(n) }}
 	w.node(n)
 	return string(w.text)
 }
 
-var hidingStyle = regexp.MustCompile(`(?i)(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)`)
-
-func hidden(n *html.Node) bool {
-	// A hidden body is only waiting for a script to show it.
-	if n.DataAtom == atom.Html || n.DataAtom == atom.Body || isXMLElement(n) {
-		return false
-	}
-	for _, a := range n.Attr {
-		if a.Key == "hidden" || a.Key == "style" && hidingStyle.MatchString(a.Val) {
-			return true
-		}
-	}
-	if n.DataAtom == atom.Dialog {
-		_, open := lookUpAttribute(n, "open")
-		return !open
-	}
-	return false
-}
+func hidden(n *html.Node) bool { return page.Hidden(n) }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
 )
 
@@ -33,6 +34,10 @@ type textWriter struct {
 	// cellStart is true until a table cell's first character, so that a block there starts no line.
 	cellStart    bool
 	preformatted bool
+	// sight, if set, adds what a reader sees beside the words.
+	sight *sight
+	// hosts are the elements whose shadow trees are being written, the innermost last.
+	hosts []slotted
 }
 
 func (w *textWriter) separate(g gap) {
@@ -49,6 +54,11 @@ func (w *textWriter) write(text string) {
 			w.put(r)
 		case w.preformatted && (r == '\n' || r == '\r'):
 			w.separate(w.blockGap)
+			if w.sight != nil {
+				w.sight.spacing = w.sight.spacing[:0]
+			}
+		case w.preformatted && w.sight != nil && unicode.IsSpace(r):
+			w.sight.space(r)
 		case unicode.IsSpace(r):
 			w.separate(spaceGap)
 		case r == 0:
@@ -70,8 +80,12 @@ func (w *textWriter) put(r rune) {
 		separator := byte(' ')
 		if w.pending == lineGap {
 			separator = '\n'
+			w.endStrike()
 		}
 		w.text = append(w.text, separator)
+	}
+	if w.sight != nil {
+		w.text = w.sight.lead(w.text)
 	}
 	w.pending, w.cellStart = noGap, false
 	w.text = utf8.AppendRune(w.text, r)
@@ -81,6 +95,17 @@ func (w *textWriter) node(n *html.Node) {
 	switch {
 	case n.Type == html.TextNode:
 		w.write(n.Data)
+	case w.sight != nil:
+		w.see(n)
+	default:
+		w.element(n)
+	}
+}
+
+func (w *textWriter) element(n *html.Node) {
+	switch {
+	case n.DataAtom == atom.Slot && len(w.hosts) > 0:
+		w.slot(n)
 	case n.DataAtom == atom.Td || n.DataAtom == atom.Th:
 		w.cell(n)
 	case isBlock(n):
@@ -90,6 +115,9 @@ func (w *textWriter) node(n *html.Node) {
 		w.children(n)
 		w.separate(w.blockGap)
 		w.preformatted = outside
+		if w.sight != nil {
+			w.sight.spacing = w.sight.spacing[:0]
+		}
 	default:
 		w.children(n)
 	}
@@ -110,35 +138,26 @@ func (w *textWriter) cell(n *html.Node) {
 }
 
 func (w *textWriter) children(n *html.Node) {
+	if root := shadowRoot(n); root != nil {
+		w.shadow(n, root)
+		return
+	}
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
-		if !neverShown(child) && (w.enter == nil || w.enter(child)) {
-			w.node(child)
-		}
+		w.child(child)
 	}
 }
 
-func neverShown(n *html.Node) bool {
-	switch n.DataAtom {
-	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Head, atom.Title, atom.Desc,
-		atom.Iframe, atom.Noembed, atom.Noframes, atom.Datalist:
-		return true
-	default:
-		return false
+func (w *textWriter) child(n *html.Node) {
+	// A frame's own text is never shown, but it may show a file.
+	shown := !neverShown(n) || w.sight != nil && n.DataAtom == atom.Iframe
+	if shown && (w.enter == nil || w.enter(n)) {
+		w.node(n)
 	}
 }
 
-func isBlock(n *html.Node) bool {
-	switch n.DataAtom {
-	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Br, atom.Caption, atom.Center, atom.Dd,
-		atom.Details, atom.Dialog, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure,
-		atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Header, atom.Hgroup,
-		atom.Hr, atom.Legend, atom.Li, atom.Main, atom.Menu, atom.Nav, atom.Ol, atom.Option, atom.P, atom.Pre,
-		atom.Section, atom.Summary, atom.Table, atom.Textarea, atom.Tr, atom.Ul:
-		return true
-	default:
-		return isXMLElement(n)
-	}
-}
+func neverShown(n *html.Node) bool { return page.NeverShown(n) }
+
+func isBlock(n *html.Node) bool { return page.BreaksLine(n) || isFrameContent(n) }
 
 // matchText is the text of a matched node on one line. exclude may be nil.
 func matchText(n *html.Node, exclude cascadia.Matcher) string {

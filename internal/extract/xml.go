@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
 )
 
@@ -120,7 +121,4 @@ func qualified(name xml.Name) string {
 	return name.Space + ":" + name.Local
 }
 
-// isXMLElement tells by the written name, which HTML elements do not carry.
-func isXMLElement(n *html.Node) bool {
-	return n.DataAtom == 0 && n.Namespace != "" && strings.EqualFold(n.Namespace, n.Data)
-}
+func isXMLElement(n *html.Node) bool { return page.IsXML(n) }

@@ -1,0 +1,83 @@
+package extract
+
+import (
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// fileExtensions are those of documents and downloads. Pictures are left out, as galleries link to them.
+const fileExtensions = " pdf doc docx xls xlsx xlsm ppt pptx odt ods odp rtf csv tsv txt epub ics ofd wps et dps caj dwg" +
+	" zip rar 7z gz tgz bz2 xz zst tar iso img bin exe msi msix dmg pkg deb rpm apk ipa appimage jar whl torrent mp3 m4a mp4 "
+
+// maxExtension is the length of the longest, with its dot.
+const maxExtension = len(".appimage")
+
+func namesFile(name string) bool {
+	dot := strings.LastIndexByte(name, '.')
+	if dot < 0 || len(name)-dot > maxExtension || strings.Contains(name[dot:], " ") {
+		return false
+	}
+	return strings.Contains(fileExtensions, " "+strings.ToLower(name[dot+1:])+" ")
+}
+
+var (
+	// signedFolders are a time and a hash, in either order, as CDNs put them before a path.
+	signedFolders = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)/(?:(?:\d{10}|\d{12,13})/[\da-f]{32,64}|[\da-f]{32,64}/(?:\d{10}|[\da-f]{8}))/`)
+	})
+	fileIDName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(?:|\w*(?:file|attach|attachment|doc|document|download)[_-]?)(?:id|guid|uuid)$`)
+	})
+)
+
+// fileAt names the file that a link leads to, without what a signature, a session or a cache-buster adds.
+// It is "" for a link to anything else. offered says that the page itself calls the link a file.
+func fileAt(link string, offered bool, base func() *url.URL) string {
+	link, _, _ = strings.Cut(strings.TrimSpace(link), "#")
+	path, query, _ := strings.Cut(link, "?")
+	path, _, _ = strings.Cut(path, ";")
+	if path == "" && query == "" || !offered && !namesFile(path) && query == "" {
+		return ""
+	}
+	address, err := url.Parse(path)
+	if err != nil || address.Opaque != "" {
+		return ""
+	}
+	which := ""
+	if !namesFile(address.Path) {
+		script := strings.ToLower(address.Path[strings.LastIndexByte(address.Path, '/')+1:])
+		serves := strings.HasPrefix(script, "down") || strings.Contains(script, "attach") || strings.Contains(script, "getfile")
+		which = fileInQuery(query, offered || serves)
+		if which == "" && !offered {
+			return ""
+		}
+	}
+	if page := base(); page != nil {
+		address = page.ResolveReference(address)
+	}
+	path = signedFolders().ReplaceAllString(address.Path, "/")
+	return strings.ToValidUTF8(strings.TrimPrefix(path, "/")+which, "\ufffd")
+}
+
+// fileInQuery keeps the parameters that say which file a script serves: its name, or for a known download its id.
+func fileInQuery(query string, download bool) string {
+	if !download && !strings.Contains(query, ".") {
+		return ""
+	}
+	values, _ := url.ParseQuery(query) // those that are sound are enough
+	var kept []string
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		value := values.Get(name)
+		if namesFile(value) || download && fileIDName().MatchString(name) {
+			kept = append(kept, name+"="+value)
+		}
+	}
+	if len(kept) == 0 {
+		return ""
+	}
+	return "?" + strings.Join(kept, "&")
+}
