@@ -108,7 +108,7 @@ type targetSpec struct {
 	requestSpec
 	extractionSpec
 	Terms         []string     `json:"terms,omitempty" jsonschema:"Search terms, each of which replaces {term} in the url and is watched as ID:TERM."`
-	Pages         int          `json:"pages,omitempty" jsonschema:"How many pages to read by following next. Default 3."`
+	Pages         int          `json:"pages,omitempty" jsonschema:"How many pages every scan reads by following next. Default 1, and more only when all its rows are new."`
 	FullText      bool         `json:"full_text,omitempty" jsonschema:"Open each new item's link once for its main text."`
 	Robots        robotsChoice `json:"robots,omitempty" jsonschema:"obey refuses an address that robots.txt disallows. Default warn."`
 	Secret        radar.Secret `json:"secret,omitempty" jsonschema:"The secret that signs documents posted to a push target."`
@@ -117,6 +117,7 @@ type targetSpec struct {
 	Tolerance     *int         `json:"tolerance,omitempty" jsonschema:"A whole page's change within this many bits of SimHash is low."`
 	QuietVersions bool         `json:"quiet_versions,omitempty" jsonschema:"A change of a version number alone is low, in named fields too."`
 	LearnNoise    *bool        `json:"learn_noise,omitempty" jsonschema:"false keeps reporting what changes on nearly every scan."`
+	Overrule      []beliefSpec `json:"overrule,omitempty" jsonschema:"Judgements of noise or of the same row that are wrong for this target."`
 	Confirm       int          `json:"confirm,omitempty" jsonschema:"Report a value only once this many scans in a row agree."`
 	StaleAfter    duration     `json:"stale_after,omitempty" jsonschema:"Make an event when nothing has changed for this long."`
 	conditionsSpec

@@ -108,15 +108,12 @@ func (c *compiler) target(check checker, spec targetSpec, origin string) *Target
 }
 
 func pages(check checker, spec targetSpec) int {
-	const usual, most = 3, 50
+	const most = 50
 	if spec.Pages > most || spec.Pages > 1 && spec.Next == "" {
 		check.fail(radar.At("pages"), "pages goes with `next`, the selector of the link to the next page, and is %d at most",
 			"pages 要与 `next`（“下一页”链接的选择器）一起使用，最多为 %d", most)
 	}
-	if spec.Next == "" {
-		return 1
-	}
-	return cmp.Or(spec.Pages, usual)
+	return max(spec.Pages, 1)
 }
 
 func (c *compiler) extraction(check checker, spec extractionSpec) *Extraction {
@@ -172,6 +169,7 @@ func (c *compiler) ignore(own []string) diff.Ignore {
 func judging(check checker, spec targetSpec, t *Target) judge.Rules {
 	const bits = 64
 	rules := judge.Rules{Interval: t.Interval, QuietVersions: spec.QuietVersions, Tolerance: spec.Tolerance}
+	rules.Overruled = overruled(check, spec.Overrule)
 	var fields []string
 	for _, field := range t.named() {
 		fields = append(fields, field.Name)

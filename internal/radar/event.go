@@ -20,13 +20,14 @@ const (
 	Failing   EventType = "failing"
 	Broken    EventType = "broken"
 	Stale     EventType = "stale"
+	Gap       EventType = "gap"
 	Recovered EventType = "recovered"
 	Spreading EventType = "spreading"
 )
 
 // IsHealth reports whether the event is about the target rather than its content.
 func (t EventType) IsHealth() bool {
-	return t == Failing || t == Broken || t == Stale || t == Recovered
+	return t == Failing || t == Broken || t == Stale || t == Gap || t == Recovered
 }
 
 // Level says how urgent an event is. Levels are stored as these numbers.
@@ -67,6 +68,13 @@ type ItemRef struct {
 	Item   string `json:"item"`
 }
 
+func (r *ItemRef) public() Value {
+	if r == nil {
+		return Value{}
+	}
+	return Object(Fields{{"target", Text(r.Target)}, {"item", Text(r.Item)}})
+}
+
 // Event is one difference between two snapshots, or one change in a target's health.
 // Its JSON tags spell the stored form; MarshalJSON writes the public one.
 type Event struct {
@@ -100,9 +108,15 @@ type Event struct {
 	Story int64 `json:"story,omitempty"`
 	// DuplicateOf is the first item of the story that an added item repeats.
 	DuplicateOf *ItemRef `json:"duplicate_of,omitempty"`
+	// RelatedTo is an earlier item elsewhere with the same headline. It holds no alert back.
+	RelatedTo *ItemRef `json:"related_to,omitempty"`
 	// Returned is true for an added item that was seen before, and Away is how long it was gone.
 	Returned bool          `json:"returned,omitempty"`
 	Away     time.Duration `json:"away,omitempty"`
+	// Repeated is true for an added item whose headline was published before, with an earlier date.
+	Repeated bool `json:"repeated,omitempty"`
+	// Beliefs are what the radar decided by itself about the change. A target's `overrule` can reject each.
+	Beliefs []Belief `json:"beliefs,omitempty"`
 	// Noisy is true if all that changed does so on nearly every scan.
 	Noisy bool `json:"noisy,omitempty"`
 	// Distance is how many bits of SimHash a whole page moved from its last reported text, where `tolerance` is set.
@@ -163,11 +177,8 @@ func (e Event) Public() Fields {
 		out.Set("tags", TextList(e.Tags))
 	}
 	if addedItem {
-		var first Value
-		if e.DuplicateOf != nil {
-			first = Object(Fields{{"target", Text(e.DuplicateOf.Target)}, {"item", Text(e.DuplicateOf.Item)}})
-		}
-		out.Set("duplicate_of", first)
+		out.Set("duplicate_of", e.DuplicateOf.public())
+		out.Set("related_to", e.RelatedTo.public())
 		out.Set("returned", Bool(e.Returned))
 	}
 	return out

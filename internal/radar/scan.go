@@ -73,8 +73,10 @@ type Memory struct {
 	Items  int    `json:"items,omitempty"`
 	// Announced lists the health events of the present outage.
 	Announced []EventType `json:"announced,omitempty"`
-	// Accepted is a defect that the user took as the baseline; it is no fault while it lasts.
+	// Accepted is the code of a defect that the user took as the baseline; it is no fault while it lasts.
 	Accepted string `json:"accepted,omitempty"`
+	// Repairable is the code of the defect for which the error proposes a repair.
+	Repairable string `json:"repairable,omitempty"`
 	// TTL is how long a feed says that it may be cached.
 	TTL    time.Duration `json:"ttl,omitempty"`
 	Rhythm Rhythm        `json:"rhythm,omitzero"`

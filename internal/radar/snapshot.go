@@ -47,12 +47,46 @@ type Document struct {
 type Snapshot struct {
 	Record
 	Items []Item `json:"items,omitempty"`
+	// Habits are handed on from one snapshot to the next.
+	Habits Habits `json:"habits,omitzero"`
 }
+
+// Habits are what comparing has learned of how a source keeps its rows.
+type Habits struct {
+	// Varying names what changes while a row stays the same: a field, a part of the link, or the path of a JSON array or object.
+	Varying []string `json:"varying,omitempty"`
+	// Former holds rows that left, and that would come back under another key; the latest are last.
+	Former []FormerRow `json:"former,omitempty"`
+	// Entry is the end at which new rows have been seen to arrive.
+	Entry End `json:"entry,omitempty"`
+	// Behind is true after a gap, until a scan finds new rows beside known ones again.
+	Behind bool `json:"behind,omitempty"`
+}
+
+// FormerRow is the key of a row that left, with a hash of what it is known by.
+type FormerRow struct {
+	Key   string `json:"key"`
+	Print uint64 `json:"print"`
+}
+
+// End is where a list takes its new rows. The empty one is not known yet.
+type End string
+
+// The ends of a list. One that is not in order of time takes rows Anywhere.
+const (
+	Top      End = "top"
+	Bottom   End = "bottom"
+	Anywhere End = "anywhere"
+)
 
 // Item is one row of a list, ranking or feed.
 type Item struct {
-	Key string `json:"key"`
+	// Key is the first that the row had, under which its history is kept. Alias is the one that it has now, if that differs.
+	Key   string `json:"key"`
+	Alias string `json:"alias,omitempty"`
 	Record
+	// Overflow is true for a row that was found on a further page while catching up.
+	Overflow bool `json:"overflow,omitempty"`
 	// Outlasted counts how often the row kept its place at the far end of the
 	// list while its neighbour left, which is how a pinned row gives itself away.
 	Outlasted int `json:"outlasted,omitempty"`

@@ -58,7 +58,7 @@ func TestEventJSON(t *testing.T) {
 		New: parse(t, `{"title":"t"}`), Level: radar.Normal, Reason: radar.Say("new item", "新条目"),
 	}
 	const want = `{"id":7,"at":"2026-01-05T02:10:00Z","target":"news","type":"added","item":"k","field":null,"old":null,` +
-		`"new":{"title":"t"},"level":"normal","reason":"new item","score":null,"duplicate_of":null,"returned":false}`
+		`"new":{"title":"t"},"level":"normal","reason":"new item","score":null,"duplicate_of":null,"related_to":null,"returned":false}`
 	if got, err := json.Marshal(event); err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)
 	}

@@ -55,7 +55,7 @@ func (r *rig) answer(path string, handler http.Handler) {
 }
 
 func TestAFurtherPageCanAskForAPause(t *testing.T) {
-	r := newRig(t, with(news, "next: a.next"))
+	r := newRig(t, with(news, "next: a.next, pages: 2"))
 	r.answer("/more", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Retry-After", "3600")
 		w.WriteHeader(http.StatusTooManyRequests)

@@ -27,6 +27,7 @@ type EventShape struct {
 	Score       *float64    `json:"score,omitempty" nullable:"true"`
 	Tags        []string    `json:"tags,omitempty" nullable:"false"`
 	DuplicateOf radar.Value `json:"duplicate_of,omitempty" doc:"Null, or the target and item that an added item repeats."`
+	RelatedTo   radar.Value `json:"related_to,omitempty" doc:"Null, or the target and item of an earlier headline on the same topic."`
 	Returned    bool        `json:"returned,omitempty"`
 }
 

@@ -26,6 +26,7 @@ type Rules struct {
 	QuietVersions bool
 	// Tolerance is nil unless a whole page may move by that many bits and stay low.
 	Tolerance *int
+	Overruled radar.Overruled
 }
 
 // Group is one audience's rules. Keywords may be nil.
