@@ -75,17 +75,26 @@ func (d *Deliverer) Step(ctx context.Context, plan *config.Plan, ch *config.Chan
 
 // Flush sends everything that is due on every channel, as a command does before it exits.
 func (d *Deliverer) Flush(ctx context.Context, plan *config.Plan) error {
+	deadline := time.Now().Add(flushTime)
+	if err := d.flushAll(ctx, plan, deadline); err != nil || len(plan.Channels) == 1 {
+		return err
+	}
+	// A channel that failed may have left a notice for one that had already finished.
+	return d.flushAll(ctx, plan, deadline)
+}
+
+func (d *Deliverer) flushAll(ctx context.Context, plan *config.Plan, deadline time.Time) error {
 	errs := make([]error, len(plan.Channels))
 	var channels sync.WaitGroup
 	for i, ch := range plan.Channels {
-		channels.Go(func() { errs[i] = d.flush(ctx, plan, ch) })
+		channels.Go(func() { errs[i] = d.flush(ctx, plan, ch, deadline) })
 	}
 	channels.Wait()
 	return errors.Join(errs...)
 }
 
-func (d *Deliverer) flush(ctx context.Context, plan *config.Plan, ch *config.Channel) error {
-	for deadline := time.Now().Add(flushTime); time.Now().Before(deadline); {
+func (d *Deliverer) flush(ctx context.Context, plan *config.Plan, ch *config.Channel, deadline time.Time) error {
+	for time.Now().Before(deadline) {
 		wake, err := d.Step(ctx, plan, ch)
 		if err != nil || wake.IsZero() {
 			return err

@@ -24,6 +24,9 @@ func BatchTarget(plan *config.Plan, snoozes map[string]time.Time) func(radar.Del
 // cannot send, it leaves them waiting, where they can still be merged.
 func (s *step) gather(ctx context.Context, tx store.Tx) error {
 	now, id := s.Now(), s.channel.ID
+	if err := s.reportPause(ctx, tx, now); err != nil {
+		return err
+	}
 	waiting, err := tx.Waiting(ctx, id)
 	if err != nil || len(waiting) == 0 {
 		return err

@@ -33,7 +33,7 @@ func (d *Deliverer) Test(ctx context.Context, plan *config.Plan, ch *config.Chan
 	if outcome.Status != channel.Delivered {
 		return outcome.Cause.Err()
 	}
-	return d.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.SaveChannel(ctx, store.Channel{Name: ch.ID}) })
+	return d.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return s.recovered(ctx, tx, d.Now()) })
 }
 
 // spend counts a test message against the rate, or refuses it: some services ban a robot that passes theirs.

@@ -10,29 +10,114 @@ import (
 	"plfm-radar/internal/store"
 )
 
-// reportFailure tells a channel that works of all those that do not, and reports whether there was one to tell.
-func (s *step) reportFailure(ctx context.Context, tx store.Tx, standing map[string]store.Channel, now time.Time) (bool, error) {
-	candidates := slices.Concat(s.plan.HealthChannels, s.plan.Channels)
-	candidates = slices.DeleteFunc(candidates, func(ch *config.Channel) bool { return !standing[ch.ID].Error.IsZero() })
+const (
+	// longSilence is how long a channel may hold an alert back before another channel is told.
+	longSilence = 15 * time.Minute
+	// noticeRetry is how often a paused channel looks for one to tell, while none works.
+	noticeRetry = time.Minute
+)
+
+// listener returns the other channel that can soonest take a notice, or nil if none works.
+func (s *step) listener(standings map[string]store.Channel, now time.Time) *config.Channel {
+	candidates := slices.DeleteFunc(slices.Concat(s.plan.HealthChannels, s.plan.Channels), func(ch *config.Channel) bool {
+		return ch.ID == s.channel.ID || !mayWork(standings[ch.ID], now)
+	})
 	if len(candidates) == 0 {
-		return false, nil
+		return nil
 	}
-	opens := func(ch *config.Channel) time.Time {
-		return later(now, later(standing[ch.ID].BlockedUntil, ch.Quiet.End(now)))
+	opens := func(ch *config.Channel) time.Time { return later(now, ch.Quiet.End(now)) }
+	return slices.MinFunc(candidates, func(a, b *config.Channel) int { return opens(a).Compare(opens(b)) })
+}
+
+// mayWork is true if a channel's latest try succeeded, or only brought a pause that is over.
+func mayWork(standing store.Channel, now time.Time) bool {
+	if standing.BlockedUntil.IsZero() {
+		return standing.Error.IsZero()
 	}
-	soonest := slices.MinFunc(candidates, func(a, b *config.Channel) int { return opens(a).Compare(opens(b)) })
-	c := s.composer(s.plan, soonest)
+	return !standing.BlockedUntil.After(now)
+}
+
+// reportFailure tells a channel that works of all those that do not. Without one, it leaves this channel unreported.
+func (s *step) reportFailure(ctx context.Context, tx store.Tx, now time.Time) error {
+	standings, err := tx.Channels(ctx)
+	if err != nil || standings[s.channel.ID].Reported {
+		return err
+	}
+	listener := s.listener(standings, now)
+	if listener == nil {
+		return nil
+	}
+	c := s.composer(s.plan, listener)
 	var lines []radar.Line
 	for _, ch := range s.plan.Channels {
-		if cause := standing[ch.ID].Error; !cause.IsZero() || ch.ID == s.channel.ID {
-			lines = append(lines, radar.Line{Text: c.Say("%s: %s", "%s：%s", ch.ID, cause)})
+		standing, own := standings[ch.ID], ch.ID == s.channel.ID
+		if !own && mayWork(standing, now) {
+			continue
+		}
+		lines = append(lines, c.failureLine(ch.ID, standing, now))
+		if own || pausedForLong(standing, now) {
+			standing.Reported = true
+			if err := tx.SaveChannel(ctx, standing); err != nil {
+				return err
+			}
 		}
 	}
-	lines[len(lines)-1].Details = []string{c.Say(
-		"The alerts are kept. Once the channel is mended, resend them from the dashboard or with: radar notify resend",
-		"提醒已保留。修好渠道后，可在网页中重发，或运行：radar notify resend")}
-	m := c.Message(now, c.Say("Alerts to %s are not getting through", "发往 %s 的提醒未能送达", s.channel.ID), radar.Section{Link: s.plan.PublicURL, Lines: lines})
-	m.Mentions = soonest.Mentions
-	_, err := tx.AddAlert(ctx, soonest.ID, radar.AlertNotice, m)
-	return true, err
+	title := c.Say("Alerts to %s are not getting through", "发往 %s 的提醒未能送达", s.channel.ID)
+	return c.postNotice(ctx, tx, now, title, lines)
+}
+
+func pausedForLong(standing store.Channel, now time.Time) bool {
+	return standing.BlockedUntil.Sub(now) >= longSilence
+}
+
+func (c Composer) failureLine(id string, standing store.Channel, now time.Time) radar.Line {
+	next := c.Say("The alerts are kept. Once the channel is mended, resend them from the dashboard or with: radar notify resend",
+		"提醒已保留。修好渠道后，可在网页中重发，或运行：radar notify resend")
+	if standing.BlockedUntil.After(now) {
+		next = c.Say("The alerts are kept, and the next try is at %s.", "提醒已保留，将于 %s 再次尝试。", c.Time(standing.BlockedUntil, now))
+	}
+	return radar.Line{Text: c.Say("%s: %s", "%s：%s", id, standing.Error), Details: []string{next}}
+}
+
+func (c Composer) postNotice(ctx context.Context, tx store.Tx, now time.Time, title string, lines []radar.Line) error {
+	m := c.Message(now, title, radar.Section{Link: c.plan.PublicURL, Lines: lines})
+	m.Mentions = c.channel.Mentions
+	_, err := tx.AddAlert(ctx, c.channel.ID, radar.AlertNotice, m)
+	return err
+}
+
+// reportPause makes up for a notice that found no working channel when the pause began.
+func (s *step) reportPause(ctx context.Context, tx store.Tx, now time.Time) error {
+	if len(s.plan.Channels) == 1 {
+		return nil
+	}
+	standings, err := tx.Channels(ctx)
+	if own := standings[s.channel.ID]; err != nil || own.Reported || !pausedForLong(own, now) {
+		return err
+	}
+	s.wakeAt(now.Add(noticeRetry))
+	return s.reportFailure(ctx, tx, now)
+}
+
+// recovered marks the channel as working, sends what it had failed to, and tells of the end of a failure that was told of.
+func (s *step) recovered(ctx context.Context, tx store.Tx, now time.Time) error {
+	standings, err := tx.Channels(ctx)
+	if err != nil {
+		return err
+	}
+	if err := tx.SaveChannel(ctx, store.Channel{Name: s.channel.ID}); err != nil {
+		return err
+	}
+	if err := tx.ReviveAlerts(ctx, s.channel.ID, now); err != nil || !standings[s.channel.ID].Reported {
+		return err
+	}
+	listener := s.listener(standings, now)
+	if listener == nil {
+		return nil
+	}
+	c := s.composer(s.plan, listener)
+	line := radar.Line{Text: c.Say("What was waiting is being sent. Any alert that the service refused can be resent from the dashboard.",
+		"等待中的提醒正在补发；被服务拒绝的提醒可在网页中重发。")}
+	title := c.Say("Alerts to %s get through again", "发往 %s 的提醒已恢复", s.channel.ID)
+	return c.postNotice(ctx, tx, now, title, []radar.Line{line})
 }

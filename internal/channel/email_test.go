@@ -30,7 +30,7 @@ import (
 type mailbox struct {
 	security   string
 	mechanisms []string
-	// refuse holds the code with which to refuse MAIL, RCPT or DATA.
+	// refuse holds the code with which to refuse MAIL, RCPT, DATA or one recipient.
 	refuse map[string]int
 
 	mu    sync.Mutex
@@ -98,6 +98,9 @@ func (s *mailSession) Mail(from string, _ *smtp.MailOptions) error {
 }
 
 func (s *mailSession) Rcpt(to string, _ *smtp.RcptOptions) error {
+	if err := s.refusal(to); err != nil {
+		return err
+	}
 	s.to = append(s.to, to)
 	return s.refusal("RCPT")
 }
@@ -264,6 +267,24 @@ func TestMailRefusals(t *testing.T) {
 		if out := sendMail(t, c.box.open(t, c.edit), simple); out.Status != c.want || !strings.Contains(out.Cause.EN, c.cause) {
 			t.Errorf("got %+v, want %v and %q", out, c.want, c.cause)
 		}
+	}
+}
+
+func TestOneWrongRecipientCostsTheOthersNothing(t *testing.T) {
+	box := &mailbox{security: noTLS, refuse: map[string]int{"b@to.example": 550}}
+	out := sendMail(t, box.open(t), simple)
+	if out.Status != Permanent || !strings.Contains(out.Cause.EN, "recipient b@to.example; the other") {
+		t.Errorf("got %+v", out)
+	}
+	if mails := box.all(); len(mails) != 1 || strings.Join(mails[0].to, " ") != "a@to.example c@to.example" {
+		t.Errorf("received %+v", mails)
+	}
+}
+
+func TestASpentMailQuotaIsAPause(t *testing.T) {
+	refusal := &textproto.Error{Code: 550, Msg: "5.4.5 Daily user sending limit exceeded"}
+	if v := smtpVerdict(t.Context(), checkSender, refusal); v.status != RateLimited || v.wait != time.Hour {
+		t.Errorf("got %+v", v)
 	}
 }
 

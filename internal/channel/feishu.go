@@ -34,9 +34,8 @@ type feishuBody struct {
 }
 
 type feishuElement struct {
-	Tag      string          `json:"tag"`
-	Content  string          `json:"content,omitempty"`
-	Elements []feishuElement `json:"elements,omitempty"`
+	Tag     string `json:"tag"`
+	Content string `json:"content,omitempty"`
 }
 
 // feishuLimit leaves room in the request's 20,000 bytes for the card, keyword and signature.
@@ -85,9 +84,9 @@ func (f *feishu) send(ctx context.Context, client *fetch.Client, a Attempt) verd
 	if !ok {
 		return unreadablePart
 	}
-	if !strings.Contains(body.Card.Header.Title.Content, f.keyword) {
-		note := feishuElement{Tag: "note", Elements: []feishuElement{{Tag: "plain_text", Content: f.keyword}}}
-		body.Card.Elements = append(body.Card.Elements, note)
+	// Feishu looks for keywords in a title, and not in a card's other elements.
+	if title := &body.Card.Header.Title; !strings.Contains(title.Content, f.keyword) {
+		title.Content += " · " + f.keyword
 	}
 	if f.secret != "" {
 		body.Timestamp = strconv.FormatInt(a.Now.Unix(), 10)

@@ -26,6 +26,10 @@ func TestHTTPStatuses(t *testing.T) {
 				t.Errorf("Retry-After %q gave %+v, want a wait of %v", header, out, want)
 			}
 		}
+		r.answer(http.StatusServiceUnavailable, "", "Retry-After", "7200")
+		if out := r.try(t, simple); out.Status != RateLimited || out.Wait != 2*time.Hour {
+			t.Errorf("HTTP 503 with a pause gave %+v", out)
+		}
 		r.answer(http.StatusBadGateway, r.success)
 		if out := r.try(t, simple); out.Status != Temporary {
 			t.Errorf("a good body at a bad status gave %+v", out)
@@ -87,6 +91,7 @@ func TestServiceErrors(t *testing.T) {
 		{"bark", 500, `{"code":500,"message":"push failed"}`, Temporary, 0, "push failed"},
 		{"serverchan", 400, `{"code":40001,"message":"错误的Key"}`, Permanent, 0, "错误的Key"},
 		{"serverchan", 400, `{"code":40001,"message":"今日发送次数已满"}`, RateLimited, time.Hour, "quota"},
+		{"serverchan", 400, `{"code":40001,"message":"[AUTH]超过分钟的发送次数限制[5]，请稍后再试"}`, RateLimited, time.Minute, "lower the channel's rate"},
 		{"webhook", 401, "who are you", Permanent, 0, "who are you; check the channel's url, secret and headers"},
 	} {
 		r := newRig(t, c.service)

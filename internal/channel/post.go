@@ -70,14 +70,16 @@ func (r reply) byStatus(said string) verdict {
 		said = body
 	}
 	v := verdict{status: Permanent, said: said, advice: checkURL, what: radar.Say("%s answered HTTP %d", "%s 返回 HTTP %d", r.service, r.Status)}
+	pause, _ := fetch.RetryAfter(r.Header, r.now)
 	switch {
 	case r.ok():
 		// A proxy or a sign-in page may have answered in the service's place.
 		v.status = Temporary
 		v.what = radar.Say("the reply (HTTP %[2]d) is not a confirmation from %[1]s", "收到的回复（HTTP %[2]d）不是 %[1]s 的确认", r.service, r.Status)
 	case r.Status == http.StatusTooManyRequests:
-		v.status, v.advice = RateLimited, slowDown
-		v.wait, _ = fetch.RetryAfter(r.Header, r.now)
+		v.status, v.wait, v.advice = RateLimited, pause, slowDown
+	case pause > 0 && (r.Status == http.StatusServiceUnavailable || r.Status == http.StatusForbidden):
+		v.status, v.wait, v.advice = RateLimited, pause, radar.Say("it asks for a pause, so sending waits", "对方要求暂停，将暂缓发送")
 	case r.Status == http.StatusRequestTimeout || r.Status >= 500:
 		v.status, v.advice = Temporary, tryLater
 	case r.Status/100 == 3:

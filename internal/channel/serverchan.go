@@ -27,7 +27,8 @@ const (
 var (
 	// A key of ServerChan 3 names its own server.
 	serverChan3Key  = regexp.MustCompile(`^sctp(\d+)t`)
-	serverChanQuota = regexp.MustCompile(`次数|额度|频率`)
+	serverChanPace  = regexp.MustCompile(`分钟|频率|频繁`)
+	serverChanQuota = regexp.MustCompile(`次数|额度`)
 	serverChanCodes = map[int]meaning{40001: {Permanent, 0, checkToken}}
 )
 
@@ -63,9 +64,13 @@ func (c *serverChan) send(ctx context.Context, client *fetch.Client, a Attempt) 
 		}](r)
 		said := answer.Message + " " + answer.Error
 		v := r.byCode(answer.Code, strings.TrimSpace(said), serverChanCodes)
-		// No code is documented for a spent quota.
-		if v.status != Delivered && serverChanQuota.MatchString(said) {
-			v.status, v.wait, v.advice = RateLimited, time.Hour, quotaSpent
+		// Only the words tell its limits apart, from each other and from a wrong key.
+		switch {
+		case v.status == Delivered:
+		case serverChanPace.MatchString(said):
+			v.status, v.wait, v.advice = RateLimited, max(v.wait, time.Minute), slowDown
+		case serverChanQuota.MatchString(said):
+			v.status, v.wait, v.advice = RateLimited, max(v.wait, time.Hour), quotaSpent
 		}
 		return v
 	})

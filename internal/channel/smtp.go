@@ -10,6 +10,7 @@ import (
 	"net/mail"
 	"net/netip"
 	"net/textproto"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,6 +48,9 @@ var (
 	checkSender  = radar.Say("check password, and from, which most providers require to be the account's own address", "请检查 password 和 from，多数邮箱要求发件地址与登录账号一致")
 	checkContent = radar.Say("the server will not take this mail; check its size limit and spam rules", "服务器不接受这封邮件，请检查其大小限制和反垃圾规则")
 )
+
+// sendingLimit is how providers say that the account has sent too much, which they do with a code for "never".
+var sendingLimit = regexp.MustCompile(`(?i)^5\.4\.5 |sending (?:limit|quota)|frequency limited|SubmissionQuotaExceeded`)
 
 // smtpServer is where mail is handed in.
 type smtpServer struct {
@@ -125,10 +129,21 @@ func (s smtpServer) handIn(ctx context.Context, conn net.Conn, deadline time.Tim
 	if err := client.Mail(smtpPath(e.from)); err != nil {
 		return smtpVerdict(ctx, checkSender, err)
 	}
+	result := delivered
+	var refused []string
 	for _, to := range e.to {
-		if err := client.Rcpt(smtpPath(to)); err != nil {
-			return smtpVerdict(ctx, radar.Say("check the recipient %s", "请检查收件人 %s", to.Address), err)
+		err := client.Rcpt(smtpPath(to))
+		if err == nil {
+			continue
 		}
+		refused = append(refused, to.Address)
+		result = smtpVerdict(ctx, radar.Say("check the recipient %s", "请检查收件人 %s", strings.Join(refused, ", ")), err)
+		if result.status != Permanent {
+			return result // the next try is for them all, so nobody gets the mail twice
+		}
+	}
+	if len(refused) == len(e.to) {
+		return result
 	}
 	if err := sendData(client, e.data); err != nil {
 		return smtpVerdict(ctx, checkContent, err)
@@ -136,7 +151,10 @@ func (s smtpServer) handIn(ctx context.Context, conn net.Conn, deadline time.Tim
 	// The mail is accepted. Some servers answer QUIT with junk, and a retry would send it twice.
 	_ = conn.SetDeadline(time.Now().Add(quitTimeout))
 	_ = client.Quit()
-	return delivered
+	if result.status != Delivered {
+		result.advice = radar.Join(result.advice, radar.Say("the other recipients got the mail", "其他收件人已收到邮件"))
+	}
+	return result
 }
 
 func smtpPath(a *mail.Address) string { return (&mail.Address{Address: a.Address}).String() }
@@ -188,7 +206,10 @@ func sendData(client *smtp.Client, data []byte) error {
 func smtpVerdict(ctx context.Context, advice radar.Phrase, err error) verdict {
 	if refusal, ok := errors.AsType[*textproto.Error](err); ok {
 		v := verdict{status: Temporary, said: refusal.Msg, advice: tryLater, what: radar.Say("the mail server answered %d", "邮件服务器返回 %d", refusal.Code)}
-		if refusal.Code >= 500 {
+		switch {
+		case refusal.Code >= 500 && sendingLimit.MatchString(refusal.Msg):
+			v.status, v.wait, v.advice = RateLimited, time.Hour, quotaSpent
+		case refusal.Code >= 500:
 			v.status, v.advice = Permanent, advice
 		}
 		return v

@@ -291,12 +291,12 @@ func feishuStandIn(kind string) standIn {
 		settings: robot(kind, "/open-apis/bot/v2/hook/", true), success: `{"code":0,"msg":"success","data":{}}`,
 		people: []string{"ou_1a2b", "all"}, markdown: true,
 		receive: func(p posted) (shown, error) {
-			text := p.text("card.header.title.content") + "\n" + p.text("card.elements.0.content") + "\n" + p.text("card.elements.1.elements.0.content")
+			text := p.text("card.header.title.content") + "\n" + p.text("card.elements.0.content")
 			out := showMarkdown(text, groups(`<at [^>=]*=([^>]*)>`, text))
 			return out, errors.Join(
 				require(p.text("timestamp") == strconv.FormatInt(now.Unix(), 10), "seconds"),
 				require(p.text("sign") == hmac64(p.text("timestamp")+"\n"+testSecret, ""), "signature"),
-				require(strings.Contains(out.text, testKeyword), "keyword"),
+				require(strings.Contains(p.text("card.header.title.content"), testKeyword), "keyword"),
 				require(p.text("msg_type") == "interactive" && p.text("card.elements.0.content") != "", "shape"),
 				require(len(p.raw) <= 20000, "20000 bytes of request"))
 		},

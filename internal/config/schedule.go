@@ -8,6 +8,7 @@ import (
 
 	"github.com/netresearch/go-cron"
 
+	"plfm-radar/internal/config/preset"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/timing/pace"
 )
@@ -19,7 +20,8 @@ func (c *compiler) pace(check checker, spec scheduleSpec, t *Target) {
 	p := &t.Pace
 	p.Key, p.Priority, p.Active = t.RequestKey, cmp.Or(spec.Priority, pace.Normal), pace.Active(spec.ActiveHours)
 	p.Active.Zone = c.plan.Zone
-	p.Interval = spec.Interval.or(p.Priority.Default(defaultIntervals[t.kind]))
+	usual := cmp.Or(preset.Interval(textOf(check.node, "preset")), defaultIntervals[t.kind])
+	p.Interval = spec.Interval.or(p.Priority.Default(usual))
 	p.HeedTTL = spec.Interval == nil && p.Priority != pace.High
 	if t.Interval = p.Interval; p.Interval < time.Second {
 		problems.Add(radar.At("interval"), "interval must be 1s at least", "检查间隔（interval）不能短于 1 秒")

@@ -188,11 +188,16 @@ func validator(resp *http.Response, name string) string {
 func (c *Client) refusal(address *url.URL, resp *http.Response) *Error {
 	e := &Error{Status: resp.StatusCode, Cause: statusCause(address.Host, resp.StatusCode)}
 	e.Temporary = e.Status == http.StatusRequestTimeout || e.Status == http.StatusTooManyRequests || e.Status >= 500
-	if e.Status != http.StatusTooManyRequests && e.Status != http.StatusServiceUnavailable {
-		return e
-	}
 	now := time.Now()
-	if wait, ok := RetryAfter(resp.Header, now); ok {
+	wait, asked := RetryAfter(resp.Header, now)
+	// GitHub answers 403, not 429, once an address has had its requests for the hour.
+	spent := e.Status == http.StatusForbidden && (asked || resp.Header.Get("X-RateLimit-Remaining") == "0")
+	if spent {
+		e.Temporary = true
+		e.Cause = radar.Say("%s takes no more requests for now (HTTP 403); lengthen `interval`, or give the API's token in `headers`",
+			"%s 的请求额度暂时用完（HTTP 403）；请调大 `interval`，或在 `headers` 中提供该接口的令牌", address.Host)
+	}
+	if asked && (spent || e.Status == http.StatusTooManyRequests || e.Status == http.StatusServiceUnavailable) {
 		e.RetryAt = c.hosts.hold(hostPort(address), now.Add(wait))
 		e.Cause = radar.Join(e.Cause, radar.Say("it asked for a pause of %s", "对方要求暂停 %s", wait.Round(time.Second)))
 	}

@@ -23,8 +23,8 @@ const (
 	minSweep = 64
 )
 
-// RetryAfter reads the Retry-After header, in seconds or as a date, up to 24 hours.
-// It reports false if that is missing, unreadable or past.
+// RetryAfter reads the Retry-After header, in seconds or as a date, or else the end of a
+// spent quota, up to 24 hours. It reports false if that is missing, unreadable or past.
 func RetryAfter(h http.Header, now time.Time) (time.Duration, bool) {
 	value := strings.TrimSpace(h.Get("Retry-After"))
 	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
@@ -32,6 +32,29 @@ func RetryAfter(h http.Header, now time.Time) (time.Duration, bool) {
 	}
 	if at, err := http.ParseTime(value); err == nil && !at.Before(now) {
 		return min(at.Sub(now), maxHold), true
+	}
+	return quotaReset(h, now)
+}
+
+// quotaReset reads the X-RateLimit headers of GitHub and many other APIs, if they say that no request is left.
+func quotaReset(h http.Header, now time.Time) (time.Duration, bool) {
+	// APIs give the reset as seconds from now, as a Unix time, or as one in milliseconds.
+	const unixSeconds, unixMillis = 1e9, 1e12
+	seconds, err := strconv.ParseFloat(h.Get("X-RateLimit-Reset"), 64)
+	if err != nil || h.Get("X-RateLimit-Remaining") != "0" {
+		return 0, false
+	}
+	if seconds >= unixMillis {
+		seconds /= 1000
+	}
+	if seconds >= unixSeconds {
+		if theirs, err := http.ParseTime(h.Get("Date")); err == nil {
+			now = theirs // this machine's clock may be wrong
+		}
+		seconds -= float64(now.Unix())
+	}
+	if seconds >= 0 {
+		return time.Duration(min(seconds, maxHold.Seconds()) * float64(time.Second)), true
 	}
 	return 0, false
 }
@@ -162,6 +185,6 @@ func (h *host) wakeFirst() {
 
 func postponed(name string, until time.Time) *Error {
 	return &Error{Postponed: true, RetryAt: until, Cause: radar.Say(
-		"%s asked for a pause (Retry-After), so the scan is put off for %s",
-		"%s 要求暂停访问（Retry-After），本次扫描推迟 %s", name, time.Until(until).Round(time.Second))}
+		"%s asked for a pause, so the scan is put off for %s",
+		"%s 要求暂停访问，本次扫描推迟 %s", name, time.Until(until).Round(time.Second))}
 }

@@ -9,8 +9,17 @@ import (
 	"plfm-radar/internal/radar"
 )
 
-const selectAlert = `SELECT a.id, a.uid, a.channel, a.kind, a.level, a.title, a.events, a.status, a.attempts, a.retries, a.error,
-	a.temporary, a.parts_sent, a.created_at, a.next_at, a.sent_at FROM alerts a`
+const selectStoredAlert = `SELECT a.id, a.uid, a.channel, a.kind, a.level, a.title, a.events, a.status, a.attempts, a.retries,
+	a.error, a.temporary, a.parts_sent, a.created_at, a.next_at, a.sent_at FROM alerts a`
+
+// selectAlert gives a pending alert the cause and the end of its channel's pause.
+// They are not copied into its row, since a pause can be lifted.
+const (
+	selectAlert = `SELECT a.id, a.uid, a.channel, a.kind, a.level, a.title, a.events, a.status, a.attempts, a.retries,
+	COALESCE((SELECT c.error` + fromPause + ` AND c.error <> ''), a.error), a.temporary, a.parts_sent, a.created_at,
+	COALESCE((SELECT c.blocked_until` + fromPause + `), a.next_at), a.sent_at FROM alerts a`
+	fromPause = ` FROM channels c WHERE a.status = 'pending' AND c.name = a.channel AND c.blocked_until > a.next_at`
+)
 
 // The first condition is what lets SQLite use the partial index.
 const (
@@ -87,7 +96,7 @@ func (r Reader) OutboxFrom(ctx context.Context, channel string, level radar.Leve
 // LeaseAlert reserves the most urgent of a channel's due alerts of at least a level for one sender, until a moment.
 // Within a level the longest due goes first, so one that keeps failing stands behind the others.
 func (tx Tx) LeaseAlert(ctx context.Context, channel string, level radar.Level, now, until time.Time) (alert radar.Alert, found bool, err error) {
-	found, err = tx.one(ctx, selectAlert+` WHERE channel = $1 AND `+pending+` AND next_at <= $2 AND lease_until <= $2 AND level >= $3 ORDER BY level DESC, next_at, temporary, id LIMIT 1`,
+	found, err = tx.one(ctx, selectStoredAlert+` WHERE channel = $1 AND `+pending+` AND next_at <= $2 AND lease_until <= $2 AND level >= $3 ORDER BY level DESC, next_at, temporary, id LIMIT 1`,
 		list(channel, millis(now), int(level)), alertColumns(&alert)...)
 	if err != nil || !found {
 		return alert, false, err
@@ -115,16 +124,33 @@ func (tx Tx) ReleaseAlert(ctx context.Context, a radar.Alert, lease time.Time) e
 // ReviveAlerts makes due again whatever a channel failed to send for a temporary cause.
 // A failed alert gets one retry beyond its last, not another round, since the service may choke on it for good.
 func (tx Tx) ReviveAlerts(ctx context.Context, channel string, now time.Time) error {
-	return tx.run(ctx, `UPDATE alerts SET next_at = $2, retries = CASE WHEN status = 'failed' THEN retries + 1 ELSE retries END, status = 'pending'
+	err := tx.run(ctx, `UPDATE alerts SET next_at = $2, retries = CASE WHEN status = 'failed' THEN retries + 1 ELSE retries END, status = 'pending'
 		WHERE channel = $1 AND status <> 'sent' AND temporary AND (status = 'failed' OR next_at > $2)`, channel, millis(now))
+	if err != nil {
+		return err
+	}
+	return tx.wake(ctx, channel)
 }
 
-// ResendAlert makes an unsent alert due now, with all its retries before it.
+// WithdrawNotices takes back the notices that wait on a channel, so that the failures they tell of are reported anew.
+func (tx Tx) WithdrawNotices(ctx context.Context, channel string) error {
+	const waiting = ` FROM alerts WHERE channel = $1 AND kind = 'notice' AND ` + pending
+	withdrawn, err := tx.exec(ctx, `DELETE FROM letters WHERE alert_id IN (SELECT id`+waiting+`)`, channel)
+	if err != nil || withdrawn == 0 {
+		return err
+	}
+	if err := tx.run(ctx, `DELETE`+waiting, channel); err != nil {
+		return err
+	}
+	return tx.run(ctx, `UPDATE channels SET reported = FALSE, revision = revision + 1 WHERE reported AND name <> $1`, channel)
+}
+
+// ResendAlert makes an unsent alert due now, with all its retries before it, and lifts its channel's pause.
 func (tx Tx) ResendAlert(ctx context.Context, a radar.Alert, now time.Time) error {
 	if err := tx.run(ctx, `UPDATE alerts SET status = 'pending', retries = 0, next_at = $2 WHERE id = $1 AND status <> 'sent'`, a.Row, millis(now)); err != nil {
 		return err
 	}
-	return tx.wake(ctx, a.Channel)
+	return tx.run(ctx, `UPDATE channels SET blocked_until = 0, revision = revision + 1 WHERE name = $1`, a.Channel)
 }
 
 // Alert returns the alert with an id.

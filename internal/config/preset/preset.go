@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"go.yaml.in/yaml/v4"
 
@@ -36,6 +37,8 @@ type definition struct {
 	Example   string       `yaml:"example"`
 	TriedLive bool         `yaml:"tried_live"`
 	Addresses []address    `yaml:"addresses"`
+	// Interval stands apart from Target, so that `defaults` and `priority` still come before it.
+	Interval time.Duration `yaml:"interval"`
 	// ReplyMembers are the members of a JSON reply that together give its software away.
 	ReplyMembers []string `yaml:"reply_members"`
 	// Target is YAML text, which keeps the order of its fields.
@@ -84,4 +87,17 @@ func Target(id string, l radar.Language) (text string, ok bool) {
 		return "", false
 	}
 	return fmt.Sprintf("name: %q\n%s", all[i].Name.In(l), all[i].Target), true
+}
+
+// Interval returns how often a preset's source is usually scanned; 0 for no preset.
+func Interval(id string) time.Duration {
+	if id == "" {
+		return 0
+	}
+	for _, d := range definitions() {
+		if d.id == id {
+			return d.Interval
+		}
+	}
+	return 0
 }

@@ -67,6 +67,9 @@ func TestEveryPresetReadsItsReply(t *testing.T) {
 			if target.Name != p.Name.ZH || load(t, p, radar.English).Name != p.Name.EN || p.About.EN == "" || p.About.ZH == "" {
 				t.Errorf("named %q, and described as %+v", target.Name, p)
 			}
+			if preset.Interval(p.ID) < 2*time.Minute {
+				t.Errorf("it is scanned every %s", preset.Interval(p.ID))
+			}
 			if id, url, _ := preset.Recognise(p.Example); id != p.ID || (url != "") != p.NeedsURL {
 				t.Errorf("its example is recognised as %q with the url %q", id, url)
 			}
@@ -133,5 +136,31 @@ func TestOnlyAggregatorsAreRecognisedByTheirReply(t *testing.T) {
 		if id, ok := preset.RecogniseReply(radar.Document{Body: []byte("\ufeff" + sample.reply)}); id != want || ok != (want != "") {
 			t.Errorf("%s is recognised as %q", sample.id, id)
 		}
+	}
+}
+
+func TestAPresetsIntervalYieldsToTheUsers(t *testing.T) {
+	for text, want := range map[string]time.Duration{
+		"targets: [{id: a, preset: weibo}]":                           2 * time.Minute,
+		"targets: [{id: a, preset: zhihu}]":                           10 * time.Minute,
+		"targets: [{id: a, preset: zhihu, priority: high}]":           5 * time.Minute,
+		"targets: [{id: a, preset: weibo}]\ndefaults: {interval: 1h}": time.Hour,
+	} {
+		file, err := config.Parse("radar.yaml", []byte(text), func(string) (string, bool) { return "", false })
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := file.Plan.Target("a").Interval; got != want {
+			t.Errorf("%s: scanned every %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestAReleaseKeepsItsNotes(t *testing.T) {
+	target := load(t, preset.Preset{ID: "github-releases", NeedsURL: true, Example: "https://api.example/releases"}, radar.English)
+	reply := radar.Document{Body: []byte(`[{"id":1,"tag_name":"v1","body":"Mends the clock."}]`)}
+	item := target.Extractor.Extract(reply, time.Time{}).Snapshot.Items[0]
+	if got := item.Fields.Get("summary").String(); got != "Mends the clock." {
+		t.Errorf("the summary is %q", got)
 	}
 }

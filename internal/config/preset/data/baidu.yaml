@@ -4,6 +4,7 @@ about:
   zh: 实时热搜榜及其热度，不含置顶条目。
 example: https://top.baidu.com/board?tab=realtime
 tried_live: false
+interval: 10m
 addresses:
   - match: '^top\.baidu\.com(/board)?($|\?(.*&)?tab=realtime(&|$))'
 target: |

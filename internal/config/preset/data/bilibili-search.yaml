@@ -4,6 +4,7 @@ about:
   zh: 搜索最多的关键词及其热度。
 example: https://www.bilibili.com/blackboard/activity-trending-topic.html
 tried_live: false
+interval: 10m
 addresses:
   - match: '^bilibili\.com/blackboard/activity-trending-topic\.html($|\?)'
   - match: '^s\.search\.bilibili\.com/main/hotword($|\?)'

@@ -4,6 +4,7 @@ about:
   zh: 热门视频及其播放量。
 example: https://www.bilibili.com/v/popular/all
 tried_live: false
+interval: 10m
 addresses:
   - match: '^bilibili\.com/v/popular(/all)?($|\?)'
   - match: '^api\.bilibili\.com/x/web-interface/popular($|\?)'

@@ -4,6 +4,7 @@ about:
   zh: 任一 DailyHotApi 实例的一个路由。url 请写成 BASE/ROUTE。
 example: http://localhost:6688/douyin
 tried_live: false
+interval: 10m
 addresses:
   - match: '^[^/?]+:6688/[\w-]+($|\?)'
     keep: true

@@ -4,6 +4,7 @@ about:
   zh: 某个仓库发布的版本，不含草稿。url 请写成 https://api.github.com/repos/OWNER/REPO/releases。
 example: https://api.github.com/repos/cli/cli/releases
 tried_live: false
+interval: 30m
 addresses:
   - match: '^github\.com/([\w.-]+)/([\w.-]+)/releases(/latest)?($|\?)'
     url: https://api.github.com/repos/${1}/${2}/releases
@@ -21,3 +22,4 @@ target: |
       published_at: $.published_at
       tag: $.tag_name
       prerelease: $.prerelease
+      content: $.body

@@ -4,6 +4,7 @@ about:
   zh: 今日趋势仓库及其星标数。
 example: https://github.com/trending
 tried_live: false
+interval: 10m
 addresses:
   - match: '^github\.com/trending(\?since=daily)?$'
   - match: '^github\.com/trending($|\?)'

@@ -4,6 +4,7 @@ about:
   zh: 首页的文章及其得分。
 example: https://news.ycombinator.com/
 tried_live: false
+interval: 10m
 addresses:
   - match: '^news\.ycombinator\.com(/news)?$'
   - match: '^news\.ycombinator\.com/(best|ask|show)$'

@@ -4,6 +4,7 @@ about:
   zh: 任一 newsnow 实例的一个来源。url 请写成 BASE/api/s?id=SOURCE。
 example: https://newsnow.busiyi.world/api/s?id=douyin
 tried_live: false
+interval: 10m
 addresses:
   - match: '^[^?]+/api/s\?(.*&)?id=[^&]'
     keep: true

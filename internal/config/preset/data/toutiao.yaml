@@ -4,6 +4,7 @@ about:
   zh: 最热门的事件及其热度。
 example: https://www.toutiao.com/hot-event/hot-board/?origin=toutiao_pc
 tried_live: false
+interval: 10m
 addresses:
   - match: '^toutiao\.com(/hot-event/hot-board)?($|\?)'
 target: |

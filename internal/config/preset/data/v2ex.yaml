@@ -4,6 +4,7 @@ about:
   zh: 最热门的主题及其回复数。
 example: https://www.v2ex.com/?tab=hot
 tried_live: false
+interval: 10m
 addresses:
   - match: '^v2ex\.com(\?tab=hot|/api/topics/hot\.json)?$'
 target: |

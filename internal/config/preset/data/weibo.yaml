@@ -4,6 +4,7 @@ about:
   zh: 实时热搜及其热度，不含广告。
 example: https://s.weibo.com/top/summary
 tried_live: false
+interval: 2m
 addresses:
   - match: '^s\.weibo\.com/top/summary($|\?(.*&)?cate=realtimehot(&|$)|\?[Rr]efer=[^&]*$)'
   - match: '^weibo\.com/(hot/search|ajax/side/hotSearch)($|\?)'

@@ -4,6 +4,7 @@ about:
   zh: 最热门的问题及其热度。
 example: https://www.zhihu.com/hot
 tried_live: false
+interval: 10m
 addresses:
   - match: '^zhihu\.com/(hot|billboard|api/v3/feed/topstory/hot-list-web)($|\?)'
   - match: '^api\.zhihu\.com/topstory/hot-lists/total($|\?)'
