@@ -51,12 +51,12 @@ func New(ctx context.Context, s *store.Store, client *fetch.Client, log *slog.Lo
 // again: now if more is due, and zero if only a new event can give it work.
 func (d *Deliverer) Step(ctx context.Context, plan *config.Plan, ch *config.Channel) (wake time.Time, err error) {
 	s := step{Deliverer: d, plan: plan, channel: ch}
-	if err := d.Store.Write(ctx, s.gather); err != nil {
+	if err := d.Store.WriteRoutine(ctx, s.gather); err != nil {
 		return wake, err
 	}
 	for sent, end := 0, d.Now().Add(stepTime); sent < stepMessages && d.Now().Before(end) && ctx.Err() == nil; sent++ {
 		var try *try
-		err := d.Store.Write(ctx, func(ctx context.Context, tx store.Tx) (err error) {
+		err := d.Store.WriteRoutine(ctx, func(ctx context.Context, tx store.Tx) (err error) {
 			try, err = s.claim(ctx, tx)
 			return err
 		})

@@ -92,7 +92,7 @@ func (s *step) send(ctx context.Context, t *try) error {
 			Now: s.Now(), Trusted: s.channel.Trusted, AllowPrivate: s.plan.Fetch.AllowPrivate,
 		})
 	}
-	err := s.Store.Write(context.WithoutCancel(ctx), func(ctx context.Context, tx store.Tx) error {
+	err := s.Store.WriteRoutine(context.WithoutCancel(ctx), func(ctx context.Context, tx store.Tx) error {
 		if err := tx.EndSend(ctx, s.channel.ID, t.began, s.Now()); err != nil {
 			return err
 		}

@@ -88,12 +88,16 @@ func (a *app) read() (*config.File, error) {
 
 // withEngine makes a command of work that needs the database and the plan.
 func (a *app) withEngine(work func(ctx context.Context, e *engine.Engine, args []string) error) func(*cobra.Command, []string) error {
+	return a.withEngineAs(engine.Command, work)
+}
+
+func (a *app) withEngineAs(role engine.Role, work func(context.Context, *engine.Engine, []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		file, err := a.read()
 		if err != nil {
 			return err
 		}
-		e, err := engine.Open(command.Context(), file, a.log)
+		e, err := engine.OpenAs(command.Context(), role, file, a.log)
 		if err != nil {
 			return err
 		}

@@ -34,7 +34,7 @@ func (a *app) withDatabase(work func(*cobra.Command, *store.Store, []string) err
 		if err != nil {
 			return err
 		}
-		result := radar.Say("there is no database yet; `database` in the configuration says where it is", "还没有数据库；它的位置由配置中的 `database` 指定").Err()
+		result := store.ErrNoDatabase
 		if err := readStore(command.Context(), file, func(s *store.Store) error {
 			// An empty one is most likely the wrong one, and a copy of it would give false comfort.
 			generation, err := s.Generation(command.Context())
@@ -54,18 +54,19 @@ func (a *app) backupCommand() *cobra.Command {
 		Use:   "backup FILE",
 		Short: "Write a consistent copy of the database to a new SQLite file, while the radar runs",
 		Args:  takes(1, 1),
-		RunE: a.withDatabase(func(command *cobra.Command, s *store.Store, args []string) error {
-			if _, err := os.Lstat(args[0]); err == nil {
-				return radar.Say("%s already exists, and is left as it is", "%s 已存在，未做改动", args[0]).Err()
+		RunE: func(command *cobra.Command, args []string) error {
+			file, err := a.read()
+			if err != nil {
+				return err
 			}
-			if err := s.Backup(command.Context(), args[0]); errors.Is(err, os.ErrNotExist) {
+			if err := store.Backup(command.Context(), file.Database.Reveal(), args[0]); errors.Is(err, os.ErrNotExist) {
 				return radar.Say("there is no folder %s; create it first", "文件夹 %s 不存在，请先创建", filepath.Dir(args[0])).Err()
 			} else if err != nil {
 				return err
 			}
 			a.out.line(plain("Wrote " + args[0] + ". It holds the channels' secrets, so keep it private."))
 			return nil
-		}),
+		},
 	}
 }
 

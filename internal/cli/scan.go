@@ -35,7 +35,7 @@ func (a *app) scanCommand() *cobra.Command {
 				debug.SetGCPercent(300)
 			}
 		},
-		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, ids []string) error {
+		RunE: a.withEngineAs(engine.Scan, func(ctx context.Context, e *engine.Engine, ids []string) error {
 			r := round{app: a, plan: e.Plan(), asJSON: asJSON}
 			targets, err := r.choose(ctx, e, ids, onlyDue)
 			if err != nil {

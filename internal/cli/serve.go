@@ -24,27 +24,41 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Scan on schedule, send alerts and serve the dashboard",
 		Args:  takes(0, 0),
-		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, _ []string) error {
-			listener, err := net.Listen("tcp", e.Listen)
+		RunE: func(command *cobra.Command, _ []string) error {
+			file, err := a.read()
+			if err != nil {
+				return err
+			}
+			// Listening comes first: a second server, started by mistake, must not change the settings of the first.
+			listener, err := net.Listen("tcp", file.Listen)
 			if err != nil {
 				return cannotListen(err, "listen")
 			}
-			hangup := make(chan os.Signal, 1)
-			signal.Notify(hangup, syscall.SIGHUP)
-			defer signal.Stop(hangup)
-			a.log.Info("the radar is running", "dashboard", "http://"+listener.Addr().String(), "targets", len(e.Plan().Targets))
-			return a.serve(ctx, e, listener, server.Options{Version: version()}, e.Follow, func(ctx context.Context) {
-				for {
-					select {
-					case <-ctx.Done():
-						return
-					case <-hangup:
-						e.Reload(ctx)
-					}
-				}
-			})
-		}),
+			e, err := engine.OpenAs(command.Context(), engine.Server, file, a.log)
+			if err != nil {
+				return errors.Join(err, listener.Close())
+			}
+			a.language = e.Plan().Language
+			return errors.Join(a.serveAndReload(command.Context(), e, listener), e.Close())
+		},
 	}
+}
+
+func (a *app) serveAndReload(ctx context.Context, e *engine.Engine, listener net.Listener) error {
+	hangup := make(chan os.Signal, 1)
+	signal.Notify(hangup, syscall.SIGHUP)
+	defer signal.Stop(hangup)
+	a.log.Info("the radar is running", "dashboard", "http://"+listener.Addr().String(), "targets", len(e.Plan().Targets))
+	return a.serve(ctx, e, listener, server.Options{Version: version()}, e.Follow, func(ctx context.Context) {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-hangup:
+				e.Reload(ctx)
+			}
+		}
+	})
 }
 
 func cannotListen(err error, setting string) error {

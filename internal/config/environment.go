@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -35,6 +36,32 @@ func readOverride(lookup func(string) (string, bool)) override {
 		}
 	}
 	return o
+}
+
+// stored leaves out the variables whose settings belong to one process.
+func (o override) stored() override {
+	local := keysOf(reflect.TypeFor[localSpec]())
+	stored := maps.Clone(o)
+	maps.DeleteFunc(stored, func(name, _ string) bool { return local[fromEnvironment[name][0]] != nil })
+	return stored
+}
+
+// over lays the variables over the file's settings among some definitions.
+func (o override) over(definitions []store.Definition) ([]store.Definition, error) {
+	isFiles := func(d store.Definition) bool { return d.Kind == store.KindSettings && d.Origin == store.OriginFile }
+	if len(o) == 0 || !slices.ContainsFunc(definitions, isFiles) {
+		return definitions, nil
+	}
+	i := slices.IndexFunc(definitions, isFiles)
+	entries, err := parseStored(definitions[i : i+1])
+	if err != nil {
+		return nil, err
+	}
+	settings := entries[0]
+	settings.node = overlay(settings.node, o.settings())
+	definitions = slices.Clone(definitions)
+	definitions[i], err = settings.definition(definitions[i].Position)
+	return definitions, err
 }
 
 func (o override) settings() *yaml.Node {

@@ -32,6 +32,10 @@ type File struct {
 	Warnings Mistakes
 
 	definitions []store.Definition
+	// text and lookup are what it was read from, and variables those that override stored settings.
+	text      []byte
+	lookup    func(string) (string, bool)
+	variables override
 }
 
 // Local is the settings that belong to one process.
@@ -89,7 +93,7 @@ func Parse(path string, text []byte, lookup func(string) (string, bool)) (*File,
 	variables := readOverride(lookup)
 	root = overlay(root, variables.settings())
 	check := checker{node: root, mistakes: &p.mistakes, warnings: &p.warnings}
-	file := &File{Path: path, Local: local(check, filepath.Dir(path))}
+	file := &File{Path: path, Local: local(check, filepath.Dir(path)), text: text, lookup: lookup, variables: variables.stored()}
 	entries := p.entries(check)
 	compiled := compile(entries)
 	// What is wrong with a value only because its variable is unset is not worth a second line.

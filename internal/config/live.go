@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -20,6 +21,8 @@ type Live struct {
 	plan  atomic.Pointer[Plan]
 	// mu makes one change or refresh at a time.
 	mu sync.Mutex
+	// variables hold for this process alone, whose file is not the stored one.
+	variables override
 }
 
 // NewLive returns a Live with no plan until Apply or Refresh is called. Each new plan is passed to adopt.
@@ -32,12 +35,26 @@ func (l *Live) Plan() *Plan { return l.plan.Load() }
 // not fit with those of other origins, it returns Mistakes and changes nothing.
 func (l *Live) Apply(ctx context.Context, file *File) error {
 	return l.change(ctx, func(ctx context.Context, tx store.Tx, stored []store.Definition) (*Plan, error) {
-		plan, replace, err := file.beside(stored)
-		if err != nil || !replace {
-			return plan, err
-		}
-		return plan, tx.ReplaceDefinitions(ctx, store.OriginFile, file.definitions)
+		return l.apply(ctx, tx, file, stored)
 	})
+}
+
+func (l *Live) apply(ctx context.Context, tx store.Tx, file *File, stored []store.Definition) (*Plan, error) {
+	if file.leaves(stored) {
+		return l.keep(file, stored)
+	}
+	plan, err := file.beside(stored)
+	if err != nil {
+		return nil, err
+	}
+	l.variables = nil
+	return plan, tx.ReplaceDefinitions(ctx, store.OriginFile, file.definitions)
+}
+
+// keep works from the stored definitions in place of a file's, with this process's variables over them.
+func (l *Live) keep(file *File, stored []store.Definition) (*Plan, error) {
+	l.variables = file.variables
+	return l.variables.compile(stored)
 }
 
 // change runs edit on the stored definitions in one transaction, and adopts the plan that it returns.
@@ -48,6 +65,9 @@ func (l *Live) change(ctx context.Context, edit func(context.Context, store.Tx, 
 	err := l.store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
 		stored, err := tx.Definitions(ctx)
 		if err != nil {
+			return err
+		}
+		if stored, err = l.variables.over(stored); err != nil {
 			return err
 		}
 		if plan, err = edit(ctx, tx, stored); err != nil {
@@ -96,7 +116,7 @@ func (l *Live) Refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	plan, err := compileStored(stored)
+	plan, err := l.variables.compile(stored)
 	if err != nil {
 		return fmt.Errorf("the stored plan is not valid: %w", err)
 	}
@@ -130,34 +150,56 @@ func compileStored(stored []store.Definition) (*Plan, error) {
 	return c.plan, nil
 }
 
-// Beside returns the plan that Apply would give, and changes nothing.
+// compile compiles the stored definitions under the variables.
+func (o override) compile(stored []store.Definition) (*Plan, error) {
+	stored, err := o.over(stored)
+	if err != nil {
+		return nil, err
+	}
+	return compileStored(stored)
+}
+
+// Beside returns the plan that the file would give, with the variables of any running server, and changes nothing.
 func (f *File) Beside(ctx context.Context, r store.Reader) (*Plan, error) {
 	stored, err := r.Definitions(ctx)
 	if err != nil {
 		return nil, err
 	}
-	plan, _, err := f.beside(stored)
-	return plan, err
+	running, err := runningServer(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	if f.leaves(stored) || f.Absent && running != nil {
+		return f.variables.compile(stored)
+	}
+	if running != nil {
+		maps.Copy(running.Variables, f.variables)
+		if f, err = f.with(running.Variables); err != nil {
+			return nil, err
+		}
+	}
+	return f.beside(stored)
 }
 
-// beside also reports whether the file's definitions are to replace the stored ones.
-func (f *File) beside(stored []store.Definition) (plan *Plan, replace bool, err error) {
-	fromFile := func(d store.Definition) bool { return d.Origin == store.OriginFile }
-	// A command run from another folder must not wipe out what the file defined.
-	if f.Absent && slices.ContainsFunc(stored, func(d store.Definition) bool { return fromFile(d) && d.Kind != store.KindSettings }) {
-		plan, err = compileStored(stored)
-		return plan, false, err
-	}
-	others := slices.DeleteFunc(stored, fromFile)
+func isFromFile(d store.Definition) bool { return d.Origin == store.OriginFile }
+
+// leaves is true for a missing file, as in another folder, which must not wipe out what a file defined.
+func (f *File) leaves(stored []store.Definition) bool {
+	return f.Absent && slices.ContainsFunc(stored, func(d store.Definition) bool { return isFromFile(d) && d.Kind != store.KindSettings })
+}
+
+// beside compiles the file's definitions with the stored ones of other origins.
+func (f *File) beside(stored []store.Definition) (*Plan, error) {
+	others := slices.DeleteFunc(stored, isFromFile)
 	if len(others) == 0 {
-		return new(*f.Plan), true, nil
+		return new(*f.Plan), nil
 	}
-	plan, err = compileStored(slices.Concat(f.definitions, others))
+	plan, err := compileStored(slices.Concat(f.definitions, others))
 	if mistakes, ok := errors.AsType[Mistakes](err); ok {
 		for i := range mistakes {
 			mistakes[i].File, mistakes[i].Line = f.Path, 0
 			mistakes[i].add(radar.Say("; this concerns what was made in the dashboard or by a command", "；这涉及在网页中或用命令添加的内容"))
 		}
 	}
-	return plan, true, err
+	return plan, err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
@@ -43,8 +44,29 @@ type Engine struct {
 	refused atomic.Pointer[error]
 }
 
-// Open opens a file's database and makes the file's definitions the stored ones.
+// Role is what a process is there for.
+type Role int
+
+// A Command leaves a running server's settings, and an older PostgreSQL database,
+// as they are. A Scan upgrades the database, and a Server also sets the settings.
+const (
+	Command Role = iota
+	Scan
+	Server
+)
+
+// Open is OpenAs for a Command.
 func Open(ctx context.Context, file *config.File, log *slog.Logger) (*Engine, error) {
+	return OpenAs(ctx, Command, file, log)
+}
+
+// OpenAs opens a file's database and makes the file's definitions the stored ones.
+func OpenAs(ctx context.Context, role Role, file *config.File, log *slog.Logger) (*Engine, error) {
+	if role != Command && store.IsPostgres(file.Database.Reveal()) {
+		if err := upgrade(ctx, file, log); err != nil {
+			return nil, err
+		}
+	}
 	s, err := store.Open(ctx, file.Database.Reveal())
 	if err != nil {
 		return nil, err
@@ -54,7 +76,12 @@ func Open(ctx context.Context, file *config.File, log *slog.Logger) (*Engine, er
 		Local: file.Local, Store: s, Client: client, Log: log, path: file.Path, warnings: file.Warnings, Scanner: scan.New(s, client, log),
 		Live: config.NewLive(s, func(plan *config.Plan) { client.Configure(plan.Fetch) }),
 	}
-	if err = e.Live.Apply(ctx, file); err == nil {
+	if role == Server {
+		err = e.serve(ctx, file)
+	} else {
+		err = e.join(ctx, file)
+	}
+	if err == nil {
 		e.Deliverer, err = alert.New(ctx, s, client, log)
 	}
 	if err == nil && store.IsPostgres(file.Database.Reveal()) {
@@ -67,6 +94,19 @@ func Open(ctx context.Context, file *config.File, log *slog.Logger) (*Engine, er
 	e.sends = &schedule.Sends{Deliverer: e.Deliverer, Live: e.Live, Log: log}
 	e.probe = &schedule.Probe{Store: s, Log: log}
 	return e, nil
+}
+
+// upgrade leaves its backup beside the file or, where that is read-only, with the archives.
+func upgrade(ctx context.Context, file *config.File, log *slog.Logger) error {
+	folders := []string{filepath.Dir(file.Path)}
+	if file.Archive != "" {
+		folders = append(folders, file.Archive)
+	}
+	backup, err := store.Upgrade(ctx, file.Database.Reveal(), folders...)
+	if err == nil && backup != "" {
+		log.Info("the database is upgraded; its backup is for going back to the release before", "backup", backup)
+	}
+	return err
 }
 
 // openNode readies the engine to share work. A command that never runs it still keeps to the cluster's limits at each host.

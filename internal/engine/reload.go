@@ -6,6 +6,22 @@ import (
 	"plfm-radar/internal/config"
 )
 
+func (e *Engine) serve(ctx context.Context, file *config.File) error {
+	dropped, err := e.Live.Serve(ctx, file)
+	if err == nil && len(dropped) > 0 {
+		e.Log.Warn("the server before this one had variables that this one lacks; they end on every node", "variables", dropped)
+	}
+	return err
+}
+
+func (e *Engine) join(ctx context.Context, file *config.File) error {
+	followed, err := e.Live.Join(ctx, file)
+	if followed != "" {
+		e.Log.Warn("the running radar follows another file, whose settings and targets are used", "file", followed)
+	}
+	return err
+}
+
 // Follow reloads the file whenever it changes, until ctx ends.
 func (e *Engine) Follow(ctx context.Context) {
 	if err := config.Watch(ctx, e.path, func() { e.Reload(ctx) }); err != nil {
@@ -18,7 +34,7 @@ func (e *Engine) Reload(ctx context.Context) {
 	before := e.Plan().Generation
 	file, err := config.Read(e.path, false)
 	if err == nil {
-		err = e.Live.Apply(ctx, file)
+		err = e.serve(ctx, file)
 	}
 	wasRefused := e.Refused() != nil
 	e.refused.Store(&err)

@@ -39,6 +39,9 @@ func (e *Engine) Run(ctx context.Context) {
 	workers.Go(func() { e.scans.Run(ctx) })
 	workers.Go(func() { e.sends.Run(ctx) })
 	e.repeatChores(ctx)
+	workers.Wait()
+	// A cluster's other nodes would go on, so only here is it known. If this fails, commands see it a minute later.
+	_ = e.Store.ServerStopped(context.WithoutCancel(ctx))
 }
 
 // Round scans each target once and then sends what is due. It tells each result

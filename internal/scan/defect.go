@@ -44,12 +44,17 @@ func (r *run) suspiciouslyShort(result diff.Result) bool {
 
 // explain names an obstacle as what it is, or else adds the selectors that would mend a defect.
 func (r *run) explain(defect extract.Defect) radar.Phrase {
+	memory := &r.status.Memory
 	// Looking for a repair is costly, and the answer seldom changes during an outage.
-	if r.before.Health == radar.HealthBroken && strings.HasPrefix(r.before.Error.EN, defect.EN+"; ") && r.status.Memory.Rules == r.Target.Fingerprint {
-		return r.before.Error
-	}
+	stillBroken := r.before.Health == radar.HealthBroken && r.before.Failures == 0
+	proposed := stillBroken && memory.Repairable == defect.Code && memory.Rules == r.Target.Fingerprint
+	memory.Repairable = ""
 	if obstacle := r.obstacle(); !obstacle.IsZero() {
 		return obstacle.Phrase
+	}
+	if proposed {
+		memory.Repairable = defect.Code
+		return r.before.Error
 	}
 	var fixes []string
 	for _, fix := range suggest.Repair(r.reply, r.Target.Rules, r.state.Snapshot, r.at) {
@@ -58,6 +63,7 @@ func (r *run) explain(defect extract.Defect) radar.Phrase {
 	if len(fixes) == 0 {
 		return defect.Phrase
 	}
+	memory.Repairable = defect.Code
 	how := radar.Say("apply it in the dashboard, or with `radar repair %s`", "可在网页中一键应用，或运行 `radar repair %s`", r.Target.ID)
 	if r.Target.Origin == store.OriginFile {
 		how = radar.Say("edit the configuration file; `radar repair %s` prints the lines", "请修改配置文件，`radar repair %s` 会列出要改的行", r.Target.ID)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -8,23 +9,96 @@ import (
 	"path/filepath"
 	"strings"
 
+	sqlite3 "modernc.org/sqlite/lib"
+
 	"plfm-radar/internal/radar"
 )
 
-// Backup writes a consistent copy to a new SQLite file, while others go on using the database.
-func (s *Store) Backup(ctx context.Context, path string) error {
-	if _, err := os.Stat(path); err == nil {
+// ErrNoDatabase is the answer for a database that is missing, or has never held a plan.
+var ErrNoDatabase = radar.Say("there is no database yet; `database` in the configuration says where it is",
+	"还没有数据库；它的位置由配置中的 `database` 指定").Err()
+
+// Backup writes a consistent copy of a database to a new SQLite file, while others go on using it.
+// It writes nothing to the database, so the copy has its format, and its disk may be full.
+func Backup(ctx context.Context, database, path string) error {
+	if _, err := os.Lstat(path); err == nil {
 		return radar.Say("%s already exists, and is left as it is", "%s 已存在，未作改动", path).Err()
 	}
-	return writeWhole(path, func(partial string) error {
-		if s.writer.engine.name == sqlite.name {
-			return vacuumInto(ctx, s.writers, partial)
+	if IsPostgres(database) {
+		db, _, err := openPostgres(database)
+		if err != nil {
+			return postgres.cannotOpen(database, err)
 		}
-		to, err := Open(ctx, partial)
+		return errors.Join(postgres.backUpAsItIs(ctx, db, database, path), db.Close())
+	}
+	if _, err := os.Stat(database); errors.Is(err, os.ErrNotExist) {
+		return ErrNoDatabase
+	}
+	if err := refuseEmptied(database); err != nil {
+		return err
+	}
+	db, err := openSQLiteToCopy(ctx, database)
+	if err != nil {
+		return sqlite.cannotOpen(database, err)
+	}
+	return errors.Join(sqlite.backUpAsItIs(ctx, db, database, path), db.Close())
+}
+
+func openSQLiteToCopy(ctx context.Context, path string) (*sql.DB, error) {
+	address := sqliteAddress(path) + "&mode=rw"
+	db, err := sql.Open("sqlite", address)
+	if err != nil {
+		return nil, err
+	}
+	_, err = sqlite.storedFormat(ctx, db)
+	if code := sqliteCode(err); code != sqlite3.SQLITE_IOERR && code != sqlite3.SQLITE_FULL {
+		return db, nil
+	}
+	// Readers share an index in a file, for which there is no room. So there are none, and a sole user keeps it in memory.
+	if err := db.Close(); err != nil {
+		return nil, err
+	}
+	return sql.Open("sqlite", address+"&_pragma=locking_mode(EXCLUSIVE)")
+}
+
+func (d dialect) backUpAsItIs(ctx context.Context, db *sql.DB, database, path string) error {
+	scripts, err := migrations()
+	if err != nil {
+		return err
+	}
+	format, err := d.storedFormat(ctx, db)
+	if err != nil {
+		return d.cannotOpen(database, err)
+	}
+	if format > len(scripts) {
+		return d.cannotOpen(database, newerFormat(format, len(scripts)))
+	}
+	// An empty one is most likely the wrong one, and a copy of it would give false comfort.
+	if format == 0 {
+		return ErrNoDatabase
+	}
+	generation, err := Reader{&statements{prepare: db.PrepareContext}}.Generation(ctx)
+	if err != nil || generation == 0 {
+		return cmp.Or(err, ErrNoDatabase)
+	}
+	err = d.backUp(ctx, db, scripts[:format], path)
+	if sqliteCode(err) == sqlite3.SQLITE_FULL {
+		return radar.Say("there is no room for %s; name a file on another disk", "没有足够的空间写入 %s；请改存到别的磁盘", path).Err()
+	}
+	return err
+}
+
+// backUp copies a database that scripts have made.
+func (d dialect) backUp(ctx context.Context, db *sql.DB, scripts []string, path string) error {
+	return writeWhole(path, func(partial string) error {
+		if d.name == sqlite.name {
+			return vacuumInto(ctx, db, partial)
+		}
+		to, err := open(ctx, partial, scripts)
 		if err != nil {
 			return err
 		}
-		_, err = s.CopyTo(ctx, to)
+		_, err = d.copy(ctx, db, scripts, to)
 		return errors.Join(err, to.Close())
 	})
 }
@@ -47,12 +121,24 @@ func writeWhole(path string, fill func(partial string) error) error {
 		err = fill(file.Name())
 	}
 	if err == nil {
+		err = syncFile(file.Name(), os.O_RDWR)
+	}
+	if err == nil {
 		err = os.Rename(file.Name(), path)
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
+	_ = syncFile(filepath.Dir(path), os.O_RDONLY) // not every system can sync a folder
 	return nil
+}
+
+func syncFile(path string, mode int) error {
+	file, err := os.OpenFile(path, mode, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
 }
 
 // removePartials clears what writeWhole left of a file when it was killed.

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"plfm-radar/internal/radar"
 )
@@ -26,12 +27,21 @@ var tableDefinition = regexp.MustCompile(`CREATE TABLE (\w+) \(\s*(id +\{\{id\}\
 
 // CopyTo copies everything, as of one moment, into an empty database of either
 // engine, and checks every table's count. It happens whole or not at all.
-func (s *Store) CopyTo(ctx context.Context, to *Store) (copied []Copied, err error) {
+func (s *Store) CopyTo(ctx context.Context, to *Store) ([]Copied, error) {
+	scripts, err := migrations()
+	if err != nil {
+		return nil, err
+	}
+	return s.writer.engine.copy(ctx, s.readers, scripts, to)
+}
+
+// copy is CopyTo for two databases that scripts have made.
+func (d dialect) copy(ctx context.Context, from *sql.DB, scripts []string, to *Store) (copied []Copied, err error) {
 	options := &sql.TxOptions{ReadOnly: true}
-	if s.writer.engine.name == postgres.name {
+	if d.name == postgres.name {
 		options.Isolation = sql.LevelRepeatableRead
 	}
-	source, err := s.readers.BeginTx(ctx, options)
+	source, err := from.BeginTx(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -41,15 +51,11 @@ func (s *Store) CopyTo(ctx context.Context, to *Store) (copied []Copied, err err
 		return nil, err
 	}
 	defer func() { _ = destination.Rollback() }() // nothing, once committed
-	c := copier{source, Tx{Reader{&statements{prepare: destination.PrepareContext}}}, s.writer.engine, to.writer.engine}
+	c := copier{source, Tx{Reader{&statements{prepare: destination.PrepareContext}}}, d, to.writer.engine}
 	if found, err := c.to.one(ctx, `SELECT 1 FROM targets UNION ALL SELECT 1 FROM definitions WHERE origin <> 'file' UNION ALL SELECT 1 FROM tokens LIMIT 1`, nil, new(int)); err != nil || found {
 		return nil, cmp.Or(err, ErrNotEmpty)
 	}
 	// The migrations name the tables, in an order in which each comes after those that it refers to.
-	scripts, err := migrations()
-	if err != nil {
-		return nil, err
-	}
 	for _, script := range scripts {
 		for _, match := range tableDefinition.FindAllStringSubmatch(script, -1) {
 			rows, err := c.table(ctx, match[1], match[2] != "")
@@ -61,6 +67,15 @@ func (s *Store) CopyTo(ctx context.Context, to *Store) (copied []Copied, err err
 	}
 	if err := c.to.reindex(ctx); err != nil {
 		return nil, err
+	}
+	// No server runs on the copy.
+	if err := c.to.serverSeen(ctx, time.Time{}); err != nil {
+		return nil, err
+	}
+	if c.toEngine.name == postgres.name {
+		if err := c.to.run(ctx, awaitDisk); err != nil {
+			return nil, err
+		}
 	}
 	return copied, destination.Commit()
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -15,6 +16,25 @@ func OpenLater(ctx context.Context, database, migration string) (*Store, error) 
 		return nil, err
 	}
 	return open(ctx, database, append(scripts, migration))
+}
+
+// UpgradeLater is Upgrade in that later release.
+func UpgradeLater(ctx context.Context, address, migration string, folders ...string) (string, error) {
+	scripts, err := migrations()
+	if err != nil {
+		return "", err
+	}
+	return upgradePostgres(ctx, address, append(scripts, migration), folders)
+}
+
+// Syncs reports whether this transaction's commit waits for the disk.
+func (tx Tx) Syncs(ctx context.Context, s *Store) (syncs bool, err error) {
+	query := `SELECT synchronous = 2 FROM pragma_synchronous`
+	if s.writer.engine.name == postgres.name {
+		query = `SELECT current_setting('synchronous_commit') <> 'off'`
+	}
+	_, err = tx.one(ctx, query, nil, &syncs)
+	return syncs, err
 }
 
 // RefillOutlines makes every other event one that format 1 stored, and migrates it.
@@ -82,3 +102,32 @@ func (s *Store) RepeatEvents(ctx context.Context, tx Tx, pattern []Judged, rows 
 
 // CodeAcceptedDefects runs that step of migration 0003 again.
 var CodeAcceptedDefects = codeAcceptedDefects
+
+// SetUpEarlier makes a database as an earlier release did, with a plan, a target and an event.
+func SetUpEarlier(ctx context.Context, database string, format int) error {
+	scripts, err := migrations()
+	if err != nil {
+		return err
+	}
+	s, err := open(ctx, database, scripts[:format])
+	if err != nil {
+		return err
+	}
+	_, err = s.writers.ExecContext(ctx, `UPDATE counters SET value = 1 WHERE name = 'plan';
+		INSERT INTO targets (name) VALUES ('a');
+		INSERT INTO events (target_id, at, type, item, field, level, body) VALUES (1, 1, 'added', 'k', '', 2, '{}');
+		INSERT INTO items (target_id, key_hash, item, first_seen, fields, raw) VALUES (1, 1, 'k', 1, '{}', '');
+		INSERT INTO verdicts (event_id, group_name, level, tags, reason) VALUES (1, 'ours', 2, '[]', '')`)
+	return errors.Join(err, s.Close())
+}
+
+// Format reads a database's format, and leaves it as it is.
+func Format(ctx context.Context, database string) (int, error) {
+	engine := dialectOf(database)
+	writers, readers, err := engine.open(database)
+	if err != nil {
+		return 0, err
+	}
+	format, err := engine.storedFormat(ctx, readers)
+	return format, errors.Join(err, readers.Close(), writers.Close())
+}

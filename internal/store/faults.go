@@ -1,7 +1,6 @@
 package store
 
 import (
-	"context"
 	"database/sql/driver"
 	"errors"
 	"io"
@@ -14,13 +13,6 @@ import (
 
 	"plfm-radar/internal/radar"
 )
-
-// Probe makes the smallest real write, to learn whether the database takes any.
-func (s *Store) Probe(ctx context.Context) error {
-	return s.Write(ctx, func(ctx context.Context, tx Tx) error {
-		return tx.run(ctx, `UPDATE counters SET value = value + 1 WHERE name = 'probe'`)
-	})
-}
 
 // fault is a failure of the database itself, worded as advice. It leaves out
 // the address and the user, since /healthz shows it without a password.

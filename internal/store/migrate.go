@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"embed"
 	"errors"
-	"fmt"
 
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
@@ -48,11 +47,12 @@ func (d dialect) migrate(ctx context.Context, writers, readers *sql.DB, database
 	case err != nil:
 		return err
 	case stored > len(scripts):
-		return radar.Say("a newer release wrote it (format %d, and this one reads up to %d); upgrade radar",
-			"它由更新的版本写入（格式 %d，本版本最高支持 %d），请升级 radar", stored, len(scripts)).Err()
+		return newerFormat(stored, len(scripts))
 	case stored == len(scripts):
 		return writers.PingContext(ctx)
-	case stored > 0 && d.name == goose.DialectSQLite3:
+	case stored > 0 && d.name == goose.DialectPostgres:
+		return olderFormat(stored, len(scripts))
+	case stored > 0:
 		if err := d.backUpBeforeUpgrade(ctx, writers, database, stored); err != nil {
 			return radar.Say("it is not upgraded, because no backup could be made: %s", "无法备份，因此没有升级：%s", radar.Explain(Explain(err))).Err()
 		}
@@ -81,10 +81,6 @@ func (d dialect) upgrade(ctx context.Context, writers *sql.DB, scripts []string)
 }
 
 var errOvertaken = errors.New("another process is upgrading the database")
-
-func backupPath(database string, format int) string {
-	return fmt.Sprintf("%s.format-%d.bak", database, format)
-}
 
 // backUpBeforeUpgrade keeps the way back to the release before. It replaces an
 // earlier copy, which is out of date if the user went back to that release meanwhile.

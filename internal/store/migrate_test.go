@@ -2,11 +2,13 @@ package store_test
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/storetest"
@@ -57,6 +59,16 @@ func atOnce(t *testing.T, open func() (*store.Store, error)) {
 	starters.Wait()
 }
 
+// serveLater opens a database as the server of a later release does.
+func serveLater(t *testing.T, database, migration string, folders ...string) (*store.Store, error) {
+	if store.IsPostgres(database) {
+		if _, err := store.UpgradeLater(t.Context(), database, migration, folders...); err != nil {
+			return nil, err
+		}
+	}
+	return store.OpenLater(t.Context(), database, migration)
+}
+
 func backupOf(t *testing.T, database string) string {
 	t.Helper()
 	backups, _ := filepath.Glob(database + ".format-*")
@@ -70,8 +82,12 @@ func TestProcessesMayStartAndUpgradeAtTheSameMoment(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, database string) {
 		atOnce(t, func() (*store.Store, error) { return store.Open(t.Context(), database) })
 		use(t, database, "a")
-		atOnce(t, func() (*store.Store, error) { return store.OpenLater(t.Context(), database, nextMigration) })
-		if !store.IsPostgres(database) && use(t, backupOf(t, database)) != 1 {
+		folder := t.TempDir()
+		atOnce(t, func() (*store.Store, error) { return serveLater(t, database, nextMigration, folder) })
+		if store.IsPostgres(database) {
+			database = filepath.Join(folder, "postgres-postgres")
+		}
+		if use(t, backupOf(t, database)) != 1 {
 			t.Error("the backup lacks the target")
 		}
 	})
@@ -139,7 +155,7 @@ func TestNothingIsUpgradedWithoutABackup(t *testing.T) {
 func TestAFailedUpgradeChangesNothing(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, database string) {
 		use(t, database, "a")
-		if err := closed(store.OpenLater(t.Context(), database, `DELETE FROM targets; nonsense`)); err == nil {
+		if err := closed(serveLater(t, database, `DELETE FROM targets; nonsense`, t.TempDir())); err == nil {
 			t.Fatal("no error")
 		}
 		if use(t, database) != 1 {
@@ -171,5 +187,39 @@ func TestAnotherKindOfFileIsRefusedUntouched(t *testing.T) {
 	_, err := store.Open(t.Context(), database)
 	if after, _ := os.ReadFile(database); err == nil || !strings.Contains(err.Error(), "is no database") || !bytes.Equal(after, text) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestPostgreSQLIsUpgradedOnlyOnRequestAndAfterABackup(t *testing.T) {
+	database := storetest.Postgres(t)
+	use(t, database, "a")
+	if err := closed(store.OpenLater(t.Context(), database, nextMigration)); err == nil || !strings.Contains(err.Error(), "`radar serve`") {
+		t.Errorf("a command gave %v", err)
+	}
+	noFolder := filepath.Join(os.DevNull, "backups")
+	if err := closed(serveLater(t, database, nextMigration, noFolder)); err == nil || !strings.Contains(err.Error(), "no backup could be made") {
+		t.Errorf("without a place for the backup: %v", err)
+	}
+	use(t, database) // it is still of this format
+	backup, err := store.UpgradeLater(t.Context(), database, nextMigration, noFolder, t.TempDir())
+	if err != nil || use(t, backup) != 1 {
+		t.Errorf("the second folder should have the backup: %v", err)
+	}
+}
+
+func TestAnEmptiedFileIsNoNewDatabase(t *testing.T) {
+	database, yesterday := sqliteFile(t), time.Now().Add(-24*time.Hour)
+	log := database + "-wal"
+	err := errors.Join(os.WriteFile(database, nil, 0o600), os.Chtimes(database, yesterday, yesterday), os.WriteFile(log, []byte("log"), 0o600))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, err := range []error{closed(store.Open(t.Context(), database)), store.Backup(t.Context(), database, sqliteFile(t))} {
+		if err == nil || !strings.Contains(err.Error(), "0 bytes") {
+			t.Errorf("got %v", err)
+		}
+	}
+	if _, err := os.Stat(log); err != nil {
+		t.Errorf("what might be rescued is gone: %v", err)
 	}
 }

@@ -20,10 +20,14 @@ type Store struct {
 	writer           *writer
 }
 
-// Open opens and migrates the database: a file's path, or a postgres:// address.
+// Open opens the database: a file's path, or a postgres:// address. It sets up
+// a new one, and upgrades a file of an older format. PostgreSQL needs Upgrade for that.
 func Open(ctx context.Context, database string) (*Store, error) {
 	scripts, err := migrations()
 	if err != nil {
+		return nil, err
+	}
+	if err := refuseEmptied(database); err != nil {
 		return nil, err
 	}
 	return open(ctx, database, scripts)
@@ -36,13 +40,16 @@ func open(ctx context.Context, database string, migrations []string) (*Store, er
 		return nil, fault{radar.Say("cannot open the database: %s", "无法打开数据库：%s", radar.Explain(err)), err}
 	}
 	if err := engine.migrate(ctx, writers, readers, database, migrations); err != nil {
-		if engine.name == sqlite.name { // PostgreSQL's own words say more at start than the advice, which is made for /healthz
-			err = Explain(err)
-		}
-		cause := radar.Say("cannot open the database %s: %s", "无法打开数据库 %s：%s", engine.describe(database), radar.Explain(err))
-		return nil, errors.Join(fault{cause, err}, readers.Close(), writers.Close())
+		return nil, errors.Join(engine.cannotOpen(database, err), readers.Close(), writers.Close())
 	}
 	return &Store{Reader{&statements{prepare: readers.PrepareContext}}, readers, writers, startWriter(writers, engine)}, nil
+}
+
+func (d dialect) cannotOpen(database string, err error) error {
+	if d.name == sqlite.name { // PostgreSQL's own words say more at start than the advice, which is made for /healthz
+		err = Explain(err)
+	}
+	return fault{radar.Say("cannot open the database %s: %s", "无法打开数据库 %s：%s", d.describe(database), radar.Explain(err)), err}
 }
 
 // Close finishes the writes in progress and closes the database.

@@ -29,7 +29,7 @@ func (s *Store) Tally(ctx context.Context, zone *time.Location) error {
 		}
 		err := look(ctx, s.Reader)
 		for goal := last; err == nil && done < goal; {
-			err = s.Write(ctx, func(ctx context.Context, tx Tx) error {
+			err = s.WriteRoutine(ctx, func(ctx context.Context, tx Tx) error {
 				if err := look(ctx, tx.Reader); err != nil || done >= goal {
 					return err
 				}

@@ -50,7 +50,7 @@ func (s *Store) thinSeries(ctx context.Context, now time.Time, keep Retention) e
 	if err := s.dropPoints(ctx, end); err != nil {
 		return err
 	}
-	return s.Write(ctx, func(ctx context.Context, tx Tx) error {
+	return s.WriteRoutine(ctx, func(ctx context.Context, tx Tx) error {
 		return tx.run(ctx, `UPDATE counters SET value = CASE name WHEN 'thinned' THEN CAST($1 AS BIGINT) ELSE CAST($2 AS BIGINT) END WHERE name IN ('thinned', 'series visited')`, max(from, to), millis(today))
 	})
 }
@@ -73,7 +73,7 @@ func (s *Store) thin(ctx context.Context, series, from, to int64) error {
 			spare, from = append(spare, spareOf(hour)...), millis(hour[len(hour)-1].At)+1
 		}
 		if len(spare) > 0 {
-			err = s.Write(ctx, func(ctx context.Context, tx Tx) error {
+			err = s.WriteRoutine(ctx, func(ctx context.Context, tx Tx) error {
 				for _, p := range spare {
 					if err := tx.run(ctx, `DELETE FROM points WHERE series_id = $1 AND at = $2`, series, millis(p.At)); err != nil {
 						return err

@@ -55,7 +55,7 @@ func (s *Store) Tidy(ctx context.Context, now time.Time, zone *time.Location, ke
 // inSteps repeats a step, each time in a transaction of its own, until it finds little to do.
 func (s *Store) inSteps(ctx context.Context, next step) (err error) {
 	for done := int64(tidyStep); err == nil && done >= tidyStep; {
-		err = s.Write(ctx, func(ctx context.Context, tx Tx) (err error) {
+		err = s.WriteRoutine(ctx, func(ctx context.Context, tx Tx) (err error) {
 			done, err = next(ctx, tx)
 			return err
 		})

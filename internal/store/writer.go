@@ -29,10 +29,27 @@ const closeGrace = 2 * time.Second
 type Tx struct{ Reader }
 
 // Write runs change in a transaction, as the only writer, and returns once it
-// is committed. If change fails, nothing of it is kept. Once begun it is not
+// is on the disk. If change fails, nothing of it is kept. Once begun it is not
 // interrupted, since other writes may share its commit: it must use the context it is given.
 func (s *Store) Write(ctx context.Context, change func(context.Context, Tx) error) error {
-	w := &write{change: change, done: make(chan error, 1)}
+	return s.write(ctx, &write{change: change, durable: true})
+}
+
+// WriteRoutine is Write without the wait for the disk, for work that is simply done again if a power cut undoes it.
+func (s *Store) WriteRoutine(ctx context.Context, change func(context.Context, Tx) error) error {
+	return s.write(ctx, &write{change: change})
+}
+
+// Sync returns once every write before it is on the disk.
+func (s *Store) Sync(ctx context.Context) error {
+	// Both engines sync their whole log, but only for a commit that changes something.
+	return s.Write(ctx, func(ctx context.Context, tx Tx) error {
+		return tx.run(ctx, `UPDATE counters SET value = value + 1 WHERE name = 'synced'`)
+	})
+}
+
+func (s *Store) write(ctx context.Context, w *write) error {
+	w.done = make(chan error, 1)
 	select {
 	case s.writer.queue <- w:
 		return <-w.done
@@ -47,9 +64,10 @@ func (s *Store) Write(ctx context.Context, change func(context.Context, Tx) erro
 func (s *Store) Abandon() { s.writer.abandon() }
 
 type write struct {
-	change func(context.Context, Tx) error
-	err    error
-	done   chan error
+	change  func(context.Context, Tx) error
+	durable bool
+	err     error
+	done    chan error
 }
 
 // writer owns the one writing connection.
@@ -62,6 +80,10 @@ type writer struct {
 	stopping chan struct{}
 	running  sync.WaitGroup
 	abandon  context.CancelFunc
+	// syncing is whether SQLite's connection waits for the disk.
+	syncing bool
+	// held is a durable write that could not join a routine commit, and so starts the next.
+	held *write
 }
 
 func startWriter(db *sql.DB, engine dialect) *writer {
@@ -80,30 +102,39 @@ func (w *writer) stop() {
 
 func (w *writer) serve(ctx context.Context) {
 	defer w.disconnect()
-	for {
-		select {
-		case <-w.stopping:
-			return
-		case first := <-w.queue:
-			group, err := w.commit(ctx, first)
-			if err != nil {
-				// Connecting to SQLite takes its lock too, so a connection that only lacked the lock is kept.
-				if !errors.Is(err, errNotBegun) {
-					w.disconnect()
-				}
-				err = fmt.Errorf("cannot write to the database: %w", Explain(err))
+	for first := w.next(); first != nil; first = w.next() {
+		group, err := w.commit(ctx, first)
+		if err != nil {
+			// Connecting to SQLite takes its lock too, so a connection that only lacked the lock is kept.
+			if !errors.Is(err, errNotBegun) {
+				w.disconnect()
 			}
-			for _, member := range group {
-				member.done <- errors.Join(member.err, err)
-			}
+			err = fmt.Errorf("cannot write to the database: %w", Explain(err))
 		}
+		for _, member := range group {
+			member.done <- errors.Join(member.err, err)
+		}
+	}
+}
+
+// next waits for the first write of a commit. It is nil once the writer is stopped.
+func (w *writer) next() *write {
+	if held := w.held; held != nil {
+		w.held = nil
+		return held
+	}
+	select {
+	case <-w.stopping:
+		return nil
+	case first := <-w.queue:
+		return first
 	}
 }
 
 // commit runs first, and whatever queues up meanwhile, in one transaction.
 func (w *writer) commit(ctx context.Context, first *write) (group []*write, err error) {
 	group = []*write{first}
-	if err := w.begin(ctx); err != nil {
+	if err := w.begin(ctx, first.durable); err != nil {
 		return group, err
 	}
 	ctx = w.statementContext(ctx)
@@ -114,6 +145,10 @@ func (w *writer) commit(ctx context.Context, first *write) (group []*write, err 
 		if next = nil; len(group) < maxGroup && time.Since(started) < maxGroupTime {
 			select {
 			case next = <-w.queue:
+				if next.durable && !first.durable {
+					w.held = next
+					return group, w.tx.run(ctx, "COMMIT")
+				}
 				group = append(group, next)
 			default:
 			}
@@ -133,9 +168,9 @@ func (w *writer) statementContext(ctx context.Context) context.Context {
 var errNotBegun = errors.New("no transaction was begun")
 
 // begin waits to be the only writer.
-func (w *writer) begin(ctx context.Context) error {
+func (w *writer) begin(ctx context.Context, durable bool) error {
 	for spell := 1; ; spell++ {
-		switch err := w.tryBegin(w.statementContext(ctx)); {
+		switch err := w.tryBegin(w.statementContext(ctx), durable); {
 		case isBusy(err) && (spell >= lockSpells || ctx.Err() != nil || w.conn == nil):
 			return errors.Join(errNotBegun, err)
 		case isBusy(err):
@@ -147,16 +182,22 @@ func (w *writer) begin(ctx context.Context) error {
 	}
 }
 
-func (w *writer) tryBegin(ctx context.Context) (err error) {
+func (w *writer) tryBegin(ctx context.Context, durable bool) (err error) {
 	if w.conn == nil {
 		if w.conn, err = w.db.Conn(ctx); err != nil {
 			return err
 		}
 		w.tx = Tx{Reader{&statements{prepare: w.conn.PrepareContext}}}
+		w.syncing = true // as the address of every new connection says
 		if w.engine.name == sqlite.name {
 			if err := w.tx.run(ctx, lockSpell); err != nil {
 				return err
 			}
+		}
+	}
+	if w.engine.name == sqlite.name && w.syncing != durable {
+		if err := w.setSyncing(ctx, durable); err != nil {
+			return err
 		}
 	}
 	for _, statement := range w.engine.begin {
@@ -164,6 +205,25 @@ func (w *writer) tryBegin(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if w.engine.name == postgres.name && durable {
+		return w.tx.run(ctx, awaitDisk)
+	}
+	return nil
+}
+
+// awaitDisk overrules a PostgreSQL that is set not to wait, for one transaction. Every other setting waits at least for its disk.
+const awaitDisk = `SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'`
+
+// setSyncing must come between transactions. It is not prepared, since SQLite may act on a pragma as it reads it.
+func (w *writer) setSyncing(ctx context.Context, on bool) error {
+	pragma := "PRAGMA synchronous = NORMAL"
+	if on {
+		pragma = "PRAGMA synchronous = FULL"
+	}
+	if _, err := w.conn.ExecContext(ctx, pragma); err != nil {
+		return err
+	}
+	w.syncing = on
 	return nil
 }
 

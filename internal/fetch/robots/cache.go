@@ -97,7 +97,7 @@ func (c *Cache) load(ctx context.Context, origin string, request fetch.Request, 
 		if file, err = c.fetch(ctx, request.Follow(origin+"/robots.txt"), file, found, now); err != nil {
 			return site{}, err
 		}
-		err = c.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.SaveRobots(ctx, origin, file) })
+		err = c.Store.WriteRoutine(ctx, func(ctx context.Context, tx store.Tx) error { return tx.SaveRobots(ctx, origin, file) })
 	}
 	if err != nil {
 		return site{}, err

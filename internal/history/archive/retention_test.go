@@ -208,7 +208,7 @@ func TestEverythingSurvivesAMigrationAndABackup(t *testing.T) {
 	if _, err := h.Store.CopyTo(t.Context(), postgres); !errors.Is(err, store.ErrNotEmpty) {
 		t.Errorf("a second copy gave %v", err)
 	}
-	if err := postgres.Backup(t.Context(), restored); err != nil {
+	if err := store.Backup(t.Context(), address, restored); err != nil {
 		t.Fatal(err)
 	}
 	for name, s := range map[string]*store.Store{"PostgreSQL": postgres, "its backup": storetest.Open(t, restored)} {

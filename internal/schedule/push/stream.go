@@ -1,6 +1,7 @@
 package push
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -182,8 +183,21 @@ func (c *consumer) reclaim(ctx context.Context) error {
 	return nil
 }
 
-// handle acknowledges each entry only after its commit.
+// handle acknowledges entries only once they are on the disk, for which a batch waits once.
 func (c *consumer) handle(ctx context.Context, entries []any) error {
+	recorded, failure := c.recordAll(ctx, entries)
+	if len(recorded) == 0 {
+		return failure
+	}
+	if err := c.Scanner.Store.Sync(ctx); err != nil {
+		return err
+	}
+	_, err := c.do(ctx, "XACK", redis.Args{c.Key, c.Group}.AddFlat(recorded)...)
+	return cmp.Or(failure, err)
+}
+
+// recordAll returns the ids of the entries before the first failure.
+func (c *consumer) recordAll(ctx context.Context, entries []any) (recorded []string, err error) {
 	for _, entry := range slices.DeleteFunc(entries, func(entry any) bool { return entry == nil }) {
 		var id string
 		var fields []string
@@ -194,14 +208,12 @@ func (c *consumer) handle(ctx context.Context, entries []any) error {
 		if err == nil && len(fields) > 0 { // one that was trimmed away has none
 			err = c.record(ctx, id, fields)
 		}
-		if err == nil {
-			_, err = c.do(ctx, "XACK", c.Key, c.Group, id)
-		}
 		if err != nil {
-			return err
+			return recorded, err
 		}
+		recorded = append(recorded, id)
 	}
-	return nil
+	return recorded, nil
 }
 
 func (c *consumer) record(ctx context.Context, id string, fields []string) error {

@@ -26,7 +26,7 @@ const maxSkew = 5 * time.Minute
 // Pattern is the route that a Receiver serves.
 const Pattern = "POST /push/{id}"
 
-// ServeHTTP answers only once the document is stored, so a sender that hears 2xx may forget it.
+// ServeHTTP answers only once the document is on the disk, so a sender that hears 2xx may forget it.
 func (r Receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	plan := r.Live.Plan()
 	t := plan.Target(request.PathValue("id"))
@@ -47,8 +47,10 @@ func (r Receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		return // GitHub's greeting has none of the fields, and would break the target
 	}
 	result, err := r.take(request.Context(), scan.Job{Plan: plan, Target: t}, document(t, request.Header.Get("Content-Type"), body), receipt)
+	if err == nil || errors.Is(err, scan.ErrRepeat) { // the first delivery may still be on its way to the disk
+		err = r.Scanner.Store.Sync(request.Context())
+	}
 	switch {
-	case errors.Is(err, scan.ErrRepeat):
 	case errors.Is(err, errStopped):
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 	case err != nil:

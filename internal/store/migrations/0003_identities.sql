@@ -2,3 +2,6 @@
 
 -- The one feed that a token opens, such as targets/kettle. Empty for a token that opens them all.
 ALTER TABLE tokens ADD COLUMN feed TEXT NOT NULL DEFAULT '';
+
+-- Raised to make a commit that takes the earlier ones to the disk.
+INSERT INTO counters (name, value) VALUES ('synced', 0);
