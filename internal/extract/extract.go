@@ -41,7 +41,6 @@ func (x *Extractor) Extract(doc radar.Document, now time.Time, more ...radar.Doc
 		if err != nil {
 			return unreadable(err)
 		}
-		result.Warnings = append(result.Warnings, garbleWarning(result.Snapshot)...)
 		return result
 	})
 	if err != nil {

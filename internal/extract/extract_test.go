@@ -243,7 +243,6 @@ func TestDefects(t *testing.T) {
 		{asJSON, strings.Repeat("[", 10_001), "10,000 levels", true},
 		{feed, wall, "expected an RSS", true},
 		{feed, `{"error": "quota"}`, "quota", true},
-		{feed, `<rss version="2.0"><channel></channel></rss>`, "allow_empty", false},
 		{Rules{Fields: named("a", "b", "c", "i")}, wall, "none of the fields (a, c)", false},
 		{Rules{Fields: append(named("a", "b"), Field{Name: "unit", Template: "kg"})}, wall, "none of the fields", false},
 		{Rules{Fields: named("price", "p")}, wall, `"Members only" is not a price`, false},

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/mmcdole/gofeed"
-	"golang.org/x/net/html/charset"
 
 	"plfm-radar/internal/radar"
 )
@@ -32,12 +31,8 @@ func splitFeed(body []byte) (declaration, feed []byte) {
 	}
 }
 
-// feedBody is what gofeed reads. It decodes a feed that declares its encoding,
-// which is more often right than the server's default for every file.
+// feedBody is what gofeed reads.
 func (r *reply) feedBody() ([]byte, error) {
-	if declaration, feed := splitFeed(r.Body); !r.stated && bytes.Contains(declaration, []byte("encoding")) {
-		return slices.Concat(declaration, feed), r.usable()
-	}
 	text, err := r.decoded()
 	_, feed := splitFeed(text) // the declaration would have the text decoded a second time
 	return bytes.TrimLeft(feed, " \t\r\n"+byteOrderMark), err
@@ -51,26 +46,29 @@ func (r *reply) feed() (*gofeed.Feed, error) {
 	if err != nil {
 		return nil, err
 	}
+	feed, err := r.parseFeed(body)
+	if _, faulty := errors.AsType[*xml.SyntaxError](err); faulty {
+		feed, err = r.parseFeed([]byte(mendXML(string(body))))
+	}
+	switch {
+	case err == nil && isFeed(feed):
+		return feed, nil
+	case err == nil, errors.Is(err, gofeed.ErrFeedTypeNotDetected):
+		return nil, errNoFeed
+	case errors.Is(err, errTooDeep):
+		return nil, err
+	default:
+		return nil, radar.Say("the feed cannot be read: %s", "无法解析订阅源：%s", firstRunes(fold(err.Error()), 200)).Err()
+	}
+}
+
+func (r *reply) parseFeed(body []byte) (*gofeed.Feed, error) {
 	if feedTooDeep(body) {
 		return nil, errTooDeep
 	}
 	parser := gofeed.NewParser()
-	parser.KeepOriginalFeed = true // for its ttl
-	feed, err := parser.Parse(budgetedReader{bytes.NewReader(body), r.budget})
-	switch {
-	case err == nil && isFeed(feed):
-		return feed, nil
-	case errors.Is(err, gofeed.ErrFeedTypeNotDetected) && startsFeed(body):
-		return nil, radar.Say("the feed's XML declaration is faulty, or names the wrong encoding; set `encoding`, for example to utf-8 or gbk",
-			"订阅源的 XML 声明有误，或声明的编码不对；请设置 `encoding`，例如 utf-8 或 gbk").Err()
-	case err == nil, errors.Is(err, gofeed.ErrFeedTypeNotDetected):
-		return nil, errNoFeed
-	case strings.Contains(err.Error(), "UTF-8"):
-		return nil, radar.Say("the feed is not in the encoding that it declares; set `encoding`, for example to gbk or utf-8",
-			"订阅源的编码与其声明不符；请设置 `encoding`，例如 gbk 或 utf-8").Err()
-	default:
-		return nil, radar.Say("the feed cannot be read: %s", "无法解析订阅源：%s", firstRunes(fold(err.Error()), 200)).Err()
-	}
+	parser.KeepOriginalFeed = true // for its ttl, and the plain text of JSON
+	return parser.Parse(budgetedReader{bytes.NewReader(body), r.budget})
 }
 
 // FeedTitle returns the title of a reply that is a feed, and ok is false for any other. An XML feed
@@ -96,7 +94,7 @@ func feedTooDeep(body []byte) bool {
 		return false
 	}
 	decoder := xml.NewDecoder(bytes.NewReader(slices.DeleteFunc(slices.Clone(body), func(c byte) bool { return isControl(rune(c)) && c != '\r' })))
-	decoder.Strict, decoder.CharsetReader = false, charset.NewReaderLabel
+	decoder.Strict = false
 	for depth := 0; depth <= maxDepth; {
 		token, err := decoder.Token()
 		if err != nil {

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"cmp"
 	"errors"
 	"strconv"
 	"strings"
@@ -10,7 +9,9 @@ import (
 
 	"github.com/andybalholm/cascadia"
 	"github.com/mmcdole/gofeed"
+	jsonfeed "github.com/mmcdole/gofeed/json"
 	"github.com/mmcdole/gofeed/rss"
+	"golang.org/x/net/html"
 
 	"plfm-radar/internal/radar"
 )
@@ -38,10 +39,11 @@ func (rd *reading) feedRows(rules *itemRules) (rows, error) {
 	if original, ok := feed.OriginalFeed().(*rss.Feed); ok {
 		ttl = parseTTL(original.TTL)
 	}
+	entries, address := rd.reply.entries(feed), rd.reply.address()
 	return rows{
 		ttl:    ttl,
-		count:  len(feed.Items),
-		record: func(i int) radar.Record { return rd.record(&rules.layout, scope{}, feedItem(feed.Items[i])) },
+		count:  len(entries),
+		record: func(i int) radar.Record { return rd.record(&rules.layout, scope{}, entries[i].fields(address)) },
 		source: func(i int) string {
 			if all := sources(); len(all) == len(feed.Items) {
 				return all[i]
@@ -70,27 +72,33 @@ func parseTTL(text string) time.Duration {
 	return time.Duration(minutes) * time.Minute
 }
 
-func feedItem(item *gofeed.Item) radar.Fields {
-	content := plainText(item.Content)
-	if content == "" {
-		content = plainText(item.Description)
+func (r *reply) entries(feed *gofeed.Feed) []entry {
+	var nodes []*html.Node
+	if saysMore(feed, r.utf8) {
+		_, nodes = r.feedElements()
 	}
-	link := item.Link
-	if link == "" && (strings.HasPrefix(item.GUID, "http://") || strings.HasPrefix(item.GUID, "https://")) {
-		link = item.GUID
+	original, _ := feed.OriginalFeed().(*jsonfeed.Feed)
+	entries := make([]entry, len(feed.Items))
+	for i, item := range feed.Items {
+		entries[i].Item = item
+		if len(nodes) == len(entries) {
+			entries[i].node = nodes[i]
+		}
+		if original != nil && len(original.Items) == len(entries) {
+			entries[i].json = original.Items[i]
+		}
 	}
-	var author string
-	if len(item.Authors) > 0 && item.Authors[0] != nil {
-		author = cmp.Or(item.Authors[0].Name, item.Authors[0].Email)
+	return entries
+}
+
+// feedElements returns the entries of an XML feed as elements.
+func (r *reply) feedElements() (*tree, []*html.Node) {
+	body, _ := r.feedBody() // it has been read before
+	t, err := parseXML(string(body), r.budget)
+	if err != nil {
+		return nil, nil
 	}
-	return radar.Fields{
-		{Name: radar.FieldID, Value: textValue(item.GUID)},
-		{Name: radar.FieldTitle, Value: nonEmpty(plainText(item.Title))},
-		{Name: radar.FieldURL, Value: textValue(link)},
-		{Name: radar.FieldPublished, Value: textValue(cmp.Or(item.Published, item.Updated))},
-		{Name: radar.FieldContent, Value: nonEmpty(content)},
-		{Name: fieldAuthor, Value: textValue(author)},
-	}
+	return t, cascadia.QueryAll(t.root, feedEntries)
 }
 
 func (r *reply) feedSources(isJSON bool) (sources []string) {
@@ -101,10 +109,9 @@ func (r *reply) feedSources(isJSON bool) (sources []string) {
 		}
 		return sources
 	}
-	if t, err := r.markup(); err == nil {
-		for _, n := range cascadia.QueryAll(t.root, feedEntries) {
-			sources = append(sources, t.source(n))
-		}
+	t, nodes := r.feedElements()
+	for _, n := range nodes {
+		sources = append(sources, t.source(n))
 	}
 	return sources
 }

@@ -7,22 +7,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"plfm-radar/internal/radar"
 )
-
-// fileExtensions are those of documents and downloads. Pictures are left out, as galleries link to them.
-const fileExtensions = " pdf doc docx xls xlsx xlsm ppt pptx odt ods odp rtf csv tsv txt epub ics ofd wps et dps caj dwg" +
-	" zip rar 7z gz tgz bz2 xz zst tar iso img bin exe msi msix dmg pkg deb rpm apk ipa appimage jar whl torrent mp3 m4a mp4 "
-
-// maxExtension is the length of the longest, with its dot.
-const maxExtension = len(".appimage")
-
-func namesFile(name string) bool {
-	dot := strings.LastIndexByte(name, '.')
-	if dot < 0 || len(name)-dot > maxExtension || strings.Contains(name[dot:], " ") {
-		return false
-	}
-	return strings.Contains(fileExtensions, " "+strings.ToLower(name[dot+1:])+" ")
-}
 
 var (
 	// signedFolders are a time and a hash, in either order, as CDNs put them before a path.
@@ -40,7 +27,7 @@ func fileAt(link string, offered bool, base func() *url.URL) string {
 	link, _, _ = strings.Cut(strings.TrimSpace(link), "#")
 	path, query, _ := strings.Cut(link, "?")
 	path, _, _ = strings.Cut(path, ";")
-	if path == "" && query == "" || !offered && !namesFile(path) && query == "" {
+	if path == "" && query == "" || !offered && !radar.NamesFile(path) && query == "" {
 		return ""
 	}
 	address, err := url.Parse(path)
@@ -48,7 +35,7 @@ func fileAt(link string, offered bool, base func() *url.URL) string {
 		return ""
 	}
 	which := ""
-	if !namesFile(address.Path) {
+	if !radar.NamesFile(address.Path) {
 		script := strings.ToLower(address.Path[strings.LastIndexByte(address.Path, '/')+1:])
 		serves := strings.HasPrefix(script, "down") || strings.Contains(script, "attach") || strings.Contains(script, "getfile")
 		which = fileInQuery(query, offered || serves)
@@ -72,7 +59,7 @@ func fileInQuery(query string, download bool) string {
 	var kept []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		value := values.Get(name)
-		if namesFile(value) || download && fileIDName().MatchString(name) {
+		if radar.NamesFile(value) || download && fileIDName().MatchString(name) {
 			kept = append(kept, name+"="+value)
 		}
 	}

@@ -159,8 +159,7 @@ func (rd *reading) itemDefect(rules *itemRules, count, usable int, lacking []int
 		defect.Phrase = radar.Say("none of the %d rows has a value to use as its key (%s)", "%d 行中没有一行具有可作为键的值（%s）",
 			count, strings.Join(rules.keyFields, ", "))
 	case rules.rows == nil:
-		defect.Code = "no_rows"
-		defect.Phrase = radar.Say("the feed has no items; set `allow_empty` if that is normal", "订阅源没有条目；如属正常，请设置 `allow_empty`")
+		// A feed says by itself that it is sound, even without entries.
 	default:
 		defect.Code = "no_rows"
 		defect.Phrase = radar.Say("%q matches no rows; the reply is %s; check the selector, or set `allow_empty` if the list may be empty",

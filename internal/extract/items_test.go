@@ -163,9 +163,9 @@ func TestFeeds(t *testing.T) {
 		<pubDate>Fri, 01 May 2026 10:00:00 +0800</pubDate><description>short</description>
 		<content:encoded><![CDATA[<p>One</p><p>two</p>]]></content:encoded></item></channel></rss>`
 	chinese := func(declared string) string {
-		return encoded(t, "gbk", `<?xml version="1.0" encoding="`+declared+`"?><rss version="2.0"><channel><item><title>春茶</title></item></channel></rss>`)
+		return encoded(t, "gbk", `<?xml version="1.0" encoding="`+declared+`"?><rss version="2.0"><channel><item><title>春茶上市了</title></item></channel></rss>`)
 	}
-	const tea = `春茶 {"id":null,"title":"春茶","url":null,"published_at":null,"content":null,"summary":null,"author":null}`
+	const tea = `春茶上市了 {"id":null,"title":"春茶上市了","url":null,"published_at":null,"content":null,"summary":null,"author":null}`
 	for name, c := range map[string]struct {
 		rules      Rules
 		body, want string

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/gabriel-vasile/mimetype"
-	"golang.org/x/net/html/charset"
 
+	"plfm-radar/internal/extract/decode"
 	"plfm-radar/internal/radar"
 )
 
@@ -21,10 +21,8 @@ type reply struct {
 	radar.Document
 	declared string
 	detected *mimetype.MIME
-	// label names the encoding.
-	label string
-	// stated is true if the label is the target's own.
-	stated bool
+	// stated is the target's encoding, and served the server's.
+	stated, served string
 	// utf8 is the body once it has been decoded.
 	utf8   []byte
 	budget *budget
@@ -32,25 +30,14 @@ type reply struct {
 	skim *skim
 }
 
-// mimetype gives the charset of XML, but none once it recognises a dialect such as RSS. This has it stop at XML.
-func init() {
-	mimetype.Lookup("text/xml").Extend(func([]byte, uint32) bool { return true }, "text/xml", ".xml")
-}
-
 func newReply(doc radar.Document, encoding string) *reply {
-	r := &reply{Document: doc, detected: mimetype.Detect(doc.Body), stated: encoding != ""}
-	var served string
-	r.declared, served = splitType(doc.ContentType)
-	_, read := splitType(r.detected.String()) // none for JSON
-	r.label = cmp.Or(encoding, served, read, "utf-8")
+	r := &reply{Document: doc, detected: mimetype.Detect(doc.Body), stated: encoding}
+	r.declared, r.served = splitType(doc.ContentType)
 	return r
 }
 
 func splitType(contentType string) (mediaType, label string) {
 	mediaType, params, _ := mime.ParseMediaType(contentType)
-	if e, _ := charset.Lookup(params["charset"]); e == nil {
-		return mediaType, ""
-	}
 	return mediaType, params["charset"]
 }
 
@@ -73,8 +60,8 @@ func (r *reply) binary() bool {
 	if r.is("text/plain") {
 		return false
 	}
-	saidText := r.stated || strings.HasPrefix(r.declared, "text/") ||
-		strings.HasSuffix(r.declared, "xml") || strings.HasSuffix(r.declared, "json")
+	saidText := r.stated != "" || strings.HasPrefix(r.declared, "text/") ||
+		strings.HasSuffix(r.declared, "xml") || strings.HasSuffix(r.declared, "json") || startsFeed(r.Body)
 	// One stray control byte hides text from mimetype, and a text may start with a short magic number.
 	couldBeText := r.detected.Parent() == nil || !r.is("application/pdf") && utf8.Valid(r.Body)
 	return !saidText || !couldBeText
@@ -108,7 +95,10 @@ func (r *reply) usable() error {
 	return nil
 }
 
-// decoded is the one place where bytes become text. Callers must not change what it returns.
+var errUndecodable = radar.Say("the reply's text cannot be decoded; set `encoding` to the site's own, such as gbk, big5 or windows-1252",
+	"无法解码响应中的文字；请把 `encoding` 设为该网站使用的编码，如 gbk、big5 或 windows-1252").Err()
+
+// decoded is the body as UTF-8. Callers must not change what it returns.
 func (r *reply) decoded() ([]byte, error) {
 	if r.utf8 != nil {
 		return r.utf8, nil
@@ -116,16 +106,11 @@ func (r *reply) decoded() ([]byte, error) {
 	if err := r.usable(); err != nil {
 		return nil, err
 	}
-	text := bytes.NewBuffer(make([]byte, 0, len(r.Body)+bytes.MinRead))
-	decoder, err := charset.NewReader(bytes.NewReader(r.Body), mime.FormatMediaType("text/html", map[string]string{"charset": r.label}))
-	if err == nil {
-		_, err = text.ReadFrom(decoder)
+	text, _, ok := decode.Text(r.Body, r.stated, r.served)
+	if !ok {
+		return nil, errUndecodable
 	}
-	if err != nil {
-		return nil, radar.Say("the reply cannot be decoded (%v); set `encoding`", "无法解码响应（%v）；请设置 `encoding`", err).Err()
-	}
-	// A script that includes others may send a mark for each.
-	r.utf8 = bytes.TrimLeft(text.Bytes(), byteOrderMark)
+	r.utf8 = text
 	if bytes.IndexByte(r.utf8, 0) >= 0 {
 		r.utf8 = []byte(withoutNUL(string(r.utf8)))
 	}

@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"plfm-radar/internal/radar"
 )
 
 // These marks stand in a page's text, and so in alerts. They are signs, since that text has no language of ours.
@@ -137,7 +139,7 @@ func (w *textWriter) marked(n *html.Node) {
 	silent := len(w.text) == length
 	switch {
 	case n.DataAtom == atom.A:
-		offered := hasAttribute(n, "download") || namesFile(string(w.text[max(length, len(w.text)-maxExtension):]))
+		offered := hasAttribute(n, "download") || radar.NamesFile(string(w.text[max(length, len(w.text)-radar.MaxExtension):]))
 		w.aside(fileAt(attribute(n, "href"), offered, w.sight.base))
 	case n.DataAtom == atom.Td && silent && w.sight.tabular:
 		w.word(emptyCell)

@@ -50,6 +50,10 @@ func TestRepliesAsTheyReallyCome(t *testing.T) {
 		"page, stated over header":    {stated(readsPage, "GB2312"), "text/html; charset=utf-8", encoded(t, "gbk", noticePage)},
 		"page, mark over header":      {readsPage, "text/html; charset=gbk", byteOrderMark + noticePage},
 		"page, UTF-16":                {readsPage, "text/html", encoded(t, "utf-16le", byteOrderMark+noticePage)},
+		"page, undeclared GBK":        {readsPage, "text/html", encoded(t, "gbk", noticePage)},
+		"page, GBK served as UTF-8":   {readsPage, "text/html; charset=utf-8", encoded(t, "gbk", noticePage)},
+		"page, UTF-8 served as Latin": {readsPage, "text/html; charset=iso-8859-1", noticePage},
+		"page, late GBK":              {readsPage, "text/html", encoded(t, "gbk", "<html>"+padding+`<meta charset="gbk">`+noticePage)},
 		"page, late UTF-8":            {readsPage, "text/html", "<html>" + padding + noticePage},
 
 		"JSON, late UTF-8":         {readsJSON, "application/json", `{"a": 1,` + padding + noticeJSON[1:]},
@@ -65,6 +69,7 @@ func TestRepliesAsTheyReallyCome(t *testing.T) {
 		"RSS, declaration over header": {readsFeed, "text/xml; charset=utf-8", encoded(t, "big5", declaring("big5")+noticeRSS)},
 		"RSS, stated over declaration": {stated(readsFeed, "utf-8"), "text/xml", declaring("utf-16") + noticeRSS},
 		"RSS, UTF-16":                  {readsFeed, "text/xml", encoded(t, "utf-16le", byteOrderMark+declaring("UTF-16")+noticeRSS)},
+		"RSS, wrongly declared":        {readsFeed, "text/xml", declaring("utf-16") + noticeRSS},
 		"RSS, upper case":              {readsFeed, "", strings.ToUpper(noticeRSS)},
 		"RSS, after blank lines":       {readsFeed, "text/xml", encoded(t, "gbk", "\r\n\r\n"+declaring("gb2312")+noticeRSS)},
 		"RSS, after a warning":         {readsFeed, "text/html", encoded(t, "gbk", phpWarning+declaring("gbk")+noticeRSS)},
@@ -84,30 +89,12 @@ func TestRepliesAsTheyReallyCome(t *testing.T) {
 	}
 }
 
-func TestAWrongEncodingIsNamed(t *testing.T) {
-	lateMeta := "<html><head><script>" + strings.Repeat("a;", 600) + `</script><meta charset="gbk"><b>` + notice
-	for name, c := range map[string]struct {
-		rules             Rules
-		contentType, body string
-	}{
-		"undeclared GBK":         {readsPage, "text/html", encoded(t, "gbk", noticePage)},
-		"declared too late":      {Rules{}, "text/html", encoded(t, "gbk", lateMeta)},
-		"GBK served as UTF-8":    {readsPage, "text/html; charset=utf-8", encoded(t, "gbk", noticePage)},
-		"UTF-8 served as Latin":  {readsPage, "text/html; charset=iso-8859-1", noticePage},
-		"whole JSON":             {Rules{Kind: radar.KindJSON}, "application/json", encoded(t, "gbk", `{"a": [`+noticeJSON+`]}`)},
-		"undeclared feed":        {readsFeed, "text/xml", encoded(t, "gbk", noticeRSS)},
-		"feed that says UTF-8":   {readsFeed, "text/xml", encoded(t, "gbk", declaring("utf-8")+noticeRSS)},
-		"feed that says UTF-16":  {readsFeed, "text/xml", declaring("utf-16") + noticeRSS},
-		"feed of an unknown one": {readsFeed, "text/xml", declaring("ansi") + noticeRSS},
-	} {
-		result := mustCompile(t, c.rules).Extract(document(c.contentType, c.body), now)
-		if said := radar.Join(append(result.Warnings, result.Defect.Phrase)...); !strings.Contains(said.EN, "set `encoding`") {
-			t.Errorf("%s: got %q", name, said.EN)
-		}
-	}
-	for _, text := range []string{"„Příliš žluťoučký kůň“ – ½ €", "Người đẹp", "Цена со скидкой", "»»»»»»»»»» ··········"} {
-		if warnings := run(t, readsPage, "<b>"+text).Warnings; len(warnings) > 0 {
-			t.Errorf("%s: %v", text, warnings)
+func TestTextThatCannotBeDecodedIsABrokenRead(t *testing.T) {
+	for body, rules := range map[string]Rules{noticePage: readsPage, noticeJSON: readsJSON, noticeRSS: readsFeed} {
+		rules.Encoding = "utf-8"
+		result := mustCompile(t, rules).Extract(document("text/html", encoded(t, "gbk", body)), now)
+		if !result.Unreadable || !strings.Contains(result.Defect.EN, "set `encoding`") {
+			t.Errorf("%s: got %q", body, result.Defect.EN)
 		}
 	}
 }

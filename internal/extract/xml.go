@@ -5,8 +5,11 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 
@@ -50,13 +53,44 @@ func newXMLDecoder(text io.Reader) *xml.Decoder {
 	return decoder
 }
 
-func parseXML(text string, b *budget) (*tree, error) {
+// xmlFaults finds what XML forbids and sites send, and CDATA, inside which a < is no fault.
+var xmlFaults = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)<!\[CDATA\[.*?\]\]>|<+[^\pL_/!?<]|\]\]>|&#(?:[xX][[:xdigit:]]+|\d+);`)
+})
+
+// mendXML keeps one faulty character from costing the whole document.
+func mendXML(text string) string {
 	text = strings.Map(func(r rune) rune {
-		if isControl(r) {
-			return ' ' // XML forbids control characters, and sites send them
+		if forbiddenInXML(r) {
+			return ' '
 		}
 		return r
 	}, text)
+	return xmlFaults().ReplaceAllStringFunc(text, func(found string) string {
+		switch {
+		case strings.HasPrefix(found, "<![CDATA["):
+			return found
+		case found[0] != '&':
+			return strings.ReplaceAll(strings.ReplaceAll(found, "<", "&lt;"), ">", "&gt;")
+		}
+		if r, _ := utf8.DecodeRuneInString(html.UnescapeString(found)); forbiddenInXML(r) || r == utf8.RuneError {
+			return " "
+		}
+		return found
+	})
+}
+
+func forbiddenInXML(r rune) bool { return isControl(r) || r == 0xfffe || r == 0xffff }
+
+func parseXML(text string, b *budget) (*tree, error) {
+	t, err := readXML(text, b)
+	if err != nil && !errors.Is(err, errTooDeep) {
+		return readXML(mendXML(text), b)
+	}
+	return t, err
+}
+
+func readXML(text string, b *budget) (*tree, error) {
 	t := &tree{root: &html.Node{Type: html.DocumentNode}, sources: map[*html.Node]string{}, budget: b}
 	decoder := newXMLDecoder(budgetedReader{strings.NewReader(text), b})
 	parent := t.root

@@ -31,6 +31,7 @@ func Date(text string, now time.Time, zone *time.Location, l Locale) (at time.Ti
 	if !ok {
 		r := newDateReader(text, now.In(zone).Truncate(time.Second), l)
 		found, ok = r.read()
+		ok = ok && !r.unknownZone
 		if loose.Relative = r.relative; r.relative || r.yearless {
 			loose.Wording = text
 		}
@@ -101,6 +102,8 @@ type dateReader struct {
 	largeFirst bool
 
 	relative, yearless, ambiguous bool
+	// unknownZone leaves the date unread, which is better than hours wrong.
+	unknownZone bool
 }
 
 func newDateReader(text string, now time.Time, l Locale) *dateReader {

@@ -15,6 +15,7 @@ type clock struct {
 	zoneName   string
 	offset     int
 	hasOffset  bool
+	place      *time.Location
 	start, end int
 }
 
@@ -101,6 +102,9 @@ func (r *dateReader) readClock(m match) (clock, bool) {
 
 // readZone adds the zone that follows c. stamp says that a program wrote the time.
 func (r *dateReader) readZone(c *clock, stamp bool) {
+	if r.readPlace(c) {
+		return
+	}
 	m := match{r.s[c.end:], zonePattern().FindStringSubmatchIndex(r.s[c.end:])}
 	name := m.group(1)
 	universal := universalZones.has(name)

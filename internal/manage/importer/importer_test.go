@@ -94,7 +94,11 @@ func TestFilesReadTheSameHoweverTheyAreSaved(t *testing.T) {
 		for _, s := range samples {
 			t.Run(name+"/"+s.file, func(t *testing.T) {
 				r := newRig(t, "")
-				r.take(change(sample(t, s.file)), Options{})
+				var options Options
+				if name == "GBK" && strings.HasSuffix(s.file, ".yaml") {
+					options.Encoding = "gbk" // these have too few Chinese words to be told by
+				}
+				r.take(change(sample(t, s.file)), options)
 				if diff := cmp.Diff(s.saved, r.saved()); diff != "" {
 					t.Error(diff)
 				}
