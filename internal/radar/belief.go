@@ -16,7 +16,10 @@ const (
 )
 
 // BeliefKinds lists the kinds that a target can overrule.
-var BeliefKinds = []BeliefKind{SameRow, SameLink, OldRow}
+var BeliefKinds = []BeliefKind{
+	SameRow, SameLink, OldRow,
+	BeliefAge, BeliefClock, BeliefCounter, BeliefToken, BeliefBadge, BeliefOrder, BeliefFurniture, BeliefRestless, BeliefFlapping,
+}
 
 // Belief is one such decision. Place is the field or line that it is about, where it is about one.
 type Belief struct {

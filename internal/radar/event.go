@@ -117,8 +117,11 @@ type Event struct {
 	Repeated bool `json:"repeated,omitempty"`
 	// Beliefs are what the radar decided by itself about the change. A target's `overrule` can reject each.
 	Beliefs []Belief `json:"beliefs,omitempty"`
-	// Noisy is true if all that changed does so on nearly every scan.
+	// Noisy is true if all that changed is noise by one of the Beliefs.
 	Noisy bool `json:"noisy,omitempty"`
+	// NoisyLines are the sorted hashes of the lines that are noise beside a real change of a text.
+	NoisyLines []uint32 `json:"noisy_lines,omitempty"`
+	Flap       FlapNews `json:"flap,omitempty"`
 	// Distance is how many bits of SimHash a whole page moved from its last reported text, where `tolerance` is set.
 	Distance *int `json:"distance,omitempty"`
 }

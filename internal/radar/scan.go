@@ -86,6 +86,12 @@ type Memory struct {
 	Shrunk bool `json:"shrunk,omitempty"`
 	// Unconfirmed is true while changes wait in the State for another scan to agree.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
+	// Flapping is true while a value in the State flaps, and its settling is yet to be told.
+	Flapping bool `json:"flapping,omitempty"`
+	// Landing is a hash of the address that the latest good reply came from, if a redirect led there.
+	Landing string `json:"landing,omitempty"`
+	// Doubted is true after one reply that was not the page, which is told only if the next is not either.
+	Doubted bool `json:"doubted,omitempty"`
 	// Jar is the target's saved cookies, which are secret.
 	Jar []byte `json:"jar,omitempty"`
 }
@@ -111,6 +117,10 @@ type State struct {
 	Pending  []Pending `json:"pending,omitempty"`
 	// Churn holds, for each field or line that changed lately, in which scans it did.
 	Churn map[string]Churn `json:"churn,omitempty"`
+	// Flaps holds the same places' last values.
+	Flaps map[string]Flap `json:"flaps,omitempty"`
+	// Noise is what was lately taken for noise, the latest last.
+	Noise []Held `json:"noise,omitempty"`
 }
 
 // Churn has one bit for each recent good scan, set if there was a change. The lowest is that of scan number Read.

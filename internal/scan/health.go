@@ -59,7 +59,8 @@ func (r *run) succeeded() {
 		r.status.ChangedAt = r.at
 	}
 	if r.Target.Pace.Adaptive != nil && !r.before.ReadAt.IsZero() {
-		news := slices.DeleteFunc(slices.Clone(r.changes), func(e radar.Event) bool { return e.Noisy || e.Type == radar.Expired })
+		isNoNews := func(e radar.Event) bool { return e.Muted(r.Target.Judging.Overruled) || e.Type == radar.Expired }
+		news := slices.DeleteFunc(slices.Clone(r.changes), isNoNews)
 		memory.Rhythm = pace.Observe(memory.Rhythm, r.at.Sub(r.before.ReadAt), len(news))
 	}
 	r.status.Health, r.status.Error, r.status.Failures, r.status.NotBefore, r.status.ReadAt = radar.HealthOK, radar.Phrase{}, 0, time.Time{}, r.at

@@ -22,7 +22,7 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 		digest = digestOf(append([]radar.Document{reply.Document}, r.more...))
 	}
 	identical := memory.Rules == r.Target.Fingerprint && digest == memory.Digest
-	if !identical || memory.Unconfirmed {
+	if !identical || memory.Unconfirmed || memory.Flapping {
 		var known bool
 		var err error
 		if r.state, known, err = r.Store.State(ctx, r.status.Row); err != nil {
@@ -43,7 +43,9 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 	memory.Rules, memory.Digest, memory.ETag, memory.LastModified = r.Target.Fingerprint, digest, reply.Validators.ETag, reply.Validators.LastModified
 	memory.Shrunk = false
 	memory.Reads++
-	r.sift()
+	if err := r.sift(ctx); err != nil {
+		return err
+	}
 	r.succeeded()
 	return nil
 }
@@ -90,7 +92,7 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	}
 	edited := r.status.Memory.Rules != r.Target.Fingerprint
 	if r.baseline = rules.Edit.IsBaseline(); r.baseline {
-		r.state = radar.State{}
+		r.state = radar.State{Churn: r.seeded()}
 	}
 	if !slices.Equal(r.state.Ignored, rules.Ignore.Patterns()) && !r.baseline {
 		result.Steps = append(result.Steps, diff.Unignored(result.Next, rules)...)

@@ -10,6 +10,7 @@ import (
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
+	"plfm-radar/internal/scan/noise"
 	"plfm-radar/internal/signal/diff"
 	"plfm-radar/internal/store"
 )
@@ -30,6 +31,8 @@ type run struct {
 	reply radar.Document
 	// obstacle says whether the reply is a login wall or the like, which is costly to work out.
 	obstacle func() extract.Defect
+	// laidOut is the reply's layout, once it has been asked for.
+	laidOut *noise.Layout
 	// more are a list's further pages, and bodies the texts behind its new items, by key.
 	more   []radar.Document
 	bodies map[string]string

@@ -1,35 +1,91 @@
 package scan
 
 import (
+	"context"
 	"slices"
+	"sync"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan/noise"
 	"plfm-radar/internal/signal/diff"
 	"plfm-radar/internal/signal/judge"
+	"plfm-radar/internal/store"
 )
 
-// sift turns the differences into the changes to judge: confirmed, and marked where they are noise.
-func (r *run) sift() {
+// sift turns the differences into the changes to judge: marked where they are noise, and confirmed.
+func (r *run) sift(ctx context.Context) (err error) {
 	r.changes = r.diff.Events
 	for i := range r.changes {
 		r.changes[i].At = r.at
 	}
-	r.changes = append(r.changes, judge.EditsWhileAway(r.state.Pending, r.changes, diff.Rules{Shape: r.state.Shape, Ignore: r.Target.Ignore})...)
+	rules := diff.Rules{Shape: r.state.Shape, Ignore: r.Target.Ignore}
+	r.changes = append(r.changes, judge.EditsWhileAway(r.state.Pending, r.changes, rules)...)
+	sieve := r.sieve(ctx, &err)
 	if len(r.changes) > 0 && r.Target.LearnNoise {
-		r.state.Churn = judge.Learn(r.state.Churn, r.status.Memory.Reads, r.state.Shape, r.changes)
+		sieve.Sift(r.changes)
 	}
 	if r.Target.Confirm > 1 && len(r.changes) > 0 || len(r.state.Pending) > 0 {
-		r.unannounced = map[string]bool{}
-		for _, p := range r.state.Pending {
-			r.unannounced[p.Event.Item] = r.unannounced[p.Event.Item] || p.Event.Type == radar.Added && p.Event.Field == ""
-		}
-		r.changes, r.state.Pending = judge.Confirm(r.state.Pending, r.changes, r.Target.Confirm)
-		r.saveState = true
+		r.confirm(sieve)
 	}
 	r.status.Memory.Unconfirmed = len(r.state.Pending) > 0
 	if r.saveState && r.state.Shape.WholePage {
 		r.measureDrift()
 	}
+	settled, flapping := sieve.Settled()
+	r.changes = append(r.changes, settled...)
+	r.saveState = r.saveState || len(settled) > 0
+	r.status.Memory.Flapping = flapping
+	return err
+}
+
+// sieve reads the layouts of the two replies only if a change calls for them. Failure takes the error of loading the old one.
+func (r *run) sieve(ctx context.Context, failure *error) *noise.Sieve {
+	return &noise.Sieve{
+		State: &r.state, Shape: r.state.Shape, Read: r.status.Memory.Reads, At: r.at,
+		Region: r.Target.Rules.Select != "", Confirming: r.Target.Confirm > 1, Overruled: r.Target.Judging.Overruled,
+		New: r.layout,
+		Old: sync.OnceValue(func() noise.Layout {
+			var last store.Reply
+			last, _, *failure = r.Store.LatestReply(ctx, r.status.Row, false)
+			return noise.ReadLayout(last.Document, r.Target.Rules.Encoding)
+		}),
+	}
+}
+
+// layout is that of the reply, and is built once.
+func (r *run) layout() noise.Layout {
+	if r.laidOut == nil {
+		r.laidOut = new(noise.ReadLayout(r.reply, r.Target.Rules.Encoding))
+	}
+	return *r.laidOut
+}
+
+// confirm holds changes back until enough scans agree. Noise does not wait, and nor
+// does it restart the wait of a change beside it: no two scans of a clock ever agree.
+func (r *run) confirm(sieve *noise.Sieve) {
+	type subject struct{ item, field string }
+	waiting := map[subject]*radar.Pending{}
+	r.unannounced = map[string]bool{}
+	for i, p := range r.state.Pending {
+		waiting[subject{p.Event.Item, p.Event.Field}] = &r.state.Pending[i]
+		r.unannounced[p.Event.Item] = r.unannounced[p.Event.Item] || p.Event.Type == radar.Added && p.Event.Field == ""
+	}
+	var muted, news []radar.Event
+	for _, e := range r.changes {
+		switch p := waiting[subject{e.Item, e.Field}]; {
+		case !e.Muted(r.Target.Judging.Overruled) || r.unannounced[e.Item]:
+			news = append(news, e)
+		case p != nil:
+			p.Event.New = e.New
+		default:
+			muted = append(muted, e)
+		}
+	}
+	news, r.state.Pending = judge.Confirm(r.state.Pending, news, r.Target.Confirm)
+	if r.Target.LearnNoise {
+		sieve.Review(news)
+	}
+	r.changes, r.saveState = append(news, muted...), true
 }
 
 // measureDrift says how far a whole page has moved from its last reported text.

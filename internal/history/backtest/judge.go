@@ -40,7 +40,13 @@ func (r *replay) judge(ctx context.Context, e radar.Event) (ruling, error) {
 	}
 	court, now := r.court(t, past), ruling{Event: e}
 	court.Elapsed = elapsed(e, past)
-	now.Noisy = now.Noisy && t.LearnNoise
+	if e.Flap == radar.FlapSettled && (!t.LearnNoise || !e.Believes(radar.BeliefFlapping, t.Judging.Overruled)) {
+		e.Reason = radar.Say("every flip would have been told", "每次跳动都会单独提醒")
+		return ruling{Event: e}, nil
+	}
+	if !t.LearnNoise {
+		now.Noisy, now.NoisyLines, now.Flap = false, nil, ""
+	}
 	switch {
 	case e.Type != radar.Spike && e.Field != "" && traits(t, e.Item)[diff.TopField(e.Field)].Quiet:
 		if now.Event, now.verdicts = court.Quiet(stepOf(e), record, e); len(now.verdicts) == 0 {

@@ -6,8 +6,8 @@ import (
 
 	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan/noise"
 	"plfm-radar/internal/server/ui"
-	"plfm-radar/internal/signal/judge"
 	"plfm-radar/internal/store"
 )
 
@@ -46,7 +46,7 @@ func (v *visit) header(tab string) (header, error) {
 type targetPage struct {
 	header
 	Repair  setup.Repair
-	Muted   []string
+	Muted   []radar.Belief
 	Period  period
 	Curves  []curve
 	Numbers numberChoice
@@ -90,7 +90,7 @@ func (v *visit) target() (err error) {
 	}
 	page.Fields = v.facts(state.Snapshot.Record, state.Shape.Fields)
 	if page.LearnNoise {
-		page.Muted = judge.Muted(state.Churn, page.Status.Memory.Reads)
+		page.Muted = noise.Held(state, page.Status.Memory.Reads, page.Status.ScannedAt, page.Judging.Overruled)
 	}
 	if page.Status.Health == radar.HealthBroken {
 		if page.Repair, err = v.proposeRepair(page.Target); err != nil {

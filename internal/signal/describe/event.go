@@ -51,7 +51,7 @@ func (r Reader) Event(e radar.Event, passages int) Change {
 		c.Label = r.label(e)
 		r.item(&c, e)
 	case e.Type == radar.Modified && e.Old.Kind() == radar.TextValue && e.New.Kind() == radar.TextValue && e.FieldType != radar.TypeDate:
-		c.Old, c.New = e.Old.String(), e.New.String()
+		c.Old, c.New = diff.News(e)
 		c.mark(passages)
 		if e.Field == radar.FieldTitle && e.Item != "" {
 			c.Label, c.Subject = r.Say("retitled", "改了标题"), ""

@@ -1,9 +1,13 @@
 package diff
 
 import (
+	"hash/fnv"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"plfm-radar/internal/radar"
 )
 
 // Op says what happened to a piece of text.
@@ -52,6 +56,28 @@ func Lines(old, fresh string) (hunks []Hunk) {
 		hunks = append(hunks, Hunk{append([]string(nil), was[b.oldFrom:b.oldTo]...), append([]string(nil), now[b.newFrom:b.newTo]...)})
 	}
 	return hunks
+}
+
+// News returns the two texts of an event without the lines that are noise beside its real change.
+func News(e radar.Event) (old, fresh string) {
+	if len(e.NoisyLines) == 0 {
+		return e.Old.String(), e.New.String()
+	}
+	isNoise := func(line string) bool {
+		_, found := slices.BinarySearch(e.NoisyLines, LineHash(line))
+		return found
+	}
+	without := func(text radar.Value) string {
+		return strings.Join(slices.DeleteFunc(strings.Split(text.String(), "\n"), isNoise), "\n")
+	}
+	return without(e.Old), without(e.New)
+}
+
+// LineHash names a line in an event's NoisyLines. It is stored, so it must not change.
+func LineHash(line string) uint32 {
+	hash := fnv.New32a()
+	hash.Write([]byte(line))
+	return hash.Sum32()
 }
 
 func words(s string) []string {

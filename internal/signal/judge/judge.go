@@ -208,7 +208,12 @@ func (s *Scan) fieldRuling(e radar.Event) ruling {
 	if r, ok := priceRuling(e); ok {
 		return r
 	}
+	if r, ok := s.flapRuling(e); ok {
+		return r
+	}
 	switch {
+	case s.isSteadyNoise(e):
+		return noise(noiseReason(e))
 	case isRestock(e):
 		return rule(radar.Normal, radar.Say("back in stock", "补货了"))
 	case e.FieldType == radar.TypeStock && e.New.Equal(radar.Bool(false)):
@@ -219,24 +224,14 @@ func (s *Scan) fieldRuling(e radar.Event) ruling {
 		return rule(radar.Normal, radar.Say("the field vanished", "字段消失了"))
 	case e.Distance != nil && s.Rules.Tolerance != nil && *e.Distance <= *s.Rules.Tolerance:
 		return noise(radar.Say("%d bits from the last reported text, within the tolerance of %d", "与上次报告的文本相差 %d 位，在容差 %d 以内", *e.Distance, *s.Rules.Tolerance))
-	case (s.Rules.QuietVersions || !named(e, s.Rules.Shape)) && onlyVersionMoved(e.Old, e.New):
+	case s.Rules.QuietVersions && onlyVersionMoved(e):
 		return noise(radar.Say("only a version number moved", "只有版本号变了"))
 	}
 	if reason := s.outlier(e); !reason.IsZero() {
 		return rule(radar.High, reason)
 	}
-	if e.Noisy {
-		return noise(radar.Say("this changes on nearly every scan, so it is taken for noise (`learn_noise: false` undoes that)",
-			"几乎每次扫描都在变，已视为噪声（设置 `learn_noise: false` 可恢复）"))
+	if e.Muted(s.Rules.Overruled) {
+		return noise(noiseReason(e))
 	}
 	return rule(radar.Normal, radar.Say("the value changed", "内容有变化"))
-}
-
-// named reports whether the event's field, or the one that it lies in, was written by the user.
-func named(e radar.Event, shape radar.Shape) bool {
-	traits := shape.Fields
-	if e.Item != "" {
-		traits = shape.ItemFields
-	}
-	return traits[diff.TopField(e.Field)].Named
 }

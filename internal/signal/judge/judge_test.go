@@ -88,7 +88,7 @@ func when(t *testing.T, condition string) judge.Rules {
 }
 
 func TestDefaultLevels(t *testing.T) {
-	s := scan(judge.Rules{Shape: radar.Shape{Fields: map[string]radar.Trait{"release": {Named: true}}}}, past{})
+	s := scan(judge.Rules{}, past{})
 	afterGap, back := price(100, 80), added("x")
 	afterGap.Type, afterGap.Old = radar.Added, radar.Value{}
 	back.Returned, back.Away = true, time.Hour
@@ -97,12 +97,13 @@ func TestDefaultLevels(t *testing.T) {
 		"high: rose 10% in one step":             price(100, 110),
 		"normal: fell 0.5%":                      price(1899, 1890),
 		"high: fell 20% from the last known 100": afterGap,
-		"low: only a version number moved":       edited("text", "App v1.2.3 is out", "App v1.2.4 is out"),
-		"normal: the value changed":              edited("release", "v1.2.3", "v1.2.4"),
+		"normal: the value changed":              edited("text", "v1.2.3", "v1.2.4"),
 		"low: returned within 24 hours":          back,
 	} {
 		expect(t, verdict(s, e), want)
 	}
+	s.Rules.QuietVersions = true
+	expect(t, verdict(s, edited("text", "App v1.2.3 is out", "App v1.2.4 is out")), "low: only a version number moved")
 	for _, pair := range [][2]string{{"2024.1.2", "2024.1.3"}, {"10.0.0.1", "10.0.0.2"}, {"1.299.000 ₫", "1.199.000 ₫"}, {"1.5", "1.6"}, {"v1.2.3 beta", "v1.2.4 final"}, {"v1.2.3\nopen", "v1.2.4\nshut"}} {
 		expect(t, verdict(s, edited("text", pair[0], pair[1])), "normal")
 	}
@@ -311,20 +312,6 @@ func TestConfirmFollowsARowThatComesAndGoes(t *testing.T) {
 	}
 }
 
-func TestWhatAlwaysChangesIsNoiseUnlessItMatters(t *testing.T) {
-	shape := radar.Shape{Fields: map[string]radar.Trait{"own": {Named: true}}}
-	for field, want := range map[string]bool{"data.trace": true, "data.subtitle": true, "title": false, "data.title": false, "data.price": false, "own.part": false} {
-		var churn map[string]radar.Churn
-		events := []radar.Event{edited(field, "a", "b")}
-		for read := range 8 {
-			churn = judge.Learn(churn, read, shape, events)
-		}
-		if events[0].Noisy != want {
-			t.Errorf("%s: noisy is %v", field, events[0].Noisy)
-		}
-	}
-}
-
 func TestARepeatedKeywordCountsOnce(t *testing.T) {
 	var rules judge.KeywordRules
 	for _, word := range []string{"AI", "ai", `/\d/`, `/\d/`, `ai + /\s/`, `ai + /\S/`} {
@@ -332,35 +319,5 @@ func TestARepeatedKeywordCountsOnce(t *testing.T) {
 	}
 	if m := group(t, rules).Keywords.Match("AI 5"); m.Score != 4 {
 		t.Errorf("found %v", m.Found)
-	}
-}
-
-func TestLearnedNoise(t *testing.T) {
-	var churn map[string]radar.Churn
-	read := 0
-	noisy := func(old, fresh string) bool {
-		read++
-		events := []radar.Event{edited("text", old, fresh)}
-		churn = judge.Learn(churn, read, radar.Shape{WholePage: true}, events)
-		return events[0].Noisy
-	}
-	page := func(hours string, visits, cost int) string {
-		return fmt.Sprintf("Open until %s\nRoom 12 had %d visits\nTicket ¥%d", hours, visits, cost)
-	}
-	for n := range 8 {
-		if got := noisy(page("5", n, 9), page("5", n+1, 9)); got != (n >= 5) {
-			t.Errorf("change %d: noisy is %v", n+1, got)
-		}
-	}
-	if muted := judge.Muted(churn, read); len(muted) != 1 || muted[0] != "Room 12 had … visits" {
-		t.Errorf("muted: %q", muted)
-	}
-	if noisy(page("5", 8, 9), page("6", 9, 9)) {
-		t.Error("a real change beside the counter was muted")
-	}
-	for n := range 10 {
-		if noisy(page("6", 9, n), page("6", 9, n+1)) {
-			t.Fatal("a price was muted")
-		}
 	}
 }

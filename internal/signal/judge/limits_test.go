@@ -104,7 +104,6 @@ func BenchmarkALargePage(b *testing.B) {
 	shape := radar.Shape{WholePage: true}
 	for b.Loop() {
 		events := []radar.Event{edited("text", old.String(), fresh.String())}
-		judge.Learn(nil, 1, shape, events)
 		scan(judge.Rules{Shape: shape}, past{}).Judge(&events[0], nil)
 	}
 }

@@ -109,7 +109,7 @@ func (s *Scan) byScore(m Match, group *Group) (radar.Level, radar.Phrase) {
 
 func addedLines(e radar.Event) string {
 	var lines []string
-	for _, hunk := range diff.Lines(e.Old.String(), e.New.String()) {
+	for _, hunk := range diff.Lines(diff.News(e)) {
 		lines = append(lines, hunk.New...)
 	}
 	return strings.Join(lines, "\n")

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/diff"
 )
 
 var dotted = regexp.MustCompile(`\b[vV]?\d+(?:\.\d+)+(?:-(?:alpha|beta|rc|dev|pre)[.\d]*)?(?:\+[0-9A-Za-z.]+)?\b`)
 
-func onlyVersionMoved(old, fresh radar.Value) bool {
-	if old.Kind() != radar.TextValue || fresh.Kind() != radar.TextValue {
+func onlyVersionMoved(e radar.Event) bool {
+	if e.Old.Kind() != radar.TextValue || e.New.Kind() != radar.TextValue {
 		return false
 	}
 	mask := func(line string) string {
@@ -22,8 +23,9 @@ func onlyVersionMoved(old, fresh radar.Value) bool {
 			return token
 		})
 	}
+	old, fresh := diff.News(e)
 	// Line by line, since masking a whole page is slow and most changes fail at their first line.
-	return slices.EqualFunc(strings.Split(old.String(), "\n"), strings.Split(fresh.String(), "\n"), func(was, now string) bool {
+	return slices.EqualFunc(strings.Split(old, "\n"), strings.Split(fresh, "\n"), func(was, now string) bool {
 		return was == now || mask(was) == mask(now)
 	})
 }

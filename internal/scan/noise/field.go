@@ -1,0 +1,154 @@
+package noise
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/diff"
+)
+
+var element = lazy(`\[(?:\d+|[^\]"=]+=(?:"(?:[^"\\]|\\.)*"|[^\]]*))\]`)
+
+// placeOf is a field's path with a star for each element of an array, as `ignore_fields` spells it.
+func placeOf(path string) string {
+	if !strings.Contains(path, "[") {
+		return path
+	}
+	return element().ReplaceAllLiteralString(path, "[*]")
+}
+
+// nameOf is the last name in a path.
+func nameOf(place string) string {
+	place = strings.TrimRight(place, `[*]"`)
+	return place[strings.LastIndexAny(place, `."`)+1:]
+}
+
+// fieldPart looks at the change of a field, or of a member of a JSON document.
+func (s *Sieve) fieldPart(e radar.Event) part {
+	place := placeOf(e.Field)
+	name := nameOf(place)
+	p := part{verdict: verdict{news: true, place: place}, states: [2]string{e.Old.String(), e.New.String()}}
+	if e.FieldType == radar.TypePrice || e.FieldType == radar.TypeStock || namesGoods(place, name) && !updateWords.in(name) {
+		p.vital = true
+		return p
+	}
+	traits := s.Shape.Fields
+	if e.Item != "" {
+		traits = s.Shape.ItemFields
+	}
+	named := traits[diff.TopField(e.Field)].Named
+	isProse := slices.Contains([]string{radar.FieldTitle, radar.FieldContent, radar.FieldSummary}, name)
+	look := sight{now: s.At, named: named && !isProse, headline: name == radar.FieldTitle}
+	if s.rebuilt[e.Field] && e.Item != "" {
+		p.kinds, p.news = []radar.BeliefKind{radar.BeliefClock}, false
+		return p
+	}
+	v := look.values(name, e.Old, e.New)
+	p.kinds, p.news = v.kinds, v.news
+	p.vital = v.vital || len(p.states[1]) <= shortLine && e.New.Kind() == radar.TextValue && v.news && aboutGoods(p.states[1])
+	p.vital = p.vital || deadlineWords.in(name) && e.FieldType == radar.TypeDate
+	p.learnable = e.Type == radar.Modified && !named && !look.headline
+	return p
+}
+
+// values compares two values of a field with a name.
+func (s sight) values(name string, old, fresh radar.Value) (v verdict) {
+	merge := func(other verdict) {
+		for _, kind := range other.kinds {
+			if !slices.Contains(v.kinds, kind) {
+				v.kinds = append(v.kinds, kind)
+			}
+		}
+		v.news, v.vital = v.news || other.news, v.vital || other.vital
+	}
+	switch {
+	case old.Equal(fresh):
+	case namesGoods(name, name) && !updateWords.in(name):
+		return verdict{news: true, vital: true}
+	case old.Kind() == radar.BoolValue && isBadgeName(name) && !s.named:
+		return verdict{kinds: []radar.BeliefKind{radar.BeliefBadge}}
+	case old.Kind() < radar.ListValue && fresh.Kind() < radar.ListValue:
+		for _, p := range s.textParts(newSide(name, old.String(), nil), newSide(name, fresh.String(), nil)) {
+			merge(p.verdict)
+		}
+	case old.Kind() != fresh.Kind() || len(old.List()) != len(fresh.List()) || len(old.Object()) != len(fresh.Object()):
+		v.news = true
+	case old.Kind() == radar.ListValue && !rankingWords.in(name) && isShuffled(old.List(), fresh.List()):
+		return verdict{kinds: []radar.BeliefKind{radar.BeliefOrder}}
+	default:
+		for i := 0; i < len(old.List()) && !v.vital; i++ {
+			merge(s.values(name, old.List()[i], fresh.List()[i]))
+		}
+		for i, member := range old.Object() {
+			other := fresh.Object()[i]
+			if other.Name != member.Name {
+				return verdict{news: true}
+			}
+			merge(s.values(member.Name, member.Value, other.Value))
+		}
+	}
+	return v
+}
+
+func isBadgeName(name string) bool {
+	return vocabulary(" new is_new isnew is_hot ").has(strings.Join(latinWords(name), "_"))
+}
+
+// isShuffled is false for numbers and switches, whose places in an array say what they are.
+func isShuffled(old, fresh []radar.Value) bool {
+	balance := map[string]int{}
+	for i := range old {
+		text := old[i].String()
+		if old[i].Kind() < radar.TextValue || old[i].Kind() == radar.TextValue && number().MatchString(text) {
+			return false
+		}
+		balance[text]++
+		balance[fresh[i].String()]--
+	}
+	// Where values repeat, as in a week's "open" and "closed", it is their places that count.
+	if len(balance) != len(old) {
+		return false
+	}
+	for _, count := range balance {
+		if count != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// rebuiltDates finds the date fields in which most rows moved on to one moment, as when a site stamps them at every build.
+func rebuiltDates(events []radar.Event, rows int) map[string]bool {
+	const together = 10 * time.Minute
+	type batch struct {
+		field string
+		at    time.Time
+	}
+	var rebuilt map[string]bool
+	counts := map[batch]int{}
+	for _, e := range events {
+		if e.Type == radar.Added && e.IsWholeItem() {
+			rows--
+		}
+	}
+	for _, e := range events {
+		if e.Item == "" || e.FieldType != radar.TypeDate || e.Field != radar.FieldPublished && !updateWords.in(e.Field) {
+			continue
+		}
+		was, wasDate := e.Old.Time()
+		now, isDate := e.New.Time()
+		if !wasDate || !isDate || !now.After(was) {
+			continue
+		}
+		key := batch{e.Field, now.Round(together)}
+		if counts[key]++; counts[key] > 1 && 2*counts[key] > rows {
+			if rebuilt == nil {
+				rebuilt = map[string]bool{}
+			}
+			rebuilt[e.Field] = true
+		}
+	}
+	return rebuilt
+}

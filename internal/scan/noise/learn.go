@@ -1,0 +1,172 @@
+package noise
+
+import (
+	"maps"
+	"math/bits"
+	"slices"
+	"strings"
+	"time"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/diff"
+)
+
+const (
+	// A place is restless once it has changed in restlessFrom of the last window good scans.
+	restlessFrom, window = 6, 8
+	// A place flaps once it has gone back flapsFrom times to one of its last fewStates, each within flipWithin scans.
+	flapsFrom, fewStates, flipWithin = 2, 4, 3
+	// settledAfter is how many scans without a change end the flapping.
+	settledAfter = 6
+	// maxPlaces bounds each of the two kinds of evidence for one target.
+	maxPlaces = 500
+)
+
+// forget drops the evidence that is too old to count.
+func (s *Sieve) forget() {
+	maps.DeleteFunc(s.State.Churn, func(_ string, c radar.Churn) bool { return s.Read-c.Read >= window })
+	maps.DeleteFunc(s.State.Flaps, func(_ string, f radar.Flap) bool { return f.Last == nil && s.Read-f.Read > flipWithin })
+}
+
+// subject names one part among all of a target's: each row has evidence of its own.
+func subject(e radar.Event, p part, shape radar.Shape) string {
+	if shape.WholePage {
+		return p.place
+	}
+	return strings.TrimSpace(e.Item + " " + e.Field)
+}
+
+// learn notes that a part changed, and takes it for noise if it has been doing so all along.
+func (s *Sieve) learn(e *radar.Event, p *part) {
+	if !p.news || p.vital {
+		return
+	}
+	key := subject(*e, *p, s.Shape)
+	restless := p.learnable && s.churn(key)
+	switch flap := s.flip(key, *e, *p); {
+	case flap == flippedAgain:
+		p.kinds, p.news = []radar.BeliefKind{radar.BeliefFlapping}, false
+	case flap == began && !restless:
+		e.Flap = radar.FlapBegan
+		s.note(e, radar.Belief{Kind: radar.BeliefFlapping, Place: p.place})
+	case flap != newState && restless:
+		p.kinds, p.news = []radar.BeliefKind{radar.BeliefRestless}, false
+	}
+}
+
+// churn records a change, and reports whether its place is restless.
+func (s *Sieve) churn(key string) bool {
+	c, tracked := s.State.Churn[key]
+	if !tracked && len(s.State.Churn) >= maxPlaces {
+		return false
+	}
+	if s.State.Churn == nil {
+		s.State.Churn = map[string]radar.Churn{}
+	}
+	c = radar.Churn{Read: s.Read, Bits: c.Bits<<min(max(s.Read-c.Read, 0), window) | 1}
+	s.State.Churn[key] = c
+	return bits.OnesCount8(c.Bits) >= restlessFrom
+}
+
+// step is what a change means for a place that may flap.
+type step uint8
+
+const (
+	notFlapping step = iota
+	began
+	flippedAgain
+	newState
+)
+
+func (s *Sieve) flip(key string, e radar.Event, p part) step {
+	f, tracked := s.State.Flaps[key]
+	overruled := s.Overruled.Covers(radar.Belief{Kind: radar.BeliefFlapping, Place: p.place})
+	// Lines of one kind share a key, and are no flips of one another.
+	twice := tracked && f.Read == s.Read
+	if s.Confirming || overruled || twice || !tracked && len(s.State.Flaps) >= maxPlaces {
+		return notFlapping
+	}
+	was, now := diff.LineHash(p.states[0]), diff.LineHash(p.states[1])
+	wasFlapping := f.Last != nil
+	if len(f.States) == 0 || f.States[len(f.States)-1] != was {
+		f = radar.Flap{States: []uint32{was}, Last: f.Last}
+	}
+	known := slices.Contains(f.States, now)
+	f.States = append(slices.DeleteFunc(f.States, func(state uint32) bool { return state == now }), now)
+	f.States = f.States[max(len(f.States)-fewStates, 0):]
+	if known {
+		f.Returns = min(f.Returns+1, flapsFrom+1)
+	} else {
+		f.Returns = max(f.Returns-1, 0)
+	}
+	f.Read, f.Last = s.Read, nil
+	if f.Returns >= flapsFrom || wasFlapping && f.Returns > 0 {
+		f.Last = s.lastFlip(e, p)
+	}
+	if s.State.Flaps == nil {
+		s.State.Flaps = map[string]radar.Flap{}
+	}
+	s.State.Flaps[key] = f
+	switch {
+	case wasFlapping && known:
+		return flippedAgain
+	case wasFlapping:
+		return newState
+	case f.Last != nil:
+		return began
+	default:
+		return notFlapping
+	}
+}
+
+// lastFlip is the event that will tell of the settling, should this flip be the last. Of a page it has only the lines.
+func (s *Sieve) lastFlip(e radar.Event, p part) *radar.StoredEvent {
+	if s.Shape.WholePage {
+		e.Old, e.New = radar.Text(strings.Join(p.old, "\n")), radar.Text(strings.Join(p.fresh, "\n"))
+	}
+	e.Flap, e.Beliefs = radar.FlapSettled, []radar.Belief{{Kind: radar.BeliefFlapping, Place: p.place}}
+	return new(radar.StoredEvent(e))
+}
+
+// Settled returns an event for each place that has stopped flapping, and reports whether any still flaps.
+func (s *Sieve) Settled() (events []radar.Event, flapping bool) {
+	for _, key := range slices.Sorted(maps.Keys(s.State.Flaps)) {
+		switch f := s.State.Flaps[key]; {
+		case f.Last == nil:
+		case s.Read-f.Read < settledAfter:
+			flapping = true
+		default:
+			delete(s.State.Flaps, key)
+			isItsRow := func(item radar.Item) bool { return item.Key == f.Last.Item }
+			if f.Last.Item == "" || slices.ContainsFunc(s.State.Snapshot.Items, isItsRow) {
+				events = append(events, radar.Event(*f.Last))
+			}
+		}
+	}
+	return events, flapping
+}
+
+// Restless compares two looks taken moments apart, and returns the places that differ though they do not look like noise.
+func Restless(first, second radar.Snapshot, shape radar.Shape, now time.Time) (places []string) {
+	s := Sieve{State: &radar.State{}, Shape: shape, At: now}
+	for _, e := range diff.Compare(first, second, diff.Rules{Shape: shape}).Events {
+		for _, p := range s.parts(e) {
+			if p.news && p.learnable && !p.vital && len(places) < maxPlaces {
+				places = append(places, subject(e, p, shape))
+			}
+		}
+	}
+	return places
+}
+
+// Seed has places count as restless from the scan after number read, for as long as they change in every scan.
+func Seed(state *radar.State, places []string, read int) {
+	// The evidence is just enough, so that one scan without a change outweighs it.
+	const justEnough = 0b01111100
+	if state.Churn == nil {
+		state.Churn = map[string]radar.Churn{}
+	}
+	for _, place := range places {
+		state.Churn[place] = radar.Churn{Read: read, Bits: justEnough}
+	}
+}

@@ -1,0 +1,274 @@
+package noise_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan/noise"
+	"plfm-radar/internal/signal/diff"
+)
+
+var now = time.Date(2026, 3, 5, 12, 0, 0, 0, time.UTC)
+
+// watch sifts the replies of one target in turn.
+type watch struct {
+	*testing.T
+	extractor *extract.Extractor
+	state     radar.State
+	last      radar.Document
+	read      int
+}
+
+func newWatch(t *testing.T, rules extract.Rules, first string) *watch {
+	extractor, problems := extract.Compile(rules)
+	if extractor == nil {
+		t.Fatal(problems)
+	}
+	w := &watch{T: t, extractor: extractor}
+	w.show(first)
+	return w
+}
+
+func (w *watch) show(body string) []radar.Event {
+	doc, old := radar.Document{URL: "https://site.example/", ContentType: "text/html; charset=utf-8", Body: []byte(body)}, w.last
+	if strings.HasPrefix(body, "{") {
+		doc.ContentType = "application/json"
+	}
+	shape := w.extractor.Shape()
+	result := diff.Compare(w.state.Snapshot, w.extractor.Extract(doc, now).Snapshot, diff.Rules{Shape: shape})
+	w.state.Snapshot, w.last = result.Next, doc
+	if w.read++; w.read == 1 {
+		return nil
+	}
+	sieve := noise.Sieve{
+		State: &w.state, Shape: shape, Read: w.read, At: now,
+		Old: func() noise.Layout { return noise.ReadLayout(old, "") },
+		New: func() noise.Layout { return noise.ReadLayout(doc, "") },
+	}
+	sieve.Sift(result.Events)
+	settled, _ := sieve.Settled()
+	return append(result.Events, settled...)
+}
+
+// verdict is "news", "began" or "settled" for what would be told, else the kinds of noise.
+func verdict(events []radar.Event) string {
+	var kinds []string
+	for _, e := range events {
+		switch {
+		case e.Flap != "":
+			return string(e.Flap)
+		case !e.Noisy:
+			return "news"
+		}
+		for _, belief := range e.Beliefs {
+			kinds = append(kinds, string(belief.Kind))
+		}
+	}
+	slices.Sort(kinds)
+	return strings.Join(slices.Compact(kinds), " ")
+}
+
+const prose = "<h1>The boathouse</h1><p>Boats may be taken out by members who have passed the swimming test, in daylight only.</p>"
+
+func lines(text string) string {
+	return prose + "<p>" + strings.ReplaceAll(text, "|", "</p><p>") + "</p>"
+}
+
+func TestLinesKnownOnSight(t *testing.T) {
+	long := strings.Repeat("The crew rowed on past the weir. ", 20)
+	for want, pairs := range map[string][][2]string{
+		"age": {
+			{"Posted an hour ago", "Posted 2 hours ago"}, {"3分钟前发布", "1小时20分钟前发布"}, {"刚刚", "昨天 12:30"}, {"昨天", "03-04"},
+			{"vor 2 Stunden", "vor 3 Tagen"}, {"Oar, $49, listed 23 hours ago", "Oar, $49, listed yesterday"},
+			{"By Ann, 6 days ago", "By Ann, Feb 27, 2026"}, {"Updated 9 minutes ago", "Updated just now"},
+			{"A|1 hour ago|B|2 hours ago", "A|2 hours ago|B|3 hours ago"},
+		},
+		"clock": {
+			{"Generated Thu, 5 Mar 2026 10:00:01 GMT", "Generated Fri, 6 Mar 2026 09:10:00 GMT"}, {"10:00:01", "10:05:09"},
+			{"现在是2026年3月4日 星期三 10:00:01", "现在是2026年3月5日 星期四 8:00:00"}, {"Rendered in 12ms", "Rendered in 130.5ms"},
+			{"Last updated: March 3, 2026", "Last updated: March 5, 2026"}, {"页面耗时 0.02 秒", "页面耗时 0.31 秒"},
+			{"更新时间：2026-01-05 10:00", "更新时间：2026-01-05 10:30"},
+		},
+		"counter": {
+			{"Visitor number 998", "Visitor number 1,204"}, {"1 reply · 9 views", "2 replies · 1.2k views"}, {"No comments", "1 comment"},
+			{"阅读 9999 评论 5", "阅读 1.2万 评论 6"}, {"浏览次数：12", "浏览次数：13"}, {"已有12人浏览", "已有15人浏览"},
+			{"Views|5|Replies|7", "Views|7|Replies|9"}, {"12|votes", "13|votes"}, {long + "Votes: 4", long + "Votes: 5"},
+			{"Points: 4 # Comments: 1", "Points: 9 # Comments: 2"},
+		},
+		"token": {
+			{"Request ID: 9f3a77c1", "Request ID: b20c4e1d"}, {"Ref 0b9c1f2e-77aa-4c1d-9e10-3f5a6b7c8d9e", "Ref 1c8d2e3f-1204-4d2e-8f21-4a6b7c8d9e0f"},
+		},
+		"badge": {{"Regatta results NEW", "Regatta results"}, {"【新】赛艇比赛结果", "赛艇比赛结果"}, {"Regatta|New", "Regatta"}, {"赛艇比赛结果new", "赛艇比赛结果"}},
+		"order": {{"Oars are kept in the shed|Keys hang by the door|Rope is in the loft", "Rope is in the loft|Keys hang by the door|Oars are kept in the shed"}},
+		"news": {
+			{"Version v1.2.3", "Version v1.2.4"}, {"Opens at 09:00", "Opens at 10:00"}, {"Deadline|2026-03-05 12:00:00", "Deadline|2026-03-05 18:00:00"},
+			{"请于5日前提交", "请于9日前提交"}, {"Last updated: May 1, 2024", "Last updated: June 2, 2025"}, {"Closed today", "Closed tomorrow"},
+			{"Last outage 30 days ago", "Last outage 2 minutes ago"}, {"Oar, $49, 3 views", "Oar, $45, 4 views"}, {"5 views 3 seats", "6 views 2 seats"},
+			{"Seats 7 Views 5", "Seats 6 Views 5"}, {"Seats|7|Views|5", "Seats|6|Views|5"}, {"Rovers 45 points", "Rovers 48 points"},
+			{"Commit 9f3a77c1b20c4e1d", "Commit b20c4e1d9f3a77c1"}, {"Condition|New", "Condition|Used"}, {"库存 5 浏览 7", "库存 4 浏览 8"},
+			{"Monday|open|Tuesday|closed", "Monday|closed|Tuesday|open"}, {long + "Votes: 4", "Late. " + long + "Votes: 5"},
+		},
+	} {
+		for _, pair := range pairs {
+			if got := verdict(newWatch(t, extract.Rules{}, lines(pair[0])).show(lines(pair[1]))); got != want {
+				t.Errorf("%q to %q: got %q, want %q", pair[0], pair[1], got, want)
+			}
+		}
+	}
+}
+
+func TestLayoutTellsMenusAndShufflesFromContent(t *testing.T) {
+	links := func(names string) (out string) {
+		for name := range strings.FieldsSeq(names) {
+			out += fmt.Sprintf(`<li><a href="/%s">%s</a></li>`, name, name)
+		}
+		return "<ul>" + out + "</ul>"
+	}
+	card := func(name, price string) string {
+		return "<div><h3>" + name + "</h3><p>" + price + "</p><p>Hire</p></div>"
+	}
+	const main = "<main>" + prose + "</main>"
+	for _, test := range []struct{ want, old, fresh string }{
+		{"menu", "<nav>" + links("Home Fleet") + "</nav>" + main, "<nav>" + links("Home Boats Shop") + "</nav>" + main},
+		{"menu", main + "<footer>© 2025 The club</footer>", main + "<footer>© 2026 The club</footer>"},
+		{"menu", links("Home Fleet Map") + "<div>" + prose + "</div>", links("Home Fleet Map Shop") + "<div>" + prose + "</div>"},
+		{"news", "<header>Open as usual</header>" + main, "<header>Closed for flooding</header>" + main},
+		{"news", main + "<footer>Call 555 0100</footer>", main + "<footer>Call 555 0199</footer>"},
+		{"news", prose + links("Skiff Punt Canoe"), prose + links("Skiff Punt Canoe Kayak")},
+		{"order", prose + card("Skiff", "$5") + card("Punt", "$7"), prose + card("Punt", "$7") + card("Skiff", "$5")},
+		{"news", prose + card("Skiff", "$5") + card("Punt", "$7"), prose + card("Skiff", "$7") + card("Punt", "$5")},
+		{"news", prose + "<ol><li>Ann<li>Bo<li>Cy</ol>", prose + "<ol><li>Bo<li>Ann<li>Cy</ol>"},
+		{"news", prose + "<h2>Free</h2><p>Skiff<p>Punt<h2>Taken</h2><p>Canoe", prose + "<h2>Free</h2><p>Skiff<h2>Taken</h2><p>Punt<p>Canoe"},
+	} {
+		if got := verdict(newWatch(t, extract.Rules{}, test.old).show(test.fresh)); got != test.want {
+			t.Errorf("%s\nto %s: got %q, want %q", test.old, test.fresh, got, test.want)
+		}
+	}
+}
+
+func TestMembersKnownOnSight(t *testing.T) {
+	for _, test := range []struct{ want, name, old, fresh string }{
+		{"clock", "timeStamp", `"2025-08-22T03:47:22.011Z"`, `"2025-08-22T04:15:02.426Z"`},
+		{"clock", "t", "1772711000", "1772712000"},
+		{"clock", "took", "4", "19"},
+		{"counter", "viewCount", "4", "19"},
+		{"token", "request_id", `"a81f3c99"`, `"77b0e2d4"`},
+		{"token", "image", `"/a.png?sig=a81f"`, `"/a.png?sig=77b0"`},
+		{"age", "posted", `"1小时前"`, `"2小时前"`},
+		{"badge", "isNew", "true", "false"},
+		{"order", "tags", `["oak","ash"]`, `["ash","oak"]`},
+		{"counter", "posts", `[{"by":"Ann","likes":1}]`, `[{"by":"Ann","likes":2}]`},
+		{"news", "posts", `[{"by":"Ann","likes":1}]`, `[{"by":"Bo","likes":2}]`},
+		{"news", "ranking", `["oak","ash"]`, `["ash","oak"]`},
+		{"news", "score", `[1,2]`, `[2,1]`},
+		{"news", "expires_at", "1772711000", "1772712000"},
+		{"news", "time", `"09:00"`, `"10:00"`},
+		{"news", "sha", `"9f3a77c1b20c4e1d"`, `"b20c4e1d9f3a77c1"`},
+		{"news", "stock", "4", "19"},
+	} {
+		doc := func(value string) string { return fmt.Sprintf(`{"name":"x",%q:%s}`, test.name, value) }
+		if got := verdict(newWatch(t, extract.Rules{Kind: radar.KindJSON}, doc(test.old)).show(doc(test.fresh))); got != test.want {
+			t.Errorf("%s from %s to %s: got %q, want %q", test.name, test.old, test.fresh, got, test.want)
+		}
+	}
+}
+
+func TestWhatTheUserNamedIsNoCounter(t *testing.T) {
+	w := newWatch(t, extract.Rules{Fields: []extract.Field{{Name: "views", Select: "b"}}}, "<b>0 views</b>")
+	for n := 1; n < 10; n++ {
+		if got := verdict(w.show(fmt.Sprintf("<b>%d views</b>", n))); got != "news" {
+			t.Fatalf("change %d: %s", n, got)
+		}
+	}
+}
+
+// timeline gives the verdict on each value in turn, with a dash for no event.
+func timeline(w *watch, page func(string) string, values string) string {
+	var got []string
+	for value := range strings.FieldsSeq(values) {
+		v := verdict(w.show(page(value)))
+		if v == "" {
+			v = "-"
+		}
+		got = append(got, v)
+	}
+	return strings.Join(got, " ")
+}
+
+func TestBeliefsAreLearnedAndLapse(t *testing.T) {
+	const told = "news news news news news "
+	for _, test := range []struct{ line, values, want string }{
+		{"Served by node %s", "1 2 3 4 5 6 7 7 7 7 8", told + "restless restless - - - news"},
+		{"Hire costs $%s", "1 2 3 4 5 6 7", told + "news news"},
+		{"剩余%s个名额", "1 2 3 4 5 6 7", told + "news news"},
+		{"Entries close, deadline 2026-04-0%s", "1 2 3 4 5 6 7", told + "news news"},
+		{"The river is %s", "high 0 high 0 high ice high 0 0 0 0 0 0 0 high", "news news began flapping flapping news flapping flapping - - - - - settled news"},
+		{"Gate %s", "1 0 1 0 1 0 1 0 2", "news news began flapping flapping flapping flapping flapping news"},
+		{"The river is %s", "high high high high high 0 0 0 0 0 high", "news - - - - news - - - - news"},
+		{"Hire costs $%s", "1 0 1 0 1", strings.TrimSpace(told)},
+	} {
+		page := func(value string) string { return lines(fmt.Sprintf(test.line, value)) }
+		if got := timeline(newWatch(t, extract.Rules{}, page("0")), page, test.values); got != test.want {
+			t.Errorf("%s:\n got %s\nwant %s", test.line, got, test.want)
+		}
+	}
+}
+
+func TestOneRestlessFigureMutesNoOther(t *testing.T) {
+	page := func(values string) string { return lines("Node|" + strings.Replace(values, ",", "|Depth|", 1)) }
+	got := timeline(newWatch(t, extract.Rules{}, page("0,50")), page, "1,50 2,50 3,50 4,50 5,50 6,50 7,60")
+	if !strings.HasSuffix(got, "restless news") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestASeedLastsWhileItsPlaceGoesOnChanging(t *testing.T) {
+	page := func(value string) string { return fmt.Sprintf(`{"node":%s,"price":%s}`, value[:1], value[1:]) }
+	for values, want := range map[string]string{"35 45 56": "restless restless news", "25 35": "- news"} {
+		first := newWatch(t, extract.Rules{Kind: radar.KindJSON}, page("14"))
+		w := newWatch(t, extract.Rules{Kind: radar.KindJSON}, page("25"))
+		places := noise.Restless(first.state.Snapshot, w.state.Snapshot, w.extractor.Shape(), now)
+		noise.Seed(&w.state, places, 1)
+		if got := timeline(w, page, values); got != want || !slices.Equal(places, []string{"node"}) {
+			t.Errorf("%s: got %q, want %q; seeded %q", values, got, want, places)
+		}
+	}
+}
+
+func TestARealChangeIsShownWithoutTheNoiseBesideIt(t *testing.T) {
+	w := newWatch(t, extract.Rules{}, lines("Posted 1 hour ago|Boats out: 3"))
+	e := w.show(lines("Posted 2 hours ago|Boats out: 4"))[0]
+	kinds := noise.LineKinds(e)
+	if e.Noisy || !slices.Equal(kinds, []string{"Boats out: …"}) {
+		t.Fatalf("noisy is %v, and the kinds of line are %q", e.Noisy, kinds)
+	}
+	if rule := regexp.MustCompile(noise.LinePattern(kinds[0])); !rule.MatchString("Boats out: 12") || rule.MatchString("Boats in: 12") {
+		t.Errorf("the rule is %s", rule)
+	}
+	held := []radar.Belief{{Kind: radar.BeliefAge, Place: "Posted …"}}
+	if got := noise.Held(w.state, w.read, now, nil); !slices.Equal(got, held) {
+		t.Errorf("held: %v", got)
+	}
+	if got := noise.Held(w.state, w.read, now.AddDate(0, 0, 8), nil); len(got) > 0 {
+		t.Errorf("still held: %v", got)
+	}
+}
+
+func BenchmarkAnEditOfALongPage(b *testing.B) {
+	var text strings.Builder
+	for i := range 800 {
+		fmt.Fprintf(&text, "%d. %s\n", i, strings.Repeat("We keep what you give us for as long as it is needed. ", 6))
+	}
+	old := radar.Text(text.String())
+	fresh := radar.Text(strings.ReplaceAll(text.String(), "00. We keep", "00. We sell"))
+	for b.Loop() {
+		sieve := noise.Sieve{State: &radar.State{}, Shape: radar.Shape{WholePage: true}, At: now}
+		sieve.Sift([]radar.Event{{Type: radar.Modified, Field: radar.FieldText, Old: old, New: fresh}})
+	}
+}

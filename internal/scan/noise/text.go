@@ -1,0 +1,296 @@
+package noise
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"plfm-radar/internal/radar"
+)
+
+// maxLines bounds the changed lines of one text that are looked into. More are news.
+const maxLines = 2000
+
+// part is one difference within an event.
+type part struct {
+	verdict
+	// old and fresh are its lines, and states what they say without their noise.
+	old, fresh []string
+	states     [2]string
+	// learnable is true if only figures differ, so that changing all the time would make it noise.
+	learnable bool
+}
+
+// entry is a line of a text. Two are the same if their labels are too.
+type entry struct{ label, text string }
+
+// side is one version of a text.
+type side struct {
+	entries []entry
+	// own indexes the entries that the other version lacks.
+	own []int
+	// layout is nil where no line is to be taken for the site's furniture.
+	layout func() Layout
+}
+
+func newSide(label, text string, layout func() Layout) side {
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+	s := side{entries: make([]entry, len(lines)), layout: layout}
+	for i, text := range lines {
+		s.entries[i] = entry{label, text}
+		if label == "" && isBare(text) {
+			s.entries[i].label = labelBeside(lines, i)
+		}
+	}
+	return s
+}
+
+// isBare reports whether a line is a short value, which leaves it to a neighbour to say what it is.
+func isBare(text string) bool {
+	const longest = 40
+	return len(text) <= longest && hasDigit(text) && len(latinWords(text)) <= 2 && !strings.ContainsAny(text, "：") && !strings.Contains(text, ": ")
+}
+
+// labelBeside finds "Views" above a figure, or "views" below it.
+func labelBeside(lines []string, i int) string {
+	const longest = 24
+	isLabel := func(j int, lower bool) bool {
+		if j < 0 || j >= len(lines) || len(lines[j]) > longest || hasDigit(lines[j]) {
+			return false
+		}
+		first, _ := utf8.DecodeRuneInString(lines[j])
+		known := (counterWords + goodsWords + deadlineWords + stampWords + updateWords + tokenWords + identityWords).in(lines[j])
+		return known && lower == (unicode.IsLower(first) && !strings.HasSuffix(lines[j], ":"))
+	}
+	switch {
+	case isLabel(i+1, true):
+		return lines[i+1]
+	case isLabel(i-1, false):
+		return lines[i-1]
+	default:
+		return ""
+	}
+}
+
+// findOwn counts lines, wherever they stand. Shared ends are left out, so that of equal lines the one that changed is taken.
+func findOwn(old, fresh *side) {
+	start, end := 0, 0
+	shorter := min(len(old.entries), len(fresh.entries))
+	for start < shorter && old.entries[start] == fresh.entries[start] {
+		start++
+	}
+	for start+end < shorter && old.entries[len(old.entries)-1-end] == fresh.entries[len(fresh.entries)-1-end] {
+		end++
+	}
+	for _, pair := range [][2]*side{{old, fresh}, {fresh, old}} {
+		s, other := pair[0], pair[1]
+		inPlace := func(i int) bool { return len(s.entries) == len(other.entries) && s.entries[i] == other.entries[i] }
+		left := map[entry]int{}
+		for i := start; i < len(other.entries)-end; i++ {
+			if !inPlace(i) {
+				left[other.entries[i]]++
+			}
+		}
+		for i := start; i < len(s.entries)-end; i++ {
+			if inPlace(i) {
+				continue
+			}
+			if left[s.entries[i]]--; left[s.entries[i]] < 0 {
+				s.own = append(s.own, i)
+			}
+		}
+	}
+}
+
+// textChange works out the parts in which two texts differ.
+type textChange struct {
+	sight
+	old, fresh side
+	lines      map[entry]line
+	// became maps an old line's index to that of the line that it turned into.
+	became map[int]int
+	parts  []part
+}
+
+func (s sight) textParts(old, fresh side) []part {
+	findOwn(&old, &fresh)
+	if len(old.own)+len(fresh.own) > maxLines {
+		return []part{{verdict: verdict{news: true, vital: true}}}
+	}
+	c := textChange{sight: s, old: old, fresh: fresh, lines: map[entry]line{}, became: map[int]int{}}
+	if len(old.own) > 0 && len(fresh.own) > 0 {
+		c.pair(s.steady)
+		c.pair(line.frame)
+	}
+	c.unpaired()
+	c.reordered()
+	if len(c.parts) == 0 { // only empty lines differ
+		return []part{{verdict: verdict{news: true, vital: true}}}
+	}
+	return c.parts
+}
+
+func (c *textChange) read(e entry) line {
+	l, known := c.lines[e]
+	if !known {
+		l = readLine(e.label, e.text)
+		c.lines[e] = l
+	}
+	return l
+}
+
+// pair takes the lines with equal keys for two versions of one line.
+func (c *textChange) pair(key func(line) string) {
+	waiting := map[string][]int{}
+	for _, i := range c.old.own {
+		k := key(c.read(c.old.entries[i]))
+		waiting[k] = append(waiting[k], i)
+	}
+	c.fresh.own = slices.DeleteFunc(c.fresh.own, func(j int) bool {
+		now := c.read(c.fresh.entries[j])
+		k := key(now)
+		if len(waiting[k]) == 0 {
+			return false
+		}
+		i := waiting[k][0]
+		waiting[k] = waiting[k][1:]
+		c.became[i] = j
+		was := c.read(c.old.entries[i])
+		v := c.compare(was, now)
+		if v.news && len(now.text) <= shortLine && smallPrint().MatchString(now.text) && c.kindOfLine(c.fresh, j) != "" {
+			v = verdict{kinds: []radar.BeliefKind{radar.BeliefFurniture}}
+		}
+		if v.place != "" && j > 0 && !strings.ContainsFunc(v.place, unicode.IsLetter) { // a bare figure is known by the line above it
+			v.place = clip(c.read(c.fresh.entries[j-1]).pattern()) + " ¶ " + v.place
+		}
+		c.parts = append(c.parts, part{
+			verdict: v, learnable: len(now.marks) > 0,
+			old: []string{c.old.entries[i].text}, fresh: []string{c.fresh.entries[j].text},
+			states: [2]string{c.steady(was), c.steady(now)},
+		})
+		return true
+	})
+	c.old.own = slices.DeleteFunc(c.old.own, func(i int) bool { _, paired := c.became[i]; return paired })
+}
+
+// unpaired makes parts of the lines that came or went. Those that follow the same lasting line are one part.
+func (c *textChange) unpaired() {
+	passages := map[string]int{}
+	for n, s := range []side{c.old, c.fresh} {
+		anchor := ""
+		for k, i := range s.own {
+			text := s.entries[i].text
+			if i > 0 && (k == 0 || s.own[k-1] != i-1) {
+				anchor = c.read(s.entries[i-1]).pattern()
+			}
+			var p *part
+			if kind := c.kindOfLine(s, i); kind != "" {
+				c.parts = append(c.parts, part{verdict: verdict{kinds: []radar.BeliefKind{kind}}})
+				p = &c.parts[len(c.parts)-1]
+			} else {
+				if _, begun := passages[anchor]; !begun {
+					passages[anchor] = len(c.parts)
+					c.parts = append(c.parts, part{verdict: verdict{news: true, place: clip(anchor) + " ¶ " + blank}})
+				}
+				p = &c.parts[passages[anchor]]
+				p.states[n] += text + "\n"
+				p.vital = p.vital || len(text) <= shortLine && aboutGoods(text)
+			}
+			if n == 0 {
+				p.old = append(p.old, text)
+			} else {
+				p.fresh = append(p.fresh, text)
+			}
+		}
+	}
+}
+
+// kindOfLine says which noise a line is that came or went; "" for none.
+func (c *textChange) kindOfLine(s side, i int) radar.BeliefKind {
+	const longestBadge = 12
+	text := s.entries[i].text
+	if len(text) <= longestBadge {
+		if l := c.read(s.entries[i]); l.badges != "" && strings.TrimSpace(l.text) == "" {
+			return radar.BeliefBadge
+		}
+	}
+	// Building the layout is costly, and a sentence is no entry of a menu.
+	isSentence := strings.HasSuffix(text, ".") || strings.HasSuffix(text, "。")
+	mayBeFurniture := len(text) <= 4*shortLine && (!isSentence || smallPrint().MatchString(text))
+	if s.layout != nil && mayBeFurniture && s.layout().isFurniture(text) {
+		return radar.BeliefFurniture
+	}
+	return ""
+}
+
+// reordered adds a part for each stretch in which the lasting lines changed places.
+func (c *textChange) reordered() {
+	var was, now []entry
+	for i, e := range c.old.entries {
+		if j, paired := c.became[i]; paired {
+			e = c.fresh.entries[j]
+		}
+		if _, gone := slices.BinarySearch(c.old.own, i); !gone {
+			was = append(was, e)
+		}
+	}
+	for j, e := range c.fresh.entries {
+		if _, came := slices.BinarySearch(c.fresh.own, j); !came {
+			now = append(now, e)
+		}
+	}
+	if slices.Equal(was, now) {
+		return
+	}
+	s := c.shuffleOf(was, now)
+	for _, stretch := range s.stretches() {
+		from, to := stretch[0], stretch[1]
+		p := part{verdict: verdict{kinds: []radar.BeliefKind{radar.BeliefOrder}}}
+		for i := from; i < to; i++ {
+			p.old, p.fresh = append(p.old, was[i].text), append(p.fresh, now[i].text)
+		}
+		if !s.isHarmless(from, to) {
+			p.verdict = verdict{news: true, vital: true}
+		}
+		c.parts = append(c.parts, p)
+	}
+}
+
+func (c *textChange) shuffleOf(was, now []entry) shuffle {
+	// Counts that rise take one another's values, which is no change of order.
+	texts := map[string]string{}
+	keys := func(entries []entry) []string {
+		keys := make([]string, len(entries))
+		for i, e := range entries {
+			keys[i] = e.label + "\n" + e.text
+			if len(c.became) > 0 && len(e.text) <= shortLine && len(entries) <= maxLines {
+				keys[i] = c.steady(c.read(e))
+			}
+			texts[keys[i]] = e.text
+		}
+		return keys
+	}
+	looks := map[string]string{}
+	return shuffle{old: keys(was), fresh: keys(now), look: func(key string) string {
+		look, known := looks[key]
+		if !known {
+			var layout Layout
+			if c.layout != nil {
+				layout = c.layout()
+			}
+			look = layout.look(texts[key])
+			looks[key] = look
+		}
+		return look
+	}}
+}
+
+// clip keeps the name of a place short.
+func clip(text string) string {
+	const longest = 120
+	if len(text) <= longest {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longest], "") + blank
+}
