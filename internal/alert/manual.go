@@ -11,11 +11,20 @@ import (
 	"plfm-radar/internal/store"
 )
 
-// Test sends a sample message straight to a channel, past the outbox but within its rate. The error gives the service's reason.
+// Test is Try for a saved channel, which then counts as working again.
 func (d *Deliverer) Test(ctx context.Context, plan *config.Plan, ch *config.Channel) error {
+	if err := d.Try(ctx, plan, ch); err != nil {
+		return err
+	}
+	s := step{Deliverer: d, plan: plan, channel: ch}
+	return d.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return s.recovered(ctx, tx, d.Now()) })
+}
+
+// Try sends a sample message straight to a channel, past the outbox but within its rate. The error gives the service's reason.
+func (d *Deliverer) Try(ctx context.Context, plan *config.Plan, ch *config.Channel) error {
 	c := d.composer(plan, ch)
 	m := c.Message(d.Now(), c.Say("Test message from the radar", "来自雷达的测试消息"), radar.Section{Link: plan.PublicURL, Lines: []radar.Line{
-		{Text: c.Say("Channel %s works. A change will look like this:", "渠道 %s 工作正常。有变化时，你会收到这样的消息：", ch.ID)},
+		{Text: c.Say("Channel %s works. A change will look like this:", "渠道 %s 工作正常。有变化时，你会收到这样的消息：", ch.Name)},
 		{Text: c.Field(radar.FieldPrice) + " ¥1,899 → ¥1,599 ▼15.8%"},
 	}})
 	m.Mentions = ch.Mentions
@@ -33,7 +42,7 @@ func (d *Deliverer) Test(ctx context.Context, plan *config.Plan, ch *config.Chan
 	if outcome.Status != channel.Delivered {
 		return outcome.Cause.Err()
 	}
-	return d.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return s.recovered(ctx, tx, d.Now()) })
+	return nil
 }
 
 // spend counts a test message against the rate, or refuses it: some services ban a robot that passes theirs.

@@ -54,7 +54,7 @@ func (s *step) reportFailure(ctx context.Context, tx store.Tx, now time.Time) er
 		if !own && mayWork(standing, now) {
 			continue
 		}
-		lines = append(lines, c.failureLine(ch.ID, standing, now))
+		lines = append(lines, c.failureLine(ch.Name, standing, now))
 		if own || pausedForLong(standing, now) {
 			standing.Reported = true
 			if err := tx.SaveChannel(ctx, standing); err != nil {
@@ -62,7 +62,7 @@ func (s *step) reportFailure(ctx context.Context, tx store.Tx, now time.Time) er
 			}
 		}
 	}
-	title := c.Say("Alerts to %s are not getting through", "发往 %s 的提醒未能送达", s.channel.ID)
+	title := c.Say("Alerts to %s are not getting through", "发往 %s 的提醒未能送达", s.channel.Name)
 	return c.postNotice(ctx, tx, now, title, lines)
 }
 
@@ -70,13 +70,13 @@ func pausedForLong(standing store.Channel, now time.Time) bool {
 	return standing.BlockedUntil.Sub(now) >= longSilence
 }
 
-func (c Composer) failureLine(id string, standing store.Channel, now time.Time) radar.Line {
+func (c Composer) failureLine(name string, standing store.Channel, now time.Time) radar.Line {
 	next := c.Say("The alerts are kept. Once the channel is mended, resend them from the dashboard or with: radar notify resend",
 		"提醒已保留。修好渠道后，可在网页中重发，或运行：radar notify resend")
 	if standing.BlockedUntil.After(now) {
 		next = c.Say("The alerts are kept, and the next try is at %s.", "提醒已保留，将于 %s 再次尝试。", c.Time(standing.BlockedUntil, now))
 	}
-	return radar.Line{Text: c.Say("%s: %s", "%s：%s", id, standing.Error), Details: []string{next}}
+	return radar.Line{Text: c.Say("%s: %s", "%s：%s", name, standing.Error), Details: []string{next}}
 }
 
 func (c Composer) postNotice(ctx context.Context, tx store.Tx, now time.Time, title string, lines []radar.Line) error {
@@ -118,6 +118,6 @@ func (s *step) recovered(ctx context.Context, tx store.Tx, now time.Time) error 
 	c := s.composer(s.plan, listener)
 	line := radar.Line{Text: c.Say("What was waiting is being sent. Any alert that the service refused can be resent from the dashboard.",
 		"等待中的提醒正在补发；被服务拒绝的提醒可在网页中重发。")}
-	title := c.Say("Alerts to %s get through again", "发往 %s 的提醒已恢复", s.channel.ID)
+	title := c.Say("Alerts to %s get through again", "发往 %s 的提醒已恢复", s.channel.Name)
 	return c.postNotice(ctx, tx, now, title, []radar.Line{line})
 }

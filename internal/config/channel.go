@@ -26,7 +26,8 @@ func (c *compiler) addChannel(e entry) {
 		c.refusePrivate(check, spec.URL.Reveal(), "url")
 	}
 	ch := &Channel{
-		Channel: sender, ID: spec.ID, Type: strings.ToLower(spec.Type), Origin: e.origin, Trusted: trusted(e.origin),
+		Channel: sender, ID: spec.ID, Name: cmp.Or(spec.Name, spec.ID), Type: strings.ToLower(spec.Type),
+		Origin: e.origin, Trusted: trusted(e.origin),
 		Limit: radar.Rate(spec.Rate), MinLevel: cmp.Or(spec.MinLevel, radar.Normal), Digest: time.Duration(spec.Digest),
 		Quiet:    batch.Hours{From: spec.QuietHours.from, To: spec.QuietHours.to, Zone: c.plan.Zone},
 		Language: cmp.Or(spec.Language, c.plan.Language), Mentions: spec.Mentions,

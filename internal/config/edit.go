@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
@@ -36,17 +35,59 @@ type Edit struct {
 // Version identifies the present text of a definition, so that two editors do not overwrite each other.
 func Version(d store.Definition) string { return fingerprint(d.Body) }
 
+// EditError is the refusal of one edit, for one of the reasons above.
+type EditError struct {
+	Kind   store.DefinitionKind
+	ID     string
+	Reason error
+}
+
+func (e EditError) Error() string { return Subject(e.Kind, e.ID) + ": " + e.Reason.Error() }
+
+func (e EditError) Unwrap() error { return e.Reason }
+
+// Review sees the plan before and after some edits, in the transaction that saves them. An error stops them.
+type Review func(ctx context.Context, tx store.Tx, before, after *Plan) error
+
 // Save makes all of the edits or none. It returns the warnings about what was saved.
-func (l *Live) Save(ctx context.Context, edits ...Edit) (warnings Mistakes, err error) {
+func (l *Live) Save(ctx context.Context, edits ...Edit) (Mistakes, error) {
+	return l.SaveReviewed(ctx, func(context.Context, store.Tx, *Plan, *Plan) error { return nil }, edits...)
+}
+
+// SaveReviewed is Save for edits that must pass a review.
+func (l *Live) SaveReviewed(ctx context.Context, review Review, edits ...Edit) (warnings Mistakes, err error) {
 	err = l.change(ctx, func(ctx context.Context, tx store.Tx, stored []store.Definition) (*Plan, error) {
 		d, err := draft(stored, edits)
 		if err != nil {
+			return nil, err
+		}
+		before, err := l.planOf(ctx, tx, stored)
+		if err != nil {
+			return nil, err
+		}
+		if err := review(ctx, tx, before, d.plan); err != nil {
 			return nil, err
 		}
 		warnings = d.warnings
 		return d.plan, tx.ChangeDefinitions(ctx, d.put, d.removed)
 	})
 	return warnings, err
+}
+
+// planOf returns the plan in force, unless another process has changed the stored definitions since.
+func (l *Live) planOf(ctx context.Context, tx store.Tx, stored []store.Definition) (*Plan, error) {
+	generation, err := tx.Generation(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if plan := l.Plan(); plan != nil && plan.Generation == generation {
+		return plan, nil
+	}
+	plan, err := compileStored(stored)
+	if err != nil {
+		return nil, err
+	}
+	return plan, plan.recall(ctx, tx.Reader)
 }
 
 // Try returns the plan that the edits would give, and saves nothing.
@@ -92,7 +133,7 @@ func draft(stored []store.Definition, edits []Edit) (d drafted, err error) {
 			entries[i].node = nil
 		}
 		if err := edit.allowed(old, exists); err != nil {
-			return d, fmt.Errorf("%s %q: %w", edit.Kind, edit.ID, err)
+			return d, EditError{edit.Kind, edit.ID, err}
 		}
 		if edit.Body == "" {
 			d.removed = append(d.removed, old)
@@ -108,7 +149,7 @@ func draft(stored []store.Definition, edits []Edit) (d drafted, err error) {
 			return d, err
 		}
 		if _, taken := index[id{e.kind, definition.Name}]; taken && !exists && definition.Name != "" {
-			return d, fmt.Errorf("%s %q: %w", e.kind, definition.Name, ErrExists)
+			return d, EditError{e.kind, definition.Name, ErrExists}
 		}
 		if !exists {
 			i, entries = len(entries), append(entries, entry{})

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"time"
 
 	"plfm-radar/internal/channel"
@@ -43,6 +44,7 @@ type Plan struct {
 	targets  map[string]*Target
 	groups   map[string]*Group
 	channels map[string]*Channel
+	titles   titles
 }
 
 // Target returns the target with an id, or nil.
@@ -59,7 +61,7 @@ func (p *Plan) Name(target string) string {
 	if t := p.targets[target]; t != nil {
 		return t.Name
 	}
-	return target
+	return cmp.Or(p.titles[store.KindTarget][target], target)
 }
 
 // TimingOf returns the waits of a target's alerts in one of its groups. Either may have left the plan.
@@ -158,13 +160,13 @@ type Group struct {
 // Channel is one place that alerts go to.
 type Channel struct {
 	*channel.Channel
-	ID, Type, Origin string
-	Limit            radar.Rate
-	MinLevel         radar.Level
-	Quiet            batch.Hours
-	Digest           time.Duration
-	Language         radar.Language
-	Mentions         []string
+	ID, Name, Type, Origin string
+	Limit                  radar.Rate
+	MinLevel               radar.Level
+	Quiet                  batch.Hours
+	Digest                 time.Duration
+	Language               radar.Language
+	Mentions               []string
 	// Trusted is true if its address may be a private one.
 	Trusted bool
 }

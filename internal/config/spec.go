@@ -54,7 +54,8 @@ type alertsSpec struct {
 }
 
 type channelSpec struct {
-	ID string `json:"id" jsonschema:"The name by which targets and groups refer to the channel."`
+	ID   string `json:"id" jsonschema:"The name by which targets and groups refer to the channel."`
+	Name string `json:"name,omitempty" jsonschema:"What people call it. Default the id."`
 	channel.Settings
 	Rate       rate           `json:"rate,omitempty" jsonschema:"The most messages in a span, such as 20/m. Default a little under the service's limit."`
 	MinLevel   radar.Level    `json:"min_level,omitempty" jsonschema:"high sends only high alerts. Default normal."`

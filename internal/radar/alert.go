@@ -18,13 +18,15 @@ const (
 //	pending → sent     every part arrived
 //	pending → failed   a permanent error, or the last retry failed
 //	failed  → pending  resent by hand, or by itself when the channel next delivers
+//	unsent  → dismissed  given up by hand, or with its channel
 type AlertStatus string
 
 // The statuses of an alert.
 const (
-	AlertPending AlertStatus = "pending"
-	AlertSent    AlertStatus = "sent"
-	AlertFailed  AlertStatus = "failed"
+	AlertPending   AlertStatus = "pending"
+	AlertSent      AlertStatus = "sent"
+	AlertFailed    AlertStatus = "failed"
+	AlertDismissed AlertStatus = "dismissed"
 )
 
 // Alert is one message to one channel.

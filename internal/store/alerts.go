@@ -166,7 +166,7 @@ func (r Reader) FailedAlerts(ctx context.Context) ([]radar.Alert, error) {
 
 // TroubledAlerts returns the failed alerts and those that await a retry, oldest first.
 func (r Reader) TroubledAlerts(ctx context.Context) ([]radar.Alert, error) {
-	return all(ctx, r.statements, selectAlert+` WHERE status <> 'sent' AND attempts > 0 ORDER BY id`, nil, alertColumns)
+	return all(ctx, r.statements, selectAlert+` WHERE status <> 'sent' AND status <> 'dismissed' AND attempts > 0 ORDER BY id`, nil, alertColumns)
 }
 
 // CountAlerts counts a channel's alerts of one kind made after a moment.

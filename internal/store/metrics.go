@@ -65,7 +65,7 @@ func (r Reader) UpdateCensus(ctx context.Context, c *Census) error {
 // Backlog is what has not reached one channel.
 type Backlog struct {
 	// Waiting counts the events that are in no alert yet.
-	Waiting, Pending, Failed int64
+	Waiting, Pending, Failed, Dismissed int64
 	// Oldest is when the oldest pending alert was made.
 	Oldest time.Time
 }
@@ -76,8 +76,9 @@ func (r Reader) Backlogs(ctx context.Context) (map[string]Backlog, error) {
 	var channel string
 	var b Backlog
 	if err := r.each(ctx, `SELECT channel, COUNT(*) FILTER (WHERE status = 'pending'), COUNT(*) FILTER (WHERE status = 'failed'),
+		COUNT(*) FILTER (WHERE status = 'dismissed'),
 		COALESCE(MIN(created_at) FILTER (WHERE status = 'pending'), 0) FROM alerts WHERE status <> 'sent' GROUP BY channel`, nil,
-		list(&channel, &b.Pending, &b.Failed, moment(&b.Oldest)), func() error { backlogs[channel] = b; return nil }); err != nil {
+		list(&channel, &b.Pending, &b.Failed, &b.Dismissed, moment(&b.Oldest)), func() error { backlogs[channel] = b; return nil }); err != nil {
 		return nil, err
 	}
 	var waiting int64

@@ -31,7 +31,7 @@ func cutoff(now time.Time, keep time.Duration) int64 {
 // dropEvents deletes old events with all that hangs on them, but none that still has to be sent.
 func (tx Tx) dropEvents(ctx context.Context, before int64) (int64, error) {
 	ids, err := all(ctx, tx.statements, `SELECT id FROM events e WHERE at < $1 AND NOT EXISTS (SELECT 1 FROM deliveries d LEFT JOIN alerts a ON a.id = d.alert_id
-		WHERE d.event_id = e.id AND (d.status = 'waiting' OR a.status <> 'sent')) LIMIT $2`, list(before, tidyStep), itself[int64])
+		WHERE d.event_id = e.id AND (d.status = 'waiting' OR a.status IN ('pending', 'failed'))) LIMIT $2`, list(before, tidyStep), itself[int64])
 	if err != nil {
 		return 0, err
 	}
@@ -39,14 +39,15 @@ func (tx Tx) dropEvents(ctx context.Context, before int64) (int64, error) {
 		`DELETE FROM feedback WHERE event_id = $1`, `DELETE FROM event_words WHERE rowid = $1`, `DELETE FROM events WHERE id = $1`)
 }
 
-// dropAlerts deletes old alerts that were sent; failed ones stay for resending.
+// dropAlerts deletes old alerts that were sent or dismissed; failed ones stay for resending.
 func (tx Tx) dropAlerts(ctx context.Context, before int64) (int64, error) {
-	ids, err := all(ctx, tx.statements, `SELECT id FROM alerts WHERE channel IN (SELECT name FROM channels) AND created_at < $1 AND status = 'sent' LIMIT $2`,
+	ids, err := all(ctx, tx.statements, `SELECT id FROM alerts WHERE channel IN (SELECT name FROM channels) AND created_at < $1 AND status IN ('sent', 'dismissed') LIMIT $2`,
 		list(before, tidyStep), itself[int64])
 	if err != nil {
 		return 0, err
 	}
-	return tx.dropEach(ctx, ids, `UPDATE deliveries SET alert_id = NULL WHERE alert_id = $1 AND alert_id IS NOT NULL`, `DELETE FROM alerts WHERE id = $1`)
+	return tx.dropEach(ctx, ids, `UPDATE deliveries SET alert_id = NULL WHERE alert_id = $1 AND alert_id IS NOT NULL`,
+		`DELETE FROM letters WHERE alert_id = $1`, `DELETE FROM alerts WHERE id = $1`)
 }
 
 func (tx Tx) dropEach(ctx context.Context, ids []int64, statements ...string) (int64, error) {

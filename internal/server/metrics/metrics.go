@@ -127,7 +127,7 @@ func (c *collector) history(ctx context.Context, p *page) error {
 	for _, ch := range channels {
 		b := backlogs[ch.ID]
 		p.sample(name, float64(b.Pending), "channel", ch.ID, "status", string(radar.AlertPending))
-		p.sample(name, float64(c.census.Alerts[ch.ID]-b.Pending-b.Failed), "channel", ch.ID, "status", string(radar.AlertSent))
+		p.sample(name, float64(c.census.Alerts[ch.ID]-b.Pending-b.Failed-b.Dismissed), "channel", ch.ID, "status", string(radar.AlertSent))
 		p.sample(name, float64(b.Failed), "channel", ch.ID, "status", string(radar.AlertFailed))
 	}
 	name = p.family("radar_waiting_events", "gauge", "Events that wait to be put into an alert.")

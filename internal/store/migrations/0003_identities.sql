@@ -5,3 +5,7 @@ ALTER TABLE tokens ADD COLUMN feed TEXT NOT NULL DEFAULT '';
 
 -- Raised to make a commit that takes the earlier ones to the disk.
 INSERT INTO counters (name, value) VALUES ('synced', 0);
+
+-- What people last called a target or a channel, for the history of one that is removed. Empty if that is its id.
+ALTER TABLE targets ADD COLUMN title TEXT NOT NULL DEFAULT '';
+ALTER TABLE channels ADD COLUMN title TEXT NOT NULL DEFAULT '';
