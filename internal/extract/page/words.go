@@ -55,6 +55,11 @@ const (
 	WordWish
 	WordPromo
 	WordSpecs
+	WordTimer
+	// WordUsed is about second-hand goods.
+	WordUsed
+	// WordLarge is about type that stands out.
+	WordLarge
 )
 
 // Has reports whether the set has any of some meanings.
@@ -93,7 +98,7 @@ var vocabulary = sync.OnceValue(func() map[string]Words {
 		WordPrice:   "price prices pricing preis prix precio preco prezzo prijs pris cena fiyat jiage money prc cost amount",
 		WordSale: "sale sales special final current now new our offer promo promotional deal actual reduced discounted " +
 			"buying selling",
-		WordFallback: "regular normal list base standard retail unit member vip net excl excluding used total",
+		WordFallback: "regular normal list base standard retail unit member vip net excl excluding total",
 		WordFormer:   "old was original origin orig previous prev before former compare rrp msrp mrp uvp market ancien antes anterior",
 		WordStruck:   "strike striked strikethrough struck crossed crossout linethrough barre barred tachado del",
 		WordIncidental: "shipping delivery freight postage versand livraison frete yunfei installment installments instalment " +
@@ -109,6 +114,9 @@ var vocabulary = sync.OnceValue(func() map[string]Words {
 		WordWish:     "wishlist wish favorite favourite",
 		WordPromo:    "promo promos promotion promotions coupon coupons voucher cuxiao youhui",
 		WordSpecs:    "spec specs specification specifications attributes parameter parameters params techspecs",
+		WordTimer:    "countdown timer daojishi viewers viewing",
+		WordUsed:     "used refurbished refurb preowned secondhand openbox gebraucht",
+		WordLarge:    "large big xl xxl huge lg",
 	} {
 		for word := range strings.FieldsSeq(list) {
 			words[word] |= meaning
