@@ -61,6 +61,7 @@ type compiler struct {
 	// settings is the merged tree, from which targets take defaults and templates.
 	settings     *yaml.Node
 	ignoreFields []string
+	logins       *logins
 	// defined holds the ids of the target definitions so far.
 	defined     map[string]bool
 	extractions map[string]*Extraction
@@ -89,6 +90,7 @@ func compile(entries []entry) *compiler {
 			c.settings = e.node
 		}
 	}
+	c.logins = newLogins(fromFile, c.settings)
 	c.settings = overlay(c.settings, fromFile)
 	check := c.checker("", c.settings)
 	spec := decode[settingsSpec](check, c.settings, nil)

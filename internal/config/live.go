@@ -76,6 +76,9 @@ func (l *Live) change(ctx context.Context, edit func(context.Context, store.Tx, 
 		if err := enrolTerms(ctx, tx, plan); err != nil {
 			return err
 		}
+		if err := pinLogins(ctx, tx, plan); err != nil {
+			return err
+		}
 		plan.Generation, err = tx.Generation(ctx)
 		return err
 	})

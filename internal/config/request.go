@@ -3,7 +3,6 @@ package config
 import (
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -39,6 +38,8 @@ type requestSpec struct {
 	TLS       tlsSpec      `json:"tls,omitempty" jsonschema:"What is accepted of this target's own server."`
 	Browser   bool         `json:"browser,omitempty" jsonschema:"Render the page in Chromium before it is read."`
 	Steps     []stepSpec   `json:"steps,omitempty" jsonschema:"What the browser does before the page is read."`
+
+	LoginHosts []string `json:"login_hosts,omitempty" jsonschema:"In a template or the defaults: further hosts at which targets made outside the file get its login."`
 }
 
 func fetchOptions(check checker, spec fetchSpec) fetch.Options {
@@ -74,6 +75,13 @@ func (c *compiler) request(check checker, spec targetSpec, t *Target) {
 	}
 	login(check, spec.requestSpec, &t.Request)
 	rendering(check, spec, &t.Request)
+	carriesText := spec.Body != "" || len(spec.Steps) > 0
+	if carriesText && (spec.LoginHosts != nil || hasSecretBody(check.node)) {
+		t.Request.Confined = true
+		for _, host := range spec.LoginHosts {
+			t.Request.LoginServers = servers(t.Request.LoginServers).with(host)
+		}
+	}
 	t.RequestKey, t.Source = t.Request.Key(), source(t.Request)
 
 	var problems radar.Problems
@@ -120,19 +128,6 @@ func (c *compiler) refusePrivate(check checker, address string, path ...string) 
 			"%s 是内网地址，默认不允许访问；如需允许，请把它的网段写入配置文件的 fetch.allow_private，或环境变量 RADAR_ALLOW_PRIVATE", u.Hostname())
 		(*check.mistakes)[len(*check.mistakes)-1].Private = true
 	}
-}
-
-var secretParameter = regexp.MustCompile(`(?i)(token|secret|passw(or)?d|pwd|key|auth|sign(ature)?|sig|credential|session(id)?)$`)
-
-// withoutSecrets drops an address's user, password, and parameters that look like credentials.
-func withoutSecrets(u *url.URL) string {
-	shown := *u
-	shown.User = nil
-	shown.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(parameter string) bool {
-		name, _, _ := strings.Cut(parameter, "=")
-		return secretParameter.MatchString(name)
-	}), "&")
-	return shown.String()
 }
 
 // linkBehindVariables returns the link for an address that was written with

@@ -83,8 +83,7 @@ var (
 
 func holdsCredentials(text string) bool {
 	return userInURL.MatchString(text) || slices.ContainsFunc(namedValue.FindAllStringSubmatch(text, -1), func(match []string) bool {
-		name := strings.ToLower(match[1])
-		return secretParameter.MatchString(name) || slices.Contains([]string{"authorization", "cookie", "credentials", "pass", "jwt"}, name)
+		return isSecretParameter(match[1], "")
 	})
 }
 
@@ -174,7 +173,7 @@ func redirected(was, now radar.Fields) (key string) {
 		return "proxy"
 	}
 	// A template, a preset and a channel's type each bring an address of their own.
-	for _, key := range []string{"host", "port", "tls", "type", "use", "preset"} {
+	for _, key := range []string{"host", "port", "tls", "type", "use", "preset", loginHostsKey} {
 		if text(was, key) != text(now, key) {
 			return key
 		}

@@ -35,6 +35,8 @@ func exportWithValues(definitions []store.Definition) (text string, values map[s
 	}
 	settings = overlay(settings, fromFile)
 
+	// In the file, every target would get the shared logins.
+	withheld := compile(entries).logins.withheld
 	vars := variables{names: map[string]string{}, values: map[string]string{}}
 	var legend strings.Builder
 	spell := func(kind store.DefinitionKind, n *yaml.Node, origin func(secret) string) radar.Fields {
@@ -71,6 +73,8 @@ func exportWithValues(definitions []store.Definition) (text string, values map[s
 			}
 			if kind == store.KindTarget && e.origin == store.OriginFile {
 				e.node = disinherit(e.node, inherit(settings, e.node))
+			} else if kind == store.KindTarget {
+				e.node = turnedDown(e.node, withheld[textOf(e.node, "id")])
 			}
 			idFirst := mapping(slices.Concat([]*yaml.Node{scalar("id"), scalar(textOf(e.node, "id"))}, without(e.node, "id").Content)...)
 			spelled := spell(kind, idFirst, func(secret) string { return e.origin })

@@ -66,6 +66,11 @@ func (c *compiler) addTarget(e entry) {
 	}
 	for _, one := range searches(check, spec) {
 		known := len(c.mistakes)
+		if e.origin == store.OriginFile {
+			c.logins.note(n, one.URL.Reveal())
+		} else if one.Kind != radar.KindPush {
+			one = c.logins.confine(check, e.node, one)
+		}
 		if t := c.target(check, one, e.origin); identified {
 			c.plan.Targets, c.plan.targets[t.ID], c.defined[spec.ID] = append(c.plan.Targets, t), t, true
 			for _, g := range t.Groups {

@@ -227,5 +227,20 @@ func (ch *chain) redirect(resp *http.Response) error {
 	}
 	next.User = nil
 	ch.url = next
+	if ch.body != "" {
+		return ch.checkConfinement()
+	}
 	return nil
+}
+
+// checkConfinement refuses a hop that would take a login in the body, or in a browser's steps, to a server that it is not for.
+func (ch *chain) checkConfinement() error {
+	named := func(server string) bool {
+		return server == "http://"+ch.url.Host || server == ch.url.Scheme+"://"+ch.url.Host
+	}
+	if !ch.request.Confined || ch.atOrigin() || slices.ContainsFunc(ch.request.LoginServers, named) {
+		return nil
+	}
+	return failure("it leads to %s, and the login in `body` or `steps` is not sent there; use the final address, or add that host to `login_hosts`",
+		"请求被引向 %s，`body` 或 `steps` 中的登录信息不会发往那里；请改用最终地址，或把该主机加入 `login_hosts`", ch.url.Host)
 }

@@ -38,6 +38,10 @@ type Request struct {
 	// Browser has the page rendered, and Steps taken on it, before it is read.
 	Browser bool
 	Steps   []Step
+	// Confined says that Body or Steps hold a login. A redirect may then take
+	// them only to LoginServers, which are addresses without a path.
+	Confined     bool
+	LoginServers []string
 	// Proxy and Timeout override Options when set.
 	Proxy   radar.Secret
 	Timeout time.Duration
@@ -91,6 +95,7 @@ func (r Request) Follow(link string) Request {
 	}
 	to.User = from.User
 	r.URL, r.Method, r.Body, r.Steps = radar.Secret(to.String()), "", "", nil
+	r.Confined = false
 	return r
 }
 

@@ -57,6 +57,9 @@ func (v *Visit) Do(ctx context.Context, x Exchange) (Response, error) {
 		return Response{}, v.Overdrawn()
 	}
 	if x.Navigation {
+		if err := ch.checkConfinement(); err != nil {
+			return Response{}, err
+		}
 		if err := v.turn.permit(ctx, ch.url.String()); err != nil {
 			return Response{}, err
 		}
