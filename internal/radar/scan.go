@@ -68,6 +68,11 @@ type Memory struct {
 	Rules        string `json:"rules,omitempty"`
 	ETag         string `json:"etag,omitempty"`
 	LastModified string `json:"last_modified,omitempty"`
+	// SeenAt is when the reply last came in full, and Unseen counts the 304s since.
+	SeenAt time.Time `json:"seen_at,omitzero"`
+	Unseen int       `json:"unseen,omitempty"`
+	// Distrusted is true of a server whose page changed while it answered 304.
+	Distrusted bool `json:"distrusted,omitempty"`
 	// Digest is a hash of the latest good reply.
 	Digest string `json:"digest,omitempty"`
 	Items  int    `json:"items,omitempty"`

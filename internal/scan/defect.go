@@ -15,6 +15,7 @@ import (
 // defect says why a reply is a broken read, unless the user has accepted that very fault.
 func (r *run) defect(fresh extract.Result, rules diff.Rules) extract.Defect {
 	memory := &r.status.Memory
+	fresh.Defect = cmp.Or(fresh.Defect, r.emptiedFeed(fresh))
 	// A login wall has text like any page, so a whole page is checked for one when it changes.
 	changedPage := rules.Shape.WholePage && (r.baseline || !fresh.Snapshot.Fields.Equal(r.state.Snapshot.Fields))
 	// A wall has no rows either, and must not pass for the empty list that was accepted.

@@ -20,14 +20,12 @@ func (r *run) fetch(ctx context.Context) (reply fetch.Reply, err error) {
 		}
 		turn.Permit = r.permit
 	}
-	// A 304 for the first page would say nothing of the others.
-	if memory := r.status.Memory; memory.Rules == r.Target.Fingerprint && r.Target.Pages == 1 {
-		turn.Validators = fetch.Validators{ETag: memory.ETag, LastModified: memory.LastModified}
-	}
+	turn.Validators = r.validators()
 	reply, err = r.get(ctx, r.Target.Request, turn)
 	if r.log.HTTPStatus, r.log.Bytes = reply.Status, len(reply.Body); err != nil {
 		return reply, err
 	}
+	r.checkServer(reply)
 	r.noteWarnings(ctx)
 	return reply, r.turnPages(ctx, reply.Document)
 }
