@@ -47,14 +47,14 @@ const secretPrefix = "whsec_"
 
 // DecodeSecret returns the key in a secret of the form that Standard Webhooks gives out: whsec_ and Base64.
 func DecodeSecret(secret radar.Secret) (key radar.Secret, ok bool) {
-	encoded, prefixed := strings.CutPrefix(secret.Reveal(), secretPrefix)
+	encoded, prefixed := strings.CutPrefix(trim(secret).Reveal(), secretPrefix)
 	decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
 	return radar.Secret(decoded), prefixed && err == nil && len(decoded) > 0
 }
 
 func newWebhook(s Settings, problems *radar.Problems) service {
 	w := &webhook{url: s.address("", problems), key: s.Secret, headers: map[string]radar.Secret{}}
-	if key, ok := DecodeSecret(trim(s.Secret)); ok {
+	if key, ok := DecodeSecret(s.Secret); ok {
 		w.key = key
 	} else if strings.HasPrefix(trim(s.Secret).Reveal(), secretPrefix) {
 		problems.Add(radar.At("secret"), "what follows whsec_ is not Base64: copy the whole secret again, or use one without that prefix",

@@ -64,7 +64,11 @@ func (a *app) listTokens(ctx context.Context, e *engine.Engine, _ []string) erro
 		rows = append(rows, heading("ID", words.Say("SCOPE", "用途"), words.Say("CREATED", "创建时间"), words.Say("NAME", "名称")))
 	}
 	for _, t := range tokens {
-		rows = append(rows, []span{bold(strconv.FormatInt(t.ID, 10)), plain(string(t.Scope)), plain(words.Time(t.CreatedAt, time.Now())), plain(t.Name)})
+		name := t.Name
+		if t.Feed != "" {
+			name += " (/feeds/" + t.Feed + ")"
+		}
+		rows = append(rows, []span{bold(strconv.FormatInt(t.ID, 10)), plain(string(t.Scope)), plain(words.Time(t.CreatedAt, time.Now())), plain(name)})
 	}
 	a.out.table(rows)
 	return nil

@@ -33,6 +33,10 @@ func (m Manager) CreateToken(ctx context.Context, _ radar.User, token store.Toke
 	if token.Scope != ScopeAPI && token.Scope != ScopeFeed {
 		return "", refuse(Invalid, "A token's scope is api or feed.", "令牌的用途只能是 api 或 feed。")
 	}
+	if token.Feed != "" && (token.Scope != ScopeFeed || !m.isFeed(token.Feed)) {
+		return "", refuse(Invalid, "A feed token can be kept to the feed of a target or group that exists, as targets/ID or groups/ID.",
+			"订阅令牌只能限定为现有目标或分组的订阅，写作 targets/ID 或 groups/ID。")
+	}
 	token.CreatedAt = time.Now()
 	text := "radar_" + string(token.Scope) + "_" + rand.Text()
 	err := m.engine.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
@@ -42,6 +46,12 @@ func (m Manager) CreateToken(ctx context.Context, _ radar.User, token store.Toke
 		return "", err
 	}
 	return radar.Secret(text), nil
+}
+
+func (m Manager) isFeed(feed string) bool {
+	plan := m.engine.Plan()
+	kind, id, _ := strings.Cut(feed, "/")
+	return kind == "targets" && plan.Target(id) != nil || kind == "groups" && id != "" && plan.Group(id) != nil
 }
 
 // Tokens returns the tokens in force, oldest first.

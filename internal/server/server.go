@@ -40,6 +40,7 @@ func routes(ctx context.Context, e *engine.Engine, gate *access.Gate, options Op
 	if err != nil {
 		return nil, err
 	}
+	gate.LoggedOut = dashboard.LoggedOut(pages)
 	mux := http.NewServeMux()
 	mux.HandleFunc("/", pages.NotFound)
 	mux.HandleFunc(apiFallback, unknownRoute(mux, gate))

@@ -13,15 +13,18 @@ type Scope string
 
 // Token is what is known of a token besides its hash.
 type Token struct {
-	ID        int64
-	Name      string
-	Scope     Scope
+	ID    int64
+	Name  string
+	Scope Scope
+	// Feed is the only one that a feed token opens, such as targets/kettle. It is empty if it opens all.
+	Feed      string
 	CreatedAt time.Time
 }
 
 // AddToken records a token under its hash.
 func (tx Tx) AddToken(ctx context.Context, hash string, t Token) error {
-	return tx.run(ctx, `INSERT INTO tokens (hash, name, scope, created_at) VALUES ($1, $2, $3, $4)`, hash, text(t.Name), t.Scope, millis(t.CreatedAt))
+	return tx.run(ctx, `INSERT INTO tokens (hash, name, scope, feed, created_at) VALUES ($1, $2, $3, $4, $5)`,
+		hash, text(t.Name), t.Scope, t.Feed, millis(t.CreatedAt))
 }
 
 // RemoveToken deletes a token, and reports whether there was one.
@@ -32,14 +35,14 @@ func (tx Tx) RemoveToken(ctx context.Context, id int64) (found bool, err error) 
 
 // Tokens returns every token, oldest first.
 func (r Reader) Tokens(ctx context.Context) ([]Token, error) {
-	return all(ctx, r.statements, `SELECT id, name, scope, created_at FROM tokens ORDER BY id`, nil, func(t *Token) []any {
-		return list(&t.ID, &t.Name, &t.Scope, moment(&t.CreatedAt))
+	return all(ctx, r.statements, `SELECT id, name, scope, feed, created_at FROM tokens ORDER BY id`, nil, func(t *Token) []any {
+		return list(&t.ID, &t.Name, &t.Scope, &t.Feed, moment(&t.CreatedAt))
 	})
 }
 
-// HasToken reports whether a token with this hash and scope exists.
-func (r Reader) HasToken(ctx context.Context, hash string, scope Scope) (bool, error) {
-	return r.one(ctx, `SELECT 1 FROM tokens WHERE hash = $1 AND scope = $2`, list(hash, scope), new(int))
+// HasToken reports whether a token with this hash and scope exists, that is not kept to another feed.
+func (r Reader) HasToken(ctx context.Context, hash string, scope Scope, feed string) (bool, error) {
+	return r.one(ctx, `SELECT 1 FROM tokens WHERE hash = $1 AND scope = $2 AND feed IN ('', $3)`, list(hash, scope, text(feed)), new(int))
 }
 
 // AddSession records a login, and forgets those that have expired.

@@ -25,6 +25,9 @@ const recheck = 30 * time.Second
 
 // Gate guards the routes of one engine.
 type Gate struct {
+	// LoggedOut answers a form that was sent after its login had ended.
+	LoggedOut http.HandlerFunc
+
 	store  *store.Store
 	engine *engine.Engine
 	// key is the installation's own, and the same on every node.
@@ -115,7 +118,7 @@ func (g *Gate) forbids(r *http.Request, public *url.URL, open bool) radar.Phrase
 // admits reports whether a request carries an API token or a login.
 func (g *Gate) admits(r *http.Request) (bool, error) {
 	if token, given := bearer(r); given {
-		return g.opens(r.Context(), token, manage.ScopeAPI)
+		return g.opens(r.Context(), token, manage.ScopeAPI, "")
 	}
 	return g.hasSession(r)
 }
@@ -144,15 +147,15 @@ func (g *Gate) challenge(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, Prefix(r)+"/login?next="+url.QueryEscape(localPath(r.URL.RequestURI())), http.StatusSeeOther)
 		return
 	}
-	reason := radar.Say("Log in, or send a valid API token as `Authorization: Bearer TOKEN`. `radar token create NAME` makes one.",
-		"请先登录，或通过 `Authorization: Bearer TOKEN` 提供有效的 API 令牌。可用 `radar token create 名称` 创建。")
-	if person && strings.Contains(r.Header.Get("Accept"), "text/html") {
-		// A redirect would lose what was typed.
-		reason = radar.Say("Your login has ended, so nothing was changed. Log in again in a new tab, then reload this one to send the form again.",
-			"登录已失效，没有做任何修改。请在新标签页中重新登录，再刷新本页以重新提交。")
-	}
 	w.Header().Set("WWW-Authenticate", `Bearer realm="radar"`)
-	g.Refuse(w, r, http.StatusUnauthorized, reason)
+	isForm := person && r.Method == http.MethodPost && strings.Contains(r.Header.Get("Accept"), "text/html")
+	if isForm && g.LoggedOut != nil {
+		g.LoggedOut(w, r) // a redirect would lose what was typed
+		return
+	}
+	g.Refuse(w, r, http.StatusUnauthorized, radar.Say(
+		"Log in, or send a valid API token as `Authorization: Bearer TOKEN`. `radar token create NAME` makes one.",
+		"请先登录，或通过 `Authorization: Bearer TOKEN` 提供有效的 API 令牌。可用 `radar token create 名称` 创建。"))
 }
 
 func (g *Gate) fail(w http.ResponseWriter, r *http.Request, err error) {

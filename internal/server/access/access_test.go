@@ -51,9 +51,6 @@ func TestRoutesAreClosedUnlessListed(t *testing.T) {
 	if got := r.expect(303, "GET /targets/a?range=7d").Header().Get("Location"); got != "/login?next=%2Ftargets%2Fa%3Frange%3D7d" {
 		t.Errorf("redirected to %s", got)
 	}
-	if got := r.expect(401, "POST /targets", "Accept: text/html").Body.String(); !strings.Contains(got, "login has ended") {
-		t.Errorf("a form is answered with %q", got)
-	}
 	if w := r.expect(401, "GET /api/v1/events"); !strings.Contains(w.Body.String(), `"status":401`) || w.Header().Get("WWW-Authenticate") == "" {
 		t.Errorf("the API's refusal is %v %s", w.Header(), w.Body)
 	}

@@ -10,8 +10,8 @@ import (
 	"plfm-radar/internal/store"
 )
 
-func (g *Gate) opens(ctx context.Context, token string, scope store.Scope) (bool, error) {
-	return g.store.HasToken(ctx, manage.TokenHash(strings.TrimSpace(token)), scope)
+func (g *Gate) opens(ctx context.Context, token string, scope store.Scope, feed string) (bool, error) {
+	return g.store.HasToken(ctx, manage.TokenHash(strings.TrimSpace(token)), scope, feed)
 }
 
 func bearer(r *http.Request) (token string, given bool) {
@@ -27,15 +27,15 @@ func (g *Gate) Feed(next http.HandlerFunc) http.HandlerFunc {
 			next(w, r)
 			return
 		}
-		switch admitted, err := g.opens(r.Context(), token, manage.ScopeFeed); {
+		switch admitted, err := g.opens(r.Context(), token, manage.ScopeFeed, strings.TrimPrefix(r.URL.Path, "/feeds/")); {
 		case err != nil:
 			g.fail(w, r, err)
 		case admitted:
 			next(w, r)
 		default:
 			g.Refuse(w, r, http.StatusUnauthorized, radar.Say(
-				"Add a valid feed token to the address, as ?token=TOKEN. `radar token create NAME --feed` makes one.",
-				"请在地址后加上有效的订阅令牌：?token=TOKEN。可用 `radar token create 名称 --feed` 创建。"))
+				"Add a token for this feed to the address, as ?token=TOKEN. `radar token create NAME --feed` makes one.",
+				"请在地址后加上该订阅的有效令牌：?token=TOKEN。可用 `radar token create 名称 --feed` 创建。"))
 		}
 	}
 }

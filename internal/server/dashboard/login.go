@@ -3,14 +3,51 @@ package dashboard
 import (
 	"errors"
 	"net/http"
+	"net/url"
+	"strings"
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"
+	"plfm-radar/internal/server/ui"
 )
 
 type loginPage struct {
 	Next    string
 	Problem radar.Phrase
+	// Ended is true after a form whose login had ended. Action and Form are that form, unless it cannot be kept.
+	Ended        bool
+	Action, Form string
+}
+
+// maxKeptForm leaves room for a form to be encoded again within the login's.
+const maxKeptForm = access.MaxBody / 4
+
+// LoggedOut answers a form whose login has ended with the login page, which keeps what was typed.
+func LoggedOut(pages *ui.Pages) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		r.Body = http.MaxBytesReader(w, r.Body, maxKeptForm)
+		plain := strings.HasPrefix(r.Header.Get("Content-Type"), "application/x-www-form-urlencoded")
+		whole := r.ParseForm() == nil
+		page := loginPage{Next: ui.Back(r, "/"), Ended: true}
+		if plain && whole && r.URL.Path != "/logout" {
+			r.PostForm.Set("back", page.Next) // it is sent again from another page
+			page.Action, page.Form = r.URL.RequestURI(), r.PostForm.Encode()
+		}
+		pages.Render(w, r, http.StatusUnauthorized, "login", page)
+	}
+}
+
+// offerResend asks before it sends a kept form, since much time may have passed.
+func (v *visit) offerResend() error {
+	action := ui.Local(v.param("action"), "")
+	form, err := url.ParseQuery(v.param("form"))
+	if action == "" || err != nil {
+		return v.goOn()
+	}
+	return v.render("resend", struct {
+		Action, Back string
+		Form         url.Values
+	}{v.pages.URL(v.r, action), access.Next(v.r), form})
 }
 
 func (v *visit) login() error {
@@ -34,13 +71,14 @@ func (v *visit) logIn() error {
 	err := v.gate.Login(v.w, v.r, v.r.PostForm.Get("password"))
 	switch {
 	case err == nil:
-		return v.goOn()
+		return v.offerResend()
 	case errors.Is(err, access.ErrTooManyTries):
 		status = http.StatusTooManyRequests
 	case !errors.Is(err, access.ErrWrongPassword):
 		return err
 	}
-	v.pages.Render(v.w, v.r, status, "login", loginPage{v.param("next"), radar.Explain(err)})
+	page := loginPage{Next: v.param("next"), Problem: radar.Explain(err), Action: v.param("action"), Form: v.param("form")}
+	v.pages.Render(v.w, v.r, status, "login", page)
 	return nil
 }
 

@@ -9,23 +9,48 @@ import (
 	"plfm-radar/internal/store"
 )
 
+// madeCookie carries a new token to the page that shows it, so that reloading that page makes no second one.
+const madeCookie = "radar_token"
+
 type tokensPage struct {
 	Tokens      []store.Token
 	Name, Scope string
-	// Target or Group is the one whose feed the reader came for.
-	Target, Group string
-	HasPassword   bool
-	Problem       radar.Phrase
+	// Target or Group is the one whose feed the reader came for, and Subject its name.
+	Target, Group, Subject string
+	HasPassword            bool
+	Problem                radar.Phrase
 	// Made is a new token's text, which is shown this once, and Use how to use it.
 	Made, Use string
 }
 
 func (v *visit) tokens() error {
-	page := tokensPage{Target: v.param("target"), Group: v.param("group")}
-	if page.Name = groupName(v.plan, page.Group); page.Target != "" {
-		page.Name = v.plan.Name(page.Target)
+	page := v.tokenForm()
+	page.Name = page.Subject
+	if cookie, err := v.r.Cookie(madeCookie); err == nil {
+		v.carryToken("", -1)
+		page.Made = cookie.Value
+		page.Use = v.gate.Base(v.r) + feedPath(page.Target, page.Group) + ui.Path("?token=%s", page.Made)
+		if store.Scope(page.Scope) == manage.ScopeAPI {
+			page.Use = `curl -H "Authorization: Bearer ` + page.Made + `" ` + v.gate.Base(v.r) + "/api/v1/events"
+		}
 	}
 	return v.showTokens(http.StatusOK, page)
+}
+
+func (v *visit) tokenForm() tokensPage {
+	page := tokensPage{Name: v.param("name"), Scope: v.param("scope"), Target: v.param("target"), Group: v.param("group")}
+	if page.Target != "" {
+		page.Subject = v.plan.Name(page.Target)
+	} else if page.Group != "" {
+		page.Subject = groupName(v.plan, page.Group)
+	}
+	return page
+}
+
+func (v *visit) carryToken(token string, seconds int) {
+	http.SetCookie(v.w, &http.Cookie{
+		Name: madeCookie, Value: token, Path: v.pages.URL(v.r, "/tokens"), MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteStrictMode,
+	})
 }
 
 func (v *visit) showTokens(status int, page tokensPage) (err error) {
@@ -37,20 +62,25 @@ func (v *visit) showTokens(status int, page tokensPage) (err error) {
 }
 
 func (v *visit) createToken() error {
-	typed := tokensPage{Name: v.param("name"), Scope: v.param("scope"), Target: v.param("target"), Group: v.param("group")}
-	token, err := v.manage.CreateToken(v.ctx, v.user(), store.Token{Name: typed.Name, Scope: store.Scope(typed.Scope)})
+	typed := v.tokenForm()
+	wanted := store.Token{Name: typed.Name, Scope: store.Scope(typed.Scope)}
+	switch {
+	case wanted.Scope != manage.ScopeFeed:
+	case typed.Target != "":
+		wanted.Feed = "targets/" + typed.Target
+	case typed.Group != "":
+		wanted.Feed = "groups/" + typed.Group
+	}
+	token, err := v.manage.CreateToken(v.ctx, v.user(), wanted)
 	if manage.ReasonOf(err) == manage.Invalid {
 		typed.Problem = radar.Explain(err)
 		return v.showTokens(http.StatusUnprocessableEntity, typed)
 	} else if err != nil {
 		return err
 	}
-	page, base := tokensPage{Made: token.Reveal(), Scope: typed.Scope}, v.gate.Base(v.r)
-	page.Use = base + feedPath(typed.Target, typed.Group) + ui.Path("?token=%s", page.Made)
-	if store.Scope(typed.Scope) == manage.ScopeAPI {
-		page.Use = `curl -H "Authorization: Bearer ` + page.Made + `" ` + base + "/api/v1/events"
-	}
-	return v.showTokens(http.StatusOK, page)
+	v.carryToken(token.Reveal(), 60)
+	v.pages.Redirect(v.w, v.r, ui.Path("/tokens?scope=%s&target=%s&group=%s", typed.Scope, typed.Target, typed.Group), radar.Phrase{})
+	return nil
 }
 
 // feedPath is that of a target's Atom feed, or else of a group's, or else of everything's.

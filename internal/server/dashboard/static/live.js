@@ -15,8 +15,8 @@
     (!getSelection().isCollapsed && part.contains(getSelection().anchorNode));
 
   async function read(url) {
-    const reply = await fetch(url, { redirect: "error", signal: AbortSignal.timeout(15000) });
-    if (!reply.ok) throw new Error(`HTTP ${reply.status}`);
+    const reply = await ask(url, { signal: AbortSignal.timeout(15000) });
+    if (!reply.ok || reply.redirected) throw new Error(`HTTP ${reply.status}`);
     return reply.text();
   }
 
@@ -48,8 +48,8 @@
         refreshed = Date.now();
       }
       document.body.classList.remove("offline");
-    } catch {
-      document.body.classList.add("offline");
+    } catch (error) {
+      document.body.classList.toggle("offline", !(error instanceof LoggedOut));
     }
     setTimeout(beat, every);
   }

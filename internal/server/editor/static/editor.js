@@ -20,12 +20,12 @@ async function send(action, ids) {
   body.set("do", action);
   form.ariaBusy = "true";
   try {
-    const response = await fetch(form.getAttribute("action"), { method: "POST", body, signal: own.signal });
+    const response = await ask(form.getAttribute("action"), { method: "POST", body, signal: own.signal });
     const answer = new DOMParser().parseFromString(await response.text(), "text/html");
     if (!answer.querySelector("form.editor")) throw new Error(`HTTP ${response.status}`);
     swap(answer, ids.split(" "));
   } catch (error) {
-    if (!own.signal.aborted) fail(error);
+    if (!own.signal.aborted && !(error instanceof LoggedOut)) fail(error);
   } finally {
     if (latest === own) form.ariaBusy = "false";
   }

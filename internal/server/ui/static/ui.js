@@ -33,3 +33,14 @@ addEventListener("change", ({ target }) => {
 
 for (const control of document.querySelectorAll("[data-autosubmit] [name]")) if (control.name === sessionStorage.getItem("radar_focus")) control.focus();
 sessionStorage.removeItem("radar_focus");
+
+// ask is fetch for the radar's own pages. Once the login has ended it shows the way back in, and throws LoggedOut.
+class LoggedOut extends Error {}
+async function ask(url, options) {
+  const reply = await fetch(url, options);
+  const banner = document.getElementById("logged-out");
+  const ended = reply.status === 401 || (reply.redirected && new URL(reply.url).pathname.endsWith("/login"));
+  if (banner) banner.hidden = !ended;
+  if (ended && banner) throw new LoggedOut();
+  return reply;
+}
