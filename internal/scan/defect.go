@@ -2,39 +2,70 @@ package scan
 
 import (
 	"cmp"
+	"context"
+	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan/same"
 	"plfm-radar/internal/signal/diff"
 	"plfm-radar/internal/store"
 )
 
-// defect says why a reply is a broken read, unless the user has accepted that very fault.
-func (r *run) defect(fresh extract.Result, rules diff.Rules) extract.Defect {
+// defect says why a reply is not the page, unless the user has accepted that very fault.
+func (r *run) defect(ctx context.Context, fresh extract.Result, rules diff.Rules) (extract.Defect, error) {
 	memory := &r.status.Memory
-	fresh.Defect = cmp.Or(fresh.Defect, r.emptiedFeed(fresh))
-	// A login wall has text like any page, so a whole page is checked for one when it changes.
-	changedPage := rules.Shape.WholePage && (r.baseline || !fresh.Snapshot.Fields.Equal(r.state.Snapshot.Fields))
-	// A wall has no rows either, and must not pass for the empty list that was accepted.
-	mayBeExcused := (r.accepting || memory.Accepted != "") && (rules.Shape.WholePage || !fresh.Defect.IsZero())
-	if !fresh.Unreadable && (changedPage || mayBeExcused) {
-		fresh.Defect = cmp.Or(r.obstacle(), fresh.Defect)
+	last := func() radar.Document { return r.lastReply(ctx) }
+	if r.upgraded() && r.landing(r.reply) != "" {
+		memory.Landing = r.landing(last())
 	}
-	if r.accepting && !fresh.Unreadable {
-		memory.Accepted = fresh.Defect.Code
-		return extract.Defect{}
+	landing := r.landing(r.reply)
+	reply := same.Reply{
+		Document: r.reply, Old: r.state.Snapshot, Fresh: fresh.Snapshot, Rules: rules,
+		Picked: r.Target.Rules.Select != "" || rules.Shape.Fields[radar.FieldText].Named, Pushed: r.Target.Push != nil,
+		Moved: landing != "" && landing != memory.Landing, Wanders: memory.Landing != "",
+		Obstacle: sync.OnceValue(func() extract.Defect { return suggest.Obstacle(r.reply) }), Layout: r.layout, Last: last,
 	}
-	if !fresh.Defect.IsZero() && fresh.Defect.Code != memory.Accepted {
-		return fresh.Defect
+	defect, excused := reply.Judge(cmp.Or(fresh.Defect, r.emptiedFeed(fresh)), memory.Accepted)
+	if r.accepting && !fresh.Unreadable && !defect.IsZero() {
+		defect, excused = extract.Defect{}, defect.Code
 	}
-	if lost := diff.Lost(r.state.Snapshot, fresh.Snapshot, rules); !lost.IsZero() && r.Target.Push == nil {
-		return extract.Defect{Code: "lost", Phrase: lost}
+	if fresh.Unreadable && defect.IsZero() {
+		defect = fresh.Defect
 	}
-	memory.Accepted = fresh.Defect.Code
-	return extract.Defect{}
+	if defect.IsZero() {
+		memory.Accepted, memory.Landing = excused, landing
+	}
+	return defect, r.last.err
+}
+
+// landing is a hash of the address that a reply came from; "" if that is the target's own.
+func (r *run) landing(doc radar.Document) string {
+	plain := func(address string) string {
+		u, err := url.Parse(address)
+		if err != nil {
+			return ""
+		}
+		return strings.TrimPrefix(strings.ToLower(u.Hostname()), "www.") + strings.TrimRight(u.Path, "/") + "?" + u.Query().Encode()
+	}
+	landed := plain(doc.URL)
+	if doc.URL == "" || landed == plain(r.Target.Request.URL.Reveal()) {
+		return ""
+	}
+	return digestOf([]radar.Document{{Body: []byte(landed)}})
+}
+
+// lastReply is the reply behind the latest snapshot. It is loaded once, and a failure is kept in r.last.err.
+func (r *run) lastReply(ctx context.Context) radar.Document {
+	if !r.last.loaded {
+		r.last.Reply, _, r.last.err = r.Store.LatestReply(ctx, r.status.Row, false)
+		r.last.loaded = true
+	}
+	return r.last.Document
 }
 
 // suspiciouslyShort is true the first time that a list comes with under half its rows.
@@ -43,15 +74,15 @@ func (r *run) suspiciouslyShort(result diff.Result) bool {
 		slices.ContainsFunc(result.Events, func(e radar.Event) bool { return e.Type == radar.Removed && e.IsWholeItem() })
 }
 
-// explain names an obstacle as what it is, or else adds the selectors that would mend a defect.
+// explain adds the selectors that would mend a defect, if any would.
 func (r *run) explain(defect extract.Defect) radar.Phrase {
 	memory := &r.status.Memory
 	// Looking for a repair is costly, and the answer seldom changes during an outage.
 	stillBroken := r.before.Health == radar.HealthBroken && r.before.Failures == 0
 	proposed := stillBroken && memory.Repairable == defect.Code && memory.Rules == r.Target.Fingerprint
 	memory.Repairable = ""
-	if obstacle := r.obstacle(); !obstacle.IsZero() {
-		return obstacle.Phrase
+	if !same.IsRepairable(defect) {
+		return defect.Phrase
 	}
 	if proposed {
 		memory.Repairable = defect.Code

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan/same"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/timing/pace"
 )
@@ -37,15 +39,23 @@ func (r *run) failed(cause radar.Phrase, refusal *fetch.Error) {
 	}
 }
 
-func (r *run) broken(defect radar.Phrase) {
-	r.log.Outcome, r.log.Error = radar.ScanBroken, defect
-	r.status.Health, r.status.Error, r.status.Failures, r.status.NotBefore = radar.HealthBroken, defect, 0, time.Time{}
-	r.announce(radar.Broken, defect)
+// broken records a reply that is not the page. A fault that often passes is told only if the next scan, which comes soon, has it too.
+func (r *run) broken(defect extract.Defect) {
+	why := r.explain(defect)
+	r.log.Outcome, r.log.Error = radar.ScanBroken, why
+	r.status.Health, r.status.Error, r.status.Failures, r.status.NotBefore = radar.HealthBroken, why, 0, time.Time{}
+	memory := &r.status.Memory
+	isFirst := !memory.Doubted && !r.announced(radar.Broken) && !r.baseline && r.Target.Push == nil
+	memory.Doubted = isFirst && same.MayPass(defect)
+	if !memory.Doubted {
+		r.announce(radar.Broken, why)
+	}
 }
 
 func (r *run) succeeded() {
 	memory := &r.status.Memory
 	r.log.Outcome, r.log.Items = radar.ScanOK, memory.Items
+	memory.Doubted = false
 	if r.announced(radar.Failing) || r.announced(radar.Broken) {
 		why := radar.Say("it can be read now", "现在可以正常读取了")
 		if r.accepting {

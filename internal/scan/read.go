@@ -5,10 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"slices"
-	"sync"
 
 	"plfm-radar/internal/extract"
-	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/diff"
@@ -63,7 +61,7 @@ func digestOf(pages []radar.Document) string {
 func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err error) {
 	r.readers <- struct{}{}
 	defer func() { <-r.readers }()
-	r.reply, r.obstacle = doc, sync.OnceValue(func() extract.Defect { return suggest.Obstacle(doc) })
+	r.reply = doc
 	fresh := r.Target.Extractor.Extract(doc, r.at, r.more...)
 	rules, stored, upgraded := r.rules(), r.state.Snapshot, r.upgraded()
 	if upgraded {
@@ -71,8 +69,12 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 			return false, err
 		}
 	}
-	if defect := r.defect(fresh, rules); !defect.IsZero() {
-		r.broken(r.explain(defect))
+	defect, err := r.defect(ctx, fresh, rules)
+	if err != nil {
+		return false, err
+	}
+	if !defect.IsZero() {
+		r.broken(defect)
 		return false, nil
 	}
 	var forgotten []string

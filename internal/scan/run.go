@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
@@ -29,8 +28,12 @@ type run struct {
 	receipt string
 
 	reply radar.Document
-	// obstacle says whether the reply is a login wall or the like, which is costly to work out.
-	obstacle func() extract.Defect
+	// last is the reply behind the latest snapshot, once it has been asked for.
+	last struct {
+		store.Reply
+		loaded bool
+		err    error
+	}
 	// laidOut is the reply's layout, once it has been asked for.
 	laidOut *noise.Layout
 	// more are a list's further pages, and bodies the texts behind its new items, by key.

@@ -9,18 +9,17 @@ import (
 	"plfm-radar/internal/scan/noise"
 	"plfm-radar/internal/signal/diff"
 	"plfm-radar/internal/signal/judge"
-	"plfm-radar/internal/store"
 )
 
 // sift turns the differences into the changes to judge: marked where they are noise, and confirmed.
-func (r *run) sift(ctx context.Context) (err error) {
+func (r *run) sift(ctx context.Context) error {
 	r.changes = r.diff.Events
 	for i := range r.changes {
 		r.changes[i].At = r.at
 	}
 	rules := diff.Rules{Shape: r.state.Shape, Ignore: r.Target.Ignore}
 	r.changes = append(r.changes, judge.EditsWhileAway(r.state.Pending, r.changes, rules)...)
-	sieve := r.sieve(ctx, &err)
+	sieve := r.sieve(ctx)
 	if len(r.changes) > 0 && r.Target.LearnNoise {
 		sieve.Sift(r.changes)
 	}
@@ -35,20 +34,16 @@ func (r *run) sift(ctx context.Context) (err error) {
 	r.changes = append(r.changes, settled...)
 	r.saveState = r.saveState || len(settled) > 0
 	r.status.Memory.Flapping = flapping
-	return err
+	return r.last.err
 }
 
-// sieve reads the layouts of the two replies only if a change calls for them. Failure takes the error of loading the old one.
-func (r *run) sieve(ctx context.Context, failure *error) *noise.Sieve {
+// sieve reads the layouts of the two replies only if a change calls for them.
+func (r *run) sieve(ctx context.Context) *noise.Sieve {
 	return &noise.Sieve{
 		State: &r.state, Shape: r.state.Shape, Read: r.status.Memory.Reads, At: r.at,
 		Region: r.Target.Rules.Select != "", Confirming: r.Target.Confirm > 1, Overruled: r.Target.Judging.Overruled,
 		New: r.layout,
-		Old: sync.OnceValue(func() noise.Layout {
-			var last store.Reply
-			last, _, *failure = r.Store.LatestReply(ctx, r.status.Row, false)
-			return noise.ReadLayout(last.Document, r.Target.Rules.Encoding)
-		}),
+		Old: sync.OnceValue(func() noise.Layout { return noise.ReadLayout(r.lastReply(ctx), r.Target.Rules.Encoding) }),
 	}
 }
 

@@ -5,11 +5,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract"
+	pagemodel "plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
 )
 
@@ -19,12 +20,14 @@ const (
 	// maxWallWidth is for a page whose title gives it away, and briefWallWidth for one where only a sentence does.
 	maxWallWidth   = 1500
 	briefWallWidth = 300
+	// MaxWallText bounds all its text, in bytes, with that of the margins.
+	MaxWallText = 8 * maxWallWidth
 )
 
 // wall is one kind of obstacle. Its patterns match a whole title and the start of
 // a sentence, so that a page about such things is not taken for one.
 type wall struct {
-	title, sentence *regexp.Regexp
+	title, sentence func() *regexp.Regexp
 	// traces are left in the source by the services that put up such walls.
 	traces []string
 	say    extract.Defect
@@ -32,10 +35,12 @@ type wall struct {
 
 func newWall(code, titles, sentences string, say radar.Phrase, traces ...string) wall {
 	return wall{
-		title:    regexp.MustCompile(`(?i)^(?:` + titles + `)[.!?…！。]*$`),
-		sentence: regexp.MustCompile(`(?im)(?:^|[.!,:] |[。！，：])(?:` + sentences + `)`),
-		traces:   traces,
-		say:      extract.Defect{Code: code, Phrase: say},
+		title: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:` + titles + `)[.!?…！。]*$`) }),
+		sentence: sync.OnceValue(func() *regexp.Regexp {
+			return regexp.MustCompile(`(?im)(?:^|[.!,:] |[。！，：])(?:` + sentences + `)`)
+		}),
+		traces: traces,
+		say:    extract.Defect{Code: code, Phrase: say},
 	}
 }
 
@@ -65,10 +70,17 @@ var (
 			`your session has expired|(?:您?(?:需要|必须)|请)先?登[录陆]后?(?:才能|才可以?|方可|再|即可)?(?:继续|查看|访问|浏览)|请先登[录陆][。！!]?$|登[录陆](?:状态)?已?(?:过期|失效)`,
 		radar.Say("the site answered with a login wall; log in with a browser and put its cookie in `headers`",
 			"网站返回了登录页面；请在浏览器中登录后把 Cookie 写入 `headers`"))
-	walls = []*wall{&captcha, &block, &login}
+	outage = newWall(Outage, outageTitles, outageSentences,
+		radar.Say("the site answered with an error or maintenance page", "网站返回了错误或维护页面"))
+	walls = []*wall{&captcha, &block, &login, &outage}
 )
 
-// Obstacle names a login wall, a CAPTCHA or a block page. It is zero for an
+// IsWall reports whether a defect is one that Obstacle names.
+func IsWall(defect extract.Defect) bool {
+	return slices.ContainsFunc(walls, func(w *wall) bool { return w.say.Code == defect.Code })
+}
+
+// Obstacle names a login wall, a CAPTCHA, a block page or an error page. It is zero for an
 // ordinary page, even one with a login box or about CAPTCHAs.
 func Obstacle(doc radar.Document) extract.Defect {
 	if len(doc.Body) > maxWallBytes {
@@ -99,7 +111,8 @@ func jsonObstacle(root any) extract.Defect {
 	for _, name := range []string{"message", "msg", "error", "errmsg", "detail"} {
 		text, _ := object[name].(string)
 		for _, w := range walls {
-			if width(text) <= briefWallWidth && (w.title.MatchString(text) || w.sentence.MatchString(text)) {
+			// An API's errors are told by the data that they displace, since a status API has no other.
+			if w != &outage && width(text) <= briefWallWidth && (w.title().MatchString(text) || w.sentence().MatchString(text)) {
 				return w.say
 			}
 		}
@@ -115,41 +128,49 @@ type glance struct {
 	password             bool
 }
 
-// look stops as soon as the page has too much to say.
-func (g *glance) look(n *html.Node, inForm, inLink bool) {
-	for child := n.FirstChild; child != nil && g.width <= maxWallWidth; child = child.NextSibling {
-		switch tag := child.DataAtom; {
-		case child.Type == html.TextNode:
-			w := width(extract.Fold(child.Data))
-			if g.width += w; inLink {
-				g.linked += w
-			} else if !inForm {
-				g.loose += w
-			}
-		case extract.NeverShown(child) || extract.Hidden(child) || tag == atom.Nav || tag == atom.Footer || tag == atom.Aside || tag == atom.Select:
-		case tag == atom.Input:
-			g.password = g.password || strings.EqualFold(attr(child, "type"), "password")
-		default:
-			g.look(child, inForm || tag == atom.Form, inLink || tag == atom.A)
-			if tag == atom.H1 && g.width <= maxWallWidth {
-				g.headings = append(g.headings, extract.Text(child))
-			}
+// glanceAt stops as soon as the page has too much to say.
+func glanceAt(model *pagemodel.Page) (g glance) {
+	const margins = pagemodel.Menu | pagemodel.Footer | pagemodel.Aside
+	inMargin := func(b *pagemodel.Block) bool { return b.Role().Has(margins) && b.Role().Has(pagemodel.Declared) }
+	isForm := func(b *pagemodel.Block) bool { return b.DataAtom == atom.Form }
+	for _, run := range model.Runs {
+		if inMargin(run.Block) {
+			continue
+		}
+		w := pagemodel.Width(run.Text)
+		g.width += w
+		switch {
+		case g.width > maxWallWidth:
+			return g
+		case run.Block.Link != nil:
+			g.linked += w
+		case run.Block.Closest(nil, isForm) == nil:
+			g.loose += w
 		}
 	}
+	for _, input := range model.Tagged("input") {
+		g.password = g.password || !input.Hidden && !inMargin(input) && strings.EqualFold(input.Attr("type"), "password")
+	}
+	for _, heading := range model.Tagged("h1") {
+		if !heading.Hidden && !inMargin(heading) {
+			g.headings = append(g.headings, extract.Text(heading.Node))
+		}
+	}
+	return g
 }
 
 func obstacle(doc radar.Document, parsed *extract.Parsed) extract.Defect {
-	var g glance
-	if g.look(parsed.Root(), false, false); g.width > maxWallWidth {
+	g := glanceAt(pagemodel.New(parsed.Root()))
+	if g.width > maxWallWidth {
 		return extract.Defect{}
 	}
 	text := extract.VisibleText(parsed.Root())
-	if len(text) > 8*maxWallWidth {
+	if len(text) > MaxWallText {
 		return extract.Defect{}
 	}
 	titles := append(titleParts(pageTitle(parsed.Root())), head(g.headings, 1)...)
 	for _, w := range walls {
-		titled, said := slices.ContainsFunc(titles, w.title.MatchString), w.sentence.MatchString(text)
+		titled, said := slices.ContainsFunc(titles, w.title().MatchString), w.sentence().MatchString(text)
 		traced := slices.ContainsFunc(w.traces, func(trace string) bool { return bytes.Contains(doc.Body, []byte(trace)) })
 		brief := g.width <= briefWallWidth
 		switch {
@@ -157,7 +178,7 @@ func obstacle(doc radar.Document, parsed *extract.Parsed) extract.Defect {
 			titled && g.loose <= briefWallWidth/2 && brief,
 			traced && g.width <= briefWallWidth/3,
 			said && brief && unsaid(text, w) <= briefWallWidth/5,
-			w.title.MatchString(text):
+			w.title().MatchString(text):
 			return w.say
 		}
 	}
@@ -170,7 +191,7 @@ func obstacle(doc radar.Document, parsed *extract.Parsed) extract.Defect {
 // unsaid measures the lines that are not a wall's demand: on an ordinary page, its content.
 func unsaid(text string, w *wall) (total int) {
 	for line := range strings.SplitSeq(text, "\n") {
-		if !w.sentence.MatchString(line) {
+		if !w.sentence().MatchString(line) {
 			total += width(line)
 		}
 	}

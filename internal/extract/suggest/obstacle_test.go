@@ -21,7 +21,10 @@ func TestObstaclesAreNamedAndOrdinaryPagesAreNot(t *testing.T) {
 		{"denied", `<title>Access Denied</title><p>You don't have permission to access this page.</p>`, "blocking"},
 		{"too frequent", `<p>您的访问过于频繁，请稍后再试</p>`, "blocking"},
 		{"bare status", `Too Many Requests`, "blocking"},
+		{"gateway", `<title>504 Gateway Time-out</title><h1>504 Gateway Time-out</h1><hr>nginx`, "error or maintenance"},
+		{"maintenance", `<p>网站维护中，请稍后访问</p>`, "error or maintenance"},
 
+		{"article about errors", `<title>Error</title><h1>Error</h1>` + strings.Repeat(paragraph, 4), ""},
 		{"login link", `<a href="/login">Log in</a><p>Open from nine to five.</p>`, ""},
 		{"login box", `<title>Library</title><h3>Log in</h3>` + box + `<p>Open from nine to five.</p>`, ""},
 		{"login box in a portal", portal(box), ""},

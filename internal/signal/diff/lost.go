@@ -16,18 +16,34 @@ func Lost(old, fresh radar.Snapshot, rules Rules) radar.Phrase {
 		return radar.Phrase{}
 	}
 	watched := func(name string, edited map[string]bool) bool { return !edited[name] && !rules.Ignore.Covers(name) }
-	if watched(radar.FieldPrice, rules.Edit.fields) && !old.Fields.Get(radar.FieldPrice).IsNull() &&
-		fresh.Fields.Get(radar.FieldPrice).IsNull() && !fresh.Fields.Get(radar.FieldInStock).Equal(radar.Bool(false)) {
+	// A value that went for a good reason, as a price does while its product is sold out, is still owed afterwards.
+	gone := func(name string) bool {
+		had := !old.Fields.Get(name).IsNull() || !old.Notes[name].Last.IsNull()
+		return had && fresh.Fields.Get(name).IsNull() && watched(name, rules.Edit.fields)
+	}
+	if gone(radar.FieldPrice) && !fresh.Fields.Get(radar.FieldInStock).Equal(radar.Bool(false)) {
 		return radar.Say("the price is gone, yet the page does not say sold out; its layout may have changed", "价格不见了，但页面并未显示缺货，可能是改版了")
 	}
-	for _, name := range [...]string{radar.FieldTitle, radar.FieldURL} {
-		if !rules.Edit.rows && watched(name, rules.Edit.itemFields) &&
-			2*holding(old.Items, name) > len(old.Items) && 2*holding(fresh.Items, name) < len(fresh.Items) {
+	for _, f := range old.Fields {
+		if trait := rules.Shape.Fields[f.Name]; trait.Named && trait.Type == radar.TypeStock && !f.Value.IsNull() && gone(f.Name) {
+			return radar.Say("the stock state can no longer be read; the layout may have changed", "读不到库存状态了，可能是改版了")
+		}
+	}
+	for _, name := range [...]string{radar.FieldTitle, radar.FieldURL, radar.FieldPrice, radar.FieldInStock} {
+		had, has := holding(old.Items, name), holding(fresh.Items, name)
+		lost := 2*had > len(old.Items) && 2*has < len(fresh.Items)
+		if name == radar.FieldPrice || name == radar.FieldInStock { // rows may sell out, but hardly all at once
+			lost = lost && has == 0 && had > 2 && rules.Shape.ItemFields[name].Named
+		}
+		if lost && !rules.Edit.rows && watched(name, rules.Edit.itemFields) {
 			return radar.Say("most rows lost their %s; the layout may have changed", "大多数条目没有了 %s，可能是改版了", name)
 		}
 	}
 	return radar.Phrase{}
 }
+
+// Touches reports whether the rules of one of the page's fields were edited.
+func (e Edit) Touches(field string) bool { return e.all || e.fields[field] }
 
 func holding(items []radar.Item, name string) (count int) {
 	for i := range items {

@@ -36,7 +36,7 @@ func Words(old, fresh string) (pieces []Piece) {
 			pieces = append(pieces, Piece{op, strings.Join(tokens, "")})
 		}
 	}
-	was, now, done := words(old), words(fresh), 0
+	was, now, done := Tokens(old), Tokens(fresh), 0
 	// A lone kept token, such as a space, is a coincidence, and joins the changes around it.
 	for _, b := range changedBlocks(was, now, 1) {
 		add(Kept, was[done:b.oldFrom])
@@ -80,7 +80,8 @@ func LineHash(line string) uint32 {
 	return hash.Sum32()
 }
 
-func words(s string) []string {
+// Tokens cuts a text into words and the single characters between them.
+func Tokens(s string) []string {
 	tokens := make([]string, 0, len(s)/3)
 	for s != "" {
 		first, end := utf8.DecodeRuneInString(s)

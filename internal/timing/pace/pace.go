@@ -70,7 +70,7 @@ func (p Pace) Next(s radar.Status, round time.Time) time.Time {
 		due = p.Cron(s.ScannedAt)
 	case s.Failures >= FailingFrom:
 		due = s.ScannedAt.Add(probeAfter(interval, s.Failures))
-	case s.Memory.Shrunk && interval > maxRecheck:
+	case (s.Memory.Shrunk || s.Memory.Doubted && s.Failures == 0) && interval > maxRecheck:
 		due = s.ScannedAt.Add(maxRecheck)
 	case !round.IsZero():
 		due = round.Add(interval - jitterSpan(interval))

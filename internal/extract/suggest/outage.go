@@ -1,0 +1,46 @@
+package suggest
+
+import (
+	"regexp"
+	"sync"
+
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/radar"
+)
+
+// Outage is the code of an error page, a maintenance page and an API's error object.
+const Outage = "outage"
+
+const (
+	outageTitles = `(?:http |error )?(?:404|410|5\d\d)(?:[ :–-]+(?:error|not found|page not found|gone|bad gateway|gateway time-?out|` +
+		`internal server error|service (?:temporarily )?unavailable))?|(?:an? )?(?:internal |application |server |database |runtime )*error|` +
+		`(?:page )?not found|bad gateway|gateway time-?out|service (?:temporarily )?unavailable|(?:site |website )?(?:under|down for) maintenance|` +
+		`we(?:'|’| wi)ll be (?:right )?back(?: soon| shortly)?|(?:oops[!,.]* )?something went wrong|` +
+		`(?:系统|网站|站点|服务器)(?:正在)?(?:升级)?(?:维护|升级)中|(?:系统|服务器)(?:内部)?(?:错误|繁忙|异常)|页面(?:不存在|未找到|找不到了?)|出错[了啦]`
+	outageSentences = `(?:error:? )?(?:could not|couldn.t|cannot|can.t|unable to|failed to) connect to|error establishing a|` +
+		`an? (?:unexpected |internal )?error (?:has )?occurred|(?:sorry, )?something went wrong|(?:fatal error|sqlstate|traceback)\b|` +
+		`(?:we are|we.re|(?:the |this |our )?(?:web)?site is) (?:currently |temporarily )?(?:down for|undergoing|under) (?:scheduled )?maintenance|` +
+		`(?:the |this )?page (?:you .{1,30} )?(?:was not|could not be|cannot be|can.t be) found|briefly unavailable for scheduled|` +
+		`(?:系统|网站|站点|服务器?)(?:正在)?(?:升级)?(?:繁忙|维护中|升级中|开小差)|数据库连接(?:失败|错误)|.{0,8}页面(?:不存在|已删除|找不到|走丢)`
+)
+
+var outageWords = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)^(?:` + outageTitles + `)\W*$|` + outageSentences + `|` +
+		`\b(?:(?:server|database|internal|application|connection|unexpected|http|system) error|error(?::| code| [45]\d\d)|exception|` +
+		`(?:temporarily|currently|service) (?:unavailable|offline)|try again (?:later|in a|shortly|soon)|too many (?:connections|requests)|` +
+		`(?:under|for|scheduled|undergoing) maintenance|maintenance (?:mode|in progress)|technical (?:difficulties|problems?|issues?)|` +
+		`be (?:right )?back (?:soon|shortly)|page not found|timed out|rate limit|server is (?:too )?busy|` +
+		`wartungsarbeiten|fehler (?:ist )?aufgetreten|nicht gefunden|en maintenance|erreur (?:est survenue|interne)|introuvable|` +
+		`en mantenimiento|em manutenção|in manutenzione)|` +
+		`稍[后候後](?:再试|重试|再試|再来|访问)|(?:系统|服务器|数据库|网络|请求|内部)(?:错误|异常|超时|失败|故障)|暂时无法访问|正在(?:维护|升级)|維護中|` +
+		`メンテナンス中|エラーが発生|технические работы|произошла ошибка`)
+})
+
+// TellsOfOutage reports whether a text has the words of an error or of maintenance.
+// Ordinary pages have them too, so it is for the few lines that stand where a page's content was.
+func TellsOfOutage(text string) bool { return outageWords().MatchString(text) }
+
+// OutageSaying is the defect of a site that gives an error in the quoted words.
+func OutageSaying(quote string) extract.Defect {
+	return extract.Defect{Code: Outage, Phrase: radar.Say("the site answered with an error: %s", "网站返回了错误：%s", quote)}
+}

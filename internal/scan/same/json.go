@@ -1,0 +1,125 @@
+package same
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/suggest"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
+)
+
+// maxErrorBytes is the most that an error object takes.
+const maxErrorBytes = 8 << 10
+
+// The members that an API puts around its data, in lower case and without underscores.
+var (
+	codeNames    = strings.Fields("code errcode errorcode errno errorno ret retcode resultcode status statuscode state stat ok success")
+	messageNames = strings.Fields("message msg errmsg errormessage errormsg retmsg error errors detail reason description info note information")
+	traceNames   = strings.Fields("requestid traceid logid timestamp time ts ttl path documentationurl retryafter meta extensions")
+)
+
+// envelope is an API's reply, sorted into what it says of itself and the data.
+type envelope struct {
+	codes   radar.Fields
+	message string
+	// failed is true if it says so in a way that no API uses for success.
+	failed bool
+	// data counts the other values that are not null, zero or empty.
+	data int
+}
+
+func open(fields radar.Fields) (e envelope) {
+	for _, f := range fields {
+		name := strings.ToLower(strings.ReplaceAll(f.Name, "_", ""))
+		isScalar := f.Value.Kind() < radar.ListValue
+		switch {
+		case isScalar && slices.Contains(codeNames, name):
+			e.codes.Set(name, f.Value)
+			e.failed = e.failed || isFailure(f.Value)
+		case name == "error" || name == "errors":
+			e.failed = e.failed || filled(f.Value) > 0
+			e.message = cmp.Or(e.message, messageIn(f.Value))
+		case isScalar && slices.Contains(messageNames, name):
+			e.message = cmp.Or(e.message, f.Value.String())
+		case !slices.Contains(traceNames, name):
+			e.data += filled(f.Value)
+		}
+	}
+	return e
+}
+
+func isFailure(code radar.Value) bool {
+	if n, isNumber := radar.NumberLiteral(code.String()).Float(); isNumber {
+		return n < 0 || n >= 400 && n < 600
+	}
+	return slices.Contains([]string{"false", "error", "err", "fail", "failed", "failure"}, strings.ToLower(code.String()))
+}
+
+func messageIn(v radar.Value) string {
+	switch {
+	case len(v.List()) > 0:
+		return messageIn(v.List()[0])
+	case v.Kind() == radar.ObjectValue:
+		return open(v.Object()).message
+	case v.Kind() == radar.TextValue:
+		return v.String()
+	default:
+		return ""
+	}
+}
+
+func filled(v radar.Value) (count int) {
+	if v.Kind() < radar.ListValue {
+		if text := v.String(); text == "" || text == "0" || text == "false" {
+			return 0
+		}
+		return 1
+	}
+	for _, element := range v.List() {
+		count += filled(element)
+	}
+	for _, member := range v.Object() {
+		count += filled(member.Value)
+	}
+	return count
+}
+
+// errorObject finds an API's error where its data was. A status API, which has nothing but its status, has only changes.
+func (r Reply) errorObject() extract.Defect {
+	var fields radar.Fields
+	body := bytes.TrimSpace(r.Body)
+	if len(body) > maxErrorBytes || !bytes.HasPrefix(body, []byte("{")) || fields.UnmarshalJSON(body) != nil {
+		return extract.Defect{}
+	}
+	now := open(fields)
+	if now.data > 0 || r.Rules.Edit.IsBaseline() || r.Pushed {
+		return extract.Defect{}
+	}
+	// A field that the user named may be the status itself.
+	isRead := slices.ContainsFunc(r.Fresh.Fields, func(f radar.Field) bool { return !f.Value.IsNull() })
+	if isRead && !r.Rules.Shape.WholeJSON {
+		return extract.Defect{}
+	}
+	var last radar.Fields
+	isList := last.UnmarshalJSON(bytes.TrimSpace(r.Last().Body)) != nil
+	was := open(last)
+	otherCode := slices.ContainsFunc(now.codes, func(f radar.Field) bool {
+		return f.Value.Kind() == radar.NumberValue && !f.Value.Equal(was.codes.Get(f.Name)) && now.message != was.message
+	})
+	hadData := isList || was.data > 0 || !was.failed && holdsContainer(last)
+	if !hadData || !now.failed && !otherCode && !suggest.TellsOfOutage(now.message) {
+		return extract.Defect{}
+	}
+	return suggest.OutageSaying(describe.Clip(cmp.Or(now.message, radar.Object(now.codes).String()), 120))
+}
+
+// holdsContainer is true for a reply with a place for data, though it was empty.
+func holdsContainer(fields radar.Fields) bool {
+	return slices.ContainsFunc(fields, func(f radar.Field) bool {
+		return f.Value.Kind() >= radar.ListValue && !slices.Contains(messageNames, strings.ToLower(f.Name))
+	})
+}

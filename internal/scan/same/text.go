@@ -1,0 +1,90 @@
+package same
+
+import (
+	"strings"
+
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/suggest"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
+)
+
+const (
+	// A page of less than fullPage can be rewritten in any way, and one of less than shortPage can come to tell of an error.
+	shortPage, fullPage = 80, 400
+	// briefNotice is the most that an error page says.
+	briefNotice = 400
+)
+
+func (r Reply) text() string { return r.Fresh.Fields.Get(radar.FieldText).String() }
+
+func (r Reply) oldText() string { return r.Old.Fields.Get(radar.FieldText).String() }
+
+// turnover is the widths of the lines that went, came and stayed. What stayed in the site's margins does not count.
+type turnover struct {
+	gone, came, kept int
+	said             []string
+}
+
+func (r Reply) measure() turnover {
+	t, stayed := r.count()
+	for _, line := range stayed {
+		if !r.Layout().InMargin(line) {
+			t.kept += page.Width(line)
+		}
+	}
+	return t
+}
+
+// count measures all but what stayed, which takes the page's layout.
+func (r Reply) count() (t turnover, stayed []string) {
+	unseen := map[string]bool{}
+	for line := range strings.SplitSeq(r.oldText(), "\n") {
+		unseen[line] = true
+	}
+	for line := range strings.SplitSeq(r.text(), "\n") {
+		if _, known := unseen[line]; known {
+			unseen[line] = false
+			stayed = append(stayed, line)
+		} else {
+			t.came += page.Width(line)
+			t.said = append(t.said, line)
+		}
+	}
+	for line, gone := range unseen {
+		if gone {
+			t.gone += page.Width(line)
+		}
+	}
+	return t, stayed
+}
+
+// emptied finds a page whose content gave way to a notice of an error, or to next to nothing.
+// One that keeps some of its content and says something new has been edited, however much went.
+func (r Reply) emptied() extract.Defect {
+	mayHaveLost := len(r.text()) < len(r.oldText())+briefNotice && r.text() != r.oldText()
+	if !r.Rules.Shape.WholePage || r.Picked || !mayHaveLost || r.Rules.Edit.Touches(radar.FieldText) {
+		return extract.Defect{}
+	}
+	t, _ := r.count()
+	said := strings.Join(t.said, "\n")
+	isError := t.gone >= shortPage && t.came <= briefNotice && suggest.TellsOfOutage(said)
+	// A short page that told of an error before is one about errors.
+	isError = isError && (t.gone > briefNotice || !suggest.TellsOfOutage(r.oldText()))
+	isLoss := t.gone >= fullPage && 5*t.came < t.gone
+	if !isError && !isLoss {
+		return extract.Defect{}
+	}
+	quote := describe.Clip(strings.Join(t.said, " "), 120)
+	switch t = r.measure(); {
+	case isError && 4*t.kept <= t.gone:
+		return suggest.OutageSaying(quote)
+	case !isLoss || 5*(t.came+t.kept) >= t.gone+t.kept || t.came > 0 && t.kept > 0:
+		return extract.Defect{}
+	case t.came > 0:
+		return extract.Defect{Code: codeEmptied, Phrase: radar.Say("the page's text is gone, and it says only: %s", "页面的正文不见了，只剩下：%s", quote)}
+	default:
+		return extract.Defect{Code: codeEmptied, Phrase: radar.Say("most of the page's text is gone", "页面的大部分正文不见了")}
+	}
+}
