@@ -71,7 +71,7 @@ func (c *compiler) request(check checker, spec targetSpec, t *Target) {
 	address := strings.TrimSpace(spec.URL.Reveal())
 	t.Request = fetch.Request{
 		URL: radar.Secret(address), Method: strings.ToUpper(spec.Method), Headers: spec.Headers, Body: spec.Body,
-		Proxy: spec.Proxy, Timeout: time.Duration(spec.Timeout), Trusted: trusted(t.Origin),
+		Proxy: spec.Proxy, Timeout: time.Duration(spec.Timeout), Trusted: trusted(t.Origin), Encoding: spec.Encoding,
 	}
 	login(check, spec.requestSpec, &t.Request)
 	rendering(check, spec, &t.Request)

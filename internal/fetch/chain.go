@@ -48,6 +48,8 @@ type chain struct {
 	proxied   bool
 	redirects int
 	cookies   *cookiejar.Jar
+	// answer holds the headers of the response that ended the chain.
+	answer http.Header
 	// handshakeFailed is set by the goroutine that dials.
 	handshakeFailed atomic.Bool
 }
@@ -203,10 +205,7 @@ func isRedirect(resp *http.Response) bool {
 // redirect moves the chain to where resp points.
 func (ch *chain) redirect(resp *http.Response) error {
 	if ch.redirects++; ch.redirects > maxRedirects {
-		return &Error{Status: resp.StatusCode, Cause: radar.Say(
-			"%s redirected more than %d times; it may want a login, so try a `cookie`, or use the final address",
-			"%s 重定向超过 %d 次，可能需要登录；请提供 `cookie`，或改用最终地址",
-			ch.url.Host, maxRedirects)}
+		return ch.tooManyRedirects(resp.StatusCode)
 	}
 	next, ok := resolve(ch.url, resp.Header.Get("Location"))
 	if !ok {
@@ -214,12 +213,7 @@ func (ch *chain) redirect(resp *http.Response) error {
 			"%s redirected to something that is not an http or https address; check the address in a browser",
 			"%s 重定向到了非 http 或 https 的地址，请在浏览器中检查该地址", ch.url.Host)}
 	}
-	if cookies := resp.Cookies(); len(cookies) > 0 {
-		if ch.cookies == nil {
-			ch.cookies, _ = cookiejar.New(nil) // It has no way to fail.
-		}
-		ch.cookies.SetCookies(ch.url, cookies)
-	}
+	ch.keepCookies(resp.Header)
 	// RFC 9110 §15.4: 303, and by custom 301 and 302 after POST, continue with GET.
 	if resp.StatusCode == http.StatusSeeOther && ch.method != http.MethodHead ||
 		resp.StatusCode < http.StatusSeeOther && ch.method == http.MethodPost {
@@ -231,6 +225,23 @@ func (ch *chain) redirect(resp *http.Response) error {
 		return ch.checkConfinement()
 	}
 	return nil
+}
+
+func (ch *chain) tooManyRedirects(status int) error {
+	return &Error{Status: status, Cause: radar.Say(
+		"%s redirected more than %d times; it may want a login, so try a `cookie`, or use the final address",
+		"%s 重定向超过 %d 次，可能需要登录；请提供 `cookie`，或改用最终地址",
+		ch.url.Host, maxRedirects)}
+}
+
+// keepCookies holds what a hop sets for the later ones.
+func (ch *chain) keepCookies(header http.Header) {
+	if cookies := (&http.Response{Header: header}).Cookies(); len(cookies) > 0 {
+		if ch.cookies == nil {
+			ch.cookies, _ = cookiejar.New(nil) // It has no way to fail.
+		}
+		ch.cookies.SetCookies(ch.url, cookies)
+	}
 }
 
 // checkConfinement refuses a hop that would take a login in the body, or in a browser's steps, to a server that it is not for.

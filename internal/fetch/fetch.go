@@ -38,6 +38,8 @@ type Turn struct {
 	// Permit, if set, is asked about each address that the request is sent on to.
 	// Its refusal is the fetch's. Such a fetch is never shared.
 	Permit func(ctx context.Context, link string) error
+	// AsServed leaves stubs and frames as they are.
+	AsServed bool
 }
 
 func (t Turn) permit(ctx context.Context, link string) error {
@@ -66,9 +68,13 @@ type Reply struct {
 	NotModified bool
 	// Validators are for the next fetch. Those that a 304 did not repeat are kept.
 	Validators Validators
+	// Warning names a part of the page that was not read. Incomplete is set too if the cause should pass.
+	Warning    radar.Phrase
+	Incomplete *Error
 }
 
-// Fetch reads a document for a scan, once it is the host's turn.
+// Fetch reads a document for a scan, once it is the host's turn. It follows
+// a stub within its site, and puts that site's frames into their page.
 // It fails with an *Error, with the error of ctx once that has ended, or with a
 // panic that it caught, since some callers fetch on goroutines of their own.
 func (c *Client) Fetch(ctx context.Context, r Request, t Turn) (reply Reply, err error) {
@@ -98,7 +104,7 @@ func (c *Client) fetch(ctx context.Context, r Request, t Turn) (Reply, error) {
 	}
 	// Each jar is a session of its own.
 	if t.Shared && !r.CookieJar && t.Permit == nil {
-		return c.shares.do(ctx, r.Key(), t.LastScan, fetch)
+		return c.shares.do(ctx, r.Key()+r.Encoding, t.LastScan, fetch)
 	}
 	return fetch(func() {})
 }
@@ -115,18 +121,14 @@ func (c *Client) follow(ctx context.Context, r Request, address *url.URL, t Turn
 	}
 	limited, cancel := context.WithTimeout(ctx, ch.timeout)
 	defer cancel()
-	for {
-		reply, done, err := c.step(limited, ch)
-		if err == nil && !done {
-			err = t.permit(limited, ch.url.String())
-		}
-		if err != nil {
-			return Reply{}, ch.explain(ctx, limited, err)
-		}
-		if done {
-			return reply, nil
-		}
+	reply, ch, err := c.arrive(limited, ch, t)
+	if err != nil {
+		return Reply{}, ch.explain(ctx, limited, err)
 	}
+	if !t.AsServed {
+		c.addFrames(ctx, limited, ch, t, &reply)
+	}
+	return reply, ctx.Err()
 }
 
 // step makes one request of a chain. It is not done if the answer was a redirect.
@@ -148,6 +150,7 @@ func (c *Client) step(ctx context.Context, ch *chain) (reply Reply, done bool, e
 
 // receive turns the last response of a chain into a Reply.
 func (c *Client) receive(ch *chain, resp *http.Response) (Reply, error) {
+	ch.answer = resp.Header
 	reply := Reply{Status: resp.StatusCode}
 	reply.URL, reply.ContentType = ch.url.String(), resp.Header.Get("Content-Type")
 	if ch.cacheable {

@@ -103,7 +103,15 @@ func (c *Client) render(ctx context.Context, r Request, address *url.URL, t Turn
 	if err != nil {
 		return Reply{}, ch.explain(ctx, limited, err)
 	}
-	return visit.reply(page)
+	reply, err := visit.reply(page)
+	if err != nil {
+		return Reply{}, err
+	}
+	// The browser has written down the frames that the page can see into. Those of the site's other hosts are fetched.
+	if ch, err = visit.hop(reply.URL); err == nil {
+		c.addFrames(ctx, limited, ch, t, &reply)
+	}
+	return reply, ctx.Err()
 }
 
 func (v *Visit) reply(page Page) (Reply, error) {

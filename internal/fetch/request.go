@@ -42,6 +42,8 @@ type Request struct {
 	// them only to LoginServers, which are addresses without a path.
 	Confined     bool
 	LoginServers []string
+	// Encoding is the target's, by which stubs and frames are read.
+	Encoding string
 	// Proxy and Timeout override Options when set.
 	Proxy   radar.Secret
 	Timeout time.Duration

@@ -25,8 +25,12 @@ func (r *run) fetch(ctx context.Context) (reply fetch.Reply, err error) {
 	if r.log.HTTPStatus, r.log.Bytes = reply.Status, len(reply.Body); err != nil {
 		return reply, err
 	}
+	// Without its frame, a page's text would seem to have changed.
+	if reply.Incomplete != nil && r.Target.Judging.Shape.WholePage {
+		return reply, reply.Incomplete
+	}
 	r.checkServer(reply)
-	r.noteWarnings(ctx)
+	r.noteWarnings(ctx, reply.Warning)
 	return reply, r.turnPages(ctx, reply.Document)
 }
 
@@ -67,9 +71,9 @@ func (r *run) obeyRobots(ctx context.Context, request fetch.Request) error {
 	}
 }
 
-// noteWarnings warns of weakened TLS, and of an address that the user gave and the site would rather robots left alone.
-func (r *run) noteWarnings(ctx context.Context) {
-	r.status.Warning = r.Target.Request.TLS.Warning()
+// noteWarnings warns of weakened TLS, of parts left unread, and of an address that the user gave and the site would rather robots left alone.
+func (r *run) noteWarnings(ctx context.Context, unread radar.Phrase) {
+	r.status.Warning = radar.Join(r.Target.Request.TLS.Warning(), unread)
 	if verdict, _ := r.robots.Check(ctx, forRobots(r.Target.Request), r.Now()); verdict == robots.Disallowed {
 		r.status.Warning = radar.Join(r.status.Warning, radar.Say("the site's robots.txt disallows this address; `robots: obey` stops reading it",
 			"该网站的 robots.txt 不允许抓取此地址；设置 `robots: obey` 可停止读取"))

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
 	"plfm-radar/internal/signal/diff"
 )
@@ -22,6 +23,10 @@ func (r *run) reread(ctx context.Context, rules diff.Rules) (diff.Edit, error) {
 	if err != nil || !found {
 		return diff.Baseline(), err
 	}
+	if r.wasStub(reply.Document) {
+		return diff.Baseline(), nil
+	}
+	rules.Edit = r.editOfFrames(reply.Document, rules)
 	edit := rules.Edit
 	_ = panics.Catch(func() error { // the old reply stays until a scan succeeds, so it must not fail them all
 		switch again := r.Target.Extractor.Extract(reply.Document, reply.At); {
@@ -34,4 +39,22 @@ func (r *run) reread(ctx context.Context, rules diff.Rules) (diff.Edit, error) {
 		return nil
 	})
 	return edit, nil
+}
+
+// wasStub reports whether the stored reply only led to the present one. Its headers are
+// not stored, so a very short page from another address is taken for a stub too.
+func (r *run) wasStub(stored radar.Document) bool {
+	const veryShort = 1 << 10
+	return stored.URL != r.reply.URL && (len(stored.Body) < veryShort || extract.Forward(stored, r.Target.Rules.Encoding, "") != nil)
+}
+
+// editOfFrames excuses what the reply owes to its frames and shadow trees, if the stored one was taken without them.
+func (r *run) editOfFrames(stored radar.Document, rules diff.Rules) diff.Edit {
+	bare, framed := extract.WithoutFrames(r.reply)
+	if _, hadThem := extract.WithoutFrames(stored); hadThem || !framed {
+		return rules.Edit
+	}
+	without := r.Target.Extractor.Extract(bare, r.at)
+	with := r.Target.Extractor.Extract(r.reply, r.at)
+	return diff.EditOfReading(without.Snapshot, with.Snapshot, rules)
 }

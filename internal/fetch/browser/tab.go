@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net"
 	"strconv"
 	"strings"
@@ -70,6 +69,10 @@ func (t *tab) open(ctx context.Context, b *process) (err error) {
 	if _, err := chromedp.Call(t.ctx, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}); err != nil {
 		return err
 	}
+	script := page.AddScriptToEvaluateOnNewDocumentParams{Source: keepClosedRoots}
+	if _, err := chromedp.Call(t.ctx, page.AddScriptToEvaluateOnNewDocument, script); err != nil {
+		return err
+	}
 	_, err = chromedp.Call(t.ctx, intercept.Enable, intercept.EnableParams{})
 	return err
 }
@@ -116,12 +119,6 @@ func crashed() error {
 		"浏览器崩溃，下次扫描时会重新启动；如果持续出现，请增加内存或调小 fetch.browser.tabs")
 }
 
-// snapshot cuts the page just past the limit, so that a huge one is refused without being carried over.
-var snapshot = fmt.Sprintf(`({
-	URL: location.href,
-	HTML: ('<!DOCTYPE html>' + (document.documentElement?.outerHTML ?? '')).slice(0, %d).toWellFormed(),
-})`, fetch.MaxBody+1)
-
 func (t *tab) load(ctx context.Context, r *rendering) (fetch.Page, error) {
 	if err := chromedp.Listen(ctx, func(event any) { r.contain(func() { r.handle(ctx, event) }) }); err != nil {
 		return fetch.Page{}, lost(ctx)
@@ -139,12 +136,7 @@ func (t *tab) load(ctx context.Context, r *rendering) (fetch.Page, error) {
 			return fetch.Page{}, r.stepFailure(i+1, step, err)
 		}
 	}
-	r.settle(ctx)
-	result, err := chromedp.Run(ctx, chromedp.Evaluate[fetch.Page](snapshot))
-	if err != nil {
-		return fetch.Page{}, lost(ctx)
-	}
-	return fetch.Page{URL: result.URL, HTML: result.HTML}, r.visit.Overdrawn()
+	return r.read(ctx)
 }
 
 // lost stands for a failed command, whose own error could quote the page.

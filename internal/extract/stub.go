@@ -1,0 +1,167 @@
+package extract
+
+import (
+	"bytes"
+	"iter"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/radar"
+)
+
+const (
+	// maxStubDelay is in seconds. A later refresh ends a session or turns a display's page, and is not followed.
+	maxStubDelay = 10
+	// maxStubWidth is the most that a page which waits before it moves on may say, and still be a stub.
+	maxStubWidth = 400
+	// maxScriptStub is the size of the largest page whose script is looked at.
+	maxScriptStub = 8 << 10
+)
+
+var (
+	// refreshValue is what a Refresh header or tag holds.
+	refreshValue = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?is)^\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
+	})
+	// scriptedMove is a script that does nothing but go to a fixed address.
+	scriptedMove = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:<!--)?\s*(?:\w+\.)*location(?:(?:\.href)?\s*=|\.(?:replace|assign)\()\s*['"]([^'"\\]+)['"][\s);]*(?://\s*)?(?:-->)?$`)
+	})
+)
+
+// Forward returns the address that a stub sends browsers on to; nil for a page that is there to be read.
+// refresh is the reply's Refresh header.
+func Forward(doc radar.Document, encoding, refresh string) *url.URL {
+	if refresh == "" && !mayForward(doc.Body) {
+		return nil
+	}
+	r := newReply(doc, encoding)
+	t := r.webPage()
+	if t == nil && refresh != "" && len(doc.Body) <= maxStubWidth && r.address() != nil {
+		t, _ = parseHTML("") // the header needs no page
+	}
+	if t == nil {
+		return nil
+	}
+	return t.forward(r.address(), refresh)
+}
+
+// webPage is nil for a reply that is not HTML, or cannot be read.
+func (r *reply) webPage() *tree {
+	if r.plain() || r.address() == nil {
+		return nil
+	}
+	// Servers call JSON HTML, and it may quote tags.
+	if text, _ := r.decoded(); bytes.IndexAny(bytes.TrimSpace(text[:min(len(text), 100)]), "{[") == 0 {
+		return nil
+	}
+	t, err := r.markup()
+	if err != nil || t.isXML() {
+		return nil
+	}
+	return t
+}
+
+func mayForward(body []byte) bool {
+	if len(body) <= maxScriptStub && bytes.Contains(body, []byte("location")) {
+		return true
+	}
+	for tag := range tagsNamed(body, "meta") {
+		if strings.EqualFold(attribute(tag, "http-equiv"), "refresh") {
+			if link, _ := parseRefresh(attribute(tag, "content")); link != "" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func parseRefresh(value string) (link string, delay int) {
+	m := refreshValue().FindStringSubmatch(value)
+	if m == nil {
+		return "", 0
+	}
+	delay, err := strconv.Atoi(m[1])
+	if err != nil || delay > maxStubDelay {
+		return "", 0
+	}
+	return strings.TrimSpace(m[2]), delay
+}
+
+func (t *tree) forward(address *url.URL, refresh string) *url.URL {
+	link, delay := parseRefresh(refresh)
+	for n := range t.root.Descendants() {
+		switch {
+		case link != "":
+		case n.DataAtom == atom.Meta && strings.EqualFold(attribute(n, "http-equiv"), "refresh"):
+			link, delay = parseRefresh(attribute(n, "content"))
+		case n.DataAtom == atom.Script && n.FirstChild != nil:
+			if m := scriptedMove().FindStringSubmatch(strings.TrimSpace(n.FirstChild.Data)); m != nil {
+				link, delay = m[1], maxStubDelay // scripts are guessed at, so the page must look like a stub
+			}
+		}
+	}
+	next := webAddress(t.base(address), link)
+	switch {
+	case next == nil, next.String() == address.String(), radar.NamesFile(next.Path):
+		return nil
+	case delay > 0 && page.Width(visibleText(t.root, nil)) > maxStubWidth:
+		return nil
+	default:
+		return next
+	}
+}
+
+// webAddress resolves a link; nil if it does not lead to a web page.
+func webAddress(base *url.URL, link string) *url.URL {
+	link, _, _ = strings.Cut(strings.TrimSpace(link), "#")
+	if link == "" {
+		return nil
+	}
+	u, err := base.Parse(link)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+		return nil
+	}
+	u.User = nil
+	return u
+}
+
+// tagsNamed finds what may be start tags of a name, at a small part of the cost of a parse.
+func tagsNamed(body []byte, name string) iter.Seq[*html.Node] {
+	const longest = 4 << 10
+	return func(yield func(*html.Node) bool) {
+		for rest := body; ; {
+			start := bytes.IndexByte(rest, '<')
+			if start < 0 || len(rest) < start+len(name)+2 {
+				return
+			}
+			tag := rest[start:]
+			rest = tag[1:]
+			if rest[0]|0x20 != name[0] || rest[len(name)] > ' ' || !bytes.EqualFold(rest[:len(name)], []byte(name)) {
+				continue
+			}
+			tag = tag[:min(len(tag), longest)]
+			if end := bytes.IndexByte(tag, '>'); end >= 0 {
+				tag = tag[:end+1]
+			}
+			rest = rest[len(tag)-1:]
+			// Most of a page's meta tags are not worth a tokenizer.
+			if name == "meta" && !bytes.Contains(bytes.ToLower(tag), []byte("refresh")) {
+				continue
+			}
+			// The tag's end may lie within a quoted value.
+			tokens := html.NewTokenizer(strings.NewReader(string(tag) + `"'>`))
+			tokens.Next()
+			if !yield(&html.Node{Attr: tokens.Token().Attr}) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,29 @@
+package browser
+
+import (
+	"testing"
+	"time"
+
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
+)
+
+func TestShadowTreesAndFramesAreReadBehindAStub(t *testing.T) {
+	address, _ := site(t, map[string]string{
+		"/stub": `<meta http-equiv="refresh" content="9; url=/pool">Moving`,
+		"/pool": `<x-open>29</x-open><x-shut></x-shut><iframe src="/lanes"></iframe><script>
+			document.querySelector('x-open').attachShadow({mode: 'open'}).innerHTML = '<p>Water <slot></slot> degrees</p>';
+			document.querySelector('x-shut').attachShadow({mode: 'closed'}).innerHTML = '<p>Sauna shut</p>';</script>`,
+		"/lanes": `<p></p><script>document.querySelector('p').textContent = 2 + 2 + ' lanes'</script>`,
+	})
+	reply, err := commonClient(t, options(t)).Fetch(t.Context(), request(address+"/stub"), fetch.Turn{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wholePage, _ := extract.Compile(extract.Rules{})
+	got := wholePage.Extract(reply.Document, time.Now()).Snapshot.Fields.Get(radar.FieldText).String()
+	if got != "Water 29 degrees\nSauna shut\n4 lanes" {
+		t.Errorf("got %q from %s", got, reply.Body)
+	}
+}
