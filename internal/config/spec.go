@@ -146,9 +146,10 @@ type extractionSpec struct {
 	Unwrap       string           `json:"unwrap,omitempty" jsonschema:"Take JSON out of the page: a script element's selector, or the text after which the JSON starts."`
 	JQ           string           `json:"jq,omitempty" jsonschema:"A jq program that reshapes the JSON before the selectors."`
 	Next         string           `json:"next,omitempty" jsonschema:"The selector of the link to a list's next page."`
-	AllowEmpty   bool             `json:"allow_empty,omitempty" jsonschema:"A list without rows is not broken."`
+	AllowEmpty   bool             `json:"allow_empty,omitempty" jsonschema:"A list without rows, or a filter that selects nothing, is not broken."`
 	Select       string           `json:"select,omitempty" jsonschema:"The part of a whole page to watch."`
 	Exclude      []string         `json:"exclude,omitempty" jsonschema:"Selectors for parts to leave out of a whole page's text."`
+	Filters      []string         `json:"filters,omitempty" jsonschema:"Steps from the reply's source to the text to watch, such as text or keep Price."`
 	IgnoreLines  []string         `json:"ignore_lines,omitempty" jsonschema:"Regular expressions for lines to leave out of a whole page's text."`
 	IgnoreParams []string         `json:"ignore_params,omitempty" jsonschema:"Query parameters to remove from links."`
 	Encoding     string           `json:"encoding,omitempty" jsonschema:"The reply's character set, such as gbk, where the site names a wrong one."`

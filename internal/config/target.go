@@ -37,7 +37,7 @@ func inherit(settings, target *yaml.Node) *yaml.Node {
 	merged := overlay(defaults, own)
 	if kind := typed(textOf(merged, "kind")); defaults != nil && (kind != "" && kind != string(radar.KindPage) || member(merged, "fields") != nil) {
 		// Defaults are for all targets, and these only make sense for some.
-		merged = overlay(without(defaults, "select", "exclude", "ignore_lines", "tolerance"), own)
+		merged = overlay(without(defaults, "select", "exclude", "filters", "ignore_lines", "tolerance"), own)
 	}
 	return merged
 }
@@ -127,7 +127,8 @@ func (c *compiler) extraction(check checker, spec extractionSpec) *Extraction {
 	rules := extract.Rules{
 		Kind: cmp.Or(spec.Kind, radar.KindPage), Fields: spec.Fields, Select: spec.Select, Exclude: spec.Exclude, IgnoreLines: spec.IgnoreLines,
 		IgnoreParams: spec.IgnoreParams, Encoding: spec.Encoding, Locale: spec.Locale, Currency: spec.Currency, Zone: zone,
-		Unwrap: spec.Unwrap, JQ: spec.JQ, Next: spec.Next, StockPhrases: value.StockPhrases(spec.StockPhrases), AllowEmpty: spec.AllowEmpty,
+		Filters: spec.Filters,
+		Unwrap:  spec.Unwrap, JQ: spec.JQ, Next: spec.Next, StockPhrases: value.StockPhrases(spec.StockPhrases), AllowEmpty: spec.AllowEmpty,
 	}
 	if spec.Items != nil {
 		rules.Items = &extract.Items{Select: spec.Items.Select, Key: spec.Items.Key, Fields: spec.Items.Fields}

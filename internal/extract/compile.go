@@ -167,6 +167,7 @@ func (c *compiler) page() *pageRules {
 		}
 		p.ignoreLines = append(p.ignoreLines, c.regex(path, text))
 	}
+	p.filters, p.allowEmpty = c.filters(p), c.rules.AllowEmpty
 	return p
 }
 
@@ -180,6 +181,9 @@ func (c *compiler) refusePageOptions() {
 	}
 	if len(c.rules.Exclude) > 0 {
 		refuse("exclude", radar.Say("use a field's own `exclude`", "请改用字段自己的 `exclude`"))
+	}
+	if len(c.rules.Filters) > 0 {
+		refuse("filters", radar.Say("use `jq`, or a field's `regex`", "请改用 `jq` 或字段的 `regex`"))
 	}
 	if len(c.rules.IgnoreLines) > 0 {
 		refuse("ignore_lines", radar.Say("use `ignore_fields`, or a field's `regex`", "请改用 `ignore_fields` 或字段的 `regex`"))

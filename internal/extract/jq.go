@@ -40,6 +40,14 @@ func compileJQ(text string) (*jqProgram, error) {
 
 // run returns the program's one output, or else an array of them.
 func (p *jqProgram) run(root any) (any, error) {
+	outputs, err := p.outputs(root)
+	if len(outputs) == 1 {
+		return outputs[0], nil
+	}
+	return outputs, err
+}
+
+func (p *jqProgram) outputs(root any) ([]any, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), p.timeout)
 	defer cancel()
 	outputs, copier := []any{}, jqCopier{left: p.maxBytes}
@@ -49,9 +57,6 @@ func (p *jqProgram) run(root any) (any, error) {
 		var halt *gojq.HaltError
 		switch {
 		case !ok, errors.As(err, &halt) && halt.Value() == nil:
-			if len(outputs) == 1 {
-				return outputs[0], nil
-			}
 			return outputs, nil
 		case errors.Is(err, context.DeadlineExceeded):
 			return nil, radar.Say("`jq` ran longer than the limit of %v; simplify it", "`jq` 的运行时间超过 %v 的上限；请简化它", p.timeout).Err()

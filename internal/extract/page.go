@@ -18,9 +18,14 @@ type pageRules struct {
 	region      *selector
 	exclude     []*selector
 	ignoreLines []*regexp.Regexp
+	filters     []filter
+	allowEmpty  bool
 }
 
 func (p *pageRules) extract(r *reply) (Result, error) {
+	if p.filters != nil {
+		return p.filtered(r)
+	}
 	text, err := p.text(r)
 	if err != nil {
 		return Result{}, err

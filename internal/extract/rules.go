@@ -28,6 +28,8 @@ type Rules struct {
 	Select string
 	// Exclude holds selectors for the parts to leave out of whole-page text.
 	Exclude []string
+	// Filters are the steps from the source to the text, in place of reading what the page shows.
+	Filters []string
 	// IgnoreLines holds regular expressions for the lines to drop from whole-page text.
 	IgnoreLines []string
 	// IgnoreParams are query parameters to remove from links, beside the usual tracking ones.
@@ -36,7 +38,7 @@ type Rules struct {
 	// Zone is for dates that name none; nil means UTC.
 	Zone         *time.Location
 	StockPhrases value.StockPhrases
-	// AllowEmpty accepts a list, ranking or feed without items.
+	// AllowEmpty accepts a list, ranking or feed without items, and a filter that selects nothing.
 	AllowEmpty bool
 }
 

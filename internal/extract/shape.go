@@ -100,9 +100,10 @@ func (c *compiler) shape() radar.Shape {
 		var r recipe
 		r.add("region", strings.TrimSpace(rules.Select))
 		r.add("exclude", rules.Exclude...)
+		r.add("filters", strings.Join(rules.Filters, "\n"))
 		r.add("ignore_lines", rules.IgnoreLines...)
 		r.add("encoding", x.encoding)
-		shape.Fields = map[string]radar.Trait{radar.FieldText: {Type: radar.TypeText, Rule: digest(r...)}}
+		shape.Fields = map[string]radar.Trait{radar.FieldText: {Type: radar.TypeText, Named: len(rules.Filters) > 0, Rule: digest(r...)}}
 	}
 	var origin recipe
 	c.addReshaping(&origin)
