@@ -23,6 +23,8 @@ func Spell(rules extract.Rules) (settings radar.Fields) {
 		setFields(&items, rules.Items.Fields)
 		settings.Set("items", radar.Object(items))
 	}
+	setText(&settings, "next", rules.Next)
+	setText(&settings, "locale", rules.Locale)
 	return settings
 }
 

@@ -42,6 +42,13 @@ func (r *reply) markup() (*tree, error) {
 	if _, ok := r.xmlRoot(text); ok {
 		return parseXML(string(text), r.budget)
 	}
+	if hasRecords(text) {
+		t, err := readHTML(bytes.NewReader(text), r.budget)
+		if err == nil {
+			t.showRecords()
+		}
+		return t, err
+	}
 	if r.skim != nil {
 		if t := r.skim.parse(text, r.budget); t != nil {
 			return t, nil

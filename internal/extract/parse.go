@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
 )
 
@@ -14,16 +15,37 @@ import (
 type Parsed struct {
 	reply *reply
 	in    scope
+	model *page.Page
 }
 
 // ParseMarkup reads a reply as HTML or XML, exactly as selectors see it.
 func ParseMarkup(doc radar.Document, encoding string) (*Parsed, error) {
-	r := newReply(doc, encoding)
+	return parseMarkup(newReply(doc, encoding))
+}
+
+// Study parses a reply as ParseMarkup does, and gives it to work. Both are held to the time limit of an extraction.
+func Study[T any](doc radar.Document, encoding string, work func(*Parsed) T) (T, error) {
+	return inTime(&deadline{limit: maxTime}, func(b *budget) (result T) {
+		r := newReply(doc, encoding)
+		r.budget = b
+		parsed, err := parseMarkup(r)
+		if err != nil {
+			b.exceed(radar.Explain(err))
+			return result
+		}
+		return work(parsed)
+	})
+}
+
+// Abandoned reports whether the work of Study has passed a limit, so that it may as well stop.
+func (p *Parsed) Abandoned() bool { return p.reply.budget.spent() }
+
+func parseMarkup(r *reply) (*Parsed, error) {
 	t, err := r.markup()
 	if err != nil {
 		return nil, err
 	}
-	return &Parsed{r, scope{tree: t, node: t.root}}, nil
+	return &Parsed{reply: r, in: scope{tree: t, node: t.root}}, nil
 }
 
 // ParseJSON reads a reply as JSON, exactly as selectors see it; ok is false if it is not.
@@ -37,16 +59,24 @@ func ParseJSON(doc radar.Document, encoding string) (parsed *Parsed, ok bool) {
 		return nil, false
 	}
 	root, err := parseJSON(text)
-	return &Parsed{r, scope{json: root}}, err == nil
+	return &Parsed{reply: r, in: scope{json: root}}, err == nil
 }
 
 // OfTree wraps an HTML tree whose reply is no longer at hand. Its links stay relative.
 func OfTree(root *html.Node) *Parsed {
-	return &Parsed{newReply(radar.Document{ContentType: "text/html"}, ""), scope{tree: &tree{root: root}, node: root}}
+	return &Parsed{reply: newReply(radar.Document{ContentType: "text/html"}, ""), in: scope{tree: &tree{root: root}, node: root}}
 }
 
 // Root is the document node of markup.
 func (p *Parsed) Root() *html.Node { return p.in.node }
+
+// Page is the model of markup, which is built once.
+func (p *Parsed) Page() *page.Page {
+	if p.model == nil {
+		p.model = page.New(p.Root())
+	}
+	return p.model
+}
 
 // JSON is the document as maps, slices and json.Number.
 func (p *Parsed) JSON() any { return p.in.json }

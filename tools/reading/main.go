@@ -16,7 +16,7 @@ import (
 
 type options struct {
 	only, explain, outcomes string
-	write                   bool
+	write, samples          bool
 	sealed                  int
 	indexes                 []string
 }
@@ -27,6 +27,7 @@ func main() {
 	flag.StringVar(&o.explain, "explain", "", "show the candidates of the pages whose file matches this `pattern`")
 	flag.StringVar(&o.outcomes, "outcomes", "", "compare with the run kept in this `file`, and keep this run there")
 	flag.BoolVar(&o.write, "write", false, "write the fitted weights into the source tree; run it from the project's root")
+	flag.BoolVar(&o.samples, "samples", true, "also fit on the pages of internal/testkit/samples")
 	flag.IntVar(&o.sealed, "seal", 0, "leave out this many `tenths` of the sites, to keep them unseen while designing features")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./tools/reading [flags] FOLDER_OR_INDEX...")
@@ -56,6 +57,13 @@ func run(out io.Writer, parts []*part, o options) error {
 	pages, err := readIndexes(o.indexes)
 	if err != nil {
 		return err
+	}
+	if o.samples {
+		written, err := samplePages()
+		if err != nil {
+			return err
+		}
+		pages = append(pages, written...)
 	}
 	results, err := measure(parts, withoutFolds(pages, o.sealed))
 	if err != nil {

@@ -43,6 +43,8 @@ type Block struct {
 	known   known
 	role    Role
 	words   Words
+	figure  Figure
+	step    string
 	twins   []*Block
 }
 
@@ -52,6 +54,7 @@ type known uint8
 const (
 	knownWords known = 1 << iota
 	knownRole
+	knownFigure
 )
 
 func (b *Block) adopt(kid *Block) {
@@ -84,9 +87,7 @@ func (b *Block) measure() {
 	}
 	if b.Link == nil {
 		b.running += b.OwnWidth
-		if !b.Inline() && b.running >= ParagraphWidth {
-			b.Prose += b.running
-		}
+		b.Prose += b.OwnProse()
 		return
 	}
 	b.LinkWidth = b.Width
@@ -96,6 +97,14 @@ func (b *Block) measure() {
 			b.Headlines = 1
 		}
 	}
+}
+
+// OwnProse is the width of the paragraph that the block is; 0 if it is none.
+func (b *Block) OwnProse() int {
+	if b.Link != nil || b.Inline() || b.running < ParagraphWidth {
+		return 0
+	}
+	return b.running
 }
 
 // Page is the page that the block is part of.
@@ -219,3 +228,6 @@ func (b *Block) Heading() int {
 	}
 	return 0
 }
+
+// IsHeading reports whether the block is one of <h1> to <h6>.
+func (b *Block) IsHeading() bool { return b.Heading() > 0 }

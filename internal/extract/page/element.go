@@ -38,7 +38,9 @@ func Width(text string) (width int) {
 // NeverShown reports whether an element, such as a script, holds no text for readers.
 func NeverShown(n *html.Node) bool {
 	switch n.DataAtom {
-	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Head, atom.Title, atom.Desc,
+	case atom.Template:
+		return Attr(n, "shadowrootmode") == ""
+	case atom.Script, atom.Style, atom.Noscript, atom.Head, atom.Title, atom.Desc,
 		atom.Iframe, atom.Noembed, atom.Noframes, atom.Datalist:
 		return true
 	default:
@@ -56,7 +58,7 @@ func BreaksLine(n *html.Node) bool {
 		atom.Section, atom.Summary, atom.Table, atom.Textarea, atom.Tr, atom.Ul:
 		return true
 	default:
-		return IsXML(n)
+		return n.Data == "radar-frame" && n.Type == html.ElementNode || IsXML(n)
 	}
 }
 

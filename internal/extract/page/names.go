@@ -109,3 +109,17 @@ func lastingClasses(class string) []string {
 	}
 	return slices.Clip(telling[:min(len(telling), maxClasses)])
 }
+
+// SplitName splits a name such as newsList_top2 into news, list and top.
+func SplitName(name string) []string {
+	var spaced strings.Builder
+	var last rune
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(last) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		last = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}

@@ -58,6 +58,16 @@ func New(root *html.Node) *Page {
 // Root is the block of the whole document.
 func (p *Page) Root() *Block { return p.Blocks[0] }
 
+// Title is the text of the page's <title>, on one line.
+func (p *Page) Title() string {
+	for _, n := range p.Unshown {
+		if n.DataAtom == atom.Title && n.FirstChild != nil {
+			return strings.Join(strings.Fields(n.FirstChild.Data), " ")
+		}
+	}
+	return ""
+}
+
 // Of returns the block of an element; nil if it has none.
 func (p *Page) Of(n *html.Node) *Block {
 	if p.byNode == nil {

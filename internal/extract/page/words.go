@@ -34,7 +34,6 @@ const (
 	WordBadge
 	WordDate
 	WordHeat
-	WordNext
 	WordProduct
 	WordPrice
 	WordSale
@@ -93,7 +92,6 @@ var vocabulary = sync.OnceValue(func() map[string]Words {
 		WordBadge:   "badge badges label flag ribbon sticker pill icon ico",
 		WordDate:    "date time published pubdate",
 		WordHeat:    "hot heat score points votes views likes stars hits popularity",
-		WordNext:    "next nextpage older",
 		WordProduct: "product goods item sku pdp prod prd",
 		WordPrice:   "price prices pricing preis prix precio preco prezzo prijs pris cena fiyat jiage money prc cost amount",
 		WordSale: "sale sales special final current now new our offer promo promotional deal actual reduced discounted " +

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/list"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/diff"
 )
@@ -24,13 +25,13 @@ func FuzzPage(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body string) {
 		for _, kind := range []radar.Kind{"", radar.KindList} {
-			advice := Page(page(body), kind, extract.Rules{}, now)
+			advice := Page(served(body), kind, extract.Rules{}, now)
 			if len(advice.Choices) == 0 && advice.Warning.IsZero() {
 				t.Error("no choice, and no word why")
 			}
 			for _, c := range advice.Choices {
 				if c.URL == "" {
-					read(t, page(body), c.Rules)
+					read(t, served(body), c.Rules)
 				}
 			}
 		}
@@ -53,7 +54,7 @@ func FuzzFieldPaths(f *testing.F) {
 			body, _ := json.Marshal(map[string]any{outer: map[string]int{inner: n}})
 			return typed("application/json", string(body))
 		}
-		path := memberPath(memberPath("$", outer), inner)
+		path := list.MemberPath(list.MemberPath("$", outer), inner)
 		if got := read(t, doc(7), extract.Rules{Fields: fields("n", path)}).Fields.Get("n").String(); got != "7" {
 			t.Errorf("%s finds %q", path, got)
 		}

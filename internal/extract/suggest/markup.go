@@ -10,149 +10,114 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/list"
+	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
 )
 
+// articleWidth is the least prose that makes a page an article: a few sentences.
+const articleWidth = 160
+
+// markup advises on HTML. It works on a copy of the adviser, since work that passes the time limit is left behind.
 func (a *adviser) markup() {
-	parsed, err := extract.ParseMarkup(a.doc, a.base.Encoding)
+	own := *a
+	own.Choices = slices.Clone(a.Choices)
+	done, err := extract.Study(a.doc, a.base.Encoding, func(parsed *extract.Parsed) adviser {
+		own.advise(parsed)
+		return own
+	})
 	if err != nil {
 		a.Warning = radar.Explain(err)
 		return
 	}
-	o := newOutline(parsed, a.base, a.now)
-	if parsed.Plain() && len(o.byTag["a"]) == 0 {
-		a.Warning = obstacle(a.doc, parsed).Phrase
+	*a = done
+}
+
+func (a *adviser) advise(parsed *extract.Parsed) {
+	p, wall := parsed.Page(), obstacle(a.doc, parsed).Phrase
+	if parsed.Plain() && len(p.Tagged("a")) == 0 {
+		a.Warning = wall
 		a.offerText()
 		return
 	}
 	a.Name = cmp.Or(a.Name, shortName(pageTitle(parsed.Root())))
-	if headings := o.byTag["h1"]; a.Name == "" && len(headings) > 0 {
+	if headings := p.Tagged("h1"); a.Name == "" && len(headings) > 0 {
 		a.Name = shortName(extract.Text(headings[0].Node))
 	}
-	wall, feeds := obstacle(a.doc, parsed).Phrase, advertisedFeeds(parsed)
-	isProduct := wall.IsZero() && a.product(parsed)
-	lists, choices := a.lists(o)
-	prose := o.proseOutside(lists)
-	main := slices.IndexFunc(lists, func(l *listing) bool { return o.isMain(l, prose) })
-	unfilled := !isProduct && (main < 0 || !lists[main].dated) && o.rowsInScript()
-	if main >= 0 && wall.IsZero() && (!unfilled || a.kind != "") {
-		a.offer(choices[main])
-		choices = slices.Delete(choices, main, main+1)
+	found := a.find(parsed)
+	main, textConfidence := found.choose(a.kind)
+	if !wall.IsZero() {
+		main, textConfidence = nil, 0
 	}
-	isArticle := len(a.Choices) == 0 && prose >= articleWidth
-	// The front page of a blog has as much prose as an article, but in several.
-	if len(a.Choices) == 0 && wall.IsZero() && (!isArticle || len(o.byTag["article"]) > 2) {
-		a.offer(feeds...)
-		feeds = nil
+	others := slices.Concat(advertisedFeeds(parsed), found.others(main))
+	if main != nil {
+		a.Name = cmp.Or(main.name, a.Name)
+		a.offer(main.Choice)
 	}
-	if isArticle && a.wants(radar.KindPage) {
-		a.offer(o.mainText()...)
+	isArticle := main == nil && list.Prose(p) >= articleWidth
+	if isArticle {
+		a.offer(mainText(p, textConfidence)...)
+	} else if len(a.Choices) == 0 && wall.IsZero() && len(others) > 0 && others[0].URL != "" {
+		a.offer(others[0])
+		others = others[1:]
 	}
 	if len(a.Choices) == 0 && a.kind == "" {
 		a.Warning = radar.Say("no product, list, table or feed was found as the page's main content, so the whole page is offered",
 			"页面的主体内容不是商品、列表、表格或订阅源，因此建议监控整个页面")
 	}
 	var whole []Choice
-	if o.root().width > 0 {
-		whole = []Choice{wholePage}
+	if p.Root().Width > 0 {
+		whole = []Choice{{Rules: wholePage.Rules, Why: wholePage.Why, Confidence: textConfidence}}
 	}
 	if len(a.Choices) == 0 || isArticle {
 		a.offer(whole...)
 		whole = nil
 	}
-	a.offer(head(slices.Concat(feeds, choices), maxChoices-len(a.Choices)-len(whole))...)
+	a.offer(seq.Head(others, maxChoices-len(a.Choices)-len(whole))...)
 	a.offer(whole...)
 
 	switch {
 	case !wall.IsZero():
 		a.Warning = wall
-	case unfilled:
-		a.Warning = radar.Say("the page's list is filled in by JavaScript; set `browser: true`, or watch the address that the page calls (see the browser's Network tab)",
-			"页面的列表由 JavaScript 填充；请设置 `browser: true`，或监控页面调用的地址（见浏览器的“网络”面板）")
-	case !isProduct && main < 0 && o.isShell():
-		a.Warning = radar.Say("the page is an empty shell that JavaScript fills in; watch the API that the page calls (see the browser's Network tab), or set `browser: true`",
+	case main == nil && isShell(p):
+		a.Warning = radar.Say("the page is an empty shell that JavaScript fills in; watch the API that the page calls "+
+			"(see the browser's Network tab), or set `browser: true`",
 			"页面是由 JavaScript 填充的空壳；请监控页面调用的 API（见浏览器的“网络”面板），或设置 `browser: true`")
-	case o.root().width == 0 && len(a.Choices) == 0:
+	case p.Root().Width == 0 && len(a.Choices) == 0:
 		a.Warning = radar.Say("the page has no visible text; check the address", "页面没有可见文字；请检查地址")
 	}
 }
 
-func (a *adviser) product(parsed *extract.Parsed) bool {
-	if a.kind != radar.KindProduct && (a.kind != "" || !parsed.IsProduct()) {
-		return false
-	}
-	fields, ok := parsed.Product(a.base, a.now)
-	if !ok {
-		return false
-	}
-	why := radar.Say("a product with its stock state", "商品及其库存状态")
-	if price := fields.Get(radar.FieldPrice); !price.IsNull() {
-		why = radar.Say("a product at %s", "售价 %s 的商品", strings.TrimSpace(price.String()+" "+fields.Get(radar.FieldCurrency).String()))
-	}
-	a.Name = cmp.Or(shortName(fields.Get(radar.FieldTitle).String()), a.Name)
-	a.offer(Choice{Rules: extract.Rules{Kind: radar.KindProduct}, Why: why})
-	return true
-}
-
-// lists returns the page's best lists that do not overlap, each with its choice.
-func (a *adviser) lists(o *outline) (lists []*listing, choices []Choice) {
-	if a.kind == radar.KindProduct {
-		return nil, nil
-	}
-	taken, tries := make([]bool, len(o.nodes)), 0
-	for _, g := range o.groups() {
-		if a.tooMany(len(g.rows)) || o.isLayout(g.rows) || slices.ContainsFunc(g.rows, func(row *node) bool { return taken[row.order] }) {
+// mainText offers the part that a page marks as its content, so that its sidebars make no events.
+func mainText(p *page.Page, confidence float64) []Choice {
+	for _, tag := range []string{"article", "main"} {
+		found := p.Tagged(tag)
+		if len(found) != 1 || found[0].Hidden || found[0].Width == p.Root().Width || !seq.Most(found[0].Prose, list.Prose(p)) {
 			continue
 		}
-		if tries++; tries > 2*maxLists || len(lists) == maxLists {
-			break
-		}
-		l := o.describe(g.rows)
-		// Asked for a list, even a menu is better than none.
-		if l == nil || !o.isContent(l) && (a.kind == "" || len(lists) > 0) {
-			continue
-		}
-		choice, items := a.rowsChoice(o.parsed, &l.draft)
-		if 2*items < len(l.rows) || items == 0 {
-			continue
-		}
-		if l.table {
-			choice.Why = radar.Say("a table with %s", "有 %s的表格", radar.Count(items, "row", "rows", "行"))
-		}
-		lists, choices = append(lists, l), append(choices, choice)
-		for _, row := range l.rows {
-			for n := row.up; n != nil && !taken[n.order]; n = n.up {
-				taken[n.order] = true
-			}
-			for _, n := range []*node{row, cmp.Or(row.sibling(l.beside), row)} {
-				for i := n.order; i < n.end; i++ {
-					taken[i] = true
-				}
-			}
-		}
+		rules := extract.Rules{Kind: radar.KindPage, Select: tag}
+		return []Choice{{Rules: rules, Why: radar.Say("the page's main text", "页面的正文"), Confidence: confidence}}
 	}
-	return lists, choices
+	return nil
 }
 
 var (
 	waitingText = regexp.MustCompile(`(?i)^[\pP ]*$|loading|加载中|正在加载|(?:enable|requires?|needs?|启用|开启) ?javascript`)
-	mountPoints = wordSet("app root __next __nuxt react-root app-root application")
+	mountPoints = seq.Set("app root __next __nuxt react-root app-root application")
 )
 
 // isShell reports whether a page has scripts, and next to nothing to read without them.
-func (o *outline) isShell() bool {
-	if o.root().width > 200 {
+func isShell(p *page.Page) bool {
+	if p.Root().Width > 200 {
 		return false
 	}
-	scripted, mount := false, false
-	for n := range o.parsed.Root().Descendants() {
-		scripted = scripted || n.DataAtom == atom.Script
-		if e := o.of[n]; e != nil && e.width == 0 && (mountPoints[attr(n, "id")] || n.Data == "app-root") {
-			mount = true
-		}
-	}
-	return scripted && (mount || waitingText.MatchString(extract.VisibleText(o.parsed.Root())))
+	scripted := slices.ContainsFunc(p.Unshown, func(n page.Unshown) bool { return n.DataAtom == atom.Script })
+	mount := slices.ContainsFunc(p.Blocks, func(b *page.Block) bool {
+		return b.Width == 0 && (mountPoints[b.Attr("id")] || b.Data == "app-root")
+	})
+	return scripted && (mount || waitingText.MatchString(extract.VisibleText(p.Root().Node)))
 }
 
 func pageTitle(root *html.Node) string {
@@ -164,18 +129,17 @@ func pageTitle(root *html.Node) string {
 	return ""
 }
 
-var feedTypes = wordSet("application/rss+xml application/atom+xml application/feed+json")
+var feedTypes = seq.Set("application/rss+xml application/atom+xml application/feed+json")
 
 // advertisedFeeds returns the first feed that a page points to, other than one of comments.
 func advertisedFeeds(parsed *extract.Parsed) []Choice {
 	for n := range parsed.Root().Descendants() {
-		if n.DataAtom != atom.Link || !feedTypes[strings.ToLower(attr(n, "type"))] || !strings.Contains(strings.ToLower(attr(n, "rel")), "alternate") {
+		if n.DataAtom != atom.Link || !feedTypes[strings.ToLower(page.Attr(n, "type"))] || !strings.Contains(strings.ToLower(page.Attr(n, "rel")), "alternate") {
 			continue
 		}
-		address, ok := value.URL(attr(n, "href"), parsed.Base(), nil)
-		web := strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://")
-		if ok && web && !containsAny(strings.ToLower(attr(n, "title")+attr(n, "href")), "comments", "评论") {
-			return []Choice{{Rules: extract.Rules{Kind: radar.KindFeed}, URL: address, Why: radar.Say("the feed that the page advertises", "页面提供的订阅源")}}
+		address, ok := value.URL(page.Attr(n, "href"), parsed.Base(), nil)
+		if ok && isWebAddress(address) && !containsAny(strings.ToLower(page.Attr(n, "title")+page.Attr(n, "href")), "comments", "评论") {
+			return []Choice{{Rules: extract.Rules{Kind: radar.KindFeed}, URL: address, Why: radar.Say("the feed that the page advertises", "页面提供的订阅源"), Confidence: 1}}
 		}
 	}
 	return nil

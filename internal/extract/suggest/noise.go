@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/diff"
@@ -35,7 +37,7 @@ func Noise(first, second radar.Snapshot, shape radar.Shape) Noisy {
 	if shape.WholeJSON {
 		fields = noisyMembers(first.Fields, second.Fields)
 	}
-	return Noisy{Fields: head(append(fields, noisyItemFields(first.Items, second.Items, shape)...), maxNoisy)}
+	return Noisy{Fields: seq.Head(append(fields, noisyItemFields(first.Items, second.Items, shape)...), maxNoisy)}
 }
 
 var preciousWords = wordSet("price prices cost amount currency stock available availability inventory title name headline")
@@ -50,7 +52,7 @@ func noisyItemFields(first, second []radar.Item, shape radar.Shape) (names []str
 	for _, item := range first {
 		before[item.Key] = item.Fields
 	}
-	both := filter(second, func(item radar.Item) bool { return before[item.Key] != nil })
+	both := seq.Filter(second, func(item radar.Item) bool { return before[item.Key] != nil })
 	if len(both) == 0 {
 		return nil
 	}
@@ -60,11 +62,11 @@ func noisyItemFields(first, second []radar.Item, shape radar.Shape) (names []str
 		if precious(f.Name) || alsoOfPage || trait.Quiet || trait.Derived || trait.Type == radar.TypePrice || trait.Type == radar.TypeStock {
 			continue
 		}
-		differing := count(both, func(item radar.Item) bool {
+		differing := seq.Count(both, func(item radar.Item) bool {
 			// "3 hours ago" moves with the clock, and comparing allows for that already.
 			return !item.Notes[f.Name].Date.Relative && !item.Fields.Get(f.Name).Equal(before[item.Key].Get(f.Name))
 		})
-		if most(differing, len(both)) {
+		if seq.Most(differing, len(both)) {
 			names = append(names, f.Name)
 		}
 	}
@@ -100,7 +102,7 @@ func noisyMembers(first, second radar.Fields) []string {
 		}
 	}
 	walk("", radar.Object(first), radar.Object(second))
-	return mapped(distinct(paths), func(path string) string {
+	return seq.Map(seq.Distinct(paths), func(path string) string {
 		// A bare name would match at any depth, and "$." at the start is dropped once.
 		if nested[path] || strings.HasPrefix(path, "$.") {
 			return "$." + path
@@ -111,7 +113,7 @@ func noisyMembers(first, second radar.Fields) []string {
 
 // sameRows reports whether two arrays hold the same things in the same order, if not in the same state.
 func sameRows(a, b []radar.Value) bool {
-	return len(a) == len(b) && !slices.ContainsFunc(indexes(a), func(i int) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(seq.Indexes(a), func(i int) bool {
 		return a[i].Kind() != radar.ObjectValue || slices.ContainsFunc([]string{"id", "key", "name", "title", "url"}, func(name string) bool {
 			return !a[i].Object().Get(name).Equal(b[i].Object().Get(name))
 		})
@@ -122,7 +124,7 @@ var goodsText = regexp.MustCompile(`(?i)\bprice|\bstock\b|价|库存|仅剩`)
 
 func aboutGoods(text string) bool {
 	_, isStock := value.Stock(text, value.StockPhrases{})
-	return isStock && !amountText.MatchString(text) || priceText.MatchString(text) || goodsText.MatchString(text)
+	return isStock && !amountText.MatchString(text) || page.MentionsPrice(text) || goodsText.MatchString(text)
 }
 
 var (
@@ -163,7 +165,7 @@ func noisyLines(first, second string) (patterns []string) {
 	for _, text := range after {
 		sides[text] |= 2
 	}
-	steady := filter(before, func(text string) bool { return sides[text] == 3 })
+	steady := seq.Filter(before, func(text string) bool { return sides[text] == 3 })
 	waiting := map[string][]line{}
 	for _, text := range after {
 		if sides[text] == 2 && len(text) <= maxNoisyLine {
@@ -203,7 +205,7 @@ func noisyLines(first, second string) (patterns []string) {
 // pattern matches a line and its other version.
 func (l line) pattern(other line) string {
 	// When the seconds move, the date beside them will too.
-	ticking := clock.MatchString(l.text) && slices.ContainsFunc(indexes(l.tokens), func(i int) bool {
+	ticking := clock.MatchString(l.text) && slices.ContainsFunc(seq.Indexes(l.tokens), func(i int) bool {
 		return l.tokens[i] != other.tokens[i] && (clock.MatchString(l.tokens[i]) || strings.HasPrefix(l.between[i+1], "秒"))
 	})
 	pattern := "^"
@@ -232,7 +234,7 @@ func (l line) inDate(i int) bool {
 		return false
 	}
 	near := func(j int) bool { return j >= 0 && j < len(l.between) && calendar.MatchString(l.between[j]) }
-	return dateText.MatchString(t) || clock.MatchString(t) || dateUnit.MatchString(l.between[i+1]) || len(t) <= 2 && (near(i) || near(i+1)) || yearText.MatchString(t)
+	return page.DateIn(t) != "" || clock.MatchString(t) || dateUnit.MatchString(l.between[i+1]) || len(t) <= 2 && (near(i) || near(i+1)) || yearText.MatchString(t)
 }
 
 var yearText = regexp.MustCompile(`^20\d\d$`)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/diff"
 )
@@ -56,10 +57,10 @@ func TestNoisyFields(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			x, _ := extract.Compile(test.rules)
-			first, second := read(t, page(rowsFrom(1, 1, test.body)), test.rules), read(t, page(rowsFrom(2, 2, test.body)), test.rules)
+			first, second := read(t, served(rowsFrom(1, 1, test.body)), test.rules), read(t, served(rowsFrom(2, 2, test.body)), test.rules)
 			fields := Noise(first, second, x.Shape()).Fields
 			events := diff.Compare(first, second, diff.Rules{Shape: x.Shape(), Ignore: diff.NewIgnore(fields)}).Events
-			left := mapped(events, func(e radar.Event) string { return e.Field })
+			left := seq.Map(events, func(e radar.Event) string { return e.Field })
 			if !slices.Equal(fields, test.want) || !slices.Equal(left, test.left) {
 				t.Errorf("ignoring %q leaves %q; want %q and %q", fields, left, test.want, test.left)
 			}

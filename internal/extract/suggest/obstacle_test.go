@@ -36,7 +36,7 @@ func TestObstaclesAreNamedAndOrdinaryPagesAreNot(t *testing.T) {
 		{"API answer", `{"message":"ok","data":[]}`, ""},
 	}
 	for _, test := range tests {
-		if got := Obstacle(page(test.body)); !strings.Contains(got.EN, test.want) || got.IsZero() != (test.want == "") {
+		if got := Obstacle(served(test.body)); !strings.Contains(got.EN, test.want) || got.IsZero() != (test.want == "") {
 			t.Errorf("%s: got %q, want %q", test.name, got.EN, test.want)
 		}
 	}

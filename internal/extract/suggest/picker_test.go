@@ -7,11 +7,12 @@ import (
 	"pgregory.net/rapid"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/page"
 )
 
 func click(t *testing.T, body, selector string) (root, element *html.Node) {
 	t.Helper()
-	root, err := Tree(page(body), "")
+	root, err := Tree(served(body), "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,11 +38,11 @@ func TestFieldAt(t *testing.T) {
 
 func TestFieldAtMatchesTheElementFirst(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		root, err := Tree(page(soup(t, 4)), "")
+		root, err := Tree(served(soup(t, 4)), "")
 		if err != nil {
 			t.Fatal(err)
 		}
-		nodes := newOutline(extract.OfTree(root), extract.Rules{}, now).nodes[1:]
+		nodes := page.New(root).Blocks[1:]
 		element := nodes[rapid.IntRange(0, len(nodes)-1).Draw(t, "element")].Node
 		if selector := FieldAt(root, element).Select; extract.Finder(selector)(root) != element {
 			t.Fatalf("%q does not find <%s>", selector, element.Data)
@@ -57,7 +58,7 @@ func TestListAt(t *testing.T) {
 		items, ok := ListAt(root, element, now)
 		got := 0
 		if ok {
-			got = len(read(t, page(body), extract.Rules{Kind: "list", Items: &items}).Items)
+			got = len(read(t, served(body), extract.Rules{Kind: "list", Items: &items}).Items)
 		}
 		if got != want {
 			t.Errorf("%s: %v gives %d rows, want %d", clicked, items, got, want)

@@ -5,6 +5,9 @@ import (
 	"time"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/locate"
+	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
 )
 
@@ -24,6 +27,14 @@ type site interface {
 	rowSets(items extract.Items, last *memory) []rowSet
 }
 
+// markupSite is a reply in HTML or XML.
+type markupSite struct {
+	parsed *extract.Parsed
+	page   *page.Page
+	base   extract.Rules
+	now    time.Time
+}
+
 // Repair looks in a reply for the last values and shape of whatever stopped matching.
 // It returns only fixes that work when extracting with them, and none for an obstacle.
 func Repair(doc radar.Document, rules extract.Rules, last radar.Snapshot, now time.Time) []Fix {
@@ -41,7 +52,7 @@ func Repair(doc radar.Document, rules extract.Rules, last radar.Snapshot, now ti
 	if parsed, ok := extract.ParseJSON(doc, rules.Encoding); ok {
 		r.site = jsonSite{parsed, rules, now}
 	} else if parsed, err := extract.ParseMarkup(doc, rules.Encoding); err == nil {
-		o := newOutline(parsed, rules, now)
+		o := markupSite{parsed, parsed.Page(), rules, now}
 		if r.site = o; region {
 			fixes = r.repairRegion(o)
 		}
@@ -114,13 +125,13 @@ func lastValue(record radar.Record, name string) radar.Value {
 }
 
 func (r *repairer) lostFields(current radar.Snapshot) []extract.Field {
-	fields := filter(r.rules.Fields, func(f extract.Field) bool { return f.Select != "" })
+	fields := seq.Filter(r.rules.Fields, func(f extract.Field) bool { return f.Select != "" })
 	if r.rules.Kind == radar.KindProduct && !slices.ContainsFunc(r.rules.Fields, func(f extract.Field) bool { return f.Name == radar.FieldPrice }) {
 		fields = append(fields, extract.Field{Name: radar.FieldPrice})
 	}
 	// Shops take the price off what is sold out, and any other would be a neighbour's.
 	soldOut := current.Fields.Get(radar.FieldInStock).Equal(radar.Bool(false))
-	return filter(fields, func(f extract.Field) bool {
+	return seq.Filter(fields, func(f extract.Field) bool {
 		return current.Fields.Get(f.Name).IsNull() && !lastValue(r.last.Record, f.Name).IsNull() && (f.Name != radar.FieldPrice || !soldOut)
 	})
 }
@@ -136,12 +147,12 @@ func (r *repairer) repairField(f extract.Field) []Fix {
 	return nil
 }
 
-func (r *repairer) repairRegion(o *outline) []Fix {
+func (r *repairer) repairRegion(o markupSite) []Fix {
 	n := o.regionLike(r.last.Fields.Get(radar.FieldText).String())
 	if n == nil {
 		return nil
 	}
-	fixes := []Fix{{Path: []string{"select"}, Old: r.rules.Select, New: o.elementSelector(n)}}
+	fixes := []Fix{{Path: []string{"select"}, Old: r.rules.Select, New: locate.Element(n)}}
 	if result, ok := r.try(fixes); !ok || !result.Defect.IsZero() {
 		return nil
 	}

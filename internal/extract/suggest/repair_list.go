@@ -6,9 +6,16 @@ import (
 	"slices"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/list"
+	"plfm-radar/internal/extract/locate"
+	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
 )
+
+// maxArrays is how many of a document's arrays are searched for the last items.
+const maxArrays = 60
 
 // memory finds the last items by any text that only one of them had.
 type memory struct {
@@ -21,7 +28,7 @@ func remember(items []radar.Item) *memory {
 	for i := range items {
 		for _, f := range items[i].Fields {
 			text := f.Value.String()
-			if _, isDate := f.Value.Time(); isDate || f.Value.Kind() != radar.TextValue && f.Name != radar.FieldID || width(text) < 3 {
+			if _, isDate := f.Value.Time(); isDate || f.Value.Kind() != radar.TextValue && f.Name != radar.FieldID || page.Width(text) < 3 {
 				continue
 			}
 			if other, seen := m.byText[text]; seen && other != &items[i] {
@@ -37,22 +44,22 @@ func remember(items []radar.Item) *memory {
 // rowSet is what may be a list's rows in a new reply.
 type rowSet struct {
 	selector string
-	// was holds the last item that each of the studied rows is, or nil.
+	// was holds the last item that each of the list.Studied rows is, or nil.
 	was  []*radar.Item
-	read reader
+	read list.Reader
 	// options returns selectors that may find a field in these rows.
 	options func(extract.Field) []string
 	// guess is how the rows would be read unaided; it may be nil.
-	guess *draft
+	guess *list.Draft
 }
 
 func filled(items []radar.Item, name string) int {
-	return count(items, func(item radar.Item) bool { return !item.Fields.Get(name).IsNull() })
+	return seq.Count(items, func(item radar.Item) bool { return !item.Fields.Get(name).IsNull() })
 }
 
 // lostItemFields returns the fields that most rows had and most now lack.
 func (r *repairer) lostItemFields(items []radar.Item) []extract.Field {
-	return filter(r.rules.Items.Fields, func(f extract.Field) bool {
+	return seq.Filter(r.rules.Items.Fields, func(f extract.Field) bool {
 		return f.Select != "" && 2*filled(r.last.Items, f.Name) > len(r.last.Items) && 2*filled(items, f.Name) <= len(items)
 	})
 }
@@ -98,9 +105,9 @@ func (s rowSet) selectorFor(f extract.Field, moved bool) string {
 				score += likeness(s.was[i].Fields.Get(f.Name), v, f.Type)
 			}
 		}
-		return score, len(present(values))
+		return score, len(list.Present(values))
 	}
-	known := count(s.was, func(item *radar.Item) bool { return item != nil && !item.Fields.Get(f.Name).IsNull() })
+	known := seq.Count(s.was, func(item *radar.Item) bool { return item != nil && !item.Fields.Get(f.Name).IsNull() })
 	best := f.Select
 	top, found := judge(best)
 	// In other rows, with no survivor to go by, an old selector that matches does so by accident.
@@ -110,9 +117,9 @@ func (s rowSet) selectorFor(f extract.Field, moved bool) string {
 	}
 	guess := ""
 	if s.guess != nil {
-		guess = s.guess.field(f.Name).Select
+		guess = s.guess.Field(f.Name).Select
 	}
-	for _, option := range distinct(append([]string{guess}, s.options(f)...)) {
+	for _, option := range seq.Distinct(append([]string{guess}, s.options(f)...)) {
 		if score, _ := judge(option); score > top && score >= 0.45*float64(known) {
 			best, top = option, score
 		}
@@ -132,7 +139,7 @@ func (r *repairer) sameList(items []radar.Item, last *memory) bool {
 	if len(items) == 0 || slices.ContainsFunc(lost, func(f extract.Field) bool { return f.Name == radar.FieldTitle || f.Name == r.rules.Items.Key }) {
 		return false
 	}
-	survivors := count(items, func(item radar.Item) bool {
+	survivors := seq.Count(items, func(item radar.Item) bool {
 		return slices.ContainsFunc(item.Fields, func(f radar.Field) bool { return last.byText[f.Value.String()] != nil })
 	})
 	if survivors >= max(1, min(len(items), len(last.items))/5) {
@@ -141,24 +148,24 @@ func (r *repairer) sameList(items []radar.Item, last *memory) bool {
 	folder := func(item radar.Item) string {
 		return addressDetail.ReplaceAllString(item.Fields.Get(radar.FieldURL).String(), "")
 	}
-	return len(lost) == 0 && most(len(items), len(last.items)) && len(items) <= 2*len(last.items) &&
-		commonest(head(items, studied), folder) == commonest(head(last.items, studied), folder)
+	return len(lost) == 0 && seq.Most(len(items), len(last.items)) && len(items) <= 2*len(last.items) &&
+		seq.Commonest(seq.Head(items, list.Studied), folder) == seq.Commonest(seq.Head(last.items, list.Studied), folder)
 }
 
 // recognise returns, for each element, the last item that it holds, if it holds just one.
-func (o *outline) recognise(last *memory) []*radar.Item {
-	was, several := make([]*radar.Item, len(o.nodes)), make([]bool, len(o.nodes))
+func (o markupSite) recognise(last *memory) []*radar.Item {
+	was, several := make([]*radar.Item, len(o.page.Blocks)), make([]bool, len(o.page.Blocks))
 	base := o.parsed.Base()
-	for _, n := range slices.Backward(o.nodes[1:]) {
-		item := cmp.Or(last.byText[n.own], last.byText[attr(n.Node, "title")])
-		if item == nil && n.link == n {
-			link, _ := value.URL(attr(n.Node, "href"), base, o.base.IgnoreParams)
+	for _, n := range slices.Backward(o.page.Blocks[1:]) {
+		item := cmp.Or(last.byText[n.Own()], last.byText[n.Attr("title")])
+		if item == nil && n.Link == n {
+			link, _ := value.URL(n.Attr("href"), base, o.base.IgnoreParams)
 			item = cmp.Or(last.byText[link], last.byText[extract.Text(n.Node)])
 		}
-		if was[n.order] = cmp.Or(was[n.order], item); was[n.order] != nil {
-			up := n.up.order
-			several[up] = several[up] || several[n.order] || was[up] != nil && was[up] != was[n.order]
-			was[up] = was[n.order]
+		if was[n.Order] = cmp.Or(was[n.Order], item); was[n.Order] != nil {
+			up := n.Parent.Order
+			several[up] = several[up] || several[n.Order] || was[up] != nil && was[up] != was[n.Order]
+			was[up] = was[n.Order]
 		}
 	}
 	for i := range was {
@@ -169,77 +176,72 @@ func (o *outline) recognise(last *memory) []*radar.Item {
 	return was
 }
 
-func (o *outline) rowSets(items extract.Items, last *memory) (sets []rowSet) {
-	was := o.recognise(last)
-	survivors := func(rows []*node) int {
-		return len(distinct(mapped(rows, func(row *node) *radar.Item { return was[row.order] })))
+func (o markupSite) rowSets(items extract.Items, last *memory) (sets []rowSet) {
+	was, finder := o.recognise(last), list.NewFinder(o.parsed, o.base, o.now)
+	survivors := func(rows []*page.Block) int {
+		return len(seq.Distinct(seq.Map(rows, func(row *page.Block) *radar.Item { return was[row.Order] })))
 	}
-	add := func(selector string, rows []*node, guess *listing) {
+	add := func(selector string, rows []*page.Block, guess *list.List) {
 		// Survivors come first, since they show where each field went.
-		rows = head(slices.Concat(filter(rows, func(n *node) bool { return was[n.order] != nil }), filter(rows, func(n *node) bool { return was[n.order] == nil })), studied)
-		set := rowSet{selector: selector, was: mapped(rows, func(row *node) *radar.Item { return was[row.order] }), read: o.reader(rows)}
-		layout := cmp.Or(guess, &listing{})
-		set.guess = &layout.draft
+		rows = seq.Head(slices.Concat(seq.Filter(rows, func(n *page.Block) bool { return was[n.Order] != nil }), seq.Filter(rows, func(n *page.Block) bool { return was[n.Order] == nil })), list.Studied)
+		set := rowSet{selector: selector, was: seq.Map(rows, func(row *page.Block) *radar.Item { return was[row.Order] }), read: finder.Reader(rows)}
+		layout := cmp.Or(guess, &list.List{})
+		set.guess = &layout.Draft
 		set.options = func(f extract.Field) []string { return o.itemOptions(f, layout, rows, set.was) }
 		sets = append(sets, set)
 	}
-	groups := filter(mapped(o.repeats(), func(rows []*node) group { return group{rows, float64(survivors(rows))} }), func(g group) bool { return g.score > 0 })
-	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(b.score, a.score) })
-	groups = head(groups, maxGroups)
-	for i, g := range groups {
-		groups[i].score *= g.score * o.score(g.rows, true)
-	}
-	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(b.score, a.score) })
+	groups := finder.Rank(finder.Repeats(func(rows []*page.Block) bool { return survivors(rows) > 0 }))
+	slices.SortStableFunc(groups, func(a, b list.Group) int { return survivors(b.Rows) - survivors(a.Rows) })
 	turnedOver := len(groups) == 0
 	if turnedOver {
-		groups = head(o.groups(), 1)
+		groups = seq.Head(finder.Groups(), 1)
 	}
 
-	current := distinct(mapped(o.parsed.Rows(items.Select), o.nodeOf))
-	if len(current) > 0 && (turnedOver || 2*survivors(current) >= survivors(groups[0].rows)) {
-		var guess *listing
-		if !slices.ContainsFunc(current, func(n *node) bool { return n.up == nil || n.Data != current[0].Data }) {
-			guess = o.describe(current)
+	current := seq.Distinct(seq.Map(o.parsed.Rows(items.Select), o.page.Of))
+	if len(current) > 0 && (turnedOver || 2*survivors(current) >= survivors(groups[0].Rows)) {
+		var guess *list.List
+		if !slices.ContainsFunc(current, func(n *page.Block) bool { return n.Parent == nil || n.Data != current[0].Data }) {
+			guess = finder.Describe(current)
 		}
 		add(items.Select, current, guess)
 	}
-	for _, g := range head(groups, maxLists) {
-		if l := o.describe(g.rows); l != nil && (!turnedOver || o.isContent(l) && o.isMain(l, o.proseOutside([]*listing{l}))) {
-			add(l.items.Select, l.rows, l)
+	for _, g := range seq.Head(groups, maxLists) {
+		if l := finder.Describe(g.Rows); l != nil && (!turnedOver || g.Score > 0) {
+			add(l.Rules("").Items.Select, l.Rows, l)
 		}
 	}
 	return sets
 }
 
 // itemOptions returns the selectors that lead to a field's last values in the rows that survive.
-func (o *outline) itemOptions(f extract.Field, l *listing, rows []*node, was []*radar.Item) (options []string) {
-	known := filter(indexes(rows), func(i int) bool { return was[i] != nil && !was[i].Fields.Get(f.Name).IsNull() })
-	for _, i := range sample(known, 4) {
+func (o markupSite) itemOptions(f extract.Field, l *list.List, rows []*page.Block, was []*radar.Item) (options []string) {
+	known := seq.Filter(seq.Indexes(rows), func(i int) bool { return was[i] != nil && !was[i].Fields.Get(f.Name).IsNull() })
+	for _, i := range seq.Sample(known, 4) {
 		last := was[i].Fields.Get(f.Name)
 		s := o.spotter(f, last)
-		for _, n := range o.wholeRow(l, rows[i]) {
+		for _, n := range l.WholeRow(rows[i]) {
 			s.each(n, func(at spot, v radar.Value) {
-				if likeness(last, v, s.fieldType) == 0 || s.fieldType == radar.TypePrice && n.notPaid() || at.attribute != "" && !rows[i].holds(n) {
+				if likeness(last, v, s.fieldType) == 0 || s.fieldType == radar.TypePrice && n.Unpaid() || at.attribute != "" && !rows[i].Holds(n) {
 					return
 				}
-				options = append(options, mapped(pathsTo(rows[i], n, at.attribute != ""), at.spell)...)
+				options = append(options, seq.Map(locate.Paths(rows[i], n, at.attribute != ""), at.spell)...)
 			})
 		}
 	}
-	return head(distinct(options), maxParts)
+	return seq.Head(seq.Distinct(options), maxParts)
 }
 
 func (s jsonSite) rowSets(items extract.Items, last *memory) []rowSet {
-	sets := mapped(head(arrays(s.parsed.JSON()), maxGroups), func(a array) rowSet {
-		rows := head(a.rows, studied)
-		set := rowSet{selector: a.path, read: jsonReader(s.parsed, rows, s.rules, s.now)}
-		if a.path == items.Select+"[*]" {
+	sets := seq.Map(seq.Head(list.Arrays(s.parsed.JSON()), maxArrays), func(a list.Array) rowSet {
+		rows := seq.Head(a.Rows, list.Studied)
+		set := rowSet{selector: a.Path, read: list.JSONReader(s.parsed, rows, s.rules, s.now)}
+		if a.Path == items.Select+"[*]" {
 			set.selector = items.Select
 		}
-		set.guess = a.describe(set.read)
-		set.options = func(extract.Field) []string { return mapped(a.members, func(m member) string { return m.path }) }
-		set.was = mapped(rows, func(row any) (item *radar.Item) {
-			walkJSON(row, member{}, 0, func(_ member, v any) {
+		set.guess = a.Describe(set.read)
+		set.options = func(extract.Field) []string { return seq.Map(a.Members, func(m list.Member) string { return m.Path }) }
+		set.was = seq.Map(rows, func(row any) (item *radar.Item) {
+			list.WalkJSON(row, list.Member{}, 0, func(_ list.Member, v any) {
 				text, _ := v.(string)
 				item = cmp.Or(item, last.byText[extract.Fold(text)])
 			})
@@ -247,6 +249,6 @@ func (s jsonSite) rowSets(items extract.Items, last *memory) []rowSet {
 		})
 		return set
 	})
-	slices.SortStableFunc(sets, func(a, b rowSet) int { return len(distinct(b.was)) - len(distinct(a.was)) })
-	return head(sets, maxLists)
+	slices.SortStableFunc(sets, func(a, b rowSet) int { return len(seq.Distinct(b.was)) - len(seq.Distinct(a.was)) })
+	return seq.Head(sets, maxLists)
 }

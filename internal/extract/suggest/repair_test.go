@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/seq"
 )
 
 func fields(pairs ...string) (all []extract.Field) {
@@ -46,13 +47,13 @@ func TestRepair(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			fixes := Repair(page(test.after), test.rules, read(t, page(test.before), test.rules), now)
-			got := strings.Join(mapped(fixes, func(f Fix) string { return strings.Join(f.Path, ".") + "=" + f.New }), " ")
+			fixes := Repair(served(test.after), test.rules, read(t, served(test.before), test.rules), now)
+			got := strings.Join(seq.Map(fixes, func(f Fix) string { return strings.Join(f.Path, ".") + "=" + f.New }), " ")
 			if got != test.want {
 				t.Fatalf("got %q, want %q", got, test.want)
 			}
 			if got != "" {
-				read(t, page(test.after), Apply(test.rules, fixes))
+				read(t, served(test.after), Apply(test.rules, fixes))
 			}
 		})
 	}

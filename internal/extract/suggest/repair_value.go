@@ -11,6 +11,10 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/list"
+	"plfm-radar/internal/extract/locate"
+	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
 )
 
@@ -18,6 +22,8 @@ import (
 const (
 	believed     = 0.7
 	maxSightings = 3
+	// maxParts bounds how much of one element or array is searched.
+	maxParts = 200
 	// maxDrift is how far a number may have moved along with a redesign.
 	maxDrift = 0.3
 )
@@ -72,16 +78,16 @@ func overlap(a, b map[string]bool) float64 {
 	return 2 * float64(shared) / float64(max(1, len(a)+len(b)))
 }
 
-var vagueWords = wordSet("div span p a b i li ul td tr h data class id nth child of type")
+var vagueWords = seq.Set("div span p a b i li ul td tr h data class id nth child of type")
 
 // hints returns the words that a field's element or member may still go by.
 func hints(f extract.Field, t radar.FieldType) map[string]bool {
 	selector := f.Select[strings.LastIndexAny(f.Select, " >./")+1:]
-	all := slices.Concat(words(f.Name), words(selector))
+	all := slices.Concat(page.SplitName(f.Name), page.SplitName(selector))
 	if t == radar.TypePrice {
 		all = append(all, "price", "amount", "cost")
 	}
-	return wordSet(strings.Join(filter(all, func(w string) bool { return !vagueWords[w] && len(w) > 2 }), " "))
+	return seq.Set(strings.Join(seq.Filter(all, func(w string) bool { return !vagueWords[w] && len(w) > 2 }), " "))
 }
 
 type sighting[T any] struct {
@@ -92,19 +98,19 @@ type sighting[T any] struct {
 
 // likeliest returns the best sightings; none if two values are equally likely, as a wrong value is worse than none.
 func likeliest[T any](all []sighting[T]) []sighting[T] {
-	all = filter(all, func(s sighting[T]) bool { return s.score >= believed })
+	all = seq.Filter(all, func(s sighting[T]) bool { return s.score >= believed })
 	slices.SortStableFunc(all, func(a, b sighting[T]) int { return cmp.Compare(b.score, a.score) })
 	if slices.ContainsFunc(all, func(s sighting[T]) bool { return s.score > all[0].score-0.05 && !s.value.Equal(all[0].value) }) {
 		return nil
 	}
-	return head(filter(all, func(s sighting[T]) bool { return s.value.Equal(all[0].value) }), maxSightings)
+	return seq.Head(seq.Filter(all, func(s sighting[T]) bool { return s.value.Equal(all[0].value) }), maxSightings)
 }
 
 var attributeEnd = regexp.MustCompile(`@([\w:-]+)$`)
 
 // spot is an element, or one of its attributes.
 type spot struct {
-	*node
+	*page.Block
 	attribute string
 }
 
@@ -112,7 +118,7 @@ func (s spot) spell(selector string) string {
 	if s.attribute == "" {
 		return selector
 	}
-	return withAttribute(selector, s.attribute)
+	return locate.WithAttribute(selector, s.attribute)
 }
 
 // spotter reads a field from any element: from its text, and from the attribute that the field used to read.
@@ -124,8 +130,8 @@ type spotter struct {
 	maxWidth int
 }
 
-func (o *outline) spotter(f extract.Field, last radar.Value) spotter {
-	s := spotter{maxWidth: 2*width(last.String()) + 40}
+func (o markupSite) spotter(f extract.Field, last radar.Value) spotter {
+	s := spotter{maxWidth: 2*page.Width(last.String()) + 40}
 	if f.Regex != "" || f.Exclude != "" {
 		s.maxWidth += 200
 	}
@@ -142,16 +148,16 @@ func (o *outline) spotter(f extract.Field, last radar.Value) spotter {
 	return s
 }
 
-func (s spotter) each(n *node, visit func(spot, radar.Value)) {
+func (s spotter) each(n *page.Block, visit func(spot, radar.Value)) {
 	for i, probe := range s.probes {
 		switch {
 		case s.attributes[i] != "":
 		case s.fieldType == radar.TypeURL:
-			if attr(n.Node, "href")+attr(n.Node, "src") == "" {
+			if n.Attr("href")+n.Attr("src") == "" {
 				continue
 			}
 		// A wrapper has the text of its one child, which is read in its turn.
-		case n.width == 0 || n.width > s.maxWidth || n.end-n.order > maxParts || slices.ContainsFunc(n.kids, func(kid *node) bool { return kid.width == n.width }):
+		case n.Width == 0 || n.Width > s.maxWidth || n.End-n.Order > maxParts || slices.ContainsFunc(n.Kids, func(kid *page.Block) bool { return kid.Width == n.Width }):
 			continue
 		}
 		if v := probe.Markup(n.Node); !v.IsNull() {
@@ -160,99 +166,105 @@ func (s spotter) each(n *node, visit func(spot, radar.Value)) {
 	}
 }
 
-func (o *outline) sightings(f extract.Field, last radar.Value) []string {
+func (o markupSite) sightings(f extract.Field, last radar.Value) []string {
 	s := o.spotter(f, last)
 	names := hints(f, s.fieldType)
 	var all []sighting[spot]
-	for _, n := range o.nodes[1:] {
+	for _, n := range o.page.Blocks[1:] {
 		s.each(n, func(at spot, v radar.Value) {
 			if score := likeness(last, v, s.fieldType); score > 0 {
 				all = append(all, sighting[spot]{at, v, score + at.favour(f.Name, s.fieldType, names)})
 			}
 		})
 	}
-	return mapped(likeliest(all), func(found sighting[spot]) string {
-		n := found.at.node
-		for found.at.attribute == "" && s.fieldType != radar.TypeURL && n.anchors() == nil && !n.heading() && n.up.width == n.width && n.up.DataAtom != atom.Body && n.up.up != nil {
-			n = n.up
+	return seq.Map(likeliest(all), func(found sighting[spot]) string {
+		n := found.at.Block
+		for found.at.attribute == "" && s.fieldType != radar.TypeURL && n.Anchors() == nil && !n.IsHeading() && n.Parent.Width == n.Width && n.Parent.DataAtom != atom.Body && n.Parent.Parent != nil {
+			n = n.Parent
 		}
-		return found.at.spell(o.elementSelector(n))
+		return found.at.spell(locate.Element(n))
 	})
 }
 
 // favour weighs what speaks for and against an element, beside its value.
 func (s spot) favour(name string, t radar.FieldType, names map[string]bool) (score float64) {
-	named := s.says(names) || s.up.says(names) && s.up.width <= s.width+8
-	if named || name == radar.FieldTitle && (s.heading() || s.up.heading()) {
+	named := goesBy(s.Block, names) || goesBy(s.Parent, names) && s.Parent.Width <= s.Width+8
+	if named || name == radar.FieldTitle && (s.IsHeading() || s.Parent.IsHeading()) {
 		score += 0.25
 	}
-	if s.anchors() != nil || s.DataAtom == atom.H1 {
+	if s.Anchors() != nil || s.DataAtom == atom.H1 {
 		score += 0.06
 	}
-	if s.hidden || s.margin != inContent {
+	if s.Hidden || s.Role().Has(page.Furniture) {
 		score -= 0.25
 	}
 	// Of an element and a box that starts with it, the element is meant.
-	score -= float64(min(s.width, 100)) / 1000
+	score -= float64(min(s.Width, 100)) / 1000
 	if t != radar.TypePrice {
 		return score
 	}
-	if s.attribute == "" && priceText.MatchString(extract.Text(s.Node)) {
+	if s.attribute == "" && page.MentionsPrice(extract.Text(s.Node)) {
 		score += 0.25
 	} else if !named {
 		score -= 0.25
 	}
-	if s.notPaid() || s.inTeaser() || slices.ContainsFunc(s.kids, func(kid *node) bool { return kid.width > 0 && kid.notPaid() }) && s.own == "" {
+	if s.Unpaid() || inTeaser(s.Block) || slices.ContainsFunc(s.Kids, func(kid *page.Block) bool { return kid.Width > 0 && kid.Unpaid() }) && s.Own() == "" {
 		score--
 	}
 	return score
 }
 
+// goesBy reports whether a block's class, id or the like has one of some words.
+func goesBy(b *page.Block, words map[string]bool) bool {
+	names := b.Attr("class") + " " + b.Attr("id") + " " + b.Attr("itemprop") + " " + b.Attr("data-testid")
+	return slices.ContainsFunc(page.SplitName(names), func(word string) bool { return words[word] })
+}
+
 // inTeaser reports whether an element is in one of several linked cards, as other products are.
-func (n *node) inTeaser() bool {
-	for at, level := n, 0; at.up != nil && level < 4 && !at.landmark; at, level = at.up, level+1 {
-		for _, other := range []*node{at.sibling(-1), at.sibling(1)} {
-			if other != nil && other.step() == at.step() && other.headline > 0 && at.headline > 0 {
+func inTeaser(n *page.Block) bool {
+	for at, level := n, 0; at.Parent != nil && level < 4 && !at.Landmark; at, level = at.Parent, level+1 {
+		for _, other := range []*page.Block{at.Sibling(-1), at.Sibling(1)} {
+			if other != nil && other.Step() == at.Step() && other.Headline > 0 && at.Headline > 0 {
 				return true
 			}
 		}
 	}
-	return n.link != nil && n.link.width > n.width+4
+	return n.Link != nil && n.Link.Width > n.Width+4
 }
 
 // regionLike returns the element whose text is closest to an old text; nil if none has half of it.
-func (o *outline) regionLike(text string) (best *node) {
+func (o markupSite) regionLike(text string) (best *page.Block) {
 	const size = 5
 	old := shingles(text, size)
-	kept, top := make([]int, len(o.nodes)), 0.5
-	for _, n := range slices.Backward(o.nodes[1:]) {
-		if n.hidden {
+	kept, top := make([]int, len(o.page.Blocks)), 0.5
+	for _, n := range slices.Backward(o.page.Blocks[1:]) {
+		if n.Hidden {
 			continue
 		}
-		if own := shingles(n.own, size); len(own) > 0 {
+		if own := shingles(n.Own(), size); len(own) > 0 {
 			shared := 0
 			for s := range own {
 				if old[s] {
 					shared++
 				}
 			}
-			kept[n.order] += width(n.own) * shared / len(own)
-		} else if n.own != "" && len(text) < 1<<12 && strings.Contains(text, n.own) {
-			kept[n.order] += width(n.own)
+			kept[n.Order] += page.Width(n.Own()) * shared / len(own)
+		} else if n.Own() != "" && len(text) < 1<<12 && strings.Contains(text, n.Own()) {
+			kept[n.Order] += page.Width(n.Own())
 		}
-		kept[n.up.order] += kept[n.order]
+		kept[n.Parent.Order] += kept[n.Order]
 	}
-	whole := width(text)
-	for _, n := range o.nodes[1:] {
-		score := 2 * float64(min(kept[n.order], whole)) / float64(max(1, n.width+whole))
+	whole := page.Width(text)
+	for _, n := range o.page.Blocks[1:] {
+		score := 2 * float64(min(kept[n.Order], whole)) / float64(max(1, n.Width+whole))
 		// Of wrappers with the same text, the innermost that has a name.
-		if score > top || score == top && best != nil && best.holds(n) && (n.anchors() != nil || best.anchors() == nil && best.DataAtom != atom.Main && best.DataAtom != atom.Article && n.own == "") {
+		if score > top || score == top && best != nil && best.Holds(n) && (n.Anchors() != nil || best.Anchors() == nil && best.DataAtom != atom.Main && best.DataAtom != atom.Article && n.Own() == "") {
 			best, top = n, score
 		}
 	}
 	// The old text may be all in one paragraph of a region that has grown.
-	if best != nil && best.anchors() == nil && best.up.anchors() != nil && 4*best.up.width <= 5*best.width {
-		return best.up
+	if best != nil && best.Anchors() == nil && best.Parent.Anchors() != nil && 4*best.Parent.Width <= 5*best.Width {
+		return best.Parent
 	}
 	return best
 }
@@ -273,8 +285,8 @@ func (s jsonSite) sightings(f extract.Field, last radar.Value) []string {
 	}
 	names := hints(f, probe.Type())
 	var all []sighting[string]
-	walkJSON(s.parsed.JSON(), member{path: "$"}, maxJSONMembers, func(m member, raw any) {
-		if !scalar(raw) && (last.Kind() < radar.ListValue || m.depth > 4) {
+	list.WalkJSON(s.parsed.JSON(), list.Member{Path: "$"}, maxParts, func(m list.Member, raw any) {
+		if !list.Scalar(raw) && (last.Kind() < radar.ListValue || m.Depth > 4) {
 			return
 		}
 		v := probe.JSON(raw)
@@ -285,14 +297,14 @@ func (s jsonSite) sightings(f extract.Field, last radar.Value) []string {
 		if _, isText := raw.(string); probe.Type() == radar.TypeStock && !isText {
 			score = 0.5 // any count or flag reads as a stock state
 		}
-		path := words(m.path)
+		path := page.SplitName(m.Path)
 		if slices.ContainsFunc(path[max(0, len(path)-3):], func(w string) bool { return names[w] }) {
 			score += 0.3
 		}
-		if probe.Type() == radar.TypePrice && slices.ContainsFunc(path, func(w string) bool { return formerWords[w] || marginWords[w] }) {
+		if probe.Type() == radar.TypePrice && page.WordsOf(m.Path).Has(page.WordFormer|page.WordStruck|page.WordIncidental|page.WordOthers) {
 			score--
 		}
-		all = append(all, sighting[string]{m.path, v, score - 0.06*float64(strings.Count(m.path, "["))})
+		all = append(all, sighting[string]{m.Path, v, score - 0.06*float64(strings.Count(m.Path, "["))})
 	})
-	return mapped(likeliest(all), func(s sighting[string]) string { return s.at })
+	return seq.Map(likeliest(all), func(s sighting[string]) string { return s.at })
 }

@@ -1,10 +1,8 @@
 package suggest
 
 import (
-	"strings"
 	"testing"
 
-	"plfm-radar/internal/extract"
 	"plfm-radar/internal/radar"
 )
 
@@ -16,7 +14,7 @@ func TestRowsThatAScriptOpens(t *testing.T) {
 		`<li data-url="{u}"><b>{t}</b><span>{d}</span></li>`:                                    first,
 		`<li onclick="window.open('/art/' + {n})"><b>{t}</b><span>{d}</span></li>`:              "",
 	} {
-		doc := page(portal(`<ul>` + rows(15, row) + `</ul>`))
+		doc := served(portal(`<ul>` + rows(15, row) + `</ul>`))
 		items := read(t, doc, best(t, doc).Rules).Items
 		if len(items) != 15 || items[0].Fields.Get(radar.FieldURL).String() != want {
 			t.Errorf("%s: got %v", row, items)
@@ -24,10 +22,16 @@ func TestRowsThatAScriptOpens(t *testing.T) {
 	}
 }
 
-func TestListInsideAScriptIsNamed(t *testing.T) {
-	records := rows(15, `<record><![CDATA[<li><a href="{u}">{t}</a><span>{d}</span></li>]]></record>`)
-	advice := Page(page(portal(`<script type="text/xml"><recordset>`+records+`</recordset></script>`)), "", extract.Rules{}, now)
-	if !strings.Contains(advice.Warning.EN, "browser: true") || advice.Choices[0].Rules.Kind != radar.KindPage {
-		t.Errorf("got %s with warning %q", spell(advice.Choices[0].Rules), advice.Warning.EN)
+func TestRowsKeptInAScriptAreRead(t *testing.T) {
+	for _, row := range []string{`<li><a href="{u}">{t}</a><span>{d}</span></li>`, `<tr><td><a href='{u}'>{t}</a></td><td>{d}</td></tr>`} {
+		records := func(first int) radar.Document {
+			return served(portal(`<div id="box"><script type="text/xml"><datastore><nextgroup><![CDATA[<a href="/more"></a>]]></nextgroup>` +
+				`<recordset>` + rowsFrom(first, 15, "<record><![CDATA[\n"+row+"]]></record>") + `</recordset></datastore></script></div>`))
+		}
+		rules := best(t, records(2)).Rules
+		items := read(t, records(1), rules).Items
+		if len(items) != 15 || fieldNames(items[0].Fields) != "title url published_at" || items[0].Fields.Get("title").String() != headline(1) {
+			t.Errorf("%s gives %v", spell(rules), items)
+		}
 	}
 }

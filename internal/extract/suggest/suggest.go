@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/list"
+	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
 )
 
@@ -21,13 +24,21 @@ const (
 
 // Choice is one way to watch a reply.
 type Choice struct {
-	// Rules have only Kind, Fields, Items and Select set. They compile and,
+	// Rules have only Kind, Fields, Items, Select, Next and Locale set. They compile and,
 	// unless URL is set, read this reply without a defect.
 	Rules extract.Rules
 	// URL is set only when the choice is another address: a feed that the page advertises.
 	URL string
 	Why radar.Phrase
+	// Confidence, from 0 to 1, is the chance that this is what the page is for. It is 1 where nothing was guessed.
+	Confidence float64
 }
+
+// weakBelow is the confidence under which a guess is often wrong; docs/suggestions.md has the figures.
+const weakBelow = 0.7
+
+// Weak reports whether a person should check the choice before it is saved.
+func (c Choice) Weak() bool { return c.Confidence < weakBelow }
 
 // Advice is what to do with a reply.
 type Advice struct {
@@ -93,7 +104,7 @@ func (a *adviser) offer(choices ...Choice) {
 }
 
 func (a *adviser) with(rules extract.Rules) extract.Rules {
-	rules.Encoding, rules.Locale, rules.Zone = a.base.Encoding, a.base.Locale, a.base.Zone
+	rules.Encoding, rules.Locale, rules.Zone = a.base.Encoding, cmp.Or(rules.Locale, a.base.Locale), a.base.Zone
 	return rules
 }
 
@@ -103,7 +114,11 @@ func (a *adviser) read(kind radar.Kind) extract.Result {
 	return x.Extract(a.doc, a.now)
 }
 
-var wholePage = Choice{Rules: extract.Rules{Kind: radar.KindPage}, Why: radar.Say("the text of the whole page", "整个页面的文字")}
+var wholePage = Choice{
+	Rules:      extract.Rules{Kind: radar.KindPage},
+	Why:        radar.Say("the text of the whole page", "整个页面的文字"),
+	Confidence: 1,
+}
 
 // offerText adds whole-page watching for a reply that is not HTML.
 func (a *adviser) offerText() {
@@ -121,7 +136,7 @@ func (a *adviser) feed() bool {
 	result := a.read(radar.KindFeed)
 	if a.Warning = result.Defect.Phrase; result.Defect.IsZero() {
 		entries := radar.Count(len(result.Snapshot.Items), "entry", "entries", "个条目")
-		a.offer(Choice{Rules: extract.Rules{Kind: radar.KindFeed}, Why: radar.Say("a feed with %s", "含 %s的订阅源", entries)})
+		a.offer(Choice{Rules: extract.Rules{Kind: radar.KindFeed}, Why: radar.Say("a feed with %s", "含 %s的订阅源", entries), Confidence: 1})
 	}
 	if a.kind == radar.KindList || a.kind == radar.KindRank {
 		return false
@@ -137,48 +152,48 @@ func (a *adviser) json() bool {
 	}
 	root := parsed.JSON()
 	// A bare number or string is as likely a line of text.
-	if scalar(root) && a.kind != radar.KindJSON && !parsed.SaysJSON() {
+	if list.Scalar(root) && a.kind != radar.KindJSON && !parsed.SaysJSON() {
 		return false
 	}
 	a.Warning = jsonObstacle(root).Phrase
 	var first, others []Choice
-	for _, array := range head(arrays(root), 2*maxLists) {
+	for _, array := range seq.Head(list.Arrays(root), 2*maxLists) {
 		if !a.wantsRows() || len(first)+len(others) == maxLists {
 			break
 		}
-		if a.tooMany(len(array.rows)) {
+		if a.tooMany(len(array.Rows)) {
 			continue
 		}
-		d := array.describe(jsonReader(parsed, head(array.rows, studied), a.base, a.now))
+		d := array.Describe(list.JSONReader(parsed, seq.Head(array.Rows, list.Studied), a.base, a.now))
 		if d == nil {
 			continue
 		}
 		switch choice, items := a.rowsChoice(parsed, d); {
 		case items == 0:
-		case len(first)+len(others) == 0 && array.main(root):
+		case len(first)+len(others) == 0 && array.Main(root):
 			first = append(first, choice)
 		default:
 			others = append(others, choice)
 		}
 	}
 	a.offer(first...)
-	a.offer(Choice{Rules: extract.Rules{Kind: radar.KindJSON}, Why: radar.Say("every value of the JSON document", "JSON 文档中的所有值")})
+	a.offer(Choice{Rules: extract.Rules{Kind: radar.KindJSON}, Why: radar.Say("every value of the JSON document", "JSON 文档中的所有值"), Confidence: 1})
 	a.offer(others...)
 	a.offerText()
 	return true
 }
 
 // rowsChoice tries a draft on the reply, and counts its items; 0 if it does not work.
-func (a *adviser) rowsChoice(parsed *extract.Parsed, d *draft) (Choice, int) {
-	rules := d.rules(a.kind)
+func (a *adviser) rowsChoice(parsed *extract.Parsed, d *list.Draft) (Choice, int) {
+	rules := d.Rules(a.kind)
 	items := parsed.CountItems(a.with(rules), a.now)
-	return Choice{Rules: rules, Why: d.why(rules.Kind, items)}, items
+	return Choice{Rules: rules, Why: d.Why(rules.Kind, items), Confidence: 1}, items
 }
 
 var (
 	titleBreak   = regexp.MustCompile(`\s+[-–—·»:]+\s+|\s*[|｜_]\s*|——`)
 	hanHyphen    = regexp.MustCompile(`(\p{Han})-(\D)`)
-	genericTitle = wordSet("home homepage index welcome 首页 主页 网站首页")
+	genericTitle = seq.Set("home homepage index welcome 首页 主页 网站首页")
 )
 
 // titleParts cuts a title such as "Notices | City of Ash" at its separators.
@@ -188,13 +203,13 @@ func titleParts(title string) []string {
 
 // shortName keeps the part of a title that names the page, and drops the site's slogan.
 func shortName(title string) string {
-	parts := filter(titleParts(title), func(part string) bool { return part != "" && !genericTitle[strings.ToLower(part)] })
+	parts := seq.Filter(titleParts(title), func(part string) bool { return part != "" && !genericTitle[strings.ToLower(part)] })
 	if len(parts) == 0 {
 		return ""
 	}
 	name := parts[0]
 	// "Notices" alone does not say whose.
-	if len(parts) > 1 && width(name) <= 12 && width(parts[len(parts)-1]) <= 30 {
+	if len(parts) > 1 && page.Width(name) <= 12 && page.Width(parts[len(parts)-1]) <= 30 {
 		name += " - " + parts[len(parts)-1]
 	}
 	if runes := []rune(name); len(runes) > nameLength {

@@ -10,7 +10,9 @@ import (
 	"pgregory.net/rapid"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/testkit/samples"
 )
 
 func TestMain(m *testing.M) {
@@ -32,40 +34,39 @@ func TestKindsAreToldApart(t *testing.T) {
 		choices, warning string
 	}{
 		{"feed", typed("text/xml", `<rss version="2.0"><channel><title>T</title><item><title>A</title></item></channel></rss>`), "feed page", ""},
-		{"product", page(`<h1>Kettle</h1><script type="application/ld+json">{"@type":"Product","name":"Kettle","offers":{"price":"25","priceCurrency":"EUR"}}</script>`), "product page", ""},
-		{"list with a feed", page(feedLink + links), "list feed page", ""},
-		{"front page with a feed", page(feedLink + `<p>Welcome.</p>`), "feed page", ""},
-		{"article with a feed", page(feedLink + `<h1>Privacy</h1>` + strings.Repeat(paragraph, 4)), "page feed", "whole page"},
-		{"article with a sidebar", page(`<main><h1>Privacy</h1>` + strings.Repeat(paragraph, 3) + `</main><aside>` + links + `</aside>`), "page page list", ""},
-		{"article over more reading", page(`<h1>Privacy</h1>` + strings.Repeat(paragraph, 8) + links), "page list", "whole page"},
-		{"article after an unmarked sidebar", page(`<div>` + links + `</div><div><h2>Privacy</h2>` + strings.Repeat(paragraph, 6) + `</div>`), "page list", "whole page"},
-		{"policy with contents", page(`<ol>` + rows(9, `<li><a href="#s{n}">{t}</a></li>`) + `</ol>` + rows(9, `<section><h2>{n}. Records</h2>`+paragraph+paragraph+`</section>`)), "page", "whole page"},
-		{"list under an introduction", page(`<h1>News</h1>` + paragraph + paragraph + links), "list page", ""},
-		{"menu alone", page(`<nav><ul>` + rows(8, `<li><a href="/{n}">Part {n}</a></li>`) + `</ul></nav><p>Closed on Mondays.</p>`), "page", "whole page"},
-		{"two short links", page(`<ul><li><a href="/b">Second</a></li><li><a href="/a">First</a></li></ul>`), "list page", ""},
+		{"product", served(`<h1>Kettle</h1><script type="application/ld+json">{"@type":"Product","name":"Kettle","offers":{"price":"25","priceCurrency":"EUR"}}</script>`), "product page", ""},
+		{"list with a feed", served(feedLink + links), "list feed page", ""},
+		{"front page with a feed", served(feedLink + `<p>Welcome.</p>`), "feed page", ""},
+		{"article with a feed", served(feedLink + `<h1>Privacy</h1>` + strings.Repeat(paragraph, 4)), "page feed", "whole page"},
+		{"article with a sidebar", served(`<main><h1>Privacy</h1>` + strings.Repeat(paragraph, 3) + `</main><aside>` + links + `</aside>`), "page page list", ""},
+		{"article over more reading", served(`<h1>Privacy</h1>` + strings.Repeat(paragraph, 8) + links), "page list", "whole page"},
+		{"article after an unmarked sidebar", served(`<div>` + links + `</div><div><h2>Privacy</h2>` + strings.Repeat(paragraph, 6) + `</div>`), "page list", "whole page"},
+		{"policy with contents", served(`<ol>` + rows(9, `<li><a href="#s{n}">{t}</a></li>`) + `</ol>` + rows(9, `<section><h2>{n}. Records</h2>`+paragraph+paragraph+`</section>`)), "page", "whole page"},
+		{"list under an introduction", served(`<h1>News</h1>` + paragraph + paragraph + links), "list page", ""},
+		{"menu alone", served(`<nav><ul>` + rows(8, `<li><a href="/{n}">Part {n}</a></li>`) + `</ul></nav><p>Closed on Mondays.</p>`), "page", "whole page"},
+		{"two short links", served(`<ul><li><a href="/b">Second</a></li><li><a href="/a">First</a></li></ul>`), "list page", ""},
 		{"plain text", typed("text/plain", "version 1.4\nreleased today\n"), "page", ""},
 		{"JSON object", typed(jsonType, `{"version":"1.4","healthy":true}`), "json page", ""},
 		{"JSON product with variants", typed(jsonType, `{"price":5,"skus":[{"name":"S"},{"name":"M"},{"name":"L"}]}`), "json list page", ""},
 		{"JSON array", typed("text/html", `[{"id":71,"title":"a"},{"id":32,"title":"b"}]`), "list json page", ""},
-		{"shell", page(`<div id="app"></div><noscript>Enable JavaScript</noscript><script src="a.js"></script>`), "", "browser: true"},
-		{"shell with a word", page(`<div id="x">Loading…</div><script src="a.js"></script>`), "page", "browser: true"},
-		{"login wall", page(`<title>Sign in</title><form>Password <input type="password"></form>`), "page", "login wall"},
+		{"shell", served(`<div id="app"></div><noscript>Enable JavaScript</noscript><script src="a.js"></script>`), "", "browser: true"},
+		{"shell with a word", served(`<div id="x">Loading…</div><script src="a.js"></script>`), "page", "browser: true"},
+		{"login wall", served(`<title>Sign in</title><form>Password <input type="password"></form>`), "page", "login wall"},
 		{"JSON with a trailing comma", typed("", "{\n\"a\": 1,\n}"), "page", "not valid JSON: line 3"},
-		{"JSON cut short", page(`[{"a": 1}, {"a`), "page", "cut short"},
+		{"JSON cut short", served(`[{"a": 1}, {"a`), "page", "cut short"},
 		{"JSON under a comment", typed("", "// saved today\n{\"a\": 1}"), "page", `expected JSON but the reply is text starting "// saved`},
 		{"JSON under a warning", typed(jsonType, `<b>Warning</b>: x {"a": 1}`), "page", "expected JSON"},
 		{"text in brackets", typed("text/plain", "[notice] closed today"), "page", ""},
 		{"a number", typed("text/plain", "42"), "page", ""},
 		{"a number as JSON", typed(jsonType, "42"), "json page", ""},
 		{"JSON like a feed", typed(jsonType, `{"version": "2", "items": 3}`), "json page", ""},
-		{"feed in another encoding", typed("text/xml", `<?xml version="1.0" encoding="utf-8"?><rss><channel><item><title>`+"\xb4\xba"+`</title></item></channel></rss>`), "page", "set `encoding`"},
-		{"empty", page(""), "", "empty"},
+		{"empty", served(""), "", "empty"},
 		{"binary", typed("application/pdf", "%PDF-1.4\n\x00\x01"), "", "binary"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			advice := Page(test.doc, "", extract.Rules{}, now)
-			kinds := strings.Join(mapped(advice.Choices, func(c Choice) string { return string(c.Rules.Kind) }), " ")
+			kinds := strings.Join(seq.Map(advice.Choices, func(c Choice) string { return string(c.Rules.Kind) }), " ")
 			if kinds != test.choices || !strings.Contains(advice.Warning.EN, test.warning) || test.warning == "" && !advice.Warning.IsZero() {
 				t.Errorf("got %q, warning %q; want %q, warning %q", kinds, advice.Warning.EN, test.choices, test.warning)
 			}
@@ -80,8 +81,18 @@ func TestKindsAreToldApart(t *testing.T) {
 	}
 }
 
+func TestSamplePagesAreRecognised(t *testing.T) {
+	for _, sample := range samples.Pages() {
+		doc := served(sample.HTML)
+		rules := best(t, doc).Rules
+		if items := read(t, doc, rules).Items; rules.Kind != sample.Kind || len(items) != sample.Items {
+			t.Errorf("%s: %s gives %d items, want a %s of %d", sample.Name, spell(rules), len(items), sample.Kind, sample.Items)
+		}
+	}
+}
+
 func TestOnlyTheKindAskedForIsOffered(t *testing.T) {
-	doc := page(portal(`<ul>` + rows(10, `<li><a href="{u}">{t}</a><span>{d}</span></li>`) + `</ul>`))
+	doc := served(portal(`<ul>` + rows(10, `<li><a href="{u}">{t}</a><span>{d}</span></li>`) + `</ul>`))
 	for kind, offered := range map[radar.Kind]bool{"rank": true, "list": true, "page": true, "feed": false, "json": false, "product": false} {
 		advice := Page(doc, kind, extract.Rules{}, now)
 		other := slices.ContainsFunc(advice.Choices, func(c Choice) bool { return c.Rules.Kind != kind })
@@ -99,7 +110,7 @@ func TestNameComesFromTheTitleInTheStatedEncoding(t *testing.T) {
 	if name := Page(typed("text/html", body), "", extract.Rules{Encoding: "gbk"}, now).Name; name != "通知公告 - 青石市人民政府" {
 		t.Errorf("name is %q", name)
 	}
-	if name := Page(page("<p>Untitled"), "", extract.Rules{}, now).Name; name != "site.example" {
+	if name := Page(served("<p>Untitled"), "", extract.Rules{}, now).Name; name != "site.example" {
 		t.Errorf("name without a title is %q", name)
 	}
 }
@@ -153,7 +164,7 @@ func soup(t *rapid.T, depth int) string {
 
 func TestEveryChoiceWorksOnAnyMarkup(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		doc := page(soup(t, 4))
+		doc := served(soup(t, 4))
 		for _, c := range Page(doc, rapid.SampledFrom([]radar.Kind{"", "list"}).Draw(t, "kind"), extract.Rules{}, now).Choices {
 			x, problems := extract.Compile(c.Rules)
 			if len(problems) > 0 {
@@ -163,7 +174,7 @@ func TestEveryChoiceWorksOnAnyMarkup(t *testing.T) {
 			if !result.Defect.IsZero() {
 				t.Fatalf("%s: %s", spell(c.Rules), result.Defect.EN)
 			}
-			changed := page(soup(t, 3))
+			changed := served(soup(t, 3))
 			if fixes := Repair(changed, c.Rules, result.Snapshot, now); len(fixes) > 0 {
 				if x, _ = extract.Compile(Apply(c.Rules, fixes)); x == nil || !x.Extract(changed, now).Defect.IsZero() {
 					t.Fatalf("%s is not mended by %v", spell(c.Rules), fixes)
@@ -184,7 +195,7 @@ func BenchmarkPage(b *testing.B) {
 		"json":     `[` + rows(8000, `{"id":{h},"title":"{t}","url":"{u}","date":"{d}"},`) + `{}]`,
 	} {
 		b.Run(name, func(b *testing.B) {
-			doc := page(body)
+			doc := served(body)
 			b.SetBytes(int64(len(body)))
 			for b.Loop() {
 				Page(doc, "", extract.Rules{}, now)

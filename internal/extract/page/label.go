@@ -1,0 +1,56 @@
+package page
+
+import "strings"
+
+var (
+	tagSign = lazyPattern(`[^\pL\d_-]`)
+	// moduleClass finds the author's name, which CSS modules keep before their hash.
+	moduleClass = lazyPattern(`(?:^|\s)([A-Za-z][A-Za-z_-]{2,40}?__)[\w-]{5,}`)
+)
+
+// Tag spells the element's name for CSS.
+func (b *Block) Tag() string {
+	if b.DataAtom != 0 {
+		return b.Data
+	}
+	return tagSign().ReplaceAllString(b.Data, `\$0`)
+}
+
+// Labels returns the CSS selectors that name a block by more than its tag, and are likely to last.
+func (b *Block) Labels() []string {
+	var labels []string
+	tag, classes := b.Tag(), b.Classes()
+	for _, class := range classes {
+		labels = append(labels, tag+"."+class)
+	}
+	for _, name := range [...]string{"itemprop", "data-testid", "role"} {
+		if v := b.Attr(name); v != "" && Lasting(v) {
+			labels = append(labels, tag+"["+name+"="+v+"]")
+		}
+	}
+	if len(classes) > 1 {
+		labels = append(labels, tag+"."+classes[0]+"."+classes[1])
+	}
+	if class := b.Attr("class"); labels == nil && strings.Contains(class, "__") {
+		if m := moduleClass().FindStringSubmatch(class); m != nil {
+			labels = append(labels, tag+"[class*="+m[1]+"]")
+		}
+	}
+	return labels
+}
+
+// Anchors returns the labels of a block that is one of its kind, so that its id counts too.
+func (b *Block) Anchors() []string {
+	if id := b.ID(); id != "" {
+		return append([]string{"#" + id}, b.Labels()...)
+	}
+	return b.Labels()
+}
+
+// Step is the block's best label, or else its tag.
+func (b *Block) Step() string {
+	if b.step == "" {
+		b.step = append(b.Labels(), b.Tag())[0]
+	}
+	return b.step
+}

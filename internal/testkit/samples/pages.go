@@ -1,0 +1,114 @@
+package samples
+
+import (
+	"fmt"
+	"strings"
+
+	"plfm-radar/internal/radar"
+)
+
+// Page is a whole page, and how it is best watched.
+type Page struct {
+	Name, HTML string
+	Kind       radar.Kind
+	// Items counts the rows of a list or ranking, and First is in the title or key of its first.
+	Items int
+	First string
+}
+
+// Pages returns small and plain pages of every kind.
+func Pages() []Page { return append(lists(), texts()...) }
+
+// Site surrounds content with the menus of a small English site.
+func Site(content string) string {
+	menu := Rows(6, `<li><a href="/part/{n}">Section {n}</a></li>`)
+	return `<html lang="en"><title>Ashby Town</title><header><nav><ul>` + menu + `</ul></nav></header><main>` + content +
+		`</main><footer><ul>` + menu + `</ul><p>Ashby Town Council, 1 Market Street</p></footer></html>`
+}
+
+const (
+	datedRow = `<li><a href="{u}">{t}</a><span>{d}</span></li>`
+	linkRow  = `<li><a href="{u}">{e}</a></li>`
+	tile     = `<div class="tile"><a href="{u}"><h3>{e}</h3></a><span class="price">€{r}.00</span></div>`
+	rates    = `<table><tr><th>Currency</th><th>We buy</th><th>We sell</th></tr>`
+	rate     = `<tr><td>Coin {n}</td><td>{r}.10</td><td>{r}.95</td></tr>`
+)
+
+func ul(count int, row string) string { return "<ul>" + Rows(count, row) + "</ul>" }
+
+func sections(count int) string {
+	return Rows(count, `<h2>{n}. Your records</h2><p>Clause {n} says how long we hold your records, and who in the office may read them.</p>`)
+}
+
+func lists() []Page {
+	list := func(name, html string, items int, first string) Page {
+		return Page{name, html, radar.KindList, items, first}
+	}
+	chinese, english := Headline(1), English(1)
+	return []Page{
+		list("two short links", `<ul><li><a href="/b">Second</a></li><li><a href="/a">First</a></li></ul>`, 2, "Second"),
+		list("three links", `<h1>News</h1>`+ul(3, linkRow), 3, english),
+		list("three dated links", Site(`<h1>News</h1>`+ul(3, datedRow)), 3, chinese),
+		list("plain links", Site(`<h1>News</h1>`+ul(7, linkRow)), 7, english),
+		list("links in boxes", Rows(5, `<div><a href="{u}">{e}</a></div>`), 5, english),
+		list("links to other sites", `<h1>Reading</h1>`+ul(12, `<li><a href="https://w{n}.example{u}">{e}</a></li>`), 12, english),
+		list("files", `<h1>Downloads</h1>`+ul(6, `<li><a href="/files/v1.{n}.zip">v1.{n}.zip</a></li>`), 6, "v1.1.zip"),
+		list("entries without links", `<h1>Closures</h1>`+ul(6, `<li><b>{e}</b> <span>{d}</span></li>`), 6, english),
+		list("list under an introduction", `<h1>News</h1>`+Paragraph+Paragraph+ul(10, datedRow), 10, chinese),
+		list("tiles", Site(`<h1>Lamps</h1><div>`+Rows(4, tile)+`</div>`), 4, english),
+		list("tiles with buttons", `<h1>Lamps</h1>`+Rows(9, strings.Replace(tile, "</div>", "<button>Add to cart</button></div>", 1)), 9, english),
+		list("rates", rates+Rows(4, rate)+`</table>`, 4, "Coin 1"),
+		list("rates with a note", Site(`<h1>Rates</h1>`+rates+Rows(20, rate)+`</table><p>Rates are set each morning.</p>`), 20, "Coin 1"),
+		list("rates in a portal", Portal(rates+Rows(25, rate)+`</table>`), 25, "Coin 1"),
+		list("states", `<h1>Status</h1><table><tr><th>Service</th><th>State</th></tr>`+Rows(6, `<tr><td>node {n}</td><td>up</td></tr>`), 6, "node 1"),
+		list("vacancies", Site(`<h1>Jobs</h1><table><tr><th>Post</th><th>Place</th></tr>`+
+			Rows(8, `<tr><td><a href="{u}">{e}</a></td><td>Ashby</td></tr>`)+`</table>`), 8, english),
+		{"ranking", Portal(`<ol>` + Rows(10, `<li><i>{n}</i><a href="{u}">{t}</a></li>`) + `</ol>`), radar.KindRank, 10, chinese},
+		{"ranking without links", Portal(`<table><tr><th>排名</th><th>关键词</th><th>热度</th></tr>` +
+			Rows(10, `<tr><td>{n}</td><td>{t}</td><td>{h}</td></tr>`) + `</table>`), radar.KindRank, 10, chinese},
+	}
+}
+
+func texts() []Page {
+	text := func(name, html string) Page { return Page{Name: name, HTML: html, Kind: radar.KindPage} }
+	prose := func(count int) string { return `<h1>Privacy</h1>` + strings.Repeat(Paragraph, count) }
+	partners := func(count int) string {
+		return `<table><tr><th>Recipient</th><th>Why</th><th>Where</th></tr>` +
+			Rows(count, `<tr><td><a href="https://firm{n}.example/privacy">Firm {n} and Sons</a></td><td>Sending our letters</td><td>Malta</td></tr>`) +
+			`</table>`
+	}
+	cookies := `<table><tr><th>Cookie</th><th>Lasts</th></tr>` + Rows(25, `<tr><td>visit_{n}</td><td>{r} days</td></tr>`) + `</table>`
+	pages := []Page{
+		text("a line", `<p>Closed on Mondays.</p>`),
+		text("menu alone", `<nav>`+ul(8, `<li><a href="/{n}">Part {n}</a></li>`)+`</nav><p>Closed on Mondays.</p>`),
+		text("a line in a site", Site(`<h1>Opening hours</h1><p>Nine to five.</p>`)),
+		text("short lines", `<h1>Opening hours</h1>`+Rows(5, `<p>Desk {n} opens at nine.</p>`)),
+		text("two paragraphs", prose(2)),
+		text("rules as points", `<h1>House rules</h1>`+Paragraph+ul(6, `<li>Keep door {n} shut after dark.</li>`)),
+		text("article with a sidebar", `<main>`+prose(3)+`</main><aside>`+ul(10, datedRow)+`</aside>`),
+		text("article over more reading", prose(8)+ul(10, datedRow)),
+		text("article after an unmarked sidebar", `<div>`+ul(10, datedRow)+`</div><div>`+prose(6)+`</div>`),
+		text("notice in a portal", Portal(`<h1>`+Headline(3)+`</h1>`+strings.Repeat(`<p>`+strings.Repeat("请各单位按时报送材料，", 6)+`</p>`, 3))),
+		text("notice with attachments", Site(prose(3)+ul(3, `<li><a href="/files/{n}.pdf">Annex {n}: the form to fill in</a></li>`))),
+		text("policy with contents", `<ol>`+Rows(9, `<li><a href="#s{n}">{t}</a></li>`)+`</ol>`+
+			Rows(9, `<section><h2>{n}. Records</h2>`+Paragraph+Paragraph+`</section>`)),
+		text("policy with cookies", Site(`<h1>Cookies</h1>`+sections(3)+cookies+sections(2))),
+		text("table before a policy", `<h1>Recipients</h1>`+partners(20)+sections(5)),
+		text("policy with a list", Site(`<h1>Privacy</h1>`+sections(6)+ul(20, `<li><a href="https://firm{n}.example/">Firm {n} and Sons Limited</a></li>`))),
+		text("closed bookings", prose(2)+`<button disabled>Sold out</button>`),
+		text("closed bookings in Chinese", `<h1>参观须知</h1><p>`+strings.Repeat("入馆请出示预约凭证，", 6)+`</p><button disabled>已约满</button>`),
+		text("closed visits", Site(`<h1>Tower tours</h1>`+Paragraph+`<button disabled>Fully booked</button><p>Currently unavailable</p>`)),
+		text("fees in a sentence", `<h1>Membership</h1>`+Paragraph+`<p>A card costs $12 a year, and a lost one is replaced for $3.</p>`),
+	}
+	for _, size := range [][2]int{{4, 12}, {5, 40}, {12, 80}} {
+		html := Site(`<h1>Privacy</h1>` + sections(size[0]) + partners(size[1]))
+		pages = append(pages, text(fmt.Sprintf("policy with a table of %d", size[1]), html))
+	}
+	for _, count := range []int{4, 7, 15} {
+		story := `<div><h1>` + Headline(20) + `</h1>` + strings.Repeat(`<p>`+strings.Repeat("记者从会上了解到，", 8)+`</p>`, count) + `</div>`
+		latest := `<div><h3>最新发布</h3>` + ul(8, datedRow) + `</div>`
+		pages = append(pages, text(fmt.Sprintf("story of %d paragraphs after a box of news", count), Portal(latest+story)))
+		pages = append(pages, text(fmt.Sprintf("story of %d paragraphs before a box of news", count), Portal(story+latest)))
+	}
+	return pages
+}
