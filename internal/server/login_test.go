@@ -6,6 +6,11 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"plfm-radar/internal/testkit/browsertest"
 )
 
 func TestAFormOutlivesItsLogin(t *testing.T) {
@@ -58,4 +63,32 @@ func TestReloadingANewTokensPageMakesNoSecond(t *testing.T) {
 	if tokens, err := r.Store.Tokens(t.Context()); err != nil || len(tokens) != 1 {
 		t.Errorf("got %v, %v", tokens, err)
 	}
+}
+
+func TestBrowserFindsTheWayBackInFromAnOpenPage(t *testing.T) {
+	r := newRig(t, "password: "+password)
+	ctx, base := r.browse()
+	field := chromedp.CSS("[name=password]")
+	endLogin := func() {
+		_, err := chromedp.Run(ctx, chromedp.Evaluate[bool](`{
+			const request = new XMLHttpRequest();
+			request.open("POST", "/logout", false);
+			request.send();
+			true;
+		}`))
+		r.must(err)
+	}
+	browsertest.Do(ctx, t, chromedp.Navigate(base+"/"), chromedp.SendKeys(field, password+kb.Enter), sees("#events"))
+	endLogin()
+	browsertest.Do(ctx, t, sees("#logged-out a"))
+
+	browsertest.Do(ctx, t, chromedp.Navigate(base+"/new-channel"), chromedp.SendKeys(field, password+kb.Enter), sees("form.editor"))
+	endLogin()
+	browsertest.Do(ctx, t, chromedp.SendKeys(chromedp.CSS("#f-url"), r.site.URL+"/inbox"), sees("#logged-out a"))
+
+	browsertest.Do(ctx, t, chromedp.Navigate(base+"/tokens?target=lamp"), chromedp.SendKeys(field, password+kb.Enter), sees("[name=scope]"))
+	endLogin()
+	browsertest.Do(ctx, t, browsertest.Click("form.card button"), sees(".login .notice"))
+	browsertest.Do(ctx, t, chromedp.SendKeys(field, password+kb.Enter), sees(`main form[action="/tokens"]`))
+	browsertest.Do(ctx, t, browsertest.Click("main form button"), sees("#token"))
 }
