@@ -30,7 +30,7 @@ func (s *Sieve) fieldPart(e radar.Event) part {
 	place := placeOf(e.Field)
 	name := nameOf(place)
 	p := part{verdict: verdict{news: true, place: place}, states: [2]string{e.Old.String(), e.New.String()}}
-	if e.FieldType == radar.TypePrice || e.FieldType == radar.TypeStock || namesGoods(place, name) && !updateWords.in(name) {
+	if e.FieldType == radar.TypePrice || e.FieldType == radar.TypeStock {
 		p.vital = true
 		return p
 	}
@@ -40,7 +40,10 @@ func (s *Sieve) fieldPart(e radar.Event) part {
 	}
 	named := traits[diff.TopField(e.Field)].Named
 	isProse := slices.Contains([]string{radar.FieldTitle, radar.FieldContent, radar.FieldSummary}, name)
-	look := sight{now: s.At, named: named && !isProse, headline: name == radar.FieldTitle}
+	// A row's byline, such as "Ann · 2 hours ago · 5 replies", was not named for its count.
+	isByline := e.Item != "" && named && e.New.Kind() == radar.TextValue && len(p.states[1]) <= shortLine &&
+		len(readLine("", p.states[1]).marks) > 1 && !counterWords.in(name)
+	look := sight{now: s.At, named: named && !isProse && !isByline, headline: name == radar.FieldTitle}
 	if s.rebuilt[e.Field] && e.Item != "" {
 		p.kinds, p.news = []radar.BeliefKind{radar.BeliefClock}, false
 		return p
@@ -48,7 +51,7 @@ func (s *Sieve) fieldPart(e radar.Event) part {
 	v := look.values(name, e.Old, e.New)
 	p.kinds, p.news = v.kinds, v.news
 	p.vital = v.vital || len(p.states[1]) <= shortLine && e.New.Kind() == radar.TextValue && v.news && aboutGoods(p.states[1])
-	p.vital = p.vital || deadlineWords.in(name) && e.FieldType == radar.TypeDate
+	p.vital = p.vital || namesGoods(place, name) || deadlineWords.in(name) && e.FieldType == radar.TypeDate
 	p.learnable = e.Type == radar.Modified && !named && !look.headline
 	return p
 }
@@ -67,6 +70,8 @@ func (s sight) values(name string, old, fresh radar.Value) (v verdict) {
 	case old.Equal(fresh):
 	case namesGoods(name, name) && !updateWords.in(name):
 		return verdict{news: true, vital: true}
+	case !s.named && tokenWords.in(name) && isOpaque(old) && isOpaque(fresh):
+		return verdict{kinds: []radar.BeliefKind{radar.BeliefToken}}
 	case old.Kind() == radar.BoolValue && isBadgeName(name) && !s.named:
 		return verdict{kinds: []radar.BeliefKind{radar.BeliefBadge}}
 	case old.Kind() < radar.ListValue && fresh.Kind() < radar.ListValue:
@@ -90,6 +95,16 @@ func (s sight) values(name string, old, fresh radar.Value) (v verdict) {
 		}
 	}
 	return v
+}
+
+// isOpaque is false for a value that may be a word, a small number or a span of years.
+func isOpaque(v radar.Value) bool {
+	const short, long = 6, 16
+	text := v.String()
+	if v.Kind() >= radar.ListValue || strings.Contains(text, " ") {
+		return false
+	}
+	return len(text) >= long || len(text) >= short && hasDigit(text) && !strings.Contains(text, "-")
 }
 
 func isBadgeName(name string) bool {
