@@ -24,6 +24,7 @@ type datastore struct {
 	headers               radar.Fields
 	// watches and tags are by UUID. A watch that cannot be read is nil.
 	watches, tags map[string]options
+	byAddress     []addressTag
 }
 
 // index is url-watches.json, or changedetection.json, which has no watches.
@@ -110,6 +111,7 @@ func (s *datastore) addTo(c *contents) error {
 		c.whole.leaveOut("notification_urls", ownChannels)
 	}
 	created := func(uuid string) float64 { return number(s.watches[uuid]["date_created"]) }
+	s.byAddress = s.addressTags()
 	s.headers = slices.Concat(s.headers, s.headerFile("headers.txt"))
 	for _, uuid := range slices.SortedFunc(maps.Keys(s.watches), func(a, b string) int { return cmp.Or(cmp.Compare(created(a), created(b)), cmp.Compare(a, b)) }) {
 		if c.full() || s.err != nil {

@@ -30,7 +30,7 @@ func backups(t testing.TB, site string) map[string]string {
 		notices = `{"url": "https://city.example/", "title": "Notices", "date_created": 2, "paused": true, "tags": ["t"], "include_filters": ["#a", ".b"],
 			"time_between_check_use_default": false, "time_between_check": {"hours": 1, "minutes": 30, "days": null}, "notification_urls": ["tgram://hunter2"],
 			"time_schedule_limit": {"enabled": true, "monday": {"enabled": true, "start_time": "09:00", "duration": {"hours": "8", "minutes": "0"}}},
-			"fetch_backend": "html_webdriver", "browser_steps": [{"operation": "Enter text in field", "selector": "#p", "optional_value": "hunter2"}, {"operation": "Execute JS"}]}`
+			"fetch_backend": "html_webdriver", "browser_steps": [{"operation": "Enter text in field", "selector": "#p", "optional_value": "hunter2"}, {"operation": "Wait for seconds"}]}`
 	)
 	kettle := func(more string) string {
 		return `{"url": "` + site + `/kettle", "title": "Kettle", "date_created": 1, "processor": "restock_diff", "tags": ["t"], "time_between_check_use_default": true` + more + `}`
@@ -77,7 +77,7 @@ func TestABackupsPricesAreContinuedByScans(t *testing.T) {
 				t.Errorf("the dry run counts %d and stored %v", dry.Points(), r.prices())
 			}
 			result := r.take(backup, Options{})
-			mustHold(t, remarks(result), "2 past prices; 1 snapshot is left out", "`browser_steps: Execute JS` is left out", "`notification_urls` is left out")
+			mustHold(t, remarks(result), "2 past prices; 1 snapshot is left out", "`browser_steps: Wait for seconds` is left out", "`notification_urls` is left out")
 			mustHold(t, r.saved(), `"interval":"6h","kind":"product","alert_on":["price_drop","price_rise","restock"]`,
 				`"enabled":false,"browser":true,"steps":[{"fill":"#p","text":"hunter2"}],"interval":"1h30m","active_hours":"mon 09:00-17:00",`+
 					`"select":"#a, .b","exclude":["nav"],"ignore_lines":["(?i)Advert"]}`)
@@ -103,10 +103,10 @@ func TestJSONFilters(t *testing.T) {
 	r := newRig(t, "")
 	for filter, want := range map[string]string{
 		"json:shop.open":    `"kind":"json","fields":{"value":"$.shop.open"}`,
-		"json:$.rows[*].id": `"kind":"json","jq":"[.rows[].id]"`,
+		"json:$.rows[*].id": `"filters":["select $.rows[*].id"]`,
 		"jq:.rows | length": `"kind":"json","jq":".rows | length"`,
 	} {
-		r.take(fmt.Sprintf(`{"watching": {"u": {"url": "https://a.example/%d", "include_filters": [%q]}}}`, len(r.Plan().Targets), filter), Options{})
+		r.take(fmt.Sprintf(`{"watching": {"u": {"url": "https://a.example/%d", "content_type": "application/json", "include_filters": [%q]}}}`, len(r.Plan().Targets), filter), Options{})
 		mustHold(t, r.saved(), want)
 	}
 }

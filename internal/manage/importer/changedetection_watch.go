@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
 )
 
 // watch is one of changedetection.io's, with what it inherits from.
@@ -19,6 +20,8 @@ type watch struct {
 	uuid  string
 	own   options
 	tags  []options
+	// source is true if it watches the markup, and not what that shows.
+	source bool
 }
 
 var jinja = radar.Say("it is a Jinja template", "它是 Jinja 模板")
@@ -30,24 +33,21 @@ func isTemplate(text string) bool {
 func (s *datastore) addWatch(c *contents, uuid string) {
 	own := s.watches[uuid]
 	address, source := strings.CutPrefix(own.text("url"), "source:")
-	w := watch{draft: c.add(0, cmp.Or(own.text("title"), own.text("page_title")), address), store: s, uuid: uuid, own: own}
-	if isTemplate(address) || strings.Contains(own["body"].String(), "{%") {
+	w := watch{draft: c.add(0, cmp.Or(own.text("title"), own.text("page_title")), address), store: s, uuid: uuid, own: own, source: source}
+	if isTemplate(address) || isTemplate(own["body"].String()) {
 		w.Status, w.Reason = Refused, radar.Say("its address or body is a Jinja template, which an import does not expand", "网址或请求体是 Jinja 模板，导入不会展开")
 	}
 	if w.Status == Refused {
 		return
 	}
-	if source {
-		w.leaveOut("source:", radar.Say("the page's visible text is watched instead of its source", "改为监测页面的可见文本，而非源代码"))
-	}
-	for _, id := range texts(own["tags"]) {
+	for _, id := range s.tagsOf(own, address) {
 		tag := s.tags[id]
 		if w.join(tag["title"].String()); tag != nil && len(w.tags) < maxGroups {
 			w.tags = append(w.tags, tag)
 		}
 	}
 	w.join(strings.Split(own.text("tag"), ",")...)
-	if isSet(own["paused"]) {
+	if isSet(own["paused"]) || isSet(s.application["all_paused"]) {
 		w.disable()
 	}
 	w.request()
@@ -57,18 +57,18 @@ func (s *datastore) addWatch(c *contents, uuid string) {
 	case "restock_diff":
 		w.restock()
 	case "", "text_json_diff":
-		w.selection()
-		w.textRules()
+		w.text()
 	default:
-		w.leaveOut(processor, radar.Say("the page's text is watched instead", "改为监测页面文本"))
+		w.refuse(radar.Say("it detects changes with %s, which the radar cannot do", "它用 %s 检测变化，雷达无法做到", describe.Clip(processor, 60)))
 	}
-	if isSet(own["notification_muted"]) {
+	if isSet(own["notification_muted"]) || isSet(s.application["all_muted"]) {
 		w.lowIf("true")
+		w.note("it was muted, so it does not alert until you remove its last `when` rule", "它原已静音；删除最后一条 `when` 规则后才会提醒")
 	}
 	if len(w.gather("notification_urls")) > 0 {
 		w.leaveOut("notification_urls", ownChannels)
 	}
-	for _, key := range []string{"ignore_status_codes", "webdriver_js_execute_code", "remove_duplicate_lines", "notification_title", "notification_body"} {
+	for _, key := range []string{"ignore_status_codes", "notification_title", "notification_body"} {
 		if isSet(own[key]) {
 			w.leaveOut(key, noCounterpart)
 		}
@@ -76,6 +76,40 @@ func (s *datastore) addWatch(c *contents, uuid string) {
 	if slices.ContainsFunc(own["conditions"].List(), func(c radar.Value) bool { return isSet(c.Object().Get("value")) }) {
 		w.leaveOut("conditions", radar.Say("write them again as `when` rules", "请改写为 `when` 规则"))
 	}
+}
+
+// tagsOf lists a watch's own tags, and then those whose pattern takes in its address.
+func (s *datastore) tagsOf(own options, address string) []string {
+	ids := texts(own["tags"])
+	for _, tag := range s.byAddress {
+		if tag.pattern.MatchString(address) && !slices.Contains(ids, tag.uuid) {
+			ids = append(ids, tag.uuid)
+		}
+	}
+	return ids
+}
+
+// addressTag is a tag that watches get by their address.
+type addressTag struct {
+	uuid    string
+	pattern *regexp.Regexp
+}
+
+var wildcards = strings.NewReplacer(`\*`, ".*", `\?`, ".", `\[!`, "[^", `\[`, "[", `\]`, "]")
+
+// addressTags reads each pattern as a part of an address, or with wildcards as all of one.
+func (s *datastore) addressTags() (tags []addressTag) {
+	for _, uuid := range slices.Sorted(maps.Keys(s.tags)) {
+		written := clean(s.tags[uuid]["url_match_pattern"].String())
+		pattern := regexp.QuoteMeta(written)
+		if strings.ContainsAny(written, "*?[") {
+			pattern = "^" + wildcards.Replace(pattern) + "$"
+		}
+		if re, err := regexp.Compile("(?i)" + pattern); err == nil && written != "" {
+			tags = append(tags, addressTag{uuid, re})
+		}
+	}
+	return tags
 }
 
 // gather returns a list setting of the watch, of its tags and, where there is one, of the whole application.
@@ -128,28 +162,41 @@ func (w watch) browser() {
 	}
 	w.settings.Set("browser", radar.Bool(true))
 	for _, written := range w.own["browser_steps"].List() {
-		step := optionsOf(written)
-		selector, value := strings.TrimPrefix(step.text("selector"), "xpath="), step["optional_value"].String()
-		switch operation := step.text("operation"); operation {
-		case "", "Choose one", "Goto site":
-		case "Click element":
-			w.step("click", radar.Text(selector))
-		case "Enter text in field":
-			if isTemplate(value) {
-				w.leaveOut("browser_steps: "+operation, jinja)
-			} else {
-				w.step("fill", radar.Text(selector), radar.Field{Name: "text", Value: radar.Text(value)})
-			}
-		case "Wait for seconds":
-			w.leaveOut("browser_steps: "+operation, noPause)
-		case "Scroll down":
-			w.step("scroll", radar.Int(1))
-		default:
-			w.leaveOut("browser_steps: "+operation, radar.Say("the radar has no such step", "雷达没有对应的步骤"))
-		}
+		w.browserStep(optionsOf(written))
+	}
+	if isSet(w.own["webdriver_js_execute_code"]) {
+		w.refuse(radar.Say("it runs JavaScript before it reads the page, and the radar would see another page without that",
+			"它在读取页面前执行 JavaScript，缺少这一步，雷达看到的将是另一个页面"))
 	}
 	if isSet(w.own["webdriver_delay"]) {
 		w.leaveOut("webdriver_delay", noPause)
+	}
+}
+
+func (w watch) browserStep(step options) {
+	selector, value := strings.TrimPrefix(step.text("selector"), "xpath="), step["optional_value"].String()
+	operation := step.text("operation")
+	withText := `//body//*[not(self::script)][text()[contains(., "` + value + `")]]`
+	usable := !isTemplate(value) && !(strings.HasSuffix(operation, " text") && strings.Contains(value, `"`))
+	switch {
+	case operation == "" || operation == "Choose one" || operation == "Goto site":
+	case operation == "Click element" || operation == "Check checkbox":
+		w.step("click", radar.Text(selector))
+	case operation == "Click element containing text" && usable:
+		w.step("click", radar.Text(withText))
+	case operation == "Wait for text" && usable:
+		w.step("wait_for", radar.Text(withText))
+	case operation == "Enter text in field" && usable:
+		w.step("fill", radar.Text(selector), radar.Field{Name: "text", Value: radar.Text(value)})
+	case operation == "Scroll down":
+		w.step("scroll", radar.Int(1))
+	case strings.HasPrefix(operation, "Wait for"):
+		w.leaveOut("browser_steps: "+operation, noPause)
+	case strings.HasSuffix(operation, "if exists") || operation == "Remove elements":
+		w.leaveOut("browser_steps: "+operation, radar.Say("the radar has no such step", "雷达没有对应的步骤"))
+	default:
+		w.refuse(radar.Say("the radar cannot take its browser step %q, and would see another page without it",
+			"雷达无法执行它的浏览器步骤 %q，缺少这一步，看到的将是另一个页面", describe.Clip(operation, 60)))
 	}
 }
 

@@ -68,6 +68,8 @@ type contents struct {
 	drafts       []*draft
 	keywords     []*keywordBlock
 	keywordGroup string
+	// webchanges is true of jobs that are not urlwatch's, whose filters have other defaults.
+	webchanges bool
 	// whole takes the notes on the file itself.
 	whole Entry
 }

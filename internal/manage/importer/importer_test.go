@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
 
@@ -38,9 +37,9 @@ var samples = []struct {
 {"id":"city","name":"招标公告","group":["政府"],"url":"https://city.example/notices","kind":"page","interval":"2h"}
 {"id":"blog","name":"Café blog","group":["reading"],"url":"https://blog.example/posts","kind":"feed","interval":"24h","enabled":false}`, nil},
 	{"jobs.yaml", "urlwatch", `{"id":"outings","name":"Outings"}
-{"id":"museum","name":"Opening hours","group":["outings"],"url":"https://museum.example/visit","exclude":[".banner"],"select":"main","ignore_lines":["visitors today"]}
-{"id":"api","name":"库存","url":"https://api.example/stock","body":"sku=007","headers":{"Content-Type":"application/x-www-form-urlencoded"},"cookie":"session=hunter2","timeout":"20s","tls":{"verify":false},"kind":"json","jq":".left"}
-{"id":"rail","name":"Timetable","url":"https://rail.example/board","browser":true,"steps":[{"wait_for":"table.board"}]}`,
+{"id":"museum","name":"Opening hours","group":["outings"],"url":"https://museum.example/visit","filters":["exclude .banner","select main","replace <[^>]*>","replace \\s+\\n => \"\\n\"","drop visitors today"],"allow_empty":true}
+{"id":"api","name":"库存","url":"https://api.example/stock","body":"sku=007","headers":{"Content-Type":"application/x-www-form-urlencoded"},"cookie":"session=hunter2","timeout":"20s","tls":{"verify":false},"filters":["jq .left"],"allow_empty":true}
+{"id":"rail","name":"Timetable","url":"https://rail.example/board","browser":true,"steps":[{"wait_for":"table.board"}],"filters":["source"]}`,
 		[]string{"11 added `shellpipe` is left out", "25 refused it is a command"}},
 	{"trendradar.yaml", "trendradar", `{"id":"trendradar","name":"TrendRadar"}
 {"id":"tieba","name":"贴吧","group":["trendradar"],"url":"https://newsnow.busiyi.world/api/s?id=tieba","preset":"newsnow","interval":"30m"}
@@ -187,12 +186,12 @@ url: https://a.example/
 headers: {Authorization: "hunter2
 ---
 url: https://me:hunter2@b.example/${HOME}?api_key=hunter2
-filter: [{css: "div[["}, {grepi: "(?=x)"}, {grepi: fine}]
+filter: [{grepi: "(?!x)"}, {grepi: fine}]
 max_tries: 5
 `, Options{})
 	mustHold(t, remarks(result), "1 refused 192.168.7.7 is a private address", "fetch.allow_private", "3 refused its address",
-		"not valid YAML", "8 added `max_tries` is left out", "`select` is left out", "`ignore_lines` is left out")
-	mustHold(t, r.saved(), `/${HOME}?api_key=hunter2","ignore_lines":["fine"]}`)
+		"not valid YAML", "8 added `max_tries` is left out", "`grepi` is left out")
+	mustHold(t, r.saved(), `/${HOME}?api_key=hunter2","filters":["drop fine"]}`)
 	if targets := r.Plan().Targets; len(targets) != 1 || targets[0].Request.Trusted {
 		t.Errorf("targets: %v", targets)
 	}
@@ -260,27 +259,6 @@ func TestKeywordsJoinThePlatformsGroup(t *testing.T) {
 	}
 	mustHold(t, remarks(r.take("+a\nb\n", Options{Group: "fixed"})), "refused the group fixed is defined in the configuration file")
 	mustHold(t, remarks(r.take("+/a(?=b)c/\nb\n", Options{})), "refused without what is left out")
-}
-
-func TestFiltersOnLinesBecomeConditions(t *testing.T) {
-	watch := func(settings string) string { return `{"watching": {"u": {"url": "SITE", ` + settings + `}}}` }
-	const before = "<p>Tea: 3</p><p>Cake: 4</p>"
-	for _, c := range []struct{ file, quiet, loud string }{
-		{"url: SITE\nfilter: [{grep: '^Tea'}]", "<p>Tea: 3</p><p>Cake: 5</p>", "<p>Tea: 4</p><p>Cake: 5</p>"},
-		{"url: SITE\nfilter: [sort]", "<p>Cake: 4</p><p>Tea: 3</p>", "<p>Cake: 5</p><p>Tea: 3</p>"},
-		{"url: SITE\nadditions_only: true", "<p>Tea: 3</p>", "<p>Tea: 3</p><p>Pie: 2</p>"},
-		{"url: SITE\ndeletions_only: yes", before + "<p>Pie: 2</p>", before},
-		{watch(`"trigger_text": ["PIE"]`), "<p>Tea: 4</p>", "<p>Pie: 2</p>"},
-		{watch(`"text_should_not_be_present": ["/^tea: \\d/"]`), "<p>Tea: 4</p>", "<p>Pie: 2</p>"},
-	} {
-		r := newRig(t, "")
-		id := r.take(strings.ReplaceAll(c.file, "SITE", r.site), Options{}).Entries[0].ID
-		r.scan(id, "<html>"+before)
-		quiet, loud := r.scan(id, "<html>"+c.quiet), r.scan(id, "<html>"+c.loud)
-		if len(quiet) != 1 || len(loud) != 1 || quiet[0].Level != radar.Low || loud[0].Level == radar.Low || strings.Contains(loud[0].Reason.EN, "failed") {
-			t.Errorf("%s: quiet %+v, loud %+v", c.file, quiet, loud)
-		}
-	}
 }
 
 func BenchmarkImport10000(b *testing.B) {

@@ -1,12 +1,11 @@
 package importer
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 
+	"plfm-radar/internal/extract"
 	"plfm-radar/internal/radar"
 )
 
@@ -24,12 +23,7 @@ func (d *draft) readPart(selector string) {
 		d.set("select", selector)
 		return
 	}
-	d.setIn("fields", "value", radar.Text(selector))
-	d.firstMatchOnly()
-}
-
-func (d *draft) firstMatchOnly() {
-	d.note("only the first match of its selector is watched", "只监测选择器的第一个匹配项")
+	d.needFilter("select " + selector)
 }
 
 // rooted makes XPath that starts with a name tell itself from CSS.
@@ -40,41 +34,19 @@ func rooted(xpath string) string {
 	return "/*/" + xpath
 }
 
-var (
-	plainPath   = regexp.MustCompile(`^\$(?:\.[A-Za-z_]\w*|\[\d+\]|\[\*\])+$`)
-	manyMatches = regexp.MustCompile(`\*|\.\.|\[\?|\[[-\d]*[:,]`)
-)
+var manyMatches = regexp.MustCompile(`\*|\.\.|\[\?|\[[-\d]*[:,]`)
 
-// readJSON watches the results of JSONPath selectors or of jq programs; with neither, the whole document.
-func (d *draft) readJSON(paths, programs []string) {
+// readJSON watches what a JSONPath or a jq program gives; with neither, the whole document.
+func (d *draft) readJSON(path, program string) {
+	if manyMatches.MatchString(path) { // a field holds one match
+		d.needFilter("select " + path)
+		return
+	}
 	d.set("kind", string(radar.KindJSON))
-	all := strings.Join(paths, " ")
-	// A field holds one match, so paths that give more go through jq where they translate.
-	viaJQ := len(programs) > 0 || strings.Contains(all, "[*]")
-	for _, path := range paths {
-		viaJQ = viaJQ && (plainPath.MatchString(path) || len(programs) > 0)
+	d.set("jq", program)
+	if path != "" {
+		d.setIn("fields", "value", radar.Text(path))
 	}
-	var fields radar.Fields
-	for i, path := range paths {
-		switch {
-		case viaJQ && plainPath.MatchString(path):
-			programs = append(programs, "["+"."+strings.TrimPrefix(strings.ReplaceAll(path[1:], "[*]", "[]"), ".")+"]")
-		case viaJQ:
-			d.leaveOut(path, radar.Say("it cannot be combined with jq", "无法与 jq 同时使用"))
-		default:
-			fields = append(fields, radar.Field{Name: strings.TrimSuffix("value_"+strconv.Itoa(i+1), "_1"), Value: radar.Text(path)})
-			if manyMatches.MatchString(path) {
-				d.firstMatchOnly()
-			}
-		}
-	}
-	if len(fields) > 0 {
-		d.settings.Set("fields", radar.Object(fields))
-	}
-	if len(programs) > 1 {
-		programs = []string{"(" + strings.Join(programs, "), (") + ")"}
-	}
-	d.set("jq", strings.Join(programs, ""))
 }
 
 // lowIf keeps the changes for which a condition holds from alerting.
@@ -82,41 +54,41 @@ func (d *draft) lowIf(format string, args ...any) {
 	d.extend("when", radar.Object(radar.Fields{{Name: "if", Value: radar.Text(fmt.Sprintf(format, args...))}, {Name: "level", Value: radar.Text("low")}}))
 }
 
-// readsText reports whether the target is a page's text, and otherwise leaves out the setting that needs that.
-func (d *draft) readsText(setting string) bool {
-	page := cmp.Or(d.get("kind"), d.get("preset"), string(radar.KindPage)) == string(radar.KindPage) && d.settings.Get("fields").IsNull()
-	if !page {
-		d.leaveOut(setting, radar.Say("it works on a page's text, and this target reads values", "它作用于页面文本，而此目标读取的是字段值"))
-	}
-	return page
-}
-
 // Conditions on a page's text before and after a change.
 const (
-	sameWhereMatching = `type == "modified" && filter(split(old, "\n"), # matches %[1]q) == filter(split(new, "\n"), # matches %[1]q)`
-	onlyReordered     = `type == "modified" && sort(split(old, "\n")) == sort(split(new, "\n"))`
-	nothingAdded      = `type == "modified" && (let was = split(old, "\n"); all(split(new, "\n"), # in was))`
-	nothingRemoved    = `type == "modified" && (let is = split(new, "\n"); all(split(old, "\n"), # in is))`
+	sameButWhereMatching = `type == "modified" && ` +
+		`filter(split(old, "\n"), not (# matches %[1]q)) == filter(split(new, "\n"), not (# matches %[1]q))`
+	nothingAdded   = `type == "modified" && (let was = split(old, "\n"); all(split(new, "\n"), # == "" || # in was))`
+	nothingRemoved = `type == "modified" && (let is = split(new, "\n"); all(split(old, "\n"), # == "" || # in is))`
 )
 
-func (d *draft) ignoreLines(setting string, patterns ...string) {
-	if len(patterns) > 0 && d.readsText(setting) {
-		d.extend("ignore_lines", radar.TextList(patterns).List()...)
+// showLinks is a filter that makes each link's address part of the text.
+const showLinks = `replace (?is)<a\s[^>]*?href=["']([^"']*)["'][^>]*>(.*?)</a> => "[$2]($1)"`
+
+// addFilter adds a step to the target's filters, or says why it is not a valid one.
+func (d *draft) addFilter(filter string) (why radar.Phrase) {
+	if _, problems := extract.Compile(extract.Rules{Filters: []string{filter}}); len(problems) > 0 {
+		return problems[0].Phrase
+	}
+	d.extend("filters", radar.Text(filter))
+	return radar.Phrase{}
+}
+
+// needFilter adds a step without which the target would watch something else.
+func (d *draft) needFilter(filter string) {
+	if why := d.addFilter(filter); !why.IsZero() {
+		d.refuse(why)
 	}
 }
 
-// keepLines has only the lines that match a pattern alert.
-func (d *draft) keepLines(setting string, patterns ...string) {
-	if len(patterns) > 0 && d.readsText(setting) {
-		d.lowIf(sameWhereMatching, anyOf(patterns))
-		d.note("`%s` became a condition: the other lines are still shown, and changes outside the matching lines are low",
-			"`%s` 已转为条件：其他行仍会显示，匹配行以外的变化为低级别", setting)
+// needFilters adds steps that all read the same input.
+func (d *draft) needFilters(filters []string) {
+	for i, filter := range filters {
+		if i > 0 {
+			filter = "also " + filter
+		}
+		d.needFilter(filter)
 	}
 }
 
-func anyOf(patterns []string) string {
-	if len(patterns) == 1 {
-		return patterns[0]
-	}
-	return "(?:" + strings.Join(patterns, ")|(?:") + ")"
-}
+func (d *draft) allowEmpty() { d.settings.Set("allow_empty", radar.Bool(true)) }

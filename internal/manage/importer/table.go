@@ -35,7 +35,6 @@ func letters(text string) string {
 }
 
 var columnNames = meanings(map[string]string{
-	"url":          "urls uri link links address website xmlurl feedurl 网址 链接 地址 網址 連結",
 	"name":         "title product productname 名称 名字 标题 商品 商品名 商品名称 网站名称 名稱 標題",
 	"id":           "标识",
 	"kind":         "type 类型 種類 類型",
@@ -50,11 +49,29 @@ var columnNames = meanings(map[string]string{
 	"enabled":      "enable active 启用 是否启用 啟用",
 })
 
-var (
-	// headerRemark is a unit or a hint beside a column's name.
-	headerRemark = regexp.MustCompile(`(?i)\s*[(（\[].*|[ _/](?:in )?(?:seconds|secs?|minutes|mins?|hours|days|秒|分钟|小时|天)$`)
-	addressTitle = regexp.MustCompile(`(?:url|link|网址|链接|地址)$`)
-)
+// headerRemark is a unit or a hint beside a column's name.
+var headerRemark = regexp.MustCompile(`(?i)\s*[(（\[].*|[ _/](?:in )?(?:seconds|secs?|minutes|mins?|hours|days|秒|分钟|小时|天)$`)
+
+// addressTitles are the titles of the column of addresses, the surest first. A website may be a shop's name, and an address a street's.
+var addressTitles = []func() *regexp.Regexp{
+	lazyPattern(`^(?:urls?|uri|xmlurl|feedurl|网址|網址)$`),
+	lazyPattern(`^(?:links?|链接|連結|链接地址)$`),
+	lazyPattern(`(?:url|link|网址|網址|链接|連結)$`),
+	lazyPattern(`^website$`),
+	lazyPattern(`^(?:address|地址)$`),
+	lazyPattern(`地址$`),
+}
+
+var pictureTitle = lazyPattern(`image|img|picture|photo|logo|icon|thumbnail|图|圖`)
+
+// addressRank is lower for a title that more surely heads the addresses, and -1 for one that does not.
+func addressRank(word string) int {
+	rank := slices.IndexFunc(addressTitles, func(title func() *regexp.Regexp) bool { return title().MatchString(word) })
+	if rank >= 0 && pictureTitle().MatchString(word) {
+		return len(addressTitles)
+	}
+	return rank
+}
 
 // table is how a CSV is laid out.
 type table struct {
@@ -102,19 +119,20 @@ func findTable(text string) (best table) {
 }
 
 func columnsOf(titles []string) map[string]int {
-	columns, likely := map[string]int{}, -1
+	columns, surest := map[string]int{}, len(addressTitles)
 	for i, title := range slices.Backward(titles) {
-		word := letters(headerRemark.ReplaceAllString(title, ""))
 		if strings.Contains(title, "://") || bareAddress.MatchString(title) {
 			return nil
-		} else if setting := columnNames[word]; setting != "" {
-			columns[setting] = i
-		} else if addressTitle.MatchString(word) && !strings.HasPrefix(title, "#") {
-			likely = i
 		}
-	}
-	if _, named := columns["url"]; !named && likely >= 0 {
-		columns["url"] = likely
+		word := letters(headerRemark.ReplaceAllString(title, ""))
+		rank := addressRank(word)
+		isComment := rank > 1 && strings.HasPrefix(title, "#")
+		switch {
+		case columnNames[word] != "":
+			columns[columnNames[word]] = i
+		case rank >= 0 && rank <= surest && !isComment:
+			columns["url"], surest = i, rank
+		}
 	}
 	return columns
 }

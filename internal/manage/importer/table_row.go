@@ -69,11 +69,13 @@ func (t table) add(c *contents, line int, cells []string) {
 	case selector != "" && kind == string(radar.KindProduct):
 		d.setIn("fields", radar.FieldPrice, radar.Text(selector))
 	case strings.HasPrefix(selector, "$"):
-		d.readJSON([]string{selector}, nil)
+		d.readJSON(selector, "")
 	case selector != "":
 		d.readPart(selector)
 	}
-	d.set("kind", kind)
+	if d.settings.Get("filters").IsNull() {
+		d.set("kind", kind)
+	}
 	d.set("exclude", cell("exclude"))
 	d.set("cron", cell("cron"))
 	d.set("active_hours", cell("active_hours"))

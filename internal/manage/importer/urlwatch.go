@@ -17,6 +17,8 @@ import (
 var (
 	jobKey        = regexp.MustCompile(`(?m)(?:^[ -]*|[{,] *)["']?(?:url|navigate|command)["']? *:[\s\p{Zs}]`)
 	documentStart = regexp.MustCompile(`(?m)^(?:---|\.\.\.)(?:[ \t]|$)`)
+	// webchangesKey is one that urlwatch does not know.
+	webchangesKey = lazyPattern(`\b(?:filters|use_browser|differ|(?:additions|deletions)_only|(?:keep|delete)_lines_containing)["']? *:`)
 	ownFile       = regexp.MustCompile(`(?m)^(?:targets|channels):`)
 )
 
@@ -24,6 +26,7 @@ func isJobs(text string) bool { return jobKey.MatchString(text) && !ownFile.Matc
 
 // readJobs parses each document apart, so that a slip in one job costs only that job.
 func readJobs(c *contents, text string) error {
+	c.webchanges = webchangesKey().MatchString(text)
 	var extent config.Extent
 	above := 0
 	for _, document := range documentStart.Split(text, -1) {
@@ -80,16 +83,7 @@ func (c *contents) addJob(line int, job options) {
 			d.step("wait_for", radar.Text(selector))
 		}
 	}
-	filters := filtersOf(job.take("filters", "filter"))
-	if d.jobFilters(filters); len(filters)+len(job.rest()) == 0 && len(d.settings) == 1 {
-		d.guess()
-	}
-	if isSet(job.take("additions_only")) && d.readsText("additions_only") {
-		d.lowIf("%s", nothingAdded)
-	}
-	if isSet(job.take("deletions_only")) && d.readsText("deletions_only") {
-		d.lowIf("%s", nothingRemoved)
-	}
+	d.jobReading(job, c.webchanges)
 	for _, key := range job.rest() {
 		switch {
 		case key == "diff_tool" || key == "differ" && strings.Contains(job[key].String(), "command"):
@@ -100,6 +94,31 @@ func (c *contents) addJob(line int, job options) {
 			d.leaveOut(key, noCounterpart)
 		}
 	}
+}
+
+// jobReading sets what is watched of a job's reply.
+func (d *draft) jobReading(job options, isWebchanges bool) {
+	filters := filtersOf(job.take("filters", "filter"))
+	additions, deletions := isSet(job.take("additions_only")), isSet(job.take("deletions_only"))
+	switch {
+	case additions:
+		d.lowIf("%s", nothingAdded)
+	case deletions:
+		d.lowIf("%s", nothingRemoved)
+	case onlyJSON(filters):
+		d.readJSON("", jqProgram(filters))
+		return
+	case len(filters)+len(job.rest()) == 0 && len(d.settings) == 1:
+		if d.guess(); d.get("preset") != "" || d.get("kind") == string(radar.KindFeed) || d.get("kind") == string(radar.KindJSON) {
+			return
+		}
+		d.settings = slices.DeleteFunc(d.settings, func(f radar.Field) bool { return f.Name == "kind" })
+	}
+	if len(filters) == 0 {
+		d.note("as it has no filter, its source is watched; remove `filters` to watch only what the page shows",
+			"该任务没有过滤器，因此监测源代码；删除 `filters` 即可只监测页面显示的内容")
+	}
+	d.jobFilters(filters, isWebchanges)
 }
 
 func (d *draft) jobRequest(job options) {

@@ -4,10 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"plfm-radar/internal/radar"
 )
+
+// maxJobFilters leaves room for those that take several of the radar's.
+const maxJobFilters = 25
 
 // filter is one stage of a job's pipeline.
 type filter struct {
@@ -18,7 +23,7 @@ type filter struct {
 }
 
 func (f filter) main(option string) string {
-	return cmp.Or(f.options.take(option).String(), f.argument)
+	return cmp.Or(f.options[option].String(), f.argument)
 }
 
 // filtersOf reads a list of filters, or the old form `a:argument,b`.
@@ -51,7 +56,7 @@ func (f filter) selector() string {
 	case "css":
 		return clean(f.main("selector"))
 	case "xpath":
-		return rooted(clean(f.main("path")))
+		return f.xpath(f.main("path"))
 	case "element-by-tag":
 		return clean(f.main("tag"))
 	case "element-by-id", "element-by-class", "element-by-style":
@@ -62,80 +67,184 @@ func (f filter) selector() string {
 	}
 }
 
-// pattern returns what a filter on lines looks for.
-func (f filter) pattern() []string {
-	pattern := cmp.Or(f.options.take("re", "pattern").String(), regexp.QuoteMeta(f.options.take("text").String()))
-	if pattern == "" && strings.HasSuffix(f.name, "_containing") {
-		pattern = regexp.QuoteMeta(f.argument)
-	}
-	if pattern = cmp.Or(pattern, f.argument); pattern == "" {
-		return nil
-	}
-	return []string{pattern}
-}
-
-func (d *draft) jobFilters(filters []filter) {
-	for _, f := range d.selectingFilters(filters) {
-		switch f.name {
-		case "html2text", "strip", "striplines", "beautify", "pretty-xml", "absolute_links", "sha1sum", "sha256sum", "hexdump", "reverse":
-			// These only tidy what is shown, which the radar does its own way.
-		case "grepi", "delete_lines_containing":
-			d.ignoreLines(f.name, f.pattern()...)
-		case "grep", "keep_lines_containing", "re.findall":
-			d.keepLines(f.name, f.pattern()...)
-		case "sort":
-			if d.readsText(f.name) {
-				d.lowIf("%s", onlyReordered)
-			}
-		case "shellpipe", "execute":
-			d.leaveOut(f.name, neverRun)
-		case "pdf2text", "pypdf", "ocr":
-			d.refuse(radar.Say("it reads a PDF or an image, and the radar reads only text", "它读取 PDF 或图片，而雷达只读取文本"))
-		default:
-			d.leaveOut(f.name, radar.Say("the radar has no such filter", "雷达没有对应的过滤器"))
+// xpath takes out the job's own prefixes for namespaces, which need not be the document's.
+func (f filter) xpath(path string) string {
+	for _, namespace := range f.options["namespaces"].Object() {
+		if prefixed, err := regexp.Compile(`\b` + regexp.QuoteMeta(namespace.Name) + `:([\w.-]+)`); err == nil {
+			path = prefixed.ReplaceAllString(path, "*[local-name()='$1']")
 		}
 	}
+	return rooted(clean(path))
 }
 
-// selectingFilters applies the filters that decide what is read, and returns the others.
-func (d *draft) selectingFilters(filters []filter) (others []filter) {
-	var part string
-	var programs []string
-	isJSON := false
-	for _, f := range filters {
-		selector := f.selector()
+// pattern returns what a filter looks for, as Python would read it.
+func (f filter) pattern() string {
+	text := f.options["text"].String()
+	if strings.HasSuffix(f.name, "_containing") {
+		text = cmp.Or(text, f.argument)
+	}
+	return cmp.Or(f.options["re"].String(), f.options["pattern"].String(), regexp.QuoteMeta(text), f.argument)
+}
+
+// matchesText is true of a filter whose result hangs on the very lines that it is given.
+func (f filter) matchesText() bool {
+	return slices.Contains([]string{"grep", "grepi", "re.findall", "re.sub"}, f.name) || strings.HasSuffix(f.name, "_containing")
+}
+
+// picks is true of a filter that finds nothing unless those before it did their part.
+func (f filter) picks() bool { return f.matchesText() || f.selector() != "" || f.name == "jq" }
+
+// jobFilters carries a pipeline over stage by stage. Like its own, it starts from the source.
+func (d *draft) jobFilters(filters []filter, isWebchanges bool) {
+	if len(filters) > maxJobFilters {
+		d.refuse(radar.Say("it has more than the limit of %d filters", "过滤器超过 %d 个的上限", maxJobFilters))
+		return
+	}
+	for i, f := range filters {
+		later := filters[i+1:]
+		why := d.jobFilter(f, slices.ContainsFunc(later, filter.matchesText), isWebchanges)
 		switch {
-		case f.name == "format-json":
-			isJSON = true
-		case f.name == "jq":
-			isJSON, programs = true, append(programs, clean(f.main("query")))
-		case selector == "":
-			others = append(others, f)
-		case part != "" && !nestable(part, selector):
-			d.leaveOut(f.name, radar.Say("it cannot be combined with the selector before it", "无法与前一个选择器合并"))
+		case why.IsZero():
+		case slices.ContainsFunc(later, filter.picks):
+			d.refuse(radar.Say("its later filters need `%s`, and %s", "后面的过滤器依赖 `%s`，而%s", f.name, why))
 		default:
-			part = strings.TrimSpace(part + " " + selector)
-			d.extend("exclude", radar.TextList(texts(f.options.take("exclude"))).List()...)
-			f.options.take("method")
-			for _, option := range f.options.rest() {
-				d.leaveOut(f.name+"."+option, noCounterpart)
-			}
+			d.leaveOut(f.name, why)
 		}
 	}
-	switch {
-	case isJSON && len(programs) > 0:
-		d.readJSON(nil, []string{strings.Join(programs, " | ")})
-		d.set("unwrap", part)
-	case isJSON:
-		d.readJSON(nil, nil)
-		d.set("unwrap", part)
-	case part != "":
-		d.readPart(part)
+	if d.settings.Get("filters").IsNull() {
+		d.addFilter("source")
 	}
-	return others
 }
 
-// nestable reports whether two selectors are single ones in CSS, so that a space joins them.
-func nestable(outer, inner string) bool {
-	return !strings.ContainsAny(outer+inner, ",/")
+func onlyJSON(filters []filter) bool {
+	return len(filters) > 0 && !slices.ContainsFunc(filters, func(f filter) bool { return f.name != "jq" && f.name != "format-json" })
+}
+
+func jqProgram(filters []filter) string {
+	var stages []string
+	for _, f := range filters {
+		if f.name == "jq" {
+			stages = append(stages, clean(f.main("query")))
+		}
+	}
+	return strings.Join(stages, " | ")
+}
+
+// jobFilter adds one stage, or says why it cannot. With matched, a later stage looks at its lines.
+func (d *draft) jobFilter(f filter, matched, isWebchanges bool) (why radar.Phrase) {
+	switch f.name {
+	case "html2text":
+		d.htmlToText(f, matched, isWebchanges)
+	case "grep", "keep_lines_containing":
+		d.needFilter("keep " + searchPattern(f.pattern()))
+	case "re.findall":
+		d.needFilter(withTemplate("find "+searchPattern(f.pattern()), cmp.Or(f.options["repl"].String(), `\g<0>`)))
+	case "grepi", "delete_lines_containing":
+		// Without it more is watched, and the later stages still find theirs.
+		if why := d.addFilter("drop " + searchPattern(f.pattern())); !why.IsZero() {
+			d.leaveOut(f.name, why)
+		}
+	case "re.sub":
+		return d.addFilter(withTemplate("replace "+fromPython(f.pattern()), f.options["repl"].String()))
+	case "format-json":
+		d.needFilter("jq .")
+	case "jq":
+		d.needFilter("jq " + clean(f.main("query")))
+		if matched { // there each result is one line
+			d.addFilter(`replace ,\n\s+ => ", "`)
+			d.addFilter(`replace \n\s+|\n([\]}]) => "$1"`)
+		}
+		d.allowEmpty()
+	case "strip", "striplines":
+		if matched {
+			d.addFilter("trim")
+		}
+	case "beautify":
+		d.addFilter(`replace \s*(<[^>]*>)\s* => "\n$1\n"`)
+		d.addFilter("trim")
+	case "pretty-xml":
+		d.addFilter(`replace >\s*< => ">\n<"`)
+	case "sort", "remove-duplicate-lines", "remove_repeated":
+		d.orderFilter(f)
+	case "sha1sum", "sha256sum", "hexdump":
+		return d.checksum(f, matched)
+	case "reverse", "absolute_links": // they change how it is shown, and not when it changes
+	case "shellpipe", "execute":
+		return neverRun
+	case "pdf2text", "pypdf", "ocr":
+		d.refuse(radar.Say("it reads a PDF or an image, and the radar reads only text", "它读取 PDF 或图片，而雷达只读取文本"))
+	default:
+		if f.selector() == "" {
+			return radar.Say("the radar has no such filter", "雷达没有对应的过滤器")
+		}
+		d.selectFilter(f)
+	}
+	return radar.Phrase{}
+}
+
+func withTemplate(filter, template string) string {
+	if template == "" {
+		return filter
+	}
+	return filter + " => " + strconv.Quote(fromPythonTemplate(template))
+}
+
+func (d *draft) selectFilter(f filter) {
+	for _, excluded := range texts(f.options["exclude"]) {
+		if f.name == "xpath" {
+			excluded = f.xpath(excluded)
+		}
+		if why := d.addFilter("exclude " + excluded); !why.IsZero() {
+			d.leaveOut(f.name+".exclude", why)
+		}
+	}
+	d.needFilter("select " + f.selector())
+	if skipped := int(number(f.options["skip"])); skipped > 0 {
+		d.addFilter("skip " + strconv.Itoa(skipped))
+	}
+	if most := int(number(f.options["maxitems"])); most > 0 {
+		d.addFilter("first " + strconv.Itoa(most))
+	}
+	d.allowEmpty() // people watch for an element to appear
+}
+
+func (d *draft) htmlToText(f filter, matched, isWebchanges bool) {
+	usual := "re"
+	if isWebchanges {
+		usual = "html2text"
+	}
+	switch method := cmp.Or(f.main("method"), usual); {
+	case method == "html2text" || method == "pyhtml2text" || method == "lynx":
+		if !isSet(f.options["ignore_links"]) {
+			d.addFilter(showLinks)
+		}
+		d.addFilter("text all")
+	case matched: // these methods take out the tags, and keep the lines of the source
+		d.addFilter(`replace <[^>]*>`)
+		d.addFilter(`replace \s+\n => "\n"`)
+	default:
+		d.addFilter("text all")
+	}
+}
+
+func (d *draft) orderFilter(f filter) {
+	if separator := f.main("separator"); separator != "" && separator != "\n" {
+		d.note("`%s` works on lines, whatever its separator", "`%s` 按行处理，不使用其分隔符", f.name)
+	}
+	if f.name == "sort" {
+		d.addFilter("sort")
+	} else {
+		d.addFilter("unique")
+	}
+}
+
+// checksum stands in for a hash or a dump of the whole reply, which need not be text. Of a part, the text tells more.
+func (d *draft) checksum(f filter, matched bool) (why radar.Phrase) {
+	if matched {
+		return radar.Say("the radar does not spell out what %s does", "雷达不会生成 %s 那样的输出", f.name)
+	}
+	if d.settings.Get("filters").IsNull() {
+		d.addFilter("checksum")
+	}
+	return radar.Phrase{}
 }

@@ -9,3 +9,6 @@ INSERT INTO counters (name, value) VALUES ('synced', 0);
 -- What people last called a target or a channel, for the history of one that is removed. Empty if that is its id.
 ALTER TABLE targets ADD COLUMN title TEXT NOT NULL DEFAULT '';
 ALTER TABLE channels ADD COLUMN title TEXT NOT NULL DEFAULT '';
+
+-- Digests of the entry that a target was imported from, by which a later import knows it after any edit.
+ALTER TABLE targets ADD COLUMN imported_as TEXT NOT NULL DEFAULT '';
