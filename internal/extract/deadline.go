@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -12,18 +12,21 @@ import (
 
 const maxTime = 30 * time.Second
 
-// deadline holds the extractions of one target to their time.
+// deadline holds the extractions by one set of rules, which targets may share, to their time.
 type deadline struct {
 	limit time.Duration
-	// overdue counts those that were given up, and have yet to come to a check of their budget.
-	overdue atomic.Int32
+	// overdue has the addresses whose extraction was given up, and has yet to come to a check of its budget.
+	overdue sync.Map
 }
 
-// inTime returns what work gives, or the limit that it passed. At the deadline the budget is spent, which
+// inTime is inTimeFor where a deadline serves one reply.
+func inTime[T any](d *deadline, work func(*budget) T) (T, error) { return inTimeFor("", d, work) }
+
+// inTimeFor returns what work gives, or the limit that it passed. At the deadline the budget is spent, which
 // stops work at its next check. A library may be slow to come to one, so the caller does not wait for
-// that; but no more work is started meanwhile, or one bad selector would in time take every core.
-func inTime[T any](d *deadline, work func(*budget) T) (none T, _ error) {
-	if d.overdue.Load() > 0 {
+// that; but no more work on that address is started meanwhile, or one bad selector would in time take every core.
+func inTimeFor[T any](address string, d *deadline, work func(*budget) T) (none T, _ error) {
+	if _, busy := d.overdue.Load(address); busy {
 		return none, d.passed().Err()
 	}
 	var result T
@@ -47,10 +50,10 @@ func inTime[T any](d *deadline, work func(*budget) T) (none T, _ error) {
 		return result, b.err()
 	case <-timer.C:
 		b.exceed(d.passed())
-		d.overdue.Add(1)
+		d.overdue.Store(address, nil)
 		go func() {
 			<-ended
-			d.overdue.Add(-1)
+			d.overdue.Delete(address)
 		}()
 		return none, b.err()
 	}

@@ -30,12 +30,19 @@ func TestSlowRulesAreStopped(t *testing.T) {
 		if defect := x.Extract(document("text/html", c.body), now).Defect.EN; !strings.Contains(defect, "longer than the limit of 200ms") {
 			t.Errorf("%s: defect %q", name, defect)
 		}
-		for patience := time.Now().Add(time.Minute); x.deadline.overdue.Load() > 0; time.Sleep(time.Millisecond) {
+		for patience := time.Now().Add(time.Minute); isOverdue(x.deadline); time.Sleep(time.Millisecond) {
 			if time.Now().After(patience) {
 				t.Fatalf("%s: the work goes on", name)
 			}
 		}
 	}
+}
+
+func isOverdue(d *deadline) bool {
+	for range d.overdue.Range {
+		return true
+	}
+	return false
 }
 
 func TestWorkThatDoesNotStopIsNotWaitedForOrRepeated(t *testing.T) {
@@ -48,10 +55,28 @@ func TestWorkThatDoesNotStopIsNotWaitedForOrRepeated(t *testing.T) {
 		if got, err := inTime(d, quick); got != 0 || err == nil {
 			t.Errorf("beside overdue work: got %d, %v", got, err)
 		}
+		if got, err := inTimeFor("https://other.example/", d, quick); got != 1 || err != nil {
+			t.Errorf("another target with the same rules: got %d, %v", got, err)
+		}
 		time.Sleep(time.Hour)
 		if got, err := inTime(d, quick); got != 1 || err != nil {
 			t.Errorf("once it has ended: got %d, %v", got, err)
 		}
+	})
+}
+
+func TestStudyHasTheSameLimit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, err := Study(document("text/html", "<p>x"), "", func(p *Parsed) int {
+			for !p.Abandoned() {
+				time.Sleep(time.Second)
+			}
+			return 1
+		})
+		if err == nil || !strings.Contains(err.Error(), "longer than the limit") {
+			t.Errorf("got %v", err)
+		}
+		time.Sleep(time.Second)
 	})
 }
 

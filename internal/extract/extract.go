@@ -36,7 +36,7 @@ func (x *Extractor) Shape() radar.Shape { return x.shape }
 // further pages follow those of the first; other fields come from the first alone.
 func (x *Extractor) Extract(doc radar.Document, now time.Time, more ...radar.Document) Result {
 	unreadable := func(err error) Result { return Result{Defect: Unreadable(radar.Explain(err)), Unreadable: true} }
-	result, err := inTime(x.deadline, func(b *budget) Result {
+	result, err := inTimeFor(doc.URL, x.deadline, func(b *budget) Result {
 		result, err := x.extract(x.newReply(doc, b), now, more)
 		if err != nil {
 			return unreadable(err)

@@ -1,0 +1,123 @@
+package suggest
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/seq"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/testkit/samples"
+)
+
+// column suggests rules for one page, and reads a field of each row of another with them.
+func column(t *testing.T, first, later, name string) []string {
+	t.Helper()
+	items := read(t, served(later), best(t, served(first)).Rules).Items
+	return seq.Map(items, func(item radar.Item) string { return item.Fields.Get(name).String() })
+}
+
+func TestATilesStock(t *testing.T) {
+	for name, states := range map[string][2]string{
+		"labels":             {`<span class="stock">In stock</span>`, `<span class="stock">Sold out</span>`},
+		"labels named apart": {`<p class="available">有货</p>`, `<p class="gone">缺货</p>`},
+		"buttons":            {`<button>Add to cart</button>`, `<button disabled>Out of stock</button>`},
+		"a badge":            {``, `<span class="badge">Ausverkauft</span>`},
+		"a badge or button":  {`<button>Add to cart</button>`, `<em>Sold out</em>`},
+	} {
+		shop := func(gone int) string {
+			body := ""
+			for n := 1; n <= 6; n++ {
+				state := states[0]
+				if n == gone {
+					state = states[1]
+				}
+				body += rowsFrom(n, n, `<div class="tile"><a href="{u}">{e}</a><b>${r}</b>`+state+`</div>`)
+			}
+			return body
+		}
+		if got := strings.Join(column(t, shop(2), shop(5), "in_stock"), " "); got != "true true true true false true" {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
+
+func TestABadgeInEveryTileIsNoStock(t *testing.T) {
+	shop := rows(6, `<div class="tile"><a href="{u}">{e}</a><b>${r}</b><span class="badge">Sold out</span></div>`)
+	if got := strings.Join(column(t, shop, shop, "in_stock"), ""); got != "" {
+		t.Errorf("stock is %q", got)
+	}
+}
+
+func TestRowsSettleTheOrderOfDayAndMonth(t *testing.T) {
+	for _, test := range []struct{ lang, dates, want string }{
+		{"en", "14/03/2026 09/03/2026 02/03/2026 11/02/2026", "2026-03-09"},
+		{"en-US", "14/03/2026 09/03/2026 02/03/2026 11/02/2026", "2026-03-09"},
+		{"en-GB", "03/14/2026 03/09/2026 03/02/2026 02/11/2026", "2026-03-09"},
+		{"", "04/03/2026 12/02/2026 09/02/2026 10/01/2026", "2026-02-12"},
+		{"fr", "04/01/2026 03/01/2026 02/01/2026 01/01/2026", "2026-01-03"},
+		{"", "04/01/2026 03/01/2026 02/01/2026 01/01/2026", ""},
+	} {
+		for _, row := range []string{`<li><a href="{u}">{e}</a> <span>%s</span></li>`, `<tr><td><a href="{u}">{e}</a></td><td>%s</td></tr>`} {
+			body := `<html lang="` + test.lang + `">`
+			if strings.HasPrefix(row, "<tr") {
+				body += `<table><tr><th>Title</th><th>Date</th></tr>`
+			}
+			for i, date := range strings.Fields(test.dates) {
+				body += rowsFrom(i+1, i+1, fmt.Sprintf(row, date))
+			}
+			got := column(t, body, body, "published_at")[1]
+			if day, _, isDate := strings.Cut(got, "T"); isDate != (test.want != "") || isDate && day != test.want {
+				t.Errorf("%s in %q, %s: the second is %q, want %q", test.dates, test.lang, row[:4], got, test.want)
+			}
+		}
+	}
+}
+
+func TestABadgeStaysOutOfTheTitle(t *testing.T) {
+	for _, title := range []string{`{e}<span class="new">NEW</span>`, `<i>[置顶]</i>{e}`, `{e} <sup class="badge">Just in</sup>`, `<font>新</font> {e}`} {
+		list := func(fresh int) string {
+			return `<ul>` + rows(fresh, `<li><a href="{u}">`+title+`</a></li>`) + rowsFrom(fresh+1, 8, `<li><a href="{u}">{e}</a></li>`) + `</ul>`
+		}
+		for _, fresh := range []int{1, 8} {
+			if got := column(t, list(fresh), list(3), "title"); got[0] != samples.English(1) || got[7] != samples.English(8) {
+				t.Errorf("%s in %d rows: %q", title, fresh, got)
+			}
+		}
+	}
+}
+
+func TestTheLinkToTheNextPage(t *testing.T) {
+	const second = "https://site.example/news/p2"
+	for pager, want := range map[string]string{
+		`<a href="p0">上一页</a> <a href="p2">2</a> <a href="p2">下一页</a>`:                 second,
+		`<ul class="pager"><li>1</li><li class="next"><a href="p2">›</a></li></ul>`:    second,
+		`<nav class="pagination"><a href="p2" aria-label="Next page"><svg/></a></nav>`: second,
+		`<a href="p2">Older posts →</a>`:                                               second,
+		`<link rel="next" href="p2">`:                                                  second,
+		`<a href="javascript:go(2)">下一页</a>`:                                           "",
+		`<a href="p2">2</a> <a href="p3">3</a>`:                                        "",
+	} {
+		doc := served(portal(`<ul>` + rows(10, `<li><a href="{u}">{t}</a><span>{d}</span></li>`) + `</ul>` + pager))
+		x, problems := extract.Compile(best(t, doc).Rules)
+		if len(problems) > 0 {
+			t.Fatal(problems)
+		}
+		if got, plain := x.NextPage(doc), NextLink(doc, ""); got != want || plain != want {
+			t.Errorf("%s: the rules give %q and NextLink %q, want %q", pager, got, plain, want)
+		}
+	}
+}
+
+func TestATossUpIsWeak(t *testing.T) {
+	box := func(name string, first int) string {
+		return `<div id="` + name + `"><ul>` + rowsFrom(first, first+7, `<li><a class="`+name+`" href="/`+name+`{u}">{t}</a><i>{d}</i></li>`) + `</ul></div>`
+	}
+	if one := best(t, served(portal(box("notices", 1)))); one.Weak() {
+		t.Errorf("one list has confidence %.2f", one.Confidence)
+	}
+	if three := best(t, served(portal(box("notices", 1)+box("tenders", 11)+box("events", 21)))); !three.Weak() {
+		t.Errorf("one of three like lists has confidence %.2f", three.Confidence)
+	}
+}
