@@ -190,7 +190,7 @@ filter: [{grepi: "(?!x)"}, {grepi: fine}]
 max_tries: 5
 `, Options{})
 	mustHold(t, remarks(result), "1 refused 192.168.7.7 is a private address", "fetch.allow_private", "3 refused its address",
-		"not valid YAML", "8 added `max_tries` is left out", "`grepi` is left out")
+		"not valid YAML", "8 added `grepi` is left out", "`max_tries` is left out")
 	mustHold(t, r.saved(), `/${HOME}?api_key=hunter2","filters":["drop fine"]}`)
 	if targets := r.Plan().Targets; len(targets) != 1 || targets[0].Request.Trusted {
 		t.Errorf("targets: %v", targets)
