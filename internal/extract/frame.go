@@ -23,6 +23,8 @@ const (
 	minFrameSide = 40
 	// minContentHeight tells a frame that may hold a page's content from a player or an advertisement.
 	minContentHeight = 500
+	// maxShell is the size of the largest page that is searched for content on other sites.
+	maxShell = 128 << 10
 )
 
 // SameSite reports whether two addresses are on one host, or under one registered domain.
@@ -232,29 +234,44 @@ func makeLinksAbsolute(root *html.Node, base *url.URL) {
 	}
 }
 
-// Elsewhere advises on content that lies on another site, which the radar does not go to by itself.
-func Elsewhere(link *url.URL) radar.Phrase {
+// Elsewhere names the address on another site that a small page forwards to, or shows in a large frame.
+// The radar does not go there by itself. It is zero for any other page.
+func Elsewhere(doc radar.Document, encoding, refresh string) radar.Phrase {
+	address, err := url.Parse(doc.URL)
+	if err != nil || len(doc.Body) > maxShell {
+		return radar.Phrase{}
+	}
+	link := Forward(doc, encoding, refresh)
+	if link == nil || SameSite(address, link) {
+		link = foreignFrame(doc, encoding, address)
+	}
+	if link == nil {
+		return radar.Phrase{}
+	}
 	return radar.Say("the page shows or forwards to %s, which is on another site and is not read; to watch that, add it as a target",
 		"页面嵌入或跳转到另一个网站的 %s，雷达不会读取它；如需监测，请把它添加为目标", link.String())
 }
 
-// elsewhere names what a page forwards to, or has in a large frame, on another site.
-func (t *tree) elsewhere(address *url.URL, body []byte) []radar.Phrase {
-	var links []*url.URL
-	if address == nil || t.isXML() {
+func foreignFrame(doc radar.Document, encoding string, address *url.URL) *url.URL {
+	foreign := func(frame *html.Node) *url.URL {
+		pixels, known := frameSide(frame, "height")
+		large := pixels >= minContentHeight || !known && !hasAttribute(frame, "allowfullscreen")
+		if link := webAddress(address, frameSource(frame)); large && link != nil && !SameSite(address, link) {
+			return link
+		}
 		return nil
 	}
-	if mayForward(body) {
-		links = append(links, t.forward(address, ""))
+	tags := slices.AppendSeq(slices.Collect(tagsNamed(doc.Body, "iframe")), tagsNamed(doc.Body, "frame"))
+	if !slices.ContainsFunc(tags, func(tag *html.Node) bool { return foreign(tag) != nil }) {
+		return nil
+	}
+	t := newReply(doc, encoding).webPage()
+	if t == nil {
+		return nil
 	}
 	for _, frame := range contentFrames(t.root) {
-		if pixels, known := frameSide(frame, "height"); pixels >= minContentHeight || !known && !hasAttribute(frame, "allowfullscreen") {
-			links = append(links, webAddress(t.base(address), frameSource(frame)))
-		}
-	}
-	for _, link := range links {
-		if link != nil && !SameSite(address, link) {
-			return []radar.Phrase{Elsewhere(link)}
+		if link := foreign(frame); link != nil {
+			return link
 		}
 	}
 	return nil

@@ -44,9 +44,14 @@ type sight struct {
 // seenText is the text that a whole page is watched by, with one line for each block.
 func seenText(n *html.Node, skip map[*html.Node]bool, base func() *url.URL) string {
 	w := textWriter{blockGap: lineGap, sight: &sight{base: base, top: n}}
-	w.enter = func(n *html.Node) bool { return !skip[n] && !hidden(n) }
+	w.enter = func(n *html.Node) bool { return !skip[n] && (!hidden(n) || folded(n)) }
 	w.node(n)
 	return string(w.text)
+}
+
+// folded is true of hidden content that is one click away, as behind a tab.
+func folded(n *html.Node) bool {
+	return attribute(n, "role") == "tabpanel" || attribute(n, "hidden") == "until-found"
 }
 
 var marks = sync.OnceValue(func() *regexp.Regexp {

@@ -36,6 +36,8 @@ func TestAPagesTextHasWhatAReaderSees(t *testing.T) {
 
 		`<div id=app><img alt=Loading></div>`: "",
 
+		`<p role=tabpanel hidden>Fees<p hidden=until-found>Terms<p hidden>Error`: "Fees\nTerms",
+
 		`<p>Swim <del>at <s>six</s> </del>at seven`:                                      "Swim ~~at six~~ at seven",
 		`<div style="text-decoration: line-through"><p>Yoga<p>Judo</div><p>Chess`:        "~~Yoga~~\n~~Judo~~\nChess",
 		`<b class="x line-through">Yoga</b> <b class="hover:line-through">Judo</b>`:      "~~Yoga~~ Judo",

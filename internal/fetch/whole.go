@@ -29,11 +29,7 @@ func (c *Client) arrive(ctx context.Context, ch *chain, t Turn) (Reply, *chain, 
 			if link != nil || forwarded {
 				reply.Validators = Validators{} // the stub's say nothing of the page
 			}
-			if link == nil {
-				return reply, ch, nil
-			}
-			if !extract.SameSite(ch.url, link) {
-				reply.Warning = extract.Elsewhere(link)
+			if link == nil || !extract.SameSite(ch.url, link) {
 				return reply, ch, nil
 			}
 			next, err := c.onward(ch, link)
@@ -72,6 +68,7 @@ func (c *Client) onward(from *chain, link *url.URL) (*chain, error) {
 // addFrames puts what a page's frames show into its reply. A frame that fails is left out, and named.
 // limited is ctx with the page's time limit.
 func (c *Client) addFrames(ctx, limited context.Context, page *chain, t Turn, reply *Reply) {
+	reply.Warning = extract.Elsewhere(reply.Document, page.request.Encoding, page.answer.Get("Refresh"))
 	frames, size := 0, len(reply.Body)
 	load := func(link *url.URL) (radar.Document, bool) {
 		if frames++; frames > maxFrames {
@@ -89,7 +86,7 @@ func (c *Client) addFrames(ctx, limited context.Context, page *chain, t Turn, re
 		return frame.Document, err == nil
 	}
 	whole, framed := extract.WithFrames(reply.Document, page.request.Encoding, load)
-	if framed || frames > 0 {
+	if framed || frames > 0 || !reply.Warning.IsZero() {
 		reply.Document, reply.Validators = whole, Validators{} // the page's say nothing of its frames
 	}
 }

@@ -88,12 +88,14 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 	c := htmlSites(t, map[string]string{
 		"a.example/moved": `<meta http-equiv=refresh content="0;url=http://b.example/new">`,
 		"a.example/gone":  `Top<iframe src="/nothing"></iframe>`, "a.example/later": `Top<iframe src="/busy"></iframe>`,
-		"a.example/many": many, "a.example/page": "Page",
+		"a.example/shell": `Top<iframe src="http://b.example/rota" height="600"></iframe>`,
+		"a.example/many":  many, "a.example/page": "Page",
 		"a.example/ping": `<meta http-equiv=refresh content="0;url=/pong">`, "a.example/pong": `<meta http-equiv=refresh content="0;url=/ping">`,
 	})
 	for address, want := range map[string]string{
 		"http://a.example/moved": "http://b.example/new", "http://a.example/gone": "404", "http://a.example/later": "502",
-		"http://a.example/many": "first 8 frames", shell.URL: "private",
+		"http://a.example/shell": "http://b.example/rota",
+		"http://a.example/many":  "first 8 frames", shell.URL: "private",
 	} {
 		reply := mustFetch(t, c, trusted(address), Turn{})
 		if !strings.Contains(reply.Warning.EN, want) || (reply.Incomplete != nil) != (want == "502") {

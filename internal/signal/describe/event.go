@@ -141,7 +141,7 @@ func (c *Change) mark(limit int) {
 	}
 	c.Old, c.New, c.More = "", "", max(len(pairs)-limit, 0)
 	for _, pair := range pairs[:len(pairs)-c.More] {
-		c.Passages = append(c.Passages, trim(diff.Words(pair[0], pair[1])))
+		c.Passages = append(c.Passages, trim(diff.Words(withVisibleSpacing(pair[0], pair[1]))))
 	}
 }
 
