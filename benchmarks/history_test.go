@@ -98,9 +98,10 @@ targets: [{id: old}, {id: new}]`)
 	}
 	measure("match, score and index", func(body string) (repost bool) {
 		var fields radar.Fields
-		must(b, fields.UnmarshalJSON([]byte(body)), e.Store.Write(b.Context(), func(ctx context.Context, tx store.Tx) (err error) {
+		must(b, fields.UnmarshalJSON([]byte(body)), e.Store.Write(b.Context(), func(ctx context.Context, tx store.Tx) error {
 			e.Plan().Group("g").Keywords.Match(judge.Text(fields))
-			repost, err = scan.JoinStory(ctx, tx, status.Row, int64(2*window+n), time.Now(), fields)
+			kin, err := scan.JoinStory(ctx, tx, status.Row, int64(2*window+n), time.Now(), fields)
+			repost = kin.Story != 0
 			return err
 		}))
 		return repost

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 
 	"plfm-radar/internal/radar"
@@ -29,12 +30,14 @@ func keyOf(fields radar.Fields, keyFields []string) string {
 	return ""
 }
 
-// identity is a key with the url, title and content that tell its rows apart, in that order.
-type identity [4]string
+// identity is a key with the url, title, content and date that tell its rows apart, in that order.
+type identity [5]string
 
 func (r keyedRow) identity() identity {
 	get := r.record.Fields.Get
-	return identity{r.key, get(radar.FieldURL).String(), get(radar.FieldTitle).String(), get(radar.FieldContent).String()}
+	// A relative date is read as another moment on every scan, and its wording holds longer.
+	date := cmp.Or(r.record.Notes[radar.FieldPublished].Date.Wording, get(radar.FieldPublished).String())
+	return identity{r.key, get(radar.FieldURL).String(), get(radar.FieldTitle).String(), get(radar.FieldContent).String(), date}
 }
 
 // cut keeps the first parts.

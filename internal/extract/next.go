@@ -6,21 +6,39 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
+	"sync"
 	"time"
 
 	"plfm-radar/internal/radar"
 )
 
-// NextPage returns the absolute http(s) address that the rules' Next selector
-// finds in a reply; "" if there is none, or it leads back to the same page.
-func (x *Extractor) NextPage(doc radar.Document) string {
-	if x.next == nil {
-		return ""
+// declaredNext are the places where feeds and APIs name their next page.
+var declaredNext = sync.OnceValue(func() (links []*field) {
+	for _, text := range []string{
+		`feed > link[rel=next]@href`, `channel > atom\:link[rel=next]@href`, `$.next_url`, `$.next`, `$.links.next`, `$.paging.next`,
+	} {
+		s, _ := compileSelector(text, false) // they are constant, and tested
+		links = append(links, &field{name: "next", Trait: radar.Trait{Type: radar.TypeURL}, selector: s})
 	}
+	return links
+})
+
+// NextPage returns the absolute http(s) address that the rules' Next selector finds in a reply, or without
+// one, that a feed or an API declares. It is "" if there is none, or it leads back to the same page.
+func (x *Extractor) NextPage(doc radar.Document) string {
 	link, err := inTime(x.deadline, func(b *budget) string {
 		r := newReply(doc, x.encoding) // without the skim, which would drop the link
 		r.budget = b
-		return x.nextPage(r)
+		if x.next != nil {
+			return x.nextPage(r, x.next)
+		}
+		for _, next := range declaredNext() {
+			if link := x.nextPage(r, next); link != "" {
+				return link
+			}
+		}
+		return ""
 	})
 	if err != nil {
 		return ""
@@ -28,14 +46,15 @@ func (x *Extractor) NextPage(doc radar.Document) string {
 	return link
 }
 
-func (x *Extractor) nextPage(r *reply) string {
-	in, err := x.parseAs(r, x.next.selector.jsonPath != nil)
+func (x *Extractor) nextPage(r *reply, next *field) string {
+	in, err := x.parseAs(r, next.selector.jsonPath != nil)
 	if err != nil {
 		return ""
 	}
 	rd := x.newReading(r, in.tree, time.Time{})
-	found := rd.read(x.next, in)
-	if found.Kind() != radar.TextValue {
+	found := rd.read(next, in)
+	isCursor := next != x.next && !strings.ContainsAny(found.String(), "/?")
+	if found.Kind() != radar.TextValue || isCursor {
 		return ""
 	}
 	link, err := cmp.Or(rd.base(), &url.URL{}).Parse(found.String())

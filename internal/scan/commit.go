@@ -19,6 +19,8 @@ type commit struct {
 	events []radar.Event
 	// fields finds the record that an event is about.
 	fields map[string]radar.Fields
+	// related holds, for each item that this scan filed, an earlier one elsewhere with its headline, or nil.
+	related map[string]*radar.ItemRef
 }
 
 func (r *run) commit(ctx context.Context, tx store.Tx) ([]radar.Event, error) {

@@ -16,6 +16,7 @@ import (
 // saveItems stores the rows that arrived, changed or left, and joins new ones to their stories.
 func (c *commit) saveItems(ctx context.Context) error {
 	var originals []radar.Fields
+	c.related = map[string]*radar.ItemRef{}
 	for n, i := range slices.Concat(c.diff.Arrived, c.diff.Edited) {
 		item := c.diff.Next.Items[i]
 		var err error
@@ -29,13 +30,16 @@ func (c *commit) saveItems(ctx context.Context) error {
 		if n >= len(c.diff.Arrived) || !saved.FirstSeen.Equal(c.at) {
 			continue
 		}
-		repost, err := JoinStory(ctx, c.tx, c.status.Row, saved.ID, c.at, item.Fields)
+		kin, err := JoinStory(ctx, c.tx, c.status.Row, saved.ID, c.at, item.Fields)
 		if err != nil {
 			return err
 		}
-		if !repost {
+		if c.related[item.Key] = kin.Related; kin.Story == 0 {
 			originals = append(originals, item.Fields)
 		}
+	}
+	if err := c.renewItems(ctx); err != nil {
+		return err
 	}
 	for _, key := range c.diff.Left {
 		if err := c.tx.MarkLeft(ctx, c.status.Row, key, c.at, !c.unannounced[key]); err != nil {
@@ -45,27 +49,62 @@ func (c *commit) saveItems(ctx context.Context) error {
 	return c.addScores(ctx, originals)
 }
 
-// JoinStory looks for a new item's content on other targets, and files it for those that come after.
-func JoinStory(ctx context.Context, tx store.Tx, target, id int64, at time.Time, fields radar.Fields) (repost bool, err error) {
-	own := story.Of(fields)
-	keys := own.Keys()
+// renewItems keeps the stored links and ids current where they are made anew, which is no edit.
+func (c *commit) renewItems(ctx context.Context) (err error) {
+	for _, i := range c.diff.Renewed {
+		item := c.diff.Next.Items[i]
+		if item.Fields, err = c.completed(ctx, item.Key, item.Fields); err != nil {
+			return err
+		}
+		if err := c.tx.RenewItem(ctx, c.status.Row, item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Kin is what other targets have of an item: the story that it repeats, or else an item that only shares its headline.
+type Kin struct {
+	Story   int64
+	Related *radar.ItemRef
+}
+
+func findKin(ctx context.Context, tx store.Tx, target int64, at time.Time, own story.Print, keys []int64) (found Kin, err error) {
 	candidates, err := tx.Candidates(ctx, target, keys, at.Add(-story.Window), at)
 	if err != nil {
-		return false, err
+		return Kin{}, err
 	}
 	for _, candidate := range candidates {
 		other, _, err := tx.Item(ctx, candidate)
 		if err != nil {
-			return false, err
+			return Kin{}, err
 		}
-		if repost = own.Same(story.Of(other.Fields)) != story.NoMatch; repost {
-			if err := tx.MarkRepost(ctx, id, other.Story()); err != nil {
-				return false, err
-			}
-			break
+		theirs := story.Of(other.Fields)
+		switch how := own.Same(theirs); {
+		case how == story.NoMatch:
+		case how != story.ByTitle || own.Ranked() && theirs.Ranked():
+			return Kin{Story: other.Story()}, nil
+		case found.Related == nil:
+			found.Related = &radar.ItemRef{Target: other.Target, Item: other.Key}
 		}
 	}
-	return repost, tx.IndexItem(ctx, id, at, keys)
+	return found, nil
+}
+
+// JoinStory looks for a new item's content on other targets, and files it for those that come after.
+func JoinStory(ctx context.Context, tx store.Tx, target, id int64, at time.Time, fields radar.Fields) (Kin, error) {
+	own := story.Of(fields)
+	keys := own.Keys()
+	found, err := findKin(ctx, tx, target, at, own, keys)
+	if err != nil {
+		return Kin{}, err
+	}
+	if found.Story != 0 {
+		if err := tx.MarkRepost(ctx, id, found.Story); err != nil {
+			return Kin{}, err
+		}
+	}
+	return found, tx.IndexItem(ctx, id, at, keys)
 }
 
 // identify tells an added item's event whether it was seen before, here or elsewhere.
@@ -78,8 +117,12 @@ func (c *commit) identify(ctx context.Context, e *radar.Event) error {
 		e.Away = e.At.Sub(left)
 	}
 	item, _, err := c.tx.ItemByKey(ctx, c.Target.ID, e.Item)
-	if e.Story = item.Story(); err != nil || item.RepostOf == 0 {
+	if err != nil {
 		return err
+	}
+	e.Story = item.Story()
+	if item.RepostOf == 0 || e.Repeated {
+		return c.relate(ctx, e, item)
 	}
 	first, found, err := c.tx.Item(ctx, item.RepostOf)
 	if found {
@@ -88,11 +131,28 @@ func (c *commit) identify(ctx context.Context, e *radar.Event) error {
 	return err
 }
 
+// relate names an item elsewhere with the same headline. An arrival that waited for `confirm` was filed by an earlier scan.
+func (c *commit) relate(ctx context.Context, e *radar.Event, item store.Item) error {
+	var filed bool
+	if e.RelatedTo, filed = c.related[e.Item]; filed || e.Returned {
+		return nil
+	}
+	own := story.Of(item.Fields)
+	found, err := findKin(ctx, c.tx, c.status.Row, c.at, own, own.Keys())
+	e.RelatedTo = found.Related
+	return err
+}
+
 func (c *commit) noteRepost(e *radar.Event, verdicts []radar.Verdict) {
-	if e.DuplicateOf == nil {
+	var note radar.Phrase
+	switch {
+	case e.DuplicateOf != nil:
+		note = radar.Say("repost of a story first seen on %s", "转载，最早见于 %s", c.Plan.Name(e.DuplicateOf.Target))
+	case e.RelatedTo != nil:
+		note = radar.Say("%s has the same headline", "%s 也有相同的标题", c.Plan.Name(e.RelatedTo.Target))
+	default:
 		return
 	}
-	note := radar.Say("repost of a story first seen on %s", "转载，最早见于 %s", c.Plan.Name(e.DuplicateOf.Target))
 	e.Reason = radar.Join(e.Reason, note)
 	for i := range verdicts {
 		verdicts[i].Reason = radar.Join(verdicts[i].Reason, note)

@@ -9,6 +9,7 @@ import (
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan/noise"
 	"plfm-radar/internal/signal/diff"
 )
 
@@ -32,6 +33,9 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 		if taken, err := r.compare(ctx, reply.Document); err != nil || !taken {
 			return err
 		}
+	}
+	if err := r.completeRows(ctx); err != nil {
+		return err
 	}
 	if r.Target.FullText {
 		if err := r.openItems(ctx); err != nil {
@@ -110,7 +114,10 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 
 // rules says how to compare, given what was edited since the state was read.
 func (r *run) rules() diff.Rules {
-	rules := diff.Rules{Shape: r.Target.Judging.Shape, Ignore: r.Target.Ignore}
+	rules := diff.Rules{
+		Shape: r.Target.Judging.Shape, Ignore: r.Target.Ignore, Overruled: r.Target.Judging.Overruled,
+		Pushed: r.Target.Push != nil, Now: r.at, Headline: noise.Headline,
+	}
 	switch {
 	case r.baseline:
 		rules.Edit = diff.Baseline()

@@ -291,7 +291,7 @@ func TestAStoryIsToldOnceAndSpreads(t *testing.T) {
 	onBoth(t, `
 channels: [{id: team, type: webhook, url: SITE/hook}]
 groups: [{id: g, spread: 3}]
-defaults: {kind: list, group: g, items: {select: li, fields: {title: a}}}
+defaults: {kind: rank, alert_on: new_item, group: g, items: {select: li, fields: {title: a}}}
 targets: [{id: a, url: SITE/a}, {id: b, url: SITE/b}, {id: c, url: SITE/c}, {id: d, url: SITE/d}]`, func(r *rig) {
 		for _, id := range []string{"a", "b", "c", "d"} {
 			r.scan(id, rows(id))

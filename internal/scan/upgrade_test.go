@@ -62,7 +62,7 @@ func TestAnUpgradeIsNotTakenForAChangeOnFurtherPages(t *testing.T) {
 		"keys":    {func(i *radar.Item) { i.Key += "?"; i.Fields.Set("title", radar.Text(i.Key)) }, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, `targets: [{id: n, url: SITE/n, kind: list, next: .next, items: {select: li, fields: {title: a, note: i, tag: u}}}]`)
+			r := newRig(t, `targets: [{id: n, url: SITE/n, kind: list, next: .next, pages: 2, items: {select: li, fields: {title: a, note: i, tag: u}}}]`)
 			const next = `<a class="next" href="/more">more</a>`
 			r.serve("/more", page("old", "b", "a"))
 			r.scan("n", page("old", "d", "c")+next)

@@ -32,7 +32,8 @@ func TestMain(m *testing.M) {
 //   - whether a member is null or missing, and the order of members;
 //   - the order of rows (a ranking's is in `rank`), and of an array that id, key or name aligns;
 //   - derived fields, which follow another;
-//   - a new GUID under an old link: the row keeps its first key and id;
+//   - the key of a row that is known by other things, and the id of such a row in a JSON document: it keeps its first;
+//   - a row's link and id, once they are known to be made anew;
 //   - notes, such as a price's currency, and the ageing of a loose date, which TestLooseDates covers.
 //
 // The same steps must also keep every series at its number's present value.
@@ -41,6 +42,10 @@ func TestApplyingTheChangesGivesTheNewSnapshot(t *testing.T) {
 		t.Run(s.name, rapid.MakeCheck(func(t *rapid.T) {
 			m := mirror{t: t, shape: s.shape, ignoring: rapid.Bool().Draw(t, "ignoring"), series: map[string]any{}}
 			rules := diff.Rules{Shape: s.shape, Edit: diff.Baseline()}
+			// With every belief overruled, nothing is left out for its sake.
+			if m.believing = rapid.Bool().Draw(t, "believing"); !m.believing {
+				rules.Overruled = radar.Overruled{{}}
+			}
 			if m.ignoring {
 				rules.Ignore = diff.NewIgnore([]string{"*" + ignored + "*"})
 			}
@@ -56,6 +61,7 @@ func TestApplyingTheChangesGivesTheNewSnapshot(t *testing.T) {
 					m.apply(e)
 				}
 				m.follow(result.Steps)
+				m.renew(result)
 				m.mustShow(shown, result.Next)
 				if result.Changed != (len(result.Events) > 0) {
 					t.Fatalf("changed is %v with %d events", result.Changed, len(result.Events))
@@ -84,6 +90,8 @@ type mirror struct {
 	t        *rapid.T
 	shape    radar.Shape
 	ignoring bool
+	// believing is false if rows are known by their keys alone.
+	believing bool
 	// records are by item key; the page's own is under "".
 	records map[string]any
 	series  map[string]any
@@ -142,19 +150,29 @@ func (m *mirror) follow(steps []diff.Step) {
 	}
 }
 
-func (m *mirror) mustShow(shown, next radar.Snapshot) {
-	want, links := recordsOf(shown), map[radar.Value]int{}
-	for _, item := range shown.Items {
-		links[item.Fields.Get("url")]++
+// renew takes over the links and ids that changed without an event, as they may once they are known to vary.
+func (m *mirror) renew(result diff.Result) {
+	if !m.believing || len(result.Next.Habits.Varying)+len(result.Renewed) == 0 {
+		return
 	}
-	for i, item := range shown.Items {
-		if kept := next.Items[i].Key; kept != item.Key {
-			if _, taken := want[kept]; taken || m.shape.Kind != radar.KindFeed || links[item.Fields.Get("url")] > 1 {
-				m.t.Fatalf("row %q took the key %q", item.Key, kept)
-			}
-			want[kept] = replace(want[item.Key], []hop{{Name: "id"}}, func(any) any { return kept })
-			delete(want, item.Key)
+	for _, item := range result.Next.Items {
+		for _, name := range []string{"id", "url"} {
+			replace(m.records[item.Key], []hop{{Name: name}}, func(any) any { return generic(item.Fields.Get(name)) })
 		}
+	}
+}
+
+func (m *mirror) mustShow(shown, next radar.Snapshot) {
+	if slices.ContainsFunc(next.Habits.Varying, func(name string) bool { return m.believing && strings.HasSuffix(name, "[*]") }) {
+		shown = next
+	}
+	want := map[string]any{"": generic(radar.Object(shown.Fields))}
+	for i, item := range shown.Items {
+		kept := next.Items[i]
+		if _, taken := want[kept.Key]; taken || kept.Key != item.Key && kept.Alias != item.Key {
+			m.t.Fatalf("row %q took the key %q", item.Key, kept.Key)
+		}
+		want[kept.Key] = generic(radar.Object(item.Fields))
 	}
 	if got, want := m.essence(m.records), m.essence(want); got != want {
 		m.t.Fatalf("the changes give\n%s\nbut the snapshot is\n%s", got, want)

@@ -10,6 +10,8 @@ import (
 // arrays are two arrays whose elements are named by their labels, such as id=7.
 type arrays struct {
 	old, fresh radar.Fields
+	// label is the member that names them.
+	label string
 	// relabelled is true if one of them, taken alone, is labelled by another member.
 	relabelled bool
 }
@@ -23,7 +25,7 @@ func (c *comparison) alignArrays(at path, old, fresh []radar.Value) (a arrays, o
 		if c.Ignore.matches(at.element("0").member(name)) {
 			continue
 		}
-		a.old, a.fresh = labelled(old, name), labelled(fresh, name)
+		a.label, a.old, a.fresh = name, labelled(old, name), labelled(fresh, name)
 		if len(a.old) == len(old) && len(a.fresh) == len(fresh) {
 			return a, true
 		}

@@ -3,6 +3,8 @@ package diff
 
 import (
 	"maps"
+	"slices"
+	"time"
 
 	"plfm-radar/internal/radar"
 )
@@ -13,6 +15,14 @@ type Rules struct {
 	Ignore Ignore
 	// Edit names what the user changed since the old snapshot; those parts make no events.
 	Edit Edit
+	// Overruled are the beliefs about rows that must not be held.
+	Overruled radar.Overruled
+	// Pushed is true for a list that is the sum of many documents: its order says nothing, and no row leaves it.
+	Pushed bool
+	// Now is when the new snapshot was read, if that is known.
+	Now time.Time
+	// Headline, if set, takes the badges off a title.
+	Headline func(title string) string
 }
 
 // Step is one move of a number. A side that was no number is null.
@@ -32,6 +42,10 @@ type Result struct {
 	// Arrived and Edited index Next.Items; Left holds keys. They cover baselines too.
 	Arrived, Edited []int
 	Left            []string
+	// Renewed indexes the rows that differ only in what is known to vary, such as a link's session id.
+	Renewed []int
+	// Overrun is set if the list may have had more new rows than it shows.
+	Overrun *Overrun
 	// Changed is true if more than quiet numbers differ, so that Next belongs in the history.
 	Changed bool
 	// Dirty is true if Next differs in anything that a later comparison needs.
@@ -42,9 +56,19 @@ type Result struct {
 func Compare(old, fresh radar.Snapshot, rules Rules) Result {
 	c := comparison{Rules: rules}
 	c.Next = fresh
+	if !rules.Edit.all {
+		c.Next.Habits = old.Habits
+	}
+	if rules.Shape.WholeJSON {
+		c.restoreMemberIDs(path{}, old.Fields, fresh.Fields)
+	}
 	c.record(&old.Record, &c.Next.Record, place{traits: rules.Shape.Fields, edited: rules.Edit.fields})
 	c.items(old.Items)
-	c.Dirty = c.Dirty || c.Changed || len(c.Steps) > 0
+	if c.Overrun != nil {
+		c.Overrun.old = old
+	}
+	learned := !slices.Equal(old.Habits.Varying, c.Next.Habits.Varying)
+	c.Dirty = c.Dirty || c.Changed || len(c.Steps) > 0 || learned
 	return c.Result
 }
 
@@ -53,6 +77,8 @@ type comparison struct {
 	Result
 	// differences counts what was found, whether or not it made an event.
 	differences int
+	// known is what was seen to vary in the rows before this comparison, and still is.
+	known varying
 }
 
 // place is where in a snapshot the comparison stands.
@@ -68,6 +94,8 @@ type place struct {
 	silent, uncounted bool
 	// stepped is true where the numbers' steps have been recorded already.
 	stepped bool
+	// rekeyed is true inside a JSON row that was known by other things than its id.
+	rekeyed bool
 }
 
 func (p *place) key() string {
@@ -96,11 +124,27 @@ func (c *comparison) record(old, fresh *radar.Record, at place) {
 		at.note = fresh.Notes[name]
 		if !was.Equal(now) {
 			c.walk(path{}.member(name), was, now, &at)
+		} else if at.trait.Type == radar.TypePrice && !now.IsNull() {
+			c.currency(name, old, fresh, &at)
 		}
 	})
 	if !maps.EqualFunc(old.Notes, fresh.Notes, sameNote) && !outer.uncounted {
 		c.Dirty = true
 	}
+}
+
+// currency reports a price that kept its amount in another currency, unless a field of the record does.
+func (c *comparison) currency(price string, old, fresh *radar.Record, at *place) {
+	was, now := old.Notes[price].Currency, fresh.Notes[price].Currency
+	reported := !old.Fields.Get(radar.FieldCurrency).Equal(fresh.Fields.Get(radar.FieldCurrency))
+	if was == "" || was == now || reported || c.Ignore.Covers(price) {
+		return
+	}
+	name := radar.FieldCurrency
+	if price != radar.FieldPrice {
+		name = price + "_" + name
+	}
+	c.walk(path{}.member(name), radar.Text(was), radar.Text(now), &place{item: at.item, silent: at.silent})
 }
 
 // pairs visits every name of either side, with the old value and the index in fresh, or absent.
@@ -155,6 +199,9 @@ func (c *comparison) walk(p path, old, fresh radar.Value, at *place) {
 	case fresh.IsNull():
 		event.Type = radar.Removed
 	}
+	if at.rekeyed {
+		event.Beliefs = []radar.Belief{sameRow}
+	}
 	if c.Shape.WholeJSON {
 		typeByName(&event, p.name)
 	}
@@ -177,7 +224,9 @@ func (c *comparison) descend(p path, old, fresh radar.Value, at *place) bool {
 		return false
 	}
 	if old.Kind() == radar.ObjectValue || fresh.Kind() == radar.ObjectValue {
-		c.members(p.member, old.Object(), fresh.Object(), at)
+		inner := *at
+		inner.rekeyed = c.restoreMemberIDs(p, old.Object(), fresh.Object()) || at.rekeyed
+		c.members(p.member, old.Object(), fresh.Object(), &inner)
 		return true
 	}
 	a, aligned := c.alignArrays(p, old.List(), fresh.List())
@@ -185,6 +234,9 @@ func (c *comparison) descend(p path, old, fresh radar.Value, at *place) bool {
 		return false
 	}
 	inner := *at
+	if c.restoreElementIDs(p, old.List(), fresh.List(), a) {
+		a.fresh, inner.rekeyed = labelled(fresh.List(), a.label), true
+	}
 	if a.relabelled {
 		// A series is named by its own array's labels, or it would stop without an end.
 		c.steps(p, old, fresh, at)
@@ -196,9 +248,13 @@ func (c *comparison) descend(p path, old, fresh radar.Value, at *place) bool {
 
 func (c *comparison) members(pathOf func(name string) path, old, fresh radar.Fields, at *place) {
 	pairs(old, fresh, func(name string, was radar.Value, i int) {
-		if now := valueAt(fresh, i); !was.Equal(now) {
-			c.walk(pathOf(name), was, now, at)
+		now := valueAt(fresh, i)
+		if was.Equal(now) {
+			return
 		}
+		inner := *at
+		inner.rekeyed = at.rekeyed && !was.IsNull() && !now.IsNull()
+		c.walk(pathOf(name), was, now, &inner)
 	})
 }
 

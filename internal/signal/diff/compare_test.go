@@ -152,7 +152,7 @@ func TestNewGUIDUnderTheSameLinkIsARetitle(t *testing.T) {
 	rules := diff.Rules{Shape: radar.Shape{Kind: radar.KindFeed, KeyFields: []string{"id", "url", "title"}}}
 	first := diff.Compare(feed("g1 /a old"), feed("g2 /a new"), rules)
 	second := diff.Compare(first.Next, feed("g2 /a new"), rules)
-	if told(first) != "modified g1 title old>new" || told(second) != "" {
+	if told(first) != "modified g1 id g1>g2; modified g1 title old>new" || told(second) != "" {
 		t.Errorf("got %q, then %q", told(first), told(second))
 	}
 	if got := told(diff.Compare(feed("g2 /s b", "g1 /s a"), feed("g3 /s c", "g2 /s b"), rules)); got != "added g3; expired g1" {

@@ -1,72 +1,183 @@
 package diff
 
 import (
+	"maps"
 	"slices"
 
 	"plfm-radar/internal/radar"
 )
 
-// absent marks a row with no partner in the other snapshot.
-const absent = -1
-
-// alignment pairs rows: from[i] is the old index of fresh row i, and to is the reverse.
-type alignment struct {
-	old, fresh []radar.Item
-	from, to   []int
-}
+var (
+	sameRow  = radar.Belief{Kind: radar.SameRow}
+	sameLink = radar.Belief{Kind: radar.SameLink}
+	oldRow   = radar.Belief{Kind: radar.OldRow}
+)
 
 func (c *comparison) items(old []radar.Item) {
 	if len(old)+len(c.Next.Items) == 0 {
 		return
 	}
-	rows := align(old, c.Next.Items)
-	if !c.Edit.all && !c.Edit.rows {
-		rows.adoptRekeyed(c.Shape.KeyFields)
-	}
+	rows := c.align(old, c.Next.Items)
+	// What this scan is the first to see varying still makes events, which say what was decided.
+	c.known = slices.DeleteFunc(slices.Clone(c.Next.Habits.Varying), func(name string) bool { return !rows.varying.has(name) })
+	c.Next.Habits.Varying = rows.varying
+	c.Next.Habits.Former = rows.settleKeys(c.Next.Habits.Former)
 	if c.Shape.Kind == radar.KindRank {
 		c.Steps = slices.Grow(c.Steps, 2*len(rows.fresh))
 	}
 	for i, j := range rows.from {
-		if j == absent {
-			c.Arrived = append(c.Arrived, i)
-			c.wholeItem(radar.Added, &rows.fresh[i])
+		if j != absent {
+			rows.fresh[i].Outlasted = old[j].Outlasted
+		}
+	}
+	order := c.timeline(rows)
+	for i, j := range rows.from {
+		if j != absent {
+			c.survivor(rows, i)
 			continue
 		}
-		c.Dirty = c.Dirty || i != j
-		if c.survivor(&old[j], &rows.fresh[i]) {
-			c.Edited = append(c.Edited, i)
+		c.Arrived = append(c.Arrived, i)
+		arrival := radar.Event{Type: radar.Added, Repeated: rows.repeated[i]}
+		if order != nil && order.isOld(i) {
+			arrival.Beliefs = []radar.Belief{oldRow}
 		}
+		c.wholeItem(arrival, &rows.fresh[i])
 	}
-	expired := func(int) bool { return false }
-	if c.Shape.Kind != radar.KindRank && len(c.Arrived) > 0 {
-		expired = rows.expiry(c.Arrived)
-	}
+	superseded := rows.superseded()
 	for j, i := range rows.to {
 		if i != absent {
 			continue
 		}
 		c.Left = append(c.Left, old[j].Key)
-		if expired(j) {
-			c.wholeItem(radar.Expired, &old[j])
-		} else {
-			c.wholeItem(radar.Removed, &old[j])
+		departure := radar.Event{Type: radar.Removed}
+		if old[j].Overflow || superseded[titleOf(&old[j])] || order != nil && order.isExpired(j) {
+			departure.Type = radar.Expired
+		}
+		c.wholeItem(departure, &old[j])
+	}
+}
+
+// align pairs the rows of two lists.
+func (c *comparison) align(old, fresh []radar.Item) *alignment {
+	if c.Edit.all {
+		return alignByKey(old, fresh, ownKey)
+	}
+	rows := alignByKey(old, fresh, sourceKey)
+	rows.varying, rows.keysOnly = c.Next.Habits.Varying, c.Overruled.Covers(sameRow)
+	if c.Edit.rows || c.Pushed || len(c.Shape.KeyFields) == 0 {
+		return rows
+	}
+	rows.keyField, rows.headline = c.Shape.KeyFields[0], c.Headline
+	if !rows.keysOnly {
+		rows.partReused()
+	}
+	rows.noteRestamping()
+	rows.byEvidence()
+	if len(rows.rekeyed) > 0 {
+		rows.noteRestamping()
+	}
+	if c.Shape.Kind != radar.KindRank {
+		rows.partRepeats(c.Shape.Kind)
+	}
+	rows.learnFields()
+	return rows
+}
+
+// superseded holds the titles under which a later row took an old one's place.
+func (a *alignment) superseded() (titles map[string]bool) {
+	for i := range a.repeated {
+		if titles == nil {
+			titles = map[string]bool{}
+		}
+		titles[titleOf(&a.fresh[i])] = true
+	}
+	return titles
+}
+
+// timeline reads the order of a list that has arrivals, and learns from it. It is nil where rows do not follow each other in time.
+func (c *comparison) timeline(rows *alignment) *timeline {
+	flows := c.Shape.Kind != radar.KindRank && c.Shape.Kind != radar.KindProduct && !c.Pushed
+	if !flows || c.Edit.all || c.Edit.rows || len(rows.old) == 0 || !slices.Contains(rows.from, absent) {
+		return nil
+	}
+	habits := &c.Next.Habits
+	order := rows.inTime(habits.Entry, c.Shape.Kind, c.Now)
+	switch seen := order.entry(); {
+	case seen == "":
+	case habits.Entry == radar.Anywhere && seen != radar.Anywhere:
+		habits.Entry = "" // once may be chance
+	default:
+		habits.Entry = seen
+	}
+	dated := order.byDates != ""
+	if order.overrun() && (dated || habits.Entry != radar.Anywhere) {
+		c.Overrun = &Overrun{NewestFirst: order.fromTop, Dated: dated, Before: usualRows(rows.old), rules: c.Rules}
+	} else {
+		habits.Behind = false
+	}
+	return order
+}
+
+// survivor compares a row with its old self.
+func (c *comparison) survivor(rows *alignment, i int) {
+	old, fresh := &rows.old[rows.from[i]], &rows.fresh[i]
+	c.Dirty = c.Dirty || i != rows.from[i] || old.Alias != fresh.Alias || old.Overflow != fresh.Overflow
+	was, renewed := c.withRenewals(old, fresh, rows.rekeyed[i])
+	differences, told := c.differences, len(c.Events)
+	c.record(&was, &fresh.Record, place{item: fresh, traits: c.Shape.ItemFields, edited: c.Edit.itemFields, silent: c.Edit.rows})
+	switch {
+	case c.differences > differences:
+		c.Edited = append(c.Edited, i)
+	case renewed:
+		c.Renewed, c.Dirty = append(c.Renewed, i), true
+	}
+	for n := told; n < len(c.Events); n++ {
+		e := &c.Events[n]
+		if rows.rekeyed[i] && !rows.keepsKeyField(rows.from[i], i) {
+			e.Beliefs = append(e.Beliefs, sameRow)
+		}
+		if e.Field == radar.FieldURL && onlyRelinked(old, fresh) {
+			e.Beliefs = append(e.Beliefs, sameLink)
 		}
 	}
 }
 
-// survivor compares a row with its old self, and reports whether it was edited.
-func (c *comparison) survivor(old, fresh *radar.Item) bool {
-	fresh.Outlasted = old.Outlasted
-	before := c.differences
-	c.record(&old.Record, &fresh.Record, place{item: fresh, traits: c.Shape.ItemFields, edited: c.Edit.itemFields, silent: c.Edit.rows})
-	return c.differences > before
+// onlyRelinked reports whether a row's new link is taken to lead where the old one did.
+func onlyRelinked(old, fresh *radar.Item) bool {
+	was, now := linkOf(old), linkOf(fresh)
+	return was != "" && now != "" && !otherFile(was, now) && allButAddress(fresh.Fields) != ""
 }
 
-func (c *comparison) wholeItem(what radar.EventType, item *radar.Item) {
+// withRenewals returns an old row with the fresh link and id, where those differ only in what was already known to vary.
+func (c *comparison) withRenewals(old, fresh *radar.Item, rekeyed bool) (was radar.Record, renewed bool) {
+	was = old.Record
+	known := c.known
+	if len(known) == 0 {
+		return was, false
+	}
+	renew := func(name string) {
+		if !renewed {
+			was.Fields, renewed = slices.Clone(was.Fields), true
+		}
+		was.Fields.Set(name, fresh.Fields.Get(name))
+	}
+	before, after := linkOf(old), linkOf(fresh)
+	varies := before != after && (known.has(radar.FieldURL) || known.plain(before) == known.plain(after))
+	if varies && onlyRelinked(old, fresh) && !c.Overruled.Covers(sameLink) {
+		renew(radar.FieldURL)
+	}
+	if rekeyed && known.has(radar.FieldID) && !fresh.Fields.Get(radar.FieldID).IsNull() {
+		renew(radar.FieldID)
+	}
+	return was, renewed
+}
+
+// wholeItem records a row's arrival or departure.
+func (c *comparison) wholeItem(event radar.Event, item *radar.Item) {
 	c.Changed = true
-	event := radar.Event{Type: what, Currency: item.Notes[radar.FieldPrice].Currency}
+	event.Currency = item.Notes[radar.FieldPrice].Currency
 	at := place{item: item, traits: c.Shape.ItemFields, uncounted: true}
-	if what == radar.Added {
+	if event.Type == radar.Added {
 		event.New = radar.Object(item.Fields)
 		c.record(&radar.Record{}, &item.Record, at)
 	} else {
@@ -78,69 +189,26 @@ func (c *comparison) wholeItem(what radar.EventType, item *radar.Item) {
 	}
 }
 
-func align(old, fresh []radar.Item) alignment {
-	a := alignment{old, fresh, make([]int, len(fresh)), slices.Repeat([]int{absent}, len(old))}
-	byKey := make(map[string]int, len(old))
-	for j := range old {
-		byKey[old[j].Key] = j
+// Returned compares a row that is back with its fields as they last were. Repeated is true if it has its title and a later date.
+func Returned(last radar.Fields, back radar.Item, habits radar.Habits, rules Rules) (edits []radar.Event, repeated bool) {
+	old := radar.Item{Key: back.Key, Record: radar.Record{Fields: last}}
+	back.Fields = slices.Clone(back.Fields)
+	back.Notes = maps.Clone(back.Notes)
+	restamped := varying(habits.Varying).has(radar.FieldPublished)
+	was, now := dateOf(&old), dateOf(&back)
+	if now.loose.Wording != "" {
+		was.at = was.at.Add(day) // it was read from a wording as rough, which is not kept
 	}
-	for i := range fresh {
-		j, found := byKey[fresh[i].Key]
-		if !found {
-			a.from[i] = absent
-			continue
-		}
-		a.from[i], a.to[j] = j, i
+	if !restamped && titleOf(&old) == titleOf(&back) && was.renewed(now) {
+		return nil, true
 	}
-	return a
-}
-
-// adoptRekeyed pairs rows that are the same under another key, and gives them
-// their old key back. Some feeds renew the GUID with the headline, and a key
-// gains or loses a suffix when a second row comes to share it.
-func (a alignment) adoptRekeyed(keyFields []string) {
-	if len(keyFields) == 0 || !slices.Contains(a.from, absent) || !slices.Contains(a.to, absent) {
-		return
-	}
-	if keyFields[0] == radar.FieldID {
-		for _, i := range a.adoptBy(radar.FieldURL) {
-			if id := a.old[a.from[i]].Fields.Get(radar.FieldID); !id.IsNull() {
-				a.fresh[i].Fields.Set(radar.FieldID, id)
-			}
-		}
-	}
-	a.adoptBy(keyFields[0], radar.FieldURL, radar.FieldTitle)
-}
-
-// adoptBy pairs the unpaired rows that alone, on each side, have their values of the named fields.
-// It returns their indexes in fresh.
-func (a alignment) adoptBy(names ...string) (adopted []int) {
-	was := soleHolders(a.old, names)
-	for identity, i := range soleHolders(a.fresh, names) {
-		j, found := was[identity]
-		if !found || i == absent || j == absent || a.from[i] != absent || a.to[j] != absent {
-			continue
-		}
-		a.from[i], a.to[j] = j, i
-		a.fresh[i].Key = a.old[j].Key
-		adopted = append(adopted, i)
-	}
-	return adopted
-}
-
-// soleHolders maps each combination of values to its row, or to absent if several rows have it.
-func soleHolders(items []radar.Item, names []string) map[[3]string]int {
-	holders := make(map[[3]string]int, len(items))
-	for i := range items {
-		var identity [3]string
-		for n, name := range names {
-			identity[n] = items[i].Fields.Get(name).String()
-		}
-		if _, shared := holders[identity]; shared || identity == [3]string{} {
-			holders[identity] = absent
-		} else {
-			holders[identity] = i
-		}
-	}
-	return holders
+	c := comparison{Rules: rules}
+	c.record(&old.Record, &back.Record, place{item: &back, traits: rules.Shape.ItemFields})
+	return slices.DeleteFunc(c.Events, func(e radar.Event) bool {
+		// The rules may have gained or lost fields meanwhile, and a date's wording is not kept.
+		_, isRead := rules.Shape.ItemFields[TopField(e.Field)]
+		newlyRead := e.Type == radar.Added && e.FieldType != radar.TypePrice && e.FieldType != radar.TypeStock
+		readdressed := e.Field == radar.FieldID || e.Field == radar.FieldURL && onlyRelinked(&old, &back)
+		return !isRead || newlyRead || readdressed || e.FieldType == radar.TypeDate
+	}), false
 }

@@ -54,9 +54,12 @@ func holding(items []radar.Item, name string) (count int) {
 	return count
 }
 
-// lostPaths counts the paths of old, and those that fresh lacks. An array is
-// one path, since rows come and go.
+// lostPaths counts the paths of old, and those that fresh lacks. An array, or an
+// object that is keyed by ids, is one path, since rows come and go.
 func (g Ignore) lostPaths(p path, old, fresh radar.Fields) (total, lost int) {
+	if keyedByIDs(old) && keyedByIDs(fresh) {
+		return 1, 0
+	}
 	pairs(old, fresh, func(name string, was radar.Value, i int) {
 		inner := p.member(name)
 		if was.IsNull() || g.matches(inner) {

@@ -34,6 +34,9 @@ func (r Result) Since(stored radar.Snapshot, rules Rules) Result {
 	next.Items, rules.Edit = slices.Clone(next.Items), Baseline()
 	moved := Compare(stored, next, rules)
 	r.Steps, r.Arrived, r.Edited, r.Left = moved.Steps, moved.Arrived, moved.Edited, moved.Left
+	if r.Overrun != nil {
+		r.Overrun.stored = &stored
+	}
 	r.Changed, r.Dirty = r.Changed || moved.Changed, r.Dirty || moved.Dirty
 	return r
 }

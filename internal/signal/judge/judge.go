@@ -9,9 +9,6 @@ import (
 	"plfm-radar/internal/signal/diff"
 )
 
-// returnGrace is how soon an item must come back to be the list's flicker rather than news.
-const returnGrace = 24 * time.Hour
-
 // Conditions are what a target or a group says about levels.
 type Conditions struct {
 	AlertOn []Trigger
@@ -174,33 +171,9 @@ func (s *Scan) byType(e radar.Event) ruling {
 	case e.IsWholeItem():
 		r = s.itemRuling(e)
 	default:
-		r = s.fieldRuling(e)
+		r = s.rowFieldRuling(e)
 	}
 	r.Topic = e.Field
-	return r
-}
-
-func (s *Scan) itemRuling(e radar.Event) (r ruling) {
-	ranking := s.Rules.Shape.Kind == radar.KindRank
-	switch {
-	case e.Type == radar.Expired:
-		return noise(radar.Say("pushed out by newer items", "被新条目挤出列表"))
-	case e.Returned && s.Rules.Shape.Kind == radar.KindFeed:
-		return noise(radar.Say("returned to the feed", "重新出现在订阅源中"))
-	case e.Returned && e.Away < returnGrace:
-		return noise(radar.Say("returned within 24 hours", "24 小时内再次出现"))
-	case e.Type == radar.Removed && ranking:
-		r = rule(radar.Low, radar.Say("left the ranking", "跌出榜单"))
-	case e.Type == radar.Removed:
-		r = rule(radar.Normal, radar.Say("withdrawn from the list", "已从列表撤下"))
-	case ranking:
-		r = rule(radar.Low, radar.Say("entered the ranking", "新上榜"))
-	case e.Returned:
-		r = rule(radar.Normal, radar.Say("back on the list", "重新出现"))
-	default:
-		r = rule(radar.Normal, radar.Say("new item", "新条目"))
-	}
-	r.routine = ranking
 	return r
 }
 

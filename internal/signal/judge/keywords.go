@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
@@ -42,6 +40,7 @@ type Keywords struct {
 type term []part
 
 type part struct {
+	// word has no space between a name and its number.
 	word    string
 	pattern *regexp.Regexp
 }
@@ -96,7 +95,7 @@ func (k *Keywords) compile(keyword string, at []string, problems *radar.Problems
 			}
 			t = append(t, part{pattern: regexp.MustCompile(source)})
 		default:
-			t = append(t, part{word: k.fold(strings.Join(strings.Fields(piece), " "))})
+			t = append(t, part{word: closeUp(k.fold(strings.Join(strings.Fields(piece), " ")))})
 		}
 	}
 	return t
@@ -105,8 +104,12 @@ func (k *Keywords) compile(keyword string, at []string, problems *radar.Problems
 // typeset undoes what publishers print in place of the apostrophe and hyphen that people type.
 var typeset = strings.NewReplacer("’", "'", "\u2010", "-", "\u2011", "-")
 
-func (k *Keywords) fold(s string) string {
-	if s = typeset.Replace(norm.NFC.String(width.Fold.String(s))); k.MatchCase {
+func typed(s string) string { return typeset.Replace(norm.NFC.String(width.Fold.String(s))) }
+
+func (k *Keywords) fold(s string) string { return k.foldCase(typed(s)) }
+
+func (k *Keywords) foldCase(s string) string {
+	if k.MatchCase {
 		return s
 	}
 	return strings.ToLower(s)
@@ -134,14 +137,19 @@ type Match struct {
 
 // Match scores a text, counting each keyword once.
 func (k *Keywords) Match(text string) (m Match) {
-	folded := k.fold(text)
+	plain := typed(text)
+	folded := k.foldCase(plain)
+	words := wording{cased: closeUp(plain), folded: folded}
+	if len(words.cased) != len(plain) {
+		words.folded = k.foldCase(words.cased)
+	}
 	holds := func(t term) bool {
 		return !slices.ContainsFunc(t, func(p part) bool {
 			if p.pattern != nil {
 				// A pattern may spell Chinese punctuation, which folding would have changed.
 				return !p.pattern.MatchString(folded) && (text == folded || !p.pattern.MatchString(text))
 			}
-			return !containsWord(folded, p.word)
+			return !words.has(p.word)
 		})
 	}
 	if i := slices.IndexFunc(k.excluded, holds); i >= 0 {
@@ -155,30 +163,6 @@ func (k *Keywords) Match(text string) (m Match) {
 	}
 	slices.SortStableFunc(m.Found, func(a, b Keyword) int { return cmp.Compare(b.Weight, a.Weight) })
 	return m
-}
-
-// containsWord finds "mac" in "新款Mac上市" but not in "machine".
-func containsWord(text, word string) bool {
-	first, _ := utf8.DecodeRuneInString(word)
-	last, _ := utf8.DecodeLastRuneInString(word)
-	for from := 0; ; from++ {
-		i := strings.Index(text[from:], word)
-		if i < 0 {
-			return false
-		}
-		from += i
-		before, _ := utf8.DecodeLastRuneInString(text[:from])
-		after, _ := utf8.DecodeRuneInString(text[from+len(word):])
-		if !joined(before, first) && !joined(last, after) {
-			return true
-		}
-	}
-}
-
-// joined reports whether two neighbouring characters belong to one word of a script that uses spaces.
-func joined(a, b rune) bool {
-	spaced := func(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Digit, unicode.Cyrillic, unicode.Greek) }
-	return spaced(a) && spaced(b)
 }
 
 // Text is what is scored of an item: its title and its body.

@@ -28,15 +28,23 @@ type Print struct {
 	link  link
 	title title
 	body  text
+	// ranked is true for an entry of a ranking.
+	ranked bool
 }
+
+// Ranked reports whether the item is an entry of a ranking, where a title is all that there is to a story.
+// Elsewhere it is not: each town publishes its own notice under the same headline.
+func (p Print) Ranked() bool { return p.ranked }
 
 // Of takes the print of an item's url, title and content, any of which may be
 // null. An item that has a rank may be known by a title of a single word.
 func Of(fields radar.Fields) Print {
+	ranked := !fields.Get(radar.FieldRank).IsNull()
 	return Print{
-		link:  readLink(fields.Get(radar.FieldURL).String()),
-		title: readTitle(fields.Get(radar.FieldTitle).String(), !fields.Get(radar.FieldRank).IsNull()),
-		body:  readBody(fields.Get(radar.FieldContent).String()),
+		ranked: ranked,
+		link:   readLink(fields.Get(radar.FieldURL).String()),
+		title:  readTitle(fields.Get(radar.FieldTitle).String(), ranked),
+		body:   readBody(fields.Get(radar.FieldContent).String()),
 	}
 }
 

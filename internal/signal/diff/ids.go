@@ -1,0 +1,88 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"plfm-radar/internal/radar"
+)
+
+// The elements of a JSON array, and the members of an object that is keyed by ids, are rows too. Their id is part of
+// every path and series below them, so one that is known under a new id is given its first id back.
+
+// restoreElementIDs does so in an array whose elements have an id or a key. It reports whether it gave any back.
+func (c *comparison) restoreElementIDs(p path, old, fresh []radar.Value, a arrays) bool {
+	if a.label == "name" {
+		return false
+	}
+	rows := c.rowsByID(p, a.old, a.fresh, a.label)
+	for i := range rows {
+		members := fresh[i].Object()
+		members.Set(a.label, old[rows[i]].Object().Get(a.label))
+	}
+	return len(rows) > 0
+}
+
+// restoreMemberIDs does so in an object. It reports whether it gave any back.
+func (c *comparison) restoreMemberIDs(p path, old, fresh radar.Fields) bool {
+	if !keyedByIDs(old) || !keyedByIDs(fresh) {
+		return false
+	}
+	rows := c.rowsByID(p, old, fresh, "")
+	for i := range rows {
+		fresh[i].Name = old[rows[i]].Name
+	}
+	return len(rows) > 0
+}
+
+// keyedByIDs reports whether an object's members are several rows, under names that a machine made.
+func keyedByIDs(object radar.Fields) bool {
+	const year, date = 4, 8
+	for _, member := range object {
+		name := member.Name
+		mayBeDate := len(name) >= year && len(name) <= date && (strings.HasPrefix(name, "19") || strings.HasPrefix(name, "20"))
+		isID := isToken(name) && strings.ContainsAny(name, "0123456789") || isNumber(name) && !mayBeDate
+		if kind := member.Value.Kind(); !isID || kind != radar.ObjectValue && kind != radar.TextValue {
+			return false
+		}
+	}
+	return len(object) > 1
+}
+
+// rowsByID pairs rows that are named by their ids. It returns the old index of each fresh one that has a new id.
+func (c *comparison) rowsByID(p path, old, fresh radar.Fields, label string) map[int]int {
+	sameIDs := slices.EqualFunc(old, fresh, func(a, b radar.Field) bool { return a.Name == b.Name })
+	if sameIDs || len(old) == 0 || len(fresh) == 0 || c.Edit.all || c.Overruled.Covers(sameRow) {
+		return nil
+	}
+	rows := alignByKey(asRows(old, label), asRows(fresh, label), ownKey)
+	place := p.text + "[*]"
+	known := varying(c.Next.Habits.Varying)
+	rows.keyField, rows.wholesale = radar.FieldID, known.has(place)
+	if rows.byEvidence(); !rows.wholesale || len(rows.rekeyed) == 0 {
+		return nil
+	}
+	c.Next.Habits.Varying = known.with(place)
+	from := make(map[int]int, len(rows.rekeyed))
+	for i := range rows.rekeyed {
+		from[i] = rows.from[i]
+	}
+	return from
+}
+
+func asRows(members radar.Fields, label string) []radar.Item {
+	rows := make([]radar.Item, len(members))
+	for i, member := range members {
+		fields := radar.Fields{{Name: radar.FieldID, Value: radar.Text(member.Name)}}
+		if member.Value.Kind() == radar.TextValue {
+			fields.Set(radar.FieldTitle, member.Value)
+		}
+		for _, field := range member.Value.Object() {
+			if field.Name != label && field.Name != radar.FieldID {
+				fields = append(fields, field)
+			}
+		}
+		rows[i] = radar.Item{Key: member.Name, Record: radar.Record{Fields: fields}}
+	}
+	return rows
+}
