@@ -28,6 +28,7 @@ func TestWhatIsNotThePageIsHealthAndToldOnlyIfItLasts(t *testing.T) {
 		"error in a frame":  {wholePage, boathouse, menu + "<p>We hit a snag. Please try again later.</p>", "hit a snag"},
 		"under its heading": {wholePage, boathouse, menu + "<h1>The boathouse</h1><p>数据加载失败，请稍后重试</p>", "数据加载失败"},
 		"maintenance":       {wholePage, "<p>Open from nine.</p>", "<h1>系统维护中</h1>", "maintenance"},
+		"planned work":      {wholePage, boathouse, "<h1>Back soon</h1><p>We are doing planned maintenance.</p>", "planned"},
 		"empty frame":       {wholePage, boathouse, menu + "<h1>The boathouse</h1>", "text is gone"},
 		"another language":  {wholePage, boathouse, "<p>Sivusto on huollossa</p>", "huollossa"},
 		"error code":        {document, data, `{"code":10013,"msg":"签名无效","data":{}}`, "签名无效"},

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract"
-	pagemodel "plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
 )
@@ -113,7 +113,7 @@ func jsonObstacle(root any) extract.Defect {
 		text, _ := object[name].(string)
 		for _, w := range walls {
 			// An API's errors are told by the data that they displace, since a status API has no other.
-			if w != &outage && width(text) <= briefWallWidth && (w.title().MatchString(text) || w.sentence().MatchString(text)) {
+			if w != &outage && page.Width(text) <= briefWallWidth && (w.title().MatchString(text) || w.sentence().MatchString(text)) {
 				return w.say
 			}
 		}
@@ -130,15 +130,15 @@ type glance struct {
 }
 
 // glanceAt stops as soon as the page has too much to say.
-func glanceAt(model *pagemodel.Page) (g glance) {
-	const margins = pagemodel.Menu | pagemodel.Footer | pagemodel.Aside
-	inMargin := func(b *pagemodel.Block) bool { return b.Role().Has(margins) && b.Role().Has(pagemodel.Declared) }
-	isForm := func(b *pagemodel.Block) bool { return b.DataAtom == atom.Form }
+func glanceAt(model *page.Page) (g glance) {
+	const margins = page.Menu | page.Footer | page.Aside
+	inMargin := func(b *page.Block) bool { return b.Role().Has(margins) && b.Role().Has(page.Declared) }
+	isForm := func(b *page.Block) bool { return b.DataAtom == atom.Form }
 	for _, run := range model.Runs {
 		if inMargin(run.Block) {
 			continue
 		}
-		w := pagemodel.Width(run.Text)
+		w := page.Width(run.Text)
 		g.width += w
 		switch {
 		case g.width > maxWallWidth:
@@ -161,7 +161,7 @@ func glanceAt(model *pagemodel.Page) (g glance) {
 }
 
 func obstacle(doc radar.Document, parsed *extract.Parsed) extract.Defect {
-	g := glanceAt(pagemodel.New(parsed.Root()))
+	g := glanceAt(parsed.Page())
 	if g.width > maxWallWidth {
 		return extract.Defect{}
 	}
@@ -193,7 +193,7 @@ func obstacle(doc radar.Document, parsed *extract.Parsed) extract.Defect {
 func unsaid(text string, w *wall) (total int) {
 	for line := range strings.SplitSeq(text, "\n") {
 		if !w.sentence().MatchString(line) {
-			total += width(line)
+			total += page.Width(line)
 		}
 	}
 	return total

@@ -26,14 +26,11 @@ const (
 
 var outageWords = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?im)^(?:` + outageTitles + `)\W*$|` + outageSentences + `|` +
-		`\b(?:(?:server|database|internal|application|connection|unexpected|http|system) error|error(?::| code| [45]\d\d)|exception|` +
-		`(?:temporarily|currently|service) (?:unavailable|offline)|try again (?:later|in a|shortly|soon)|too many (?:connections|requests)|` +
-		`(?:under|for|scheduled|undergoing) maintenance|maintenance (?:mode|in progress)|technical (?:difficulties|problems?|issues?)|` +
-		`be (?:right )?back (?:soon|shortly)|page not found|timed out|rate limit|server is (?:too )?busy|` +
-		`wartungsarbeiten|fehler (?:ist )?aufgetreten|nicht gefunden|en maintenance|erreur (?:est survenue|interne)|introuvable|` +
-		`en mantenimiento|em manutenção|in manutenzione)|` +
-		`稍[后候後](?:再试|重试|再試|再来|访问)|(?:系统|服务器|数据库|网络|请求|内部)(?:错误|异常|超时|失败|故障)|暂时无法访问|正在(?:维护|升级)|維護中|` +
-		`メンテナンス中|エラーが発生|технические работы|произошла ошибка`)
+		`\b(?:errors?\b|exception\b|maintenance|(?:temporarily|currently|service) (?:unavailable|offline)|try again|timed out|` +
+		`too many (?:connections|requests)|rate limit|technical (?:difficulties|problems?|issues?)|back (?:soon|shortly)|not found|` +
+		`(?:could not|couldn.t|cannot|can.t|unable to|failed to) (?:be )?(?:load|display|process|find|reach)|server is (?:too )?busy|` +
+		`wartung|fehler|nicht gefunden|erreur|introuvable|mantenimiento|manutenção|manutenzione|onderhoud)|` +
+		`稍[后候後]|维护|維護|错误|錯誤|出错|异常|超时|故障|繁忙|加载失败|无法访问|系统升级|正在升级|メンテナンス|エラー|технические работы|ошибка`)
 })
 
 // TellsOfOutage reports whether a text has the words of an error or of maintenance.

@@ -1,6 +1,7 @@
 package noise
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -32,7 +33,7 @@ func ReadLayout(doc radar.Document, encoding string) Layout {
 	if err != nil {
 		return Layout{}
 	}
-	model := page.New(parsed.Root())
+	model := parsed.Page()
 	bars := linkBars(model)
 	layout := Layout{spots: map[string]spot{}}
 	for runs := model.Runs; len(runs) > 0; {
@@ -40,15 +41,18 @@ func ReadLayout(doc radar.Document, encoding string) Layout {
 		for count < len(runs) && runs[count].Line == runs[0].Line {
 			count++
 		}
-		layout.add(runs[:count], bars)
+		layout.add(runs[:count], bars, len(runs) <= closingRuns)
 		runs = runs[count:]
 	}
 	return layout
 }
 
-var smallPrint = lazy(`(?i)©|\bcopyright\b|all rights reserved|powered by|版权所有|ICP[备证]|公网安备`)
+// closingRuns is how near the end of a page its small print stands.
+const closingRuns = 8
 
-func (l Layout) add(runs []page.Run, bars []*page.Block) {
+var smallPrint = lazy(`(?i)©|\bcopyright\W+(?:c\W+)?\d{4}|all rights reserved|powered by|版权所有|ICP[备证]|公网安备`)
+
+func (l Layout) add(runs []page.Run, bars []*page.Block, closing bool) {
 	var text strings.Builder
 	linksOnly := true
 	for _, run := range runs {
@@ -65,7 +69,7 @@ func (l Layout) add(runs []page.Run, bars []*page.Block) {
 	inFrame := inBar || role.Has(page.Menu|page.Header|page.Footer) && !role.Has(page.Main|page.Article) || role.Has(page.Menu)
 	// A link as long as a sentence is an announcement, wherever it stands.
 	isEntry := linksOnly && page.Width(text.String()) <= 2*page.HeadlineWidth*len(runs)
-	isSmallPrint := role.Has(page.Footer) && smallPrint().MatchString(text.String())
+	isSmallPrint := (role.Has(page.Footer) || closing && text.Len() <= shortLine) && smallPrint().MatchString(text.String())
 	here.furniture = inFrame && isEntry || isSmallPrint
 	if other, repeated := l.spots[key]; repeated {
 		here.margin = here.margin && other.margin
@@ -97,32 +101,46 @@ func lookOf(b *page.Block) string {
 	return look
 }
 
-// linkBars finds the menus that no tag or name gives away: boxes of short links
-// that stand before or after the box with the page's heading and prose.
+// linkBars finds the menus that no tag or name gives away: boxes of short links without a heading,
+// which stand before the content, or after it and lead where footers do.
 func linkBars(model *page.Page) (bars []*page.Block) {
-	const fewest, most = 3, 20
-	for at := model.Root(); at != nil; {
-		var content *page.Block
-		for _, kid := range at.Kids {
-			if 2*kid.Prose > model.Root().Prose && len(kid.Kids) > 0 {
-				content = kid
+	const most, leadingRuns = 20, 3
+	heading, firstProse, lastProse := -1, -1, -1
+	for _, b := range model.Blocks {
+		if b.Heading() == 1 && heading < 0 {
+			heading = b.FirstRun
+		}
+		if b.Prose > 0 && b.OwnWidth > 0 && !smallPrint().MatchString(b.Own()) {
+			lastProse = max(lastProse, b.EndRun)
+			if firstProse < 0 {
+				firstProse = b.FirstRun
 			}
 		}
-		if at.Role().Has(page.Main | page.Article) {
-			break
+	}
+	for i := 0; i < len(model.Blocks) && len(bars) < most && firstProse >= 0; i++ {
+		b := model.Blocks[i]
+		leads := b.EndRun <= firstProse && (b.EndRun <= heading || b.FirstRun <= leadingRuns && heading < 0)
+		if (leads || b.FirstRun >= lastProse) && isBar(b) && (leads || isLikeAFooter(b)) {
+			bars = append(bars, b)
+			i = b.End - 1
 		}
-		for _, kid := range at.Kids {
-			isBar := kid.Links >= fewest && 10*kid.LinkWidth >= 8*kid.Width && 3*kid.Headlines <= kid.Links
-			atEdge := kid.FirstRun == 0 || kid.EndRun == len(model.Runs)
-			// Among loose paragraphs, a list of links is content unless it opens the page.
-			apart := content != nil && (content.Landmark || atEdge) || kid.FirstRun == 0 && model.Root().Prose > 0
-			if isBar && apart && kid != content && !kid.Landmark && len(bars) < most {
-				bars = append(bars, kid)
-			}
-		}
-		at = content
 	}
 	return bars
+}
+
+func isBar(b *page.Block) bool {
+	const fewest, mostParts = 3, 500
+	if b.Links < fewest || 2*b.LinkWidth < b.Width || 3*b.Headlines > b.Links || b.Role().Has(page.Main|page.Article) {
+		return false
+	}
+	isHeading := func(other *page.Block) bool { return other != nil && other.Heading() > 0 }
+	return !isHeading(b.Sibling(-1)) && !slices.ContainsFunc(b.Parts(mostParts), isHeading)
+}
+
+func isLikeAFooter(b *page.Block) bool {
+	const mostRuns = 100
+	runs := b.Runs()
+	return slices.ContainsFunc(runs[:min(len(runs), mostRuns)], func(run page.Run) bool { return footerWords.in(run.Text) })
 }
 
 // squeezed is a line's letters and digits, which the model and the snapshot spell alike.

@@ -138,6 +138,8 @@ func TestLayoutTellsMenusAndShufflesFromContent(t *testing.T) {
 		{"menu", "<nav>" + links("Home Fleet") + "</nav>" + main, "<nav>" + links("Home Boats Shop") + "</nav>" + main},
 		{"menu", main + "<footer>© 2025 The club</footer>", main + "<footer>© 2026 The club</footer>"},
 		{"menu", links("Home Fleet Map") + "<div>" + prose + "</div>", links("Home Fleet Map Shop") + "<div>" + prose + "</div>"},
+		{"menu", prose + links("About Jobs Map") + "© 2025", prose + links("About Jobs Map Shop") + "© 2026"},
+		{"news", "<div>" + prose + "</div>" + links("Cook Porter Guide"), "<div>" + prose + "</div>" + links("Cook Porter Guide Clerk")},
 		{"news", "<header>Open as usual</header>" + main, "<header>Closed for flooding</header>" + main},
 		{"news", main + "<footer>Call 555 0100</footer>", main + "<footer>Call 555 0199</footer>"},
 		{"news", prose + links("Skiff Punt Canoe"), prose + links("Skiff Punt Canoe Kayak")},

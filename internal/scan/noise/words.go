@@ -42,6 +42,7 @@ const (
 		"viewers shares retweets reposts online view_count vote_count reply_count comment_count like_count read_count " +
 		"play_count share_count visit_count aufrufe kommentare vues commentaires vistas comentarios " +
 		"浏览 瀏覽 阅读 閱讀 点击 點擊 访问 訪問 访客 回复 回覆 评论 評論 跟帖 点赞 赞同 播放 观看 查看 转发 在线 人气 閲覧 "
+	footerWords  vocabulary = " about contact privacy terms imprint impressum sitemap cookies kontakt 关于 联系 隐私 网站地图 版权 "
 	rankingWords vocabulary = " rank ranks ranking rankings top order queue standings leaderboard winners steps route priority 排名 排行 榜 "
 )
 

@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	"plfm-radar/internal/extract"
-	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/signal/diff"
@@ -77,7 +76,7 @@ func name(s radar.Snapshot, reply func() radar.Document) string {
 	if err != nil {
 		return ""
 	}
-	model := page.New(parsed.Root())
+	model := parsed.Page()
 	for _, heading := range model.Tagged("h1") {
 		if !heading.Hidden && heading.Width > 0 && heading.LinkWidth < heading.Width { // a heading that is a link is the site's logo
 			return extract.Text(heading.Node)
