@@ -17,6 +17,9 @@ const (
 	noticeRetry = time.Minute
 )
 
+var howToResend = radar.Say("The alerts are kept. Once the channel is mended, resend them from the dashboard or with: radar notify resend",
+	"提醒已保留。修好渠道后，可在网页中重发，或运行：radar notify resend")
+
 // listener returns the other channel that can soonest take a notice, or nil if none works.
 func (s *step) listener(standings map[string]store.Channel, now time.Time) *config.Channel {
 	candidates := slices.DeleteFunc(slices.Concat(s.plan.HealthChannels, s.plan.Channels), func(ch *config.Channel) bool {
@@ -71,8 +74,7 @@ func pausedForLong(standing store.Channel, now time.Time) bool {
 }
 
 func (c Composer) failureLine(name string, standing store.Channel, now time.Time) radar.Line {
-	next := c.Say("The alerts are kept. Once the channel is mended, resend them from the dashboard or with: radar notify resend",
-		"提醒已保留。修好渠道后，可在网页中重发，或运行：radar notify resend")
+	next := howToResend.In(c.Language)
 	if standing.BlockedUntil.After(now) {
 		next = c.Say("The alerts are kept, and the next try is at %s.", "提醒已保留，将于 %s 再次尝试。", c.Time(standing.BlockedUntil, now))
 	}
@@ -108,9 +110,32 @@ func (s *step) recovered(ctx context.Context, tx store.Tx, now time.Time) error 
 	if err := tx.SaveChannel(ctx, store.Channel{Name: s.channel.ID}); err != nil {
 		return err
 	}
-	if err := tx.ReviveAlerts(ctx, s.channel.ID, now); err != nil || !standings[s.channel.ID].Reported {
+	if err := tx.ReviveAlerts(ctx, s.channel.ID, now); err != nil {
 		return err
 	}
+	switch before := standings[s.channel.ID]; {
+	case before.Reported:
+		return s.reportRecovery(ctx, tx, standings, now)
+	case !before.Error.IsZero():
+		return s.reportRefused(ctx, tx, before.Error, now)
+	default:
+		return nil
+	}
+}
+
+// reportRefused tells a channel that works again of the alerts that it refused while there was no other to tell.
+func (s *step) reportRefused(ctx context.Context, tx store.Tx, cause radar.Phrase, now time.Time) error {
+	count, err := tx.CountRefusedSinceNotice(ctx, s.channel.ID)
+	if err != nil || count == 0 {
+		return err
+	}
+	c := s.composer(s.plan, s.channel)
+	title := c.Say("%s did not get through", "有 %s未能送达", radar.Count(count, "earlier alert", "earlier alerts", "条提醒"))
+	line := radar.Line{Text: cause.In(c.Language), Details: []string{howToResend.In(c.Language)}}
+	return c.postNotice(ctx, tx, now, title, []radar.Line{line})
+}
+
+func (s *step) reportRecovery(ctx context.Context, tx store.Tx, standings map[string]store.Channel, now time.Time) error {
 	listener := s.listener(standings, now)
 	if listener == nil {
 		return nil

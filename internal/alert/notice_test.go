@@ -120,3 +120,19 @@ func TestACommandSendsTheNoticeBeforeItEnds(t *testing.T) {
 		r.expect("ops", "00:00 Alerts to hook are not getting through")
 	})
 }
+
+func TestAnOnlyChannelHearsOnceOfWhatItRefused(t *testing.T) {
+	timeline(t, hook+targets(3)+"alerts: {retry: [1m]}", func(r *rig) {
+		r.always(refused)
+		r.at("0m", normal("t0", "one"))
+		r.at("5m", normal("t1", "two"))
+		r.always(delivered)
+		r.at("10m", normal("t2", "three"))
+		r.always(busy)
+		r.at("10m50s")
+		r.always(delivered)
+		r.at("20m")
+		r.expect("hook", "00:00 t0: one [permanent]", "00:05 t1: two", "00:05 1 earlier alert did not get through",
+			"00:10 t2: three [temporary]", "00:11 t2: three")
+	})
+}

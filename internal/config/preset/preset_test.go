@@ -92,8 +92,9 @@ func TestEveryPresetReadsItsReply(t *testing.T) {
 			if !tried {
 				t.Error("there is no sample reply")
 			}
-			if target.Extractor.Extract(radar.Document{Body: []byte(`[]`)}, time.Time{}).Defect.IsZero() {
-				t.Error("an empty reply passes for an empty list")
+			passes := target.Extractor.Extract(radar.Document{Body: []byte(`[]`)}, time.Time{}).Defect.IsZero()
+			if awaitsItsFirst := p.ID == "github-releases"; passes != awaitsItsFirst {
+				t.Errorf("an empty reply passes for an empty list: %v", passes)
 			}
 		})
 	}

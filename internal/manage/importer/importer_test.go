@@ -257,6 +257,10 @@ func TestKeywordsJoinThePlatformsGroup(t *testing.T) {
 			t.Errorf("%s scores %v, want %v", title, got, want)
 		}
 	}
+	r.take("[WORD_GROUPS]\nGPT\n", Options{})
+	if r.Plan().Target("tieba").Groups[0].Keywords.Match("ChatGPT 更新").Score == 0 {
+		t.Error("a word is not found inside a longer one")
+	}
 	mustHold(t, remarks(r.take("+a\nb\n", Options{Group: "fixed"})), "refused the group fixed is defined in the configuration file")
 	mustHold(t, remarks(r.take("+/a(?=b)c/\nb\n", Options{})), "refused without what is left out")
 }

@@ -28,7 +28,9 @@ var (
 	plainBrackets = strings.NewReplacer("【", "[", "】", "]")
 	notAfter      = regexp.MustCompile(`(^|[|(]|\(\?:)\(\?<!\[([^\]^]+)\]\)`)
 	notBefore     = regexp.MustCompile(`\(\?!\[([^\]^]+)\]\)($|[|)])`)
-	escapedRune   = regexp.MustCompile(`\\u([0-9a-fA-F]{4})`)
+	// latinEdge is a word that TrendRadar finds inside longer ones, as GPT in ChatGPT. One of two letters would be in most bodies.
+	latinEdge   = lazyPattern(`^[A-Za-z]{3}|[A-Za-z]{3}$`)
+	escapedRune = regexp.MustCompile(`\\u([0-9a-fA-F]{4})`)
 )
 
 // readKeywords reads a frequency_words.txt, in which blank lines part the word groups.
@@ -58,8 +60,8 @@ func readKeywords(c *contents, text string) error {
 			block.read(line, global)
 		}
 	}
-	c.whole.note("keywords are looked for in an item's body too, and a word in Latin letters matches only as a whole word",
-		"关键词也会在正文中查找；拉丁字母的词按整词匹配")
+	c.whole.note("keywords are looked for in an item's body too, and one of one or two Latin letters matches only as a whole word",
+		"关键词也会在正文中查找；只有一两个拉丁字母的词按整词匹配")
 	return nil
 }
 
@@ -81,6 +83,9 @@ func (b *keywordBlock) read(line string, global bool) {
 		into, word = &b.required, word[1:]
 	}
 	keyword := spellKeyword(clean(word))
+	if into != &b.excluded && keyword == clean(word) && latinEdge().MatchString(keyword) {
+		keyword = "/" + regexp.QuoteMeta(keyword) + "/"
+	}
 	if _, problems := judge.NewKeywords(judge.KeywordRules{Exclude: []string{keyword}}); len(problems) > 0 {
 		b.leaveOut(line, problems[0].Phrase)
 		b.lostRequired, b.lostWanted = b.lostRequired || into == &b.required, b.lostWanted || into == &b.wanted

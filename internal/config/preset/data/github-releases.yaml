@@ -12,6 +12,7 @@ addresses:
     keep: true
 target: |
   kind: list
+  allow_empty: true
   jq: map(select(.draft | not) | .name = ((.name | strings | select(trim != "")) // .tag_name))
   items:
     select: $[*]
