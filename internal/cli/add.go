@@ -2,17 +2,16 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/config/curl"
 	"plfm-radar/internal/engine"
-	"plfm-radar/internal/manage/setup"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/store"
+	"plfm-radar/internal/signal/describe"
 )
 
 // addition is one `radar add`.
@@ -43,7 +42,7 @@ func (a *app) addCommand() *cobra.Command {
 	} {
 		add.settings[name] = command.Flags().String(name, "", help)
 	}
-	return command
+	return a.yesFlag(command)
 }
 
 // arguments takes an address, unless --curl brings one, and checks what can be known before the page is fetched.
@@ -67,71 +66,54 @@ func (add *addition) arguments(command *cobra.Command, args []string) error {
 }
 
 func (add *addition) run(ctx context.Context, e *engine.Engine, args []string) error {
-	surveyor, words := setup.Surveyor{Client: e.Client, Plan: e.Plan()}, reader(e.Plan())
+	words := reader(e.Plan())
 	command, err := add.command(words, args)
 	if err != nil {
 		return err
 	}
-	address := command.Request.URL.Reveal()
-	if !isAddress(address) {
+	if !isAddress(command.Request.URL.Reveal()) {
 		return usage("give an address that starts with http:// or https://", "请提供以 http:// 或 https:// 开头的网址")
 	}
-	if err := add.refuseTwice(surveyor, address); err != nil {
-		return err
-	}
-	survey, err := surveyor.Look(ctx, command.Request, add.kind)
-	if err != nil {
-		return err
-	}
-	if add.choice > len(survey.Proposals) {
-		return usage("--choice must be from 1 to %d for this page", "对这个页面，--choice 只能是 1 到 %d", len(survey.Proposals))
-	}
-	p := survey.Proposals[add.choice-1]
-	// A preset or an advertised feed has another address than the one that was pasted.
-	if err := add.refuseTwice(surveyor, p.Request.URL.Reveal()); err != nil {
-		return err
-	}
-	add.carryOver(words, command, &p)
-	noisy, err := surveyor.Quieten(ctx, &p)
-	if err != nil {
-		add.warn(radar.Say("the second look, which finds counters and clocks, failed: %s", "用于识别计数器和时钟的第二次访问失败：%s", radar.Explain(err)))
-	}
+	address := manage.Address{Command: command, Kind: add.kind, Choice: add.choice - 1}
 	for _, name := range []string{"id", "name", "interval", "group"} {
 		if text := *add.settings[name]; text != "" {
-			p.Settings.Set(name, radar.Text(text))
+			address.Settings.Set(name, radar.Text(text))
 		}
 	}
-	id := p.Settings.Get("id").String()
-	edit := config.Edit{Kind: store.KindTarget, Origin: store.OriginImport, Body: config.YAML(radar.Object(p.Settings))}
-	if p.Request.Trusted {
-		edit.Origin = store.OriginCommand
-	}
-	if _, err := e.Live.Save(ctx, edit); errors.Is(err, config.ErrExists) {
-		return usage("target %q: the id is taken; choose another with --id", "目标 %q：ID 已被占用，请用 --id 另选一个", id)
-	} else if err != nil {
+	return add.confirming(ctx, func(consent manage.Consent) error {
+		added, err := manage.New(e).AddAddress(ctx, operator, address, consent)
+		switch {
+		case manage.ReasonOf(err) == manage.Taken:
+			return usage("%s; choose another with --id", "%s，请用 --id 另选一个", radar.Explain(err))
+		case err == nil:
+			add.show(words, command, added)
+		}
 		return err
-	}
-
-	add.out.line(green(words.Say("Watching %s", "已开始监测 %s", id)), plain(": "+p.Why.In(words.Language)))
-	if p.Kind() != radar.KindPage && p.Kind() != radar.KindJSON {
-		add.printSnapshot(p.Result.Snapshot, 5)
-	}
-	if ignored := slices.Concat(noisy.Fields, noisy.Lines); len(ignored) > 0 {
-		add.out.line(plain(words.Say("Ignoring what differed between two looks: %s", "已忽略两次访问之间不同的内容：%s", strings.Join(ignored, "  "))))
-	}
-	for _, warning := range doubts(survey, add.kind) {
-		add.warn(warning)
-	}
-	add.out.line(dim(words.Say("# `radar serve` or `radar scan` checks it; `radar remove %s` undoes this", "# 运行 `radar serve` 或 `radar scan` 即可检查；`radar remove %s` 可撤销", id)))
-	if add.choice == 1 {
-		add.runnersUp(words, survey)
-	}
-	return nil
+	})
 }
 
-func (add *addition) refuseTwice(surveyor setup.Surveyor, address string) error {
-	if t := surveyor.Watching(address); t != nil && *add.settings["id"] == "" {
-		return usage("target %q already watches this address; give --id to watch it a second time", "目标 %q 已在监测这个网址；如需再监测一次，请加上 --id", t.ID)
+func (add *addition) show(words describe.Reader, command curl.Command, added manage.Recognised) {
+	id, chosen := config.DefinitionOf(added.Target.ID), added.Chosen
+	if add.curl != "" && chosen.Request.URL != command.Request.URL {
+		add.err.line(yellow(words.Say("left out", "已略去")), plain(": "+words.Say(
+			"the command's headers and login, since the page's feed is watched in its place", "命令中的请求头和登录信息，因为实际监测的是该页面的订阅源")))
 	}
-	return nil
+	if !added.Failure.IsZero() {
+		add.warn(added.Failure)
+	}
+	add.out.line(green(words.Say("Watching %s", "已开始监测 %s", id)), plain(": "+chosen.Why.In(words.Language)))
+	if chosen.Kind() != radar.KindPage && chosen.Kind() != radar.KindJSON {
+		add.printSnapshot(added.Result.Snapshot, 5)
+	}
+	if ignored := added.Ignored(); len(ignored) > 0 {
+		add.out.line(plain(words.Say("Ignoring what differed between two looks: %s", "已忽略两次访问之间不同的内容：%s", strings.Join(ignored, "  "))))
+	}
+	for _, warning := range doubts(added.Survey, add.kind) {
+		add.warn(warning)
+	}
+	add.out.line(dim(words.Say("# `radar serve` or `radar scan` checks it; `radar remove %s` undoes this",
+		"# 运行 `radar serve` 或 `radar scan` 即可检查；`radar remove %s` 可撤销", id)))
+	if add.choice == 1 {
+		add.runnersUp(words, added.Survey)
+	}
 }

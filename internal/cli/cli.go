@@ -26,6 +26,8 @@ type app struct {
 	language radar.Language
 	// running is set once the arguments have been accepted.
 	running bool
+	// yes is set if the user has agreed beforehand to any consequences.
+	yes bool
 }
 
 // operator is whoever runs a command.
@@ -64,9 +66,10 @@ func (a *app) root() *cobra.Command {
 		}
 	}
 	group("Run:", a.serveCommand(), a.demoCommand(), a.scanCommand())
-	group("Choose what to watch:", a.tryCommand(), a.addCommand(), a.importCommand(), a.presetsCommand(), a.listCommand(), a.removeCommand(),
+	group("Choose what to watch:", a.tryCommand(), a.addCommand(), a.importCommand(), a.presetsCommand(), a.listCommand(), a.removeCommand(), a.moveCommand(),
 		a.initCommand(), a.validateCommand(), a.schemaCommand())
-	group("Look after targets and alerts:", a.pauseCommand(true), a.pauseCommand(false), a.snoozeCommand(), a.repairCommand(), a.acceptCommand(), a.notifyCommand())
+	group("Look after targets and alerts:", a.pauseCommand(true), a.pauseCommand(false), a.snoozeCommand(), a.ignoreCommand(),
+		a.repairCommand(), a.acceptCommand(), a.notifyCommand())
 	group("Look back:", a.reportCommand(), a.trendCommand(), a.statsCommand(), a.backtestCommand(), a.exportCommand())
 	group("Operate:", a.healthCommand(), a.tokenCommand(), a.backupCommand(), a.migrateCommand(), a.versionCommand())
 	strict(root)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -10,88 +9,89 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/scan"
-	"plfm-radar/internal/store"
 )
 
-// eachTarget makes a command that does one thing to each target named, and says what it did.
-func (a *app) eachTarget(do func(context.Context, *engine.Engine, *config.Target) (string, error)) func(*cobra.Command, []string) error {
-	return a.withEngine(func(ctx context.Context, e *engine.Engine, ids []string) error {
-		targets, err := targetsNamed(e.Plan(), ids)
-		if err != nil {
-			return err
-		}
-		for _, t := range targets {
-			done, err := do(ctx, e, t)
-			if err != nil {
-				return err
-			}
-			a.out.line(bold(t.ID), plain(": "+done))
-		}
-		return nil
+// withManager makes a command of an action.
+func (a *app) withManager(work func(context.Context, manage.Manager, []string) error) func(*cobra.Command, []string) error {
+	return a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
+		return work(ctx, manage.New(e), args)
 	})
 }
 
+// tell says what was done to each target, unless it failed.
+func (a *app) tell(targets []*config.Target, err error, done string) error {
+	if err != nil {
+		return err
+	}
+	for _, t := range targets {
+		a.out.line(bold(t.ID), plain(": "+done))
+	}
+	return nil
+}
+
 func (a *app) acceptCommand() *cobra.Command {
-	return &cobra.Command{
+	return a.yesFlag(&cobra.Command{
 		Use:   "accept ID...",
 		Short: "Take a broken target's latest reply as its new baseline",
 		Args:  takes(1, many), ValidArgsFunction: a.completing(targetIDs),
-		RunE: a.eachTarget(func(ctx context.Context, e *engine.Engine, t *config.Target) (string, error) {
-			switch _, err := e.Scanner.Accept(ctx, scan.Job{Plan: e.Plan(), Target: t}); {
-			case errors.Is(err, scan.ErrNotBroken):
-				return "", radar.Say("%s: it is not broken, so there is nothing to accept", "%s: 该目标没有损坏，无需接受", t.ID).Err()
-			case errors.Is(err, scan.ErrNoBaseline):
-				return "", radar.Say("%s: the reply cannot be a baseline: %s", "%s: 这次的响应不能作为基线：%s", t.ID, radar.Explain(err)).Err()
-			case err != nil:
-				return "", fmt.Errorf("%s: %w", t.ID, err)
+		RunE: a.withManager(func(ctx context.Context, m manage.Manager, ids []string) error {
+			targets, err := m.Targets(operator, ids...)
+			if err != nil {
+				return err
 			}
-			return reader(e.Plan()).Say("the page as it is now is the baseline", "已把当前页面作为基线"), nil
+			for _, t := range targets {
+				err := a.confirming(ctx, func(consent manage.Consent) error {
+					_, err := m.Accept(ctx, operator, t.ID, consent)
+					return err
+				})
+				if err != nil {
+					return fmt.Errorf("%s: %w", t.ID, err)
+				}
+				a.out.line(bold(t.ID), plain(a.say(": the page as it is now is the baseline", ": 已把当前页面作为基线")))
+			}
+			return nil
 		}),
-	}
+	})
 }
 
 func (a *app) pauseCommand(paused bool) *cobra.Command {
-	command := &cobra.Command{
-		Use: "resume ID...", Short: "Scan paused targets again",
+	use, short, done := "resume ID...", "Scan paused targets again", radar.Say("resumed", "已恢复")
+	if paused {
+		use, short, done = "pause ID...", "Stop scanning targets until `radar resume`", radar.Say("paused", "已暂停")
+	}
+	return &cobra.Command{
+		Use: use, Short: short,
 		Args: takes(1, many), ValidArgsFunction: a.completing(targetIDs),
-		RunE: a.eachTarget(func(ctx context.Context, e *engine.Engine, t *config.Target) (string, error) {
-			done := reader(e.Plan()).Say("resumed", "已恢复")
-			if paused {
-				done = reader(e.Plan()).Say("paused", "已暂停")
-			}
-			return done, e.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.Pause(ctx, t.ID, paused) })
+		RunE: a.withManager(func(ctx context.Context, m manage.Manager, ids []string) error {
+			targets, err := m.Pause(ctx, operator, ids, paused)
+			return a.tell(targets, err, done.In(a.language))
 		}),
 	}
-	if paused {
-		command.Use, command.Short = "pause ID...", "Stop scanning targets until `radar resume`"
-	}
-	return command
 }
 
 func (a *app) snoozeCommand() *cobra.Command {
-	var until time.Time
-	snooze := a.eachTarget(func(ctx context.Context, e *engine.Engine, t *config.Target) (string, error) {
+	var span time.Duration
+	snooze := a.withEngine(func(ctx context.Context, e *engine.Engine, ids []string) error {
 		words := reader(e.Plan())
 		done := words.Say("alerts are on again", "已恢复提醒")
-		if !until.IsZero() {
-			done = words.Say("alerts are held until %s", "提醒暂缓到 %s", words.Time(until, time.Now()))
+		if now := time.Now(); span > 0 {
+			done = words.Say("alerts are held until %s", "提醒暂缓到 %s", words.Time(now.Add(span), now))
 		}
-		return done, e.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.Snooze(ctx, t.ID, until) })
+		targets, err := manage.New(e).Snooze(ctx, operator, ids, span)
+		return a.tell(targets, err, done)
 	})
 	return &cobra.Command{
 		Use:     "snooze ID... DURATION|off",
 		Short:   "Keep scanning targets, but hold their alerts for one summary later",
 		Example: "  radar snooze phone 2h\n  radar snooze phone off",
 		Args:    takes(2, many), ValidArgsFunction: a.completing(targetIDs),
-		RunE: func(command *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) (err error) {
 			if last := args[len(args)-1]; last != "off" {
-				length, err := config.ParseDuration(last)
-				if err != nil {
+				if span, err = config.ParseDuration(last); err != nil {
 					return usageError{err}
 				}
-				until = time.Now().Add(length)
 			}
 			return snooze(command, args[:len(args)-1])
 		},
@@ -99,19 +99,55 @@ func (a *app) snoozeCommand() *cobra.Command {
 }
 
 func (a *app) removeCommand() *cobra.Command {
-	return &cobra.Command{
+	return a.yesFlag(&cobra.Command{
 		Use:   "remove ID...",
 		Short: "Stop watching targets that are not in the file, keeping their history",
 		Args:  takes(1, many),
-		RunE: a.eachTarget(func(ctx context.Context, e *engine.Engine, t *config.Target) (string, error) {
-			_, err := e.Live.Save(ctx, config.Edit{Kind: store.KindTarget, ID: config.DefinitionOf(t.ID)})
-			if errors.Is(err, config.ErrNotFound) {
-				err = nil // it went with another term of its search
-			}
-			if errors.Is(err, config.ErrReadOnly) {
-				err = usage("target %q: it is defined in the configuration file, so change it there", "目标 %q 写在配置文件里，请在文件中修改", config.DefinitionOf(t.ID))
-			}
-			return reader(e.Plan()).Say("removed; its history is kept", "已移除，历史记录仍然保留"), err
+		RunE: a.withManager(func(ctx context.Context, m manage.Manager, ids []string) error {
+			return a.confirming(ctx, func(consent manage.Consent) error {
+				targets, err := m.Remove(ctx, operator, ids, consent)
+				return a.tell(targets, err, a.say("removed; its history is kept", "已移除，历史记录仍然保留"))
+			})
 		}),
-	}
+	})
+}
+
+func (a *app) moveCommand() *cobra.Command {
+	var groups []string
+	command := a.yesFlag(&cobra.Command{
+		Use:     "move ID... --group GROUP",
+		Short:   "Put targets that are not in the file into some groups, and out of all others",
+		Example: "  radar move phone --group shops,gifts\n  radar move phone --group ''",
+		Args: func(command *cobra.Command, args []string) error {
+			if !command.Flags().Changed("group") {
+				return usage("name the groups with --group; --group '' is for none", "请用 --group 指定分组；--group '' 表示不分组")
+			}
+			return takes(1, many)(command, args)
+		},
+		RunE: a.withManager(func(ctx context.Context, m manage.Manager, ids []string) error {
+			return a.confirming(ctx, func(consent manage.Consent) error {
+				targets, _, err := m.Move(ctx, operator, ids, groups, consent)
+				return a.tell(targets, err, a.say("moved", "已移动"))
+			})
+		}),
+	})
+	command.Flags().StringSliceVar(&groups, "group", nil, "the `groups` that they are in from now on")
+	return command
+}
+
+func (a *app) ignoreCommand() *cobra.Command {
+	return a.yesFlag(&cobra.Command{
+		Use:     "ignore ID FIELD",
+		Short:   "Have a target stop reporting a field",
+		Example: "  radar ignore phone viewers",
+		Args:    takes(2, 2),
+		RunE: a.withManager(func(ctx context.Context, m manage.Manager, args []string) error {
+			ignoring := manage.Ignoring{Target: args[0], Field: args[1]}
+			err := a.confirming(ctx, func(consent manage.Consent) error { return m.Ignore(ctx, operator, ignoring, consent) })
+			if err == nil {
+				a.out.line(bold(ignoring.Target), plain(a.say(": %s is ignored", ": 已忽略 %s", ignoring.Field)))
+			}
+			return err
+		}),
+	})
 }

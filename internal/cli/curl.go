@@ -6,7 +6,6 @@ import (
 
 	"plfm-radar/internal/config/curl"
 	"plfm-radar/internal/fetch"
-	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
 )
@@ -39,18 +38,4 @@ func (add *addition) command(words describe.Reader, args []string) (curl.Command
 	}
 	command.Request.Trusted = true
 	return command, nil
-}
-
-// carryOver gives a proposal the command's headers, body and login. A feed
-// that the page advertises was read without them, and does not get them.
-func (add *addition) carryOver(words describe.Reader, command curl.Command, p *setup.Proposal) {
-	switch {
-	case p.Request.URL == command.Request.URL:
-		for _, setting := range command.Settings() {
-			p.Settings.Set(setting.Name, setting.Value)
-		}
-	case add.curl != "":
-		add.err.line(yellow(words.Say("left out", "已略去")), plain(": "+words.Say(
-			"the command's headers and login, since the page's feed is watched in its place", "命令中的请求头和登录信息，因为实际监测的是该页面的订阅源")))
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/manage/importer"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
@@ -25,7 +26,7 @@ func (a *app) importCommand() *cobra.Command {
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
 			words := reader(e.Plan())
 			result, err := importFile(ctx, e, args[0], options)
-			if _, unusable := errors.AsType[importer.FileError](err); unusable {
+			if manage.ReasonOf(err) == manage.Invalid {
 				return usage("%s: %s", "%s：%s", args[0], radar.Explain(err))
 			} else if err != nil {
 				return err
@@ -62,7 +63,7 @@ func importFile(ctx context.Context, e *engine.Engine, path string, options impo
 	if err != nil || !info.Mode().IsRegular() {
 		return importer.Result{}, usage("%s is not a file; zip a folder, and save a pipe's text, before importing it", "%s 不是文件；文件夹请先压缩成 zip，管道的内容请先保存", path)
 	}
-	return importer.Import(ctx, e, importer.File{Name: info.Name(), Content: file, Size: info.Size()}, options)
+	return manage.New(e).Import(ctx, operator, importer.File{Name: info.Name(), Content: file, Size: info.Size()}, options)
 }
 
 func (a *app) printImport(words describe.Reader, result importer.Result) {

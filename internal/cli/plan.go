@@ -1,12 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
@@ -49,12 +49,7 @@ func channelIDs(plan *config.Plan) []string {
 	return idsOf(plan.Channels, func(c *config.Channel) string { return c.ID })
 }
 
-func noTarget(plan *config.Plan, id string) error {
-	if terms := plan.Named(id); len(terms) > 0 {
-		return usage("%q is a search; name one of its terms, such as %q", "%q 是一个搜索；请指定其中一个搜索词，如 %q", id, terms[0].ID)
-	}
-	return usage("no target %q%s", "没有目标 %q%s", id, cmp.Or(config.Hint(id, targetIDs(plan)), radar.Say("; `radar list` shows them", "；可用 `radar list` 查看")))
-}
+func noTarget(plan *config.Plan, id string) error { return manage.NoTarget(operator, plan, id) }
 
 // checkHistory makes sure that a target is, or once was, in the plan.
 func checkHistory(ctx context.Context, s *store.Store, plan *config.Plan, id string) error {
@@ -63,23 +58,6 @@ func checkHistory(ctx context.Context, s *store.Store, plan *config.Plan, id str
 		return noTarget(plan, id)
 	}
 	return err
-}
-
-// targetsNamed looks up the targets that a command's arguments name, each once.
-func targetsNamed(plan *config.Plan, ids []string) (targets []*config.Target, err error) {
-	seen := map[string]bool{}
-	for _, id := range ids {
-		found := plan.Named(id)
-		if len(found) == 0 {
-			return nil, noTarget(plan, id)
-		}
-		for _, t := range found {
-			if !seen[t.ID] {
-				seen[t.ID], targets = true, append(targets, t)
-			}
-		}
-	}
-	return targets, nil
 }
 
 // completing offers ids from the file; a shell's Tab must not open or change the database.

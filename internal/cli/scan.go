@@ -14,6 +14,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
 )
@@ -59,16 +60,15 @@ type round struct {
 }
 
 func (r *round) choose(ctx context.Context, e *engine.Engine, ids []string, onlyDue bool) ([]*config.Target, error) {
-	targets, err := targetsNamed(r.plan, ids)
-	if err != nil {
-		return nil, err
-	}
 	statuses, err := e.Store.Statuses(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if len(ids) == 0 {
-		targets = slices.DeleteFunc(slices.Clone(r.plan.Targets), func(t *config.Target) bool { return !t.Enabled || statuses[t.ID].Paused })
+	targets := slices.DeleteFunc(slices.Clone(r.plan.Targets), func(t *config.Target) bool { return !t.Enabled || statuses[t.ID].Paused })
+	if len(ids) > 0 {
+		if targets, err = manage.New(e).Targets(operator, ids...); err != nil {
+			return nil, err
+		}
 	}
 	now := time.Now()
 	resume := now
@@ -102,7 +102,7 @@ func (r *round) run(ctx context.Context, e *engine.Engine, targets []*config.Tar
 		progressbar.OptionSetDescription(r.say("scanning", "正在扫描")), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(), progressbar.OptionSetRenderBlankState(showBar))
 	skipped := r.failed
 	// A bar that cannot be drawn is no reason to stop scanning.
-	err := e.Round(ctx, targets, func(result scan.Result) {
+	err := manage.New(e).Scan(ctx, operator, targets, func(result scan.Result) {
 		if showBar {
 			_ = bar.Clear()
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage/ids"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -22,20 +23,20 @@ type group struct {
 // grouping turns the names of folders and tags into groups.
 type grouping struct {
 	plan *config.Plan
-	ids  ids
+	ids  *ids.Pool
 	// byName finds an id by a group's id or name, in lower case.
 	byName map[string]string
 	made   []*group
 	edited []*group
 }
 
-func newGrouping(plan *config.Plan) *grouping {
-	g := &grouping{plan: plan, ids: newIDs(), byName: map[string]string{}}
+func newGrouping(plan *config.Plan, free *ids.Pool) *grouping {
+	g := &grouping{plan: plan, ids: free, byName: map[string]string{}}
 	for _, known := range plan.Groups {
 		g.byName[strings.ToLower(known.Name)] = known.ID
 	}
 	for _, known := range plan.Groups {
-		g.byName[strings.ToLower(known.ID)], g.ids.taken[known.ID] = known.ID, true
+		g.byName[strings.ToLower(known.ID)] = known.ID
 	}
 	return g
 }
@@ -44,7 +45,7 @@ func newGrouping(plan *config.Plan) *grouping {
 func (g *grouping) idOf(name string) string {
 	key := strings.ToLower(name)
 	if g.byName[key] == "" {
-		made := &group{id: g.ids.free(cmp.Or(slug(key), "group")), name: name}
+		made := &group{id: g.ids.Take(cmp.Or(ids.Slug(key), "group")), name: name}
 		made.settings = radar.Fields{{Name: "id", Value: radar.Text(made.id)}, {Name: "name", Value: radar.Text(name)}}
 		g.byName[key], g.made = made.id, append(g.made, made)
 	}

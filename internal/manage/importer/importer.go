@@ -11,7 +11,9 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/manage/ids"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
 )
 
 // File is what to import. An archive is read in place.
@@ -66,7 +68,11 @@ func propose(ctx context.Context, e *engine.Engine, found *contents) (*grouping,
 	if err := name(ctx, e.Store, found.drafts); err != nil {
 		return nil, nil, err
 	}
-	groups := newGrouping(plan)
+	groupIDs, err := ids.Load(ctx, e.Store.Reader, store.KindGroup)
+	if err != nil {
+		return nil, nil, err
+	}
+	groups := newGrouping(plan, groupIDs)
 	for _, d := range found.drafts {
 		groups.place(d)
 	}

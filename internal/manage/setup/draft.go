@@ -8,7 +8,6 @@ import (
 )
 
 // Draft is the proposal that a compiled target amounts to, read from a document that its request gave.
-// Its Settings are empty, so after Quieten they hold only what is to be ignored.
 func Draft(t *config.Target, doc radar.Document) Proposal {
 	return Proposal{Request: t.Request, Result: t.Extractor.Extract(doc, time.Now()), rules: t.Rules}
 }

@@ -11,7 +11,7 @@ import (
 
 // withPreset proposes a preset for a request; at address, if the preset's own does not apply.
 func (s Surveyor) withPreset(id, address string, request fetch.Request) (Proposal, bool) {
-	settings := radar.Fields{{Name: "id", Value: radar.Text(s.freeID(id, nil))}, {Name: "preset", Value: radar.Text(id)}}
+	settings := radar.Fields{{Name: "id", Value: radar.Text(s.freeID(id))}, {Name: "preset", Value: radar.Text(id)}}
 	if address != "" {
 		settings.Set("url", radar.Text(address))
 	}

@@ -1,19 +1,16 @@
-// Package setup works out a target for an address, for the commands and the web editor alike.
+// Package setup works out a target for an address. It needs no database, so `radar try` uses it too.
 package setup
 
 import (
 	"cmp"
 	"context"
-	"net/url"
-	"strconv"
-	"strings"
 	"time"
-	"unicode"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/manage/ids"
 	"plfm-radar/internal/radar"
 )
 
@@ -21,6 +18,8 @@ import (
 type Surveyor struct {
 	Client *fetch.Client
 	Plan   *config.Plan
+	// IDs gives the proposals their ids. Without it, only those of the plan count as taken.
+	IDs *ids.Pool
 }
 
 // Survey is what a page turned out to be.
@@ -87,7 +86,7 @@ func (s Surveyor) Examine(doc radar.Document, request fetch.Request, kind radar.
 		} else {
 			p.Result = p.extract(doc, now)
 		}
-		p.Settings = radar.Fields{{Name: "id", Value: radar.Text(s.FreeID(p.Request.URL.Reveal()))}}
+		p.Settings = radar.Fields{{Name: "id", Value: radar.Text(s.freeID(ids.FromAddress(p.Request.URL.Reveal())))}}
 		if advice.Name != "" {
 			p.Settings.Set("name", radar.Text(advice.Name))
 		}
@@ -121,7 +120,7 @@ func (s Surveyor) Read(ctx context.Context, p *Proposal) error {
 	return err
 }
 
-// Quieten fetches a proposal's page a second time, and has its settings ignore whatever differed. It returns what that was.
+// Quieten fetches a proposal's page a second time, and returns what differed.
 func (s Surveyor) Quieten(ctx context.Context, p *Proposal) (suggest.Noisy, error) {
 	first := p.Result
 	extractor, _ := extract.Compile(p.rules)
@@ -134,46 +133,16 @@ func (s Surveyor) Quieten(ctx context.Context, p *Proposal) (suggest.Noisy, erro
 		p.Result = first
 		return suggest.Noisy{}, err
 	}
-	noisy := suggest.Noise(first.Snapshot, p.Result.Snapshot, extractor.Shape())
-	if len(noisy.Fields) > 0 {
-		p.Settings.Set("ignore_fields", radar.TextList(noisy.Fields))
-	}
-	if len(noisy.Lines) > 0 {
-		p.Settings.Set("ignore_lines", radar.TextList(noisy.Lines))
-	}
-	return noisy, nil
+	return suggest.Noise(first.Snapshot, p.Result.Snapshot, extractor.Shape()), nil
 }
 
-// FreeID makes a target's id from its address, unlike any in the plan or among taken.
-func (s Surveyor) FreeID(address string, taken ...string) string {
-	base := "page"
-	if u, err := url.Parse(address); err == nil && u.Hostname() != "" {
-		labels := strings.Split(strings.TrimPrefix(strings.ToLower(u.Hostname()), "www."), ".")
-		if name := strings.Trim(labels[0], "-_"); strings.ContainsFunc(name, unicode.IsLetter) && !strings.Contains(name, ":") {
-			base = strings.Join(labels[:min(2, max(1, len(labels)-1))], "-")
-		}
+func (s Surveyor) freeID(stem string) string {
+	if s.IDs != nil {
+		return s.IDs.Free(stem)
 	}
-	return s.freeID(base, taken)
-}
-
-func (s Surveyor) freeID(base string, taken []string) string {
-	used := make(map[string]bool, len(taken))
-	for _, id := range taken {
-		used[id] = true
-	}
-	id := base
-	for n := 2; used[id] || len(s.Plan.Named(id)) > 0; n++ {
-		id = base + "-" + strconv.Itoa(n)
-	}
-	return id
-}
-
-// Watching returns a target that already watches an address, or nil.
-func (s Surveyor) Watching(address string) *config.Target {
+	var taken []string
 	for _, t := range s.Plan.Targets {
-		if t.Request.URL.Reveal() == address {
-			return t
-		}
+		taken = append(taken, config.DefinitionOf(t.ID))
 	}
-	return nil
+	return ids.Without(taken...).Free(stem)
 }

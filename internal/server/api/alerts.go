@@ -1,14 +1,13 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
-	"slices"
-
-	"github.com/danielgtaylor/huma/v2"
 
 	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
 )
 
@@ -21,10 +20,12 @@ func (s *server) alertRoutes() {
 	answer(s, route("GET /alerts/{id}/events", "list-alert-events", "List the events that an alert carries"), s.alertEvents)
 	perform(s, answering(http.StatusAccepted, route("POST /alerts/{id}/resend", "resend-alert", "Try an unsent alert again")), s.resend)
 	answer(s, answering(http.StatusAccepted, route("POST /alerts/resend", "resend-failed-alerts", "Try all failed alerts again, but for those whose channel is gone")), s.resendFailed)
+	perform(s, route("POST /alerts/{id}/dismiss", "dismiss-alert", "Give up an unsent alert"), s.dismiss)
+	answer(s, route("POST /alerts/dismiss", "dismiss-failed-alerts", "Give up all failed alerts"), s.dismissFailed)
 }
 
 func (s *server) alerts(ctx context.Context, in *struct {
-	Status  radar.AlertStatus `query:"status" enum:"pending,sent,failed"`
+	Status  radar.AlertStatus `query:"status" enum:"pending,sent,failed,dismissed"`
 	Channel string            `query:"channel"`
 	Paging
 }) (page[record[alertShape]], error) {
@@ -50,23 +51,31 @@ func (s *server) alertEvents(ctx context.Context, in *Named) (out page[record[Ev
 }
 
 func (s *server) resend(ctx context.Context, in *Named) error {
-	switch alert, err := s.alert(ctx, in.ID); {
-	case err != nil:
+	if _, err := s.alert(ctx, in.ID); err != nil {
 		return err
-	case alert.Status == radar.AlertSent:
-		return huma.Error409Conflict("the alert has been sent already")
-	case s.Plan().Channel(alert.Channel) == nil:
-		return huma.Error409Conflict("the alert's channel no longer exists; create one with its id first")
-	default:
-		return s.Deliverer.Resend(ctx, alert)
 	}
+	resent, err := s.manage.Resend(ctx, access.User(ctx), in.ID)
+	return cmp.Or(err, resent.Refusal())
 }
 
 func (s *server) resendFailed(ctx context.Context, _ *struct{}) (bulkResult, error) {
-	alerts, err := s.Store.FailedAlerts(ctx)
-	if err != nil {
-		return bulkResult{}, err
+	resent, err := s.manage.Resend(ctx, access.User(ctx))
+	return alertsResult(resent.Due), err
+}
+
+func (s *server) dismiss(ctx context.Context, in *Named) error {
+	if _, err := s.alert(ctx, in.ID); err != nil {
+		return err
 	}
-	alerts = slices.DeleteFunc(alerts, func(a radar.Alert) bool { return s.Plan().Channel(a.Channel) == nil })
-	return bulkResult{IDs: each(alerts, func(a radar.Alert) string { return a.ID })}, s.Deliverer.Resend(ctx, alerts...)
+	_, err := s.manage.Dismiss(ctx, access.User(ctx), in.ID)
+	return err
+}
+
+func (s *server) dismissFailed(ctx context.Context, _ *struct{}) (bulkResult, error) {
+	dismissed, err := s.manage.Dismiss(ctx, access.User(ctx))
+	return alertsResult(dismissed), err
+}
+
+func alertsResult(alerts []radar.Alert) bulkResult {
+	return bulkResult{IDs: each(alerts, func(a radar.Alert) string { return a.ID })}
 }

@@ -11,7 +11,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
 )
 
@@ -43,10 +45,10 @@ type bulkResult struct {
 func (s *server) bulkRoutes() {
 	type named = struct{ Body BulkRequest }
 	answer(s, route("POST /bulk/pause", "pause-targets", "Stop scanning targets"), func(ctx context.Context, in *named) (bulkResult, error) {
-		return s.steer(ctx, pausing(true), in.Body.IDs...)
+		return s.pause(ctx, true, in.Body.IDs...)
 	})
 	answer(s, route("POST /bulk/resume", "resume-targets", "Scan paused targets again"), func(ctx context.Context, in *named) (bulkResult, error) {
-		return s.steer(ctx, pausing(false), in.Body.IDs...)
+		return s.pause(ctx, false, in.Body.IDs...)
 	})
 	answer(s, route("POST /bulk/snooze", "snooze-targets", "Hold the alerts of targets for a while"), func(ctx context.Context, in *struct{ Body bulkSnoozeRequest }) (bulkResult, error) {
 		return s.snooze(ctx, in.Body.SnoozeRequest, in.Body.IDs...)
@@ -54,57 +56,52 @@ func (s *server) bulkRoutes() {
 	answer(s, answering(http.StatusAccepted, route("POST /bulk/scan", "scan-targets", "Make targets due now, but for the paused and disabled")), func(ctx context.Context, in *named) (bulkResult, error) {
 		return s.scanNow(ctx, in.Body.IDs...)
 	})
-	answer(s, route("POST /bulk/move", "move-targets", "Put targets into other groups"), func(ctx context.Context, in *struct{ Body bulkMoveRequest }) (bulkResult, error) {
-		return s.editTargets(ctx, in.Body.IDs, func(d store.Definition) (string, error) {
-			settings, err := settingsOf(d)
-			// Even an empty list is written, or a template's group would come back.
-			settings.Set("group", radar.TextList(in.Body.Groups))
-			return config.YAML(radar.Object(settings)), err
-		})
-	})
-	answer(s, route("POST /bulk/delete", "delete-targets", "Delete targets and keep their history"), func(ctx context.Context, in *named) (bulkResult, error) {
-		return s.editTargets(ctx, in.Body.IDs, func(store.Definition) (string, error) { return "", nil })
-	})
+	answer(s, route("POST /bulk/move", "move-targets", "Put targets into other groups"), s.moveTargets)
+	answer(s, route("POST /bulk/delete", "delete-targets", "Delete targets and keep their history"), s.deleteTargets)
 	answer(s, answering(http.StatusCreated, route("POST /bulk/create", "create-targets", "Create many targets")), s.createTargets)
 }
 
-// editTargets gives each definition the body that rewrite returns. An empty one removes it.
-func (s *server) editTargets(ctx context.Context, ids []string, rewrite func(store.Definition) (string, error)) (bulkResult, error) {
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	if _, err := s.targetsNamed(ids); err != nil {
-		return bulkResult{}, err
-	}
-	edits := make([]config.Edit, len(ids))
-	for i, id := range ids {
-		if search := config.DefinitionOf(id); search != id {
-			return bulkResult{}, huma.Error409Conflict(fmt.Sprintf("%q is one term of a search; name the whole search, %q, or edit its terms", id, search))
-		}
-		old, err := resource[targetShape]{server: s, kind: store.KindTarget}.editable(ctx, id, Guarded{})
-		if err != nil {
-			return bulkResult{}, err
-		}
-		edits[i] = config.Edit{Kind: store.KindTarget, ID: id, Origin: store.OriginWeb, Version: config.Version(old)}
-		if edits[i].Body, err = rewrite(old); err != nil {
-			return bulkResult{}, err
-		}
-	}
-	return s.saveAll(ctx, ids, edits)
+func (s *server) moveTargets(ctx context.Context, in *struct {
+	Confirming
+	Body bulkMoveRequest
+}) (bulkResult, error) {
+	moved, warnings, err := s.manage.Move(ctx, access.User(ctx), in.Body.IDs, in.Body.Groups, in.consent())
+	return warned(asNamed(in.Body.IDs, moved), warnings), err
 }
 
-func (s *server) createTargets(ctx context.Context, in *struct{ Body bulkCreateRequest }) (bulkResult, error) {
+func (s *server) deleteTargets(ctx context.Context, in *struct {
+	Confirming
+	Body BulkRequest
+}) (bulkResult, error) {
+	removed, err := s.manage.Remove(ctx, access.User(ctx), in.Body.IDs, in.consent())
+	return warned(asNamed(in.Body.IDs, removed), nil), err
+}
+
+// asNamed returns those of a request's ids that led to some targets, so that a search stays one id.
+func asNamed(ids []string, targets []*config.Target) []string {
+	reached := map[string]bool{}
+	for _, t := range targets {
+		reached[t.ID] = true
+		reached[config.DefinitionOf(t.ID)] = true
+	}
+	return slices.DeleteFunc(sorted(ids), func(id string) bool { return !reached[id] })
+}
+
+func (s *server) createTargets(ctx context.Context, in *struct {
+	Confirming
+	Body bulkCreateRequest
+}) (bulkResult, error) {
 	var ids []string
-	var edits []config.Edit
+	var changes []manage.Change
 	for i, sent := range in.Body.Targets {
 		if sent.Kind() != radar.ObjectValue {
 			return bulkResult{}, invalid(fmt.Sprintf("body.targets[%d]", i), "a target must be a JSON object, with the keys of the configuration file")
 		}
-		edit, err := editOf(store.KindTarget, sent.Object(), store.Definition{})
-		if err != nil {
-			return bulkResult{}, err
-		}
-		ids, edits = append(ids, strings.TrimSpace(sent.Object().Get("id").String())), append(edits, edit)
+		ids = append(ids, strings.TrimSpace(sent.Object().Get("id").String()))
+		changes = append(changes, manage.Change{Kind: store.KindTarget, Settings: sent.Object()})
 	}
-	result, err := s.saveAll(ctx, ids, edits)
+	warnings, err := s.manage.Save(ctx, access.User(ctx), in.consent(), changes...)
+	result := warned(ids, warnings)
 	if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
 		return result, refusedAmong(mistakes, ids)
 	}
@@ -126,7 +123,6 @@ func refusedAmong(mistakes config.Mistakes, ids []string) error {
 	})...)
 }
 
-func (s *server) saveAll(ctx context.Context, ids []string, edits []config.Edit) (bulkResult, error) {
-	warnings, err := s.Live.Save(ctx, edits...)
-	return bulkResult{ids, WarnedShape{each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, "") })}}, err
+func warned(ids []string, warnings config.Mistakes) bulkResult {
+	return bulkResult{ids, WarnedShape{each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, "") })}}
 }

@@ -1,19 +1,18 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
 )
 
@@ -51,14 +50,15 @@ type Guarded struct {
 	IfMatch string `header:"If-Match" doc:"The ETag that was read. If the definition has changed since, the answer is 412."`
 }
 
-func (g Guarded) admits(d store.Definition) bool {
+// version returns the one that a change must find: the present one, if the request admits that.
+func (g Guarded) version(present string) string {
 	for tag := range strings.SplitSeq(g.IfMatch, ",") {
 		// A proxy that compresses replies marks their tags as weak.
-		if tag = strings.Trim(strings.TrimPrefix(strings.TrimSpace(tag), "W/"), `"`); tag == "*" || tag == config.Version(d) {
-			return true
+		if tag = strings.Trim(strings.TrimPrefix(strings.TrimSpace(tag), "W/"), `"`); tag == "*" || tag == present {
+			return present
 		}
 	}
-	return g.IfMatch == ""
+	return g.IfMatch
 }
 
 type versioned[Shape any] struct {
@@ -91,9 +91,10 @@ func (s *server) definitionRoutes() {
 	})
 	taking(s, store.KindSettings, route("PUT /settings", "replace-settings", "Replace the settings made outside the file"), func(ctx context.Context, in *struct {
 		Guarded
+		Confirming
 		Sent
 	}) (*versioned[settingsShape], error) {
-		return settings.replace(ctx, store.OriginWeb, in.Guarded, in.Sent)
+		return settings.replace(ctx, store.OriginWeb, in.Guarded, in.Confirming, in.Sent)
 	})
 }
 
@@ -110,65 +111,27 @@ func (r resource[Shape]) register() {
 	taking(r.server, r.kind, route("PUT"+path+"/{id}", "replace-"+kind, "Replace a "+kind+"'s definition"), func(ctx context.Context, in *struct {
 		Named
 		Guarded
+		Confirming
 		Sent
 	}) (*versioned[Shape], error) {
-		return r.replace(ctx, in.ID, in.Guarded, in.Sent)
+		return r.replace(ctx, in.ID, in.Guarded, in.Confirming, in.Sent)
 	})
 	perform(r.server, route("DELETE"+path+"/{id}", "delete-"+kind, "Delete a "+kind+" and keep its history"), func(ctx context.Context, in *struct {
 		Named
 		Guarded
+		Confirming
 	}) error {
-		old, err := r.editable(ctx, in.ID, in.Guarded)
-		if err == nil {
-			_, err = r.Live.Save(ctx, config.Edit{Kind: r.kind, ID: in.ID, Origin: store.OriginWeb, Version: config.Version(old)})
+		old, err := r.manage.Definition(ctx, access.User(ctx), r.kind, in.ID)
+		if err != nil {
+			return err
 		}
-		if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
-			return inUse(kind, mistakes)
-		}
-		return err
+		deletion := manage.Deletion{Kind: r.kind, ID: in.ID, Version: in.version(old.Version())}
+		return r.manage.Delete(ctx, access.User(ctx), deletion, in.consent())
 	})
 }
 
-// inUse refuses a deletion. The mistakes are those that it would cause.
-func inUse(kind string, mistakes config.Mistakes) error {
-	users := each(mistakes, func(m config.Mistake) string { return cmp.Or(m.Subject, "the settings") })
-	details := each(mistakes, func(m config.Mistake) error { return detailOf(m, "") })
-	return huma.Error422UnprocessableEntity(fmt.Sprintf("the %s is still used by %s; remove it there first", kind, strings.Join(slices.Compact(users), ", ")), details...)
-}
-
-// stored returns a definition. The settings exist even before any are saved.
-func (r resource[Shape]) stored(ctx context.Context, id string) (store.Definition, error) {
-	d, found, err := r.Store.Definition(ctx, r.kind, id)
-	if err == nil && !found && r.kind != store.KindSettings {
-		err = missing(string(r.kind), id)
-	}
-	return d, err
-}
-
-func (r resource[Shape]) editable(ctx context.Context, id string, guard Guarded) (store.Definition, error) {
-	d, err := r.stored(ctx, id)
-	switch {
-	case err != nil:
-		return d, err
-	case d.Origin == store.OriginFile:
-		return d, fmt.Errorf("%s %q: %w", r.kind, id, config.ErrReadOnly)
-	case !guard.admits(d):
-		return d, fmt.Errorf("%w; read it again, and repeat the change with the new ETag", config.ErrStale)
-	default:
-		return d, nil
-	}
-}
-
 func (r resource[Shape]) get(ctx context.Context, id string) (*versioned[Shape], error) {
-	name := id
-	if r.kind == store.KindTarget {
-		name = config.DefinitionOf(id)
-	}
-	d, err := r.stored(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	settings, err := concealed(d)
+	d, err := r.manage.Definition(ctx, access.User(ctx), r.kind, id)
 	if err != nil {
 		return nil, err
 	}
@@ -179,17 +142,20 @@ func (r resource[Shape]) get(ctx context.Context, id string) (*versioned[Shape],
 	if len(rows) == 0 {
 		return nil, missing(string(r.kind), id)
 	}
-	rows[0].Set("definition", radar.Object(settings))
-	return &versioned[Shape]{ETag: `"` + config.Version(d) + `"`, Body: record[Shape](rows[0])}, nil
+	rows[0].Set("definition", radar.Object(concealed(d)))
+	return &versioned[Shape]{ETag: `"` + d.Version() + `"`, Body: record[Shape](rows[0])}, nil
 }
 
-func (r resource[Shape]) create(ctx context.Context, in *Sent) (*created[Shape], error) {
+func (r resource[Shape]) create(ctx context.Context, in *struct {
+	Confirming
+	Sent
+}) (*created[Shape], error) {
 	settings, err := in.settings()
 	if err != nil {
 		return nil, err
 	}
 	id := strings.TrimSpace(settings.Get("id").String())
-	out, err := r.save(ctx, id, settings, store.Definition{})
+	out, err := r.save(ctx, id, manage.Change{Kind: r.kind, Settings: settings}, in.Confirming)
 	if err != nil {
 		return nil, err
 	}
@@ -197,24 +163,21 @@ func (r resource[Shape]) create(ctx context.Context, in *Sent) (*created[Shape],
 	return &created[Shape]{string(r.kind) + "s/" + url.PathEscape(id), out.ETag, out.Body}, nil
 }
 
-func (r resource[Shape]) replace(ctx context.Context, id string, guard Guarded, in Sent) (*versioned[Shape], error) {
+func (r resource[Shape]) replace(ctx context.Context, id string, guard Guarded, confirming Confirming, in Sent) (*versioned[Shape], error) {
 	settings, err := in.settings()
 	if err != nil {
 		return nil, err
 	}
-	old, err := r.editable(ctx, id, guard)
+	old, err := r.manage.Definition(ctx, access.User(ctx), r.kind, id)
 	if err != nil {
 		return nil, err
 	}
-	return r.save(ctx, id, settings, old)
+	change := manage.Change{Kind: r.kind, ID: id, Settings: settings, Version: guard.version(old.Version())}
+	return r.save(ctx, id, change, confirming)
 }
 
-func (r resource[Shape]) save(ctx context.Context, id string, settings radar.Fields, old store.Definition) (*versioned[Shape], error) {
-	edit, err := editOf(r.kind, settings, old)
-	if err != nil {
-		return nil, err
-	}
-	warnings, err := r.Live.Save(ctx, edit)
+func (r resource[Shape]) save(ctx context.Context, id string, change manage.Change, confirming Confirming) (*versioned[Shape], error) {
+	warnings, err := r.manage.Save(ctx, access.User(ctx), confirming.consent(), change)
 	if err != nil {
 		return nil, err
 	}
@@ -228,29 +191,11 @@ func (r resource[Shape]) save(ctx context.Context, id string, settings radar.Fie
 	return out, err
 }
 
-// editOf makes the edit that puts settings in place of old, which is zero for a new definition.
-func editOf(kind store.DefinitionKind, settings radar.Fields, old store.Definition) (config.Edit, error) {
-	stored, err := settingsOf(old)
-	if err == nil {
-		settings, err = config.Restore(kind, settings, stored)
+func concealed(d manage.Definition) radar.Fields {
+	if len(d.Settings) == 0 {
+		return nil
 	}
-	// The version keeps the secrets just restored from overwriting newer ones.
-	return config.Edit{Kind: kind, ID: old.Name, Body: config.YAML(radar.Object(settings)), Origin: store.OriginWeb, Version: config.Version(old)}, err
-}
-
-func settingsOf(d store.Definition) (radar.Fields, error) {
-	if d.Body == "" {
-		return nil, nil
-	}
-	return config.Settings(d.Body)
-}
-
-func concealed(d store.Definition) (radar.Fields, error) {
-	settings, err := settingsOf(d)
-	if len(settings) == 0 {
-		return nil, err
-	}
-	return config.Conceal(d.Kind, d.Origin, settings), nil
+	return d.Concealed()
 }
 
 func detailOf(m config.Mistake, sent store.DefinitionKind) *huma.ErrorDetail {

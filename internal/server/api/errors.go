@@ -10,23 +10,10 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/manage"
-	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
-	"plfm-radar/internal/scan"
 	"plfm-radar/internal/store"
 )
-
-var statuses = map[error]int{
-	config.ErrNotFound: http.StatusNotFound,
-	config.ErrExists:   http.StatusConflict,
-	config.ErrReadOnly: http.StatusConflict,
-	config.ErrStale:    http.StatusPreconditionFailed,
-	store.ErrConflict:  http.StatusConflict,
-	scan.ErrNotBroken:  http.StatusConflict,
-	scan.ErrNoBaseline: http.StatusConflict,
-	setup.ErrInFile:    http.StatusConflict,
-}
 
 var refusals = map[manage.Reason]int{
 	manage.Invalid:     http.StatusUnprocessableEntity,
@@ -46,16 +33,14 @@ func (s *server) problem(ctx context.Context, operation string, err error) error
 	if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
 		return refused(mistakes, "")
 	}
+	if question, ok := errors.AsType[manage.Question](err); ok {
+		return unconfirmed(question, s.Plan().Language)
+	}
 	if panics.Caught(err) { // it has been logged, and is worded for people
 		return s.explain(http.StatusInternalServerError, err)
 	}
 	if status, known := refusals[manage.ReasonOf(err)]; known {
 		return s.explain(status, err)
-	}
-	for known, status := range statuses {
-		if errors.Is(err, known) {
-			return s.explain(status, err)
-		}
 	}
 	if ctx.Err() == nil {
 		s.Log.Error("an API request failed", "operation", operation, "error", err)

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
 )
 
@@ -118,10 +119,7 @@ func (s *server) feedback(ctx context.Context, in *struct {
 	Numbered
 	Body feedbackRequest
 }) error {
-	if _, err := s.findEvent(ctx, in.ID); err != nil {
-		return err
-	}
-	return s.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.AddFeedback(ctx, in.ID, in.Body.Kind, s.now()) })
+	return s.manage.Feedback(ctx, access.User(ctx), in.ID, in.Body.Kind)
 }
 
 func (s *server) readMarker(ctx context.Context) (readMarker, error) {
@@ -130,7 +128,7 @@ func (s *server) readMarker(ctx context.Context) (readMarker, error) {
 }
 
 func (s *server) markRead(ctx context.Context, in *struct{ Body markReadRequest }) (readMarker, error) {
-	if err := s.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.MarkRead(ctx, in.Body.UpTo) }); err != nil {
+	if err := s.manage.MarkRead(ctx, access.User(ctx), in.Body.UpTo); err != nil {
 		return readMarker{}, err
 	}
 	return s.readMarker(ctx)

@@ -3,12 +3,11 @@ package api
 import (
 	"bytes"
 	"context"
-	"errors"
-	"net/http"
 	"time"
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/manage/importer"
+	"plfm-radar/internal/server/access"
 )
 
 func (s *server) importRoutes() {
@@ -26,11 +25,8 @@ func (s *server) importFile(ctx context.Context, in *struct {
 	DryRun   bool   `query:"dry_run" doc:"Say what would happen, and save nothing."`
 	RawBody  []byte `contentType:"application/octet-stream"`
 }) (record[importShape], error) {
-	result, err := importer.Import(ctx, s.Engine,
+	result, err := s.manage.Import(ctx, access.User(ctx),
 		importer.File{Name: in.Name, Content: bytes.NewReader(in.RawBody), Size: int64(len(in.RawBody))},
 		importer.Options{Format: importer.Format(in.Format), Encoding: in.Encoding, Group: in.Group, DryRun: in.DryRun})
-	if _, unusable := errors.AsType[importer.FileError](err); unusable {
-		return nil, s.explain(http.StatusUnprocessableEntity, err)
-	}
 	return record[importShape](result.JSON(s.Plan().Language).Object()), err
 }

@@ -2,31 +2,31 @@ package api
 
 import (
 	"context"
-	"net/http"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/export"
-	"plfm-radar/internal/manage/setup"
-	"plfm-radar/internal/scan"
+	"plfm-radar/internal/manage"
+	"plfm-radar/internal/server/access"
 )
 
 type repair struct {
-	Fixes  []fix  `json:"fixes" nullable:"false"`
-	Reason string `json:"reason,omitempty" doc:"Why there are no fixes."`
+	Fixes  []fix    `json:"fixes" nullable:"false"`
+	Reason string   `json:"reason,omitempty" doc:"Why there are no fixes."`
+	Mended []string `json:"mended,omitempty" doc:"The other broken targets of its template that the fixes mend too."`
 }
 
 type fix struct {
 	Setting  string `json:"setting" example:"fields.price"`
 	Old      string `json:"old"`
 	New      string `json:"new"`
-	Template string `json:"template,omitempty" doc:"The template that holds the selector."`
+	Template string `json:"template,omitempty" doc:"The template in which the selector is changed, if it is not changed in the target."`
 	InFile   bool   `json:"in_file" doc:"The selector is in the configuration file, and has to be changed there."`
 }
 
 func (s *server) repairRoutes() {
 	answer(s, route("POST /targets/{id}/accept", "accept-target", "Take a broken reply as the new baseline"), s.accept)
 	answer(s, route("GET /targets/{id}/repair", "propose-repair", "Propose new selectors for a broken target"), func(ctx context.Context, in *Named) (repair, error) {
-		r, err := s.proposeRepair(ctx, in.ID)
+		r, err := s.manage.ProposeRepair(ctx, access.User(ctx), in.ID)
 		return repairOf(r), err
 	})
 	answer(s, route("POST /targets/{id}/repair", "repair-target", "Save the proposed selectors"), s.repair)
@@ -40,35 +40,23 @@ func (s *server) target(id string) (*config.Plan, *config.Target, error) {
 	return nil, nil, missing("target", id)
 }
 
-func (s *server) accept(ctx context.Context, in *Named) (record[scanShape], error) {
-	plan, t, err := s.target(in.ID)
-	if err != nil {
-		return nil, err
-	}
-	result, err := s.Scanner.Accept(ctx, scan.Job{Plan: plan, Target: t})
-	result.Target = t.ID
+func (s *server) accept(ctx context.Context, in *struct {
+	Named
+	Confirming
+}) (record[scanShape], error) {
+	result, err := s.manage.Accept(ctx, access.User(ctx), in.ID, in.consent())
 	return record[scanShape](export.Scan(result.Scan)), err
 }
 
-func (s *server) proposeRepair(ctx context.Context, id string) (setup.Repair, error) {
-	_, t, err := s.target(id)
-	if err != nil {
-		return setup.Repair{}, err
-	}
-	return setup.ProposeRepair(ctx, s.Store, t)
+func (s *server) repair(ctx context.Context, in *struct {
+	Named
+	Confirming
+}) (repair, error) {
+	r, err := s.manage.Repair(ctx, access.User(ctx), in.ID, in.consent())
+	return repairOf(r), err
 }
 
-func (s *server) repair(ctx context.Context, in *Named) (repair, error) {
-	r, err := s.proposeRepair(ctx, in.ID)
-	if err != nil {
-		return repair{}, err
-	}
-	if len(r.Fixes) == 0 {
-		return repair{}, s.explain(http.StatusConflict, r.Why.Err())
-	}
-	return repairOf(r), r.Apply(ctx, s.Live, s.Store)
-}
-
-func repairOf(r setup.Repair) repair {
-	return repair{each(r.Fixes, func(f setup.Fix) fix { return fix{f.Setting(), f.Old, f.New, f.Template, f.InFile} }), r.Why.EN}
+func repairOf(r manage.Repair) repair {
+	fixes := each(r.Fixes, func(f manage.Fix) fix { return fix{f.Setting(), f.Old, f.New, f.Template, f.InFile} })
+	return repair{Fixes: fixes, Reason: r.Why.EN, Mended: manage.IDs(r.Mended)}
 }

@@ -9,7 +9,9 @@ import (
 	"plfm-radar/internal/history/backtest"
 	"plfm-radar/internal/history/report"
 	"plfm-radar/internal/history/stats"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
 )
 
@@ -103,7 +105,7 @@ func (s *server) backtest(ctx context.Context, in *struct {
 
 // draft returns the plan that saving a backtest's definitions would give.
 func (s *server) draft(ctx context.Context, in backtestRequest) (*config.Plan, error) {
-	var edits []config.Edit
+	var changes []manage.Change
 	for _, sent := range (radar.Fields{{Name: string(store.KindGroup), Value: in.Group}, {Name: string(store.KindTarget), Value: in.Target}}) {
 		if sent.Value.IsNull() {
 			continue
@@ -112,16 +114,12 @@ func (s *server) draft(ctx context.Context, in backtestRequest) (*config.Plan, e
 			return nil, invalid("body."+sent.Name, "the "+sent.Name+" must be a whole definition; to name a saved one, use the query")
 		}
 		kind, settings := store.DefinitionKind(sent.Name), sent.Value.Object()
-		old, _, err := s.Store.Definition(ctx, kind, settings.Get("id").String())
-		if err != nil {
+		old, err := s.manage.Definition(ctx, access.User(ctx), kind, settings.Get("id").String())
+		if err != nil && manage.ReasonOf(err) != manage.Missing {
 			return nil, err
 		}
-		edit, err := editOf(kind, settings, old)
-		if err != nil {
-			return nil, err
-		}
-		edits = append(edits, edit)
+		changes = append(changes, manage.Change{Kind: kind, ID: old.Name, Settings: settings})
 	}
-	plan, _, err := s.Live.Try(ctx, edits...)
+	plan, _, err := s.manage.Try(ctx, access.User(ctx), changes...)
 	return plan, err
 }

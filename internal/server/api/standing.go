@@ -6,6 +6,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
 )
 
@@ -56,10 +57,6 @@ func (s *server) channels(ctx context.Context, id string) ([]radar.Fields, error
 }
 
 func (s *server) fileSettings(ctx context.Context, _ string) ([]radar.Fields, error) {
-	d, _, err := s.Store.Definition(ctx, store.KindSettings, store.OriginFile)
-	if err != nil {
-		return nil, err
-	}
-	settings, err := concealed(d)
-	return []radar.Fields{{{Name: "file", Value: radar.Object(settings)}}}, err
+	d, err := s.manage.Definition(ctx, access.User(ctx), store.KindSettings, store.OriginFile)
+	return []radar.Fields{{{Name: "file", Value: radar.Object(concealed(d))}}}, err
 }

@@ -4,13 +4,11 @@ import (
 	"context"
 	"net/http"
 	"slices"
-	"time"
-
-	"github.com/danielgtaylor/huma/v2"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/store"
+	"plfm-radar/internal/server/access"
 )
 
 // SnoozeRequest says how long alerts are held.
@@ -22,7 +20,7 @@ type SnoozeRequest struct {
 func (s *server) steerRoutes() {
 	pause := func(paused bool) func(context.Context, *Named) error {
 		return func(ctx context.Context, in *Named) error {
-			_, err := s.steer(ctx, pausing(paused), in.ID)
+			_, err := s.pause(ctx, paused, in.ID)
 			return err
 		}
 	}
@@ -38,55 +36,32 @@ func (s *server) steerRoutes() {
 	perform(s, answering(http.StatusAccepted, route("POST /targets/{id}/scan", "scan-target", "Make a target due now")), func(ctx context.Context, in *Named) error {
 		due, err := s.scanNow(ctx, in.ID)
 		if err == nil && len(due.IDs) == 0 {
-			return huma.Error409Conflict("the target is paused or disabled, so it would not be scanned; resume or enable it first")
+			return manage.NothingToScan
 		}
 		return err
 	})
+	perform(s, route("POST /targets/{id}/ignore", "ignore-field", "Have a target stop reporting a field"), s.ignore)
 }
 
-// targetsNamed returns each target once. A search's id stands for all its terms.
-func (s *server) targetsNamed(ids []string) (targets []*config.Target, err error) {
-	plan, seen := s.Plan(), map[string]bool{}
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		named := plan.Named(id)
-		if len(named) == 0 {
-			return nil, missing("target", id)
-		}
-		for _, t := range named {
-			if !seen[t.ID] {
-				seen[t.ID], targets = true, append(targets, t)
-			}
-		}
-	}
-	return targets, nil
+type ignoreRequest struct {
+	Field string `json:"field" doc:"The path of a field, as its events give it."`
+	Event int64  `json:"event,omitempty" doc:"The event that prompted this, which is recorded as noise."`
 }
 
-// steering changes one target, and reports whether it applied to it.
-type steering func(context.Context, store.Tx, *config.Target) (applied bool, err error)
-
-func (s *server) steer(ctx context.Context, change steering, ids ...string) (out bulkResult, err error) {
-	targets, err := s.targetsNamed(ids)
-	if err != nil {
-		return out, err
-	}
-	err = s.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
-		out.IDs = []string{}
-		for _, t := range targets {
-			if applied, err := change(ctx, tx, t); err != nil {
-				return err
-			} else if applied {
-				out.IDs = append(out.IDs, t.ID)
-			}
-		}
-		return nil
-	})
-	return out, err
+func (s *server) ignore(ctx context.Context, in *struct {
+	Named
+	Confirming
+	Body ignoreRequest
+}) error {
+	return s.manage.Ignore(ctx, access.User(ctx), manage.Ignoring{Target: in.ID, Field: in.Body.Field, Event: in.Body.Event}, in.consent())
 }
 
-func pausing(paused bool) steering {
-	return func(ctx context.Context, tx store.Tx, t *config.Target) (bool, error) {
-		return true, tx.Pause(ctx, t.ID, paused)
-	}
+func targetsResult(targets []*config.Target, err error) (bulkResult, error) {
+	return bulkResult{IDs: manage.IDs(targets)}, err
+}
+
+func (s *server) pause(ctx context.Context, paused bool, ids ...string) (bulkResult, error) {
+	return targetsResult(s.manage.Pause(ctx, access.User(ctx), sorted(ids), paused))
 }
 
 func (s *server) snooze(ctx context.Context, in SnoozeRequest, ids ...string) (bulkResult, error) {
@@ -94,21 +69,12 @@ func (s *server) snooze(ctx context.Context, in SnoozeRequest, ids ...string) (b
 	if err != nil {
 		return bulkResult{}, invalid("body.for", err.Error())
 	}
-	var until time.Time
-	if span > 0 {
-		until = s.now().Add(span)
-	}
-	return s.steer(ctx, func(ctx context.Context, tx store.Tx, t *config.Target) (bool, error) {
-		return true, tx.Snooze(ctx, t.ID, until)
-	}, ids...)
+	return targetsResult(s.manage.Snooze(ctx, access.User(ctx), sorted(ids), span))
 }
 
 func (s *server) scanNow(ctx context.Context, ids ...string) (bulkResult, error) {
-	return s.steer(ctx, func(ctx context.Context, tx store.Tx, t *config.Target) (bool, error) {
-		status, _, err := tx.Status(ctx, t.ID)
-		if err != nil || status.Paused || !t.Enabled {
-			return false, err
-		}
-		return true, tx.ScanNow(ctx, t.ID)
-	}, ids...)
+	return targetsResult(s.manage.ScanNow(ctx, access.User(ctx), sorted(ids)))
 }
+
+// sorted gives a reply's ids the same order, whatever that of the request.
+func sorted(ids []string) []string { return slices.Compact(slices.Sorted(slices.Values(ids))) }

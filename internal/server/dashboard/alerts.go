@@ -1,7 +1,11 @@
 package dashboard
 
 import (
+	"cmp"
+	"strings"
+
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/ui"
 	"plfm-radar/internal/store"
 )
 
@@ -21,7 +25,7 @@ func (v *visit) alerts() (err error) {
 	page := alertsPage{HasChannels: len(v.plan.Channels) > 0, Statuses: []choice{{v.Say("all", "全部"), v.with("status", "", "before"), status == ""}}}
 	page.Channel = v.param("channel")
 	page.Filtered = status != "" || page.Channel != ""
-	for _, s := range []radar.AlertStatus{radar.AlertFailed, radar.AlertPending, radar.AlertSent} {
+	for _, s := range []radar.AlertStatus{radar.AlertFailed, radar.AlertPending, radar.AlertSent, radar.AlertDismissed} {
 		page.Statuses = append(page.Statuses, choice{alertBadge(s).Text.In(v.Language), v.with("status", string(s), "before"), s == status})
 	}
 	if page.Failed, err = v.Store.CountFailedAlerts(v.ctx); err != nil {
@@ -60,39 +64,24 @@ func (v *visit) alert() error {
 	return v.render("alert", page)
 }
 
+// namedAlerts returns the alert in the address, or none where the address is about all the failed.
+func (v *visit) namedAlerts() []string { return strings.Fields(v.r.PathValue("id")) }
+
+func countAlerts(alerts []radar.Alert) radar.Phrase {
+	return radar.Count(len(alerts), "alert", "alerts", "条提醒")
+}
+
 func (v *visit) resend() error {
-	alert, ok, err := v.Store.Alert(v.ctx, v.r.PathValue("id"))
-	if err := found(ok, err); err != nil {
-		return err
+	resent, err := v.manage.Resend(v.ctx, v.user(), v.namedAlerts()...)
+	if err == nil && len(resent.Due)+len(resent.Stranded) == 0 {
+		return v.refuse("/alerts", radar.Say("There is nothing to resend: it has been delivered.", "没有需要重发的提醒：都已送达。"))
 	}
-	return v.resendAll([]radar.Alert{alert})
+	done := radar.Say("Sending %s again.", "正在重发 %s。", countAlerts(resent.Due))
+	return v.answer(ui.Action{Back: "/alerts", Done: done}, cmp.Or(err, resent.Refusal()))
 }
 
-func (v *visit) resendFailed() error {
-	alerts, err := v.Store.FailedAlerts(v.ctx)
-	if err != nil {
-		return err
-	}
-	return v.resendAll(alerts)
-}
-
-func (v *visit) resendAll(alerts []radar.Alert) error {
-	var due []radar.Alert
-	why := radar.Say("There is nothing to resend: it has been delivered.", "没有需要重发的提醒：都已送达。")
-	for _, a := range alerts {
-		switch {
-		case a.Status == radar.AlertSent:
-		case v.plan.Channel(a.Channel) == nil:
-			why = radar.Say("The channel %s is gone. Add one with that id to resend.", "渠道 %s 已不存在，请先添加同名渠道再重发。", a.Channel)
-		default:
-			due = append(due, a)
-		}
-	}
-	if len(due) == 0 {
-		return v.refuse("/alerts", why)
-	}
-	if err := v.Deliverer.Resend(v.ctx, due...); err != nil {
-		return err
-	}
-	return v.done("/alerts", radar.Say("Sending %s again.", "正在重发 %s。", radar.Count(len(due), "alert", "alerts", "条提醒")))
+func (v *visit) dismissAlerts() error {
+	dismissed, err := v.manage.Dismiss(v.ctx, v.user(), v.namedAlerts()...)
+	done := radar.Say("Dismissed %s. Each can still be resent.", "已放弃 %s，之后仍可逐条重发。", countAlerts(dismissed))
+	return v.answer(ui.Action{Back: "/alerts", Done: done}, err)
 }

@@ -1,74 +1,110 @@
 package dashboard
 
 import (
-	"context"
 	"slices"
-	"time"
+	"strings"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/store"
+	"plfm-radar/internal/server/ui"
 )
 
-// action is something done to each of some targets, and the words for having done it.
-type action struct {
-	do     func(ctx context.Context, tx store.Tx, target string) error
-	en, zh string
-}
-
-func (v *visit) action(name string) (action, error) {
-	switch name {
-	case "pause":
-		return action{func(ctx context.Context, tx store.Tx, id string) error { return tx.Pause(ctx, id, true) }, "Paused %s.", "已暂停 %s。"}, nil
-	case "resume":
-		return action{func(ctx context.Context, tx store.Tx, id string) error { return tx.Pause(ctx, id, false) }, "Resumed %s.", "已恢复 %s。"}, nil
-	case "scan":
-		return action{func(ctx context.Context, tx store.Tx, id string) error { return tx.ScanNow(ctx, id) }, "Scanning %s now.", "正在扫描 %s。"}, nil
-	case "snooze":
-		a, until := action{en: "Alerts are on again for %s.", zh: "已恢复 %s的提醒。"}, time.Time{}
-		if text := v.param("for"); text != "off" {
-			length, err := config.ParseDuration(text)
-			if err != nil || length <= 0 {
-				return a, mistake{radar.Say("Choose how long to snooze.", "请选择免打扰的时长。")}
-			}
-			until, a.en, a.zh = v.now.Add(length), "Snoozed %s. Scans go on, and one summary follows.", "已为 %s开启免打扰：照常扫描，结束后汇总发送。"
+// ticked returns the targets that a form names. With "others", it adds those that match the list's filter on its other pages.
+func (v *visit) ticked() ([]string, error) {
+	form := v.r.PostForm
+	if form.Has("others") {
+		matching, err := v.matching(targetFilter{form.Get("filter_name"), form.Get("filter_group"), form.Get("filter_ailing") != ""})
+		if err != nil {
+			return nil, err
 		}
-		a.do = func(ctx context.Context, tx store.Tx, id string) error { return tx.Snooze(ctx, id, until) }
-		return a, nil
-	default:
-		return action{}, errNotFound
+		for _, t := range matching {
+			if !slices.Contains(form["shown"], t.ID) {
+				form.Add("id", t.ID)
+			}
+		}
 	}
+	// A question sends the form again, and must then act on the very targets that it named.
+	form.Del("others")
+	form.Del("shown")
+	form["id"] = slices.DeleteFunc(form["id"], func(id string) bool { return v.plan.Target(id) == nil && len(v.plan.Named(id)) == 0 })
+	return form["id"], nil
 }
 
+func countTargets(targets []*config.Target) radar.Phrase {
+	return radar.Count(len(targets), "target", "targets", "个目标")
+}
+
+// bulk does one thing to the ticked targets.
 func (v *visit) bulk() error {
-	name := v.r.PathValue("action")
-	a, err := v.action(name)
+	act, known := map[string]func([]string) (ui.Action, error){
+		"pause": v.pause, "resume": v.resume, "scan": v.scanNow, "snooze": v.snooze, "move": v.moveTargets, "delete": v.remove,
+	}[v.r.PathValue("action")]
+	if !known {
+		return errNotFound
+	}
+	ticked, err := v.ticked()
 	if err != nil {
 		return err
 	}
-	ids := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(v.r.PostForm["id"]))), func(id string) bool { return v.plan.Target(id) == nil })
-	if len(ids) == 0 {
+	if len(ticked) == 0 {
 		return v.refuse("/targets", radar.Say("Tick one or more targets first.", "请先勾选目标。"))
 	}
-	if name == "scan" {
-		statuses, err := v.Store.Statuses(v.ctx)
-		if err != nil {
-			return err
-		}
-		if ids = slices.DeleteFunc(ids, func(id string) bool { return v.standing(v.plan.Target(id), statuses[id]).NextScan == "" }); len(ids) == 0 {
-			return v.refuse("/targets", radar.Say("A paused, disabled or push target is not scanned.", "已暂停、已停用或推送类型的目标不会被扫描。"))
-		}
+	action, err := act(ticked)
+	action.Back = "/targets"
+	return v.answer(action, err)
+}
+
+func (v *visit) pause(ticked []string) (ui.Action, error) {
+	targets, err := v.manage.Pause(v.ctx, v.user(), ticked, true)
+	return ui.Action{Done: radar.Say("Paused %s.", "已暂停 %s。", countTargets(targets))}, err
+}
+
+func (v *visit) resume(ticked []string) (ui.Action, error) {
+	targets, err := v.manage.Pause(v.ctx, v.user(), ticked, false)
+	return ui.Action{Done: radar.Say("Resumed %s.", "已恢复 %s。", countTargets(targets))}, err
+}
+
+func (v *visit) scanNow(ticked []string) (ui.Action, error) {
+	targets, err := v.manage.ScanNow(v.ctx, v.user(), ticked)
+	if err == nil && len(targets) == 0 {
+		err = manage.NothingToScan
 	}
-	err = v.write(func(ctx context.Context, tx store.Tx) error {
-		for _, id := range ids {
-			if err := a.do(ctx, tx, id); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return err
+	return ui.Action{Done: radar.Say("Scanning %s now.", "正在扫描 %s。", countTargets(targets))}, err
+}
+
+func (v *visit) snooze(ticked []string) (ui.Action, error) {
+	if v.param("for") == "off" {
+		targets, err := v.manage.Snooze(v.ctx, v.user(), ticked, 0)
+		return ui.Action{Done: radar.Say("Alerts are on again for %s.", "已恢复 %s的提醒。", countTargets(targets))}, err
 	}
-	return v.done("/targets", radar.Say(a.en, a.zh, radar.Count(len(ids), "target", "targets", "个目标")))
+	span, err := config.ParseDuration(v.param("for"))
+	if err != nil || span <= 0 {
+		return ui.Action{}, mistake{radar.Say("Choose how long to snooze.", "请选择免打扰的时长。")}
+	}
+	targets, err := v.manage.Snooze(v.ctx, v.user(), ticked, span)
+	return ui.Action{Done: radar.Say("Snoozed %s. Scans go on, and one summary follows.",
+		"已为 %s开启免打扰：照常扫描，结束后汇总发送。", countTargets(targets))}, err
+}
+
+func (v *visit) moveTargets(ticked []string) (ui.Action, error) {
+	groups := strings.Fields(v.param("group"))
+	targets, _, err := v.manage.Move(v.ctx, v.user(), ticked, groups, ui.Consent(v.r, manage.AskIfNeeded))
+	return ui.Action{
+		Title: radar.Say("Move %s?", "移动 %s？", countTargets(targets)), Button: radar.Say("Move", "移动"),
+		Done: radar.Say("Moved %s.", "已移动 %s。", countTargets(targets)),
+	}, err
+}
+
+func (v *visit) remove(ticked []string) (ui.Action, error) {
+	targets, err := v.manage.Remove(v.ctx, v.user(), ticked, ui.Consent(v.r, manage.AskAlways))
+	action := ui.Action{
+		Title: radar.Say("Delete %s?", "删除 %s？", countTargets(targets)), Button: radar.Say("Delete", "删除"),
+		Note: radar.Say("Scanning stops. The history is kept, and can still be searched and exported.", "将停止扫描。历史记录会保留，仍可搜索和导出。"),
+		Next: "/targets", Done: radar.Say("Deleted %s. The history is kept.", "已删除 %s，历史记录仍然保留。", countTargets(targets)),
+	}
+	for _, t := range targets {
+		action.Names = append(action.Names, t.Name)
+	}
+	return action, err
 }

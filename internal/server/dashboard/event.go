@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"cmp"
-	"context"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -57,16 +56,8 @@ func (v *visit) original(e radar.Event) string {
 	return ui.Link(e.URL)
 }
 
-func (v *visit) noteFeedback(event int64, kind store.Feedback) error {
-	return v.write(func(ctx context.Context, tx store.Tx) error { return tx.AddFeedback(ctx, event, kind, v.now) })
-}
-
 func (v *visit) dismiss() error {
-	e, ok, err := v.Store.Event(v.ctx, number(v.r.PathValue("id")))
-	if err := found(ok, err); err != nil {
-		return err
-	}
-	if err := v.noteFeedback(e.ID, store.Dismissed); err != nil {
+	if err := v.manage.Feedback(v.ctx, v.user(), number(v.r.PathValue("id")), store.Dismissed); err != nil {
 		return err
 	}
 	return v.done("/", radar.Say("Marked as not interesting. It counts in the effectiveness figures.", "已标记为不感兴趣，将计入效果统计。"))

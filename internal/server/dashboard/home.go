@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"context"
 	"slices"
 
 	"plfm-radar/internal/config"
@@ -184,7 +183,7 @@ func (v *visit) pulse() error {
 
 // markRead goes by the newest event that the page knew of, so that one arriving meanwhile stays unread.
 func (v *visit) markRead() error {
-	if err := v.write(func(ctx context.Context, tx store.Tx) error { return tx.MarkRead(ctx, number(v.param("up_to"))) }); err != nil {
+	if err := v.manage.MarkRead(v.ctx, v.user(), number(v.param("up_to"))); err != nil {
 		return err
 	}
 	return v.done("/", radar.Phrase{})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/server/ui"
 	"plfm-radar/internal/store"
 )
@@ -43,7 +44,8 @@ func (v *visit) recordSignedLink() error {
 	if !genuine {
 		return v.incompleteLink()
 	}
-	if err := v.noteFeedback(id, kind); err != nil {
+	// A link may outlive its event.
+	if err := v.manage.Feedback(v.ctx, v.user(), id, kind); err != nil && manage.ReasonOf(err) != manage.Missing {
 		return err
 	}
 	if kind == store.Opened {

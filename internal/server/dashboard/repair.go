@@ -1,58 +1,28 @@
 package dashboard
 
 import (
-	"errors"
-
-	"plfm-radar/internal/config"
-	"plfm-radar/internal/manage/setup"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/radar/panics"
-	"plfm-radar/internal/scan"
 	"plfm-radar/internal/server/ui"
 )
 
-// proposeRepair reads the broken reply again. If that panics there is no repair, and the target's page still opens.
-func (v *visit) proposeRepair(t *config.Target) (repair setup.Repair, err error) {
-	err = panics.Catch(func() (err error) {
-		repair, err = setup.ProposeRepair(v.ctx, v.Store, t)
-		return err
-	})
-	if panics.Caught(err) {
-		return setup.Repair{Why: radar.Explain(err)}, nil
-	}
-	return repair, err
-}
-
 func (v *visit) repair() error {
-	t := v.plan.Target(v.r.PathValue("id"))
-	if t == nil {
-		return errNotFound
-	}
-	repair, err := v.proposeRepair(t)
-	if err != nil {
-		return err
-	}
-	home := ui.Path("/targets/%s", t.ID)
-	switch err := repair.Apply(v.ctx, v.Live, v.Store); {
-	case errors.Is(err, setup.ErrInFile):
-		return v.refuse(home, radar.Say("The selectors are in the configuration file, so change them there.", "选择器写在配置文件里，请在文件中修改。"))
-	case err != nil:
-		return v.refuse(home, radar.Say("It was not repaired: %s", "未能修复：%s", radar.Explain(err)))
-	}
-	return v.done(home, radar.Say("Repaired. The next scan compares with the last good values.", "已修复，下次扫描将与上次的正常值比较。"))
+	id := v.r.PathValue("id")
+	repair, err := v.manage.Repair(v.ctx, v.user(), id, ui.Consent(v.r, manage.AskIfNeeded))
+	return v.answer(ui.Action{
+		Title: radar.Say("Repair %s?", "修复 %s？", v.plan.Name(id)), Button: radar.Say("Repair", "修复"),
+		Back: ui.Path("/targets/%s", id), Done: repair.News(),
+	}, err)
 }
 
 func (v *visit) accept() error {
-	t := v.plan.Target(v.r.PathValue("id"))
-	if t == nil {
-		return errNotFound
-	}
-	home := ui.Path("/targets/%s", t.ID)
-	switch _, err := v.Scanner.Accept(v.ctx, scan.Job{Plan: v.plan, Target: t}); {
-	case errors.Is(err, scan.ErrNotBroken):
-		return v.refuse(home, radar.Say("It is not broken, so there is nothing to accept.", "该目标没有损坏，无需接受。"))
-	case err != nil:
-		return v.refuse(home, radar.Say("It was not accepted: %s", "未能接受：%s", radar.Explain(err)))
-	}
-	return v.done(home, radar.Say("Accepted. The next scan compares with the page as it is now.", "已接受，下次扫描将与现在的页面比较。"))
+	id := v.r.PathValue("id")
+	_, err := v.manage.Accept(v.ctx, v.user(), id, ui.Consent(v.r, manage.AskIfNeeded))
+	return v.answer(ui.Action{
+		Title: radar.Say("Accept the page as it is now?", "接受页面现在的样子？"), Button: radar.Say("Accept anyway", "仍然接受"),
+		Note: radar.Say("The target will then show as healthy. To go on watching all that it did, repair or edit it instead.",
+			"接受后目标会显示为正常。如果还想监测原来的全部内容，请改用修复或编辑。"),
+		Back: ui.Path("/targets/%s", id),
+		Done: radar.Say("Accepted. The next scan compares with the page as it is now.", "已接受，下次扫描将与现在的页面比较。"),
+	}, err)
 }

@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"slices"
 
-	"plfm-radar/internal/manage/setup"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan/noise"
 	"plfm-radar/internal/server/ui"
@@ -45,7 +45,7 @@ func (v *visit) header(tab string) (header, error) {
 
 type targetPage struct {
 	header
-	Repair  setup.Repair
+	Repair  manage.Repair
 	Muted   []radar.Belief
 	Period  period
 	Curves  []curve
@@ -93,7 +93,7 @@ func (v *visit) target() (err error) {
 		page.Muted = noise.Held(state, page.Status.Memory.Reads, page.Status.ScannedAt, page.Judging.Overruled)
 	}
 	if page.Status.Health == radar.HealthBroken {
-		if page.Repair, err = v.proposeRepair(page.Target); err != nil {
+		if page.Repair, err = v.manage.ProposeRepair(v.ctx, v.user(), page.ID); err != nil {
 			return err
 		}
 	}
@@ -116,7 +116,7 @@ func (v *visit) removedTarget(id string) error {
 	if err := found(known, err); err != nil {
 		return err
 	}
-	v.pages.Redirect(v.w, v.r, ui.Path("/?target=%s", id), radar.Say("%s is no longer watched. These are its events.", "%s 已不再监测，以下是它的历史事件。", id))
+	v.pages.Redirect(v.w, v.r, ui.Path("/?target=%s", id), radar.Say("%s is no longer watched. These are its events.", "%s 已不再监测，以下是它的历史事件。", v.plan.Name(id)))
 	return nil
 }
 

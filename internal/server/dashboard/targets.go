@@ -38,12 +38,26 @@ func (v *visit) standing(t *config.Target, s radar.Status) standing {
 const latestAmong = 6
 
 type targetsPage struct {
-	Plan        *config.Plan
+	Plan *config.Plan
+	targetFilter
+	Total int
+	Rows  []targetRow
+	Pager pager
+}
+
+// Others counts the matching targets on the list's other pages.
+func (p targetsPage) Others() int { return p.Total - len(p.Rows) }
+
+type targetFilter struct {
 	Text, Group string
 	Ailing      bool
-	Total       int
-	Rows        []targetRow
-	Pager       pager
+}
+
+func (v *visit) matching(f targetFilter) ([]*config.Target, error) {
+	statuses, err := v.Store.Statuses(v.ctx)
+	return slices.DeleteFunc(slices.Clone(v.plan.Targets), func(t *config.Target) bool {
+		return !named(t, f.Text) || !inGroup(t, f.Group) || f.Ailing && !ailing(t, statuses[t.ID])
+	}), err
 }
 
 type targetRow struct {
@@ -59,14 +73,11 @@ func named(t *config.Target, text string) bool {
 }
 
 func (v *visit) targets() error {
-	page := targetsPage{Plan: v.plan, Text: v.param("name"), Group: v.param("group"), Ailing: v.param("ailing") != ""}
-	statuses, err := v.Store.Statuses(v.ctx)
+	page := targetsPage{Plan: v.plan, targetFilter: targetFilter{v.param("name"), v.param("group"), v.param("ailing") != ""}}
+	targets, err := v.matching(page.targetFilter)
 	if err != nil {
 		return err
 	}
-	targets := slices.DeleteFunc(slices.Clone(v.plan.Targets), func(t *config.Target) bool {
-		return !named(t, page.Text) || !inGroup(t, page.Group) || page.Ailing && !ailing(t, statuses[t.ID])
-	})
 	page.Total = len(targets)
 	skip := int(min(number(v.param("skip")), int64(len(targets))))
 	if skip > 0 {

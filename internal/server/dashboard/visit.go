@@ -12,11 +12,11 @@ import (
 	"unicode/utf8"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/server/ui"
 	"plfm-radar/internal/signal/describe"
-	"plfm-radar/internal/store"
 )
 
 // pageSize is how many rows a list shows at once.
@@ -50,7 +50,7 @@ func (d *dashboard) handle(serve func(*visit) error) http.HandlerFunc {
 		switch {
 		case mendable:
 			d.pages.Error(w, r, http.StatusBadRequest, m.Phrase)
-		case errors.Is(err, errNotFound):
+		case errors.Is(err, errNotFound), manage.ReasonOf(err) == manage.Missing:
 			d.pages.NotFound(w, r)
 		case err != nil:
 			d.pages.Fail(w, r, err)
@@ -99,8 +99,9 @@ func (v *visit) refuse(fallback string, message radar.Phrase) error {
 	return nil
 }
 
-func (v *visit) write(change func(context.Context, store.Tx) error) error {
-	return v.Store.Write(v.ctx, change)
+// answer shows what came of an action.
+func (v *visit) answer(action ui.Action, err error) error {
+	return v.pages.Answer(v.w, v.r, action, err)
 }
 
 func (v *visit) user() radar.User { return access.User(v.ctx) }

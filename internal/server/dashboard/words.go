@@ -51,6 +51,8 @@ func alertBadge(status radar.AlertStatus) badge {
 	switch status {
 	case radar.AlertSent:
 		return badge{"ok", radar.Say("sent", "已发送")}
+	case radar.AlertDismissed:
+		return badge{"", radar.Say("dismissed", "已放弃")}
 	case radar.AlertFailed:
 		return badge{"bad", radar.Say("failed", "发送失败")}
 	default:

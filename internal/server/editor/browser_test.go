@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/browsertest"
 )
@@ -102,7 +103,7 @@ func TestBrowserPicksAPrice(t *testing.T) {
 
 // likeWebKit keeps the editor's listeners off the frame's page.
 const likeWebKit = `Object.defineProperty(HTMLIFrameElement.prototype, "contentDocument", {
-	get() { return Object.assign(this.contentWindow.document, {addEventListener() {}}); }
+	tree.Get() { return Object.assign(this.contentWindow.document, {addEventListener() {}}); }
 }) !== null`
 
 func TestBrowserPicksAndScrollsWhereTheFrameCannotBeHeard(t *testing.T) {
@@ -122,7 +123,7 @@ func TestBrowserPicksAListByARow(t *testing.T) {
 	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/new-target"),
 		typeInto("#f-url", r.site+"/news\r"), click("[value=picker]"), click("[name=mode][value=list]"),
 		clickInFrame(".jobs li:nth-child(2) a"), waitForText("#preview .rows", "Welder wanted"), click("[value=save]"), waitFor("[data-channel]"))
-	if rows := get(r.stored(target, "page"), "items.select").String(); !strings.Contains(rows, "jobs") {
+	if rows := tree.Get(r.stored(target, "page"), "items.select").String(); !strings.Contains(rows, "jobs") {
 		t.Errorf("the rows are %q", rows)
 	}
 }
@@ -156,7 +157,7 @@ func TestBrowserPicksByTouchBehindABalancer(t *testing.T) {
 		open("/api"), tap(`[value="value:$.data.stock"]`), waitForText("#picked", "stock"),
 		open("/kettle"), pointAt(inFrame(".member"), chromedp.TapXY), waitForText("#picked", "¥149"),
 		tap("[data-close]"), tap(".bar [value=save]"), waitFor("[data-channel]"))
-	if price := get(r.stored(target, "page"), "fields.price").String(); !strings.Contains(price, "member") {
+	if price := tree.Get(r.stored(target, "page"), "fields.price").String(); !strings.Contains(price, "member") {
 		t.Errorf("the price is %s", price)
 	}
 }

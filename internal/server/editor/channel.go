@@ -2,14 +2,17 @@ package editor
 
 import (
 	"cmp"
-	"context"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/manage/setup"
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/server/ui"
 	"plfm-radar/internal/store"
 )
@@ -29,7 +32,8 @@ func (ed *editor) listChannels(w http.ResponseWriter, r *http.Request) error {
 	ed.pages.Render(w, r, http.StatusOK, "channels", struct {
 		Channels []*config.Channel
 		Standing map[string]store.Channel
-	}{ed.Plan().Channels, standing})
+		Now      time.Time
+	}{ed.Plan().Channels, standing, time.Now()})
 	return nil
 }
 
@@ -59,7 +63,7 @@ func (ed *editor) showChannel(w http.ResponseWriter, r *http.Request) error {
 	p, settings := &channelPage{draft: d}, d.concealed()
 	kind := strings.ToLower(strings.TrimSpace(settings.Get("type").String()))
 	p.narrow(kind)
-	d.fill(put(settings, "type", radar.TextOrNull(kind)))
+	d.fill(tree.Put(settings, "type", radar.TextOrNull(kind)))
 	d.Values.Set("next", r.FormValue("next"))
 	// Someone who had to switch the pages to their language would not understand the alerts either.
 	if reads := ed.pages.Reader(r).Language; d.New() && reads != ed.Plan().Language {
@@ -79,9 +83,9 @@ func (p *channelPage) settings() (radar.Fields, bool) {
 	p.narrow(cmp.Or(kind, p.Recognised))
 	settings, ok := p.read()
 	if implied != nil {
-		return merge(without(settings, "url"), implied), ok
+		return tree.Merge(tree.Without(settings, "url"), implied), ok
 	}
-	return merge(settings, radar.Fields{{Name: "type", Value: radar.Text("webhook")}}), ok
+	return tree.Merge(settings, radar.Fields{{Name: "type", Value: radar.Text("webhook")}}), ok
 }
 
 func (ed *editor) postChannel(w http.ResponseWriter, r *http.Request) error {
@@ -91,17 +95,19 @@ func (ed *editor) postChannel(w http.ResponseWriter, r *http.Request) error {
 	}
 	p := &channelPage{draft: d}
 	settings, ok := p.settings()
-	id := cmp.Or(d.ID, settings.Get("id").String(),
-		freeID(settings.Get("type").String(), "channel", func(id string) bool { return ed.Plan().Channel(id) != nil }))
+	id, err := ed.id(r.Context(), d, settings)
+	if err != nil {
+		return err
+	}
 	switch action := cmp.Or(d.Values.Get("do"), "save"); {
 	case !ok:
 	case action == "test":
-		plan, err := ed.try(r.Context(), d, settings, id)
-		if err != nil {
-			return err
-		}
-		if plan != nil {
-			d.Outcome = ed.test(r.Context(), plan, plan.Channel(id))
+		change := d.change(settings, id)
+		ch, err := ed.manage.TestUnsaved(r.Context(), d.user, change)
+		if d.Outcome = tested(ch, err); d.Outcome == nil {
+			if err := d.refused(err, change); err != nil {
+				return err
+			}
 		}
 	case action == "save":
 		warnings, saved, err := ed.save(r.Context(), d, settings, id)
@@ -109,29 +115,33 @@ func (ed *editor) postChannel(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 		if saved {
-			ed.pages.Redirect(w, r, ui.Local(d.Values.Get("next"), "/channels"), withWarnings(radar.Say("Channel %s is saved.", "渠道 %s 已保存。", id), warnings))
+			news := radar.Say("Channel %s is saved.", "渠道 %s 已保存。", ed.Plan().ChannelName(id))
+			ed.pages.Redirect(w, r, ui.Local(d.Values.Get("next"), "/channels"), withWarnings(news, warnings))
 			return nil
 		}
 	}
 	return ed.show(w, r, "edit-channel", d, p)
 }
 
-// test may reach a private address only for a channel whose address was typed into the file.
-func (ed *editor) test(ctx context.Context, plan *config.Plan, ch *config.Channel) *outcome {
-	if err := ed.Deliverer.Test(ctx, plan, ch); err != nil {
+// tested words what came of a test. It is nil if no message was tried.
+func tested(ch *config.Channel, err error) *outcome {
+	switch {
+	case err == nil:
+		return &outcome{Tone: "ok", Text: radar.Say("%s accepted the test message. See that it arrived.", "测试消息已发往 %s，请查收。", typeName(ch.Type))}
+	case manage.ReasonOf(err) == manage.Unreachable:
 		return &outcome{Tone: "bad", Text: radar.Say("The test did not get through: %s", "测试消息未能送达：%s", radar.Explain(err))}
+	default:
+		return nil
 	}
-	return &outcome{Tone: "ok", Text: radar.Say("%s accepted the test message. See that it arrived.", "测试消息已发往 %s，请查收。", typeName(ch.Type))}
 }
 
 func (ed *editor) testSaved(w http.ResponseWriter, r *http.Request) error {
-	plan := ed.Plan()
-	ch := plan.Channel(r.PathValue("id"))
-	if ch == nil {
-		return errNotFound
+	ch, err := ed.manage.TestChannel(r.Context(), access.User(r.Context()), r.PathValue("id"))
+	result := tested(ch, err)
+	if result == nil {
+		return err
 	}
 	lead := ed.pages.Redirect
-	result := ed.test(r.Context(), plan, ch)
 	if result.Tone != "ok" {
 		lead = ed.pages.Refuse
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 )
 
@@ -21,16 +22,16 @@ func (d *draft) conflict() {
 		if c.Locked || c.Hidden {
 			continue
 		}
-		if a, b := get(theirs, c.Name), get(yours, c.Name); !alike(a, b) {
+		if a, b := tree.Get(theirs, c.Name), tree.Get(yours, c.Name); !alike(a, b) {
 			d.Differences = append(d.Differences, difference{c.Label, c.spell(a), c.spell(b)})
 		}
-		theirs, yours = put(theirs, c.Name, radar.Value{}), put(yours, c.Name, radar.Value{})
+		theirs, yours = tree.Put(theirs, c.Name, radar.Value{}), tree.Put(yours, c.Name, radar.Value{})
 	}
 	if !alike(radar.Object(theirs), radar.Object(yours)) {
 		d.Differences = append(d.Differences, difference{radar.Say("Other settings", "其他设置"), radar.Verbatim(yamlOf(theirs)), radar.Verbatim(yamlOf(yours))})
 	}
 	d.Stale = true
-	d.Values.Set("version", config.Version(d.stored.Definition))
+	d.Values.Set("version", d.stored.Version())
 	d.Problems = append(d.Problems, problem{Phrase: radar.Say(
 		"Someone else changed this while you were editing, so nothing was saved. Save again to replace their version with yours.",
 		"在你编辑期间，别人修改了这一项，因此没有保存。再次保存将用你的版本覆盖对方的版本。")})
@@ -42,7 +43,7 @@ func (c *control) spell(v radar.Value) radar.Phrase {
 		return radar.Verbatim(config.YAML(v))
 	}
 	var words []radar.Phrase
-	for _, element := range elements(v) {
+	for _, element := range tree.Elements(v) {
 		if rule := element.Object(); c.Widget == asRules {
 			condition := rule.Get("if").String()
 			words = append(words, radar.Say("%s (%s)", "%s（%s）", cmp.Or(row{"if": condition}.Meaning(), radar.Verbatim(condition)), c.label(rule.Get("level").String())))

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
 )
@@ -109,7 +110,7 @@ func (c *control) clear(values url.Values) {
 func (c *control) write(values url.Values, v radar.Value) {
 	switch c.Widget {
 	case asChecks:
-		values[c.Name] = textsOf(v)
+		values[c.Name] = tree.Texts(v)
 	case asFields, asRules:
 		c.writeRows(values, v)
 	case asLines, asWords, asHeaders, asKeywords:
@@ -118,7 +119,7 @@ func (c *control) write(values url.Values, v radar.Value) {
 			lines = append(lines, pair.Name+": "+pair.Value.String())
 		}
 		if lines == nil {
-			lines = textsOf(v)
+			lines = tree.Texts(v)
 		}
 		values.Set(c.Name, strings.Join(lines, "\n"))
 	default:

@@ -12,10 +12,10 @@ import (
 	"net/http"
 
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
 	"plfm-radar/internal/server/ui"
-	"plfm-radar/internal/store"
 )
 
 //go:embed templates/*.html static
@@ -23,13 +23,14 @@ var files embed.FS
 
 type editor struct {
 	*engine.Engine
+	manage  manage.Manager
 	pages   *ui.Pages
 	replies replies
 }
 
 // Register adds the editor's pages and routes.
 func Register(mux *http.ServeMux, e *engine.Engine, pages *ui.Pages) error {
-	ed := &editor{Engine: e, pages: pages}
+	ed := &editor{Engine: e, manage: manage.New(e), pages: pages}
 	for pattern, handle := range map[string]handler{
 		"GET /new-target":            ed.showTarget,
 		"POST /new-target":           ed.postTarget,
@@ -40,21 +41,19 @@ func Register(mux *http.ServeMux, e *engine.Engine, pages *ui.Pages) error {
 		"POST /edit/{id}/ignore":     ed.ignore,
 		"POST /edit/{id}/unmute":     ed.unmute,
 		"GET /picker/{token}":        ed.frame,
-		"POST /bulk/move":            ed.move,
-		"POST /bulk/delete":          ed.deleteTargets,
 		"GET /groups":                ed.listGroups,
 		"GET /new-group":             ed.showGroup,
 		"POST /new-group":            ed.postGroup,
 		"GET /groups/{id}":           ed.showGroup,
 		"POST /groups/{id}":          ed.postGroup,
-		"POST /groups/{id}/delete":   ed.deleteOne(store.KindGroup),
+		"POST /groups/{id}/delete":   ed.deleteGroup,
 		"GET /channels":              ed.listChannels,
 		"GET /new-channel":           ed.showChannel,
 		"POST /new-channel":          ed.postChannel,
 		"GET /channels/{id}":         ed.showChannel,
 		"POST /channels/{id}":        ed.postChannel,
 		"POST /channels/{id}/test":   ed.testSaved,
-		"POST /channels/{id}/delete": ed.deleteOne(store.KindChannel),
+		"POST /channels/{id}/delete": ed.deleteChannel,
 		"GET /settings":              ed.showSettings,
 		"POST /settings":             ed.postSettings,
 		"GET /export.yaml":           ed.export,
@@ -76,7 +75,7 @@ func (ed *editor) serve(handle handler) http.HandlerFunc {
 			return
 		}
 		switch err := panics.Catch(func() error { return handle(w, r) }); {
-		case errors.Is(err, errNotFound):
+		case errors.Is(err, errNotFound), manage.ReasonOf(err) == manage.Missing:
 			ed.pages.NotFound(w, r)
 		case panics.Caught(err):
 			ed.pages.Error(w, r, http.StatusInternalServerError, radar.Explain(err))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 )
 
@@ -57,13 +58,13 @@ func (f *form) Control(name string) *control {
 func (f *form) fill(settings radar.Fields) {
 	for _, c := range f.controls() {
 		c.clear(f.Values)
-		v := get(settings, c.Name)
+		v := tree.Get(settings, c.Name)
 		if v.IsNull() || c.Locked || c.Hidden {
 			continue
 		}
 		c.write(f.Values, v)
 		if back, err := c.read(f.Values); err == nil && c.offers(f.Values) && alike(back, v) {
-			settings = put(settings, c.Name, radar.Value{})
+			settings = tree.Put(settings, c.Name, radar.Value{})
 		} else {
 			c.clear(f.Values)
 		}
@@ -84,14 +85,14 @@ func (f *form) read() (radar.Fields, bool) {
 		case err != nil:
 			c.Problems = append(c.Problems, problem{Phrase: radar.Explain(err)})
 		case v.IsNull():
-		case !slices.Contains([]string{"", "[]", "{}"}, get(rest, c.Name).String()):
+		case !slices.Contains([]string{"", "[]", "{}"}, tree.Get(rest, c.Name).String()):
 			f.RestProblems = append(f.RestProblems, problem{Phrase: radar.Say(
 				"%s is also set under “%s”; keep one of the two.", "%s 在“%s”中也设置了，请只保留一处。", c.Name, c.Label)})
 		default:
-			settings, rest = put(settings, c.Name, v), put(rest, c.Name, radar.Value{})
+			settings, rest = tree.Put(settings, c.Name, v), tree.Put(rest, c.Name, radar.Value{})
 		}
 	}
-	return merge(settings, rest), !f.Faulty()
+	return tree.Merge(settings, rest), !f.Faulty()
 }
 
 // Faulty reports whether anything is known to be wrong.
@@ -124,7 +125,7 @@ func (f *form) place(mistakes config.Mistakes, subject string, warning bool) {
 		case m.Subject != subject && strings.Contains(m.Subject, `"`):
 			p.Phrase = radar.Say("%s: %s", "%s：%s", m.About(), p.Phrase)
 			f.Problems = append(f.Problems, p)
-		case c != nil && get(rest, c.Name).IsNull():
+		case c != nil && tree.Get(rest, c.Name).IsNull():
 			p.Advice = cmp.Or(p.Advice, pickerAdvice(m.Path, radar.Kind(f.Values.Get("kind"))))
 			c.Problems = append(c.Problems, p)
 		case len(m.Path) > 0 && !rest.Get(m.Path[0]).IsNull():

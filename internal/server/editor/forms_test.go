@@ -12,6 +12,7 @@ import (
 
 	"plfm-radar/internal/channel"
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -115,7 +116,7 @@ func TestAnyValueSurvivesAnyControl(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		sections := rapid.SampledFrom([]func(*config.Plan, *draft) []*section{targetSections, groupSections, channelSections, settingsSections}).Draw(t, "form")
 		f := form{Sections: sections(&config.Plan{}, &draft{}), Values: url.Values{}}
-		settings := put(nil, rapid.SampledFrom(f.controls()).Draw(t, "control").Name, value.Draw(t, "value"))
+		settings := tree.Put(nil, rapid.SampledFrom(f.controls()).Draw(t, "control").Name, value.Draw(t, "value"))
 		f.fill(settings)
 		if back, ok := f.read(); !ok || !alike(radar.Object(back), radar.Object(settings)) {
 			t.Fatalf("%s came back as %s (%v)", settings, back, f.Mistakes())

@@ -23,7 +23,7 @@ func (ed *editor) showGroup(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	d.fill(d.concealed())
-	d.place(keywordWarnings(d.stored.settings), config.Subject(d.Kind, d.ID), true)
+	d.place(keywordWarnings(d.stored.Settings), config.Subject(d.Kind, d.ID), true)
 	return ed.show(w, r, "edit-group", d, d)
 }
 
@@ -45,8 +45,10 @@ func (ed *editor) postGroup(w http.ResponseWriter, r *http.Request) error {
 	action, argument, _ := strings.Cut(cmp.Or(d.Values.Get("do"), "save"), ":")
 	d.takeReadyRules(argument)
 	settings, ok := d.read()
-	id := cmp.Or(d.ID, settings.Get("id").String(),
-		freeID(settings.Get("name").String(), "group", func(id string) bool { return ed.Plan().Group(id) != nil }))
+	id, err := ed.id(r.Context(), d, settings)
+	if err != nil {
+		return err
+	}
 	switch {
 	case !ok:
 	case action == "save":

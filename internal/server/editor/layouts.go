@@ -41,7 +41,7 @@ func idControl(d *draft) *control {
 func channelsControl(plan *config.Plan, name, en, zh string) *control {
 	c := field(name, asChecks, en, zh)
 	for _, ch := range plan.Channels {
-		c.Options = append(c.Options, verbatim(ch.ID)...)
+		c.Options = append(c.Options, option{Value: ch.ID, Label: radar.Verbatim(ch.Name)})
 	}
 	return c
 }
@@ -193,7 +193,8 @@ func channelSections(_ *config.Plan, d *draft) []*section {
 			field("from", asText, "From", "发件人").like("you@example.com").only("email"),
 			field("password", asPassword, "Password", "密码或授权码").only("email").
 				hint("Gmail, QQ Mail and 163 want an app password, made in the mailbox's settings.", "QQ 邮箱、163 邮箱和 Gmail 需要授权码（应用专用密码），可在邮箱的设置中生成。"),
-			field("to", asWords, "To", "收件人").only("email").hint("One a line.", "每行一个。")),
+			field("to", asWords, "To", "收件人").only("email").hint("One a line.", "每行一个。"),
+			field("name", asText, "Name", "名称").hint("What to call it here, such as Sales chat.", "在这里显示的名称，如“销售群”。")),
 		folded("timing", "When it is used", "发送时机",
 			field("min_level", asChoice, "Send", "发送级别").of(choice("", "Normal and high alerts", "普通和重要提醒"), choice("high", "High alerts only", "只发重要提醒")),
 			field("quiet_hours", asText, "Quiet hours", "免打扰时段").hint("Such as 22:00-08:00. Only high alerts leave then.", "如 22:00-08:00，其间只发送重要提醒。"),

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/manage/setup"
+	"plfm-radar/internal/manage"
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
 )
 
@@ -28,8 +28,7 @@ type manyPage struct {
 	Notes   []radar.Phrase
 
 	ed *editor
-	// edits end with one for each target; ids and places hold those targets' ids and lines.
-	edits   []config.Edit
+	// ids and places hold the targets' ids and lines.
 	ids     []string
 	places  []int
 	skipped int
@@ -57,17 +56,11 @@ func (ed *editor) postMany(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	p, ctx := &manyPage{draft: d, ed: ed}, r.Context()
-	plan, err := p.prepare(ctx)
-	switch {
-	case plan == nil:
-	case d.Values.Get("do") == "preview":
-		p.preview(ctx, plan.Named(p.ids[0])[0])
-	default:
-		if _, err = ed.Live.Save(ctx, p.edits...); err == nil {
-			p.announce(w, r)
-			return nil
-		}
+	p := &manyPage{draft: d, ed: ed}
+	saved, err := p.act(r.Context())
+	if saved {
+		p.announce(w, r)
+		return nil
 	}
 	if err := p.refused(err); err != nil {
 		return err
@@ -96,52 +89,51 @@ func (p *manyPage) complain(what problem) {
 	box.Problems = append(box.Problems, what)
 }
 
-// prepare makes the edits and returns the plan that they would give, or nil.
-func (p *manyPage) prepare(ctx context.Context) (*config.Plan, error) {
+// act previews the first target, or saves them all.
+func (p *manyPage) act(ctx context.Context) (saved bool, err error) {
 	common, ok := p.read()
 	addresses := p.addresses()
 	if !ok || p.Faulty() {
-		return nil, nil
+		return false, nil
 	}
-	common = without(common, "addresses")
-	surveyor, taken := p.ed.surveyor(), p.ed.usedIDs(ctx)
-	for _, address := range addresses {
-		p.ids = append(p.ids, surveyor.FreeID(address, taken...))
-		taken = append(taken, p.ids[len(p.ids)-1])
-	}
-	try := func(first ...config.Edit) (*config.Plan, error) {
-		p.edits = first
-		for i, address := range addresses {
-			own := radar.Fields{{Name: "id", Value: radar.Text(p.ids[i])}, {Name: "name", Value: radar.Text(nameFor(address))}, {Name: "url", Value: radar.Text(address)}}
-			p.edits = append(p.edits, config.Edit{Kind: store.KindTarget, Origin: store.OriginWeb, Body: config.YAML(radar.Object(merge(own, common)))})
-		}
-		plan, _, err := p.ed.Live.Try(ctx, p.edits...)
-		return plan, err
-	}
-	plan, err := try()
-	if err != nil || !common.Get("use").IsNull() {
-		return plan, err
-	}
-	first := plan.Named(p.ids[0])[0]
-	template, ok := p.templateFrom(ctx, first)
-	if !ok {
-		return nil, nil
-	}
-	settings, err := p.ed.definition(ctx, store.KindSettings, store.OriginWeb)
+	many, err := p.ed.manage.Many(ctx, p.user, addresses, tree.Without(common, "addresses"))
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	name := freeID(strings.TrimRight(p.ids[0], "-0123456789"), "page", func(name string) bool { return slices.Contains(plan.Templates, name) })
-	common = put(common, "use", radar.Text(name))
-	withTemplate := func() (*config.Plan, error) {
-		return try(settings.changed(store.KindSettings, put(settings.settings, "templates."+name, radar.Object(template))))
+	p.ids = many.IDs
+	var seen reply
+	if common.Get("use").IsNull() {
+		if seen, err = p.makeTemplate(ctx, many); err != nil {
+			return false, err
+		}
 	}
-	if plan, err = withTemplate(); err != nil || p.Values.Get("do") == "preview" {
-		return plan, err
+	if p.Values.Get("do") == "preview" {
+		return false, p.preview(ctx, many)
 	}
-	noise, remark := p.ed.quieten(ctx, plan.Named(p.ids[0])[0])
-	template, p.Notes = merge(template, noise), []radar.Phrase{remark}
-	return withTemplate()
+	look, err := many.Save(ctx, seen.page())
+	p.Notes = []radar.Phrase{remarkOn(look)}
+	return err == nil, err
+}
+
+func (p *manyPage) firstPage(ctx context.Context, many *manage.Many) (*config.Target, reply, error) {
+	t, err := many.First(ctx)
+	if err != nil {
+		return nil, reply{}, err
+	}
+	page, err := p.ed.fetch(ctx, t.Request, replyLife)
+	return t, page, err
+}
+
+func (p *manyPage) makeTemplate(ctx context.Context, many *manage.Many) (reply, error) {
+	t, page, err := p.firstPage(ctx, many)
+	if err != nil {
+		return page, err
+	}
+	doubt, err := many.ShareTemplate(ctx, t, page.page())
+	if !doubt.IsZero() {
+		p.Notes = append(p.Notes, doubt)
+	}
+	return page, err
 }
 
 // addresses returns those that are not watched yet, and notes the line of each.
@@ -173,53 +165,26 @@ func (p *manyPage) addresses() (addresses []string) {
 	return addresses
 }
 
-// nameFor leaves out the query, which may hold a secret, but for the id that many shops keep there.
-func nameFor(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return describe.Clip(strings.TrimSpace(strings.TrimPrefix(u.Host, "www.")+strings.TrimSuffix(u.Path, "/")+" "+u.Query().Get("id")), 80)
-}
-
-// templateFrom takes the best proposal that reads the page itself, since another page has another feed.
-func (p *manyPage) templateFrom(ctx context.Context, t *config.Target) (radar.Fields, bool) {
-	page, err := p.ed.fetch(ctx, t.Request, replyLife)
-	var survey setup.Survey
+func (p *manyPage) preview(ctx context.Context, many *manage.Many) error {
+	t, page, err := p.firstPage(ctx, many)
 	if err == nil {
-		survey, err = p.ed.surveyor().Examine(page.doc, t.Request, "")
+		p.Preview = previewOf(extracted(t, page.doc), t)
 	}
-	if err != nil {
-		p.complain(problem{Phrase: onLine(p.places[0], radar.Explain(err))})
-		return nil, false
-	}
-	if !survey.Warning.IsZero() {
-		p.Notes = append(p.Notes, survey.Warning)
-	}
-	for _, proposal := range survey.Proposals {
-		if proposal.Request.URL == t.Request.URL {
-			return without(proposal.Settings, "id", "name", "url"), true
-		}
-	}
-	return nil, true
-}
-
-func (p *manyPage) preview(ctx context.Context, t *config.Target) {
-	page, err := p.ed.fetch(ctx, t.Request, replyLife)
-	if err != nil {
-		p.complain(problem{Phrase: onLine(p.places[0], radar.Explain(err))})
-		return
-	}
-	p.Preview = previewOf(extracted(t, page.doc), t)
+	return err
 }
 
 // refused names the line of each bad address, and tells once of what is wrong with them all.
 func (p *manyPage) refused(err error) error {
 	mistakes, invalid := errors.AsType[config.Mistakes](err)
-	if errors.Is(err, config.ErrStale) || errors.Is(err, config.ErrExists) {
-		p.Problems = append(p.Problems, problem{Phrase: changedMeanwhile})
+	switch reason := manage.ReasonOf(err); {
+	case reason == manage.Stale || reason == manage.Taken:
+		p.Problems = append(p.Problems, problem{Phrase: radar.Say(
+			"Someone else made a change at the same moment, so nothing was saved. Try again.", "别人恰好同时做了修改，因此没有保存，请重试。")})
 		return nil
-	} else if !invalid {
+	case reason == manage.Unreachable:
+		p.complain(problem{Phrase: onLine(p.places[0], radar.Explain(err))})
+		return nil
+	case !invalid:
 		return err
 	}
 	lineOf, bad := map[string]int{}, 0

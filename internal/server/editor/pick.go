@@ -11,6 +11,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/suggest"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 )
 
@@ -42,7 +43,7 @@ var (
 	// pickedKeys are what a click decides.
 	pickedKeys = []string{"kind", "fields", "items", "unwrap", "jq"}
 	// wholePageKeys apply only while a target watches the text of a whole page, and listKeys while it has rows.
-	wholePageKeys = []string{"select", "exclude", "ignore_lines", "tolerance"}
+	wholePageKeys = manage.WholePageKeys
 	listKeys      = []string{"next", "pages", "full_text", "allow_empty"}
 )
 

@@ -8,9 +8,10 @@ import (
 	"time"
 
 	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/radar/panics"
+	"plfm-radar/internal/server/access"
 )
 
 const (
@@ -39,6 +40,8 @@ type reply struct {
 func newReply(request fetch.Request, doc radar.Document, token string) reply {
 	return reply{key: request.Key(), token: token, at: time.Now(), doc: doc}
 }
+
+func (r reply) page() manage.Page { return manage.Page{Key: r.key, At: r.at, Document: r.doc} }
 
 func (r reply) size() int {
 	size := len(r.doc.Body)
@@ -81,6 +84,11 @@ func (c *replies) named(token string) (reply, bool) {
 	return c.find(func(r reply) bool { return r.token == token })
 }
 
+func (c *replies) to(request fetch.Request) (reply, bool) {
+	key := request.Key()
+	return c.find(func(r reply) bool { return r.key == key })
+}
+
 func (c *replies) find(wanted func(reply) bool) (reply, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -92,30 +100,21 @@ func (c *replies) find(wanted func(reply) bool) (reply, bool) {
 
 // fetch returns a kept reply that is younger than maxAge, or else asks the site.
 func (ed *editor) fetch(ctx context.Context, request fetch.Request, maxAge time.Duration) (reply, error) {
-	request.Trusted = false
-	key := request.Key()
-	if kept, found := ed.replies.find(func(r reply) bool { return r.key == key }); found && time.Since(kept.at) < maxAge {
+	request = manage.AsUser(access.User(ctx), request)
+	if kept, found := ed.replies.to(request); found && time.Since(kept.at) < maxAge {
 		return kept, nil
 	}
-	fetched, err := ed.Client.Fetch(ctx, request, fetch.Turn{})
+	fetched, err := ed.manage.Fetch(ctx, access.User(ctx), request)
 	if err != nil {
 		return reply{}, err
 	}
 	return ed.replies.keep(newReply(request, fetched.Document, rand.Text())), nil
 }
 
-func (ed *editor) surveyor() setup.Surveyor {
-	return setup.Surveyor{Client: ed.Client, Plan: ed.Plan()}
-}
-
 // survey fetches a page afresh, and keeps it with the proposals for it.
 func (ed *editor) survey(ctx context.Context, request fetch.Request, token string) (reply, error) {
-	request.Trusted = false
-	var survey setup.Survey
-	err := panics.Catch(func() (err error) {
-		survey, err = ed.surveyor().Look(ctx, request, "")
-		return err
-	})
+	request = manage.AsUser(access.User(ctx), request)
+	survey, err := ed.manage.Look(ctx, access.User(ctx), request, "")
 	if err != nil {
 		return reply{}, err
 	}

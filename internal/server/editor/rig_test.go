@@ -17,9 +17,12 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/manage"
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
 	"plfm-radar/internal/server/access"
+	"plfm-radar/internal/server/dashboard"
 	"plfm-radar/internal/server/ui"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/enginetest"
@@ -82,6 +85,9 @@ func (r *rig) node() http.Handler {
 	mux.HandleFunc("POST /language", pages.SetLanguage)
 	// The pages that the editor leads on to belong to another package; any page shows its news.
 	mux.HandleFunc("/", func(w http.ResponseWriter, req *http.Request) { pages.Render(w, req, http.StatusOK, "groups", nil) })
+	dashboardRoutes := http.NewServeMux()
+	r.must(dashboard.Register(r.Context(), dashboardRoutes, r.Engine, gate, pages))
+	mux.Handle("POST /bulk/", dashboardRoutes)
 	r.must(Register(mux, r.Engine, pages))
 	return gate.Wrap(mux)
 }
@@ -149,15 +155,15 @@ func (r *rig) define(kind store.DefinitionKind, body string) {
 
 func (r *rig) stored(kind store.DefinitionKind, id string) radar.Fields {
 	r.Helper()
-	d, err := (&editor{Engine: r.Engine}).definition(r.Context(), kind, id)
+	d, err := manage.New(r.Engine).Definition(r.Context(), radar.User{}, kind, id)
 	r.must(err)
-	return d.settings
+	return d.Settings
 }
 
 // wantStored compares one setting, as JSON or bare text.
 func (r *rig) wantStored(kind store.DefinitionKind, id, path, want string) {
 	r.Helper()
-	if settings := r.stored(kind, id); get(settings, path).String() != want {
+	if settings := r.stored(kind, id); tree.Get(settings, path).String() != want {
 		r.Errorf("%s is not %s in %s", path, want, settings)
 	}
 }

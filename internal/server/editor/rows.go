@@ -9,6 +9,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/extract/value"
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 )
 
@@ -49,7 +50,7 @@ func (c *control) addRow(values url.Values, r row) {
 
 func (c *control) writeRows(values url.Values, v radar.Value) {
 	if c.Widget == asRules {
-		for _, rule := range elements(v) {
+		for _, rule := range tree.Elements(v) {
 			c.addRow(values, row{"if": rule.Object().Get("if").String(), "level": rule.Object().Get("level").String()})
 		}
 		return
@@ -57,7 +58,7 @@ func (c *control) writeRows(values url.Values, v radar.Value) {
 	for _, f := range v.Object() {
 		r := row{"name": f.Name, "select": f.Value.String()}
 		if options := f.Value.Object(); options != nil {
-			r["select"], r["type"], r["options"] = options.Get("select").String(), options.Get("type").String(), yamlOf(without(options, "select", "type"))
+			r["select"], r["type"], r["options"] = options.Get("select").String(), options.Get("type").String(), yamlOf(tree.Without(options, "select", "type"))
 		}
 		c.addRow(values, r)
 	}
@@ -75,12 +76,12 @@ func (c *control) readFields(values url.Values) (radar.Value, error) {
 		case err != nil:
 			return radar.Value{}, radar.Say("The options of %s are written like `required: true`, one a line.", "%s 的选项应每行一个，如 `required: true`。", r["name"]).Err()
 		}
-		own := put(put(nil, "select", radar.TextOrNull(r["select"])), "type", radar.TextOrNull(r["type"]))
-		if fields.Set(r["name"], radar.Object(merge(own, options))); r["type"] == "" && len(options) == 0 {
+		own := tree.Put(tree.Put(nil, "select", radar.TextOrNull(r["select"])), "type", radar.TextOrNull(r["type"]))
+		if fields.Set(r["name"], radar.Object(tree.Merge(own, options))); r["type"] == "" && len(options) == 0 {
 			fields.Set(r["name"], radar.Text(r["select"]))
 		}
 	}
-	return objectOrNull(fields), nil
+	return tree.ObjectOrNull(fields), nil
 }
 
 func (c *control) readRules(values url.Values) radar.Value {

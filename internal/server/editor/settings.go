@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -15,10 +16,10 @@ func (ed *editor) openSettings(r *http.Request) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := ed.definition(r.Context(), store.KindSettings, store.OriginFile)
-	fixed := config.Conceal(store.KindSettings, store.OriginFile, file.settings)
+	file, err := ed.manage.Definition(r.Context(), d.user, store.KindSettings, store.OriginFile)
+	fixed := file.Concealed()
 	for _, c := range d.controls() {
-		if v := get(fixed, c.Name); !v.IsNull() {
+		if v := tree.Get(fixed, c.Name); !v.IsNull() {
 			c.Locked, c.Fixed = true, c.spell(v)
 		}
 	}

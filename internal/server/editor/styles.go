@@ -14,6 +14,7 @@ import (
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/access"
 )
 
 const (
@@ -51,11 +52,12 @@ func (ed *editor) stylesheets(ctx context.Context, page reply, request fetch.Req
 			continue
 		}
 		running.Go(func() {
-			sheet, err := ed.Client.Fetch(ctx, fetch.Request{URL: radar.Secret(parsed.Base().ResolveReference(reference).String()), Proxy: request.Proxy}, fetch.Turn{})
-			if err == nil && len(sheet.Body) <= maxStyleBytes {
+			address := radar.Secret(parsed.Base().ResolveReference(reference).String())
+			sheet, err := ed.manage.Fetch(ctx, access.User(ctx), fetch.Request{URL: address, Proxy: request.Proxy})
+			if err == nil && len(sheet.Document.Body) <= maxStyleBytes {
 				mu.Lock()
 				defer mu.Unlock()
-				styles[href] = strings.ToValidUTF8(strings.TrimPrefix(string(sheet.Body), "\ufeff"), "")
+				styles[href] = strings.ToValidUTF8(strings.TrimPrefix(string(sheet.Document.Body), "\ufeff"), "")
 			}
 		})
 	}

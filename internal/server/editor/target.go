@@ -3,15 +3,14 @@ package editor
 import (
 	"cmp"
 	"context"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/backtest"
-	"plfm-radar/internal/manage/setup"
+	"plfm-radar/internal/manage"
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/ui"
 	"plfm-radar/internal/signal/describe"
@@ -37,7 +36,7 @@ type targetPage struct {
 	ed *editor
 	// settings are what the form holds, with stored secrets still concealed.
 	settings radar.Fields
-	// made is the id for a new target that names none.
+	// made is its id, once that has been worked out.
 	made string
 }
 
@@ -126,7 +125,7 @@ func (p *targetPage) act(ctx context.Context, action, argument string) (news rad
 		p.choose(ctx, argument)
 	}
 	if action == "drop" {
-		p.set(put(p.settings, "fields", objectOrNull(without(p.settings.Get("fields").Object(), argument))))
+		p.set(tree.Put(p.settings, "fields", tree.ObjectOrNull(tree.Without(p.settings.Get("fields").Object(), argument))))
 	}
 	t, plan, err := p.compile(ctx)
 	if t == nil {
@@ -168,21 +167,10 @@ func (p *targetPage) compile(ctx context.Context) (*config.Target, *config.Plan,
 
 // id is the target's own, or else one under which no history is kept.
 func (p *targetPage) id(ctx context.Context) string {
-	if id := cmp.Or(p.ID, p.settings.Get("id").String(), p.made); id != "" {
-		return id
-	}
-	used := p.ed.usedIDs(ctx)
-	p.made = p.ed.surveyor().FreeID(p.settings.Get("url").String(), used...)
-	if preset := p.settings.Get("preset").String(); preset != "" {
-		p.made = freeID(preset, p.made, func(id string) bool { return slices.Contains(used, id) })
+	if p.made == "" {
+		p.made, _ = p.ed.id(ctx, p.draft, p.settings) // a fault of the database shows when the target is tried
 	}
 	return p.made
-}
-
-// usedIDs includes those of deleted targets, whose history a new one must not inherit by chance.
-func (ed *editor) usedIDs(ctx context.Context) []string {
-	statuses, _ := ed.Store.Statuses(ctx) // a fault of the database shows when the target is tried
-	return slices.Collect(maps.Keys(statuses))
 }
 
 func (p *targetPage) failed(err error) {
@@ -196,47 +184,32 @@ func (p *targetPage) set(settings radar.Fields) {
 	p.fill(settings)
 }
 
-// store saves the target; a new one after a second look, which finds what changes by itself.
+// store saves the target, and returns the news of that, or none if the form shows why it did not.
 func (p *targetPage) store(ctx context.Context, t *config.Target) (radar.Phrase, error) {
-	news, settings := radar.Say("Saved.", "已保存。"), p.settings
-	if p.New() {
-		noise, remark := p.ed.quieten(ctx, t)
-		if lines := textsOf(noise.Get("ignore_lines")); lines != nil {
-			settings = extend(settings, "ignore_lines", slices.Concat(t.Rules.IgnoreLines, lines)...)
-		}
-		var err error
-		if settings, err = p.ed.ignoring(ctx, settings, t, textsOf(noise.Get("ignore_fields"))...); err != nil {
+	if !p.New() {
+		warnings, saved, err := p.ed.save(ctx, p.draft, p.settings, p.id(ctx))
+		if !saved {
 			return radar.Phrase{}, err
 		}
-		news = radar.Say("Now watching %s.%s", "已开始监测 %s。%s", t.Name, remark)
+		return withWarnings(radar.Say("Saved.", "已保存。"), warnings), nil
 	}
-	warnings, saved, err := p.ed.save(ctx, p.draft, settings, p.id(ctx))
-	if !saved {
-		return radar.Phrase{}, err
+	change := p.change(p.settings, p.id(ctx))
+	seen, _ := p.ed.replies.to(manage.AsUser(p.user, t.Request))
+	added, err := p.ed.manage.Add(ctx, p.user, change.Settings, seen.page(), p.consent)
+	if err != nil {
+		return radar.Phrase{}, p.refused(err, change)
 	}
-	return withWarnings(news, warnings), nil
+	return withWarnings(radar.Say("Now watching %s.%s", "已开始监测 %s。%s", t.Name, remarkOn(added.SecondLook)), added.Warnings), nil
 }
 
-// quieten returns the settings that ignore what differs between two looks, and a sentence that says so.
-func (ed *editor) quieten(ctx context.Context, t *config.Target) (radar.Fields, radar.Phrase) {
-	// Over a longer time, what differs may be news.
-	const apart = time.Minute
-	if t.Request.URL == "" {
-		return nil, radar.Phrase{}
-	}
-	page, err := ed.fetch(ctx, t.Request, apart)
-	if err != nil {
-		return nil, radar.Say(" It could not be read just now: %s.", "但目前无法读取：%s。", radar.Explain(err))
-	}
-	proposal := setup.Draft(t, page.doc)
-	noisy, err := ed.surveyor().Quieten(ctx, &proposal)
-	ignored := slices.Concat(noisy.Fields, noisy.Lines)
+// remarkOn is a sentence to follow the news of an addition, if the second look gives cause for one.
+func remarkOn(look manage.SecondLook) radar.Phrase {
 	switch {
-	case err != nil:
-		return nil, radar.Say(" The second look, which finds counters and clocks, failed: %s.", "用于发现计数器和时钟的第二次抓取失败了：%s。", radar.Explain(err))
-	case len(ignored) == 0:
-		return nil, radar.Phrase{}
+	case !look.Failure.IsZero():
+		return radar.Say(" But %s.", "但%s。", look.Failure)
+	case len(look.Ignored()) == 0:
+		return radar.Phrase{}
 	}
-	return proposal.Settings, radar.Say(" What differed between two looks is ignored, which its editor can undo: %s.",
-		"两次抓取之间不同的内容已忽略（可在编辑页撤销）：%s。", describe.Clip(strings.Join(ignored, ", "), 200))
+	return radar.Say(" What differed between two looks is ignored, which its editor can undo: %s.",
+		"两次抓取之间不同的内容已忽略（可在编辑页撤销）：%s。", describe.Clip(strings.Join(look.Ignored(), ", "), 200))
 }

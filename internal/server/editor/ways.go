@@ -10,6 +10,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/manage/setup"
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 )
 
@@ -22,7 +23,7 @@ type way struct {
 
 // wayName goes by what a proposal reads, since its place may differ in another fetch of the page.
 func wayName(p setup.Proposal) string {
-	sum := sha256.Sum256([]byte(without(p.Settings, "id", "name", "url").String()))
+	sum := sha256.Sum256([]byte(tree.Without(p.Settings, "id", "name", "url").String()))
 	return hex.EncodeToString(sum[:8])
 }
 
@@ -35,7 +36,7 @@ func (p *targetPage) wantsProposal(action string) bool {
 	if !p.New() || proposed == sourceOf(p.settings) || !p.settings.Get("use").IsNull() {
 		return false
 	}
-	return len(without(p.settings, readingKeys...)) == len(p.settings) || proposed != "" && action == "preview"
+	return len(tree.Without(p.settings, readingKeys...)) == len(p.settings) || proposed != "" && action == "preview"
 }
 
 // sourceOf says where a target reads from: its address, or else the preset that brings one.
@@ -68,9 +69,9 @@ func (p *targetPage) look(ctx context.Context) error {
 
 // requestAt compiles the target for an address without its selectors, so that wrong ones do not stand in the way of a look.
 func (p *targetPage) requestAt(ctx context.Context, address string) (*config.Target, error) {
-	request := put(without(p.settings, slices.Concat(pickedKeys, wholePageKeys, listKeys, []string{"when"})...), "url", radar.TextOrNull(address))
+	request := tree.Put(tree.Without(p.settings, slices.Concat(pickedKeys, wholePageKeys, listKeys, []string{"when"})...), "url", radar.TextOrNull(address))
 	if p.New() && address != "" {
-		request = without(request, "preset") // it was proposed for an earlier address
+		request = tree.Without(request, "preset") // it was proposed for an earlier address
 	}
 	plan, err := p.ed.try(ctx, p.draft, request, p.id(ctx))
 	if plan == nil {
@@ -103,15 +104,15 @@ func (p *targetPage) choose(ctx context.Context, name string) {
 		p.Notes = append(p.Notes, pageChanged)
 		return
 	}
-	proposed := without(proposals[i].Settings, "id")
+	proposed := tree.Without(proposals[i].Settings, "id")
 	if !p.settings.Get("terms").IsNull() {
-		proposed = put(proposed, "url", p.settings.Get("url")) // the page that was looked at is one term's
+		proposed = tree.Put(proposed, "url", p.settings.Get("url")) // the page that was looked at is one term's
 	} else if !p.New() {
 		proposed = config.Conceal(p.Kind, p.stored.Origin, proposed)
 	}
-	settings := without(p.settings, "url")
+	settings := tree.Without(p.settings, "url")
 	if name := settings.Get("name").String(); p.New() && name == p.Values.Get("named") {
-		settings = without(settings, "name")
+		settings = tree.Without(settings, "name")
 		p.Values.Set("named", proposed.Get("name").String())
 	}
 	if !p.replace(ctx, settings, proposed, slices.Concat(readingKeys, wholePageKeys)) {

@@ -12,8 +12,10 @@ import (
 
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/manage/importer"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/server/ui"
 )
 
@@ -24,7 +26,7 @@ var files embed.FS
 const maxListed = 500
 
 type page struct {
-	engine  *engine.Engine
+	manage  manage.Manager
 	pages   *ui.Pages
 	uploads uploads
 }
@@ -46,7 +48,7 @@ type view struct {
 
 // Register adds the page and its routes.
 func Register(mux *http.ServeMux, e *engine.Engine, pages *ui.Pages) error {
-	p := &page{engine: e, pages: pages}
+	p := &page{manage: manage.New(e), pages: pages}
 	mux.HandleFunc("GET /import", func(w http.ResponseWriter, r *http.Request) { p.show(w, r, http.StatusOK, view{}) })
 	mux.HandleFunc("POST /import", p.preview)
 	mux.HandleFunc("POST /import/confirm", p.confirm)
@@ -91,8 +93,9 @@ func (p *page) confirm(w http.ResponseWriter, r *http.Request) {
 
 func (p *page) run(w http.ResponseWriter, r *http.Request, u upload, dryRun bool) {
 	u.options.DryRun = dryRun
-	result, err := importer.Import(r.Context(), p.engine, importer.File{Name: u.name, Content: bytes.NewReader(u.body), Size: int64(len(u.body))}, u.options)
-	if _, unusable := errors.AsType[importer.FileError](err); unusable {
+	file := importer.File{Name: u.name, Content: bytes.NewReader(u.body), Size: int64(len(u.body))}
+	result, err := p.manage.Import(r.Context(), access.User(r.Context()), file, u.options)
+	if manage.ReasonOf(err) == manage.Invalid {
 		p.show(w, r, http.StatusUnprocessableEntity, view{Options: u.options, Problem: radar.Say("%s: %s", "%s：%s", u.name, radar.Explain(err))})
 		return
 	} else if err != nil {

@@ -49,8 +49,10 @@ func (v visit) funcs() template.FuncMap {
 		"stamp": func(t time.Time) string { return t.In(v.Zone).Format(time.DateTime) },
 		"span":  func(d time.Duration) string { return describe.Span(d).In(v.Language) },
 		"field": v.Field,
-		"lang":  func() radar.Language { return v.Language },
-		"frame": v.frame,
+		// {{channel .Channel}}: what people call the channel with an id
+		"channel": func(id string) string { return v.pages.engine.Plan().ChannelName(id) },
+		"lang":    func() radar.Language { return v.Language },
+		"frame":   v.frame,
 	}
 }
 

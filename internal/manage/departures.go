@@ -1,0 +1,104 @@
+package manage
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// inheritances tells of what a new target or channel would take over because its id was typed, and was a deleted one's.
+func inheritances(ctx context.Context, r store.Reader, before, after *config.Plan) (sentences []radar.Phrase, err error) {
+	for _, t := range after.Targets {
+		if before.Target(t.ID) != nil {
+			continue
+		}
+		status, _, err := r.Status(ctx, t.ID)
+		if err != nil {
+			return nil, err
+		}
+		state, known, err := r.State(ctx, status.Row)
+		if err != nil {
+			return nil, err
+		}
+		if known && state.Source != t.Source {
+			sentences = append(sentences, radar.Say(
+				"The id %s was that of %s, which watched another address. Its history and curves will continue as this target's; "+
+					"choose another id to start afresh.",
+				"ID %s 曾属于 %s，它监测的是另一个网址。它的历史记录和曲线将并入这个目标；如要重新开始，请换一个 ID。", t.ID, before.Name(t.ID)))
+		}
+	}
+	return sentences, nil
+}
+
+// strandedAlerts tells of the unsent alerts of each channel that is deleted, or whose id comes back.
+func strandedAlerts(ctx context.Context, r store.Reader, before, after *config.Plan) (sentences []radar.Phrase, err error) {
+	if slices.Equal(idsOf(before.Channels), idsOf(after.Channels)) {
+		return nil, nil
+	}
+	backlogs, err := r.Backlogs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range slices.Sorted(maps.Keys(backlogs)) {
+		b := backlogs[id]
+		count := int(b.Waiting + b.Pending + b.Failed)
+		unsent := radar.Count(count, "unsent alert", "unsent alerts", "条未发出的提醒")
+		existed, exists := before.Channel(id) != nil, after.Channel(id) != nil
+		switch {
+		case count == 0 || existed == exists:
+		case existed:
+			sentences = append(sentences, radar.Say("%s: %s will be given up.", "%s：将放弃 %s。", before.ChannelName(id), unsent))
+		default:
+			sentences = append(sentences, radar.Say(
+				"The id %s was that of a deleted channel, whose %s will go to this one; choose another id to start afresh.",
+				"ID %s 曾属于一个已删除的渠道，它的 %s将发往这个渠道；如要重新开始，请换一个 ID。", id, unsent))
+		}
+	}
+	return sentences, nil
+}
+
+// retire ends what was pending for each target, group and channel that leaves the plan.
+func retire(ctx context.Context, tx store.Tx, before, after *config.Plan) error {
+	for _, t := range before.Targets {
+		if after.Target(t.ID) != nil {
+			continue
+		}
+		if err := tx.RetireTarget(ctx, t.ID); err != nil {
+			return err
+		}
+	}
+	for _, g := range before.Groups {
+		if after.Group(g.ID) != nil {
+			continue
+		}
+		if err := tx.RetireGroup(ctx, g.ID); err != nil {
+			return err
+		}
+	}
+	for _, ch := range before.Channels {
+		if after.Channel(ch.ID) != nil {
+			continue
+		}
+		if err := tx.RetireChannel(ctx, ch.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// clearErrors keeps a new channel from showing the error of a deleted one that had its id.
+func clearErrors(ctx context.Context, tx store.Tx, before, after *config.Plan) error {
+	for _, ch := range after.Channels {
+		if before.Channel(ch.ID) != nil {
+			continue
+		}
+		if err := tx.SaveChannel(ctx, store.Channel{Name: ch.ID}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

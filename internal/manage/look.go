@@ -1,0 +1,118 @@
+package manage
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/manage/ids"
+	"plfm-radar/internal/manage/setup"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/panics"
+	"plfm-radar/internal/store"
+)
+
+// Page is the reply to one request.
+type Page struct {
+	// Key is that of the request.
+	Key      string
+	At       time.Time
+	Document radar.Document
+}
+
+// AsUser returns a request as it is made for a user: it may reach a private address only for a trusted one.
+func AsUser(user radar.User, request fetch.Request) fetch.Request {
+	request.Trusted = request.Trusted && user.Trusted()
+	return request
+}
+
+// Fetch asks a site for a page, and stores nothing.
+func (m Manager) Fetch(ctx context.Context, user radar.User, request fetch.Request) (Page, error) {
+	request = AsUser(user, request)
+	reply, err := m.engine.Client.Fetch(ctx, request, fetch.Turn{})
+	return Page{request.Key(), time.Now(), reply.Document}, unreachable(err)
+}
+
+func (m Manager) surveyor() setup.Surveyor {
+	return setup.Surveyor{Client: m.engine.Client, Plan: m.engine.Plan()}
+}
+
+// Look fetches a page and proposes targets for it, the best first; of one kind, if that is not empty.
+func (m Manager) Look(ctx context.Context, user radar.User, request fetch.Request, kind radar.Kind) (survey setup.Survey, err error) {
+	surveyor := m.surveyor()
+	if surveyor.IDs, err = ids.Load(ctx, m.engine.Store.Reader, store.KindTarget); err != nil {
+		return survey, err
+	}
+	err = panics.Catch(func() (err error) {
+		survey, err = surveyor.Look(ctx, AsUser(user, request), kind)
+		return err
+	})
+	return survey, unreachable(err)
+}
+
+// Suggest is Look for a bare address, which the validator checks first.
+func (m Manager) Suggest(ctx context.Context, user radar.User, address string, kind radar.Kind) (setup.Survey, error) {
+	t, err := m.unsaved(ctx, user, radar.Fields{{Name: "url", Value: radar.TextOrNull(address)}})
+	if err != nil {
+		return setup.Survey{}, err
+	}
+	return m.Look(ctx, user, fetch.Request{URL: t.Request.URL, Trusted: t.Request.Trusted}, kind)
+}
+
+// Watching returns a target that already watches an address, or nil.
+func (m Manager) Watching(_ radar.User, address string) *config.Target {
+	for _, t := range m.engine.Plan().Targets {
+		if t.Request.URL.Reveal() == address {
+			return t
+		}
+	}
+	return nil
+}
+
+// Preview returns the target that some settings give, and what it would read now. It stores nothing.
+func (m Manager) Preview(ctx context.Context, user radar.User, settings radar.Fields) (*config.Target, extract.Result, error) {
+	t, err := m.unsaved(ctx, user, settings)
+	if err != nil {
+		return nil, extract.Result{}, err
+	}
+	if t.Push != nil {
+		return nil, extract.Result{}, config.Mistakes{{Path: radar.At("kind"),
+			Phrase: radar.Say("a push target has no address, so there is nothing to preview", "推送目标没有网址，无法预览")}}
+	}
+	page, err := m.Fetch(ctx, user, t.Request)
+	if err != nil {
+		return nil, extract.Result{}, err
+	}
+	return t, t.Extractor.Extract(page.Document, m.now()), nil
+}
+
+// unsaved compiles settings as a new target; a search, as its first term. Hidden secrets come from the editable target with its id.
+func (m Manager) unsaved(ctx context.Context, user radar.User, settings radar.Fields) (*config.Target, error) {
+	saved, err := m.editable(ctx, store.KindTarget, settings.Get("id").String(), "")
+	if ReasonOf(err) != 0 {
+		saved = Definition{}
+	} else if err != nil {
+		return nil, err
+	}
+	if settings, err = config.Restore(store.KindTarget, settings, saved.Settings); err != nil {
+		return nil, err
+	}
+	id, err := m.NewID(ctx, user, store.KindTarget, nil)
+	if err != nil {
+		return nil, err
+	}
+	settings.Set("id", radar.Text(id))
+	plan, _, err := m.Try(ctx, user, Change{Kind: store.KindTarget, Settings: settings})
+	if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
+		for i := range mistakes {
+			mistakes[i].Subject = "" // the id is not the user's
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return plan.Named(id)[0], nil
+}

@@ -1,0 +1,126 @@
+package manage
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan"
+	"plfm-radar/internal/store"
+)
+
+// Targets looks up targets of any origin, each once. The id of a search stands for all its terms.
+func (m Manager) Targets(user radar.User, targetIDs ...string) (targets []*config.Target, err error) {
+	if len(targetIDs) == 0 {
+		return nil, refuse(Invalid, "choose one or more targets first", "请先选择目标")
+	}
+	plan, seen := m.engine.Plan(), map[string]bool{}
+	for _, id := range targetIDs {
+		named := plan.Named(id)
+		if len(named) == 0 {
+			return nil, NoTarget(user, plan, id)
+		}
+		for _, t := range named {
+			if !seen[t.ID] {
+				seen[t.ID] = true
+				targets = append(targets, t)
+			}
+		}
+	}
+	return targets, nil
+}
+
+// target looks up one target, which for a search is one of its terms.
+func (m Manager) target(user radar.User, id string) (*config.Plan, *config.Target, error) {
+	plan := m.engine.Plan()
+	if t := plan.Target(id); t != nil {
+		return plan, t, nil
+	}
+	return nil, nil, NoTarget(user, plan, id)
+}
+
+// NoTarget is the refusal of an id that names no single target.
+func NoTarget(user radar.User, plan *config.Plan, id string) error {
+	if terms := plan.Named(id); len(terms) > 0 {
+		return refuse(Missing, "%q is a search; name one of its terms, such as %q", "%q 是一个搜索；请指定其中一个搜索词，如 %q", id, terms[0].ID)
+	}
+	hint := config.Hint(id, IDs(plan.Targets))
+	if hint.IsZero() && user.Via == radar.ViaCommand {
+		hint = radar.Say("; `radar list` shows them", "；可用 `radar list` 查看")
+	}
+	return refuse(Missing, "no target %q%s", "没有目标 %q%s", id, hint)
+}
+
+// IDs returns those of some targets.
+func IDs(targets []*config.Target) []string {
+	targetIDs := make([]string, len(targets))
+	for i, t := range targets {
+		targetIDs[i] = t.ID
+	}
+	return targetIDs
+}
+
+func namesOf(targets []*config.Target) (names []string) {
+	for _, t := range targets {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
+// steer changes the standing of all the targets, or of none.
+func (m Manager) steer(ctx context.Context, targets []*config.Target, change func(context.Context, store.Tx, string) error) error {
+	return m.engine.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
+		for _, t := range targets {
+			if err := change(ctx, tx, t.ID); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Pause stops the scheduled scans of targets, or resumes them.
+func (m Manager) Pause(ctx context.Context, user radar.User, targetIDs []string, paused bool) ([]*config.Target, error) {
+	targets, err := m.Targets(user, targetIDs...)
+	if err != nil {
+		return nil, err
+	}
+	return targets, m.steer(ctx, targets, func(ctx context.Context, tx store.Tx, id string) error { return tx.Pause(ctx, id, paused) })
+}
+
+// Snooze holds the alerts of targets for a span, for one summary after it. A span of 0 ends that.
+func (m Manager) Snooze(ctx context.Context, user radar.User, targetIDs []string, span time.Duration) ([]*config.Target, error) {
+	targets, err := m.Targets(user, targetIDs...)
+	if err != nil {
+		return nil, err
+	}
+	var until time.Time
+	if span > 0 {
+		until = m.engine.Deliverer.Now().Add(span)
+	}
+	return targets, m.steer(ctx, targets, func(ctx context.Context, tx store.Tx, id string) error { return tx.Snooze(ctx, id, until) })
+}
+
+// ScanNow has the scheduler scan targets at once. It returns those that it will: none that is paused, disabled or pushed to.
+func (m Manager) ScanNow(ctx context.Context, user radar.User, targetIDs []string) ([]*config.Target, error) {
+	targets, err := m.Targets(user, targetIDs...)
+	if err != nil {
+		return nil, err
+	}
+	statuses, err := m.engine.Store.Statuses(ctx)
+	if err != nil {
+		return nil, err
+	}
+	due := slices.DeleteFunc(targets, func(t *config.Target) bool { return !t.Enabled || t.Push != nil || statuses[t.ID].Paused })
+	return due, m.steer(ctx, due, func(ctx context.Context, tx store.Tx, id string) error { return tx.ScanNow(ctx, id) })
+}
+
+// NothingToScan says why ScanNow left out every target.
+var NothingToScan = Refusal{Unfit, radar.Say("a paused, disabled or push target is not scanned", "已暂停、已停用或推送类型的目标不会被扫描")}
+
+// Scan scans targets in this process, tells each result to seen, and then sends what is due.
+func (m Manager) Scan(ctx context.Context, _ radar.User, targets []*config.Target, seen func(scan.Result)) error {
+	return m.engine.Round(ctx, targets, seen)
+}
