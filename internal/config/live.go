@@ -79,6 +79,9 @@ func (l *Live) change(ctx context.Context, edit func(context.Context, store.Tx, 
 		if err := pinLogins(ctx, tx, plan); err != nil {
 			return err
 		}
+		if err := plan.settle(ctx, tx); err != nil {
+			return err
+		}
 		plan.Generation, err = tx.Generation(ctx)
 		return err
 	})
@@ -122,6 +125,9 @@ func (l *Live) Refresh(ctx context.Context) error {
 	plan, err := l.variables.compile(stored)
 	if err != nil {
 		return fmt.Errorf("the stored plan is not valid: %w", err)
+	}
+	if err := plan.recall(ctx, l.store.Reader); err != nil {
+		return err
 	}
 	plan.Generation = generation
 	l.adopt(plan)

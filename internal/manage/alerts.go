@@ -107,6 +107,19 @@ func (m Manager) Resend(ctx context.Context, _ radar.User, names ...string) (res
 	if err != nil {
 		return resent, err
 	}
+	return m.resend(ctx, alerts)
+}
+
+// ResendFailed makes every alert that was given up on due again.
+func (m Manager) ResendFailed(ctx context.Context, _ radar.User) (Resent, error) {
+	alerts, err := m.engine.Store.FailedAlerts(ctx)
+	if err != nil {
+		return Resent{}, err
+	}
+	return m.resend(ctx, alerts)
+}
+
+func (m Manager) resend(ctx context.Context, alerts []radar.Alert) (resent Resent, err error) {
 	for _, alert := range alerts {
 		if m.engine.Plan().Channel(alert.Channel) == nil {
 			resent.Stranded = append(resent.Stranded, alert)

@@ -173,7 +173,8 @@ func TestRepairAndAccept(t *testing.T) {
 
 	r.shows(r.get("/targets/lamp"), "#trouble pre", "amount")
 	r.shows(r.submit("/targets/lamp/repair", ""), ".notice.bad", "configuration file")
-	r.submit("/targets/lamp/accept", "")
+	r.shows(r.submit("/targets/lamp/accept", ""), ".notice.warn", "price will no longer be watched")
+	r.submit("/targets/lamp/accept", "confirmed=true")
 	r.counts(r.get("/"), "#attention *", 0)
 }
 

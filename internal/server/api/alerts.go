@@ -59,7 +59,7 @@ func (s *server) resend(ctx context.Context, in *Named) error {
 }
 
 func (s *server) resendFailed(ctx context.Context, _ *struct{}) (bulkResult, error) {
-	resent, err := s.manage.Resend(ctx, access.User(ctx))
+	resent, err := s.manage.ResendFailed(ctx, access.User(ctx))
 	return alertsResult(resent.Due), err
 }
 

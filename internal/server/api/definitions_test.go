@@ -60,7 +60,7 @@ func TestBadRequestsSayWhatIsWrongAndSaveNothing(t *testing.T) {
 		{"POST /targets", `null`, 422, "object"},
 		{"POST /targets", ``, 400, "required"},
 		{"POST /targets", `{"name":"` + strings.Repeat("x", 2<<20) + `"}`, 413, "limit"},
-		{"DELETE /groups/used", "", 422, `still used by target \"kept\"`},
+		{"DELETE /groups/used", "", 409, "kept: will leave the group used"},
 		{"PUT /settings", `{"fetch":{"allow_private":["10.0.0.0/8"]}}`, 422, "configuration file"},
 		{"POST /suggest", `{"url":["hunter2"]}`, 422, "body.url"},
 		{"POST /suggest", `{"url":"https://a.example/","kind":"lst"}`, 422, "body.kind"},
@@ -171,8 +171,8 @@ func TestASearchIsOneDefinitionWithATargetForEachTerm(t *testing.T) {
 	c.call("GET /targets", "", 200).has("data.id", `["s:tea","s:rice"]`)
 	c.call("GET /targets/s:rice", "", 200).has("id", "s:rice", "definition.id", "s")
 	c.call("GET /targets/s:salt", "", 404)
-	c.call("DELETE /targets/s:rice", "", 404)
-	c.call("POST /bulk/delete", `{"ids":["s:rice"]}`, 409).says("whole search")
+	c.call("DELETE /targets/s:salt", "", 404)
+	c.call("POST /bulk/move", `{"ids":["s:rice"],"groups":[]}`, 409).says("will all move")
 	c.call("POST /targets/s/pause", "", 204)
 	c.call("GET /targets", "", 200).has("data.paused", "[true,true]")
 	c.call("POST /bulk/resume", `{"ids":["s:rice","s"]}`, 200).has("ids", `["s:tea","s:rice"]`)

@@ -162,7 +162,8 @@ func TestSuggestThenRepairOrAccept(t *testing.T) {
 	c.scan("t", s, priced("cost", 1599))
 	c.call("GET /events?level=high", "", 200).has("data.old", "[1899]")
 	c.scan("t", s, "<p>gone for good</p>")
-	c.call("POST /targets/t/accept", "", 200).has("status", "ok")
+	c.call("POST /targets/t/accept", "", 409).says("price will no longer be watched")
+	c.call("POST /targets/t/accept?confirm=true", "", 200).has("status", "ok")
 }
 
 func TestASeriesPastItsLimitIsRefusedAndNotCut(t *testing.T) {

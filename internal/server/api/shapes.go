@@ -213,6 +213,7 @@ type groupShape struct {
 
 type channelShape struct {
 	ID         string            `json:"id"`
+	Name       string            `json:"name"`
 	Type       string            `json:"type"`
 	Origin     string            `json:"origin"`
 	Error      *string           `json:"error" doc:"Why its latest send failed."`

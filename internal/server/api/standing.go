@@ -52,7 +52,10 @@ func (s *server) channels(ctx context.Context, id string) ([]radar.Fields, error
 	plan := s.Plan()
 	standings, err := s.Store.Channels(ctx)
 	return each(chosen(plan.Channels, plan.Channel, id), func(c *config.Channel) radar.Fields {
-		return radar.Fields{text("id", c.ID), text("type", c.Type), text("origin", c.Origin), text("error", standings[c.ID].Error.EN)}
+		return radar.Fields{
+			text("id", c.ID), text("name", c.Name), text("type", c.Type), text("origin", c.Origin),
+			text("error", standings[c.ID].Error.EN),
+		}
 	}), err
 }
 

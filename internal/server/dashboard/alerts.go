@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/ui"
 	"plfm-radar/internal/store"
@@ -64,15 +65,19 @@ func (v *visit) alert() error {
 	return v.render("alert", page)
 }
 
-// namedAlerts returns the alert in the address, or none where the address is about all the failed.
-func (v *visit) namedAlerts() []string { return strings.Fields(v.r.PathValue("id")) }
-
 func countAlerts(alerts []radar.Alert) radar.Phrase {
 	return radar.Count(len(alerts), "alert", "alerts", "条提醒")
 }
 
 func (v *visit) resend() error {
-	resent, err := v.manage.Resend(v.ctx, v.user(), v.namedAlerts()...)
+	return v.showResent(v.manage.Resend(v.ctx, v.user(), v.r.PathValue("id")))
+}
+
+func (v *visit) resendFailed() error {
+	return v.showResent(v.manage.ResendFailed(v.ctx, v.user()))
+}
+
+func (v *visit) showResent(resent manage.Resent, err error) error {
 	if err == nil && len(resent.Due)+len(resent.Stranded) == 0 {
 		return v.refuse("/alerts", radar.Say("There is nothing to resend: it has been delivered.", "没有需要重发的提醒：都已送达。"))
 	}
@@ -81,7 +86,8 @@ func (v *visit) resend() error {
 }
 
 func (v *visit) dismissAlerts() error {
-	dismissed, err := v.manage.Dismiss(v.ctx, v.user(), v.namedAlerts()...)
+	named := strings.Fields(v.r.PathValue("id")) // none stands for all the failed
+	dismissed, err := v.manage.Dismiss(v.ctx, v.user(), named...)
 	done := radar.Say("Dismissed %s. Each can still be resent.", "已放弃 %s，之后仍可逐条重发。", countAlerts(dismissed))
 	return v.answer(ui.Action{Back: "/alerts", Done: done}, err)
 }

@@ -54,7 +54,7 @@ func Register(ctx context.Context, mux *http.ServeMux, e *engine.Engine, gate *a
 		"GET /effectiveness":               (*visit).effectiveness,
 		"GET /alerts":                      (*visit).alerts,
 		"GET /alerts/{id}":                 (*visit).alert,
-		"POST /alerts/resend":              (*visit).resend,
+		"POST /alerts/resend":              (*visit).resendFailed,
 		"POST /alerts/dismiss":             (*visit).dismissAlerts,
 		"POST /alerts/{id}/dismiss":        (*visit).dismissAlerts,
 		"POST /alerts/{id}/resend":         (*visit).resend,
