@@ -26,7 +26,7 @@ func (p *page) choose(way int) *page {
 
 func TestTheFrameRunsAndLoadsNothing(t *testing.T) {
 	r := start(t, loopback)
-	r.publish("/busy", `<html><head><meta http-equiv="refresh" content="0;url=/away"><base href="/"><link rel="stylesheet" href="shop.css"><link rel="preload" href="/away">
+	r.publish("/busy", `<html><head><meta http-equiv="refresh" content="600;url=/away"><base href="/"><link rel="stylesheet" href="shop.css"><link rel="preload" href="/away">
 <style>@import "/away"; p{color:red;background:URL('/away')}</style><script src="/away"></script></head>
 <body onload="away()"><p style="margin:1px;background:url(/away)" data-radar="0">Opening hours</p><a href="/away" ping="/away">More</a><img src="/away" srcset="/away 2x" onerror="away()">
 <iframe src="/away"></iframe><svg><image href="/away"/></svg><form action="/away"><input type="image" src="/away"></form><noscript><img src="/away"></noscript><table background="/away"></table></body></html>`)

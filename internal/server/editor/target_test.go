@@ -204,10 +204,11 @@ func TestMovingAndDeletingInBulk(t *testing.T) {
 	r := start(t, loopback+"groups: [{id: g}]\ntargets: [{id: f, url: SITE/news}]")
 	r.define(target, "{id: a, url: SITE/kettle}")
 	r.define(target, "{id: b, url: SITE/teapot}")
-	r.post("/bulk/move", url.Values{"id": {"a", "b", "f"}, "group": {"g"}}).shows(".notice", "Moved 2 targets. 1 target can only")
+	r.post("/bulk/move", url.Values{"id": {"a", "b", "f"}, "group": {"g"}}).shows(".notice.warn", "f: can only be changed").
+		press("", "confirmed", "true").shows(".notice", "Moved 2 targets.")
 	r.post("/bulk/move", url.Values{"id": {"a"}, "group": {"nope"}}).shows(".notice.bad", "unknown group")
 	r.post("/bulk/move", url.Values{"id": {"b"}})
-	r.wantStored(target, "a", "group", "g")
+	r.wantStored(target, "a", "group", `["g"]`)
 	r.wantStored(target, "b", "group", "")
 	asked := r.post("/bulk/delete", url.Values{"id": {"a", "b"}}).shows("main", "history is kept")
 	if len(r.Plan().Targets) != 3 {
