@@ -1,6 +1,7 @@
 package noise
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -59,6 +60,9 @@ var (
 	none = lazy(`\b[Nn]o (comments|replies|votes)(?: yet)?\b`)
 )
 
+// badgeTraces spare most lines the search for a badge.
+var badgeTraces = []string{"NEW", "New", "new", "HOT", "Hot", "hot", "新", "热", "熱", "🆕", "🔥"}
+
 func readLine(label, text string) line {
 	l := line{label: label, text: text}
 	if len(text) > longLine {
@@ -75,7 +79,8 @@ func readLine(label, text string) line {
 }
 
 func (l *line) dropBadges() {
-	if len(l.text) > 2*shortLine {
+	holds := func(word string) bool { return strings.Contains(l.text, word) }
+	if len(l.text) > 2*shortLine || !slices.ContainsFunc(badgeTraces, holds) {
 		return
 	}
 	l.text = badges().ReplaceAllStringFunc(l.text, func(badge string) string {

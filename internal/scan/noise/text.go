@@ -35,7 +35,7 @@ type side struct {
 }
 
 func newSide(label, text string, layout func() Layout) side {
-	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return line == "" })
 	s := side{entries: make([]entry, len(lines)), layout: layout}
 	for i, text := range lines {
 		s.entries[i] = entry{label, text}
@@ -72,6 +72,9 @@ func labelBeside(lines []string, i int) string {
 		return ""
 	}
 }
+
+// anchor names the line above another, whatever its figures.
+func (s side) anchor(i int) string { return readLine("", clip(s.entries[i-1].text)).pattern() }
 
 // findOwn counts lines, wherever they stand. Shared ends are left out, so that of equal lines the one that changed is taken.
 func findOwn(old, fresh *side) {
@@ -162,7 +165,7 @@ func (c *textChange) pair(key func(line) string) {
 			v = verdict{kinds: []radar.BeliefKind{radar.BeliefFurniture}}
 		}
 		if v.place != "" && j > 0 && !strings.ContainsFunc(v.place, unicode.IsLetter) { // a bare figure is known by the line above it
-			v.place = clip(c.read(c.fresh.entries[j-1]).pattern()) + " ¶ " + v.place
+			v.place = c.fresh.anchor(j) + " ¶ " + v.place
 		}
 		c.parts = append(c.parts, part{
 			verdict: v, learnable: len(now.marks) > 0,
@@ -182,7 +185,7 @@ func (c *textChange) unpaired() {
 		for k, i := range s.own {
 			text := s.entries[i].text
 			if i > 0 && (k == 0 || s.own[k-1] != i-1) {
-				anchor = c.read(s.entries[i-1]).pattern()
+				anchor = s.anchor(i)
 			}
 			var p *part
 			if kind := c.kindOfLine(s, i); kind != "" {
@@ -191,7 +194,7 @@ func (c *textChange) unpaired() {
 			} else {
 				if _, begun := passages[anchor]; !begun {
 					passages[anchor] = len(c.parts)
-					c.parts = append(c.parts, part{verdict: verdict{news: true, place: clip(anchor) + " ¶ " + blank}})
+					c.parts = append(c.parts, part{verdict: verdict{news: true, place: anchor + " ¶ " + blank}})
 				}
 				p = &c.parts[passages[anchor]]
 				p.states[n] += text + "\n"
