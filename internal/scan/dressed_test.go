@@ -12,6 +12,7 @@ import (
 // post is one row of a generated list. The dresses change how it is shown, and never what it is.
 type post struct {
 	title, id, link string
+	byline          string
 	date            time.Time
 	price           int
 }
@@ -46,6 +47,13 @@ var dresses = map[string]func(v visit, position int, p *post){
 			p.link = "https://news.example/" + p.date.Format("2006/01/02/") + strings.ReplaceAll(p.title, " ", "-")
 		}
 	},
+	"byline": func(v visit, _ int, p *post) {
+		p.byline = fmt.Sprintf("Ann · %d hours ago · %d replies", p.date.Day()+v.number, v.number)
+	},
+	"Chinese byline": func(v visit, _ int, p *post) {
+		p.byline = fmt.Sprintf("%d分钟前 阅读 %d", p.date.Day()+v.number, 40*v.number)
+	},
+	"badge":         func(v visit, _ int, p *post) { p.byline = "Town" + strings.Repeat(" NEW", v.chance.IntN(2)) },
 	"ids made anew": func(v visit, _ int, p *post) { p.id = fmt.Sprintf("%016x", v.chance.Uint64()) },
 	"build dates":   func(v visit, _ int, p *post) { p.date = time.Date(2026, 3, 1, v.number, 0, 0, 0, time.UTC) },
 }
@@ -57,9 +65,10 @@ var forms = map[string]struct {
 	around [2]string
 }{
 	"page": {
-		`kind: list, items: {select: li, fields: {title: a, url: a@href, price: b}}`,
+		`kind: list, items: {select: li, fields: {title: a, url: a@href, price: b, byline: i}}`,
 		func(p post) string {
-			return fmt.Sprintf(`<li><a href="%s">%s</a> <b>$%d</b></li>`, strings.ReplaceAll(p.link, "&", "&amp;"), p.title, p.price)
+			return fmt.Sprintf(`<li><a href="%s">%s</a> <b>$%d</b> <i>%s</i></li>`,
+				strings.ReplaceAll(p.link, "&", "&amp;"), p.title, p.price, p.byline)
 		},
 		[2]string{"<ul>", "</ul>"},
 	},

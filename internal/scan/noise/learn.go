@@ -38,10 +38,14 @@ func subject(e radar.Event, p part, shape radar.Shape) string {
 
 // learn notes that a part changed, and takes it for noise if it has been doing so all along.
 func (s *Sieve) learn(e *radar.Event, p *part) {
-	if !p.news || p.vital {
+	if !p.news {
 		return
 	}
 	key := subject(*e, *p, s.Shape)
+	if p.vital {
+		delete(s.State.Flaps, key)
+		return
+	}
 	restless := p.learnable && s.churn(key)
 	switch flap := s.flip(key, *e, *p); {
 	case flap == flippedAgain:
@@ -124,7 +128,8 @@ func (s *Sieve) lastFlip(e radar.Event, p part) *radar.StoredEvent {
 	if s.Shape.WholePage {
 		e.Old, e.New = radar.Text(strings.Join(p.old, "\n")), radar.Text(strings.Join(p.fresh, "\n"))
 	}
-	e.Flap, e.Beliefs = radar.FlapSettled, []radar.Belief{{Kind: radar.BeliefFlapping, Place: p.place}}
+	e.Flap = radar.FlapSettled
+	e.Beliefs = append(slices.Clone(e.Beliefs), radar.Belief{Kind: radar.BeliefFlapping, Place: p.place})
 	return new(radar.StoredEvent(e))
 }
 
@@ -137,14 +142,29 @@ func (s *Sieve) Settled() (events []radar.Event, flapping bool) {
 			flapping = true
 		default:
 			delete(s.State.Flaps, key)
-			isItsRow := func(item radar.Item) bool { return item.Key == f.Last.Item }
-			if f.Last.Item == "" || slices.ContainsFunc(s.State.Snapshot.Items, isItsRow) {
+			if s.stands(f.Last) {
 				events = append(events, radar.Event(*f.Last))
 			}
 		}
 	}
 	return events, flapping
 }
+
+// stands reports whether the lines or the row of a flip are still there. If not, their going has been told.
+func (s *Sieve) stands(flip *radar.StoredEvent) bool {
+	if s.Shape.WholePage {
+		// Noise within the lines may have moved on since.
+		frames := map[string]bool{}
+		for text := range strings.SplitSeq(s.State.Snapshot.Fields.Get(radar.FieldText).String(), "\n") {
+			frames[withoutDigits(text)] = true
+		}
+		first, _, _ := strings.Cut(flip.New.String(), "\n")
+		return first == "" || frames[withoutDigits(first)]
+	}
+	return flip.Item == "" || slices.ContainsFunc(s.State.Snapshot.Items, func(item radar.Item) bool { return item.Key == flip.Item })
+}
+
+func withoutDigits(text string) string { return strings.Join(strings.FieldsFunc(text, isDigit), "") }
 
 // Restless compares two looks taken moments apart, and returns the places that differ though they do not look like noise.
 func Restless(first, second radar.Snapshot, shape radar.Shape, now time.Time) (places []string) {

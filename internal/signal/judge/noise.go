@@ -30,6 +30,8 @@ func noiseReason(e radar.Event) radar.Phrase {
 // flapRuling is for the two events that tell of a value's flapping.
 func (s *Scan) flapRuling(e radar.Event) (ruling, bool) {
 	switch {
+	case e.Flap == "" || s.Rules.QuietVersions && onlyVersionMoved(e):
+		return ruling{}, false
 	case e.Flap == radar.FlapSettled:
 		return rule(radar.Normal, radar.Say("it has stopped flapping, and settled on this", "已不再来回跳动，稳定在这个值")), true
 	case e.Flap == radar.FlapBegan && e.Believes(radar.BeliefFlapping, s.Rules.Overruled):
