@@ -94,7 +94,7 @@ func (c *compiler) conventions() {
 	}
 	if rules.Currency != "" {
 		var ok bool
-		if x.currency, ok = isoCode(rules.Currency); !ok {
+		if x.currency, ok = value.ISOCode(rules.Currency); !ok {
 			c.problems.Add(radar.At("currency"), "unknown currency %q; use an ISO code such as %s", "无法识别货币 %q，请使用 ISO 代码，如 %s",
 				rules.Currency, cmp.Or(radar.Verbatim(value.Currency(rules.Currency, x.locale)), radar.Say("CNY, USD or EUR", "CNY、USD 或 EUR")))
 		}

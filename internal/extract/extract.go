@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
 )
 
@@ -86,7 +87,11 @@ func (x *Extractor) extract(r *reply, now time.Time, more []radar.Document) (Res
 	if len(x.fields.fields) > 0 {
 		var supplied radar.Fields
 		if x.fields.product && in.tree != nil {
-			supplied = rd.supply(&x.fields, in.tree)
+			found := rd.product(page.New(in.tree.root))
+			supplied = rd.supply(&x.fields, found)
+			if x.fields.hasVariants() {
+				result.Snapshot.Items = variantItems(found)
+			}
 		}
 		result.Snapshot.Record = rd.record(&x.fields, in, supplied)
 		if defect := rd.fieldDefect(&x.fields, result.Snapshot); result.Defect.IsZero() {

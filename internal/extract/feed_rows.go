@@ -104,7 +104,8 @@ func (r *reply) feedElements() (*tree, []*html.Node) {
 func (r *reply) feedSources(isJSON bool) (sources []string) {
 	if isJSON {
 		root, _ := r.json()
-		for _, item := range children(member(root, "items")) {
+		feed, _ := root.(map[string]any)
+		for _, item := range children(feed["items"]) {
 			sources = append(sources, jsonSource(item))
 		}
 		return sources

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
 )
 
@@ -128,7 +129,7 @@ func FuzzProduct(f *testing.F) {
 				t.Errorf("the price is %s", price)
 			}
 			if code := fields.Get("currency").String(); code != "" {
-				if iso, ok := isoCode(code); !ok || iso != code {
+				if iso, ok := value.ISOCode(code); !ok || iso != code {
 					t.Errorf("the currency is %q", code)
 				}
 			}

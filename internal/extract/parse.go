@@ -8,14 +8,16 @@ import (
 	"golang.org/x/net/html"
 
 	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/product"
 	"plfm-radar/internal/radar"
 )
 
 // Parsed is a reply that was parsed once, so that many rules can be tried on it.
 type Parsed struct {
-	reply *reply
-	in    scope
-	model *page.Page
+	reply   *reply
+	in      scope
+	model   *page.Page
+	product *product.Product
 }
 
 // ParseMarkup reads a reply as HTML or XML, exactly as selectors see it.
@@ -115,24 +117,6 @@ func (p *Parsed) CountItems(rules Rules, now time.Time) int {
 		return 0
 	}
 	return len(result.Snapshot.Items) + unread
-}
-
-// IsProduct reports whether markup is clearly about one product.
-func (p *Parsed) IsProduct() bool {
-	rd := reading{conventions: &conventions{}, reply: p.reply}
-	return p.in.tree != nil && rd.product(p.in.tree).evident
-}
-
-// Product reads markup as kind product, under the conventions of rules; ok is false if that gives a defect.
-func (p *Parsed) Product(rules Rules, now time.Time) (fields radar.Fields, ok bool) {
-	rules.Kind = radar.KindProduct
-	x, _ := Compile(rules)
-	if x == nil || p.in.tree == nil {
-		return nil, false
-	}
-	rd := x.newReading(p.reply, p.in.tree, now)
-	record := rd.record(&x.fields, p.in, rd.supply(&x.fields, p.in.tree))
-	return record.Fields, rd.fieldDefect(&x.fields, radar.Snapshot{Record: record}).IsZero()
 }
 
 // Rows returns the elements that a selector matches; none if it is not valid or takes too long.

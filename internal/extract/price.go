@@ -2,16 +2,12 @@ package extract
 
 import (
 	"bytes"
-	"cmp"
 	"regexp"
 	"strings"
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-	"golang.org/x/text/currency"
-
-	"plfm-radar/internal/extract/value"
 )
 
 // priceText is the text of a price as a reader takes it: without the old,
@@ -76,38 +72,4 @@ func (c *conventions) beforeCents(w *textWriter, n *html.Node) bool {
 	w.text = append(w.text, mark+text...)
 	w.pending = noGap
 	return false
-}
-
-// sharedSign is a sign that several currencies use, without letters to narrow it as in US$.
-var sharedSign = regexp.MustCompile(`(?i)(^|[^a-z])(?:[$＄¥￥元圓]|kr\b|rs\b)`)
-
-// currencyOf settles between the currency read from a text and the one stated for it.
-func (c *conventions) currencyOf(text, read, stated string) string {
-	if read == "" || stated == "" || read == stated {
-		return cmp.Or(read, stated)
-	}
-	if value.Currency(sharedSign.ReplaceAllString(text, "$1 "), c.locale) == "" {
-		return stated
-	}
-	return read
-}
-
-// currencyCode reads the text of a currency field: a code, a sign or a name.
-func (c *conventions) currencyCode(text string) string {
-	if text == "" {
-		return ""
-	}
-	if code, ok := isoCode(text); ok {
-		return code
-	}
-	return c.currencyOf(text, value.Currency(text, c.locale), c.currency)
-}
-
-func isoCode(text string) (string, bool) {
-	if len(text) != 3 {
-		return "", false
-	}
-	code := strings.ToUpper(text)
-	_, err := currency.ParseISO(code)
-	return code, err == nil || value.Currency(code, value.Locale{}) == code
 }

@@ -79,7 +79,7 @@ func (rd *reading) record(l *layout, in scope, supplied radar.Fields) radar.Reco
 		raw = rd.reply.budget.admit(f.name, rd.narrow(f, raw))
 		v, note := rd.convert(f, raw)
 		if l.product && f.name == radar.FieldCurrency {
-			v = nonEmpty(rd.currencyCode(v.String()))
+			v = nonEmpty(value.CurrencyCode(v.String(), rd.currency, rd.locale))
 		}
 		record.Fields[i] = radar.Field{Name: f.name, Value: v}
 		if f.Type == radar.TypePrice && !v.IsNull() {
@@ -91,9 +91,9 @@ func (rd *reading) record(l *layout, in scope, supplied radar.Fields) radar.Reco
 	if len(prices) == 0 {
 		return record
 	}
-	stated := cmp.Or(rd.currencyCode(record.Fields.Get(radar.FieldCurrency).String()), rd.currency)
+	stated := cmp.Or(value.CurrencyCode(record.Fields.Get(radar.FieldCurrency).String(), rd.currency, rd.locale), rd.currency)
 	for _, p := range prices {
-		addNote(&record, p.name, radar.Note{Currency: rd.currencyOf(p.text, p.currency, stated)})
+		addNote(&record, p.name, radar.Note{Currency: value.SettleCurrency(p.text, p.currency, stated, rd.locale)})
 	}
 	if code := record.Notes[radar.FieldPrice].Currency; l.product && code != "" {
 		if i := l.index(radar.FieldCurrency); !l.fields[i].Named || record.Fields[i].Value.IsNull() {

@@ -111,6 +111,9 @@ func (c *compiler) shape() radar.Shape {
 	if shape.WholeJSON && len(origin) > 0 {
 		shape.Rows = digest(origin...)
 	}
+	if x.fields.hasVariants() {
+		shape.ItemFields = x.fields.variantTraits()
+	}
 	if x.items != nil {
 		x.items.origin = origin
 		shape.ItemFields, shape.KeyFields = x.items.traits(), x.items.keyFields

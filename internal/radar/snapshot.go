@@ -29,6 +29,8 @@ const (
 	FieldPrice     = "price"
 	FieldCurrency  = "currency"
 	FieldInStock   = "in_stock"
+	FieldPromo     = "promo"
+	FieldSpecs     = "specs"
 	FieldRank      = "rank"
 	FieldHot       = "hot"
 	// FieldRoot holds a JSON document whose root is not an object.

@@ -12,7 +12,7 @@ import (
 // upgraded reports whether the state is another release's reading, and can be read again.
 // That of a pushed list cannot: it is the sum of many documents.
 func (r *run) upgraded() bool {
-	pushedList := r.Target.Push != nil && len(r.Target.Judging.Shape.ItemFields) > 0
+	pushedList := r.Target.Push != nil && len(r.Target.Judging.Shape.KeyFields) > 0
 	return r.state.Extractor != extract.Version && !r.baseline && !pushedList
 }
 

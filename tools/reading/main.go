@@ -58,25 +58,25 @@ func run(out io.Writer, parts []*part, o options) error {
 	if err != nil {
 		return err
 	}
+	if len(pages) == 0 {
+		return errors.New("no labelled pages; name a folder of *.jsonl files (see docs/measuring.md)")
+	}
 	if o.samples {
 		written, err := samplePages()
 		if err != nil {
 			return err
 		}
-		pages = append(pages, written...)
+		pages = slices.Concat(pages, written, writtenShops())
 	}
 	results, err := measure(parts, withoutFolds(pages, o.sealed))
 	if err != nil {
 		return err
 	}
-	if len(results) == 0 {
-		return errors.New("no labelled pages; name a folder of *.jsonl files (see docs/measuring.md)")
-	}
 	current := outcomes{}
 	for _, m := range results {
 		m.report(out, previous, current)
 		for _, q := range m.questions {
-			if o.explain != "" && explained.MatchString(q.page.File) {
+			if o.explain != "" && !q.drill && explained.MatchString(q.page.File) {
 				m.explain(out, q)
 			}
 		}

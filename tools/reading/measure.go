@@ -75,7 +75,7 @@ func (m *measured) fitFolds() {
 				examples = append(examples, q.Example)
 			}
 		}
-		m.without[fold] = fit.Weights(examples, m.penalty)
+		m.without[fold] = fit.Weights(examples, fit.Prior{Penalty: m.penalty, Signed: m.signed})
 	}
 }
 

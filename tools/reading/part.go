@@ -13,8 +13,8 @@ type part struct {
 	model *rank.Model
 	// table is the file that the model embeds, from the project's root.
 	table string
-	// penalty holds the weights back; see fit.Weights.
-	penalty float64
+	// penalty and signed are those of fit.Prior.
+	penalty, signed float64
 	// sure is true if the reader answers by Ranking.Sure, and not by Ranking.Best.
 	sure bool
 	// ask gives the questions that a page's labels answer; none if they say nothing to this part.
@@ -26,6 +26,8 @@ type question struct {
 	fit.Example
 	// unoffered is true if there is a right answer, but no candidate has it.
 	unoffered bool
+	// drill is true for a question that is only fitted on, and is not reported.
+	drill bool
 	// group, if set, has figures of its own, as the pages of one kind do.
 	group string
 	// describe, if set, names a candidate for -explain, in place of its answer.

@@ -1,4 +1,4 @@
 package main
 
 // parts are in the order of reading: the features of one may rest on what those before it chose.
-var parts = []*part{linkPart, titlePart, listPart, kindPart}
+var parts = []*part{headlinePart, pricePart, stockPart, linkPart, titlePart, listPart, kindPart}

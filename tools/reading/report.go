@@ -27,8 +27,11 @@ func (m *measured) report(out io.Writer, previous, current outcomes) {
 	var failures []string
 	asked := map[*labelled]int{}
 	for _, q := range m.questions {
+		if q.drill {
+			continue
+		}
 		embedded, fitted, unseen := m.judge(q, m.embedded), m.judge(q, m.fitted()), m.judge(q, m.unseen(q))
-		name := q.page.File
+		name := fmt.Sprintf("%.120s", q.page.File)
 		if asked[q.page]++; asked[q.page] > 1 {
 			name += fmt.Sprintf("#%d", asked[q.page])
 		}
@@ -73,7 +76,7 @@ func (m *measured) explain(out io.Writer, q question) {
 	const shown = 4
 	weights := m.unseen(q)
 	ranking := weights.Rank(q.Candidates)
-	fmt.Fprintf(out, "%s %s: %s, none %.2f\n", m.name, q.page.File, m.judge(q, weights), ranking.None)
+	fmt.Fprintf(out, "%s %.120s: %s, none %.2f\n", m.name, q.page.File, m.judge(q, weights), ranking.None)
 	rightShown := false
 	for place, choice := range ranking.Choices {
 		isRight := q.Right[choice.Index]

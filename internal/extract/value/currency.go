@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -205,4 +206,39 @@ func Currency(text string, l Locale) string {
 		}
 	}
 	return found.code(s, l)
+}
+
+// sharedSign is a sign that several currencies use, without letters to narrow it as in US$.
+var sharedSign = lazyRegexp(`(?i)(^|[^a-z])(?:[$＄¥￥元圓]|kr\b|rs\b)`)
+
+// SettleCurrency chooses between the currency read from a text and the one stated for it.
+func SettleCurrency(text, read, stated string, l Locale) string {
+	if read == "" || stated == "" || read == stated {
+		return cmp.Or(read, stated)
+	}
+	if Currency(sharedSign().ReplaceAllString(text, "$1 "), l) == "" {
+		return stated
+	}
+	return read
+}
+
+// CurrencyCode reads a text that is a code, a sign or a name. A shared sign means the stated currency, if there is one.
+func CurrencyCode(text, stated string, l Locale) string {
+	if text == "" {
+		return ""
+	}
+	if code, ok := ISOCode(text); ok {
+		return code
+	}
+	return SettleCurrency(text, Currency(text, l), stated, l)
+}
+
+// ISOCode reads a currency's code in any case.
+func ISOCode(text string) (code string, ok bool) {
+	if len(text) != 3 {
+		return "", false
+	}
+	code = strings.ToUpper(text)
+	_, err := currency.ParseISO(code)
+	return code, err == nil || Currency(code, Locale{}) == code
 }

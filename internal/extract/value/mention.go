@@ -81,6 +81,8 @@ const (
 	Net
 	// Former is a price that no longer holds, or one that is merely recommended.
 	Former
+	// Used is the price of a second-hand or refurbished copy.
+	Used
 	// Incidental is no price of the product: shipping, an instalment, a saving, a rate per kilo.
 	Incidental
 )
@@ -115,12 +117,19 @@ func RoleBefore(text string) Role {
 		}
 	}
 	role, nearest := Unlabelled, 0
+	if s == "" {
+		return role
+	}
 	for _, labels := range priceLabels {
 		for word := range strings.SplitSeq(string(labels.words), "|") {
 			if at := indexWord(s, word); at >= 0 && at+len(word) >= nearest {
 				role, nearest = labels.role, at+len(word)
 			}
 		}
+	}
+	// "New & used from" has the lowest of both, and "used, now" is still used.
+	if role < Used && usedWords.in(s) {
+		return Used
 	}
 	if role == Unlabelled && plainLabels.in(s) {
 		return Plain
@@ -152,6 +161,8 @@ func RoleAfter(text string, own bool) Role {
 		return Unlabelled
 	case incidentalTails.starts(s):
 		return Incidental
+	case usedWords.starts(s):
+		return Used
 	case formerTails.starts(s):
 		return Former
 	}
@@ -173,3 +184,9 @@ func IsAboutOption(text string) bool { return optionWords.in(foldPhrase(text)) }
 
 // IntroducesOthers reports whether a heading stands over products other than the page's own.
 func IntroducesOthers(text string) bool { return otherProducts.in(foldPhrase(text)) }
+
+// IsUsed reports whether a text speaks of second-hand or refurbished goods.
+func IsUsed(text string) bool { return usedWords.in(foldPhrase(text)) }
+
+// IncludesTax reports whether the words beside an amount say that it is with tax.
+func IncludesTax(text string) bool { return text != "" && grossWords.in(lower(fold(text))) }

@@ -10,8 +10,8 @@ var priceLabels = [...]struct {
 		"final price|discounted price|discount price|jetzt|aktionspreis|angebotspreis|sonderpreis|aktueller preis|maintenant|prix soldé|prix promo|" +
 		"prix réduit|ahora|precio de oferta|precio oferta|prezzo scontato|agora|por|teraz|cena promocyjna|со скидкой|セール価格|特価|할인가"},
 	{Fallback, "会员价|會員價|plus价|vip价|新人价|日常价|定价|定價|regular price|regular|normal price|standard price|member price|members|" +
-		"unit price|used|refurbished|normaler preis|normalpreis|regulärer preis|gebraucht|" +
-		"prix normal|prix habituel|d'occasion|precio normal|precio habitual|precio regular|usado|usato|preço normal|cena regularna|通常価格|会員価格"},
+		"unit price|normaler preis|normalpreis|regulärer preis|" +
+		"prix normal|prix habituel|precio normal|precio habitual|precio regular|preço normal|cena regularna|通常価格|会員価格"},
 	{Net, netWords},
 	{Former, "原价|原價|市场价|市場價|划线价|劃線價|吊牌价|专柜价|门市价|参考价|參考價|指导价|建议零售价|建議售價|原售价|市價|" +
 		"was|list price|rrp|r.r.p|msrp|mrp|m.r.p|srp|retail price|original price|originally|old price|previous price|previously|" +
@@ -21,8 +21,8 @@ var priceLabels = [...]struct {
 		"původní cena|ord. pris|førpris|redovna cijena|старая цена|参考価格|希望小売価格|정가"},
 	{Incidental, "运费|運費|邮费|快递|配送费|分期|月供|每期|首付|定金|订金|立减|立省|节省|已省|省|直降|优惠券|满|滿|减|返|补贴|税费|积分|" +
 		"shipping|delivery|postage|save|saving|savings|discount|coupon|voucher|gift card|cashback|deposit|fee|fees|over|above|under|spend|" +
-		"orders|payments of|installments|instalments|monthly|per month|as low as|pay in|finance|warranty|subtotal|price per kg|" +
-		"versand|versandkosten|lieferung|sparen|ersparnis|rabatt|gutschein|raten|monatlich|grundpreis|pfand|" +
+		"orders|order of|ships free|free with|minimum order|trade-in|trade in|payments of|installments|instalments|monthly|per month|as low as|pay in|finance|warranty|subtotal|price per kg|" +
+		"versand|versandkosten|versandkostenfrei|lieferung|bestellwert|mindestbestellwert|sparen|ersparnis|rabatt|gutschein|raten|monatlich|grundpreis|pfand|" +
 		"livraison|frais de port|économisez|économie|remise|éco-participation|éco-part|dont|mensualités|fois|" +
 		"envío|envio|ahorra|ahorras|ahorro|descuento|cuotas|meses|spedizione|risparmi|risparmia|sconto|rate da|" +
 		"verzendkosten|bezorging|bespaar|korting|frete|economize|desconto|parcelas|dostawa|wysyłka|oszczędzasz|taniej|rata|raty|" +
@@ -47,8 +47,14 @@ const (
 	netWords wordList = "excl. vat|excl vat|ex vat|ex. vat|exc. vat|exc vat|excluding vat|ex tax|excl. tax|excl. gst|ex gst|+ vat|excl. btw|" +
 		"exkl. mwst|zzgl. mwst|ohne mwst|netto|ht|hors taxes|+ iva|sin iva|sem iva|iva esclusa|bez dph|bez vat|bez pdv|brez ddv|fără tva|fara tva|" +
 		"exkl. moms|ekskl. moms|eks. mva|kdv hariç|без ндс|без ддс|税抜|税別|不含税|未稅"
+	grossWords wordList = "税込|含税|含稅|inc vat|inc. vat|incl vat|incl. vat|including vat|inc tax|incl. tax|including tax|inc gst|incl. gst|" +
+		"incl. btw|inkl. mwst|inkl mwst|inkl. moms|ttc|brutto|s dph|z ddv|con iva|с ндс"
+	usedWords wordList = "used|refurbished|renewed|pre-owned|pre owned|preowned|second-hand|second hand|secondhand|open box|open-box|" +
+		"gebraucht|gebrauchte|generalüberholt|b-ware|d'occasion|occasion|reconditionné|usado|usados|reacondicionado|de segunda mano|" +
+		"usato|usati|ricondizionato|tweedehands|recondicionado|używane|używany|б/у|уценка|二手|翻新|官翻|福利品|中古|整備済|중고|리퍼"
 	formerTails     wordList = "rrp|msrp|uvp|value"
 	incidentalTails wordList = "off|discount|coupon|voucher|gift|cashback|shipping|delivery|postage|deposit|monthly|or more|" +
+		"order|orders|minimum|away from|more for|more to|to go|until free|bestellwert|einkaufswert|包邮|包郵|免运|免運|" +
 		"versand|versandkosten|rabatt|gutschein|sparen|gespart|mtl|monatlich|pfand|livraison|de livraison|de réduction|de remise|d'achat|d'achats|" +
 		"offerts|d'éco|de envío|de descuento|de desconto|sem juros|di spedizione|di sconto|spedizione|korting|verzendkosten|taniej|" +
 		"运费|運費|优惠券|券|红包|包邮券|定金|以上|적립|할인|이상"

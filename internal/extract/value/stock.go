@@ -58,7 +58,7 @@ func builtInStock(s string) (available, known bool) {
 	if at >= 0 {
 		s = strings.ReplaceAll(s, few, ",")
 	}
-	if outOfStock.in(s) || availableLater(s) {
+	if outOfStock.in(s) || availableLater(s) || isAwaited(s) {
 		return false, true
 	}
 	if some, ok := quantity(s); ok {
@@ -77,7 +77,8 @@ func builtInStock(s string) (available, known bool) {
 }
 
 var (
-	availableFrom = lazyRegexp(`\b(?:(?:available|in stock)(?: again| to order| to buy)?:? (?:from|on|after|in|starting)|available again|` +
+	availableFrom = lazyRegexp(`\b(?:(?:available|in stock)(?: again| to order| to buy)?:? (?:from|on|after|in|starting|by)|available again|back in stock|` +
+		`(?:auf lager|lieferbar|verfügbar) (?:ab|am)(?: dem)?|en stock (?:le|el|à partir du|a partir del?)|op voorraad (?:vanaf|op)|` +
 		`disponibles? (?:à partir du|dès le|le|a partir del?|desde el|el)|disponibile dal|disponível a partir de|` +
 		`(?:leverbaar|beschikbaar) vanaf|dostępn[yae] od):? (?:the |early |mid |late )?`)
 	// Hyphens are spaces by now. Without a year or a slash, two numbers could be a price.
@@ -98,6 +99,27 @@ func availableLater(s string) bool {
 		isWeekday := slices.ContainsFunc(weekdayNames[:], func(names wordList) bool { return names.has(word) })
 		return word == "" || isWeekday || months()[word].month != 0 && !wordlikeMonths.has(word)
 	})
+}
+
+// isAwaited reports whether the first clause that speaks of stock puts it off, as in "Due in stock 12 March".
+// Words after the phrase count only directly after it: in "In stock and ships soon" it is the parcel that is awaited.
+func isAwaited(s string) bool {
+	if !awaited.in(s) {
+		return false
+	}
+	for clause := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(".,;!()|。–—", r) }) {
+		phrase, at := inStock.find(clause)
+		if at < 0 {
+			if awaited.in(clause) && stockNouns.in(clause) {
+				return true
+			}
+			continue
+		}
+		after := strings.TrimLeft(clause[at+len(phrase):], " :")
+		after = strings.TrimPrefix(after, "again ")
+		return awaited.in(clause[:at]) || awaited.starts(after) && !aboutDelivery.in(after)
+	}
+	return false
 }
 
 // affirms reports whether s holds any of the phrases, and none of them negated.
@@ -121,6 +143,7 @@ func negated(before, after string) bool {
 		return true
 	}
 	clause := before[strings.LastIndexAny(before, ".,;:!?()|")+1:]
+	clause = strings.ReplaceAll(clause, "plus que", "") // "only", and not "no longer"
 	words := strings.Fields(clause)
 	return slices.ContainsFunc(words[max(0, len(words)-negationReach):], negations.has)
 }

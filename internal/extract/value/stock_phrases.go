@@ -35,6 +35,16 @@ const (
 		"немає в наявності|изчерпан|품절|재고 없음|판매종료|hết hàng|stok habis|غير متوفر|نفدت الكمية|" +
 		"在庫なし|在庫無し|在庫切れ|在庫がありません|品切れ|売り切れ|売切れ|完売|欠品|入荷待ち|入荷予定|予約|販売終了|取り寄せ"
 
+	// awaited put a phrase of inStock off to a later day, wherever they stand in its clause.
+	awaited wordList = "due|soon|shortly|expected|expecting|awaiting|estimated|eta|bald|voraussichtlich|erwartet|" +
+		"bientôt|bientot|prochainement|prévu|prévue|sera|pronto|estará|volverá|previsto|prevista|presto|tornerà|a breve|" +
+		"verwacht|spoedig|wkrótce|niebawem|będzie|brevemente|скоро|будет|brzy|čoskoro|snart|yakında|în curând|hamarosan|uskoro|" +
+		"即将|即將|预计|預計|まもなく|近日"
+
+	stockNouns    wordList = "stock|restock|wareneingang|到货|到貨|补货|補貨|入荷"
+	aboutDelivery wordList = "delivery|dispatch|shipping|to ship|to arrive|lieferung|versand|bei|livraison|entrega|envío|consegna|per|" +
+		"para|送达|送達|发货|發貨|出貨|到"
+
 	inStock wordList = "有货|有貨|现货|現貨|有库存|有庫存|库存充足|庫存充足|库存紧张|庫存緊張|尚有庫存|在售|可购买|可購買|" +
 		"in stock|instock|available|low stock|limited stock|few left|last one|ready to ship|" +
 		"auf lager|lagernd|lieferbar|verfügbar|vorrätig|versandfertig|" +

@@ -54,3 +54,24 @@ func TestOwnStockPhrasesComeFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestStockThatIsStillToCome(t *testing.T) {
+	for want, texts := range map[bool][]string{
+		false: {
+			"Due in stock 4 June", "Due back in stock", "Back in stock 4 June", "Stock expected next week", "Available again soon",
+			"In stock by 4 June", "Voraussichtlich lieferbar am 4. Juni", "Wieder auf Lager ab 04.06.2027", "Bientôt de retour en stock",
+			"En stock le 4 juin", "Disponible prochainement", "Disponible pronto", "Disponibile a breve", "Verwacht op voorraad",
+			"Dostępny wkrótce", "Скоро в наличии", "Snart i lager", "Brzy skladem", "预计6月4日到货", "即将有货",
+		},
+		true: {
+			"In stock, delivery expected on Monday", "In stock and ships soon", "Back in stock!", "有货，预计明天送达", "现货 预计明天发货",
+			"Auf Lager, voraussichtlich morgen bei Ihnen", "Plus que quelques pièces en stock", "Disponibile, pronto per la spedizione",
+		},
+	} {
+		for _, text := range texts {
+			if got, known := Stock(text, StockPhrases{}); got != want || !known {
+				t.Errorf("%s: got %t (known %t)", text, got, known)
+			}
+		}
+	}
+}

@@ -15,10 +15,18 @@ type Example struct {
 	Right      []bool
 }
 
-// Weights fits a softmax over each example's candidates and "none of them". The penalty on the squares of the weights
-// keeps a rare feature from counting for much. The same examples always give the same weights.
-func Weights(examples []Example, penalty float64) rank.Weights {
-	p := newProblem(examples, penalty)
+// Prior is what is believed of the weights before any example is seen.
+type Prior struct {
+	// Penalty, on the square of a weight's distance from what is expected, keeps a rare feature from counting for much.
+	Penalty float64
+	// Signed is the size expected of a weight whose name has a sign. Of the others, zero is expected.
+	Signed float64
+}
+
+// Weights fits a softmax over each example's candidates and "none of them".
+// The same examples always give the same weights.
+func Weights(examples []Example, prior Prior) rank.Weights {
+	p := newProblem(examples, prior)
 	weights := rank.Weights{}
 	for i, weight := range p.minimise() {
 		if rounded := math.Round(weight*1000) / 1000; rounded != 0 {
@@ -42,11 +50,11 @@ type option struct {
 type problem struct {
 	names     []string
 	questions [][]option
-	penalty   float64
+	prior     Prior
 }
 
-func newProblem(examples []Example, penalty float64) *problem {
-	p := &problem{names: []string{rank.Bias}, penalty: penalty}
+func newProblem(examples []Example, prior Prior) *problem {
+	p := &problem{names: []string{rank.Bias}, prior: prior}
 	positions := map[string]int{rank.Bias: 0}
 	for _, e := range examples {
 		none := option{right: !slices.Contains(e.Right, true)}
@@ -71,9 +79,14 @@ func newProblem(examples []Example, penalty float64) *problem {
 func (p *problem) loss(weights []float64) (loss float64, gradient []float64) {
 	gradient = make([]float64, len(weights))
 	for i, weight := range weights {
-		penalty := p.penalty
-		if p.names[i] == rank.Bias {
+		penalty := p.prior.Penalty
+		switch name := p.names[i]; {
+		case name == rank.Bias:
 			penalty /= 10 // the bias has to offset all the rest
+		case strings.HasPrefix(name, "+"):
+			weight -= p.prior.Signed
+		case strings.HasPrefix(name, "-"):
+			weight += p.prior.Signed
 		}
 		loss += penalty * weight * weight / 2
 		gradient[i] = penalty * weight

@@ -1,4 +1,4 @@
-package extract
+package product
 
 import (
 	"encoding/json"

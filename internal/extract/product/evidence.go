@@ -1,0 +1,33 @@
+package product
+
+import (
+	"slices"
+
+	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/rank"
+)
+
+// evidence says how much the page looks like that of one product.
+func (s *shop) evidence(found *Product) (f rank.Features) {
+	stated := func(holds func(l listing) bool) bool {
+		return slices.ContainsFunc(s.listings, func(l listing) bool { return !l.doubtful && l.terms.offered() && holds(l) })
+	}
+	f.Flag("+product: markup offers one", stated(func(l listing) bool { return l.source != Script }))
+	f.Flag("+product: markup offers one named like the page", stated(func(l listing) bool { return l.source != Script && l.likeness > 0 }))
+	f.Flag("+product: a script offers one", stated(func(l listing) bool { return l.source == Script }))
+	f.Flag("-product: markup offers others", slices.ContainsFunc(s.listings, func(l listing) bool { return l.doubtful && l.source != Script }))
+	f.Flag("+product: OpenGraph calls it one", s.isProductType)
+	if len(found.Prices) > 0 {
+		f.Add("+product: confidence of the price", found.Prices[0].Confidence)
+	}
+	f.Flag("+product: has a price", !found.Price.IsNull())
+	f.Flag("+product: the price is by the headline", found.PriceBlock != nil && s.byHeadline(found.PriceBlock.FirstRun))
+	f.Flag("+product: has a stock state", !found.InStock.IsNull())
+	f.Flag("-product: has neither price nor stock state", found.Price.IsNull() && found.InStock.IsNull())
+	f.Flag("+product: a line on stock", found.StockBlock != nil && s.nearWords(found.StockBlock, tagRuns).Has(page.WordStock))
+	b := s.nearestButton(s.headline)
+	f.Flag("+product: a button buys it", b != nil && b.state != refuses && s.byHeadline(b.block.FirstRun))
+	f.Add("-product: many buttons buy", scale(max(0, len(s.buttons)-2)))
+	f.Flag("+product: has specifications", len(found.Specs) > 0)
+	return f
+}
