@@ -25,6 +25,8 @@ const (
 	minContentHeight = 500
 	// maxShell is the size of the largest page that is searched for content on other sites.
 	maxShell = 128 << 10
+	// maxShellWidth is the most text that a page may have, and a frame still be taken for its content.
+	maxShellWidth = 2000
 )
 
 // SameSite reports whether two addresses are on one host, or under one registered domain.
@@ -266,7 +268,7 @@ func foreignFrame(doc radar.Document, encoding string, address *url.URL) *url.UR
 		return nil
 	}
 	t := newReply(doc, encoding).webPage()
-	if t == nil {
+	if t == nil || page.Width(visibleText(t.root, nil)) > maxShellWidth {
 		return nil
 	}
 	for _, frame := range contentFrames(t.root) {

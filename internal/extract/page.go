@@ -31,9 +31,6 @@ func (p *pageRules) extract(r *reply) (Result, error) {
 		return Result{}, err
 	}
 	var result Result
-	if elsewhere := Elsewhere(r.Document, r.stated, ""); !elsewhere.IsZero() {
-		result.Warnings = []radar.Phrase{elsewhere}
-	}
 	var why radar.Phrase
 	_, isXML := r.xmlRoot(r.utf8)
 	kept := p.keptLines(text, isXML, r.budget)

@@ -102,5 +102,5 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 			t.Errorf("%s: got %q, %v", address, reply.Warning.EN, reply.Incomplete)
 		}
 	}
-	wantFailure(t, c, untrusted("http://a.example/ping"), "more than 10 times")
+	_ = wantFailure(t, c, untrusted("http://a.example/ping"), "more than 10 times")
 }

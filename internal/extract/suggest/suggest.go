@@ -60,6 +60,7 @@ func Page(doc radar.Document, kind radar.Kind, base extract.Rules, now time.Time
 	}
 	if !a.feed() && !a.json() {
 		a.markup()
+		a.Warning = cmp.Or(extract.Elsewhere(doc, a.base.Encoding, ""), a.Warning)
 		if a.kind != radar.KindPage {
 			a.Warning = cmp.Or(extract.JSONFault(doc, a.base.Encoding), a.Warning)
 		}
