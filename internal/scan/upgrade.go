@@ -27,7 +27,7 @@ func (r *run) reread(ctx context.Context, rules diff.Rules) (diff.Edit, error) {
 		return diff.Baseline(), nil
 	}
 	rules.Edit = r.editOfFrames(reply.Document, rules)
-	edit := rules.Edit
+	edit := rules.Edit.Gaining(r.state.Shape, rules.Shape)
 	_ = panics.Catch(func() error { // the old reply stays until a scan succeeds, so it must not fail them all
 		switch again := r.Target.Extractor.Extract(reply.Document, reply.At); {
 		case !again.Defect.IsZero():

@@ -62,8 +62,13 @@ func Compare(old, fresh radar.Snapshot, rules Rules) Result {
 	if rules.Shape.WholeJSON {
 		c.restoreMemberIDs(path{}, old.Fields, fresh.Fields)
 	}
+	hasVariants := rules.Shape.Kind == radar.KindProduct && len(old.Items)+len(fresh.Items) > 0
+	handedOver := hasVariants && c.steadyPrice(old)
 	c.record(&old.Record, &c.Next.Record, place{traits: rules.Shape.Fields, edited: rules.Edit.fields})
 	c.items(old.Items)
+	if hasVariants {
+		c.thinVariants(old, handedOver)
+	}
 	if c.Overrun != nil {
 		c.Overrun.old = old
 	}
