@@ -203,7 +203,7 @@ func refusalOf(err error) error {
 }
 
 // WholePageKeys are the settings that apply only while a target watches the text of a whole page.
-var WholePageKeys = []string{"select", "exclude", "ignore_lines", "tolerance"}
+var WholePageKeys = []string{"select", "exclude", "filters", "ignore_lines", "tolerance"}
 
 // Inherited returns what a target with these settings takes from its template, its preset and the defaults.
 func (m Manager) Inherited(ctx context.Context, _ radar.User, target radar.Fields) (radar.Fields, error) {

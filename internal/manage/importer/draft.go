@@ -40,6 +40,8 @@ type draft struct {
 	// existing is the target that already does the same, and twin the earlier draft that does.
 	existing *config.Target
 	twin     *draft
+	// digests are how a later import knows its target; nil for a twin or a refused one.
+	digests []string
 }
 
 var bareAddress = regexp.MustCompile(`^(?:[\pL\pN][\pL\pN-]*\.)+[A-Za-z]{2,}(?::\d+)?(?:[/?#]\S*)?$`)

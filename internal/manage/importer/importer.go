@@ -52,6 +52,9 @@ func Import(ctx context.Context, e *engine.Engine, file File, options Options) (
 	if err := save(ctx, e.Live, edits, options.DryRun); err != nil {
 		return Result{}, err
 	}
+	if err := remember(ctx, e.Store, found.drafts, options.DryRun); err != nil {
+		return Result{}, err
+	}
 	if err := addHistory(ctx, e.Store, found.drafts, options.DryRun); err != nil {
 		return Result{}, fmt.Errorf("the price history is incomplete, and importing again completes it: %w", err)
 	}
@@ -64,7 +67,11 @@ func propose(ctx context.Context, e *engine.Engine, found *contents) (*grouping,
 	if err != nil {
 		return nil, nil, err
 	}
-	match(plan, found.drafts)
+	imported, err := e.Store.ImportedAs(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	match(plan, imported, found.drafts)
 	if err := name(ctx, e.Store, found.drafts); err != nil {
 		return nil, nil, err
 	}

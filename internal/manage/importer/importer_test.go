@@ -247,6 +247,30 @@ func TestWhatCountsAsAlreadyThere(t *testing.T) {
 	mustHold(t, r.saved(), `"group":["x","z","y"]`)
 }
 
+func TestAnImportedTargetIsKnownAfterAnyEdit(t *testing.T) {
+	const job = "{name: A, url: 'https://shop.example/', filter: 'css:.a'}"
+	r := newRig(t, "")
+	id := r.take(job, Options{}).Entries[0].ID
+	edit := config.Edit{Kind: store.KindTarget, ID: id, Origin: store.OriginWeb, Body: "{name: Kettle, url: 'https://shop.example/new', kind: product}"}
+	if _, err := r.Live.Save(t.Context(), edit); err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range []string{job, strings.Replace(job, "name: A", "name: B", 1), strings.Replace(job, ".a", ".b", 1)} {
+		if entry := r.take(file, Options{}).Entries[0]; entry.Status != Present || entry.ID != id {
+			t.Errorf("%s: %+v", file, entry)
+		}
+	}
+	if other := r.take("{name: C, url: 'https://shop.example/', filter: 'css:.c'}", Options{}); other.Count(Added) != 1 {
+		t.Errorf("another part of the page: %s", other.Summary().EN)
+	}
+	if _, err := r.Live.Save(t.Context(), config.Edit{Kind: store.KindTarget, ID: id}); err != nil {
+		t.Fatal(err)
+	}
+	if again := r.take(job, Options{}); again.Count(Added) != 1 {
+		t.Errorf("after its removal: %s", again.Summary().EN)
+	}
+}
+
 func TestKeywordsJoinThePlatformsGroup(t *testing.T) {
 	r := newRig(t, "groups: [{id: fixed}]")
 	r.take("platforms: [{id: tieba}]", Options{})

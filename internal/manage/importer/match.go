@@ -1,12 +1,17 @@
 package importer
 
 import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"maps"
 	"net/url"
 	"slices"
 	"strings"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
 )
 
 // likeness is what two targets share if they are the same watch.
@@ -15,6 +20,8 @@ type likeness struct {
 	rules   *config.Extraction
 	request string
 	name    string
+	// digest stands alone, for the entry that a target was imported from.
+	digest string
 }
 
 func sourceOf(t *config.Target) string {
@@ -44,7 +51,8 @@ func exactly(t *config.Target) likeness {
 }
 
 // match finds the drafts that a target of the plan, or an earlier draft, already stands for.
-func match(plan *config.Plan, drafts []*draft) {
+// imported has the digests of the entries that targets were made from.
+func match(plan *config.Plan, imported map[string][]string, drafts []*draft) {
 	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return d.Status == Refused })
 	incoming := map[*config.Target]bool{}
 	for _, d := range drafts {
@@ -60,6 +68,9 @@ func match(plan *config.Plan, drafts []*draft) {
 		exact[like], watching[like.source] = t, t
 		for _, key := range []likeness{{source: like.source, rules: t.Extraction}, {source: like.source, name: t.Name}} {
 			loose[key] = append(loose[key], t)
+		}
+		for _, digest := range imported[t.ID] {
+			loose[likeness{digest: digest}] = append(loose[likeness{digest: digest}], t)
 		}
 	}
 
@@ -82,6 +93,14 @@ func match(plan *config.Plan, drafts []*draft) {
 		}
 	}
 	for _, d := range drafts {
+		if d.twin == nil {
+			d.digests = d.entryDigests()
+		}
+		for _, digest := range d.digests {
+			claim(d, likeness{digest: digest})
+		}
+	}
+	for _, d := range drafts {
 		if own := sourceOf(d.compiled); d.twin == nil {
 			claim(d, likeness{source: own, rules: d.compiled.Extraction})
 			claim(d, likeness{source: own, name: d.title()})
@@ -93,4 +112,38 @@ func match(plan *config.Plan, drafts []*draft) {
 			d.Status, d.Notes = Present, nil
 		}
 	}
+}
+
+// entryDigests know an entry again in a later file, where either its settings or its name may differ.
+func (d *draft) entryDigests() []string {
+	digest := func(text string) string {
+		sum := sha256.Sum256([]byte(sourceOf(d.compiled) + "\n" + text))
+		return hex.EncodeToString(sum[:12])
+	}
+	return []string{digest(radar.Object(d.settings).String()), digest(d.title())}
+}
+
+// remember records which entry each target stands for.
+func remember(ctx context.Context, s *store.Store, drafts []*draft, dryRun bool) error {
+	if dryRun {
+		return nil
+	}
+	const perCommit = 1000 // so that scans do not wait long
+	for some := range slices.Chunk(drafts, perCommit) {
+		err := s.Write(ctx, func(ctx context.Context, tx store.Tx) error {
+			for _, d := range some {
+				if d.digests == nil {
+					continue
+				}
+				if err := tx.SetImportedAs(ctx, d.ID, d.digests); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -212,12 +212,13 @@ type groupShape struct {
 }
 
 type channelShape struct {
-	ID         string            `json:"id"`
-	Name       string            `json:"name"`
-	Type       string            `json:"type"`
-	Origin     string            `json:"origin"`
-	Error      *string           `json:"error" doc:"Why its latest send failed."`
-	Definition channelDefinition `json:"definition,omitempty"`
+	ID          string            `json:"id"`
+	Name        string            `json:"name"`
+	Type        string            `json:"type"`
+	Origin      string            `json:"origin"`
+	Error       *string           `json:"error" doc:"Why its latest send failed."`
+	PausedUntil *time.Time        `json:"paused_until" doc:"When the pause that its service asked for ends."`
+	Definition  channelDefinition `json:"definition,omitempty"`
 	WarnedShape
 }
 

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"time"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/export"
@@ -52,9 +53,13 @@ func (s *server) channels(ctx context.Context, id string) ([]radar.Fields, error
 	plan := s.Plan()
 	standings, err := s.Store.Channels(ctx)
 	return each(chosen(plan.Channels, plan.Channel, id), func(c *config.Channel) radar.Fields {
+		var pausedUntil time.Time
+		if until := standings[c.ID].BlockedUntil; until.After(time.Now()) {
+			pausedUntil = until
+		}
 		return radar.Fields{
 			text("id", c.ID), text("name", c.Name), text("type", c.Type), text("origin", c.Origin),
-			text("error", standings[c.ID].Error.EN),
+			text("error", standings[c.ID].Error.EN), moment("paused_until", pausedUntil),
 		}
 	}), err
 }
