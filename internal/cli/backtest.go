@@ -75,11 +75,11 @@ func (a *app) printBacktest(plan *config.Plan, r backtest.Result) {
 	was, would, channel := words.Say("WAS", "实际"), words.Say("WOULD BE", "按当前规则"), words.Say("CHANNEL", "渠道")
 	var channels, alerts, differences [][]span
 	for _, ch := range r.Channels {
-		channels = append(channels, []span{plain(ch.ID), tally(ch.Was), tally(ch.Would)})
+		channels = append(channels, []span{plain(plan.ChannelName(ch.ID)), tally(ch.Was), tally(ch.Would)})
 	}
 	section(heading(channel, was, would), channels)
 	for _, alert := range r.Alerts {
-		lead := []span{dim(words.Time(alert.At, r.Until)), plain(alert.Channel), plain(alert.Level.Phrase().In(words.Language))}
+		lead := []span{dim(words.Time(alert.At, r.Until)), plain(plan.ChannelName(alert.Channel)), plain(alert.Level.Phrase().In(words.Language))}
 		alerts = append(alerts, slices.Concat(lead, countCells(alert.Events), event(alert.First)))
 	}
 	target := words.Say("TARGET", "目标")
