@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -105,8 +104,8 @@ func (add *addition) show(words describe.Reader, command curl.Command, added man
 	if chosen.Kind() != radar.KindPage && chosen.Kind() != radar.KindJSON {
 		add.printSnapshot(added.Result.Snapshot, 5)
 	}
-	if ignored := added.Ignored(); len(ignored) > 0 {
-		add.out.line(plain(words.Say("Ignoring what differed between two looks: %s", "已忽略两次访问之间不同的内容：%s", strings.Join(ignored, "  "))))
+	if len(added.Restless) > 0 {
+		add.out.line(plain(added.Remark().In(words.Language)))
 	}
 	for _, warning := range doubts(added.Survey, add.kind) {
 		add.warn(warning)

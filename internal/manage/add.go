@@ -8,11 +8,8 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/config/curl"
-	"plfm-radar/internal/extract"
-	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/manage/setup"
-	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -24,18 +21,6 @@ type Added struct {
 	Warnings config.Mistakes
 	SecondLook
 }
-
-// SecondLook is what came of reading a new target's page twice, to find what changes by itself.
-type SecondLook struct {
-	// Result is what the target read.
-	Result extract.Result
-	Noisy  suggest.Noisy
-	// Failure says why a look failed, which does not stand in the way of saving.
-	Failure radar.Phrase
-}
-
-// Ignored lists the fields and lines that differed.
-func (l SecondLook) Ignored() []string { return slices.Concat(l.Noisy.Fields, l.Noisy.Lines) }
 
 // Add saves a new target, whose settings have an id, after a second look at its page.
 // Seen is the page as the user was shown it, and may be zero.
@@ -51,45 +36,16 @@ func (m Manager) add(ctx context.Context, user radar.User, origin string, settin
 		return added, err
 	}
 	added.Target = plan.Named(strings.TrimSpace(settings.Get("id").String()))[0]
-	if settings, added.SecondLook, err = m.quieten(ctx, user, added.Target, settings, seen); err != nil {
-		return added, err
-	}
+	added.SecondLook = m.lookTwice(ctx, user, added.Target, seen)
 	edits, err := m.edits(ctx, origin, []Change{{Kind: store.KindTarget, Settings: settings}})
 	if err != nil {
 		return added, err
 	}
-	added.Warnings, err = m.commit(ctx, consent, edits)
-	return added, err
-}
-
-// quieten looks at a target's page a second time, and returns its settings, or its template's, with what differed ignored.
-func (m Manager) quieten(ctx context.Context, user radar.User, t *config.Target, settings radar.Fields, first Page) (
-	_ radar.Fields, look SecondLook, err error,
-) {
-	// Over a longer time, what differs may be news.
-	const apart = time.Minute
-	if t.Request.URL == "" {
-		return settings, look, nil
+	if added.Warnings, err = m.commit(ctx, consent, edits); err != nil {
+		return added, err
 	}
-	request := AsUser(user, t.Request)
-	if first.Key != request.Key() || time.Since(first.At) > apart {
-		if first, err = m.Fetch(ctx, user, request); err != nil {
-			look.Failure = radar.Say("it could not be read just now: %s", "目前无法读取：%s", radar.Explain(err))
-			return settings, look, nil
-		}
-	}
-	proposal := setup.Draft(t, first.Document)
-	proposal.Request = request
-	if look.Noisy, err = m.surveyor().Quieten(ctx, &proposal); err != nil {
-		look.Failure = radar.Say("the second look, which finds counters and clocks, failed: %s",
-			"用于识别计数器和时钟的第二次访问失败：%s", radar.Explain(err))
-	}
-	look.Result = proposal.Result
-	if len(look.Noisy.Lines) > 0 {
-		settings = tree.Extend(settings, "ignore_lines", slices.Concat(t.Rules.IgnoreLines, look.Noisy.Lines)...)
-	}
-	settings, err = m.extended(ctx, settings, "ignore_fields", look.Noisy.Fields...)
-	return settings, look, err
+	m.seed(ctx, &added.SecondLook, added.Target.ID)
+	return added, nil
 }
 
 // Address is a page to watch in whatever way suits it.

@@ -90,15 +90,9 @@ func (b *Many) ShareTemplate(ctx context.Context, first *config.Target, page Pag
 	}
 	name := ids.Without(b.manager.engine.Plan().Templates...).Free(ids.FromAddress(b.addresses[0]))
 	b.common = tree.Put(b.common, "use", radar.Text(name))
-	b.template = []Change{{Kind: store.KindSettings, Settings: settings.Settings, Version: settings.Version()}}
-	b.setTemplate(template)
+	withTemplate := tree.Put(settings.Settings, "templates."+name, radar.Object(template))
+	b.template = []Change{{Kind: store.KindSettings, Settings: withTemplate, Version: settings.Version()}}
 	return survey.Warning, nil
-}
-
-func (b *Many) templatePath() string { return "templates." + b.common.Get("use").String() }
-
-func (b *Many) setTemplate(template radar.Fields) {
-	b.template[0].Settings = tree.Put(b.template[0].Settings, b.templatePath(), radar.Object(template))
 }
 
 // Save adds all the targets or none. A new template first gets a second look at the page that it was made from.
@@ -108,12 +102,11 @@ func (b *Many) Save(ctx context.Context, page Page) (look SecondLook, err error)
 		if err != nil {
 			return look, err
 		}
-		template := tree.Get(b.template[0].Settings, b.templatePath()).Object()
-		if template, look, err = b.manager.quieten(ctx, b.user, first, template, page); err != nil {
-			return look, err
-		}
-		b.setTemplate(template)
+		look = b.manager.lookTwice(ctx, b.user, first, page)
 	}
-	_, err = b.manager.Save(ctx, b.user, AskIfNeeded, b.changes()...)
-	return look, err
+	if _, err = b.manager.Save(ctx, b.user, AskIfNeeded, b.changes()...); err != nil {
+		return look, err
+	}
+	b.manager.seed(ctx, &look, b.IDs...)
+	return look, nil
 }

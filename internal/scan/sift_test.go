@@ -69,7 +69,7 @@ func TestFlappingIsToldWhenItBeginsAndWhenItSettles(t *testing.T) {
 
 func TestASeedOutlastsTheBaselineAndKeepsTheCurve(t *testing.T) {
 	r := newRig(t, document)
-	if err := r.Scanner.Seed(t.Context(), "w", []string{"depth"}); err != nil {
+	if err := r.Scanner.Seed(t.Context(), []string{"depth"}, "w"); err != nil {
 		t.Fatal(err)
 	}
 	r.expect("w", `{"depth":1}`, "")

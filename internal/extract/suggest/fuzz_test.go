@@ -9,7 +9,6 @@ import (
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/list"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/signal/diff"
 )
 
 // FuzzPage wants every choice for any reply to compile, and to read that reply without a defect.
@@ -44,8 +43,6 @@ func FuzzFieldPaths(f *testing.F) {
 		f.Add(seed, "inner")
 		f.Add("outer", seed)
 	}
-	whole := extract.Rules{Kind: radar.KindJSON}
-	x, _ := extract.Compile(whole)
 	f.Fuzz(func(t *testing.T, outer, inner string) {
 		if !utf8.ValidString(outer) || !utf8.ValidString(inner) || strings.Contains(outer+inner, "\x00") {
 			return // these are replaced as the reply is read
@@ -57,12 +54,6 @@ func FuzzFieldPaths(f *testing.F) {
 		path := list.MemberPath(list.MemberPath("$", outer), inner)
 		if got := read(t, doc(7), extract.Rules{Fields: fields("n", path)}).Fields.Get("n").String(); got != "7" {
 			t.Errorf("%s finds %q", path, got)
-		}
-		first, second := read(t, doc(7), whole), read(t, doc(8), whole)
-		if noisy := Noise(first, second, x.Shape()).Fields; len(noisy) > 0 {
-			if left := diff.Compare(first, second, diff.Rules{Shape: x.Shape(), Ignore: diff.NewIgnore(noisy)}).Events; len(left) > 0 {
-				t.Errorf("ignoring %q leaves a change to %q", noisy, left[0].Field)
-			}
 		}
 	})
 }

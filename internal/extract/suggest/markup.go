@@ -138,7 +138,8 @@ func advertisedFeeds(parsed *extract.Parsed) []Choice {
 			continue
 		}
 		address, ok := value.URL(page.Attr(n, "href"), parsed.Base(), nil)
-		if ok && isWebAddress(address) && !containsAny(strings.ToLower(page.Attr(n, "title")+page.Attr(n, "href")), "comments", "评论") {
+		label := strings.ToLower(page.Attr(n, "title") + page.Attr(n, "href"))
+		if ok && isWebAddress(address) && !strings.Contains(label, "comments") && !strings.Contains(label, "评论") {
 			return []Choice{{Rules: extract.Rules{Kind: radar.KindFeed}, URL: address, Why: radar.Say("the feed that the page advertises", "页面提供的订阅源"), Confidence: 1}}
 		}
 	}

@@ -120,22 +120,6 @@ func (s Surveyor) Read(ctx context.Context, p *Proposal) error {
 	return err
 }
 
-// Quieten fetches a proposal's page a second time, and returns what differed.
-func (s Surveyor) Quieten(ctx context.Context, p *Proposal) (suggest.Noisy, error) {
-	first := p.Result
-	extractor, _ := extract.Compile(p.rules)
-	select {
-	case <-ctx.Done():
-		return suggest.Noisy{}, ctx.Err()
-	case <-time.After(time.Second): // so that a clock on the page has moved
-	}
-	if err := s.Read(ctx, p); err != nil || extractor == nil || !first.Defect.IsZero() || !p.Result.Defect.IsZero() {
-		p.Result = first
-		return suggest.Noisy{}, err
-	}
-	return suggest.Noise(first.Snapshot, p.Result.Snapshot, extractor.Shape()), nil
-}
-
 func (s Surveyor) freeID(stem string) string {
 	if s.IDs != nil {
 		return s.IDs.Free(stem)

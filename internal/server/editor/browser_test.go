@@ -81,8 +81,8 @@ func TestBrowserFromNothingToAPriceWatchWithATestedChannel(t *testing.T) {
 		click("[value=test]"), waitFor("#outcome .ok"), click(".bar [value=save]"), waitFor(".empty"))
 	r.wantStored(target, "page", "kind", "product")
 	r.wantStored(store.KindChannel, "webhook", "url", r.site+"/hook")
-	if got := r.requests(); got != "/kettle /kettle /hook" {
-		t.Errorf("the site was asked for %q, want two looks and the test", got)
+	if got := r.requests(); got != "/kettle /hook" {
+		t.Errorf("the site was asked for %q, want one look and the test", got)
 	}
 }
 
@@ -96,14 +96,14 @@ func TestBrowserPicksAPrice(t *testing.T) {
 	if fields := r.stored(target, "page").Get("fields").Object(); !strings.Contains(fields.Get("price").String(), "member") || fields.Get("promo").String() != ".promo" {
 		t.Errorf("the fields are %s", fields)
 	}
-	if got := r.requests(); got != "/kettle /shop.css /kettle" {
-		t.Errorf("the site was asked for %q, want two looks and the stylesheet", got)
+	if got := r.requests(); got != "/kettle /shop.css" {
+		t.Errorf("the site was asked for %q, want one look and the stylesheet", got)
 	}
 }
 
 // likeWebKit keeps the editor's listeners off the frame's page.
 const likeWebKit = `Object.defineProperty(HTMLIFrameElement.prototype, "contentDocument", {
-	tree.Get() { return Object.assign(this.contentWindow.document, {addEventListener() {}}); }
+	get() { return Object.assign(this.contentWindow.document, {addEventListener() {}}); }
 }) !== null`
 
 func TestBrowserPicksAndScrollsWhereTheFrameCannotBeHeard(t *testing.T) {

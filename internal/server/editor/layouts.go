@@ -122,7 +122,7 @@ func targetSections(plan *config.Plan, d *draft) []*section {
 			field("ignore_fields", asLines, "Fields", "字段").hint("One a line; * is any characters.", "每行一个，* 代表任意字符。"),
 			field("ignore_lines", asLines, "Lines of a whole page", "整页中的行").hint("Regular expressions, one a line.", "正则表达式，每行一个。"),
 			field("exclude", asLines, "Parts of a whole page", "整页中的区域").hint("Selectors, one a line.", "选择器，每行一个。"),
-			field("learn_noise", asSwitch, "Mute what changes on nearly every scan", "自动静音几乎每次都在变的内容").of(usuallyYes...)),
+			field("learn_noise", asSwitch, "Mute noise, such as clocks and view counts", "自动静音时钟、浏览量等噪声").of(usuallyYes...)),
 		folded("request", "Request", "请求", headersControl().like("Cookie: …").
 			hint("One a line, as Name: value. For a page behind a login, copy your browser's Cookie header here.", "每行一个，格式为“名称: 值”。页面需要登录时，把浏览器的 Cookie 请求头复制到这里。"),
 			field("browser", asSwitch, "Open it in a browser", "用浏览器打开").of(usuallyNo...).

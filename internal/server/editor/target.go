@@ -207,9 +207,8 @@ func remarkOn(look manage.SecondLook) radar.Phrase {
 	switch {
 	case !look.Failure.IsZero():
 		return radar.Say(" But %s.", "但%s。", look.Failure)
-	case len(look.Ignored()) == 0:
+	case len(look.Restless) == 0:
 		return radar.Phrase{}
 	}
-	return radar.Say(" What differed between two looks is ignored, which its editor can undo: %s.",
-		"两次抓取之间不同的内容已忽略（可在编辑页撤销）：%s。", describe.Clip(strings.Join(look.Ignored(), ", "), 200))
+	return radar.Say(" %s.", "%s。", look.Remark())
 }

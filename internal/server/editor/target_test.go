@@ -34,7 +34,7 @@ func TestAddingIgnoresWhatChangesByItself(t *testing.T) {
 	r := start(t, loopback)
 	r.publish("/status", `{"state": "open", "request_id": "rCOUNTER"}`)
 	r.get("/new-target").press("save", "url", "SITE/status", "ignore_fields", "mine").shows(".notice", "request_id")
-	r.wantStored(target, "page", "ignore_fields", `["mine","request_id"]`)
+	r.wantStored(target, "page", "ignore_fields", `["mine"]`)
 }
 
 func TestASiteThatIsDownCanStillBeWatched(t *testing.T) {
@@ -261,8 +261,8 @@ func TestAKnownAddressTakesItsPreset(t *testing.T) {
 	r.publish("/api/s", `{"status": "success", "id": "port", "updatedTime": 1, "items": [{"id": "1", "title": "Storm warning", "url": "https://port.example/1"}]}`)
 	r.get("/new-target").press("look", "url", "SITE/api/s?id=port").shows("#preview .rows", "Storm warning").shows(".ways", "preset newsnow").press("save")
 	r.wantStored(target, "newsnow", "preset", "newsnow")
-	if got := r.requests(); got != "/api/s /api/s" {
-		t.Errorf("the site was asked for %q, want two looks", got)
+	if got := r.requests(); got != "/api/s" {
+		t.Errorf("the site was asked for %q, want one look", got)
 	}
 }
 
