@@ -2,12 +2,12 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -70,9 +70,7 @@ func (h history) group(id string) (*config.Group, error) {
 
 // printObject writes one line of JSON.
 func printObject[T any](out *terminal, value T) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	return export.Lines(out).Encode(value)
 }
 
 // momentFlag reads a flag's time; an empty one is the zero time.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -34,7 +33,9 @@ func (a *app) listCommand() *cobra.Command {
 			}
 			for _, t := range plan.Targets {
 				if asJSON {
-					fmt.Fprintln(a.out, export.Target(t, statuses[t.ID]))
+					if err := printObject(a.out, export.Target(t, statuses[t.ID])); err != nil {
+						return err
+					}
 				} else {
 					rows = append(rows, listRow(words, t, statuses[t.ID]))
 				}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -130,7 +129,7 @@ func (r *round) show(result scan.Result) {
 	}
 	for _, e := range result.Events {
 		if r.events++; r.asJSON {
-			fmt.Fprintln(r.out, e.Public())
+			_ = printObject(r.out, e.Public()) // a closed pipe must not stop the scans
 		} else {
 			r.printEvent(e)
 		}

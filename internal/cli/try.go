@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"regexp"
@@ -118,14 +117,25 @@ func (t *trial) examineFile(surveyor setup.Surveyor, path string) (setup.Survey,
 	return survey, err
 }
 
+// proposed is what `radar try --json` adds for an address that is no target yet.
+type proposed struct {
+	Target       radar.Fields  `json:"target"`
+	Alternatives []alternative `json:"alternatives"`
+}
+
+type alternative struct {
+	Why    string       `json:"why"`
+	Target radar.Fields `json:"target"`
+}
+
 func (t *trial) showSurvey(survey setup.Survey) error {
 	best := survey.Proposals[0]
 	best.Result.Warnings = append(best.Result.Warnings, doubts(survey, t.kind)...)
-	var others []radar.Value
+	offer := &proposed{Target: best.Settings, Alternatives: []alternative{}}
 	for _, p := range survey.Proposals[1:] {
-		others = append(others, radar.Object(radar.Fields{{Name: "why", Value: radar.Text(p.Why.EN)}, {Name: "target", Value: radar.Object(p.Settings)}}))
+		offer.Alternatives = append(offer.Alternatives, alternative{p.Why.EN, p.Settings})
 	}
-	err := t.show(best.Kind(), best.Result, radar.Fields{{Name: "target", Value: radar.Object(best.Settings)}, {Name: "alternatives", Value: radar.List(others)}})
+	err := t.show(best.Kind(), best.Result, offer)
 	if t.asJSON {
 		return err
 	}
@@ -161,9 +171,16 @@ func (a *app) runnersUp(words describe.Reader, survey setup.Survey) {
 }
 
 // show prints an extraction. A defect is an error, after whatever was read.
-func (t *trial) show(kind radar.Kind, result extract.Result, more radar.Fields) error {
+func (t *trial) show(kind radar.Kind, result extract.Result, offer *proposed) error {
 	if t.asJSON {
-		fmt.Fprintln(t.out, slices.Concat(radar.Fields{{Name: "kind", Value: radar.Text(string(kind))}}, export.Contents(result.Snapshot), more))
+		record := struct {
+			Kind radar.Kind `json:"kind"`
+			export.ContentsRecord
+			*proposed
+		}{kind, export.Contents(result.Snapshot), offer}
+		if err := printObject(t.out, record); err != nil {
+			return err
+		}
 	} else {
 		t.printSnapshot(result.Snapshot, len(result.Snapshot.Items))
 	}

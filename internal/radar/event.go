@@ -159,34 +159,6 @@ func (e Event) Change() (percent float64, ok bool) {
 	return (now - old) / math.Abs(old) * 100, true
 }
 
-// MarshalJSON writes the event's public form.
-func (e Event) MarshalJSON() ([]byte, error) { return e.Public().MarshalJSON() }
-
-// Public returns the event as exports, the API and webhooks publish it.
-func (e Event) Public() Fields {
-	out := Fields{
-		{"id", Int(e.ID)}, {"at", Date(e.At)}, {"target", Text(e.Target)}, {"type", Text(string(e.Type))},
-		{"item", TextOrNull(e.Item)}, {"field", TextOrNull(e.Field)}, {"old", e.Old}, {"new", e.New},
-		{"level", Text(e.Level.String())}, {"reason", Text(e.Reason.EN)},
-	}
-	if e.Currency != "" {
-		out.Set("currency", Text(e.Currency))
-	}
-	addedItem := e.Type == Added && e.IsWholeItem()
-	if addedItem || !e.Score.IsNull() {
-		out.Set("score", e.Score)
-	}
-	if len(e.Tags) > 0 {
-		out.Set("tags", TextList(e.Tags))
-	}
-	if addedItem {
-		out.Set("duplicate_of", e.DuplicateOf.public())
-		out.Set("related_to", e.RelatedTo.public())
-		out.Set("returned", Bool(e.Returned))
-	}
-	return out
-}
-
 // TextOrNull returns null for the empty string.
 func TextOrNull(s string) Value {
 	if s == "" {

@@ -43,7 +43,7 @@ func (a Archive) Move(ctx context.Context, now time.Time, keep store.Retention) 
 			ids[i] = item.ID
 		}
 		if more = len(items) == rowsInAFile; err == nil && len(items) > 0 {
-			err = a.move(ctx, "items", items[0].LeftAt, ids, store.Tx.DropItems, func(i int) (radar.Fields, error) { return export.Item(items[i]), nil })
+			err = a.move(ctx, "items", items[0].LeftAt, ids, store.Tx.DropItems, func(i int) (any, error) { return export.Item(items[i]), nil })
 		}
 		if err != nil {
 			return err
@@ -66,7 +66,7 @@ func (a Archive) moveReplies(ctx context.Context, ids []int64) error {
 	if err != nil {
 		return err
 	}
-	return a.move(ctx, "replies", first.At, ids, store.Tx.DropReplies, func(i int) (radar.Fields, error) {
+	return a.move(ctx, "replies", first.At, ids, store.Tx.DropReplies, func(i int) (any, error) {
 		reply, found, err := a.Store.OldReply(ctx, ids[i])
 		if err == nil && !found {
 			err = errors.New("another process is archiving the same replies")
@@ -86,7 +86,7 @@ func (a Archive) moveReplies(ctx context.Context, ids []int64) error {
 }
 
 func (a Archive) move(ctx context.Context, table string, from time.Time, ids []int64,
-	drop func(store.Tx, context.Context, []int64) error, row func(int) (radar.Fields, error),
+	drop func(store.Tx, context.Context, []int64) error, row func(int) (any, error),
 ) error {
 	if a.Folder != "" {
 		path := filepath.Join(a.Folder, table, fmt.Sprintf("%s-%d", from.UTC().Format(time.DateOnly), ids[0]))
@@ -116,7 +116,7 @@ func removeAbandoned(folder string) error {
 
 // write ends the file's name with a hash of what it holds, so that after a backup
 // was restored, fewer rows of the same day cannot replace it.
-func write(path string, rows int, row func(int) (radar.Fields, error)) error {
+func write(path string, rows int, row func(int) (any, error)) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -131,9 +131,9 @@ func write(path string, rows int, row func(int) (radar.Fields, error)) error {
 	// A window of a few pages lets each reply be stored as its difference from the one before.
 	encoder, err := zstd.NewWriter(io.MultiWriter(file, sum), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(4<<20))
 	for i := 0; err == nil && i < rows; i++ {
-		var fields radar.Fields
-		if fields, err = row(i); err == nil {
-			_, err = io.WriteString(encoder, fields.String()+"\n")
+		var record any
+		if record, err = row(i); err == nil {
+			err = export.Lines(encoder).Encode(record)
 		}
 	}
 	if err == nil {

@@ -5,9 +5,12 @@ import (
 	"bufio"
 	"context"
 	"encoding/csv"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
+	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -58,10 +61,7 @@ func Write(ctx context.Context, w io.Writer, r store.Reader, name string, f stor
 		w = download{reply}
 	}
 	buffer := bufio.NewWriter(w)
-	write := func(row radar.Fields) error {
-		_, err := buffer.WriteString(row.String() + "\n")
-		return err
-	}
+	write := Lines(buffer).Encode
 	if format != JSONLines {
 		var err error
 		if write, err = sheet(buffer, strings.Fields(t.columns), format); err != nil {
@@ -74,7 +74,14 @@ func Write(ctx context.Context, w io.Writer, r store.Reader, name string, f stor
 	return buffer.Flush()
 }
 
-func sheet(w *bufio.Writer, columns []string, format Format) (func(radar.Fields) error, error) {
+// Lines writes records as JSON Lines.
+func Lines(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+func sheet(w *bufio.Writer, columns []string, format Format) (func(any) error, error) {
 	if format == Excel {
 		if _, err := w.WriteRune('\uFEFF'); err != nil {
 			return nil, err
@@ -82,12 +89,63 @@ func sheet(w *bufio.Writer, columns []string, format Format) (func(radar.Fields)
 	}
 	writer := csv.NewWriter(w) // it writes through w, so flushing that is enough
 	cells := make([]string, len(columns))
-	return func(row radar.Fields) error {
-		for i, name := range columns {
-			cells[i] = cell(row.Get(name))
+	var places [][]int
+	return func(record any) error {
+		row := reflect.ValueOf(record)
+		if places == nil {
+			places = placesOf(row.Type(), columns)
+		}
+		for i, place := range places {
+			cells[i] = cell(valueOf(row.FieldByIndex(place)))
 		}
 		return writer.Write(cells)
 	}, writer.Write(columns)
+}
+
+// placesOf finds the field of a record that has each column's name in JSON.
+func placesOf(record reflect.Type, columns []string) [][]int {
+	places := make([][]int, len(columns))
+	for _, field := range reflect.VisibleFields(record) {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if i := slices.Index(columns, name); i >= 0 {
+			places[i] = field.Index
+		}
+	}
+	return places
+}
+
+// valueOf reads a field of a record. Going by way of JSON would take several times as long.
+func valueOf(field reflect.Value) radar.Value {
+	if field = reflect.Indirect(field); !field.IsValid() {
+		return radar.Value{}
+	}
+	switch value := field.Interface().(type) {
+	case radar.Value:
+		return value
+	case radar.Figure:
+		return value.Value
+	case radar.Fields:
+		return radar.Object(value)
+	case []radar.Fields:
+		objects := make([]radar.Value, len(value))
+		for i, fields := range value {
+			objects[i] = radar.Object(fields)
+		}
+		return radar.List(objects)
+	case []string:
+		if len(value) == 0 {
+			return radar.Value{}
+		}
+		return radar.TextList(value)
+	case time.Time:
+		return radar.Date(value)
+	case bool:
+		return radar.Bool(value)
+	case int, int64:
+		return radar.Int(field.Int())
+	default:
+		return radar.Text(field.String())
+	}
 }
 
 // cell keeps a spreadsheet from running fetched text as a formula.

@@ -2,49 +2,51 @@ package importer
 
 import "plfm-radar/internal/radar"
 
-// JSON returns the result's public form, with its sentences in one language.
-func (r Result) JSON(l radar.Language) radar.Value {
-	said := func(phrases []radar.Phrase) radar.Value {
+// ImportRecord is the public form of a Result.
+type ImportRecord struct {
+	Format  string              `json:"format"`
+	DryRun  bool                `json:"dry_run"`
+	Added   int                 `json:"added"`
+	Present int                 `json:"present"`
+	Refused int                 `json:"refused"`
+	Points  int                 `json:"points" doc:"Past prices that were added."`
+	Notes   []string            `json:"notes" nullable:"false"`
+	Entries []ImportEntryRecord `json:"entries" nullable:"false"`
+}
+
+// ImportEntryRecord is the public form of an Entry.
+type ImportEntryRecord struct {
+	Kind   string   `json:"kind" example:"target"`
+	Status string   `json:"status" example:"added"`
+	Line   *int     `json:"line"`
+	ID     *string  `json:"id"`
+	Name   *string  `json:"name"`
+	URL    *string  `json:"url"`
+	Groups []string `json:"groups" nullable:"false"`
+	Points int      `json:"points"`
+	Reason *string  `json:"reason" doc:"Why it was refused."`
+	Notes  []string `json:"notes" nullable:"false"`
+}
+
+// JSON returns the result as `radar import --json` and the API give it.
+func (r Result) JSON(l radar.Language) ImportRecord {
+	said := func(phrases []radar.Phrase) []string {
 		list := make([]string, len(phrases))
 		for i, phrase := range phrases {
 			list[i] = phrase.In(l)
 		}
-		return radar.TextList(list)
+		return list
 	}
-	entries := make([]radar.Value, len(r.Entries))
+	entries := make([]ImportEntryRecord, len(r.Entries))
 	for i, e := range r.Entries {
-		var line radar.Value
-		if e.Line > 0 {
-			line = radar.Int(int64(e.Line))
+		entries[i] = ImportEntryRecord{
+			Kind: string(e.Kind), Status: string(e.Status), Line: radar.OrNull(e.Line),
+			ID: radar.OrNull(e.ID), Name: radar.OrNull(e.Name), URL: radar.OrNull(e.URL), Groups: append([]string{}, e.Groups...),
+			Points: e.Points, Reason: radar.OrNull(e.Reason.In(l)), Notes: said(e.Notes),
 		}
-		entries[i] = radar.Object(radar.Fields{
-			{Name: "kind", Value: radar.Text(string(e.Kind))},
-			{Name: "status", Value: radar.Text(string(e.Status))},
-			{Name: "line", Value: line},
-			{Name: "id", Value: textOrNull(e.ID)},
-			{Name: "name", Value: textOrNull(e.Name)},
-			{Name: "url", Value: textOrNull(e.URL)},
-			{Name: "groups", Value: radar.TextList(e.Groups)},
-			{Name: "points", Value: radar.Int(int64(e.Points))},
-			{Name: "reason", Value: textOrNull(e.Reason.In(l))},
-			{Name: "notes", Value: said(e.Notes)},
-		})
 	}
-	return radar.Object(radar.Fields{
-		{Name: "format", Value: radar.Text(string(r.Format))},
-		{Name: "dry_run", Value: radar.Bool(r.DryRun)},
-		{Name: "added", Value: radar.Int(int64(r.Count(Added)))},
-		{Name: "present", Value: radar.Int(int64(r.Count(Present)))},
-		{Name: "refused", Value: radar.Int(int64(r.Count(Refused)))},
-		{Name: "points", Value: radar.Int(int64(r.Points()))},
-		{Name: "notes", Value: said(r.Notes)},
-		{Name: "entries", Value: radar.List(entries)},
-	})
-}
-
-func textOrNull(text string) radar.Value {
-	if text == "" {
-		return radar.Value{}
+	return ImportRecord{
+		Format: string(r.Format), DryRun: r.DryRun, Added: r.Count(Added), Present: r.Count(Present), Refused: r.Count(Refused),
+		Points: r.Points(), Notes: said(r.Notes), Entries: entries,
 	}
-	return radar.Text(text)
 }

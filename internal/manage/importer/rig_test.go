@@ -3,6 +3,7 @@ package importer
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
@@ -51,7 +52,7 @@ func (r *rig) take(content string, options Options) Result {
 	if err != nil {
 		r.Fatal(err)
 	}
-	if shown := result.JSON(radar.English).String() + result.JSON(radar.Chinese).String(); strings.Contains(shown, "hunter2") || strings.Contains(shown, "%!") {
+	if shown := asJSON(result.JSON(radar.English)) + asJSON(result.JSON(radar.Chinese)); strings.Contains(shown, "hunter2") || strings.Contains(shown, "%!") {
 		r.Errorf("the result shows a secret or a bad format: %s", shown)
 	}
 	return result
@@ -124,4 +125,9 @@ func remarks(r Result) string {
 		all = append(all, fmt.Sprintf("%d %s %s", e.Line, e.Status, radar.Join(e.Remarks()...).EN))
 	}
 	return strings.Join(append(all, radar.Join(r.Notes...).EN), "\n")
+}
+
+func asJSON(record ImportRecord) string {
+	text, _ := json.Marshal(record) // plain data always encodes
+	return string(text)
 }

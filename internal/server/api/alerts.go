@@ -13,9 +13,9 @@ import (
 
 func (s *server) alertRoutes() {
 	answer(s, route("GET /alerts", "list-alerts", "List alerts"), s.alerts)
-	answer(s, route("GET /alerts/{id}", "get-alert", "Read an alert"), func(ctx context.Context, in *Named) (record[alertShape], error) {
+	answer(s, route("GET /alerts/{id}", "get-alert", "Read an alert"), func(ctx context.Context, in *Named) (export.AlertRecord, error) {
 		alert, err := s.alert(ctx, in.ID)
-		return record[alertShape](export.Alert(alert)), err
+		return export.Alert(alert), err
 	})
 	answer(s, route("GET /alerts/{id}/events", "list-alert-events", "List the events that an alert carries"), s.alertEvents)
 	perform(s, answering(http.StatusAccepted, route("POST /alerts/{id}/resend", "resend-alert", "Try an unsent alert again")), s.resend)
@@ -28,9 +28,9 @@ func (s *server) alerts(ctx context.Context, in *struct {
 	Status  radar.AlertStatus `query:"status" enum:"pending,sent,failed,dismissed"`
 	Channel string            `query:"channel"`
 	Paging
-}) (page[record[alertShape]], error) {
+}) (page[export.AlertRecord], error) {
 	alerts, err := s.Store.BrowseAlerts(ctx, store.AlertQuery{Status: in.Status, Channel: in.Channel, Before: in.from(), Limit: in.wanted()})
-	return paged[alertShape](in.Paging, alerts, func(a radar.Alert) int64 { return a.Row }, export.Alert), err
+	return paged(in.Paging, alerts, func(a radar.Alert) int64 { return a.Row }, export.Alert), err
 }
 
 func (s *server) alert(ctx context.Context, id string) (radar.Alert, error) {
@@ -41,13 +41,13 @@ func (s *server) alert(ctx context.Context, id string) (radar.Alert, error) {
 	return alert, err
 }
 
-func (s *server) alertEvents(ctx context.Context, in *Named) (out page[record[EventShape]], err error) {
+func (s *server) alertEvents(ctx context.Context, in *Named) (out page[radar.EventRecord], err error) {
 	alert, err := s.alert(ctx, in.ID)
 	if err != nil {
 		return out, err
 	}
 	events, err := s.Store.AlertEvents(ctx, alert.Row)
-	return whole[EventShape](events, radar.Event.Public), err
+	return whole(events, radar.Event.Public), err
 }
 
 func (s *server) resend(ctx context.Context, in *Named) error {

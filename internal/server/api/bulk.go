@@ -38,7 +38,7 @@ type bulkCreateRequest struct {
 
 type bulkResult struct {
 	IDs []string `json:"ids" nullable:"false" doc:"Those that the action was applied to."`
-	WarnedShape
+	Warned
 }
 
 // bulkRoutes each make all of their changes or none. They are not under /targets, where "bulk" could be an id.
@@ -124,5 +124,5 @@ func refusedAmong(mistakes config.Mistakes, ids []string) error {
 }
 
 func warned(ids []string, warnings config.Mistakes) bulkResult {
-	return bulkResult{ids, WarnedShape{each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, "") })}}
+	return bulkResult{ids, Warned{each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, "") })}}
 }

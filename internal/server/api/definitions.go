@@ -61,59 +61,59 @@ func (g Guarded) version(present string) string {
 	return g.IfMatch
 }
 
-type versioned[Shape any] struct {
+type versioned[R any] struct {
 	ETag string `header:"ETag" doc:"The version of the definition."`
-	Body record[Shape]
+	Body R
 }
 
-type created[Shape any] struct {
+type created[R any] struct {
 	Location string `header:"Location"`
 	ETag     string `header:"ETag" doc:"The version of the definition."`
-	Body     record[Shape]
+	Body     R
 }
 
 // resource is one kind of definition.
-type resource[Shape any] struct {
+type resource[R defined[R]] struct {
 	*server
 	kind store.DefinitionKind
 	// standing spells the one with an id, or all for the empty id, as they run now.
-	standing func(ctx context.Context, id string) ([]radar.Fields, error)
+	standing func(ctx context.Context, id string) ([]R, error)
 }
 
 func (s *server) definitionRoutes() {
-	resource[targetShape]{s, store.KindTarget, s.targets}.register()
-	resource[groupShape]{s, store.KindGroup, s.groups}.register()
-	resource[channelShape]{s, store.KindChannel, s.channels}.register()
+	resource[targetRecord]{s, store.KindTarget, s.targets}.register()
+	resource[groupRecord]{s, store.KindGroup, s.groups}.register()
+	resource[channelRecord]{s, store.KindChannel, s.channels}.register()
 
-	settings := resource[settingsShape]{s, store.KindSettings, s.fileSettings}
-	handle(s, route("GET /settings", "get-settings", "Read the settings"), func(ctx context.Context, _ *struct{}) (*versioned[settingsShape], error) {
-		return settings.get(ctx, store.OriginWeb)
+	settings := resource[settingsRecord]{s, store.KindSettings, s.fileSettings}
+	handle(s, route("GET /settings", "get-settings", "Read the settings"), func(ctx context.Context, _ *struct{}) (*versioned[settingsRecord], error) {
+		return settings.get(ctx, store.OriginWeb, Warned{})
 	})
 	taking(s, store.KindSettings, route("PUT /settings", "replace-settings", "Replace the settings made outside the file"), func(ctx context.Context, in *struct {
 		Guarded
 		Confirming
 		Sent
-	}) (*versioned[settingsShape], error) {
+	}) (*versioned[settingsRecord], error) {
 		return settings.replace(ctx, store.OriginWeb, in.Guarded, in.Confirming, in.Sent)
 	})
 }
 
-func (r resource[Shape]) register() {
+func (r resource[R]) register() {
 	kind, path := string(r.kind), " /"+string(r.kind)+"s"
-	answer(r.server, route("GET"+path, "list-"+kind+"s", "List the "+kind+"s"), func(ctx context.Context, _ *struct{}) (page[record[Shape]], error) {
+	answer(r.server, route("GET"+path, "list-"+kind+"s", "List the "+kind+"s"), func(ctx context.Context, _ *struct{}) (page[R], error) {
 		rows, err := r.standing(ctx, "")
-		return whole[Shape](rows, func(f radar.Fields) radar.Fields { return f }), err
+		return page[R]{Data: rows}, err
 	})
 	taking(r.server, r.kind, answering(http.StatusCreated, route("POST"+path, "create-"+kind, "Create a "+kind)), r.create)
-	handle(r.server, route("GET"+path+"/{id}", "get-"+kind, "Read a "+kind+" with its definition"), func(ctx context.Context, in *Named) (*versioned[Shape], error) {
-		return r.get(ctx, in.ID)
+	handle(r.server, route("GET"+path+"/{id}", "get-"+kind, "Read a "+kind+" with its definition"), func(ctx context.Context, in *Named) (*versioned[R], error) {
+		return r.get(ctx, in.ID, Warned{})
 	})
 	taking(r.server, r.kind, route("PUT"+path+"/{id}", "replace-"+kind, "Replace a "+kind+"'s definition"), func(ctx context.Context, in *struct {
 		Named
 		Guarded
 		Confirming
 		Sent
-	}) (*versioned[Shape], error) {
+	}) (*versioned[R], error) {
 		return r.replace(ctx, in.ID, in.Guarded, in.Confirming, in.Sent)
 	})
 	perform(r.server, route("DELETE"+path+"/{id}", "delete-"+kind, "Delete a "+kind+" and keep its history"), func(ctx context.Context, in *struct {
@@ -130,7 +130,7 @@ func (r resource[Shape]) register() {
 	})
 }
 
-func (r resource[Shape]) get(ctx context.Context, id string) (*versioned[Shape], error) {
+func (r resource[R]) get(ctx context.Context, id string, warned Warned) (*versioned[R], error) {
 	d, err := r.manage.Definition(ctx, access.User(ctx), r.kind, id)
 	if err != nil {
 		return nil, err
@@ -142,14 +142,13 @@ func (r resource[Shape]) get(ctx context.Context, id string) (*versioned[Shape],
 	if len(rows) == 0 {
 		return nil, missing(string(r.kind), id)
 	}
-	rows[0].Set("definition", radar.Object(concealed(d)))
-	return &versioned[Shape]{ETag: `"` + d.Version() + `"`, Body: record[Shape](rows[0])}, nil
+	return &versioned[R]{ETag: `"` + d.Version() + `"`, Body: rows[0].with(concealed(d), warned)}, nil
 }
 
-func (r resource[Shape]) create(ctx context.Context, in *struct {
+func (r resource[R]) create(ctx context.Context, in *struct {
 	Confirming
 	Sent
-}) (*created[Shape], error) {
+}) (*created[R], error) {
 	settings, err := in.settings()
 	if err != nil {
 		return nil, err
@@ -160,10 +159,10 @@ func (r resource[Shape]) create(ctx context.Context, in *struct {
 		return nil, err
 	}
 	// A relative address holds under any path prefix.
-	return &created[Shape]{string(r.kind) + "s/" + url.PathEscape(id), out.ETag, out.Body}, nil
+	return &created[R]{string(r.kind) + "s/" + url.PathEscape(id), out.ETag, out.Body}, nil
 }
 
-func (r resource[Shape]) replace(ctx context.Context, id string, guard Guarded, confirming Confirming, in Sent) (*versioned[Shape], error) {
+func (r resource[R]) replace(ctx context.Context, id string, guard Guarded, confirming Confirming, in Sent) (*versioned[R], error) {
 	settings, err := in.settings()
 	if err != nil {
 		return nil, err
@@ -176,19 +175,12 @@ func (r resource[Shape]) replace(ctx context.Context, id string, guard Guarded, 
 	return r.save(ctx, id, change, confirming)
 }
 
-func (r resource[Shape]) save(ctx context.Context, id string, change manage.Change, confirming Confirming) (*versioned[Shape], error) {
+func (r resource[R]) save(ctx context.Context, id string, change manage.Change, confirming Confirming) (*versioned[R], error) {
 	warnings, err := r.manage.Save(ctx, access.User(ctx), confirming.consent(), change)
 	if err != nil {
 		return nil, err
 	}
-	out, err := r.get(ctx, id)
-	if err == nil {
-		out.Body = append(out.Body, objects("warnings", warnings, func(m config.Mistake) radar.Fields {
-			detail := detailOf(m, r.kind)
-			return radar.Fields{text("message", detail.Message), text("location", detail.Location)}
-		}))
-	}
-	return out, err
+	return r.get(ctx, id, Warned{each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, r.kind) })})
 }
 
 func concealed(d manage.Definition) radar.Fields {

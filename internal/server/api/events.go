@@ -58,7 +58,7 @@ func (s *server) events(ctx context.Context, in *struct {
 	Span
 	Order string `query:"order" enum:"newest,oldest" default:"newest" doc:"Which come first."`
 	Paging
-}) (out page[record[EventShape]], err error) {
+}) (out page[radar.EventRecord], err error) {
 	q, err := in.query()
 	if err != nil {
 		return out, err
@@ -72,7 +72,7 @@ func (s *server) events(ctx context.Context, in *struct {
 		q.Before = in.from()
 	}
 	events, err := s.Store.Browse(ctx, q)
-	return paged[EventShape](in.Paging, events, func(e radar.Event) int64 { return e.ID }, radar.Event.Public), err
+	return paged(in.Paging, events, func(e radar.Event) int64 { return e.ID }, radar.Event.Public), err
 }
 
 func (s *server) findEvent(ctx context.Context, id int64) (radar.Event, error) {
@@ -83,35 +83,34 @@ func (s *server) findEvent(ctx context.Context, id int64) (radar.Event, error) {
 	return e, err
 }
 
-func (s *server) event(ctx context.Context, in *Numbered) (record[eventDetailShape], error) {
+func (s *server) event(ctx context.Context, in *Numbered) (eventDetailRecord, error) {
 	e, err := s.findEvent(ctx, in.ID)
 	if err != nil {
-		return nil, err
+		return eventDetailRecord{}, err
 	}
 	verdicts, err := s.Store.Verdicts(ctx, in.ID)
 	if err != nil {
-		return nil, err
+		return eventDetailRecord{}, err
 	}
 	fates, err := s.Store.Fates(ctx, in.ID)
 	if err != nil {
-		return nil, err
+		return eventDetailRecord{}, err
 	}
 	feedback, err := s.Store.Feedback(ctx, in.ID)
-	return record[eventDetailShape](append(e.Public(), objects("verdicts", verdicts, verdictOf), objects("fates", fates, fateOf),
-		radar.Field{Name: "feedback", Value: radar.TextList(each(feedback, func(f store.Feedback) string { return string(f) }))})), err
+	return eventDetailRecord{e.Public(), each(verdicts, verdictOf), each(fates, fateOf), append([]store.Feedback{}, feedback...)}, err
 }
 
-func verdictOf(j store.Judged) radar.Fields {
-	return radar.Fields{
-		text("group", j.Group), text("level", j.Level.String()), {Name: "score", Value: j.Score},
-		{Name: "tags", Value: radar.TextList(j.Tags)}, text("reason", j.Reason.EN),
+func verdictOf(j store.Judged) verdictRecord {
+	return verdictRecord{
+		Group: radar.OrNull(j.Group), Level: j.Level.String(), Score: radar.Figure{Value: j.Score},
+		Tags: append([]string{}, j.Tags...), Reason: radar.OrNull(j.Reason.EN),
 	}
 }
 
-func fateOf(f store.Fate) radar.Fields {
-	return radar.Fields{
-		text("channel", f.Channel), text("group", f.Group), text("status", cmp.Or(string(f.AlertStatus), string(f.Status))), text("reason", f.Note.EN),
-		text("alert", f.AlertID), text("error", f.AlertError.EN), moment("sent_at", f.SentAt),
+func fateOf(f store.Fate) fateRecord {
+	return fateRecord{
+		Channel: f.Channel, Group: radar.OrNull(f.Group), Status: cmp.Or(string(f.AlertStatus), string(f.Status)), Reason: radar.OrNull(f.Note.EN),
+		Alert: radar.OrNull(f.AlertID), Error: radar.OrNull(f.AlertError.EN), SentAt: radar.SecondOrNull(f.SentAt),
 	}
 }
 

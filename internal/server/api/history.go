@@ -38,16 +38,16 @@ func (s *server) hasHistory(ctx context.Context, id string) error {
 func (s *server) snapshot(ctx context.Context, in *struct {
 	Named
 	At string `query:"at" doc:"RFC 3339, a date, or a span back from now such as 7d. Default now."`
-}) (record[snapshotShape], error) {
+}) (export.SnapshotRecord, error) {
 	at, err := s.when("at", in.At)
 	if err = cmp.Or(err, s.hasHistory(ctx, in.ID)); err != nil {
-		return nil, err
+		return export.SnapshotRecord{}, err
 	}
 	snapshot, found, err := s.Store.SnapshotAt(ctx, in.ID, throughSecond(cmp.Or(at, s.now())))
 	if err == nil && !found {
 		err = noScanYet()
 	}
-	return record[snapshotShape](export.Snapshot(snapshot)), err
+	return export.Snapshot(snapshot), err
 }
 
 func noScanYet() error { return huma.Error404NotFound("the target had no good scan by then") }
@@ -64,39 +64,39 @@ func (s *server) compare(ctx context.Context, in *struct {
 	Named
 	From string `query:"from" default:"24h" doc:"The earlier moment: RFC 3339, a date, or a span back from now such as 7d."`
 	To   string `query:"to" doc:"The later moment. Default now."`
-}) (record[comparisonShape], error) {
+}) (comparisonRecord, error) {
 	from, badFrom := s.when("from", in.From)
 	to, badTo := s.when("to", in.To)
 	if err := cmp.Or(badFrom, badTo); err != nil {
-		return nil, err
+		return comparisonRecord{}, err
 	}
 	if to = cmp.Or(to, s.now()); to.Before(from) {
-		return nil, invalid("query.from", "from, which is 24 hours ago unless given, must not be later than to")
+		return comparisonRecord{}, invalid("query.from", "from, which is 24 hours ago unless given, must not be later than to")
 	}
 	t := s.Plan().Target(in.ID)
 	if t == nil {
-		return nil, missing("target", in.ID)
+		return comparisonRecord{}, missing("target", in.ID)
 	}
 	result, err := compare.Moments(ctx, s.Store, t, throughSecond(from), throughSecond(to))
 	if err == nil && !result.Known {
 		err = noScanYet()
 	}
-	return record[comparisonShape]{
-		text("target", t.ID), moment("from", cmp.Or(result.Began, from).UTC()), moment("to", to.UTC()), objects("differences", result.Differences, differenceOf),
+	return comparisonRecord{
+		Target: t.ID, From: radar.Second(cmp.Or(result.Began, from)), To: radar.Second(to), Differences: each(result.Differences, differenceOf),
 	}, err
 }
 
-func differenceOf(e radar.Event) radar.Fields {
-	return radar.Fields{text("type", e.Type), text("item", e.Item), text("field", e.Field), {Name: "old", Value: e.Old}, {Name: "new", Value: e.New}}
+func differenceOf(e radar.Event) differenceRecord {
+	return differenceRecord{Type: e.Type, Item: radar.OrNull(e.Item), Field: radar.OrNull(e.Field), Old: e.Old, New: e.New}
 }
 
 func (s *server) scans(ctx context.Context, in *struct {
 	Named
 	Paging
-}) (page[record[scanShape]], error) {
+}) (page[export.ScanRecord], error) {
 	scans, err := s.Store.BrowseScans(ctx, in.ID, in.from(), in.wanted())
-	return paged[scanShape](in.Paging, scans, func(s store.LoggedScan) int64 { return s.ID },
-		func(s store.LoggedScan) radar.Fields { return export.Scan(s.Scan) }), cmp.Or(err, s.hasHistory(ctx, in.ID))
+	return paged(in.Paging, scans, func(s store.LoggedScan) int64 { return s.ID },
+		func(s store.LoggedScan) export.ScanRecord { return export.Scan(s.Scan) }), cmp.Or(err, s.hasHistory(ctx, in.ID))
 }
 
 func itemID(i store.Item) int64 { return i.ID }
@@ -105,7 +105,7 @@ func (s *server) items(ctx context.Context, in *struct {
 	Named
 	Key string `query:"key" doc:"Only the item with this key."`
 	Paging
-}) (out page[record[itemShape]], err error) {
+}) (out page[export.ItemRecord], err error) {
 	if err := s.hasHistory(ctx, in.ID); err != nil {
 		return out, err
 	}
@@ -117,42 +117,40 @@ func (s *server) items(ctx context.Context, in *struct {
 	} else if found {
 		items = append(items, item)
 	}
-	return paged[itemShape](in.Paging, items, itemID, export.Item), err
+	return paged(in.Paging, items, itemID, export.Item), err
 }
 
 func (s *server) searchItems(ctx context.Context, in *struct {
 	Search
 	Paging
-}) (out page[record[itemShape]], err error) {
+}) (out page[export.ItemRecord], err error) {
 	if strings.TrimSpace(in.Q) == "" {
 		return out, invalid("query.q", "give the words to look for as q, or list one target's items at /targets/ID/items")
 	}
 	items, err := s.Store.SearchItems(ctx, in.Q, in.from(), in.wanted())
-	return paged[itemShape](in.Paging, items, itemID, export.Item), err
+	return paged(in.Paging, items, itemID, export.Item), err
 }
 
-func (s *server) item(ctx context.Context, in *Numbered) (record[itemShape], error) {
+func (s *server) item(ctx context.Context, in *Numbered) (export.ItemRecord, error) {
 	item, found, err := s.Store.Item(ctx, in.ID)
 	if err != nil || !found {
-		return nil, cmp.Or(err, missing("item", in.ID))
+		return export.ItemRecord{}, cmp.Or(err, missing("item", in.ID))
 	}
 	err = s.Store.Items(ctx, store.Filter{Target: item.Target, Item: item.Key}, func(whole store.Item) error { item = whole; return nil })
-	return record[itemShape](export.Item(item)), err
+	return export.Item(item), err
 }
 
-func storyOf(s store.Story) radar.Fields {
-	return radar.Fields{{Name: "id", Value: radar.Int(s.ID)}, objects("items", s.Items, export.Item)}
-}
+func storyOf(s store.Story) storyRecord { return storyRecord{s.ID, each(s.Items, export.Item)} }
 
-func (s *server) stories(ctx context.Context, in *Paging) (page[record[storyShape]], error) {
+func (s *server) stories(ctx context.Context, in *Paging) (page[storyRecord], error) {
 	stories, err := s.Store.Stories(ctx, in.from(), in.wanted())
-	return paged[storyShape](*in, stories, func(s store.Story) int64 { return s.ID }, storyOf), err
+	return paged(*in, stories, func(s store.Story) int64 { return s.ID }, storyOf), err
 }
 
-func (s *server) story(ctx context.Context, in *Numbered) (record[storyShape], error) {
+func (s *server) story(ctx context.Context, in *Numbered) (storyRecord, error) {
 	items, err := s.Store.Story(ctx, in.ID)
 	if err == nil && (len(items) == 0 || items[0].Story() != in.ID) {
 		err = missing("story", in.ID)
 	}
-	return record[storyShape](storyOf(store.Story{ID: in.ID, Items: items})), err
+	return storyOf(store.Story{ID: in.ID, Items: items}), err
 }

@@ -24,9 +24,9 @@ func (s *server) importFile(ctx context.Context, in *struct {
 	Group    string `query:"group" doc:"One more group for every target."`
 	DryRun   bool   `query:"dry_run" doc:"Say what would happen, and save nothing."`
 	RawBody  []byte `contentType:"application/octet-stream"`
-}) (record[importShape], error) {
+}) (importer.ImportRecord, error) {
 	result, err := s.manage.Import(ctx, access.User(ctx),
 		importer.File{Name: in.Name, Content: bytes.NewReader(in.RawBody), Size: int64(len(in.RawBody))},
 		importer.Options{Format: importer.Format(in.Format), Encoding: in.Encoding, Group: in.Group, DryRun: in.DryRun})
-	return record[importShape](result.JSON(s.Plan().Language).Object()), err
+	return result.JSON(s.Plan().Language), err
 }

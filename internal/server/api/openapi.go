@@ -29,17 +29,20 @@ func (anyValue) Schema(huma.Registry) *huma.Schema { return &huma.Schema{} }
 
 func newDocument(version string) (*huma.OpenAPI, error) {
 	schemas := huma.NewMapRegistry(schemaPrefix, func(t reflect.Type, hint string) string {
-		name := strings.NewReplacer("Record", "", "Shape", "").Replace(huma.DefaultSchemaNamer(t, hint))
+		name := huma.DefaultSchemaNamer(t, hint)
 		if better, vague := schemaNames[name]; vague && t.PkgPath() != reflect.TypeFor[server]().PkgPath() {
 			return better
 		}
+		name = strings.ReplaceAll(name, "Record", "")
 		if of, isPage := strings.CutPrefix(name, "Page"); isPage {
 			return of + "Page"
 		}
 		return name
 	})
 	schemas.RegisterTypeAlias(reflect.TypeFor[radar.Value](), reflect.TypeFor[anyValue]())
-	schemas.RegisterTypeAlias(reflect.TypeFor[radar.Event](), reflect.TypeFor[EventShape]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[radar.Event](), reflect.TypeFor[radar.EventRecord]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[radar.Figure](), reflect.TypeFor[float64]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[radar.Fields](), reflect.TypeFor[map[string]any]())
 	return &huma.OpenAPI{
 		OpenAPI: "3.1.0",
 		Info:    &huma.Info{Title: "PLFM_RADAR", Version: version, Description: "Expect new keys, event types and statuses."},

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/radar"
 )
 
 // Named is the id of a target, group, channel or alert.
@@ -37,18 +36,18 @@ type page[T any] struct {
 	Next *string `json:"next" doc:"The cursor of the next page, or null on the last."`
 }
 
-func paged[Shape, T any](p Paging, rows []T, id func(T) int64, spell func(T) radar.Fields) (out page[record[Shape]]) {
+func paged[T, R any](p Paging, rows []T, id func(T) int64, spell func(T) R) (out page[R]) {
 	if len(rows) > p.Limit {
 		rows = rows[:p.Limit]
 		out.Next = new(strconv.FormatInt(id(rows[p.Limit-1]), 10))
 	}
-	out.Data = records[Shape](rows, spell)
+	out.Data = each(rows, spell)
 	return out
 }
 
 // whole is a list that is never long enough to need pages.
-func whole[Shape, T any](rows []T, spell func(T) radar.Fields) page[record[Shape]] {
-	return page[record[Shape]]{Data: records[Shape](rows, spell)}
+func whole[T, R any](rows []T, spell func(T) R) page[R] {
+	return page[R]{Data: each(rows, spell)}
 }
 
 // Span is a stretch of time.

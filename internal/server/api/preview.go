@@ -25,7 +25,7 @@ func (s *server) previewRoutes() {
 	answer(s, route("POST /suggest", "suggest-targets", "Propose targets for an address, the best first"), s.suggest)
 }
 
-func (s *server) preview(ctx context.Context, in *Sent) (*reply[record[previewShape]], error) {
+func (s *server) preview(ctx context.Context, in *Sent) (*reply[previewRecord], error) {
 	settings, err := in.settings()
 	if err != nil {
 		return nil, err
@@ -34,11 +34,10 @@ func (s *server) preview(ctx context.Context, in *Sent) (*reply[record[previewSh
 	if err != nil {
 		return nil, err
 	}
-	body := append(radar.Fields{text("kind", t.Kind())}, extracted(result)...)
-	return &reply[record[previewShape]]{record[previewShape](body)}, nil
+	return &reply[previewRecord]{previewRecord{t.Kind(), extracted(result)}}, nil
 }
 
-func (s *server) suggest(ctx context.Context, in *struct{ Body suggestRequest }) (out page[record[suggestionShape]], err error) {
+func (s *server) suggest(ctx context.Context, in *struct{ Body suggestRequest }) (out page[suggestionRecord], err error) {
 	if kind := in.Body.Kind; kind != "" && !slices.Contains(config.Kinds(), kind) {
 		return out, invalid("body.kind", "the kind must be one of "+strings.Join(config.Kinds(), ", "))
 	}
@@ -48,16 +47,16 @@ func (s *server) suggest(ctx context.Context, in *struct{ Body suggestRequest })
 	} else if err != nil {
 		return out, err
 	}
-	return whole[suggestionShape](survey.Proposals, func(p setup.Proposal) radar.Fields {
+	return whole(survey.Proposals, func(p setup.Proposal) suggestionRecord {
 		if !survey.Warning.IsZero() {
 			p.Result.Warnings = append(p.Result.Warnings, survey.Warning)
 		}
-		definition := radar.Object(config.Conceal(store.KindTarget, store.OriginWeb, p.Settings))
-		return append(radar.Fields{text("reason", p.Why.EN), {Name: "definition", Value: definition}}, extracted(p.Result)...)
+		definition := targetDefinition{config.Conceal(store.KindTarget, store.OriginWeb, p.Settings)}
+		return suggestionRecord{p.Why.EN, definition, extracted(p.Result)}
 	}), nil
 }
 
-func extracted(r extract.Result) radar.Fields {
-	warnings := radar.TextList(each(r.Warnings, func(p radar.Phrase) string { return p.EN }))
-	return append(export.Contents(r.Snapshot), text("error", r.Defect.EN), radar.Field{Name: "warnings", Value: warnings})
+func extracted(r extract.Result) Extracted {
+	warnings := each(r.Warnings, func(p radar.Phrase) string { return p.EN })
+	return Extracted{export.Contents(r.Snapshot), radar.OrNull(r.Defect.EN), warnings}
 }

@@ -1,34 +1,168 @@
 package api
 
 import (
-	"reflect"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
 )
 
-// record is a public form that is spelled elsewhere, so that exports, webhooks
-// and the API cannot drift apart. Its Shape only describes it in the OpenAPI
-// document, and the tests hold every reply to that.
-type record[Shape any] radar.Fields
+// These are the records that only the API has. Embedded types are exported, because huma skips those that are not.
 
-func (r record[Shape]) MarshalJSON() ([]byte, error) { return radar.Fields(r).MarshalJSON() }
-
-func (record[Shape]) Schema(schemas huma.Registry) *huma.Schema {
-	return schemas.Schema(reflect.TypeFor[Shape](), true, "")
+type eventDetailRecord struct {
+	radar.EventRecord
+	Verdicts []verdictRecord  `json:"verdicts" nullable:"false"`
+	Fates    []fateRecord     `json:"fates" nullable:"false"`
+	Feedback []store.Feedback `json:"feedback" nullable:"false"`
 }
 
-func text[T ~string](name string, s T) radar.Field {
-	return radar.Field{Name: name, Value: radar.TextOrNull(string(s))}
+type verdictRecord struct {
+	Group  *string      `json:"group"`
+	Level  string       `json:"level" enum:"low,normal,high"`
+	Score  radar.Figure `json:"score" nullable:"true"`
+	Tags   []string     `json:"tags" nullable:"false"`
+	Reason *string      `json:"reason"`
 }
 
-func moment(name string, t time.Time) radar.Field {
-	if t.IsZero() {
-		return radar.Field{Name: name}
-	}
-	return radar.Field{Name: name, Value: radar.Date(t)}
+type fateRecord struct {
+	Channel string     `json:"channel"`
+	Group   *string    `json:"group"`
+	Status  string     `json:"status" doc:"waiting or skipped, or else the status of the alert that carries the event."`
+	Reason  *string    `json:"reason"`
+	Alert   *string    `json:"alert"`
+	Error   *string    `json:"error"`
+	SentAt  *time.Time `json:"sent_at"`
+}
+
+type storyRecord struct {
+	ID    int64               `json:"id"`
+	Items []export.ItemRecord `json:"items" nullable:"false" doc:"The first one first."`
+}
+
+type comparisonRecord struct {
+	Target      string             `json:"target"`
+	From        time.Time          `json:"from" doc:"The start of the history, if the moment asked for lies before it."`
+	To          time.Time          `json:"to"`
+	Differences []differenceRecord `json:"differences" nullable:"false"`
+}
+
+type differenceRecord struct {
+	Type  radar.EventType `json:"type" example:"modified"`
+	Item  *string         `json:"item" doc:"The item's key."`
+	Field *string         `json:"field" doc:"Null for a whole item."`
+	Old   radar.Value     `json:"old"`
+	New   radar.Value     `json:"new"`
+}
+
+type previewRecord struct {
+	Kind radar.Kind `json:"kind"`
+	Extracted
+}
+
+type suggestionRecord struct {
+	Reason     string           `json:"reason"`
+	Definition targetDefinition `json:"definition"`
+	Extracted
+}
+
+// Extracted is what a reply gave.
+type Extracted struct {
+	export.ContentsRecord
+	Error    *string  `json:"error" doc:"Why a scan of this reply would be broken."`
+	Warnings []string `json:"warnings" nullable:"false"`
+}
+
+// Warned is what the reply to a save adds.
+type Warned struct {
+	Warnings []huma.ErrorDetail `json:"warnings,omitzero" nullable:"false" doc:"After a save: what is allowed, but probably not meant."`
+}
+
+// defined is the record of something that has a definition, which lists leave out.
+type defined[R any] interface {
+	with(definition radar.Fields, warned Warned) R
+}
+
+type targetRecord struct {
+	export.TargetRecord
+	Definition *targetDefinition `json:"definition,omitempty"`
+	Warned
+}
+
+func (r targetRecord) with(definition radar.Fields, warned Warned) targetRecord {
+	r.Definition, r.Warned = &targetDefinition{definition}, warned
+	return r
+}
+
+type groupRecord struct {
+	ID         string           `json:"id"`
+	Name       string           `json:"name"`
+	Origin     string           `json:"origin"`
+	Targets    []string         `json:"targets" nullable:"false"`
+	Channels   []string         `json:"channels" nullable:"false"`
+	Definition *groupDefinition `json:"definition,omitempty"`
+	Warned
+}
+
+func (r groupRecord) with(definition radar.Fields, warned Warned) groupRecord {
+	r.Definition, r.Warned = &groupDefinition{definition}, warned
+	return r
+}
+
+type channelRecord struct {
+	ID          string             `json:"id"`
+	Name        string             `json:"name"`
+	Type        string             `json:"type"`
+	Origin      string             `json:"origin"`
+	Error       *string            `json:"error" doc:"Why its latest send failed."`
+	PausedUntil *time.Time         `json:"paused_until" doc:"When the pause that its service asked for ends."`
+	Definition  *channelDefinition `json:"definition,omitempty"`
+	Warned
+}
+
+func (r channelRecord) with(definition radar.Fields, warned Warned) channelRecord {
+	r.Definition, r.Warned = &channelDefinition{definition}, warned
+	return r
+}
+
+type settingsRecord struct {
+	File       radar.Fields       `json:"file" doc:"What the file and the environment set, which goes before the definition."`
+	Definition settingsDefinition `json:"definition"`
+	Warned
+}
+
+func (r settingsRecord) with(definition radar.Fields, warned Warned) settingsRecord {
+	r.Definition, r.Warned = settingsDefinition{definition}, warned
+	return r
+}
+
+type tokenRecord struct {
+	ID        int64       `json:"id"`
+	Name      string      `json:"name"`
+	Scope     store.Scope `json:"scope"`
+	Feed      *string     `json:"feed" doc:"The only feed that a feed token opens. Null if it opens all."`
+	CreatedAt time.Time   `json:"created_at"`
+}
+
+// A definition has the schema of its part of the configuration file.
+type (
+	targetDefinition   struct{ radar.Fields }
+	groupDefinition    struct{ radar.Fields }
+	channelDefinition  struct{ radar.Fields }
+	settingsDefinition struct{ radar.Fields }
+)
+
+func (targetDefinition) Schema(huma.Registry) *huma.Schema  { return definitionRef(store.KindTarget) }
+func (groupDefinition) Schema(huma.Registry) *huma.Schema   { return definitionRef(store.KindGroup) }
+func (channelDefinition) Schema(huma.Registry) *huma.Schema { return definitionRef(store.KindChannel) }
+func (settingsDefinition) Schema(huma.Registry) *huma.Schema {
+	return definitionRef(store.KindSettings)
+}
+
+func definitionRef(kind store.DefinitionKind) *huma.Schema {
+	return &huma.Schema{Ref: schemaPrefix + definitionSchema(kind)}
 }
 
 // each converts rows, and is never nil, which JSON would spell as null.
@@ -38,12 +172,4 @@ func each[T, U any](rows []T, convert func(T) U) []U {
 		out[i] = convert(row)
 	}
 	return out
-}
-
-func objects[T any](name string, rows []T, spell func(T) radar.Fields) radar.Field {
-	return radar.Field{Name: name, Value: radar.List(each(rows, func(row T) radar.Value { return radar.Object(spell(row)) }))}
-}
-
-func records[Shape, T any](rows []T, spell func(T) radar.Fields) []record[Shape] {
-	return each(rows, func(row T) record[Shape] { return record[Shape](spell(row)) })
 }

@@ -43,9 +43,9 @@ func (s *server) target(id string) (*config.Plan, *config.Target, error) {
 func (s *server) accept(ctx context.Context, in *struct {
 	Named
 	Confirming
-}) (record[scanShape], error) {
+}) (export.ScanRecord, error) {
 	result, err := s.manage.Accept(ctx, access.User(ctx), in.ID, in.consent())
-	return record[scanShape](export.Scan(result.Scan)), err
+	return export.Scan(result.Scan), err
 }
 
 func (s *server) repair(ctx context.Context, in *struct {

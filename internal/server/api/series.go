@@ -23,7 +23,7 @@ type series struct {
 	Field  string  `json:"field"`
 	trend.Summary
 	Change  radar.Value          `json:"change" doc:"last less first."`
-	Points  []record[pointShape] `json:"points,omitzero" nullable:"false" doc:"Led by the one that held at the start of the span, which may be earlier."`
+	Points  []export.PointRecord `json:"points,omitzero" nullable:"false" doc:"Led by the one that held at the start of the span, which may be earlier."`
 	Buckets []trend.Bucket       `json:"buckets,omitzero" nullable:"false" doc:"In place of points."`
 }
 
@@ -58,7 +58,9 @@ func (s *server) series(ctx context.Context, in *seriesQuery) (out page[series],
 			one.Item = &in.Item
 		}
 		if in.Bucket == "" {
-			one.Points = records[pointShape](loaded.Points, func(p radar.Point) radar.Fields { return export.Point(store.Point{Point: p, Target: in.ID}) })
+			one.Points = each(loaded.Points, func(p radar.Point) export.PointRecord {
+				return export.Point(store.Point{Point: p, Target: in.ID})
+			})
 		} else if one.Buckets, err = s.buckets(loaded.Points, since, until, in.Bucket); err != nil {
 			return out, invalid("query.bucket", radar.Explain(err).In(s.Plan().Language))
 		}

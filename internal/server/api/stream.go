@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/store"
 )
 
@@ -97,7 +98,9 @@ func (s *server) nextMessages(ctx context.Context, q *store.EventQuery) (message
 	events, err := s.Store.Browse(ctx, *q)
 	var out strings.Builder
 	for _, e := range events {
-		fmt.Fprintf(&out, "id: %d\ndata: %s\n\n", e.ID, e.Public())
+		fmt.Fprintf(&out, "id: %d\ndata: ", e.ID)
+		err = cmp.Or(err, export.Lines(&out).Encode(e.Public()))
+		out.WriteString("\n")
 	}
 	if q.After, more = last, len(events) == streamBatch; more {
 		q.After = events[streamBatch-1].ID

@@ -12,6 +12,7 @@ import (
 type tokenRequest struct {
 	Name  string      `json:"name"`
 	Scope store.Scope `json:"scope,omitempty" enum:"api,feed" default:"api"`
+	Feed  string      `json:"feed,omitempty" doc:"Keep a feed token to one feed: targets/ID or groups/ID."`
 }
 
 type newToken struct {
@@ -19,14 +20,14 @@ type newToken struct {
 }
 
 func (s *server) tokenRoutes() {
-	answer(s, route("GET /tokens", "list-tokens", "List the tokens in force"), func(ctx context.Context, _ *struct{}) (page[record[tokenShape]], error) {
+	answer(s, route("GET /tokens", "list-tokens", "List the tokens in force"), func(ctx context.Context, _ *struct{}) (page[tokenRecord], error) {
 		tokens, err := s.manage.Tokens(ctx, access.User(ctx))
-		return whole[tokenShape](tokens, func(t store.Token) radar.Fields {
-			return radar.Fields{{Name: "id", Value: radar.Int(t.ID)}, text("name", t.Name), text("scope", t.Scope), moment("created_at", t.CreatedAt)}
+		return whole(tokens, func(t store.Token) tokenRecord {
+			return tokenRecord{ID: t.ID, Name: t.Name, Scope: t.Scope, Feed: radar.OrNull(t.Feed), CreatedAt: radar.Second(t.CreatedAt)}
 		}), err
 	})
 	answer(s, answering(http.StatusCreated, route("POST /tokens", "create-token", "Create a token")), func(ctx context.Context, in *struct{ Body tokenRequest }) (newToken, error) {
-		token, err := s.manage.CreateToken(ctx, access.User(ctx), store.Token{Name: in.Body.Name, Scope: in.Body.Scope})
+		token, err := s.manage.CreateToken(ctx, access.User(ctx), store.Token{Name: in.Body.Name, Scope: in.Body.Scope, Feed: in.Body.Feed})
 		return newToken{token.Reveal()}, err
 	})
 	perform(s, route("DELETE /tokens/{id}", "revoke-token", "Revoke a token"), func(ctx context.Context, in *Numbered) error {
