@@ -80,7 +80,7 @@ func TestABackupsPricesAreContinuedByScans(t *testing.T) {
 			mustHold(t, remarks(result), "2 past prices; 1 snapshot is left out", "`browser_steps: Wait for seconds` is left out", "`notification_urls` is left out")
 			mustHold(t, r.saved(), `"interval":"6h","kind":"product","alert_on":["price_drop","price_rise","restock"]`,
 				`"enabled":false,"browser":true,"steps":[{"fill":"#p","text":"hunter2"}],"interval":"1h30m","active_hours":"mon 09:00-17:00",`+
-					`"select":"#a, .b","exclude":["nav"],"ignore_lines":["(?i)Advert"]}`)
+					`"select":"#a, .b","exclude":["nav"],"learn_noise":false,"ignore_lines":["(?i)Advert"]}`)
 			if again := r.take(backup, Options{}); again.Points()+again.Count(Added) != 0 || result.Count(Added) != 2 || r.requests.Load() != 0 {
 				t.Errorf("%s, then %s, with %d requests", result.Summary().EN, again.Summary().EN, r.requests.Load())
 			}

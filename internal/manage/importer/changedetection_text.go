@@ -32,7 +32,7 @@ func byLanguage(written []string) (s selectors) {
 		case prefix == "jqraw":
 			s.programs = append(s.programs, "-r "+rest)
 		default:
-			s.css = append(s.css, selector)
+			s.css = append(s.css, strings.ReplaceAll(selector, ":-soup-contains(", ":contains("))
 		}
 	}
 	return s
@@ -63,6 +63,12 @@ func strictPath(path string) string {
 
 // textRules are the settings that look at what the selectors gave, each as patterns.
 type textRules struct{ lines, extracts, ignored, wanted, unwanted []string }
+
+var quotedTag = lazyPattern(`(?:^|[^P?])<\\?/?[A-Za-z][\w:-]*(?:>|\[\\s)`)
+
+func (r textRules) quoteTags() bool {
+	return slices.ContainsFunc(slices.Concat(r.lines, r.extracts, r.wanted, r.unwanted), quotedTag().MatchString)
+}
 
 var slashed = regexp.MustCompile(`(?s)^/(.+)/([a-zA-Z]*)$`)
 
@@ -95,14 +101,22 @@ func (w watch) text() {
 		lines: w.patterns("extract_lines_containing"), extracts: w.patterns("extract_text"), ignored: w.patterns("ignore_text"),
 		wanted: w.patterns("trigger_text"), unwanted: w.patterns("text_should_not_be_present"),
 	}
+	// XML other than a feed keeps its tags there, and only then can a pattern have found one.
+	w.source = w.source || len(include.json()) == 0 && rules.quoteTags()
 	plain := !w.source && !w.reshapesLines() && len(rules.lines)+len(rules.extracts)+len(rules.wanted)+len(rules.unwanted) == 0
 	switch {
 	case plain && len(rules.ignored) == 0 && w.isOneJSONValue(include):
 		w.readJSON(strings.Join(include.paths, ""), strings.Join(include.programs, ""))
+		if len(include.programs) > 0 {
+			w.tellOfCounters()
+		}
 		return
 	case plain && w.isOrdinaryPage(include, exclude, rules):
 		w.set("select", cmp.Or(strings.Join(include.css, ", "), strings.Join(include.xpaths, " | ")))
 		w.extend("exclude", radar.TextList(exclude).List()...)
+		if len(include.markup()) > 0 {
+			w.tellOfCounters()
+		}
 	default:
 		w.selectingFilters(include, exclude)
 		w.textFilters(rules)
@@ -146,6 +160,8 @@ func (w watch) isOrdinaryPage(include selectors, exclude []string, rules textRul
 		return false
 	case slices.ContainsFunc(include.xpaths, givesValues), slices.ContainsFunc(rules.ignored, acrossLines().MatchString):
 		return false
+	case slices.ContainsFunc(include.markup(), func(selector string) bool { return !filterFault("select " + selector).IsZero() }):
+		return false // as a filter it refuses the watch, where `select` would only be left out
 	case slices.ContainsFunc(slices.Concat(include.markup(), exclude), tablePart().MatchString):
 		return false
 	}

@@ -67,10 +67,16 @@ const showLinks = `replace (?is)<a\s[^>]*?href=["']([^"']*)["'][^>]*>(.*?)</a> =
 
 // addFilter adds a step to the target's filters, or says why it is not a valid one.
 func (d *draft) addFilter(filter string) (why radar.Phrase) {
+	if why = filterFault(filter); why.IsZero() {
+		d.extend("filters", radar.Text(filter))
+	}
+	return why
+}
+
+func filterFault(filter string) radar.Phrase {
 	if _, problems := extract.Compile(extract.Rules{Filters: []string{filter}}); len(problems) > 0 {
 		return problems[0].Phrase
 	}
-	d.extend("filters", radar.Text(filter))
 	return radar.Phrase{}
 }
 
@@ -92,3 +98,6 @@ func (d *draft) needFilters(filters []string) {
 }
 
 func (d *draft) allowEmpty() { d.settings.Set("allow_empty", radar.Bool(true)) }
+
+// tellOfCounters is for a part that someone picked, which alerted even if it is a count of votes or a time.
+func (d *draft) tellOfCounters() { d.settings.Set("learn_noise", radar.Bool(false)) }

@@ -107,6 +107,9 @@ func (d *draft) jobReading(job options, isWebchanges bool) {
 		d.lowIf("%s", nothingRemoved)
 	case onlyJSON(filters):
 		d.readJSON("", jqProgram(filters))
+		if d.get("jq") != "" {
+			d.tellOfCounters()
+		}
 		return
 	case len(filters)+len(job.rest()) == 0 && len(d.settings) == 1:
 		if d.guess(); d.get("preset") != "" || d.get("kind") == string(radar.KindFeed) || d.get("kind") == string(radar.KindJSON) {

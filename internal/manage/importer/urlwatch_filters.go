@@ -91,6 +91,14 @@ func (f filter) matchesText() bool {
 	return slices.Contains([]string{"grep", "grepi", "re.findall", "re.sub"}, f.name) || strings.HasSuffix(f.name, "_containing")
 }
 
+var markdownSign = lazyPattern(`^\^?#+(?: |$)|^\^#|\\\*|\\\|`)
+
+// needsMarkdown is true of a filter that keeps text by the marks of a heading, a list, bold type or a table.
+func (f filter) needsMarkdown() bool {
+	keeps := f.name == "grep" || f.name == "keep_lines_containing" || f.name == "re.findall"
+	return keeps && markdownSign().MatchString(f.pattern())
+}
+
 // picks is true of a filter that finds nothing unless those before it did their part.
 func (f filter) picks() bool { return f.matchesText() || f.selector() != "" || f.name == "jq" }
 
@@ -102,7 +110,7 @@ func (d *draft) jobFilters(filters []filter, isWebchanges bool) {
 	}
 	for i, f := range filters {
 		later := filters[i+1:]
-		why := d.jobFilter(f, slices.ContainsFunc(later, filter.matchesText), isWebchanges)
+		why := d.jobFilter(f, later, isWebchanges)
 		switch {
 		case why.IsZero():
 		case slices.ContainsFunc(later, filter.picks):
@@ -130,11 +138,12 @@ func jqProgram(filters []filter) string {
 	return strings.Join(stages, " | ")
 }
 
-// jobFilter adds one stage, or says why it cannot. With matched, a later stage looks at its lines.
-func (d *draft) jobFilter(f filter, matched, isWebchanges bool) (why radar.Phrase) {
+// jobFilter adds one stage, or says why it cannot.
+func (d *draft) jobFilter(f filter, later []filter, isWebchanges bool) (why radar.Phrase) {
+	matched := slices.ContainsFunc(later, filter.matchesText)
 	switch f.name {
 	case "html2text":
-		d.htmlToText(f, matched, isWebchanges)
+		d.htmlToText(f, later, isWebchanges)
 	case "grep", "keep_lines_containing":
 		d.needFilter("keep " + searchPattern(f.pattern()))
 	case "re.findall":
@@ -208,18 +217,22 @@ func (d *draft) selectFilter(f filter) {
 	d.allowEmpty() // people watch for an element to appear
 }
 
-func (d *draft) htmlToText(f filter, matched, isWebchanges bool) {
+func (d *draft) htmlToText(f filter, later []filter, isWebchanges bool) {
 	usual := "re"
 	if isWebchanges {
 		usual = "html2text"
 	}
 	switch method := cmp.Or(f.main("method"), usual); {
 	case method == "html2text" || method == "pyhtml2text" || method == "lynx":
+		if slices.ContainsFunc(later, filter.needsMarkdown) {
+			d.refuse(radar.Say("it looks for the Markdown that `html2text` writes, and the radar's text has none",
+				"它查找的是 `html2text` 生成的 Markdown 符号，而雷达的文本中没有这些符号"))
+		}
 		if !isSet(f.options["ignore_links"]) {
 			d.addFilter(showLinks)
 		}
 		d.addFilter("text all")
-	case matched: // these methods take out the tags, and keep the lines of the source
+	case slices.ContainsFunc(later, filter.matchesText): // these methods take out the tags, and keep the lines of the source
 		d.addFilter(`replace <[^>]*>`)
 		d.addFilter(`replace \s+\n => "\n"`)
 	default:

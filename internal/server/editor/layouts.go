@@ -117,7 +117,9 @@ func targetSections(plan *config.Plan, d *draft) []*section {
 			field("items.select", asText, "Rows", "列表的行").hint("The selector that matches every row of a list.", "匹配列表中每一行的选择器。"),
 			fieldsControl("items.fields", "Fields of each row", "每行的字段"),
 			field("items.key", asText, "The field that identifies a row", "用于区分各行的字段").hint("By default id, url or title.", "默认依次为 id、url、title。"),
-			field("select", asText, "Only this part of a whole page", "整页监测时只看这部分")),
+			field("select", asText, "Only this part of a whole page", "整页监测时只看这部分"),
+			field("filters", asLines, "Filters on a whole page's source", "整页源代码的过滤器").
+				hint("Steps, one a line, such as text or keep Price.", "每行一步，如 text 或 keep 价格。")),
 		folded("ignoring", "What to ignore", "忽略的内容",
 			field("ignore_fields", asLines, "Fields", "字段").hint("One a line; * is any characters.", "每行一个，* 代表任意字符。"),
 			field("ignore_lines", asLines, "Lines of a whole page", "整页中的行").hint("Regular expressions, one a line.", "正则表达式，每行一个。"),
