@@ -170,6 +170,14 @@ func (o override) compile(stored []store.Definition) (*Plan, error) {
 
 // Beside returns the plan that the file would give, with the variables of any running server, and changes nothing.
 func (f *File) Beside(ctx context.Context, r store.Reader) (*Plan, error) {
+	plan, err := f.wouldGive(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	return plan, plan.recall(ctx, r)
+}
+
+func (f *File) wouldGive(ctx context.Context, r store.Reader) (*Plan, error) {
 	stored, err := r.Definitions(ctx)
 	if err != nil {
 		return nil, err

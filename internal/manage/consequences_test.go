@@ -52,7 +52,7 @@ func TestAnEditAsksAboutWhatItDoesNotSay(t *testing.T) {
 		"the price by a pattern":   {target, "one", "{group: sales, ignore_fields: ['pri*'], " + lamp + "}", "one: price will no longer be watched, so a change there makes no alert."},
 		"the price of a document":  {target, "json", "{url: SITE/json, kind: json, ignore_fields: [data.price]}", "json: data.price will no longer be watched, so a change there makes no alert."},
 		"another kind":             {target, "list", "{url: SITE/list}", "list: its rows will no longer be watched, so a new one makes no alert."},
-		"a setting for all":        {store.KindSettings, "", "ignore_fields: [price]\n" + templates("fields: {price: .price, promo: .promo}"), "one, shared, used: price will no longer be watched, so a change there makes no alert."},
+		"a setting for all":        {store.KindSettings, "", "ignore_fields: [price]\n" + templates("fields: {price: .price, promo: .promo}"), "one, shared, used, json: price will no longer be watched, so a change there makes no alert."},
 		"a template's field":       {store.KindSettings, "", templates("fields: {price: .price}"), "used: promo will no longer be watched, so a change there makes no alert."},
 		"a template's channels":    {store.KindSettings, "", templates("channels: [mail], fields: {price: .price, promo: .promo}"), "used: alerts will go to mail instead of Sales chat, mail."},
 		"a template switched off":  {store.KindSettings, "", templates("enabled: false, fields: {price: .price, promo: .promo}"), "used: scanning will stop."},
