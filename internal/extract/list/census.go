@@ -107,7 +107,7 @@ func headlineOf(p *page.Page) (best *page.Block) {
 }
 
 // lookOfLink is equal for links that play the same part in their rows.
-func lookOfLink(link *page.Block) string { return link.Parent.Step() + " > " + link.Step() }
+func lookOfLink(link *page.Block) string { return link.Parent.Look() + " > " + link.Look() }
 
 func ownAmounts(b *page.Block) amounts {
 	own := amounts{text: b.OwnWidth, prose: b.OwnProse()}

@@ -36,7 +36,7 @@ func (l *List) WholeRow(row *page.Block) []*page.Block {
 // Uniform is false for the header, columns and footer of a page, which repeat too but are nothing alike.
 func (l *List) Uniform() bool {
 	rows := seq.Sample(l.Rows, Studied)
-	return l.Table || rows[0].DataAtom == atom.Li || seq.Agreement(rows, (*page.Block).Step) > 0.5
+	return l.Table || rows[0].DataAtom == atom.Li || seq.Agreement(rows, (*page.Block).Step) >= 0.5
 }
 
 // Informative is false for a menu, whose rows are a few words with no date, price or count.

@@ -49,7 +49,7 @@ func (f *Finder) addRowFeatures(c *rank.Features, all []*page.Block) {
 	c.Add("-linked from the menus", seq.Share(addresses, func(to string) bool { return f.inMenus[to] }))
 	c.Add("+links alike", seq.Agreement(links, lookOfLink))
 	c.Add("+built alike", seq.Agreement(rows, formOf))
-	c.Add("+named alike", seq.Agreement(rows, (*page.Block).Step))
+	c.Add("+named alike", seq.Agreement(rows, (*page.Block).Look))
 	c.Add("-uneven sizes", unevenness(rows))
 	c.Add("-short links", seq.Share(rows, func(row *page.Block) bool { return row.Links > 0 && row.Headline < page.HeadlineWidth }))
 	c.Add("-nothing but a link", seq.Share(rows, func(row *page.Block) bool { return row.Headline == row.Widest && row.Width == row.Widest }))

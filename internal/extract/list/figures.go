@@ -99,7 +99,11 @@ func (f figureFinder) pick(figure page.Figure, score func(*page.Block) int) []*p
 // add makes a field of figures, if one selector finds most of them and they read as what the name promises.
 func (f figureFinder) add(name string, wanted []*page.Block) bool {
 	selector, hits := locate.Inside(f.rows, wanted, locate.SameText)
-	if !seq.Most(hits, len(f.rows)) {
+	// Shops leave out the price of what is sold out, or show it only in the cart.
+	enough := func(count int) bool {
+		return seq.Most(count, len(f.rows)) || name == radar.FieldPrice && 2*count >= len(f.rows)
+	}
+	if !enough(hits) {
 		return false
 	}
 	field := extract.Field{Name: name, Select: selector}
@@ -112,7 +116,7 @@ func (f figureFinder) add(name string, wanted []*page.Block) bool {
 	if name == radar.FieldPublished {
 		values = f.settleDayOrder(f.list, field, f.rows)
 	}
-	if !seq.Most(seq.Count(values, readAs(name)), len(f.rows)) {
+	if !enough(seq.Count(values, readAs(name))) {
 		return false
 	}
 	f.list.add(field)
@@ -150,6 +154,8 @@ func (f figureFinder) addHeat() {
 	}
 	heats := f.pick(page.Number, func(b *page.Block) int {
 		switch place := placeOf(b.Own()); {
+		case wordsAround(b, nil).Has(page.WordDate) && !called(b):
+			return 0
 		case called(b):
 			return 2
 		case f.list.numbered && place > 0 && place <= len(f.list.Rows):

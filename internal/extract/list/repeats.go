@@ -97,8 +97,8 @@ func (s *bins[K]) add(key K, b *page.Block) {
 func (f *Finder) siblings() [][]*page.Block {
 	type key struct {
 		// container is a block's order, or minus the number of a look.
-		container  int
-		tag, class string
+		container int
+		tag, name string
 	}
 	var found bins[key]
 	numbers := map[key]int{}
@@ -114,19 +114,27 @@ func (f *Finder) siblings() [][]*page.Block {
 		if !mayBeRow(b) {
 			continue
 		}
+		names := namesOf(b)
 		for _, container := range [...]int{b.Parent.Order, -1 - looks[b.Parent.Order]} {
 			found.add(key{container, b.Data, ""}, b)
-			for _, class := range b.Classes() {
-				found.add(key{container, b.Data, class}, b)
+			for _, name := range names {
+				found.add(key{container, b.Data, name}, b)
 			}
 		}
 	}
 	return found.sets
 }
 
+func namesOf(b *page.Block) []string {
+	if labels := b.Labels(); labels != nil || b.Look() == b.Tag() {
+		return labels
+	}
+	return []string{b.Look()}
+}
+
 // lookOf is equal for containers that are parts of one list.
 func lookOf(b *page.Block) string {
-	look := b.Step() + "#" + b.ID() + " " + b.Attr("width")
+	look := b.Look() + "#" + b.ID() + " " + b.Attr("width")
 	if b.Hidden {
 		look += " hidden"
 	}
@@ -142,7 +150,7 @@ func (f *Finder) namesakes() (sets [][]*page.Block) {
 		if !mayBeRow(b) || b.Links == 0 || b.Hidden {
 			continue
 		}
-		for _, label := range b.Labels() {
+		for _, label := range namesOf(b) {
 			found.add(label, b)
 		}
 		switch {
@@ -151,8 +159,8 @@ func (f *Finder) namesakes() (sets [][]*page.Block) {
 			found.add("heading", b)
 		case b.DataAtom == atom.Article:
 			found.add(b.Data, b)
-		case len(b.Classes()) == 0 && len(b.Parent.Classes()) > 0:
-			found.add(b.Parent.Step()+" > "+b.Data, b)
+		case b.Look() == b.Tag() && b.Parent.Look() != b.Parent.Tag():
+			found.add(b.Parent.Look()+" > "+b.Data, b)
 		}
 	}
 	for _, set := range found.sets {
@@ -210,8 +218,8 @@ func widen(rows []*page.Block) []*page.Block {
 // ownTables reports whether table rows are each in a table of their own, as old layouts have them.
 func ownTables(rows []*page.Block) bool { return rows[0].Parent.Parent != rows[1].Parent.Parent }
 
-// readings returns the ways to take a set as a list: without its headers, pagers and captions; without the
-// rows that lead elsewhere than most do; and by every other row, where a headline and its byline take turns.
+// readings returns the ways to take a set as a list: without its headers, pagers
+// and captions, and by every other row where a headline and its byline take turns.
 func (f *Finder) readings(rows []*page.Block) [][]*page.Block {
 	if header := headerOf(rows); header != nil {
 		return [][]*page.Block{bodyOf(header, rows)}
@@ -222,16 +230,30 @@ func (f *Finder) readings(rows []*page.Block) [][]*page.Block {
 		return nil
 	}
 	rows = firstHalves(rows)
-	readings := [][]*page.Block{rows}
 	if linked && len(rows) <= 500 {
-		shape := func(row *page.Block) string { return addressShape(f.MainLink(row)) }
-		usual := seq.Commonest(rows, shape)
-		alike := seq.Filter(rows, func(row *page.Block) bool { return shape(row) == usual })
-		if 2*len(alike) >= len(rows) && linkMark(seq.Map(alike, f.MainLink)) != "" {
-			readings = append(readings, alike)
-		}
+		return f.byAddress(rows)
 	}
-	return readings
+	return [][]*page.Block{rows}
+}
+
+// byAddress drops the few rows that neither look nor lead like the rest, as adverts do.
+// A second reading has only those that lead alike, if a selector can tell them by their address.
+func (f *Finder) byAddress(rows []*page.Block) [][]*page.Block {
+	links := seq.Distinct(seq.Map(rows, f.MainLink))
+	shape, look := seq.Commonest(links, addressShape), seq.Commonest(links, lookOfLink)
+	leadsAlike := func(row *page.Block) bool { return addressShape(f.MainLink(row)) == shape }
+	belonging := seq.Filter(rows, func(row *page.Block) bool {
+		link := f.MainLink(row)
+		return leadsAlike(row) || link != nil && (lookOfLink(link) == look || showsFigure(row, 0, page.Date))
+	})
+	if 5*len(belonging) >= 4*len(rows) {
+		rows = belonging
+	}
+	alike := seq.Filter(rows, leadsAlike)
+	if 2*len(alike) < len(rows) || linkMark(seq.Map(alike, f.MainLink)) == "" {
+		return [][]*page.Block{rows}
+	}
+	return [][]*page.Block{rows, alike}
 }
 
 func isPager(row *page.Block) bool {

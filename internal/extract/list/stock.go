@@ -20,7 +20,9 @@ func (f *Finder) addStock(l *List, rows, titles []*page.Block) {
 	labels, soldOut := make([]*page.Block, len(rows)), make([]*page.Block, len(rows))
 	for i, row := range rows {
 		for _, b := range row.Parts(maxParts) {
-			if b.OwnWidth == 0 || b.Width > 40 || b.Hidden || titles[i].Holds(b) || wordsAround(b, row).Has(page.WordHidden) {
+			// A bare number would read as a count of stock.
+			isLabel := b.Width <= 40 && hasLetter(b.Own()) && !b.IsFigure() && !titles[i].Holds(b)
+			if !isLabel || b.Hidden || wordsAround(b, row).Has(page.WordHidden) {
 				continue
 			}
 			inStock, known := value.Stock(b.Own(), value.StockPhrases{})

@@ -18,8 +18,9 @@ import (
 const maxColumns = 40
 
 var (
-	titleHeader  = lazyPattern(`^(?:title|subject|headline|topic|.{0,4}标题|题目|主题|(?:公告|文件|信息)名称|关键词)$`)
-	dateHeader   = lazyPattern(`^(?:date|published|posted|(?:发布|发文|公告|公开|发表|披露)?(?:日期|时间))$`)
+	titleHeader = lazyPattern(`^(?:title|subject|headline|topic|.{0,4}(?:标题|標題)|主旨|题目|主题|(?:公告|文件|信息)名称|关键词)$`)
+	dateHeader  = lazyPattern(`^(?:(?:date_)?(?:date|published|posted)(?:_on|_date)?|publication_date|datum|fecha|data|` +
+		`(?:发布|發[布佈]|发文|公告|公开|发表|披露)?(?:日期|时间|時間))$`)
 	rankHeader   = lazyPattern(`^(?:rank|ranking|pos|position|place|排名|名次|排行)$`)
 	heatHeader   = lazyPattern(`^(?:hot|heat|热度值?|(?:搜索|热搜)指数)$`)
 	countHeader  = lazyPattern(`^(?:views|hits|replies|downloads)$|点击|浏览|阅读|回复|查看|人气`)

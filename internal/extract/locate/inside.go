@@ -4,6 +4,7 @@ package locate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -100,6 +101,10 @@ func Paths(row, b *page.Block, exact bool) []string {
 	}
 	child := b.Parent.Step() + " > "
 	paths = append(paths, tag, child+tag, "> "+tag, tag+"[title]", tag+":not([class])", tag+"[target]", tag+":last-of-type")
+	paths = append(paths, b.Marks()...)
+	if b.Parent != row && row.Holds(b.Parent) {
+		paths = append(paths, seq.Map(b.Parent.Marks(), func(mark string) string { return mark + " > " + tag })...)
+	}
 	if b.Place < maxPosition {
 		paths = append(paths, nth(b), child+nth(b), "> "+nth(b))
 	}
@@ -108,6 +113,9 @@ func Paths(row, b *page.Block, exact bool) []string {
 		if !exact && top.Width == b.Width {
 			paths = append(paths, nth(top), "> "+nth(top))
 		}
+	}
+	if b.Depth-row.Depth <= 6 {
+		paths = append(paths, strings.TrimSpace(spelledOut(row, b)))
 	}
 	return paths
 }

@@ -45,7 +45,9 @@ type attempt struct {
 
 func (a attempt) mistakes() int { return 2*len(a.missing) + len(a.strays) }
 
-func (s rowSearch) best(rows []*page.Block) attempt {
+// rowOptions returns selectors for rows in three grades: by names that last, by
+// second-best names and the tags from the top, and by counting siblings.
+func rowOptions(rows []*page.Block) [3][]string {
 	model := rows[len(rows)/2]
 	options := selectors(model, model.Labels())
 	if anchors := model.Parent.Anchors(); len(anchors) > 0 {
@@ -55,14 +57,27 @@ func (s rowSearch) best(rows []*page.Block) attempt {
 		}
 		options = slices.Insert(options, 0, anchors[0]+" > "+step)
 	}
+	counts := func(option string) bool { return strings.Contains(option, ":nth") }
+	named := seq.Filter(options, func(option string) bool { return !counts(option) })
+	marked, counted := model.Marks(), seq.Filter(options, counts)
+	for _, mark := range model.Parent.Marks() {
+		marked = append(marked, mark+" > "+model.Tag())
+	}
+	around := rows[0].Parent.Shared(rows[len(rows)-1])
+	top := around.Closest(nil, func(b *page.Block) bool { return b.ID() != "" || b.Depth <= 2 })
+	if top.Parent != nil {
+		start := append(top.Anchors(), top.Tag())[0]
+		marked = append(marked, start+tagsBetween(top, model))
+		counted = append(counted, start+spelledOut(top, around)+tagsBetween(around, model))
+	}
+	return [3][]string{named, marked, counted}
+}
+
+func (s rowSearch) best(rows []*page.Block) attempt {
 	var finalists []attempt
-	// Counting siblings comes into it only if names and tests fall short.
-	for _, positional := range []bool{false, true} {
+	for _, options := range rowOptions(rows) {
 		var attempts []attempt
 		for _, option := range options {
-			if strings.Contains(option, ":nth") != positional {
-				continue
-			}
 			a := s.try(option, rows)
 			if a.mistakes() == 0 {
 				return a
@@ -117,7 +132,8 @@ func (s rowSearch) refine(a attempt, rows []*page.Block) attempt {
 	for range 2 {
 		start := a
 		for _, test := range rowTests(start.strays, s.marks) {
-			if next := s.try(start.selector+test, rows); next.mistakes() < a.mistakes() {
+			// A test that loses a row, as ":not(:first-child)" can, would lose the newest one on every scan.
+			if next := s.try(start.selector+test, rows); len(next.missing) == len(start.missing) && next.mistakes() < a.mistakes() {
 				a = next
 			}
 			if a.mistakes() == 0 {

@@ -35,6 +35,29 @@ func elementsBefore(n *page.Block) (before int) {
 	return before
 }
 
+// spelledOut is every step from a block down to one inside it, such as " > div:nth-of-type(2) > ul".
+func spelledOut(from, to *page.Block) (path string) {
+	for at := to; at != from; at = at.Parent {
+		step := at.Tag()
+		hasLike := slices.ContainsFunc(seq.Head(at.Parent.Kids, maxPosition), func(other *page.Block) bool {
+			return other != at && other.Data == at.Data
+		})
+		if hasLike && at.Place < maxPosition {
+			step = nth(at)
+		}
+		path = " > " + step + path
+	}
+	return path
+}
+
+// tagsBetween is the tags from a block down to one inside it, such as " > div > ul".
+func tagsBetween(from, to *page.Block) (path string) {
+	for at := to; at != from; at = at.Parent {
+		path = " > " + at.Tag() + path
+	}
+	return path
+}
+
 // matching returns the elements with a tag that a CSS selector matches.
 func matching(p *page.Page, selector, tag string) []*page.Block {
 	matcher, err := cascadia.Parse(selector)

@@ -39,13 +39,13 @@ type Block struct {
 
 	page *Page
 	// running is the text outside links that flows in this block.
-	running int
-	known   known
-	role    Role
-	words   Words
-	figure  Figure
-	step    string
-	twins   []*Block
+	running    int
+	known      known
+	role       Role
+	words      Words
+	figure     Figure
+	step, look string
+	twins      []*Block
 }
 
 // known marks the answers that a block has worked out.

@@ -1,6 +1,9 @@
 package page
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	tagSign = lazyPattern(`[^\pL\d_-]`)
@@ -45,6 +48,51 @@ func (b *Block) Anchors() []string {
 		return append([]string{"#" + id}, b.Labels()...)
 	}
 	return b.Labels()
+}
+
+// Marks returns the selectors that are second best to Labels: the name of a data attribute,
+// and generated classes that other blocks share, which last until the site's next release.
+func (b *Block) Marks() (marks []string) {
+	for _, a := range b.Node.Attr {
+		if name, isData := strings.CutPrefix(a.Key, "data-"); isData && len(marks) == 0 && len(name) > 1 && Lasting(a.Key) {
+			marks = append(marks, b.Tag()+"["+a.Key+"]")
+		}
+	}
+	if class := b.generatedClass(); class != "" {
+		marks = append(marks, b.Tag()+"."+class)
+	}
+	return marks
+}
+
+func (b *Block) generatedClass() string {
+	p := b.page
+	if p.classUses == nil {
+		p.classUses = map[string]int{}
+		for _, other := range p.Blocks {
+			for class := range strings.FieldsSeq(other.Attr("class")) {
+				p.classUses[class]++
+			}
+		}
+	}
+	rarest := ""
+	for class := range strings.FieldsSeq(b.Attr("class")) {
+		rarer := p.classUses[class] > 1 && (rarest == "" || p.classUses[class] < p.classUses[rarest])
+		if rarer && isIdentifier(class) && !Lasting(class) && !slices.ContainsFunc(SplitName(class), isState) {
+			rarest = class
+		}
+	}
+	return rarest
+}
+
+// Look is equal for blocks that go by one name in this reply, even a generated one.
+func (b *Block) Look() string {
+	if b.look == "" {
+		b.look = b.Step()
+		if b.look == b.Tag() && b.generatedClass() != "" {
+			b.look += "." + b.generatedClass()
+		}
+	}
+	return b.look
 }
 
 // Step is the block's best label, or else its tag.

@@ -63,7 +63,7 @@ func isState(word string) bool {
 	switch word {
 	case "active", "current", "cur", "curr", "on", "selected", "odd", "even", "first", "last", "hover", "focus", "open", "show",
 		"hide", "hidden", "visible", "disabled", "checked", "visited", "unread", "sticky", "pinned", "alt", "is", "has", "js", "no",
-		"loaded", "lazy", "instock", "outofstock", "soldout", "sold", "out":
+		"loaded", "lazy", "undefined", "instock", "outofstock", "soldout", "sold", "out":
 		return true
 	default:
 		return false

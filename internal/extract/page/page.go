@@ -20,10 +20,11 @@ type Page struct {
 	// Unshown are the elements that only programs read: title, meta, link, base, script and the like.
 	Unshown []Unshown
 
-	byNode  map[*html.Node]*Block
-	byTag   map[string][]*Block
-	words   map[string]Words
-	classes map[string][]string
+	byNode    map[*html.Node]*Block
+	byTag     map[string][]*Block
+	words     map[string]Words
+	classes   map[string][]string
+	classUses map[string]int
 }
 
 // Run is a text node without its outer white space, or the label of a button that has none.

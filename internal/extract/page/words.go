@@ -87,7 +87,7 @@ var vocabulary = sync.OnceValue(func() map[string]Words {
 		WordList:    "list lists listing listings results result grid archive feed posts items products collection catalog threads topics",
 		WordPost:    "article post entry story news thread topic item card tile teaser",
 		WordName:    "name title tit heading headline subject bt",
-		WordSummary: "desc description summary intro excerpt abstract brief snippet",
+		WordSummary: "subtitle desc description summary intro excerpt abstract brief snippet",
 		WordByline:  "author user username avatar byline category cat tag tags source more meta info brand vendor comment reviews rating",
 		WordBadge:   "badge badges label flag ribbon sticker pill icon ico",
 		WordDate:    "date time published pubdate",

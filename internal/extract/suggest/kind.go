@@ -135,7 +135,8 @@ func (a *adviser) lists(parsed *extract.Parsed) (options []*option) {
 		if choice.Rules.Kind == radar.KindList {
 			choice.Rules.Next = finder.Next(l)
 		}
-		choice.Confidence = group.Confidence
+		// Rules that read more or fewer rows than were meant are in doubt themselves.
+		choice.Confidence = group.Confidence * float64(min(items, len(l.Rows))) / float64(max(items, len(l.Rows)))
 		options = append(options, &option{Choice: choice, features: finder.KindFeatures(group), runnerUp: l.Informative()})
 		taken = append(taken, l.Rows...)
 		slices.SortFunc(taken, func(a, b *page.Block) int { return a.Order - b.Order })
