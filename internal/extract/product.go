@@ -6,7 +6,6 @@ import (
 
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/product"
-	"plfm-radar/internal/extract/rank"
 	"plfm-radar/internal/radar"
 )
 
@@ -20,16 +19,6 @@ func (p *Parsed) ReadProduct() *product.Product {
 		p.product = product.Read(p.Page(), product.Options{Address: p.reply.address()})
 	}
 	return p.product
-}
-
-// IsProduct reports whether markup is clearly about one product.
-func (p *Parsed) IsProduct() bool {
-	found := p.ReadProduct()
-	has := func(name string) bool {
-		return slices.ContainsFunc(found.Evidence, func(f rank.Feature) bool { return f.Name == name })
-	}
-	sold := !found.Price.IsNull() && (!found.InStock.IsNull() || found.Prices[0].Confidence > 0.8) && !has("-product: many buttons buy")
-	return sold || has("+product: markup offers one") || has("+product: a line on stock")
 }
 
 // Product reads markup as kind product, under the conventions of rules; ok is false if that gives a defect.

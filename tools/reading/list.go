@@ -20,10 +20,10 @@ import (
 )
 
 var (
-	linkPart  = &part{name: "link", model: list.LinkModel, table: "internal/extract/list/link.weights", penalty: 1, ask: askLinks}
-	titlePart = &part{name: "title", model: list.TitleModel, table: "internal/extract/list/title.weights", penalty: 1, ask: askTitles}
-	listPart  = &part{name: "list", model: list.Model, table: "internal/extract/list/list.weights", penalty: 0.5, ask: askList}
-	kindPart  = &part{name: "kind", model: suggest.KindModel, table: "internal/extract/suggest/kind.weights", penalty: 0.3, ask: askKind}
+	linkPart  = &part{name: "link", model: list.LinkModel, table: "internal/extract/list/link.weights", penalty: 1, signed: 0.5, ask: askLinks}
+	titlePart = &part{name: "title", model: list.TitleModel, table: "internal/extract/list/title.weights", penalty: 1, signed: 0.5, ask: askTitles}
+	listPart  = &part{name: "list", model: list.Model, table: "internal/extract/list/list.weights", penalty: 0.5, signed: 0.5, ask: askList}
+	kindPart  = &part{name: "kind", model: suggest.KindModel, table: "internal/extract/suggest/kind.weights", penalty: 0.3, signed: 0.5, ask: askKind}
 )
 
 // rowsAsked is how many rows of a list are asked about, since they are much alike.
@@ -176,7 +176,7 @@ func kindOf(l *labelled) string {
 	switch {
 	case l.has("links"), l.has("first_title"):
 		return "lists"
-	case l.has("price"):
+	case l.has("price") && !l.Written, string(l.keys["kind"]) == `"product"`:
 		return "products"
 	case l.has("kind"):
 		return "other pages"
@@ -231,6 +231,13 @@ func askKind(l *labelled) ([]question, error) {
 		precision, recall := p.agreement(links)
 		q.Right = append(q.Right, p.isRight(links, titles))
 		names = append(names, fmt.Sprintf("%s %v %.50q (%.2f %.2f)", choice.Why.EN, *choice.Rules.Items, seq.Head(titles, 2), precision, recall))
+	}
+	q.weak = func(ranking rank.Ranking) bool {
+		choice := suggest.Choice{Confidence: ranking.None}
+		if best, ok := ranking.Best(); ok {
+			choice.Confidence = best.Confidence * choices[best.Index].Confidence
+		}
+		return choice.Weak()
 	}
 	q.unoffered = q.group != "other pages" && !slices.Contains(q.Right, true)
 	q.describe = func(i int) string { return names[i] }

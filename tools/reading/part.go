@@ -30,6 +30,8 @@ type question struct {
 	drill bool
 	// group, if set, has figures of its own, as the pages of one kind do.
 	group string
+	// weak, if set, tells whether users are asked to check the answer of a ranking.
+	weak func(rank.Ranking) bool
 	// describe, if set, names a candidate for -explain, in place of its answer.
 	describe func(candidate int) string
 

@@ -25,6 +25,7 @@ func (m *measured) report(out io.Writer, previous, current outcomes) {
 	type figures struct{ embedded, fitted, unseen tally }
 	groups := map[string]figures{}
 	var failures []string
+	byWeakness := map[bool]tally{false: {}, true: {}}
 	asked := map[*labelled]int{}
 	for _, q := range m.questions {
 		if q.drill {
@@ -60,11 +61,17 @@ func (m *measured) report(out io.Writer, previous, current outcomes) {
 		groups[q.group].embedded[embedded]++
 		groups[q.group].fitted[fitted]++
 		groups[q.group].unseen[unseen]++
+		if q.weak != nil {
+			byWeakness[q.weak(m.unseen(q).Rank(q.Candidates))][unseen]++
+		}
 	}
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		f := groups[group]
 		fmt.Fprintln(out, strings.TrimSpace(m.name+" "+group))
 		fmt.Fprintf(out, "  cross-validated  %v\n  fitted           %v\n  embedded         %v\n", f.unseen, f.fitted, f.embedded)
+	}
+	if len(byWeakness[true]) > 0 {
+		fmt.Fprintf(out, "%s, cross-validated\n  called weak      %v\n  not called weak  %v\n", m.name, byWeakness[true], byWeakness[false])
 	}
 	for _, failure := range failures {
 		fmt.Fprintln(out, strings.TrimRight(failure, " "))

@@ -154,7 +154,7 @@ func (f figureFinder) addHeat() {
 	}
 	heats := f.pick(page.Number, func(b *page.Block) int {
 		switch place := placeOf(b.Own()); {
-		case wordsAround(b, nil).Has(page.WordDate) && !called(b):
+		case WordsAround(b, nil).Has(page.WordDate) && !called(b):
 			return 0
 		case called(b):
 			return 2

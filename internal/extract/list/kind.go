@@ -13,9 +13,10 @@ import (
 // KindFeatures say how surely the page is there for a list, and not for the text or the product beside it.
 func (f *Finder) KindFeatures(g Group) (c rank.Features) {
 	c.Flag("list", true)
-	c.Add("+list: score", max(-3, min(g.Score/4, 3)))
+	// The score is against text. Even a list that is sure on those terms may be the other products under a product.
+	c.Add("+list: score", max(-12, min(g.Score, 4))/4)
 	// The list's own model weighs these against other lists too; here they count against text and products alone.
-	again := []string{"+rows", "+a pager follows", "+share of the text", "+share of the prices", "-prose before", "-share of prose outside"}
+	again := []string{"+rows", "+prices", "+a pager follows", "+share of the text", "+share of the prices", "-prose before", "-share of prose outside"}
 	for _, feature := range g.Features {
 		if slices.Contains(again, feature.Name) {
 			c.Add(feature.Name[:1]+"list: "+feature.Name[1:], feature.Value)
@@ -26,8 +27,28 @@ func (f *Finder) KindFeatures(g Group) (c rank.Features) {
 
 // pageFeatures say what the page claims to be. They are the same for all its candidates.
 func (f *Finder) pageFeatures() (c rank.Features) {
-	var article, collection, paged bool
-	for _, n := range f.page.Unshown {
+	article, collection := claims(f.page)
+	c.Flag("-page: marked as an article", article)
+	c.Flag("+page: marked as a collection", collection)
+	c.Flag("+page: has filters", slices.ContainsFunc(f.page.Blocks, func(b *page.Block) bool { return b.Says(page.WordFilter) }))
+	if f.headline == nil {
+		return c
+	}
+	below := f.between(f.headline.End, min(f.headline.End+60, len(f.page.Blocks)))
+	c.Add("-page: a long headline", share(f.headline.Width-20, 40))
+	c.Flag("-page: a long headline over prose", f.headline.Width > 30 && below.prose > 300)
+	return c
+}
+
+// IsArticle reports whether a page's markup calls it an article.
+func IsArticle(p *page.Page) bool {
+	article, _ := claims(p)
+	return article
+}
+
+func claims(p *page.Page) (article, collection bool) {
+	paged := false
+	for _, n := range p.Unshown {
 		switch {
 		case n.DataAtom == atom.Meta:
 			article = article || page.Attr(n.Node, "property") == "article:published_time"
@@ -39,14 +60,7 @@ func (f *Finder) pageFeatures() (c rank.Features) {
 			article = article || strings.Contains(data, `Article"`) || strings.Contains(data, `"BlogPosting"`)
 		}
 	}
-	c.Flag("-page: marked as an article", article && !collection)
-	c.Flag("+page: marked as a collection", collection || paged)
-	c.Flag("+page: has filters", slices.ContainsFunc(f.page.Blocks, func(b *page.Block) bool { return b.Says(page.WordFilter) }))
-	if f.headline != nil {
-		c.Add("-page: a long headline", share(f.headline.Width-20, 40))
-		c.Flag("-page: a long headline over prose", f.headline.Width > 30 && f.between(f.headline.End, min(f.headline.End+60, len(f.page.Blocks))).prose > 300)
-	}
-	return c
+	return article && !collection, collection || paged
 }
 
 var pageNumber = lazyPattern(`(?i)(?:page|\bp|start|offset)\w{0,6}[=/_-]?\d`)

@@ -35,8 +35,8 @@ func textOf(b *page.Block) string {
 	return extract.Text(b.Node)
 }
 
-// wordsAround gathers the words of a block and of the few around it within its row.
-func wordsAround(b, row *page.Block) (words page.Words) {
+// WordsAround gathers the words of a block and of the few around it within its row. Either may be nil.
+func WordsAround(b, row *page.Block) (words page.Words) {
 	for at, level := b, 0; level < 3 && at != row && at != nil; at, level = at.Parent, level+1 {
 		words |= at.Words()
 	}
@@ -71,7 +71,7 @@ func (f *Finder) LinkOptions(row *page.Block) ([]*page.Block, []rank.Candidate) 
 	firstWorded := slices.IndexFunc(links, func(link *page.Block) bool { return !wordless(link) })
 	candidates := make([]rank.Candidate, len(links))
 	for i, link := range links {
-		to, words := address(link), wordsAround(link, row)
+		to, words := address(link), WordsAround(link, row)
 		c := &candidates[i].Features
 		c.Add("+width", scaled(link.Width, 40))
 		c.Flag("-a paragraph", link.Widest > 160)
@@ -140,7 +140,7 @@ func (f *Finder) TitleOptions(row, link *page.Block) ([]*page.Block, []rank.Cand
 	firstLong := slices.IndexFunc(texts, func(b *page.Block) bool { return textWidth(b) >= page.HeadlineWidth && !b.IsFigure() })
 	candidates := make([]rank.Candidate, len(texts))
 	for i, text := range texts {
-		words := wordsAround(text, row)
+		words := WordsAround(text, row)
 		c := &candidates[i].Features
 		c.Add("+width", scaled(textWidth(text), 40))
 		c.Flag("-a paragraph", textWidth(text) > 120)

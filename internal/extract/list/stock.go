@@ -22,7 +22,7 @@ func (f *Finder) addStock(l *List, rows, titles []*page.Block) {
 		for _, b := range row.Parts(maxParts) {
 			// A bare number would read as a count of stock.
 			isLabel := b.Width <= 40 && hasLetter(b.Own()) && !b.IsFigure() && !titles[i].Holds(b)
-			if !isLabel || b.Hidden || wordsAround(b, row).Has(page.WordHidden) {
+			if !isLabel || b.Hidden || WordsAround(b, row).Has(page.WordHidden) {
 				continue
 			}
 			inStock, known := value.Stock(b.Own(), value.StockPhrases{})

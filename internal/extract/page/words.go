@@ -77,7 +77,7 @@ var vocabulary = sync.OnceValue(func() map[string]Words {
 		WordConsent:  "cookiebanner cookiebar cookienotice cookieconsent consentbanner onetrust cookiebot",
 		WordPager:    "pager pagination paging paginator pagenav pagenavi pagenumbers pagebar fenye",
 		WordFilter:   "facet facets refinement refinements filters",
-		WordComments: "comments commentlist disqus",
+		WordComments: "comment comments commentlist disqus",
 		WordShare:    "share sharing social newsletter",
 		WordOthers: "related recommend recommended recommendation recommendations reco recos similar upsell upsells crosssell " +
 			"crossselling xsell recently viewed sponsored alsobought alsolike suggestions tuijian",

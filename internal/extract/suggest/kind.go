@@ -28,6 +28,7 @@ type option struct {
 	name string
 	// runnerUp is true if the option is worth offering even when it is not what the page is for.
 	runnerUp bool
+	rows     []*page.Block
 }
 
 // findings are what a page has: its best lists that do not intersect, and its product, which may be nil.
@@ -41,7 +42,7 @@ func (a *adviser) find(parsed *extract.Parsed) (found findings) {
 		found.lists = a.lists(parsed)
 	}
 	if a.wants(radar.KindProduct) {
-		found.product = a.product(parsed)
+		found.product = a.product(parsed, found.lists)
 	}
 	return found
 }
@@ -88,7 +89,7 @@ func Kinds(parsed *extract.Parsed, now time.Time) ([]Choice, []rank.Candidate) {
 	return seq.Map(options, func(o *option) Choice { return o.Choice }), candidates
 }
 
-func (a *adviser) product(parsed *extract.Parsed) *option {
+func (a *adviser) product(parsed *extract.Parsed, lists []*option) *option {
 	fields, ok := parsed.Product(a.base, a.now)
 	if !ok {
 		return nil
@@ -103,11 +104,18 @@ func (a *adviser) product(parsed *extract.Parsed) *option {
 		name:   shortName(fields.Get(radar.FieldTitle).String()),
 	}
 	o.features.Flag("product", true)
-	o.features.Flag("+product: evident", parsed.IsProduct() && parsed.Page().Root().Images+len(fields.Get(radar.FieldPrice).String()) > 0)
-	o.features.Flag("-product: no price", fields.Get(radar.FieldPrice).IsNull())
-	o.features.Flag("-product: no price and no picture", fields.Get(radar.FieldPrice).IsNull() && parsed.Page().Root().Images == 0)
+	found := parsed.ReadProduct()
+	o.features = append(o.features, found.Evidence...)
+	holdsPrice := func(row *page.Block) bool { return row.Holds(found.PriceBlock) && !row.Holds(found.TitleBlock) }
+	inRow := len(lists) > 0 && lists[0].runnerUp && slices.ContainsFunc(lists[0].rows, holdsPrice)
+	o.features.Flag("-product: its price is in a row of the list", inRow)
+	o.features.Flag("+product: its price comes before the list", len(lists) > 0 && precedes(found.PriceBlock, lists[0].rows[0]))
+	o.features.Flag("+product: its headline is called a product's", list.WordsAround(found.TitleBlock, nil).Has(page.WordProduct))
+	o.features.Flag("-product: marked as an article", list.IsArticle(parsed.Page()))
 	return o
 }
+
+func precedes(b, other *page.Block) bool { return b != nil && b.End <= other.Order }
 
 func (a *adviser) lists(parsed *extract.Parsed) (options []*option) {
 	finder := list.NewFinder(parsed, a.base, a.now)
@@ -137,7 +145,7 @@ func (a *adviser) lists(parsed *extract.Parsed) (options []*option) {
 		}
 		// Rules that read more or fewer rows than were meant are in doubt themselves.
 		choice.Confidence = group.Confidence * float64(min(items, len(l.Rows))) / float64(max(items, len(l.Rows)))
-		options = append(options, &option{Choice: choice, features: finder.KindFeatures(group), runnerUp: l.Informative()})
+		options = append(options, &option{Choice: choice, features: finder.KindFeatures(group), runnerUp: l.Informative(), rows: l.Rows})
 		taken = append(taken, l.Rows...)
 		slices.SortFunc(taken, func(a, b *page.Block) int { return a.Order - b.Order })
 	}

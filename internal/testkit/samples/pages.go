@@ -2,6 +2,7 @@ package samples
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"plfm-radar/internal/radar"
@@ -17,7 +18,7 @@ type Page struct {
 }
 
 // Pages returns small and plain pages of every kind.
-func Pages() []Page { return append(lists(), texts()...) }
+func Pages() []Page { return slices.Concat(lists(), texts(), products()) }
 
 // Site surrounds content with the menus of a small English site.
 func Site(content string) string {
@@ -29,7 +30,9 @@ func Site(content string) string {
 const (
 	datedRow = `<li><a href="{u}">{t}</a><span>{d}</span></li>`
 	linkRow  = `<li><a href="{u}">{e}</a></li>`
-	tile     = `<div class="tile"><a href="{u}"><h3>{e}</h3></a><span class="price">€{r}.00</span></div>`
+	tile     = `<div class="tile"><a href="{u}"><img src="a.png"><h3>{e}</h3></a><span class="price">€{r}.00</span></div>`
+	slide    = `<div class="slide"><a href="{u}"><img src="a.png">{e}</a><b>€{r}.00</b></div>`
+	comment  = `<li class="comment"><img src="a.png"><a href="/reader/{n}">Reader {n}</a> <time>{d}</time><p>Thank you, that helped me with point {n}.</p></li>`
 	rates    = `<table><tr><th>Currency</th><th>We buy</th><th>We sell</th></tr>`
 	rate     = `<tr><td>Coin {n}</td><td>{r}.10</td><td>{r}.95</td></tr>`
 )
@@ -57,6 +60,10 @@ func lists() []Page {
 		list("list under an introduction", `<h1>News</h1>`+Paragraph+Paragraph+ul(10, datedRow), 10, chinese),
 		list("tiles", Site(`<h1>Lamps</h1><div>`+Rows(4, tile)+`</div>`), 4, english),
 		list("tiles with buttons", `<h1>Lamps</h1>`+Rows(9, strings.Replace(tile, "</div>", "<button>Add to cart</button></div>", 1)), 9, english),
+		list("tiles under a carousel", Site(`<h1>Lamps</h1><div class="swiper">`+RowsFrom(21, 32, slide)+`</div><div class="all">`+Rows(8, tile)+`</div>`), 8, english),
+		list("tiles over a carousel", Site(`<h1>Lamps</h1><div class="all">`+Rows(6, tile)+`</div><div class="slider">`+RowsFrom(21, 30, slide)+`</div>`), 6, english),
+		list("links beside a hidden archive", Site(`<h1>News</h1>`+ul(8, linkRow)+`<ol hidden>`+RowsFrom(21, 50, datedRow)+`</ol>`), 8, english),
+		list("links beside a dated sidebar", Site(`<h1>Guides</h1>`+ul(12, linkRow)+`<aside><ol>`+RowsFrom(21, 25, datedRow)+`</ol></aside>`), 12, english),
 		list("rates", rates+Rows(4, rate)+`</table>`, 4, "Coin 1"),
 		list("rates with a note", Site(`<h1>Rates</h1>`+rates+Rows(20, rate)+`</table><p>Rates are set each morning.</p>`), 20, "Coin 1"),
 		list("rates in a portal", Portal(rates+Rows(25, rate)+`</table>`), 25, "Coin 1"),
@@ -67,6 +74,27 @@ func lists() []Page {
 		{"ranking without links", Portal(`<table><tr><th>排名</th><th>关键词</th><th>热度</th></tr>` +
 			Rows(10, `<tr><td>{n}</td><td>{t}</td><td>{h}</td></tr>`) + `</table>`), radar.KindRank, 10, chinese},
 	}
+}
+
+func products() (pages []Page) {
+	const button = `<button>Add to cart</button>`
+	for _, shop := range [][2]string{
+		{"price and button", `<span class="price">$31.00</span>` + button},
+		{"price alone", `<p class="price">€18,50</p>`},
+		{"price and stock", `<b>£12</b><p>In stock</p>`},
+		{"sold out", `<img src="lamp.png"><span class="price">$31.00</span><button disabled>Sold out</button>`},
+		{"sold out without a price", `<img src="lamp.png"><p class="availability">Out of stock</p>`},
+		{"price in Chinese", `<div class="price">¥899</div><button>加入购物车</button>`},
+		{"product with a long text", `<span class="price">$31.00</span>` + button + strings.Repeat(Paragraph, 6)},
+		{"product with specifications", `<span class="price">$31.00</span>` + button + `<table><tr><th>Part</th><th>Size</th></tr>` +
+			Rows(10, `<tr><td>Arm {n}</td><td>{r} mm</td></tr>`) + `</table>`},
+		{"product over a few others", `<p class="price">€18,50</p>` + button + `<div>` + Rows(4, tile) + `</div>`},
+		{"product over spare parts", `<span class="price">$31.00</span>` + button + ul(12, `<li><a href="{u}">{e}</a> <b>${r}</b></li>`)},
+		{"product over others", `<span class="price">$31.00</span>` + button + `<div>` + Rows(8, tile) + `</div>`},
+	} {
+		pages = append(pages, Page{Name: shop[0], HTML: `<title>Brass desk lamp</title><h1>Brass desk lamp</h1>` + shop[1], Kind: radar.KindProduct})
+	}
+	return pages
 }
 
 func texts() []Page {
@@ -88,6 +116,9 @@ func texts() []Page {
 		text("article with a sidebar", `<main>`+prose(3)+`</main><aside>`+ul(10, datedRow)+`</aside>`),
 		text("article over more reading", prose(8)+ul(10, datedRow)),
 		text("article after an unmarked sidebar", `<div>`+ul(10, datedRow)+`</div><div>`+prose(6)+`</div>`),
+		text("article with comments", Site(prose(5)+`<ol class="comments">`+Rows(30, comment)+`</ol><a href="?page=2">Older</a>`)),
+		text("article over a carousel", Site(prose(7)+`<div class="carousel">`+Rows(12, slide)+`</div>`)),
+		text("article with a table of figures", Site(`<article>`+prose(5)+rates+Rows(12, rate)+`</table>`+Paragraph+`</article>`)),
 		text("notice in a portal", Portal(`<h1>`+Headline(3)+`</h1>`+strings.Repeat(`<p>`+strings.Repeat("请各单位按时报送材料，", 6)+`</p>`, 3))),
 		text("notice with attachments", Site(prose(3)+ul(3, `<li><a href="/files/{n}.pdf">Annex {n}: the form to fill in</a></li>`))),
 		text("policy with contents", `<ol>`+Rows(9, `<li><a href="#s{n}">{t}</a></li>`)+`</ol>`+
