@@ -116,8 +116,8 @@ type targetSpec struct {
 	Stream        *Stream      `json:"stream,omitempty" jsonschema:"The Redis stream that a push target reads."`
 	IgnoreFields  []string     `json:"ignore_fields,omitempty" jsonschema:"Field paths that make no event and no series."`
 	Tolerance     *int         `json:"tolerance,omitempty" jsonschema:"A whole page's change within this many bits of SimHash is low."`
-	QuietVersions bool         `json:"quiet_versions,omitempty" jsonschema:"A change of a version number alone is low, in named fields too."`
-	LearnNoise    *bool        `json:"learn_noise,omitempty" jsonschema:"false keeps reporting what changes on nearly every scan."`
+	QuietVersions bool         `json:"quiet_versions,omitempty" jsonschema:"A change of a version number alone is low."`
+	LearnNoise    *bool        `json:"learn_noise,omitempty" jsonschema:"false takes nothing for noise: no clock, count or menu."`
 	Overrule      []beliefSpec `json:"overrule,omitempty" jsonschema:"Judgements of noise or of the same row that are wrong for this target."`
 	Confirm       int          `json:"confirm,omitempty" jsonschema:"Report a value only once this many scans in a row agree."`
 	StaleAfter    duration     `json:"stale_after,omitempty" jsonschema:"Make an event when nothing has changed for this long."`

@@ -37,7 +37,7 @@ func FuzzPage(f *testing.F) {
 	})
 }
 
-// FuzzFieldPaths wants the paths written for a JSON member of any name to lead to it: as a selector, and in ignore_fields.
+// FuzzFieldPaths wants the selector written for a JSON member of any name to lead to it.
 func FuzzFieldPaths(f *testing.F) {
 	for _, seed := range []string{"ts", "a.b", `x["y"]`, "$", "$.a", "", "时间", "a b\n", "<\\>", strings.Repeat("long", 300)} {
 		f.Add(seed, "inner")

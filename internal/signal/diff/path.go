@@ -42,9 +42,6 @@ func (p path) member(name string) path {
 	return inner
 }
 
-// MemberPath spells the path of an object's member, as events and ignore_fields do. It is empty below a path at the limit.
-func MemberPath(parent, name string) string { return path{text: parent}.member(name).text }
-
 // element spells data[id=7] or data[0].
 func (p path) element(label string) path {
 	if p.atLimit() {
