@@ -128,7 +128,7 @@ func TestPatternsAreRespelt(t *testing.T) {
 		`\bv\d{,3}\Z`:     `\bv\d{0,3}\z`,
 		`[\w\s\]]\W`:      `[\pL\pN_\s\pZ\]][^\pL\pN_]`,
 		`\u4ef7\格`:        `\x{4ef7}格`,
-		" a => b ":        `[ ]a =\> b[ ]`,
+		"a => b  ":        `a =\> b [ ]`,
 		`[]\w]\\w[^]]\s+`: `[]\pL\pN_]\\w[^]][\s\pZ]+`,
 	} {
 		if got := fromPython(python); got != want {

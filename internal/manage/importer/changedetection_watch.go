@@ -177,7 +177,8 @@ func (w watch) browserStep(step options) {
 	selector, value := strings.TrimPrefix(step.text("selector"), "xpath="), step["optional_value"].String()
 	operation := step.text("operation")
 	withText := `//body//*[not(self::script)][text()[contains(., "` + value + `")]]`
-	usable := !isTemplate(value) && !(strings.HasSuffix(operation, " text") && strings.Contains(value, `"`))
+	breaksXPath := strings.HasSuffix(operation, " text") && strings.Contains(value, `"`)
+	usable := !isTemplate(value) && !breaksXPath
 	switch {
 	case operation == "" || operation == "Choose one" || operation == "Goto site":
 	case operation == "Click element" || operation == "Check checkbox":

@@ -18,7 +18,7 @@ var (
 	patternToken = lazyPattern(`(?s)\\u[[:xdigit:]]{4}|\\.|\[\^?\]?|\{,\d+\}|=>|.`)
 	// Python's classes take in every script and every kind of space.
 	inClass    = map[string]string{`\w`: `\pL\pN_`, `\s`: `\s\pZ`}
-	outOfClass = map[string]string{`\w`: `[\pL\pN_]`, `\W`: `[^\pL\pN_]`, `\s`: `[\s\pZ]`, `\Z`: `\z`, `\ `: `[ ]`}
+	outOfClass = map[string]string{`\w`: `[\pL\pN_]`, `\W`: `[^\pL\pN_]`, `\s`: `[\s\pZ]`, `\Z`: `\z`}
 )
 
 // fromPython also keeps the pattern to one line without spaces at its ends, as a filter needs it.
@@ -38,6 +38,8 @@ func fromPython(pattern string) string {
 			tokens[i] = outOfClass[token]
 		case !class && token[0] == '[', class && strings.HasSuffix(token, "]") && token[0] != '\\':
 			class = !class
+		case token == `\ `:
+			tokens[i] = `\x20`
 		case token == `\b` && anyScript:
 			tokens[i] = ""
 		case strings.HasPrefix(token, `\u`):
