@@ -19,7 +19,7 @@ var ErrNoDatabase = radar.Say("there is no database yet; `database` in the confi
 	"还没有数据库；它的位置由配置中的 `database` 指定").Err()
 
 // Backup writes a consistent copy of a database to a new SQLite file, while others go on using it.
-// It writes nothing to the database, so the copy has its format, and its disk may be full.
+// It changes nothing in the database, so the copy has its format, and its disk may be full.
 func Backup(ctx context.Context, database, path string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return radar.Say("%s already exists, and is left as it is", "%s 已存在，未作改动", path).Err()

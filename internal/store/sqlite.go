@@ -50,11 +50,13 @@ func refuseEmptied(database string) error {
 	const beingMade = 3 * time.Second
 	for began := time.Now(); ; time.Sleep(20 * time.Millisecond) {
 		info, err := os.Stat(database)
-		if err != nil || info.Size() > 0 || !info.Mode().IsRegular() {
+		empty := err == nil && info.Mode().IsRegular() && info.Size() == 0
+		if !empty {
 			return nil
 		}
 		if time.Since(info.ModTime()) > beingMade || time.Since(began) > beingMade {
-			return radar.Say("the database %s is empty (0 bytes), as after a failed copy or a disk fault; restore a backup, or delete the file to start afresh",
+			return radar.Say("the database %s is empty (0 bytes), as after a failed copy or a disk fault; "+
+				"restore a backup, or delete the file to start afresh",
 				"数据库 %s 是空文件（0 字节），可能是复制失败或磁盘故障所致；请从备份恢复，或删除该文件后从头开始", database).Err()
 		}
 	}

@@ -28,7 +28,9 @@ var tables = map[string]table{
 	"alerts":    of("id channel status attempts error kind level title events created_at sent_at next_at", store.Reader.Alerts, Alert),
 }
 
-func of[T, Record any](columns string, read func(store.Reader, context.Context, store.Filter, func(T) error) error, record func(T) Record) table {
+func of[T, Record any](
+	columns string, read func(store.Reader, context.Context, store.Filter, func(T) error) error, record func(T) Record,
+) table {
 	return table{columns, func(ctx context.Context, r store.Reader, f store.Filter, write func(any) error) error {
 		return read(r, ctx, f, func(row T) error { return write(record(row)) })
 	}}

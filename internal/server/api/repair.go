@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 
-	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/server/access"
@@ -30,14 +29,6 @@ func (s *server) repairRoutes() {
 		return repairOf(r), err
 	})
 	answer(s, route("POST /targets/{id}/repair", "repair-target", "Save the proposed selectors"), s.repair)
-}
-
-func (s *server) target(id string) (*config.Plan, *config.Target, error) {
-	plan := s.Plan()
-	if t := plan.Target(id); t != nil {
-		return plan, t, nil
-	}
-	return nil, nil, missing("target", id)
 }
 
 func (s *server) accept(ctx context.Context, in *struct {
