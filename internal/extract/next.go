@@ -27,7 +27,7 @@ var declaredNext = sync.OnceValue(func() (links []*field) {
 // NextPage returns the absolute http(s) address that the rules' Next selector finds in a reply, or without
 // one, that a feed or an API declares. It is "" if there is none, or it leads back to the same page.
 func (x *Extractor) NextPage(doc radar.Document) string {
-	link, err := inTime(x.deadline, func(b *budget) string {
+	link, err := inTimeFor(doc.URL, x.deadline, func(b *budget) string {
 		r := newReply(doc, x.encoding) // without the skim, which would drop the link
 		r.budget = b
 		if x.next != nil {

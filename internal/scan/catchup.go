@@ -36,13 +36,15 @@ func (r *run) catchUp(ctx context.Context) error {
 		r.takePages(overrun, pages, shown)
 	}
 	habits := &r.state.Snapshot.Habits
-	isGap := !obstacle.IsZero() && !search && (len(pages) > 0 || shown >= max(overrun.Before, fullPage))
+	// A list that shows all there is, such as a day's new papers, has no steady length.
+	isPage := shown >= fullPage && 10*max(shown-overrun.Before, overrun.Before-shown) <= overrun.Before
+	isGap := !obstacle.IsZero() && !search && (len(pages) > 0 || isPage)
 	if isGap && !habits.Behind {
 		why := radar.Say("the whole list turned over since the last scan, so some items may have passed unseen: %s; a shorter interval helps",
 			"自上次扫描以来整个列表都已更新，可能有条目被漏掉：%s；可以缩短扫描间隔", obstacle)
 		r.health = append(r.health, radar.Event{Type: radar.Gap, Reason: why})
 	}
-	habits.Behind = isGap
+	habits.Behind = isGap || habits.Behind && !obstacle.IsZero()
 	return nil
 }
 

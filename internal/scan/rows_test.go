@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"plfm-radar/internal/history/backtest"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
 )
@@ -215,4 +216,18 @@ func TestARepairKnowsItsRowsUnderNewLinks(t *testing.T) {
 	r.expectSent("n", redesigned, "normal broken")
 	r.edit(strings.Replace(news, "select: li", "select: p", 1))
 	r.expectSent("n", redesigned, "normal recovered; normal added c")
+}
+
+func TestAConditionOnANestedQuietNumberFiresOnTheWayIn(t *testing.T) {
+	r := newRig(t, `targets: [{id: j, url: SITE/j, kind: json, fields: {lot: {select: $.lot, quiet: true}},
+  when: [{if: "lot.floors[0].free < 5", level: high}]}]`)
+	page := func(free int) string { return fmt.Sprintf(`{"lot":{"floors":[{"id":1,"free":%d}]}}`, free) }
+	r.scan("j", page(9))
+	r.expect("j", page(8), "")
+	r.expect("j", page(4), "high modified lot.floors[id=1].free 8>4")
+	r.expect("j", page(3), "")
+	result, err := backtest.Run(t.Context(), r.Store, r.Plan(), backtest.Options{Now: r.now})
+	if err != nil || result.Events != 1 || result.Differing != 0 {
+		t.Errorf("the backtest gives %+v: %v", result, err)
+	}
 }

@@ -138,18 +138,10 @@ func (r *replay) recordOf(ctx context.Context, t *config.Target, e radar.Event) 
 	if err := r.stage(ctx, t.ID, e.At); err != nil {
 		return nil, err
 	}
-	record := r.scene.records[e.Item]
-	for name, trait := range traits(t, e.Item) {
-		if trait.Quiet && hasRules(t) {
-			value, err := r.valueBefore(ctx, store.SeriesID{Target: t.ID, Item: e.Item, Field: name}, e.At.Add(time.Millisecond))
-			if err != nil {
-				return nil, err
-			}
-			record = slices.Clone(record)
-			record.Set(name, value)
-		}
+	if !hasRules(t) {
+		return r.scene.records[e.Item], nil
 	}
-	return record, nil
+	return r.quietAsOf(ctx, t, e, r.valueBefore)
 }
 
 // fullRecordOf is recordOf with the text behind an item's link, which only the stored item has.

@@ -1,6 +1,7 @@
 package backtest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -27,6 +28,24 @@ func (r *replay) crossing(t *config.Target, past judge.Past, e radar.Event, reco
 	e, verdicts := court.Quiet(stepOf(e), record, e)
 	r.noteFaults(court)
 	return ruling{e, verdicts}
+}
+
+// quietAsOf returns the staged record of an event, with its quiet numbers as they stood after that scan.
+func (r *replay) quietAsOf(ctx context.Context, t *config.Target, e radar.Event,
+	valueBefore func(context.Context, store.SeriesID, time.Time) (radar.Value, error),
+) (record radar.Fields, err error) {
+	record = r.scene.records[e.Item]
+	for name, trait := range traits(t, e.Item) {
+		if !trait.Quiet || t.Ignore.Covers(name) {
+			continue
+		}
+		record = diff.WithNumbers(record, diff.MemberPath("", name), func(series string) radar.Value {
+			value, failure := valueBefore(ctx, store.SeriesID{Target: t.ID, Item: e.Item, Field: series}, e.At.Add(time.Millisecond))
+			err = cmp.Or(err, failure)
+			return value
+		})
+	}
+	return record, err
 }
 
 // findCrossings replays the steps of quiet numbers, which mostly left no event, wherever a rule could make one.
@@ -136,13 +155,9 @@ func (w *walk) scan(ctx context.Context, points []store.Point) error {
 		if err := w.stage(ctx, e.Target, at); err != nil {
 			return err
 		}
-		record := slices.Clone(w.scene.records[e.Item])
-		for _, name := range w.quietFields(traits(w.target, e.Item)) {
-			value, err := w.value(ctx, store.SeriesID{Target: e.Target, Item: e.Item, Field: name}, at.Add(time.Millisecond))
-			if err != nil {
-				return err
-			}
-			record.Set(name, value)
+		record, err := w.quietAsOf(ctx, w.target, e, w.value)
+		if err != nil {
+			return err
 		}
 		if found := w.crossing(w.target, past, e, record); len(found.verdicts) > 0 {
 			w.crossings = append(w.crossings, found)

@@ -154,7 +154,7 @@ func (r row) Tone() string {
 		return "accent"
 	case radar.Failing, radar.Broken:
 		return "bad"
-	case radar.Stale:
+	case radar.Stale, radar.Gap:
 		return "warn"
 	case radar.Recovered:
 		return "ok"

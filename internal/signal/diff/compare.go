@@ -17,7 +17,7 @@ type Rules struct {
 	Edit Edit
 	// Overruled are the beliefs about rows that must not be held.
 	Overruled radar.Overruled
-	// Pushed is true for a list that is the sum of many documents: its order says nothing, and no row leaves it.
+	// Pushed is true for documents that each tell of something else: their ids and their order say nothing of the last.
 	Pushed bool
 	// Now is when the new snapshot was read, if that is known.
 	Now time.Time

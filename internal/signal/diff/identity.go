@@ -174,10 +174,16 @@ func (a *alignment) namesakes() (found []namesake) {
 		size int
 	}
 	from, to := slices.Clone(a.from), slices.Clone(a.to)
+	sought := map[string]bool{}
+	for i, t := range a.now {
+		if from[i] == absent && t.title != "" {
+			sought[t.title] = true
+		}
+	}
 	for _, shared := range likenesses {
 		groups := map[likeness]*group{}
 		for j, t := range a.was {
-			if to[j] != absent || t.title == "" {
+			if to[j] != absent || !sought[t.title] {
 				continue
 			}
 			key := likeness{t.title, shared(t)}
@@ -186,6 +192,9 @@ func (a *alignment) namesakes() (found []namesake) {
 			}
 			groups[key].old = append(groups[key].old, j)
 			groups[key].size++
+		}
+		if len(groups) == 0 {
+			break
 		}
 		for i, t := range a.now {
 			if g := groups[likeness{t.title, shared(t)}]; g != nil && from[i] == absent {
@@ -269,7 +278,7 @@ func (a *alignment) learnFields() {
 		if j == absent {
 			continue
 		}
-		if a.rekeyed[i] && !a.old[j].Fields.Get(radar.FieldID).Equal(a.fresh[i].Fields.Get(radar.FieldID)) {
+		if !a.keysOnly && !a.old[j].Fields.Get(radar.FieldID).Equal(a.fresh[i].Fields.Get(radar.FieldID)) {
 			ids++
 		}
 		if was, now := linkOf(&a.old[j]), linkOf(&a.fresh[i]); was != now && a.varying.plain(was) != a.varying.plain(now) {

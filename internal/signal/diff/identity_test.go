@@ -153,6 +153,14 @@ func TestOrderInTime(t *testing.T) {
 			}
 		})
 	}
+	for scans, want := range map[string]string{
+		"d, c, b | c, b, a":       "added a; removed d",
+		"e, d, c, b | e, c, b, a": "old a; removed d",
+	} {
+		if got, _ := news(boardRules(radar.KindFeed, scans), scans); got != want {
+			t.Errorf("the undated feed %s: got %q, want %q", scans, got, want)
+		}
+	}
 	const agenda = "c on=20, d on=25 | a on=10, b on=12, c on=20, d on=25"
 	rules := boardRules(radar.KindList, agenda)
 	rules.Now = time.Date(2026, 3, 5, 0, 0, 0, 0, time.UTC)

@@ -52,12 +52,15 @@ func keyedByIDs(object radar.Fields) bool {
 // rowsByID pairs rows that are named by their ids. It returns the old index of each fresh one that has a new id.
 func (c *comparison) rowsByID(p path, old, fresh radar.Fields, label string) map[int]int {
 	sameIDs := slices.EqualFunc(old, fresh, func(a, b radar.Field) bool { return a.Name == b.Name })
-	if sameIDs || len(old) == 0 || len(fresh) == 0 || c.Edit.all || c.Overruled.Covers(sameRow) {
+	if sameIDs || len(old) == 0 || len(fresh) == 0 || c.Edit.all || c.Pushed || c.Overruled.Covers(sameRow) {
+		return nil
+	}
+	place := p.text + "[*]"
+	known := varying(c.Next.Habits.Varying)
+	if !known.has(place) && mostIDsStay(old, fresh) {
 		return nil
 	}
 	rows := alignByKey(asRows(old, label), asRows(fresh, label), ownKey)
-	place := p.text + "[*]"
-	known := varying(c.Next.Habits.Varying)
 	rows.keyField, rows.wholesale = radar.FieldID, known.has(place)
 	if rows.byEvidence(); !rows.wholesale || len(rows.rekeyed) == 0 {
 		return nil
@@ -68,6 +71,16 @@ func (c *comparison) rowsByID(p path, old, fresh radar.Fields, label string) map
 		from[i] = rows.from[i]
 	}
 	return from
+}
+
+func mostIDsStay(old, fresh radar.Fields) bool {
+	stay := 0
+	pairs(old, fresh, func(_ string, was radar.Value, i int) {
+		if !was.IsNull() && i != absent {
+			stay++
+		}
+	})
+	return 2*stay >= min(len(old), len(fresh))
 }
 
 func asRows(members radar.Fields, label string) []radar.Item {

@@ -59,7 +59,9 @@ func (c *comparison) items(old []radar.Item) {
 
 // align pairs the rows of two lists.
 func (c *comparison) align(old, fresh []radar.Item) *alignment {
-	if c.Edit.all {
+	// A snapshot from the history has its keys settled already.
+	settled := slices.ContainsFunc(fresh, func(row radar.Item) bool { return row.Alias != "" })
+	if c.Edit.all || settled {
 		return alignByKey(old, fresh, ownKey)
 	}
 	rows := alignByKey(old, fresh, sourceKey)
@@ -122,7 +124,7 @@ func (c *comparison) timeline(rows *alignment) *timeline {
 func (c *comparison) survivor(rows *alignment, i int) {
 	old, fresh := &rows.old[rows.from[i]], &rows.fresh[i]
 	c.Dirty = c.Dirty || i != rows.from[i] || old.Alias != fresh.Alias || old.Overflow != fresh.Overflow
-	was, renewed := c.withRenewals(old, fresh, rows.rekeyed[i])
+	was, renewed := c.withRenewals(old, fresh)
 	differences, told := c.differences, len(c.Events)
 	c.record(&was, &fresh.Record, place{item: fresh, traits: c.Shape.ItemFields, edited: c.Edit.itemFields, silent: c.Edit.rows})
 	switch {
@@ -133,7 +135,8 @@ func (c *comparison) survivor(rows *alignment, i int) {
 	}
 	for n := told; n < len(c.Events); n++ {
 		e := &c.Events[n]
-		if rows.rekeyed[i] && !rows.keepsKeyField(rows.from[i], i) {
+		rekeyed := rows.rekeyed[i] && !rows.keepsKeyField(rows.from[i], i)
+		if rekeyed || e.Field == radar.FieldID && rows.varying.has(radar.FieldID) {
 			e.Beliefs = append(e.Beliefs, sameRow)
 		}
 		if e.Field == radar.FieldURL && onlyRelinked(old, fresh) {
@@ -149,7 +152,7 @@ func onlyRelinked(old, fresh *radar.Item) bool {
 }
 
 // withRenewals returns an old row with the fresh link and id, where those differ only in what was already known to vary.
-func (c *comparison) withRenewals(old, fresh *radar.Item, rekeyed bool) (was radar.Record, renewed bool) {
+func (c *comparison) withRenewals(old, fresh *radar.Item) (was radar.Record, renewed bool) {
 	was = old.Record
 	known := c.known
 	if len(known) == 0 {
@@ -166,7 +169,8 @@ func (c *comparison) withRenewals(old, fresh *radar.Item, rekeyed bool) (was rad
 	if varies && onlyRelinked(old, fresh) && !c.Overruled.Covers(sameLink) {
 		renew(radar.FieldURL)
 	}
-	if rekeyed && known.has(radar.FieldID) && !fresh.Fields.Get(radar.FieldID).IsNull() {
+	id := fresh.Fields.Get(radar.FieldID)
+	if known.has(radar.FieldID) && !id.IsNull() && !id.Equal(old.Fields.Get(radar.FieldID)) {
 		renew(radar.FieldID)
 	}
 	return was, renewed

@@ -38,15 +38,17 @@ func (a *alignment) inTime(entry radar.End, kind radar.Kind, now time.Time) *tim
 	if !a.restamped {
 		t.byDates = endByDates(a.fresh)
 	}
-	if entry == "" && kind == radar.KindFeed && t.survivors > 0 && t.withdrawn() > 0 {
-		entry = radar.Top // as nearly all feeds are
+	// Nearly all feeds are newest first. That is enough to tell a withdrawal, but not to call a row old without one.
+	likely := entry == "" && kind == radar.KindFeed
+	if likely && t.withdrawn() > 0 {
+		entry = radar.Top
 	}
 	switch t.byDates {
 	case radar.Top, radar.Bottom:
 		t.face(t.byDates == radar.Top)
 		t.surfaced = t.datesShowOldRows(now)
 	default:
-		t.face(entry == radar.Top || a.arrivesAtTop())
+		t.face(likely || entry == radar.Top || a.arrivesAtTop())
 		t.surfaced = t.byDates == "" && t.placesShowOldRows(entry)
 	}
 	t.findExpiry()

@@ -100,9 +100,8 @@ func (s *Scan) byCrossing(e radar.Event, record radar.Fields, group *Group) (rad
 	now := s.plain(record)
 	still, before := e, maps.Clone(now)
 	still.New = e.Old
-	if name := diff.TopField(e.Field); record.Get(name).Kind() < radar.ListValue {
-		before[name] = plain(e.Old)
-	}
+	name := diff.TopField(e.Field)
+	before[name] = plain(diff.WithNumbers(record, e.Field, func(string) radar.Value { return e.Old }).Get(name))
 	for _, r := range rules {
 		holds, err := s.holds(r, e, now, v)
 		if err != nil {
