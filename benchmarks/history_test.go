@@ -101,7 +101,7 @@ targets: [{id: old}, {id: new}]`)
 		must(b, fields.UnmarshalJSON([]byte(body)), e.Store.Write(b.Context(), func(ctx context.Context, tx store.Tx) error {
 			e.Plan().Group("g").Keywords.Match(judge.Text(fields))
 			kin, err := scan.JoinStory(ctx, tx, status.Row, int64(2*window+n), time.Now(), fields)
-			repost = kin.Story != 0
+			repost = kin.ID != 0
 			return err
 		}))
 		return repost

@@ -19,8 +19,8 @@ type commit struct {
 	events []radar.Event
 	// fields finds the record that an event is about.
 	fields map[string]radar.Fields
-	// related holds, for each item that this scan filed, an earlier one elsewhere with its headline, or nil.
-	related map[string]*radar.ItemRef
+	// kin holds, for each item that this scan filed, the one whose story it joined.
+	kin map[string]Kin
 }
 
 func (r *run) commit(ctx context.Context, tx store.Tx) ([]radar.Event, error) {
@@ -96,7 +96,7 @@ func (c *commit) saveEvents(ctx context.Context) error {
 		if err := c.record(ctx, e, verdicts); err != nil {
 			return err
 		}
-		if arrived && e.DuplicateOf != nil {
+		if arrived && InStory(e) {
 			if err := c.spread(ctx, court, e, record); err != nil {
 				return err
 			}
@@ -147,7 +147,7 @@ func (c *commit) record(ctx context.Context, e radar.Event, verdicts []radar.Ver
 		story = 0
 	}
 	for _, d := range Route(c.Plan, c.Target, e, verdicts) {
-		if d.Status == radar.DeliveryWaiting && story != 0 && (e.DuplicateOf != nil || !e.Returned) {
+		if d.Status == radar.DeliveryWaiting && story != 0 && HeldIfTold(e) {
 			told, err := c.tx.Told(ctx, d.Channel, story)
 			if err != nil {
 				return err

@@ -16,7 +16,7 @@ import (
 // saveItems stores the rows that arrived, changed or left, and joins new ones to their stories.
 func (c *commit) saveItems(ctx context.Context) error {
 	var originals []radar.Fields
-	c.related = map[string]*radar.ItemRef{}
+	c.kin = map[string]Kin{}
 	for n, i := range slices.Concat(c.diff.Arrived, c.diff.Edited) {
 		item := c.diff.Next.Items[i]
 		var err error
@@ -34,7 +34,8 @@ func (c *commit) saveItems(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if c.related[item.Key] = kin.Related; kin.Story == 0 {
+		c.kin[item.Key] = kin
+		if kin.ID == 0 {
 			originals = append(originals, item.Fields)
 		}
 	}
@@ -63,13 +64,22 @@ func (c *commit) renewItems(ctx context.Context) (err error) {
 	return nil
 }
 
-// Kin is what other targets have of an item: the story that it repeats, or else an item that only shares its headline.
+// Kin is the earlier item, on another target, whose story an item joins. Its ID is 0 if there is none.
 type Kin struct {
-	Story   int64
-	Related *radar.ItemRef
+	store.Item
+	// Related is true if the two share a headline and no more. They count as one story, and each is told.
+	Related bool
 }
 
-func findKin(ctx context.Context, tx store.Tx, target int64, at time.Time, own story.Print, keys []int64) (found Kin, err error) {
+func kinship(own story.Print, other store.Item) (Kin, bool) {
+	theirs := story.Of(other.Fields)
+	how := own.Same(theirs)
+	betweenRankings := own.Ranked() && theirs.Ranked()
+	return Kin{other, how == story.ByTitle && !betweenRankings}, how != story.NoMatch
+}
+
+// findKin prefers an item that this one repeats to one that it is related to.
+func findKin(ctx context.Context, tx store.Tx, target, id int64, at time.Time, own story.Print, keys []int64) (found Kin, err error) {
 	candidates, err := tx.Candidates(ctx, target, keys, at.Add(-story.Window), at)
 	if err != nil {
 		return Kin{}, err
@@ -79,13 +89,12 @@ func findKin(ctx context.Context, tx store.Tx, target int64, at time.Time, own s
 		if err != nil {
 			return Kin{}, err
 		}
-		theirs := story.Of(other.Fields)
-		switch how := own.Same(theirs); {
-		case how == story.NoMatch:
-		case how != story.ByTitle || own.Ranked() && theirs.Ranked():
-			return Kin{Story: other.Story()}, nil
-		case found.Related == nil:
-			found.Related = &radar.ItemRef{Target: other.Target, Item: other.Key}
+		switch kin, matches := kinship(own, other); {
+		case !matches || candidate > id:
+		case !kin.Related:
+			return kin, nil
+		case found.ID == 0:
+			found = kin
 		}
 	}
 	return found, nil
@@ -95,16 +104,16 @@ func findKin(ctx context.Context, tx store.Tx, target int64, at time.Time, own s
 func JoinStory(ctx context.Context, tx store.Tx, target, id int64, at time.Time, fields radar.Fields) (Kin, error) {
 	own := story.Of(fields)
 	keys := own.Keys()
-	found, err := findKin(ctx, tx, target, at, own, keys)
+	kin, err := findKin(ctx, tx, target, id, at, own, keys)
 	if err != nil {
 		return Kin{}, err
 	}
-	if found.Story != 0 {
-		if err := tx.MarkRepost(ctx, id, found.Story); err != nil {
+	if kin.ID != 0 {
+		if err := tx.MarkRepost(ctx, id, kin.Story()); err != nil {
 			return Kin{}, err
 		}
 	}
-	return found, tx.IndexItem(ctx, id, at, keys)
+	return kin, tx.IndexItem(ctx, id, at, keys)
 }
 
 // identify tells an added item's event whether it was seen before, here or elsewhere.
@@ -117,31 +126,48 @@ func (c *commit) identify(ctx context.Context, e *radar.Event) error {
 		e.Away = e.At.Sub(left)
 	}
 	item, _, err := c.tx.ItemByKey(ctx, c.Target.ID, e.Item)
-	if err != nil {
+	e.Story = item.Story()
+	if err != nil || item.RepostOf == 0 || e.Repeated && e.Returned {
 		return err
 	}
-	e.Story = item.Story()
-	if item.RepostOf == 0 || e.Repeated {
-		return c.relate(ctx, e, item)
-	}
-	first, found, err := c.tx.Item(ctx, item.RepostOf)
-	if found {
-		e.DuplicateOf = &radar.ItemRef{Target: first.Target, Item: first.Key}
+	kin, err := c.kinOf(ctx, item)
+	switch ref := (&radar.ItemRef{Target: kin.Target, Item: kin.Key}); {
+	case kin.ID == 0:
+	case kin.Related:
+		e.RelatedTo = ref
+	default:
+		e.DuplicateOf = ref
 	}
 	return err
 }
 
-// relate names an item elsewhere with the same headline. An arrival that waited for `confirm` was filed by an earlier scan.
-func (c *commit) relate(ctx context.Context, e *radar.Event, item store.Item) error {
-	var filed bool
-	if e.RelatedTo, filed = c.related[e.Item]; filed || e.Returned {
-		return nil
-	}
+// kinOf returns the first item of a story, unless that only shares the headline of an item that this one repeats.
+func (c *commit) kinOf(ctx context.Context, item store.Item) (kin Kin, err error) {
 	own := story.Of(item.Fields)
-	found, err := findKin(ctx, c.tx, c.status.Row, c.at, own, own.Keys())
-	e.RelatedTo = found.Related
-	return err
+	kin, filed := c.kin[item.Key]
+	if !filed { // it has returned, or waited for `confirm`
+		if kin, err = findKin(ctx, c.tx, c.status.Row, item.ID, item.FirstSeen, own, own.Keys()); err != nil {
+			return Kin{}, err
+		}
+	}
+	if kin.Related || kin.ID == item.RepostOf {
+		return kin, nil
+	}
+	first, found, err := c.tx.Item(ctx, item.RepostOf)
+	if err != nil || !found {
+		return Kin{}, err
+	}
+	if firstKin, _ := kinship(own, first); !firstKin.Related || kin.ID == 0 {
+		return firstKin, nil
+	}
+	return kin, nil
 }
+
+// InStory reports whether an added item has joined the story of an earlier one.
+func InStory(e radar.Event) bool { return e.DuplicateOf != nil || e.RelatedTo != nil }
+
+// HeldIfTold reports whether an added item is kept from the channels that have heard of its story.
+func HeldIfTold(e radar.Event) bool { return e.DuplicateOf != nil || !e.Returned && e.RelatedTo == nil }
 
 func (c *commit) noteRepost(e *radar.Event, verdicts []radar.Verdict) {
 	var note radar.Phrase

@@ -169,7 +169,8 @@ func TestAHeadlineAloneMakesListsRelatedAndBothAreSent(t *testing.T) {
 	for _, confirm := range []int{1, 2} {
 		r := newRig(t, fmt.Sprintf(`
 channels: [{id: team, type: webhook, url: SITE/hook}]
-defaults: {kind: list, confirm: %d, items: {select: li, fields: {title: a}}}
+groups: [{id: g, spread: 2}]
+defaults: {kind: list, group: g, confirm: %d, items: {select: li, fields: {title: a}}}
 targets: [{id: a, url: SITE/a}, {id: b, url: SITE/b}]`, confirm))
 		var last scan.Result
 		for _, id := range []string{"a", "b"} {
@@ -179,8 +180,8 @@ targets: [{id: a, url: SITE/a}, {id: b, url: SITE/b}]`, confirm))
 			}
 		}
 		waiting, err := r.Store.Waiting(t.Context(), "team")
-		if e := last.Events[0]; err != nil || len(waiting) != 2 || e.DuplicateOf != nil || e.RelatedTo == nil || e.RelatedTo.Target != "a" {
-			t.Errorf("%d wait, after %+v: %v", len(waiting), e, err)
+		if e := last.Events[0]; err != nil || len(waiting) != 3 || e.DuplicateOf != nil || e.RelatedTo == nil || e.RelatedTo.Target != "a" {
+			t.Errorf("%d wait, where both and their spreading should, after %+v: %v", len(waiting), e, err)
 		}
 	}
 }

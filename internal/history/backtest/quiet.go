@@ -39,7 +39,7 @@ func (r *replay) quietAsOf(ctx context.Context, t *config.Target, e radar.Event,
 		if !trait.Quiet || t.Ignore.Covers(name) {
 			continue
 		}
-		record = diff.WithNumbers(record, diff.MemberPath("", name), func(series string) radar.Value {
+		record = diff.WithNumbers(record, diff.FieldPath(name), func(series string) radar.Value {
 			value, failure := valueBefore(ctx, store.SeriesID{Target: t.ID, Item: e.Item, Field: series}, e.At.Add(time.Millisecond))
 			err = cmp.Or(err, failure)
 			return value

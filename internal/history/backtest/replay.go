@@ -111,7 +111,7 @@ func (r *replay) step(ctx context.Context, e radar.Event, was original) error {
 	if err != nil {
 		return err
 	}
-	if err := r.route(ctx, now, was); err != nil || e.DuplicateOf == nil {
+	if err := r.route(ctx, now, was); err != nil || !scan.InStory(e) {
 		return err
 	}
 	return r.noteSpread(ctx, e)
@@ -182,7 +182,7 @@ func (r *replay) tell(ctx context.Context, channel string, e radar.Event) (repea
 		return false, nil
 	}
 	key := telling{channel, e.Story}
-	repeat = r.told[key] && (e.DuplicateOf != nil || !e.Returned)
+	repeat = r.told[key] && scan.HeldIfTold(e)
 	if !repeat && e.DuplicateOf != nil {
 		// What lies outside the replay stays as it really was.
 		tellings, err := r.reader.Tellings(ctx, channel, e.Story)

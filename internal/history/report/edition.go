@@ -90,11 +90,15 @@ func (d *edition) add(c change) {
 	if arrival && c.Story != 0 {
 		about = subject{story: c.Story}
 	}
+	story := about
+	if c.Related {
+		about = subject{event: c.ID}
+	}
 	switch {
 	case c.Level > radar.Low:
 		d.urgent.offer(about, merit{float64(c.Level), c.Score}, line)
 		if arrival && c.Score > 0 && !d.group.ReportOnly {
-			d.stories.offer(about, merit{1, c.Score}, line)
+			d.stories.offer(story, merit{1, c.Score}, line)
 		}
 	case c.Matched && !departure:
 		d.matches.offer(about, merit{c.Score}, line)

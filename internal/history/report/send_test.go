@@ -146,7 +146,7 @@ targets:
 	w.Must(report.Send(t.Context(), w.Store, w.Plan(), start.Add(time.Hour)))
 	messages := outbox(t, w)
 	all, board := fmt.Sprint(messages["all"]), fmt.Sprint(messages["board"])
-	if !strings.Contains(all, "2 sources, first on wire") || strings.Count(all, story) != 2 || strings.Contains(all, "insider") {
+	if !strings.Contains(all, "2 sources, first on wire") || strings.Count(all, story) != 3 || strings.Contains(all, "insider") {
 		t.Errorf("all got %s", all)
 	}
 	if !strings.Contains(board, "日报：news") || !strings.Contains(board, story) || strings.Contains(board, "wire") {

@@ -24,8 +24,8 @@ channels:
 groups:
   - {id: rivals, keywords: [merger, lawsuit]}
 targets:
-  - {id: wire, url: SITE/wire, use: list, group: rivals}
-  - {id: paper, url: SITE/paper, use: list, group: rivals}
+  - {id: wire, url: SITE/wire, use: rank, group: rivals}
+  - {id: paper, url: SITE/paper, use: rank, group: rivals}
   - {id: page, url: SITE/page}
 `
 

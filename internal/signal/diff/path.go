@@ -42,6 +42,9 @@ func (p path) member(name string) path {
 	return inner
 }
 
+// FieldPath spells the path of a record's own field.
+func FieldPath(name string) string { return path{}.member(name).text }
+
 // element spells data[id=7] or data[0].
 func (p path) element(label string) path {
 	if p.atLimit() {
