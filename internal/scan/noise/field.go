@@ -49,6 +49,13 @@ func (s *Sieve) fieldPart(e radar.Event) part {
 		return p
 	}
 	v := look.values(name, e.Old, e.New)
+	// Every field of a list has a name. A stamp or token that is renewed in most rows at once tells nothing of any.
+	if v.news && look.named && e.Item != "" && s.widespread[e.Field] {
+		look.named = false
+		if loose := look.values(name, e.Old, e.New); !loose.news && !slices.Contains(loose.kinds, radar.BeliefCounter) {
+			v = loose
+		}
+	}
 	p.kinds, p.news = v.kinds, v.news
 	p.vital = v.vital || len(p.states[1]) <= shortLine && e.New.Kind() == radar.TextValue && v.news && aboutGoods(p.states[1])
 	p.vital = p.vital || namesGoods(place, name) || deadlineWords.in(name) && e.FieldType == radar.TypeDate
@@ -132,6 +139,21 @@ func isShuffled(old, fresh []radar.Value) bool {
 		}
 	}
 	return true
+}
+
+// widespread finds the fields that changed in most rows.
+func widespread(events []radar.Event, rows int) map[string]bool {
+	const fewest = 3
+	counts, fields := map[string]int{}, map[string]bool{}
+	for _, e := range events {
+		if e.Item == "" || e.Type != radar.Modified {
+			continue
+		}
+		if counts[e.Field]++; counts[e.Field] >= fewest && 2*counts[e.Field] > rows {
+			fields[e.Field] = true
+		}
+	}
+	return fields
 }
 
 // rebuiltDates finds the date fields in which most rows moved on to one moment, as when a site stamps them at every build.

@@ -36,13 +36,14 @@ type Sieve struct {
 	Confirming bool
 	Overruled  radar.Overruled
 
-	rebuilt map[string]bool
+	rebuilt, widespread map[string]bool
 }
 
 // Sift marks the events, and learns from them.
 func (s *Sieve) Sift(events []radar.Event) {
 	s.forget()
 	s.rebuilt = rebuiltDates(events, len(s.State.Snapshot.Items))
+	s.widespread = widespread(events, len(s.State.Snapshot.Items))
 	for i := range events {
 		e := &events[i]
 		parts := s.parts(*e)

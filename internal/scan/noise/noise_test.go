@@ -193,6 +193,27 @@ func TestWhatTheUserNamedIsNoCounter(t *testing.T) {
 	}
 }
 
+func TestAFieldOfRowsIsAStampOnlyIfMostRowsRenewIt(t *testing.T) {
+	for _, test := range []struct{ want, name, old, fresh string }{
+		{"clock", "updated", "10:00 10:00 10:00", "10:05 10:05 10:05"},
+		{"news", "updated", "10:00 10:00 10:00", "10:00 10:05 10:00"},
+		{"news", "views", "1 2 3", "4 5 6"},
+	} {
+		rows := func(values string) string {
+			var rows []string
+			for i, value := range strings.Fields(values) {
+				rows = append(rows, fmt.Sprintf(`{"t":"Boat %d","v":%q}`, i, value))
+			}
+			return `{"rows":[` + strings.Join(rows, ",") + "]}"
+		}
+		fields := []extract.Field{{Name: "title", Select: "$.t"}, {Name: test.name, Select: "$.v"}}
+		rules := extract.Rules{Kind: radar.KindList, Items: &extract.Items{Select: "$.rows[*]", Fields: fields}}
+		if got := verdict(newWatch(t, rules, rows(test.old)).show(rows(test.fresh))); got != test.want {
+			t.Errorf("%s to %s: got %q, want %q", test.name, test.fresh, got, test.want)
+		}
+	}
+}
+
 // timeline gives the verdict on each value in turn, with a dash for no event.
 func timeline(w *watch, page func(string) string, values string) string {
 	var got []string
