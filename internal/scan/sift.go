@@ -80,7 +80,7 @@ func (r *run) confirm(sieve *noise.Sieve) {
 	if r.Target.LearnNoise {
 		sieve.Review(news)
 	}
-	r.changes, r.saveState = append(news, muted...), true
+	r.changes, r.saveState = slices.Concat(news, muted), true
 }
 
 // measureDrift says how far a whole page has moved from its last reported text.

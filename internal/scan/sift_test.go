@@ -20,8 +20,8 @@ func TestNoiseSaysSoAndCanBeOverruled(t *testing.T) {
 	if e.Reason.EN != "taken for noise: how long ago something was" {
 		t.Errorf("the reason is %q", e.Reason.EN)
 	}
-	real := r.expect("w", posted(4, "high"), "normal modified").Events[0]
-	if shown := (describe.Reader{Language: radar.English}).Event(real, 1); shown.More > 0 || !strings.HasSuffix(shown.Line(), "is high") {
+	news := r.expect("w", posted(4, "high"), "normal modified").Events[0]
+	if shown := (describe.Reader{Language: radar.English}).Event(news, 1); shown.More > 0 || !strings.HasSuffix(shown.Line(), "is high") {
 		t.Errorf("the alert shows %q and %d more", shown.Line(), shown.More)
 	}
 	for i, test := range [][2]string{

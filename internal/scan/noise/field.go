@@ -59,6 +59,9 @@ func (s *Sieve) fieldPart(e radar.Event) part {
 	p.kinds, p.news = v.kinds, v.news
 	p.vital = v.vital || len(p.states[1]) <= shortLine && e.New.Kind() == radar.TextValue && v.news && aboutGoods(p.states[1])
 	p.vital = p.vital || namesGoods(place, name) || deadlineWords.in(name) && e.FieldType == radar.TypeDate
+	if v.news && e.New.Kind() >= radar.ListValue { // an array that is compared whole may hold prices
+		p.vital = p.vital || goodsWords.in(p.states[1][:min(len(p.states[1]), 10*shortLine)])
+	}
 	p.learnable = e.Type == radar.Modified && !named && !look.headline
 	return p
 }
@@ -90,7 +93,7 @@ func (s sight) values(name string, old, fresh radar.Value) (v verdict) {
 	case old.Kind() == radar.ListValue && !rankingWords.in(name) && isShuffled(old.List(), fresh.List()):
 		return verdict{kinds: []radar.BeliefKind{radar.BeliefOrder}}
 	default:
-		for i := 0; i < len(old.List()) && !v.vital; i++ {
+		for i := 0; i < len(old.List()) && !v.news; i++ {
 			merge(s.values(name, old.List()[i], fresh.List()[i]))
 		}
 		for i, member := range old.Object() {
@@ -98,7 +101,9 @@ func (s sight) values(name string, old, fresh radar.Value) (v verdict) {
 			if other.Name != member.Name {
 				return verdict{news: true}
 			}
-			merge(s.values(member.Name, member.Value, other.Value))
+			if merge(s.values(member.Name, member.Value, other.Value)); v.news {
+				break
+			}
 		}
 	}
 	return v

@@ -246,6 +246,14 @@ func TestBeliefsAreLearnedAndLapse(t *testing.T) {
 	}
 }
 
+func TestAnArrayOfPricesIsNeverRestless(t *testing.T) {
+	page := func(n string) string { return fmt.Sprintf(`{"offers":[{"node":%s,"price":%[1]s}]}`, n) }
+	got := timeline(newWatch(t, extract.Rules{Kind: radar.KindJSON}, page("0")), page, "1 2 3 4 5 6 7")
+	if strings.Contains(got, "restless") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestOneRestlessFigureMutesNoOther(t *testing.T) {
 	page := func(values string) string { return lines("Node|" + strings.Replace(values, ",", "|Depth|", 1)) }
 	got := timeline(newWatch(t, extract.Rules{}, page("0,50")), page, "1,50 2,50 3,50 4,50 5,50 6,50 7,60")

@@ -98,7 +98,7 @@ func (s sight) kindOf(l line, m mark) radar.BeliefKind {
 		return radar.BeliefToken
 	case s.named || l.isDeadline(m):
 		return ""
-	case s.headline && !(strings.ContainsAny(l.before(m), "([（【") && strings.ContainsAny(l.after(m), ")]）】")):
+	case s.headline && !l.inBrackets(m):
 		return ""
 	case s.isStamp(l, m):
 		return radar.BeliefClock
@@ -138,6 +138,10 @@ func (l line) says(m mark, words ...vocabulary) bool {
 }
 
 func (l line) isDeadline(m mark) bool { return l.says(m, deadlineWords) }
+
+func (l line) inBrackets(m mark) bool {
+	return strings.ContainsAny(l.before(m), "([（【") && strings.ContainsAny(l.after(m), ")]）】")
+}
 
 // isAll reports whether the line says nothing but the mark.
 func (l line) isAll(m mark) bool {
@@ -191,7 +195,8 @@ var (
 	labelsNext = lazy(`^ ?[:：]|^ ?\d`)
 )
 
-const hanCounters = `浏览|瀏覽|阅读|閱讀|点击|點擊|访问|訪問|访客|回复|回覆|评论|評論|跟帖|点赞|赞同|播放|观看|查看|转发|在线|人气|閲覧`
+const hanCounters = `浏览|瀏覽|阅读|閱讀|点击|點擊|访问|訪問|访客|` +
+	`回复|回覆|评论|評論|跟帖|点赞|赞同|播放|观看|查看|转发|在线|人气|閲覧`
 
 func (l line) isCount(m mark) bool {
 	if !number().MatchString(l.of(m)) {

@@ -49,7 +49,11 @@ func newSide(label, text string, layout func() Layout) side {
 // isBare reports whether a line is a short value, which leaves it to a neighbour to say what it is.
 func isBare(text string) bool {
 	const longest = 40
-	return len(text) <= longest && hasDigit(text) && len(latinWords(text)) <= 2 && !strings.ContainsAny(text, "：") && !strings.Contains(text, ": ")
+	if len(text) > longest || !hasDigit(text) {
+		return false
+	}
+	hasOwnLabel := strings.Contains(text, "：") || strings.Contains(text, ": ")
+	return !hasOwnLabel && len(latinWords(text)) <= 2
 }
 
 // labelBeside finds "Views" above a figure, or "views" below it.

@@ -117,11 +117,12 @@ func isFrontPage(address string) bool {
 
 // redirected leaves the address out, since it may hold a secret.
 func (r Reply) redirected() extract.Defect {
-	why := radar.Say("the page seems to be gone: its address leads to another page", "页面可能已下线：原地址跳转到了别的页面")
+	where := radar.Say("another page", "别的页面")
 	if isFrontPage(r.URL) {
-		why = radar.Say("the page seems to be gone: its address leads to the site's front page", "页面可能已下线：原地址跳转到了网站首页")
+		where = radar.Say("the site's front page", "网站首页")
 	} else if now := r.name(); now != "" {
-		why = radar.Say("the page seems to be gone: its address leads to “%s”", "页面可能已下线：原地址跳转到了“%s”", describe.Clip(now, 80))
+		where = radar.Verbatim("“" + describe.Clip(now, 80) + "”")
 	}
+	why := radar.Say("the page seems to be gone: its address leads to %s", "页面可能已下线：原地址跳转到了%s", where)
 	return extract.Defect{Code: codeRedirected, Phrase: why}
 }

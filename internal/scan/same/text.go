@@ -83,7 +83,8 @@ func (r Reply) emptied() extract.Defect {
 	case !isLoss || 5*(t.came+t.kept) >= t.gone+t.kept || t.came > 0 && t.kept > 0:
 		return extract.Defect{}
 	case t.came > 0:
-		return extract.Defect{Code: codeEmptied, Phrase: radar.Say("the page's text is gone, and it says only: %s", "页面的正文不见了，只剩下：%s", quote)}
+		why := radar.Say("the page's text is gone, and it says only: %s", "页面的正文不见了，只剩下：%s", quote)
+		return extract.Defect{Code: codeEmptied, Phrase: why}
 	default:
 		return extract.Defect{Code: codeEmptied, Phrase: radar.Say("most of the page's text is gone", "页面的大部分正文不见了")}
 	}
