@@ -20,8 +20,8 @@ import (
 )
 
 var (
-	linkPart  = &part{name: "link", model: list.LinkModel, table: "internal/extract/list/link.weights", penalty: 1, signed: 0.5, ask: askLinks}
-	titlePart = &part{name: "title", model: list.TitleModel, table: "internal/extract/list/title.weights", penalty: 1, signed: 0.5, ask: askTitles}
+	linkPart  = &part{name: "link", model: list.LinkModel, table: "internal/extract/list/link.weights", penalty: 1, signed: 1, ask: askLinks}
+	titlePart = &part{name: "title", model: list.TitleModel, table: "internal/extract/list/title.weights", penalty: 1, signed: 1, ask: askTitles}
 	listPart  = &part{name: "list", model: list.Model, table: "internal/extract/list/list.weights", penalty: 0.5, signed: 0.5, ask: askList}
 	kindPart  = &part{name: "kind", model: suggest.KindModel, table: "internal/extract/suggest/kind.weights", penalty: 0.3, signed: 0.5, ask: askKind}
 )

@@ -154,7 +154,11 @@ func (a Array) Describe(read Reader) *Draft {
 		}
 	}
 	d.heated, d.dated = d.has(radar.FieldHot), d.has(radar.FieldPublished)
-	if !d.has(radar.FieldTitle) && !d.has(radar.FieldURL) && !a.addRecord(d, raw) {
+	// A row with no page of its own is a record, and any of its members may be the news.
+	if !d.has(radar.FieldURL) && (!d.has(radar.FieldTitle) || !d.heated && !d.numbered) {
+		a.addRecord(d, raw)
+	}
+	if !d.has(radar.FieldTitle) && !d.has(radar.FieldURL) && !d.has(radar.FieldID) && d.items.Key == "" {
 		return nil
 	}
 	d.settle(read)
@@ -203,19 +207,49 @@ func fits(field string, raw, typed []radar.Value) bool {
 }
 
 // addRecord keeps every plain member of rows that are not headlines, such as quotes or sensor readings.
-func (a Array) addRecord(d *Draft, raw func(Member) []radar.Value) bool {
-	for _, m := range a.Members {
-		name, values := FieldName(m.Name), raw(m)
+func (a Array) addRecord(d *Draft, raw func(Member) []radar.Value) {
+	for _, m := range a.allMembers() {
 		used := slices.ContainsFunc(d.items.Fields, func(f extract.Field) bool { return f.Select == m.Path })
-		if m.Depth > 1 || used || name == "" || name == radar.FieldID || defaultTyped[name] || d.has(name) || isPosition(texts(values)) || len(d.items.Fields) >= 12 {
+		isID := slices.Contains(memberNames[0].names, strings.ToLower(m.Name))
+		name, values := FieldName(m.Name), raw(m)
+		if used || isID && (m.Depth == 1 || d.has(radar.FieldID)) || name == "" || isPosition(texts(values)) {
+			continue
+		}
+		if d.has(name) || isID {
+			name = FieldName(m.Path)
+		}
+		if d.has(name) || defaultTyped[name] {
+			name += "_value"
+		}
+		if d.has(name) {
 			continue
 		}
 		d.add(extract.Field{Name: name, Select: m.Path})
-		if !d.has(radar.FieldID) && d.items.Key == "" && values[0].Kind() == radar.TextValue && !amountText().MatchString(values[0].String()) && unique(texts(values)) {
+		keyed := d.has(radar.FieldID) || d.has(radar.FieldTitle) || d.items.Key != ""
+		isWord := values[0].Kind() == radar.TextValue && !amountText().MatchString(values[0].String())
+		if !keyed && isWord && unique(texts(values)) {
 			d.items.Key = name
 		}
 	}
-	return d.has(radar.FieldID) || d.items.Key != ""
+}
+
+// allMembers also has the members that few rows fill, and those that are null so far.
+func (a Array) allMembers() []Member {
+	members, seen := slices.Clone(a.Members), map[Member]bool{}
+	holders := map[string]bool{}
+	for _, row := range seq.Sample(a.Rows, 500) {
+		WalkJSON(row, Member{Path: "$"}, 0, func(m Member, v any) {
+			if _, isObject := v.(map[string]any); isObject {
+				holders[m.Path] = true
+			}
+			if (v == nil || Scalar(v)) && m.Depth <= 3 && !seen[m] {
+				seen[m] = true
+				members = append(members, m)
+			}
+		})
+	}
+	members = seq.Filter(seq.Distinct(members), func(m Member) bool { return !holders[m.Path] })
+	return seq.Head(members, maxJSONMembers)
 }
 
 // Main reports whether an array is what a document is about, and not one detail among others.

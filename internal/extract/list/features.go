@@ -240,6 +240,7 @@ func (f *Finder) addPlaceFeatures(c *rank.Features, all []*page.Block) {
 	c.Add("-in an article", playing(page.Article))
 	c.Add("-hidden", seq.Share(rows, func(row *page.Block) bool { return row.Hidden }))
 	c.Add("-in a carousel", seq.Share(rows, func(row *page.Block) bool { return WordsAround(row, nil).Has(page.WordSlider) }))
+	c.Flag("-folded away", WordsAround(around, nil).Has(page.WordOption|page.WordHidden))
 	c.Flag("+called a list", WordsAround(around, nil).Has(page.WordList))
 	c.Flag("+a pager follows", f.pagerAfter(all) != nil)
 	c.Flag("-introduced as other reading", f.introducedAsOthers(all[0]))

@@ -16,7 +16,7 @@ func (f *Finder) KindFeatures(g Group) (c rank.Features) {
 	// The score is against text. Even a list that is sure on those terms may be the other products under a product.
 	c.Add("+list: score", max(-12, min(g.Score, 4))/4)
 	// The list's own model weighs these against other lists too; here they count against text and products alone.
-	again := []string{"+rows", "+prices", "+a pager follows", "+share of the text", "+share of the prices", "-prose before", "-share of prose outside"}
+	again := []string{"+rows", "+prices", "+a pager follows", "+share of the text", "-prose before", "-share of prose outside"}
 	for _, feature := range g.Features {
 		if slices.Contains(again, feature.Name) {
 			c.Add(feature.Name[:1]+"list: "+feature.Name[1:], feature.Value)
@@ -40,10 +40,14 @@ func (f *Finder) pageFeatures() (c rank.Features) {
 	return c
 }
 
-// IsArticle reports whether a page's markup calls it an article.
-func IsArticle(p *page.Page) bool {
-	article, _ := claims(p)
-	return article
+// TextFeatures say how much the page is an article, which counts against its being a product.
+func (f *Finder) TextFeatures() (c rank.Features) {
+	article, _ := claims(f.page)
+	c.Flag("-product: marked as an article", article)
+	if len(f.longTexts) > 0 {
+		c.Add("-product: a long text", share(f.longTexts[0].prose-1000, 3000))
+	}
+	return c
 }
 
 func claims(p *page.Page) (article, collection bool) {

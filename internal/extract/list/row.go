@@ -82,7 +82,8 @@ func (f *Finder) LinkOptions(row *page.Block) ([]*page.Block, []rank.Candidate) 
 		c.Flag("+called a title", words.Has(page.WordName))
 		c.Flag("-called a byline", words.Has(page.WordByline|page.WordBadge|page.WordComments|page.WordShare))
 		c.Flag("-called a summary", words.Has(page.WordSummary))
-		c.Flag("-called a button", words.Has(page.WordButton|page.WordBuy|page.WordWish|page.WordOption|page.WordHidden))
+		c.Flag("-called a button", words.Has(page.WordButton|page.WordOption|page.WordHidden))
+		c.Flag("-buys or saves", buysOrSaves(link))
 		c.Flag("+linked again in the row", uses[to] > 1)
 		c.Flag("+linked by a picture", pictured[to])
 		c.Add("-linked from elsewhere", scaled(f.addresses[to]-uses[to], 4))
@@ -91,6 +92,10 @@ func (f *Finder) LinkOptions(row *page.Block) ([]*page.Block, []rank.Candidate) 
 		c.Flag("-a fragment", strings.Contains(link.Href(), "#"))
 	}
 	return links, candidates
+}
+
+func buysOrSaves(link *page.Block) bool {
+	return link.Says(page.WordBuy|page.WordWish) || link.LeadsToCart() || page.WordsOf(link.Href()).Has(page.WordWish)
 }
 
 var linkLabel = lazyPattern(`(?i)^[\pP\pS ]*(?:(?:点击|立即)?(?:查看|阅读|了解)?(?:更多|详情|详细|全文|下载|查看)|` +
@@ -155,6 +160,7 @@ func (f *Finder) TitleOptions(row, link *page.Block) ([]*page.Block, []rank.Cand
 		c.Flag("-called a summary", words.Has(page.WordSummary))
 		c.Flag("-called a byline", words.Has(page.WordByline|page.WordDate|page.WordPrice))
 		c.Flag("-called a badge", words.Has(page.WordBadge|page.WordButton|page.WordHidden))
+		c.Flag("-buys or saves", text.Link != nil && buysOrSaves(text.Link))
 		c.Flag("-a figure", text.IsFigure())
 		c.Flag("-no words", wordless(text) || !hasLetter(textOf(text)))
 		c.Add("-text repeats", scaled(f.texts[text.Own()]-1, 4))

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -118,6 +119,19 @@ func (b *Block) Href() string {
 		return ""
 	}
 	return href
+}
+
+// LeadsToCart reports whether the block is a link to a shop's cart, or one that puts something into it.
+func (b *Block) LeadsToCart() bool {
+	href := b.Href()
+	return href != "" && slices.ContainsFunc(SplitName(href), func(word string) bool {
+		switch word {
+		case "cart", "addtocart", "shoppingcart", "basket", "checkout", "warenkorb", "panier", "carrito", "carrello", "winkelwagen":
+			return true
+		default:
+			return false
+		}
+	})
 }
 
 // IsXML reports whether an element comes from XML, which keeps its written name in Namespace.

@@ -38,11 +38,12 @@ type findings struct {
 }
 
 func (a *adviser) find(parsed *extract.Parsed) (found findings) {
+	finder := list.NewFinder(parsed, a.base, a.now)
 	if a.kind != radar.KindProduct {
-		found.lists = a.lists(parsed)
+		found.lists = a.lists(parsed, finder)
 	}
 	if a.wants(radar.KindProduct) {
-		found.product = a.product(parsed, found.lists)
+		found.product = a.product(parsed, finder, found.lists)
 	}
 	return found
 }
@@ -89,7 +90,7 @@ func Kinds(parsed *extract.Parsed, now time.Time) ([]Choice, []rank.Candidate) {
 	return seq.Map(options, func(o *option) Choice { return o.Choice }), candidates
 }
 
-func (a *adviser) product(parsed *extract.Parsed, lists []*option) *option {
+func (a *adviser) product(parsed *extract.Parsed, finder *list.Finder, lists []*option) *option {
 	fields, ok := parsed.Product(a.base, a.now)
 	if !ok {
 		return nil
@@ -111,14 +112,14 @@ func (a *adviser) product(parsed *extract.Parsed, lists []*option) *option {
 	o.features.Flag("-product: its price is in a row of the list", inRow)
 	o.features.Flag("+product: its price comes before the list", len(lists) > 0 && precedes(found.PriceBlock, lists[0].rows[0]))
 	o.features.Flag("+product: its headline is called a product's", list.WordsAround(found.TitleBlock, nil).Has(page.WordProduct))
-	o.features.Flag("-product: marked as an article", list.IsArticle(parsed.Page()))
+	o.features.Flag("+product: the site has a cart", slices.ContainsFunc(parsed.Page().Blocks, (*page.Block).LeadsToCart))
+	o.features = append(o.features, finder.TextFeatures()...)
 	return o
 }
 
 func precedes(b, other *page.Block) bool { return b != nil && b.End <= other.Order }
 
-func (a *adviser) lists(parsed *extract.Parsed) (options []*option) {
-	finder := list.NewFinder(parsed, a.base, a.now)
+func (a *adviser) lists(parsed *extract.Parsed, finder *list.Finder) (options []*option) {
 	var taken []*page.Block
 	tries := 0
 	for _, group := range finder.Groups() {

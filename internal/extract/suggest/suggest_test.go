@@ -124,6 +124,7 @@ func TestMainArrayIsNamed(t *testing.T) {
 		{"hot words", `{"ok":1,"data":{"tabs":[{"name":"a"},{"name":"b"}],"realtime":` + array(`{"id":{n},"word":"{t}","num":{h}}`) + `}}`, "$.data.realtime[*]", "title hot rank", headline(1), "rank"},
 		{"posts", array(`{"id":{r},"author":{"name":"u{n}"},"title":"{t}","link":"{u}","pubDate":"{d}"}`), "$[*]", "id title url published_at", "184", "list"},
 		{"wrapped rows", `{"hot-list":` + array(`{"target":{"title":"{t}","url":"{u}"},"score":{h}}`) + `}`, `$["hot-list"][*]`, "title url hot rank", "https://site.example/art/89993.html", "rank"},
+		{"named records", array(`{"id":"x{r}","name":"{t}","state":{"beds":{r},"closed":null}}`), "$[*]", "id title beds closed", "x184", "list"},
 		{"records", `{"rates":` + array(`{"symbol":"C{n}","bid":{r},"key":"x"}`) + `}`, "$.rates[*]", "bid key_name symbol", "C1", "list"},
 	}
 	for _, test := range tests {
