@@ -12,11 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/config/setup"
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/fetch/browser"
 	"plfm-radar/internal/history/export"
-	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
 )

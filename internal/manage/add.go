@@ -8,8 +8,8 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/config/curl"
+	"plfm-radar/internal/config/setup"
 	"plfm-radar/internal/fetch"
-	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )

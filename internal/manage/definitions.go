@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/config/ids"
 	"plfm-radar/internal/config/preset"
-	"plfm-radar/internal/manage/ids"
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"

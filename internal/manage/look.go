@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/config/ids"
+	"plfm-radar/internal/config/setup"
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
-	"plfm-radar/internal/manage/ids"
-	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
 	"plfm-radar/internal/store"

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/manage/ids"
-	"plfm-radar/internal/manage/setup"
+	"plfm-radar/internal/config/ids"
+	"plfm-radar/internal/config/setup"
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"

@@ -15,6 +15,8 @@ const (
 	KindFeed    Kind = "feed"
 	// KindPush has no address. Its documents are read as one of the other kinds.
 	KindPush Kind = "push"
+	// KindAuto lasts until a scan has worked out which of the others it is.
+	KindAuto Kind = "auto"
 )
 
 // Names of fields that carry a meaning.

@@ -36,9 +36,9 @@ func (a *adviser) markup() {
 }
 
 func (a *adviser) advise(parsed *extract.Parsed) {
-	p, wall := parsed.Page(), obstacle(a.doc, parsed).Phrase
+	p, wall := parsed.Page(), obstacle(a.doc, parsed)
 	if parsed.Plain() && len(p.Tagged("a")) == 0 {
-		a.Warning = wall
+		a.obstructed(wall)
 		a.offerText()
 		return
 	}
@@ -80,11 +80,9 @@ func (a *adviser) advise(parsed *extract.Parsed) {
 
 	switch {
 	case !wall.IsZero():
-		a.Warning = wall
+		a.obstructed(wall)
 	case main == nil && isShell(p):
-		a.Warning = radar.Say("the page is an empty shell that JavaScript fills in; watch the API that the page calls "+
-			"(see the browser's Network tab), or set `browser: true`",
-			"页面是由 JavaScript 填充的空壳；请监控页面调用的 API（见浏览器的“网络”面板），或设置 `browser: true`")
+		a.obstructed(emptyShell)
 	case p.Root().Width == 0 && len(a.Choices) == 0:
 		a.Warning = radar.Say("the page has no visible text; check the address", "页面没有可见文字；请检查地址")
 	}
@@ -107,6 +105,11 @@ var (
 	waitingText = regexp.MustCompile(`(?i)^[\pP ]*$|loading|加载中|正在加载|(?:enable|requires?|needs?|启用|开启) ?javascript`)
 	mountPoints = seq.Set("app root __next __nuxt react-root app-root application")
 )
+
+var emptyShell = extract.Defect{Code: "shell", Phrase: radar.Say(
+	"the page is an empty shell that JavaScript fills in; watch the API that the page calls "+
+		"(see the browser's Network tab), or set `browser: true`",
+	"页面是由 JavaScript 填充的空壳；请监控页面调用的 API（见浏览器的“网络”面板），或设置 `browser: true`")}
 
 // isShell reports whether a page has scripts, and next to nothing to read without them.
 func isShell(p *page.Page) bool {

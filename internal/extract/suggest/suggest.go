@@ -48,6 +48,8 @@ type Advice struct {
 	// can be read, or nothing of the kind that was asked for; Warning then says why.
 	Choices []Choice
 	Warning radar.Phrase
+	// Obstacle is set if the reply stands in place of what was asked for, as a wall, an empty shell or half a document does.
+	Obstacle extract.Defect
 }
 
 // Page suggests how to watch a reply: as one kind, or as any if kind is empty.
@@ -62,7 +64,9 @@ func Page(doc radar.Document, kind radar.Kind, base extract.Rules, now time.Time
 		a.markup()
 		a.Warning = cmp.Or(extract.Elsewhere(doc, a.base.Encoding, ""), a.Warning)
 		if a.kind != radar.KindPage {
-			a.Warning = cmp.Or(extract.JSONFault(doc, a.base.Encoding), a.Warning)
+			if fault := extract.JSONFault(doc, a.base.Encoding); !fault.IsZero() {
+				a.obstructed(extract.Unreadable(fault))
+			}
 		}
 	}
 	if a.Warning = cmp.Or(a.overLimit, a.Warning); len(a.Choices) == 0 && a.Warning.IsZero() {
@@ -85,6 +89,8 @@ type adviser struct {
 	// overLimit is set if a list was passed over for its length.
 	overLimit radar.Phrase
 }
+
+func (a *adviser) obstructed(by extract.Defect) { a.Obstacle, a.Warning = by, by.Phrase }
 
 func (a *adviser) tooMany(rows int) bool {
 	limit := extract.TooManyRows(rows)
@@ -135,7 +141,7 @@ func (a *adviser) feed() bool {
 	}
 	a.Name = shortName(title)
 	result := a.read(radar.KindFeed)
-	if a.Warning = result.Defect.Phrase; result.Defect.IsZero() {
+	if a.obstructed(result.Defect); result.Defect.IsZero() {
 		entries := radar.Count(len(result.Snapshot.Items), "entry", "entries", "个条目")
 		a.offer(Choice{Rules: extract.Rules{Kind: radar.KindFeed}, Why: radar.Say("a feed with %s", "含 %s的订阅源", entries), Confidence: 1})
 	}
@@ -156,7 +162,7 @@ func (a *adviser) json() bool {
 	if list.Scalar(root) && a.kind != radar.KindJSON && !parsed.SaysJSON() {
 		return false
 	}
-	a.Warning = jsonObstacle(root).Phrase
+	a.obstructed(jsonObstacle(root))
 	var first, others []Choice
 	for _, array := range seq.Head(list.Arrays(root), 2*maxLists) {
 		if !a.wantsRows() || len(first)+len(others) == maxLists {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/manage/ids"
+	"plfm-radar/internal/config/ids"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )

@@ -10,8 +10,8 @@ import (
 	"io"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/config/ids"
 	"plfm-radar/internal/engine"
-	"plfm-radar/internal/manage/ids"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"plfm-radar/internal/manage/ids"
+	"plfm-radar/internal/config/ids"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
 )

@@ -1,3 +1,4 @@
+// Package setup works out a channel for an address.
 package setup
 
 import (

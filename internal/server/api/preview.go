@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/config/setup"
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/history/export"
-	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"

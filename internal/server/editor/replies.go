@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
+	"plfm-radar/internal/config/setup"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/manage"
-	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"
 )
@@ -124,7 +124,7 @@ func (ed *editor) survey(ctx context.Context, request fetch.Request, token strin
 	r := newReply(request, survey.Document, token)
 	for _, p := range survey.Proposals {
 		// A result would keep the whole parsed page in memory.
-		r.proposals = append(r.proposals, setup.Proposal{Settings: p.Settings, Why: p.Why, Request: p.Request})
+		r.proposals = append(r.proposals, setup.Proposal{Settings: p.Settings, Why: p.Why, Confidence: p.Confidence, Request: p.Request})
 	}
 	r.warning = survey.Warning
 	return ed.replies.keep(r), nil

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/manage/setup"
+	"plfm-radar/internal/config/setup"
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 )

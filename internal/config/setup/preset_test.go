@@ -6,8 +6,8 @@ import (
 	"net/http/httptest"
 	"testing"
 
+	"plfm-radar/internal/config/setup"
 	"plfm-radar/internal/fetch"
-	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/testkit/enginetest"
 )

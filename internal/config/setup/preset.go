@@ -19,7 +19,8 @@ func (s Surveyor) withPreset(id, address string, request fetch.Request) (Proposa
 	if err != nil {
 		return Proposal{}, false
 	}
-	return Proposal{Settings: settings, Why: radar.Say("the built-in preset %s", "内置预设 %s", id), Request: t.Request, rules: t.Rules}, true
+	why := radar.Say("the built-in preset %s", "内置预设 %s", id)
+	return Proposal{Settings: settings, Why: why, Confidence: 1, Request: t.Request, rules: t.Rules}, true
 }
 
 // lookByPreset reads a known site's address through its preset. It reports false if there is none, or it does not work.

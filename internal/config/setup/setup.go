@@ -7,19 +7,26 @@ import (
 	"time"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/config/ids"
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/fetch"
-	"plfm-radar/internal/manage/ids"
 	"plfm-radar/internal/radar"
 )
 
+// Fetcher is a fetch.Client, or a scan that stands before one.
+type Fetcher interface {
+	Fetch(context.Context, fetch.Request, fetch.Turn) (fetch.Reply, error)
+}
+
 // Surveyor looks at pages under a plan's settings.
 type Surveyor struct {
-	Client *fetch.Client
+	Client Fetcher
 	Plan   *config.Plan
 	// IDs gives the proposals their ids. Without it, only those of the plan count as taken.
 	IDs *ids.Pool
+	// Stay rules out what has another address: a known site's preset, and an advertised feed.
+	Stay bool
 }
 
 // Survey is what a page turned out to be.
@@ -28,6 +35,8 @@ type Survey struct {
 	// Proposals has the best first, and is never empty.
 	Proposals []Proposal
 	Warning   radar.Phrase
+	// Obstacle is set if the document is not the page, as suggest.Advice has it.
+	Obstacle extract.Defect
 }
 
 // Proposal is one way to watch a page.
@@ -35,6 +44,8 @@ type Proposal struct {
 	// Settings is a whole target as the file spells it, under an id that is free.
 	Settings radar.Fields
 	Why      radar.Phrase
+	// Confidence, from 0 to 1, is the chance that this is what the page is for.
+	Confidence float64
 	// Request is what the target would ask for: the page, or the feed that it advertises.
 	Request fetch.Request
 	// Result is what the target would extract now. For a feed that is a runner-up it is empty until Read is called.
@@ -44,7 +55,7 @@ type Proposal struct {
 
 // Look fetches an address and proposes targets for it; of one kind, if that is not empty.
 func (s Surveyor) Look(ctx context.Context, request fetch.Request, kind radar.Kind) (Survey, error) {
-	if kind == "" {
+	if kind == "" && !s.Stay {
 		if survey, ok := s.lookByPreset(ctx, request); ok {
 			return survey, nil
 		}
@@ -70,14 +81,17 @@ func (s Surveyor) Examine(doc radar.Document, request fetch.Request, kind radar.
 	advice := suggest.Page(doc, kind, extract.Rules{Zone: s.Plan.Zone}, now)
 	if len(advice.Choices) == 0 && kind != "" && kind != radar.KindList && kind != radar.KindRank {
 		// These kinds need no selectors, and their own defect says best what is missing.
-		advice.Choices = []suggest.Choice{{Rules: extract.Rules{Kind: kind}, Why: radar.Say("read as %s", "按 %s 读取", kind)}}
+		advice.Choices = []suggest.Choice{{Rules: extract.Rules{Kind: kind}, Why: radar.Say("read as %s", "按 %s 读取", kind), Confidence: 1}}
 	}
-	survey := Survey{Document: doc, Warning: advice.Warning}
+	survey := Survey{Document: doc, Warning: advice.Warning, Obstacle: advice.Obstacle}
 	if kind == "" {
 		survey.Proposals = s.presetForReply(doc, request)
 	}
 	for _, choice := range advice.Choices {
-		p := Proposal{Why: choice.Why, Request: request, rules: choice.Rules}
+		if s.Stay && choice.URL != "" {
+			continue
+		}
+		p := Proposal{Why: choice.Why, Confidence: choice.Confidence, Request: request, rules: choice.Rules}
 		p.rules.Zone = s.Plan.Zone
 		if choice.URL != "" {
 			// A link on the page is trusted only as far as the host that the user typed.
@@ -99,6 +113,9 @@ func (s Surveyor) Examine(doc radar.Document, request fetch.Request, kind radar.
 	}
 	return survey, nil
 }
+
+// Weak reports whether a person should check the proposal.
+func (p *Proposal) Weak() bool { return suggest.Choice{Confidence: p.Confidence}.Weak() }
 
 // Kind is how the proposal reads its page.
 func (p *Proposal) Kind() radar.Kind { return cmp.Or(p.rules.Kind, radar.KindPage) }
