@@ -29,10 +29,10 @@ func TestTheFrameRunsAndLoadsNothing(t *testing.T) {
 	r.publish("/busy", `<html><head><meta http-equiv="refresh" content="600;url=/away"><base href="/"><link rel="stylesheet" href="shop.css"><link rel="preload" href="/away">
 <style>@import "/away"; p{color:red;background:URL('/away')}</style><script src="/away"></script></head>
 <body onload="away()"><p style="margin:1px;background:url(/away)" data-radar="0">Opening hours</p><a href="/away" ping="/away">More</a><img src="/away" srcset="/away 2x" onerror="away()">
-<iframe src="/away"></iframe><svg><image href="/away"/></svg><form action="/away"><input type="image" src="/away"></form><noscript><img src="/away"></noscript><table background="/away"></table></body></html>`)
+<iframe src="/inner"></iframe><svg><image href="/away"/></svg><form action="/away"><input type="image" src="/away"></form><noscript><img src="/away"></noscript><table background="/away"></table></body></html>`)
 	p := r.get("/new-target").press("picker", "url", "SITE/busy")
 	frame := p.frame().shows("p", "Opening hours").shows("style", ".now{color:#c00").shows("style", "p{color:red")
-	for _, unwanted := range []string{"away", "<script", "tracker"} {
+	for _, unwanted := range []string{"away", "<iframe", "<script", "tracker"} {
 		if strings.Contains(frame.body, unwanted) {
 			t.Errorf("the frame holds %q:\n%s", unwanted, frame.body)
 		}
@@ -40,7 +40,8 @@ func TestTheFrameRunsAndLoadsNothing(t *testing.T) {
 	if policy := frame.header.Get("Content-Security-Policy"); policy != framePolicy || attribute(p.all("iframe")[0], "sandbox") != "allow-same-origin" {
 		t.Errorf("the frame is not confined: %s", policy)
 	}
-	if got := r.requests(); got != "/busy /shop.css" {
+	// A frame of the same site is read as part of the page.
+	if got := r.requests(); got != "/busy /inner /shop.css" {
 		t.Errorf("the site was asked for %q", got)
 	}
 }
