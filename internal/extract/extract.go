@@ -90,7 +90,9 @@ func (x *Extractor) extract(r *reply, now time.Time, more []radar.Document) (Res
 			found := rd.product(page.New(in.tree.root))
 			supplied = rd.supply(&x.fields, found)
 			if x.fields.hasVariants() {
-				result.Snapshot.Items = variantItems(found)
+				variants := variantItems(found)
+				result.Snapshot.Items = variants
+				result.Raw = func(item int) string { return variants[item].Fields.String() }
 			}
 		}
 		result.Snapshot.Record = rd.record(&x.fields, in, supplied)

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/value"
 )
 
 // headlineRuns is the most pieces of text that a headline has.
@@ -53,6 +54,7 @@ func (s *shop) findHeadline() []Headline {
 	// Even a doubtful headline is a better place to start from than the top of the page.
 	if len(found) > 0 && found[0].Confidence > even/4 {
 		s.headline = found[0].Block
+		s.isUsed = value.IsUsed(found[0].Text)
 		s.callItself(found[0].Text)
 	}
 	return found

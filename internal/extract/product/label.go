@@ -19,6 +19,8 @@ type label struct {
 	role value.Role
 	// named is true if words call it the price, alone if it is not part of a sentence, and taxed if it is said to include tax.
 	named, alone, taxed bool
+	// wordy is true if other words stand with it, whose meaning is unknown.
+	wordy bool
 	// words are those of the blocks that have no other amount.
 	words page.Words
 }
@@ -47,7 +49,60 @@ func (s *shop) labelOf(t *tag, opens, closes bool) (l label) {
 	// Words between two amounts may as well be about the first, unless they open a bracket or end in a colon.
 	l.taxed = value.IncludesTax(t.After) || value.IncludesTax(before) && strings.ContainsAny(before, "(（:：")
 	l.words = s.wordsAround(t)
+	l.wordy = !l.named && l.role == value.Unlabelled && (!value.IsFiller(before) || ownTail && !value.IsFiller(after))
+	if !l.named && opens && closes {
+		l.role = max(l.role, s.roleInLine(t, l.words))
+	}
+	if s.isUsed {
+		l.words &^= page.WordUsed
+		if l.role == value.Used {
+			l.role = value.Unlabelled
+		}
+	}
 	return l
+}
+
+// roleInLine reads all the words of the small block around a tag, in which the telling ones may stand anywhere.
+func (s *shop) roleInLine(t *tag, words page.Words) value.Role {
+	const reach = 3
+	before, after := t.Before, t.After
+	inLine := func(i int) bool {
+		r := s.runs[i]
+		together := r.Line == s.runs[t.first].Line || i < t.first && s.small(r.Block.Shared(t.block), reach)
+		return together && !s.headline.Holds(r.Block) && r.Block.DataAtom != atom.Button && !s.isOtherAmount(r.Text)
+	}
+	for i := t.first - 1; i >= max(0, t.first-reach) && inLine(i); i-- {
+		before = s.runs[i].Text + " " + before
+	}
+	for i := t.end; i < min(len(s.runs), t.end+reach) && inLine(i); i++ {
+		after += " " + s.runs[i].Text
+	}
+	if !hasLetter(before) && !hasLetter(after) {
+		return value.Unlabelled
+	}
+	likely, sure := value.IsThreshold(before, after)
+	orMore := strings.HasPrefix(t.After, "+") && !strings.Contains(t.text, " +")
+	switch {
+	case sure, likely && !words.Has(page.WordPrice), orMore && hasLetter(after):
+		return value.Incidental
+	case value.IsUsed(before), value.RoleAfter(after, true) == value.Used && s.endsLine(t):
+		return value.Used
+	}
+	return value.Unlabelled
+}
+
+func (s *shop) isOtherAmount(text string) bool {
+	return hasDigit(text) && (!hasLetter(text) || len(value.Mentions(text, s.Locale)) > 0)
+}
+
+// endsLine reports whether no other number follows a tag on its line.
+func (s *shop) endsLine(t *tag) bool {
+	for _, r := range s.runs[t.end:min(len(s.runs), t.end+tagRuns)] {
+		if r.Line == s.runs[t.first].Line && hasDigit(r.Text) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *shop) wordsAround(t *tag) (words page.Words) {

@@ -53,7 +53,7 @@ func (s *shop) ownPlace(b *page.Block) place {
 	switch {
 	case s.isFurniture(b):
 		return inFurniture
-	case words.Has(page.WordOthers), s.headedOthers(b), s.underOthers(b):
+	case words.Has(page.WordOthers), words.Has(page.WordUsed) && !s.isUsed, s.headedOthers(b), s.underOthers(b):
 		return amongOthers
 	case words.Has(page.WordHidden):
 		return inHiddenClass
@@ -155,7 +155,7 @@ func (s *shop) headedOthers(b *page.Block) bool {
 	}
 	opening := s.runs[b.FirstRun]
 	heading := opening.Block.Closest(b, func(b *page.Block) bool { return b.Heading() > 0 || b.Says(page.WordName) })
-	return heading != nil && introducesOthers(opening.Text)
+	return heading != nil && s.introducesOthers(opening.Text)
 }
 
 // underOthers reports whether a block follows such a heading, on a page that does not wrap its sections.
@@ -165,13 +165,14 @@ func (s *shop) underOthers(b *page.Block) bool {
 	}
 	for steps := 0; b != nil && steps < cardRuns && !b.Holds(s.headline); steps++ {
 		if b.Heading() > 0 && runCount(b) > 0 {
-			return introducesOthers(s.runs[b.FirstRun].Text)
+			return s.introducesOthers(s.runs[b.FirstRun].Text)
 		}
 		b = b.Sibling(-1)
 	}
 	return false
 }
 
-func introducesOthers(text string) bool {
-	return page.Width(text) <= page.ParagraphWidth && value.IntroducesOthers(text)
+// introducesOthers also takes the used copies of a product for others.
+func (s *shop) introducesOthers(text string) bool {
+	return page.Width(text) <= page.ParagraphWidth && (value.IntroducesOthers(text) || !s.isUsed && value.IsUsed(text))
 }

@@ -14,6 +14,7 @@ import (
 // prices ranks every amount that may be the price to pay.
 func (s *shop) prices() []Price {
 	tags := s.tags()
+	reinstateGross(tags)
 	prices := slices.Concat(s.shownPrices(tags), s.statedPrices(tags))
 	held := s.heldPrices()
 	for _, h := range held {

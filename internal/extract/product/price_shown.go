@@ -45,6 +45,7 @@ func (s *shop) shownPrices(tags []*tag) []Price {
 	if b := s.nearestButton(s.headline); b != nil {
 		button = b.block
 	}
+	hasBlank := s.hasBlankPrice()
 	summary := value.Mentions(s.summary, s.Locale)
 	prices := make([]Price, len(tags))
 	for i, t := range tags {
@@ -52,6 +53,7 @@ func (s *shop) shownPrices(tags []*tag) []Price {
 		f := &prices[i].Features
 		s.describeWords(f, t)
 		s.describeLook(f, t)
+		f.Flag("-not classed a price, where one is left blank", hasBlank && !t.named && !s.classed(t))
 		s.describePlace(f, t)
 		s.describeOrder(f, t, payable, button)
 		s.describeNeighbours(f, tags, i)
@@ -59,16 +61,27 @@ func (s *shop) shownPrices(tags []*tag) []Price {
 		f.Flag("+in the page's description", slices.ContainsFunc(summary, func(m value.Mention) bool { return m.Amount.Equal(t.Amount) }))
 		if !t.mayBePaid() {
 			// A former price or a fee is set as a price is, so its look says nothing for it.
-			*f = slices.DeleteFunc(*f, func(f rank.Feature) bool { return f.Name[0] == '+' && !strings.Contains(f.Name, "without tax") })
+			*f = slices.DeleteFunc(*f, func(f rank.Feature) bool { return f.Name[0] == '+' })
 		}
 	}
 	return prices
 }
 
+// hasBlankPrice reports whether the place for the price, by the headline, waits for a script to fill it.
+func (s *shop) hasBlankPrice() bool {
+	return slices.ContainsFunc(s.nearBlocks(), func(b *page.Block) bool {
+		if runCount(b) > 0 || b.Hidden || !s.byHeadline(b.FirstRun) || b.Order < s.headline.Order {
+			return false
+		}
+		return b.Says(page.WordPrice) && !b.Says(page.WordFormer|page.WordIncidental|page.WordFallback) && s.own(b)
+	})
+}
+
 func (s *shop) describeWords(f *rank.Features, t *tag) {
 	f.Flag("+has a currency", t.marked)
 	f.Flag("-in a sentence", !t.alone)
-	f.Flag("-has words of its own", !t.named && (hasLetter(t.Before) || hasLetter(t.After)))
+	f.Flag("-among other words", t.wordy)
+	f.Flag("-among other words, and not classed a price", t.wordy && !s.classed(t))
 	f.Flag("+labelled a price", t.named)
 	f.Flag("+labelled a sale price", t.role == value.Sale && (t.alone || t.named))
 	f.Flag("-labelled regular, or for members", t.role == value.Fallback)
@@ -170,7 +183,8 @@ func (s *shop) describeOrder(f *rank.Features, t *tag, payable []*tag, button *p
 	f.Add("-steps from the button", scale(s.distance(t.first, button)))
 	crowded := s.isCrowded(t.first)
 	f.Flag("-among many buttons, away from the headline", crowded)
-	f.Flag("+just before the button", !crowded && t.end <= button.FirstRun && s.distance(t.first, button) <= tagRuns)
+	f.Flag("+just before the button", !crowded && !t.wordy && t.end <= button.FirstRun && s.distance(t.first, button) <= tagRuns)
+	f.Flag("+on the button", !crowded && button.Holds(t.block))
 	f.Flag("-another price shares more with the button", nearerTo(button) > 0)
 	f.Flag("-after the button", t.first >= button.EndRun && button.FirstRun >= start)
 }
@@ -208,8 +222,18 @@ func (s *shop) describeNeighbours(f *rank.Features, tags []*tag, at int) {
 	f.Flag("-far below the price beside it", slight)
 	f.Flag("-followed by itself with tax", net)
 	f.Flag("+beside itself without tax", gross)
-	// Some templates call the price old whether or not there is a new one.
-	f.Flag("+classed former, but followed by itself without tax", gross && t.words.Has(page.WordFormer))
+}
+
+// reinstateGross clears the class "old" of an amount that is followed by itself without tax,
+// since some templates keep that name whether or not there is a new price.
+func reinstateGross(tags []*tag) {
+	for i := 1; i < len(tags); i++ {
+		gross, net := tags[i-1], tags[i]
+		share := ratioOf(net.Amount, gross.Amount)
+		if net.role == value.Net && gross.adjoins(net) && share < 1 && share > taxApart {
+			gross.words &^= page.WordFormer
+		}
+	}
 }
 
 // taxApart is the lowest share of a price that is left without its tax.

@@ -6,7 +6,6 @@ import (
 	"github.com/shopspring/decimal"
 
 	"plfm-radar/internal/extract/rank"
-	"plfm-radar/internal/extract/value"
 )
 
 // statedPrices are the candidates of markup and scripts.
@@ -26,7 +25,7 @@ func (s *shop) statedPrices(tags []*tag) (prices []Price) {
 		f.Add("+stated, named like the page", l.likeness)
 		f.Flag("-stated, of another product", l.doubtful)
 		f.Flag("+stated, for the address's variant", l.addressed)
-		f.Flag("-stated, of a used copy", l.terms.used && s.headline != nil && !value.IsUsed(s.headline.Text()))
+		f.Flag("-stated, of a used copy", l.terms.used && !s.isUsed)
 		f.Flag("+stated, as another source does", s.isSeconded(l))
 		s.compareWithShown(f, l, tags, clearTags)
 		prices = append(prices, p)

@@ -39,8 +39,10 @@ func (s *shop) promotions(at, end int, price *page.Block) (found []string) {
 	var text string
 	var called bool
 	flush := func() {
-		if steady := value.SteadyPromotion(text); s.isPromotion(steady, called) {
-			found = append(found, steady)
+		if called || value.IsPromotion(text) {
+			if steady := value.SteadyPromotion(text); s.isPromotion(steady, called) {
+				found = append(found, steady)
+			}
 		}
 		text, called = "", false
 	}
@@ -68,12 +70,12 @@ func (s *shop) promotions(at, end int, price *page.Block) (found []string) {
 
 // isPromotion judges a line, which a class or a label may have called one. Long lines are prose.
 func (s *shop) isPromotion(text string, called bool) bool {
-	const width = 110
+	const width, sameName = 110, 0.8
 	if page.Width(text) > width || value.IsPromotionLabel(text) {
 		return false
 	}
 	called = called && hasLetter(text) && wordCount(text) > 1
-	return (called || value.IsPromotion(text)) && s.likeness(text) == 0
+	return (called || value.IsPromotion(text)) && s.likeness(text) < sameName
 }
 
 // followsLabel reports whether a run stands after a word such as "促销", in the same small block.

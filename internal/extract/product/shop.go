@@ -22,6 +22,8 @@ type shop struct {
 	names []wording
 	// headline is the block with the product's name; nil if none convinces.
 	headline *page.Block
+	// isUsed is true if the headline calls the product itself second-hand.
+	isUsed bool
 	// places has, by a block's order, the reasons to think it is not about the product.
 	places []place
 	// The product's price, buttons and notices are looked for in runs[from:to].

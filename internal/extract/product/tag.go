@@ -86,6 +86,10 @@ func (s *shop) mayBePrice(at int) bool {
 // bareMention reads a number without a currency, unless what follows makes it a count or a share, as 折 and % do.
 func (s *shop) bareMention(written spelling) []value.Mention {
 	text := written.text
+	var label string
+	if colon := strings.LastIndexAny(text, ":："); colon > 0 && hasLetter(text[:colon]) {
+		label, text = text[:colon], strings.TrimLeft(text[colon:], ":： ")
+	}
 	if !bareAmount().MatchString(text) {
 		return nil
 	}
@@ -97,7 +101,7 @@ func (s *shop) bareMention(written spelling) []value.Mention {
 	if !ok {
 		return nil
 	}
-	return []value.Mention{{Money: money}}
+	return []value.Mention{{Money: money, Before: label}}
 }
 
 // assembly joins the runs that shops cut one price into: sign, whole part, mark, cents, sign.

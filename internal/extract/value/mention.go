@@ -128,7 +128,7 @@ func RoleBefore(text string) Role {
 		}
 	}
 	// "New & used from" has the lowest of both, and "used, now" is still used.
-	if role < Used && usedWords.in(s) {
+	if role < Used && saysUsed(s) {
 		return Used
 	}
 	if role == Unlabelled && plainLabels.in(s) {
@@ -161,7 +161,7 @@ func RoleAfter(text string, own bool) Role {
 		return Unlabelled
 	case incidentalTails.starts(s):
 		return Incidental
-	case usedWords.starts(s):
+	case usedWords.starts(s) && saysUsed(s):
 		return Used
 	case formerTails.starts(s):
 		return Former
@@ -186,7 +186,30 @@ func IsAboutOption(text string) bool { return optionWords.in(foldPhrase(text)) }
 func IntroducesOthers(text string) bool { return otherProducts.in(foldPhrase(text)) }
 
 // IsUsed reports whether a text speaks of second-hand or refurbished goods.
-func IsUsed(text string) bool { return usedWords.in(foldPhrase(text)) }
+func IsUsed(text string) bool { return saysUsed(foldPhrase(text)) }
+
+func saysUsed(s string) bool { return usedWords.in(s) && !notSecondHand.in(s) }
+
+// IsThreshold reports whether the words before and after an amount make it the least order for free delivery.
+// Where they only say "from", it is sure to be one only if nothing else calls the amount a price.
+func IsThreshold(before, after string) (likely, sure bool) {
+	before, after = lower(fold(before)), lower(fold(after))
+	speaksOfDelivery := false
+	for stem := range strings.SplitSeq(string(deliveryStems), "|") {
+		speaksOfDelivery = speaksOfDelivery || strings.Contains(before, stem) || strings.Contains(after, stem)
+	}
+	if !speaksOfDelivery {
+		return false, false
+	}
+	sure = thresholdTails.starts(after) || after == "+"
+	return sure || fromWords.ends(strings.TrimRight(before, " :")), sure
+}
+
+// IsFiller reports whether a text beside a price says nothing against it, as "from" and "each" do.
+func IsFiller(text string) bool {
+	s := strings.TrimFunc(lower(fold(text)), func(r rune) bool { return !unicode.IsLetter(r) })
+	return s == "" || fromWords.has(s) || fillers.has(s) || perks.starts(s) || grossWords.starts(s) || IsCurrency(s)
+}
 
 // IncludesTax reports whether the words beside an amount say that it is with tax.
 func IncludesTax(text string) bool { return text != "" && grossWords.in(lower(fold(text))) }

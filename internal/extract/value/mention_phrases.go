@@ -21,7 +21,7 @@ var priceLabels = [...]struct {
 		"původní cena|ord. pris|førpris|redovna cijena|старая цена|参考価格|希望小売価格|정가"},
 	{Incidental, "运费|運費|邮费|快递|配送费|分期|月供|每期|首付|定金|订金|立减|立省|节省|已省|省|直降|优惠券|满|滿|减|返|补贴|税费|积分|" +
 		"shipping|delivery|postage|save|saving|savings|discount|coupon|voucher|gift card|cashback|deposit|fee|fees|over|above|under|spend|" +
-		"orders|order of|ships free|free with|minimum order|trade-in|trade in|payments of|installments|instalments|monthly|per month|as low as|pay in|finance|warranty|subtotal|price per kg|" +
+		"other sellers|returns|gift wrap|gift wrapping|orders|order of|ships free|free with|minimum order|trade-in|trade in|payments of|installments|instalments|monthly|per month|as low as|pay in|finance|warranty|subtotal|price per kg|" +
 		"versand|versandkosten|versandkostenfrei|lieferung|bestellwert|mindestbestellwert|sparen|ersparnis|rabatt|gutschein|raten|monatlich|grundpreis|pfand|" +
 		"livraison|frais de port|économisez|économie|remise|éco-participation|éco-part|dont|mensualités|fois|" +
 		"envío|envio|ahorra|ahorras|ahorro|descuento|cuotas|meses|spedizione|risparmi|risparmia|sconto|rate da|" +
@@ -49,8 +49,16 @@ const (
 		"exkl. moms|ekskl. moms|eks. mva|kdv hariç|без ндс|без ддс|税抜|税別|不含税|未稅"
 	grossWords wordList = "税込|含税|含稅|inc vat|inc. vat|incl vat|incl. vat|including vat|inc tax|incl. tax|including tax|inc gst|incl. gst|" +
 		"incl. btw|inkl. mwst|inkl mwst|inkl. moms|ttc|brutto|s dph|z ddv|con iva|с ндс"
-	usedWords wordList = "used|refurbished|renewed|pre-owned|pre owned|preowned|second-hand|second hand|secondhand|open box|open-box|" +
-		"gebraucht|gebrauchte|generalüberholt|b-ware|d'occasion|occasion|reconditionné|usado|usados|reacondicionado|de segunda mano|" +
+	// notSecondHand has the verb, and the state of a product that is itself second-hand.
+	notSecondHand wordList = "be used|is used|are used|used by|used for|used in|used to|used with|used on|used as|condition: used"
+	fromWords     wordList = "from|starting at|ab|dès|à partir de|desde|a partir de|da|a partire da|vanaf|od|от|від|från|fra|yli|over|över"
+	fillers       wordList = "only|just|for|each|ea|nur|für|seulement|solo|sólo|slechts|起|仅|僅|から"
+	// deliveryStems may be parts of longer words.
+	deliveryStems wordList = "ship|deliver|postage|versand|liefer|livraison|envío|envio|spedizion|consegna|verzend|bezorg|frete|portes|" +
+		"dostaw|wysyłk|doprav|frakt|fragt|toimitus|livrare|szállít|kargo|доставк|送料|配送|运费|運費|包邮|免运|免運|배송"
+	thresholdTails wordList = "for free|to get|to qualify|to unlock|and get|and up|ships free|für kostenlos|bis zum|pour|para|以上"
+	usedWords      wordList = "used|refurbished|renewed|pre-owned|pre owned|preowned|second-hand|second hand|secondhand|open box|open-box|" +
+		"gebraucht|gebrauchte|generalüberholt|b-ware|d'occasion|occasion|reconditionné|usado|usados|reacondicionado|reacondicionados|reconditionnés|ricondizionati|de segunda mano|" +
 		"usato|usati|ricondizionato|tweedehands|recondicionado|używane|używany|б/у|уценка|二手|翻新|官翻|福利品|中古|整備済|중고|리퍼"
 	formerTails     wordList = "rrp|msrp|uvp|value"
 	incidentalTails wordList = "off|discount|coupon|voucher|gift|cashback|shipping|delivery|postage|deposit|monthly|or more|" +

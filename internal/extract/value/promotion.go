@@ -63,6 +63,9 @@ func IsPromotionLabel(text string) bool {
 
 // IsPromotion reports whether a text offers a reduction, a coupon or a gift.
 func IsPromotion(text string) bool {
+	if text == "" {
+		return false
+	}
 	return promotionWords.in(foldPhrase(text)) || strings.ContainsFunc(text, isDigit) && reduction().MatchString(lower(fold(text)))
 }
 

@@ -48,6 +48,16 @@ func (s *Sieve) fieldPart(e radar.Event) part {
 		p.kinds, p.news = []radar.BeliefKind{radar.BeliefClock}, false
 		return p
 	}
+	isSupplied := s.Shape.Kind == radar.KindProduct && !named
+	if isSupplied && diff.TopField(e.Field) == radar.FieldSpecs && isShuffled(entriesOf(e.Old), entriesOf(e.New)) {
+		p.kinds, p.news = []radar.BeliefKind{radar.BeliefOrder}, false
+		return p
+	}
+	// Shops show their promotions in turns. One that lowers the price is told by the price.
+	if isSupplied && e.Field == radar.FieldPromo {
+		p.learnable = true
+		return p
+	}
 	v := look.values(name, e.Old, e.New)
 	// Every field of a list has a name. A stamp or token that is renewed in most rows at once tells nothing of any.
 	if v.news && look.named && e.Item != "" && s.widespread[e.Field] {
@@ -123,8 +133,19 @@ func isBadgeName(name string) bool {
 	return vocabulary(" new is_new isnew is_hot ").has(strings.Join(latinWords(name), "_"))
 }
 
+// entriesOf cuts a text such as "Red, Blue" into its entries.
+func entriesOf(v radar.Value) (entries []radar.Value) {
+	for entry := range strings.FieldsFuncSeq(v.String(), func(r rune) bool { return strings.ContainsRune(",;，；、|", r) }) {
+		entries = append(entries, radar.Text(strings.TrimSpace(entry)))
+	}
+	return entries
+}
+
 // isShuffled is false for numbers and switches, whose places in an array say what they are.
 func isShuffled(old, fresh []radar.Value) bool {
+	if len(old) != len(fresh) {
+		return false
+	}
 	balance := map[string]int{}
 	for i := range old {
 		text := old[i].String()

@@ -35,7 +35,12 @@ func (v *visit) facts(record radar.Record, traits map[string]radar.Trait) (all f
 		}
 	}
 	for _, f := range record.Fields {
-		if !traits[f.Name].Derived {
+		switch {
+		case f.Name == radar.FieldSpecs && f.Value.Kind() == radar.ObjectValue:
+			for _, spec := range f.Value.Object() {
+				add(spec.Name, spec.Value, unit{})
+			}
+		case !traits[f.Name].Derived:
 			add(v.Field(f.Name), f.Value, unitOf(traits, record, f.Name))
 		}
 	}

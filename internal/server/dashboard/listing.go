@@ -3,6 +3,7 @@ package dashboard
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/trend"
@@ -22,7 +23,7 @@ type listing struct {
 
 type listed struct {
 	Title, URL string
-	// Figure is the item's heat, price or date.
+	// Figure is the item's heat, price or date, and says if it is sold out.
 	Rank, Figure string
 	// Move is the change of rank since the period began, or since the entry came if that was later.
 	Move    move
@@ -45,6 +46,9 @@ func (v *visit) listing(t *config.Target, state radar.State, p period) (l listin
 	}
 	for _, item := range items[:len(items)-l.More] {
 		row := listed{Title: titleOf(item.Key, item.Fields), URL: v.itemURL(t.ID, item.Key), Figure: v.figure(item.Record, state.Shape)}
+		if stock := item.Fields.Get(radar.FieldInStock); stock.Equal(radar.Bool(false)) {
+			row.Figure = strings.TrimPrefix(row.Figure+" · "+v.Value(stock, radar.TypeStock, ""), " · ")
+		}
 		if t.Kind() == radar.KindRank {
 			m, moved := moves[item.Key]
 			if !moved {

@@ -32,11 +32,15 @@ func (v *visit) header(tab string) (header, error) {
 	if t.Kind() == radar.KindPush {
 		h.PushTo = v.gate.Base(v.r) + ui.Path("/push/%s", t.ID)
 	}
+	items, hasItems := v.Say("All items", "全部条目"), len(t.Extractor.Shape().ItemFields) > 0
+	if t.Extractor.Shape().Kind == radar.KindProduct {
+		items, hasItems = v.Say("Variants", "款式"), status.Memory.Items > 0
+	}
 	for _, c := range []choice{
-		{Name: v.Say("Overview", "概览")}, {Name: v.Say("All items", "全部条目"), URL: "/items"},
+		{Name: v.Say("Overview", "概览")}, {Name: items, URL: "/items"},
 		{Name: v.Say("Compare", "对比"), URL: "/compare"}, {Name: v.Say("Scan log", "扫描日志"), URL: "/scans"},
 	} {
-		if c.URL != "/items" || len(t.Extractor.Shape().ItemFields) > 0 {
+		if c.URL != "/items" || hasItems {
 			h.Tabs = append(h.Tabs, choice{c.Name, v.pages.URL(v.r, ui.Path("/targets/%s", t.ID)+c.URL), c.URL == tab})
 		}
 	}

@@ -4,6 +4,7 @@ package describe
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -25,17 +26,29 @@ func (r Reader) Say(en, zh string, args ...any) string {
 var chineseFields = map[string]string{
 	radar.FieldTitle: "标题", radar.FieldURL: "链接", radar.FieldText: "正文", radar.FieldContent: "内容", radar.FieldSummary: "摘要",
 	radar.FieldPublished: "发布时间", radar.FieldPrice: "价格", radar.FieldCurrency: "币种", radar.FieldInStock: "库存",
-	radar.FieldRank: "排名", radar.FieldHot: "热度", "author": "作者", "promo": "促销",
+	radar.FieldRank: "排名", radar.FieldHot: "热度", "author": "作者", radar.FieldPromo: "促销", radar.FieldSpecs: "规格",
 }
 
 var englishFields = map[string]string{radar.FieldInStock: "stock", radar.FieldPublished: "date", radar.FieldHot: "heat", radar.FieldURL: "link"}
 
 // Field names a field; one that carries no known meaning keeps its path.
 func (r Reader) Field(path string) string {
+	if name, ok := specName(path); ok {
+		return name
+	}
 	if r.Language == radar.Chinese {
 		return cmp.Or(chineseFields[path], path)
 	}
 	return cmp.Or(englishFields[path], path)
+}
+
+// specName is the name of a row of specifications, as in specs.Weight and specs["Net weight"].
+func specName(path string) (name string, ok bool) {
+	if quoted, ok := strings.CutPrefix(path, radar.FieldSpecs+"["); ok {
+		name, err := strconv.Unquote(strings.TrimSuffix(quoted, "]"))
+		return name, err == nil
+	}
+	return strings.CutPrefix(path, radar.FieldSpecs+".")
 }
 
 var signs = map[string]string{"CNY": "¥", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "JP¥", "KRW": "₩", "INR": "₹", "HKD": "HK$", "TWD": "NT$"}

@@ -37,7 +37,8 @@ func (k *Keywords) Light() (words []string, needed float64) {
 // byKeywords lets a group's keywords decide on items, and on the new lines of a whole page.
 func (s *Scan) byKeywords(e radar.Event, record radar.Fields, group *Group, r ruling) ruling {
 	k, wholePage := group.Keywords, s.Rules.Shape.WholePage && e.Item == ""
-	if k == nil || e.Item == "" && !wholePage && e.Type != radar.Spike {
+	isVariant := e.Item != "" && s.Rules.Shape.Kind == radar.KindProduct
+	if k == nil || isVariant || e.Item == "" && !wholePage && e.Type != radar.Spike {
 		return r
 	}
 	text := Text(record)

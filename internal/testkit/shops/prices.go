@@ -67,6 +67,23 @@ var notThePrice = []variation{
 	{"- - true", `<b class="price"></b><p>Spend <b>$40</b> more for free shipping</p>` + buyButton},
 	{"- - true", `<b class="price"></b><p>$40 away from free shipping</p>` + buyButton},
 	{"- - true", `<b class="price"></b><p>Get a $20 gift card with our app</p>` + buyButton},
+	{"- - true", `<b class="price"></b><p>$40+ ships free</p>` + buyButton},
+	{"- - true", `<b class="price"></b><p>Ab 40 € versandkostenfrei</p>` + buyButton},
+	{"- - true", `<b class="price"></b><p>Add <b class="price">$40</b> to get free shipping</p>` + buyButton},
+	{"- - true", `<b class="price"></b><div><p>Free delivery</p><p>from $40</p></div>` + buyButton},
+	{"- - true", `<b class="price"></b><p>Engraving <b>$6.00</b></p>` + buyButton},
+	{"- - true", `<b class="price"></b><p>Tasuta tarne 40 €</p>` + buyButton},
+	{"- - true", `<b class="price"></b><p>Collect it, or $6 to your door</p>` + buyButton},
+	{"58 USD true", `<button>Add to cart - $58.00</button>`},
+	{"58 USD true", `<p>From $58</p>` + buyButton},
+	{"58 USD true", `<p>Only $58!</p>` + buyButton},
+	{"58 USD true", `<p>$58.00 + free delivery</p>` + buyButton},
+	{"58 USD true", `<div><p>Can be used on gas</p><p class="price">$58.00</p></div>` + buyButton},
+	{"58 USD true", `<p>Condition: Used <b class="price">$58.00</b></p>` + buyButton},
+	{"- - false", `<p>Sold out</p><div><h3>Buy it used</h3><p>Good</p><b class="price">$31.00</b>` + buyButton + `</div>`},
+	{"- - false", `<p>Sold out</p><h2>Used offers</h2><ul><li>Good <b class="price">$31.00</b></ul>`},
+	{"- - false", `<p>Sold out</p><p><a href="/used">2 used offers</a> from <b class="price">$31.00</b></p>`},
+	{"- - false", `<p>Sold out</p><p><b class="price">$31.00</b> used, very good</p>`},
 	{"- - -", `<p>Two-year care plan <b class="warranty-price">$14</b></p>`},
 }
 
@@ -91,6 +108,7 @@ var chinesePrices = []variation{
 		`<div class="price_info"><p>抢购价</p><p id="now-price"><span>¥</span>18.90</p><div>(4.2折)</div><div id="original-price">定价 <span>¥</span>45.00</div></div>`},
 	{"- - true", `<p class="price"></p><p>满99元包邮</p><button>加入购物车</button>`},
 	{"- - false", `<p>暂时无货</p><p>二手 <b class="price">¥999</b></p>`},
+	{"1599 - -", `<p>价格：1599</p>`},
 	{"1599 CNY true", `<p>¥<b>1599</b></p><button>加入购物车</button>`},
 }
 

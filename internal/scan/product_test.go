@@ -1,0 +1,38 @@
+package scan_test
+
+import (
+	"fmt"
+	"testing"
+
+	"plfm-radar/internal/testkit/shops"
+)
+
+const product = `targets: [{id: w, url: "%s/w", kind: product}]`
+
+func TestAVariantIsFollowedByItself(t *testing.T) {
+	kettle := func(shown int, small string, large int) string {
+		offers := fmt.Sprintf(`[{"name": "1 l", "price": 39, "availability": %q}, {"name": "2 l", "price": %d, "availability": "InStock"}]`,
+			small, large)
+		return shops.Kettle(fmt.Sprintf(`<p class="price">$%d</p>`, shown) + shops.Offers(offers))
+	}
+	r := newRig(t, with(product, "alert_on: [price_drop, restock]"))
+	r.expect("w", kettle(39, "InStock", 45), "")
+	r.expect("w", kettle(45, "OutOfStock", 45), "low modified 1 l in_stock true>false")
+	r.expect("w", kettle(44, "OutOfStock", 44), "normal modified 2 l price 45>44")
+	r.expect("w", kettle(39, "InStock", 44), "normal modified 1 l in_stock false>true")
+}
+
+func TestWhatTakesTurnsOnAProductPageGoesQuiet(t *testing.T) {
+	kettle := func(promo, lids string) string {
+		return shops.Kettle(`<p class="price">$39</p><p class="promo">` + promo + `</p><table class="specs"><tr><th>Lids<td>` + lids + `</table>`)
+	}
+	r := newRig(t, product)
+	r.scan("w", kettle("$5 off", "Glass, Steel"))
+	r.expect("w", kettle("$5 off", "Steel, Glass"), "low modified specs.Lids Glass, Steel>Steel, Glass")
+	r.expect("w", kettle("$5 off", "Steel, Oak"), "normal modified specs.Lids Steel, Glass>Steel, Oak")
+	for _, promo := range []string{"10% off", "$5 off", "10% off"} {
+		r.scan("w", kettle(promo, "Steel, Oak"))
+	}
+	r.expect("w", kettle("$5 off", "Steel, Oak"), "low modified promo 10% off>$5 off")
+	r.expect("w", kettle("Half price", "Steel, Oak"), "normal modified promo $5 off>Half price")
+}
