@@ -7,7 +7,7 @@ import (
 	"plfm-radar/internal/testkit/shops"
 )
 
-const product = `targets: [{id: w, url: "%s/w", kind: product}]`
+const unaided = `targets: [{id: w, url: SITE/w, kind: product}]`
 
 func TestAVariantIsFollowedByItself(t *testing.T) {
 	kettle := func(shown int, small string, large int) string {
@@ -15,7 +15,7 @@ func TestAVariantIsFollowedByItself(t *testing.T) {
 			small, large)
 		return shops.Kettle(fmt.Sprintf(`<p class="price">$%d</p>`, shown) + shops.Offers(offers))
 	}
-	r := newRig(t, with(product, "alert_on: [price_drop, restock]"))
+	r := newRig(t, with(unaided, "alert_on: [price_drop, restock]"))
 	r.expect("w", kettle(39, "InStock", 45), "")
 	r.expect("w", kettle(45, "OutOfStock", 45), "low modified 1 l in_stock true>false")
 	r.expect("w", kettle(44, "OutOfStock", 44), "normal modified 2 l price 45>44")
@@ -26,7 +26,7 @@ func TestWhatTakesTurnsOnAProductPageGoesQuiet(t *testing.T) {
 	kettle := func(promo, lids string) string {
 		return shops.Kettle(`<p class="price">$39</p><p class="promo">` + promo + `</p><table class="specs"><tr><th>Lids<td>` + lids + `</table>`)
 	}
-	r := newRig(t, product)
+	r := newRig(t, unaided)
 	r.scan("w", kettle("$5 off", "Glass, Steel"))
 	r.expect("w", kettle("$5 off", "Steel, Glass"), "low modified specs.Lids Glass, Steel>Steel, Glass")
 	r.expect("w", kettle("$5 off", "Steel, Oak"), "normal modified specs.Lids Steel, Glass>Steel, Oak")

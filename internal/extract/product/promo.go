@@ -3,6 +3,7 @@ package product
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/value"
@@ -21,7 +22,7 @@ func (s *shop) promo(price *page.Block) string {
 	var lines []string
 	for at := start; at < s.to && s.steps[at] <= s.steps[price.EndRun]+reach; {
 		end := at + 1
-		for end < len(s.runs) && s.runs[end].Line == s.runs[at].Line {
+		for end < min(len(s.runs), at+cardRuns) && s.runs[end].Line == s.runs[at].Line {
 			end++
 		}
 		if s.distance(at, price) <= reach {
@@ -115,8 +116,8 @@ func joinRuns(text, next string) string {
 	if text == "" {
 		return next
 	}
-	last, first := []rune(text), []rune(next)[0]
-	end := last[len(last)-1]
+	end, _ := utf8.DecodeLastRuneInString(text)
+	first, _ := utf8.DecodeRuneInString(next)
 	if end >= '⺀' || first >= '⺀' || strings.ContainsRune("%,.:;!)", first) || strings.ContainsRune("$£¥(-", end) {
 		return text + next
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// maxSchemaVisits bounds the walk of a graph whose references may loop.
-const maxSchemaVisits = 10_000
+// These bound the walk of a graph whose references may loop.
+const maxSchemaVisits, maxSchemaDepth = 10_000, 6
 
 // thing is a schema.org object, as JSON-LD decodes.
 type thing map[string]any
@@ -17,8 +17,8 @@ type thing map[string]any
 // graph is a page's things.
 type graph struct {
 	*shop
-	byID   map[string]thing
-	visits int
+	byID          map[string]thing
+	visits, depth int
 }
 
 // schemaListings reads the products of a graph. If none is on offer, it adds the first other thing that is.
@@ -73,7 +73,7 @@ func (g *graph) linked(t thing, property string) (things []thing) {
 	var add func(v any)
 	add = func(v any) {
 		g.visits++
-		if g.visits > maxSchemaVisits {
+		if g.visits > maxSchemaVisits || g.depth > maxSchemaDepth {
 			return
 		}
 		switch v := v.(type) {
@@ -93,8 +93,15 @@ func (g *graph) linked(t thing, property string) (things []thing) {
 	return things
 }
 
+// descend returns the way back up.
+func (g *graph) descend() func() {
+	g.depth++
+	return func() { g.depth-- }
+}
+
 // product returns the offers of a product's variants, or else its own.
 func (g *graph) product(t thing) (offers []offer) {
+	defer g.descend()()
 	for _, variant := range g.linked(t, "hasVariant") {
 		if variant.text("@id") != "" && variant.text("@id") == t.text("@id") {
 			continue
@@ -117,6 +124,7 @@ func (g *graph) product(t thing) (offers []offer) {
 
 // offers returns an offer, or those that it sums up.
 func (g *graph) offers(t thing) []offer {
+	defer g.descend()()
 	own := g.terms(t)
 	for _, specification := range g.linked(t, "priceSpecification") {
 		if isPriceToPay(specification) {
