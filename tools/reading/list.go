@@ -20,10 +20,22 @@ import (
 )
 
 var (
-	linkPart  = &part{name: "link", model: list.LinkModel, table: "internal/extract/list/link.weights", penalty: 1, signed: 1, ask: askLinks}
-	titlePart = &part{name: "title", model: list.TitleModel, table: "internal/extract/list/title.weights", penalty: 1, signed: 1, ask: askTitles}
-	listPart  = &part{name: "list", model: list.Model, table: "internal/extract/list/list.weights", penalty: 0.5, signed: 0.5, ask: askList}
-	kindPart  = &part{name: "kind", model: suggest.KindModel, table: "internal/extract/suggest/kind.weights", penalty: 0.3, signed: 0.5, ask: askKind}
+	linkPart = &part{
+		name: "link", model: list.LinkModel, table: "internal/extract/list/link.weights",
+		penalty: 1, signed: 1, ask: askLinks,
+	}
+	titlePart = &part{
+		name: "title", model: list.TitleModel, table: "internal/extract/list/title.weights",
+		penalty: 1, signed: 1, ask: askTitles,
+	}
+	listPart = &part{
+		name: "list", model: list.Model, table: "internal/extract/list/list.weights",
+		penalty: 0.5, signed: 0.5, ask: askList,
+	}
+	kindPart = &part{
+		name: "kind", model: suggest.KindModel, table: "internal/extract/suggest/kind.weights",
+		penalty: 0.3, signed: 0.5, ask: askKind,
+	}
 )
 
 // rowsAsked is how many rows of a list are asked about, since they are much alike.
@@ -201,7 +213,8 @@ func askList(l *labelled) ([]question, error) {
 		titles := seq.Map(seq.Head(rows, 3), func(row *page.Block) string { return extract.Text(row.Node) + titleAttributes(row) })
 		q.Right = append(q.Right, p.isRight(p.links(rows), titles))
 		precision, recall := p.agreement(p.links(rows))
-		names = append(names, fmt.Sprintf("%d × %s > %s %.50q (%.2f %.2f)", len(rows), rows[0].Parent.Step(), rows[0].Step(), titles[0], precision, recall))
+		first := fmt.Sprintf("%s > %s %.50q", rows[0].Parent.Step(), rows[0].Step(), titles[0])
+		names = append(names, fmt.Sprintf("%d × %s (%.2f %.2f)", len(rows), first, precision, recall))
 	}
 	q.unoffered = q.group == "lists" && !slices.Contains(q.Right, true)
 	q.describe = func(i int) string { return names[i] }
@@ -230,7 +243,8 @@ func askKind(l *labelled) ([]question, error) {
 		links, titles := p.read(choice.Rules)
 		precision, recall := p.agreement(links)
 		q.Right = append(q.Right, p.isRight(links, titles))
-		names = append(names, fmt.Sprintf("%s %v %.50q (%.2f %.2f)", choice.Why.EN, *choice.Rules.Items, seq.Head(titles, 2), precision, recall))
+		rules := fmt.Sprintf("%s %v", choice.Why.EN, *choice.Rules.Items)
+		names = append(names, fmt.Sprintf("%s %.50q (%.2f %.2f)", rules, seq.Head(titles, 2), precision, recall))
 	}
 	q.weak = func(ranking rank.Ranking) bool {
 		choice := suggest.Choice{Confidence: ranking.None}

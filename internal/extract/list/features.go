@@ -52,7 +52,7 @@ func (f *Finder) addRowFeatures(c *rank.Features, all []*page.Block) {
 	c.Add("+named alike", seq.Agreement(rows, (*page.Block).Look))
 	c.Add("-uneven sizes", unevenness(rows))
 	c.Add("-short links", seq.Share(rows, func(row *page.Block) bool { return row.Links > 0 && row.Headline < page.HeadlineWidth }))
-	c.Add("-nothing but a link", seq.Share(rows, func(row *page.Block) bool { return row.Headline == row.Widest && row.Width == row.Widest }))
+	c.Add("-nothing but a link", seq.Share(rows, func(row *page.Block) bool { return row.Headline == row.Width }))
 	c.Add("-several headlines", seq.Share(rows, holdsList))
 	c.Flag("-one row is a list", slices.ContainsFunc(rows, holdsList) && !seq.Most(seq.Count(rows, holdsList), len(rows)))
 	c.Add("-links in sentences", seq.Share(links, func(link *page.Block) bool { return link.Parent.OwnWidth > 30 }))

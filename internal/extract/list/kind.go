@@ -16,7 +16,10 @@ func (f *Finder) KindFeatures(g Group) (c rank.Features) {
 	// The score is against text. Even a list that is sure on those terms may be the other products under a product.
 	c.Add("+list: score", max(-12, min(g.Score, 4))/4)
 	// The list's own model weighs these against other lists too; here they count against text and products alone.
-	again := []string{"+rows", "+prices", "+a pager follows", "+share of the text", "-prose before", "-share of prose outside"}
+	again := []string{
+		"+rows", "+prices", "+a pager follows", "+share of the text", "+page: has filters", "+page: marked as a collection",
+		"-prose before", "-share of prose outside",
+	}
 	for _, feature := range g.Features {
 		if slices.Contains(again, feature.Name) {
 			c.Add(feature.Name[:1]+"list: "+feature.Name[1:], feature.Value)

@@ -83,9 +83,9 @@ func (f *Finder) LinkOptions(row *page.Block) ([]*page.Block, []rank.Candidate) 
 		c.Flag("-called a byline", words.Has(page.WordByline|page.WordBadge|page.WordComments|page.WordShare))
 		c.Flag("-called a summary", words.Has(page.WordSummary))
 		c.Flag("-called a button", words.Has(page.WordButton|page.WordOption|page.WordHidden))
-		c.Flag("-buys or saves", buysOrSaves(link))
-		c.Flag("+linked again in the row", uses[to] > 1)
-		c.Flag("+linked by a picture", pictured[to])
+		c.Flag("-an action", isAction(link))
+		c.Flag("+linked again in the row", uses[to] > 1 && link.Width > 0)
+		c.Flag("+linked by a picture", pictured[to] && link.Width > 0)
 		c.Add("-linked from elsewhere", scaled(f.addresses[to]-uses[to], 4))
 		c.Add("-text repeats", scaled(f.texts[textOf(link)]-1, 4))
 		c.Flag("-a script", link.Href() == "")
@@ -94,8 +94,14 @@ func (f *Finder) LinkOptions(row *page.Block) ([]*page.Block, []rank.Candidate) 
 	return links, candidates
 }
 
-func buysOrSaves(link *page.Block) bool {
-	return link.Says(page.WordBuy|page.WordWish) || link.LeadsToCart() || page.WordsOf(link.Href()).Has(page.WordWish)
+var actionWords = seq.Set("wishlist quick quickview compare login signin")
+
+// isAction is true for a link that does something with a row's subject, such as buying it.
+func isAction(link *page.Block) bool {
+	words := page.SplitName(link.Href())
+	// Further on, these are as likely words of a headline.
+	acts := slices.ContainsFunc(seq.Head(words, 2), func(word string) bool { return actionWords[word] })
+	return acts || link.Says(page.WordBuy|page.WordWish) || len(words) < 8 && link.LeadsToCart()
 }
 
 var linkLabel = lazyPattern(`(?i)^[\pP\pS ]*(?:(?:点击|立即)?(?:查看|阅读|了解)?(?:更多|详情|详细|全文|下载|查看)|` +
@@ -160,7 +166,7 @@ func (f *Finder) TitleOptions(row, link *page.Block) ([]*page.Block, []rank.Cand
 		c.Flag("-called a summary", words.Has(page.WordSummary))
 		c.Flag("-called a byline", words.Has(page.WordByline|page.WordDate|page.WordPrice))
 		c.Flag("-called a badge", words.Has(page.WordBadge|page.WordButton|page.WordHidden))
-		c.Flag("-buys or saves", text.Link != nil && buysOrSaves(text.Link))
+		c.Flag("-an action", text.Link != nil && isAction(text.Link))
 		c.Flag("-a figure", text.IsFigure())
 		c.Flag("-no words", wordless(text) || !hasLetter(textOf(text)))
 		c.Add("-text repeats", scaled(f.texts[text.Own()]-1, 4))

@@ -132,8 +132,9 @@ func (s rowSearch) refine(a attempt, rows []*page.Block) attempt {
 	for range 2 {
 		start := a
 		for _, test := range rowTests(start.strays, s.marks) {
-			// A test that loses a row, as ":not(:first-child)" can, would lose the newest one on every scan.
-			if next := s.try(start.selector+test, rows); len(next.missing) == len(start.missing) && next.mistakes() < a.mistakes() {
+			// A row that is lost costs more than any stray.
+			next := s.try(start.selector+test, rows)
+			if len(next.missing) == len(start.missing) && next.mistakes() < a.mistakes() {
 				a = next
 			}
 			if a.mistakes() == 0 {
@@ -172,5 +173,9 @@ func rowTests(strays []*page.Block, marks []string) []string {
 	if strays[0].DataAtom == atom.Tr || strays[0].DataAtom == atom.Table {
 		tests = append(tests, ":not(:has(table))", ":not(:has(th))", ":not(:has([colspan]))")
 	}
-	return seq.Distinct(append(tests, ":not(:first-child)", ":not(:last-child)"))
+	// The first place may be a header's for good, but a row that has it today will leave it to the newest.
+	if !slices.ContainsFunc(strays, func(b *page.Block) bool { return b.Place == 0 && b.Headlines > 0 }) {
+		tests = append(tests, ":not(:first-child)")
+	}
+	return seq.Distinct(append(tests, ":not(:last-child)"))
 }

@@ -108,9 +108,9 @@ func (a *adviser) product(parsed *extract.Parsed, finder *list.Finder, lists []*
 	found := parsed.ReadProduct()
 	o.features = append(o.features, found.Evidence...)
 	holdsPrice := func(row *page.Block) bool { return row.Holds(found.PriceBlock) && !row.Holds(found.TitleBlock) }
-	inRow := len(lists) > 0 && lists[0].runnerUp && slices.ContainsFunc(lists[0].rows, holdsPrice)
-	o.features.Flag("-product: its price is in a row of the list", inRow)
-	o.features.Flag("+product: its price comes before the list", len(lists) > 0 && precedes(found.PriceBlock, lists[0].rows[0]))
+	inRow := slices.ContainsFunc(lists, func(l *option) bool { return l.runnerUp && slices.ContainsFunc(l.rows, holdsPrice) })
+	o.features.Flag("-product: its price is in a row of a list", inRow)
+	o.features.Flag("+product: its price comes before the list", !inRow && len(lists) > 0 && precedes(found.PriceBlock, lists[0].rows[0]))
 	o.features.Flag("+product: its headline is called a product's", list.WordsAround(found.TitleBlock, nil).Has(page.WordProduct))
 	o.features.Flag("+product: the site has a cart", slices.ContainsFunc(parsed.Page().Blocks, (*page.Block).LeadsToCart))
 	o.features = append(o.features, finder.TextFeatures()...)
