@@ -232,3 +232,14 @@ func TestAConditionOnANestedQuietNumberFiresOnTheWayIn(t *testing.T) {
 		t.Errorf("the backtest gives %+v: %v", result, err)
 	}
 }
+
+func TestASecondIDThatIsMadeAnewIsNoNews(t *testing.T) {
+	r := newRig(t, `targets: [{id: n, url: SITE/n, kind: list, items: {select: "$[*]", fields: {id: $.i, title: $.t, row_id: $.i, owner_id: $.o}}}]`)
+	page := func(first, owner int) string {
+		return fmt.Sprintf(`[{"i":%d,"t":"b","o":%d},{"i":%d,"t":"a","o":1}]`, first, owner, first+1)
+	}
+	r.scan("n", page(10, 2))
+	r.expectSent("n", page(20, 2), "")
+	r.expect("n", page(30, 2), "")
+	r.expect("n", page(40, 3), "normal modified b owner_id 2>3")
+}

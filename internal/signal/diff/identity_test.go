@@ -126,6 +126,10 @@ func TestWhatVariesIsRemembered(t *testing.T) {
 	if _, result = news(rules, first+"| c /3?s=3x, a /1?s=3x | c /3?s=4x, b /2?s=4x, a /1?s=4x"); told(result) != "added /2?s=1x" {
 		t.Errorf("a row that is back: %s", told(result))
 	}
+	const named = "a /1;jsessionid=a81f02c977d3 | a /1;jsessionid=5be6c0a1d94f | a /1;jsessionid=0c7d3e91ab56"
+	if _, result = news(rules, named); result.Changed {
+		t.Errorf("a session by its name: %s", told(result))
+	}
 	rules.Overruled = radar.Overruled{{Kind: radar.SameRow}}
 	if got, _ := news(rules, first); got != "added c; added b; added a" {
 		t.Errorf("overruled: %s", got)
@@ -175,6 +179,11 @@ func TestJSONRowsKeepTheirFirstID(t *testing.T) {
 			`{"j":[{"id":"a1","at":{"town":"x","n":1}},{"id":"a2","at":{"town":"y","n":2}}]}
 			{"j":[{"id":"b1","at":{"town":"y","n":2}},{"id":"b2","at":{"town":"x","n":1}}]}
 			{"j":[{"id":"c1","at":{"town":"x","n":5}},{"id":"c2","at":{"town":"y","n":2}}]}`, "modified j[id=a1].at.n 1>5",
+		},
+		"with a second id": {
+			`{"j":[{"id":"a1","p":{"town":"x","objectid":1,"bid":5}},{"id":"a2","p":{"town":"y","objectid":2,"bid":6}}]}
+			{"j":[{"id":"b1","p":{"town":"x","objectid":3,"bid":7}},{"id":"b2","p":{"town":"y","objectid":4,"bid":8}}]}`,
+			"modified j[id=a1].p.bid 5>7; modified j[id=a2].p.bid 6>8",
 		},
 		"as keys": {
 			`{"j":{"501":{"name":"x","n":1},"502":{"name":"y","n":2}}}

@@ -49,7 +49,8 @@ func keyedByIDs(object radar.Fields) bool {
 	return len(object) > 1
 }
 
-// rowsByID pairs rows that are named by their ids. It returns the old index of each fresh one that has a new id.
+// rowsByID pairs rows that are named by their ids. It returns the old index of each fresh one that has a new id,
+// and puts back the other ids that were made anew along with that.
 func (c *comparison) rowsByID(p path, old, fresh radar.Fields, label string) map[int]int {
 	sameIDs := slices.EqualFunc(old, fresh, func(a, b radar.Field) bool { return a.Name == b.Name })
 	if sameIDs || len(old) == 0 || len(fresh) == 0 || c.Edit.all || c.Pushed || c.Overruled.Covers(sameRow) {
@@ -66,6 +67,16 @@ func (c *comparison) rowsByID(p path, old, fresh radar.Fields, label string) map
 		return nil
 	}
 	c.Next.Habits.Varying = known.with(place)
+	for _, member := range rows.otherIDs() {
+		parent, name := member[:len(member)-1], member[len(member)-1]
+		for i := range rows.rekeyed {
+			holder := fresh[i].Value.Object()
+			if len(parent) > 0 {
+				holder = valueIn(holder, parent).Object()
+			}
+			holder.Set(name, valueIn(old[rows.from[i]].Value.Object(), member))
+		}
+	}
 	from := make(map[int]int, len(rows.rekeyed))
 	for i := range rows.rekeyed {
 		from[i] = rows.from[i]

@@ -13,6 +13,9 @@ var (
 	oldRow   = radar.Belief{Kind: radar.OldRow}
 )
 
+// newID is the belief that a field changed only because the row was given another id.
+func newID(field string) radar.Belief { return radar.Belief{Kind: radar.SameRow, Place: field} }
+
 func (c *comparison) items(old []radar.Item) {
 	if len(old)+len(c.Next.Items) == 0 {
 		return
@@ -136,7 +139,10 @@ func (c *comparison) survivor(rows *alignment, i int) {
 	for n := told; n < len(c.Events); n++ {
 		e := &c.Events[n]
 		rekeyed := rows.rekeyed[i] && !rows.keepsKeyField(rows.from[i], i)
-		if rekeyed || e.Field == radar.FieldID && rows.varying.has(radar.FieldID) {
+		switch {
+		case e.Field == radar.FieldID && rekeyed, rows.varying.has(e.Field) && namesID(e.Field):
+			e.Beliefs = append(e.Beliefs, newID(e.Field))
+		case rekeyed:
 			e.Beliefs = append(e.Beliefs, sameRow)
 		}
 		if e.Field == radar.FieldURL && onlyRelinked(old, fresh) {
@@ -169,9 +175,11 @@ func (c *comparison) withRenewals(old, fresh *radar.Item) (was radar.Record, ren
 	if varies && onlyRelinked(old, fresh) && !c.Overruled.Covers(sameLink) {
 		renew(radar.FieldURL)
 	}
-	id := fresh.Fields.Get(radar.FieldID)
-	if known.has(radar.FieldID) && !id.IsNull() && !id.Equal(old.Fields.Get(radar.FieldID)) {
-		renew(radar.FieldID)
+	for _, id := range fresh.Fields {
+		madeAnew := known.has(id.Name) && namesID(id.Name) && !c.Overruled.Covers(newID(id.Name))
+		if madeAnew && !id.Value.IsNull() && !id.Value.Equal(old.Fields.Get(id.Name)) {
+			renew(id.Name)
+		}
 	}
 	return was, renewed
 }
@@ -212,7 +220,8 @@ func Returned(last radar.Fields, back radar.Item, habits radar.Habits, rules Rul
 		// The rules may have gained or lost fields meanwhile, and a date's wording is not kept.
 		_, isRead := rules.Shape.ItemFields[TopField(e.Field)]
 		newlyRead := e.Type == radar.Added && e.FieldType != radar.TypePrice && e.FieldType != radar.TypeStock
-		readdressed := e.Field == radar.FieldID || e.Field == radar.FieldURL && onlyRelinked(&old, &back)
+		readdressed := e.Field == radar.FieldID || namesID(e.Field) && varying(habits.Varying).has(e.Field) ||
+			e.Field == radar.FieldURL && onlyRelinked(&old, &back)
 		return !isRead || newlyRead || readdressed || e.FieldType == radar.TypeDate
 	}), false
 }

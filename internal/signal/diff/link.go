@@ -18,22 +18,6 @@ const (
 	maxTried   = 8
 )
 
-// varying names what changes while a row stays the same. A link's parts are url?sid, url;jsessionid, url/2 and url#.
-type varying []string
-
-func (v varying) has(name string) bool { return slices.Contains(v, name) }
-
-func (v varying) with(name string) varying {
-	if v.has(name) {
-		return v
-	}
-	return append(slices.Clone(v[max(len(v)+1-maxVarying, 0):]), name)
-}
-
-func (v varying) without(name string) varying {
-	return slices.DeleteFunc(slices.Clone(v), func(held string) bool { return held == name })
-}
-
 const (
 	hostPart    = "url@"
 	segmentPart = "url/"
@@ -75,8 +59,20 @@ func linkParts(link string) iter.Seq2[string, string] {
 	}
 }
 
-// plain spells a link without the parts that vary.
-func (v varying) plain(link string) string {
+// plain spells a link without the parts that vary, or that are plainly a session's.
+func (v varying) plain(link string) string { return v.spell(link, isSession) }
+
+// explains reports whether two links differ only in what has been seen to vary.
+func (v varying) explains(was, now string) bool {
+	none := func(_, _ string) bool { return false }
+	return was == now || v.spell(was, none) == v.spell(now, none)
+}
+
+func isSession(name, value string) bool {
+	return isToken(value) && strings.Contains(strings.ToLower(name), "sess")
+}
+
+func (v varying) spell(link string, dropped func(name, value string) bool) string {
 	var kept strings.Builder
 	for name, value := range linkParts(link) {
 		isSegment := strings.HasPrefix(name, segmentPart)
@@ -84,7 +80,7 @@ func (v varying) plain(link string) string {
 		case isSegment && v.has(name) && (isToken(value) || isNumber(value)):
 		case isSegment:
 			kept.WriteString("/" + value)
-		case v.has(name), isToken(value) && strings.Contains(strings.ToLower(name), "sess"):
+		case v.has(name), dropped(name, value):
 		default:
 			kept.WriteString(strings.TrimPrefix(name, radar.FieldURL) + "=" + value)
 		}
@@ -110,6 +106,10 @@ func (v varying) learn(pairs []linkPair, list []radar.Item) varying {
 		maps.Copy(both, now)
 		for name := range both {
 			if was[name] == now[name] || v.has(name) || name == hostPart {
+				continue
+			}
+			if isSession(name, was[name]) || isSession(name, now[name]) {
+				v = v.with(name)
 				continue
 			}
 			generated := pair.isGenerated(was[name], now[name])

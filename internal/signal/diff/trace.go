@@ -110,7 +110,7 @@ func namers(fields radar.Fields, parent []string) (members [][]string) {
 		case len(members) >= maxNamers:
 			return members
 		case parent == nil && (isAddress(field.Name) || field.Name == radar.FieldPublished):
-		case kind == radar.TextValue, kind == radar.NumberValue && strings.HasSuffix(strings.ToLower(field.Name), "id"):
+		case kind == radar.TextValue, kind == radar.NumberValue && namesID(field.Name):
 			members = append(members, member)
 		case kind == radar.ObjectValue && len(member) < maxNesting:
 			members = append(members, namers(field.Value.Object(), member)...)
@@ -138,13 +138,21 @@ func namesShared(old, fresh []radar.Item, member []string) (shared int) {
 	return shared
 }
 
-func memberAt(fields radar.Fields, member []string) string {
-	var value radar.Value
+// namesID is true of job_id, jobId and objectid, and not of bid.
+func namesID(name string) bool {
+	lower := strings.ToLower(name)
+	return slices.Contains([]string{"id", "objectid", "rowid", "uuid", "guid", "uid", "oid", "fid"}, lower) ||
+		strings.HasSuffix(lower, "_id") || strings.HasSuffix(name, "Id")
+}
+
+func memberAt(fields radar.Fields, member []string) string { return valueIn(fields, member).String() }
+
+func valueIn(fields radar.Fields, member []string) (value radar.Value) {
 	for _, name := range member {
 		value = fields.Get(name)
 		fields = value.Object()
 	}
-	return value.String()
+	return value
 }
 
 func isAddress(name string) bool { return name == radar.FieldID || name == radar.FieldURL }

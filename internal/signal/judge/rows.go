@@ -50,7 +50,7 @@ func (s *Scan) rowFieldRuling(e radar.Event) ruling {
 		return rule(radar.Normal, radar.Say("another item in its place", "换成了另一个条目"))
 	case e.Believes(radar.SameLink, s.Rules.Overruled):
 		r = noise(radar.Say("only its link changed", "只有链接变了"))
-	case sameRow && e.Item != "" && e.Field == radar.FieldID:
+	case sameRow && slices.Contains(e.Beliefs, radar.Belief{Kind: radar.SameRow, Place: e.Field}):
 		r = noise(radar.Say("only its id changed", "只有编号变了"))
 	default:
 		r = s.fieldRuling(e)
