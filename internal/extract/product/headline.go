@@ -36,10 +36,15 @@ func (s *shop) findHeadline() []Headline {
 	const limit = 30
 	var found []Headline
 	var last *page.Block
+	// Most of the work is in the lesser candidates, which need not be looked for once an <h1> has the page's name.
+	onlyH1 := false
 	seen := map[string]bool{}
 	for _, r := range s.runs {
-		b := s.headingAround(r)
-		if b == nil || b == last || len(found) >= limit && b.Heading() != 1 {
+		b := headingAround(r)
+		if b == nil && !onlyH1 {
+			b = nameAround(r)
+		}
+		if b == nil || b == last || onlyH1 && b.Heading() != 1 {
 			continue
 		}
 		last = b
@@ -48,6 +53,8 @@ func (s *shop) findHeadline() []Headline {
 			h.Features.Add("-later among the candidates", scale(len(found)))
 			seen[h.Text] = true
 			found = append(found, h)
+			isPlain := b.Heading() == 1 && b.Links == 0 && !b.Role().Has(page.Furniture)
+			onlyH1 = onlyH1 || len(found) >= limit || isPlain && s.likeness(h.Text) > even
 		}
 	}
 	found = ranked(HeadlineModel, found, func(h *Headline) *Claim { return &h.Claim })
@@ -89,8 +96,8 @@ func (s *shop) headlineAt(b *page.Block) (h Headline, ok bool) {
 	return h, true
 }
 
-// headingAround returns the heading that a run is part of, or else a block that is called a name or repeats the page's title.
-func (s *shop) headingAround(r page.Run) *page.Block {
+// headingAround returns the heading that a run is part of.
+func headingAround(r page.Run) *page.Block {
 	b := r.Block
 	for levels := 0; b != nil && levels < 4 && runCount(b) <= 3*headlineRuns; levels++ {
 		if b.DataAtom == atom.H1 || b.Heading() > 0 && runCount(b) <= headlineRuns {
@@ -98,6 +105,11 @@ func (s *shop) headingAround(r page.Run) *page.Block {
 		}
 		b = b.Parent
 	}
+	return nil
+}
+
+// nameAround returns the block of a run, or the one around that, if it is called a name.
+func nameAround(r page.Run) *page.Block {
 	if len(r.Text) < page.HeadlineWidth/2 || len(r.Text) > 2*shortBytes || linked(r.Block) {
 		return nil
 	}

@@ -115,3 +115,11 @@ func TestAnyPageIsReadAlikeTwice(t *testing.T) {
 		}
 	})
 }
+
+func TestARowOfLoneDigitsIsNotOnePrice(t *testing.T) {
+	for _, price := range read(t, shops.Kettle(`<p class="price">`+strings.Repeat("<b>1</b>", 3000))).Prices {
+		if len(price.Answer) > 14 {
+			t.Fatalf("got an amount of %d digits", len(price.Answer))
+		}
+	}
+}

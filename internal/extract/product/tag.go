@@ -56,7 +56,8 @@ func (s *shop) tags() (tags []*tag) {
 		written := s.assemble(i, free)
 		mentions := value.Mentions(written.text, s.Locale)
 		marked := len(mentions) > 0
-		if !marked {
+		// Away from the headline, a number that nothing calls a price is a measure or a count.
+		if !marked && (s.steps[i] <= 2*closeBy || s.nearWords(r.Block, 3).Has(page.WordPrice)) {
 			mentions = s.bareMention(written)
 		}
 		for j, m := range mentions {
@@ -139,7 +140,8 @@ func (a *assembly) piece(i int) string {
 // takeDigits is for shops that give each digit an element, to roll it or to hinder readers like this one.
 func (a *assembly) takeDigits() {
 	lone := func(text string) bool { return len(text) == 1 && hasDigit(text) }
-	for lone(a.runs[a.at].Text) && lone(a.piece(a.end)) {
+	const mostDigits = 12
+	for lone(a.runs[a.at].Text) && lone(a.piece(a.end)) && a.end-a.at < mostDigits {
 		last, next := a.runs[a.end-1], a.runs[a.end]
 		if next.Line != last.Line || next.Block != last.Block.Sibling(1) {
 			return

@@ -158,10 +158,23 @@ func (w wordList) ends(s string) bool {
 
 // find returns the first of the words that s holds, and where; -1 if there is none.
 func (w wordList) find(s string) (word string, at int) {
-	for word := range strings.SplitSeq(string(w), "|") {
-		if at := indexWord(s, word); at >= 0 {
-			return word, at
+	// Lists are long and texts short, so most words are ruled out by a byte that s lacks.
+	var has [256]bool
+	for i := range len(s) {
+		has[s[i]] = true
+	}
+	start, possible := 0, true
+	for i := 0; i <= len(w); i++ {
+		if i < len(w) && w[i] != '|' {
+			possible = possible && has[w[i]]
+			continue
 		}
+		if word := string(w[start:i]); possible {
+			if at := indexWord(s, word); at >= 0 {
+				return word, at
+			}
+		}
+		start, possible = i+1, true
 	}
 	return "", -1
 }
