@@ -110,6 +110,26 @@ func TestTheLinkToTheNextPage(t *testing.T) {
 	}
 }
 
+func TestTheTextAroundRowsIsNeverLost(t *testing.T) {
+	table := `<table><tr><th>Name</th><th>Role</th></tr>%s</table>`
+	for _, shape := range [][2]string{
+		{table, `<tr><td><a href="{u}">{e}</a></td><td>Printing</td></tr>`},
+		{table, `<tr><td>公司{n}</td><td>{r}</td></tr>`},
+		{`<ul>%s</ul>`, `<li><a href="{u}">{e}</a></li>`},
+	} {
+		for _, size := range [][2]int{{2, 10}, {2, 200}, {4, 30}, {9, 400}} {
+			for _, around := range []func(string) string{samples.Site, portal, strings.TrimSpace} {
+				terms := `<h1>Terms</h1>` + strings.Repeat(paragraph, size[0])
+				doc := served(around(terms + fmt.Sprintf(shape[0], rows(size[1], shape[1]))))
+				rules := best(t, doc).Rules
+				if fields := radar.Object(read(t, doc, rules).Fields).String(); !strings.Contains(fields, "thirty days") {
+					t.Errorf("%d paragraphs over %d of %s: %s reads %.80s", size[0], size[1], shape[1], spell(rules), fields)
+				}
+			}
+		}
+	}
+}
+
 func TestATossUpIsWeak(t *testing.T) {
 	box := func(name string, first int) string {
 		return `<div id="` + name + `"><ul>` + rowsFrom(first, first+7, `<li><a class="`+name+`" href="/`+name+`{u}">{t}</a><i>{d}</i></li>`) + `</ul></div>`

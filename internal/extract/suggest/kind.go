@@ -141,6 +141,7 @@ func (a *adviser) lists(parsed *extract.Parsed, finder *list.Finder) (options []
 		if l.Table {
 			choice.Why = radar.Say("a table with %s", "有 %s的表格", radar.Count(items, "row", "rows", "行"))
 		}
+		choice.Rules.Fields = finder.Notes(l)
 		if choice.Rules.Kind == radar.KindList {
 			choice.Rules.Next = finder.Next(l)
 		}

@@ -17,9 +17,6 @@ import (
 	"plfm-radar/internal/radar"
 )
 
-// articleWidth is the least prose that makes a page an article: a few sentences.
-const articleWidth = 160
-
 // markup advises on HTML. It works on a copy of the adviser, since work that passes the time limit is left behind.
 func (a *adviser) markup() {
 	own := *a
@@ -56,7 +53,7 @@ func (a *adviser) advise(parsed *extract.Parsed) {
 		a.Name = cmp.Or(main.name, a.Name)
 		a.offer(main.Choice)
 	}
-	isArticle := main == nil && list.Prose(p) >= articleWidth
+	isArticle := main == nil && list.Prose(p) >= list.ArticleWidth
 	if isArticle {
 		a.offer(mainText(p, textConfidence)...)
 	} else if len(a.Choices) == 0 && wall.IsZero() && len(others) > 0 && others[0].URL != "" {

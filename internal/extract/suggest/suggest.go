@@ -35,7 +35,7 @@ type Choice struct {
 }
 
 // weakBelow is the confidence under which a guess is often wrong; docs/suggestions.md has the figures.
-const weakBelow = 0.7
+const weakBelow = 0.8
 
 // Weak reports whether a person should check the choice before it is saved.
 func (c Choice) Weak() bool { return c.Confidence < weakBelow }
