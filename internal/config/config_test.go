@@ -300,7 +300,7 @@ targets:
 	if strings.Contains(got, ":16:") || strings.Contains(got, ":19:") {
 		t.Errorf("a name, or text in straight quotes, is meant as it stands:\n%s", got)
 	}
-	if got := mustParse(t, "groups:\n  - id: g\n    keywords:\n      收购：8\n").Warnings.Error(); !strings.Contains(got, ":4: this is one keyword without a weight") {
+	if got := mustParse(t, "groups:\n  - id: g\n    keywords:\n      收购：8\n").Warnings.Error(); !strings.Contains(got, `keywords: {"收购":8}`) {
 		t.Errorf("a weight after a full-width colon gave %q", got)
 	}
 }

@@ -68,6 +68,12 @@ func keywords(check checker, spec groupSpec) *judge.Keywords {
 	if len(rules.Keywords)+len(rules.Exclude) == 0 {
 		return nil
 	}
+	for _, k := range rules.Keywords {
+		warnOfSeveral(check, "keywords", k.Word)
+	}
+	for _, word := range rules.Exclude {
+		warnOfSeveral(check, "exclude", word)
+	}
 	compiled, problems := judge.NewKeywords(rules)
 	check.report(problems)
 	if light, needed := compiled.Light(); len(light) > 0 {

@@ -26,6 +26,7 @@ func (c *compiler) pace(check checker, spec scheduleSpec, t *Target) {
 	if t.Interval = p.Interval; p.Interval < time.Second {
 		problems.Add(radar.At("interval"), "interval must be 1s at least", "检查间隔（interval）不能短于 1 秒")
 	}
+	warnOfSeconds(check, p.Interval)
 	if spec.Adaptive != nil {
 		p.Adaptive = &pace.Adaptive{Min: time.Duration(spec.Adaptive.Min), Max: time.Duration(spec.Adaptive.Max)}
 		if p.Adaptive.Min < time.Second || p.Adaptive.Max < p.Adaptive.Min || spec.Cron != "" {

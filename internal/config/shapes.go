@@ -2,7 +2,6 @@ package config
 
 import (
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -55,11 +54,5 @@ func (k *keywordsSpec) decode(c checker, n *yaml.Node, path []string) {
 				"关键词 %q 没有权重，请写成 `收购: 8`，用英文冒号加空格", key.Value)
 		}
 		k.keywords = append(k.keywords, judge.Keyword{Word: key.Value, Weight: decode[float64](c, value, at)})
-	}
-	for _, keyword := range k.keywords {
-		if !strings.HasPrefix(keyword.Word, "/") && (strings.ContainsAny(keyword.Word, "，、") || n.Kind == yaml.ScalarNode && strings.Contains(keyword.Word, ",")) {
-			c.warn(path, "%q is one keyword; for several, write [a, b] with plain commas",
-				"%q 会被当作一个关键词；多个关键词请写成 [a, b]，用英文逗号分隔", keyword.Word)
-		}
 	}
 }

@@ -58,7 +58,6 @@ var (
 	unspacedKey   = regexp.MustCompile(`^[\s-]*[\pL_][\pL\pN_-]*:(?:[^\s/]|/[^/])`)
 	fullWidthKey  = regexp.MustCompile(`^[\s-]*[\pL_][\pL\pN_-]*\s*：`)
 	signFirst     = regexp.MustCompile(`:\s+[@*%` + "`" + `]`)
-	joinedWeight  = regexp.MustCompile(`\pL(?:：\s*|:)\d+$`)
 	fullWidthList = regexp.MustCompile(`^【.*[,，].*】$`)
 	unspacedDash  = regexp.MustCompile(`^\s*-\pL`)
 	// curlyQuoted is a value, or what a selector or condition compares with, in quotes that quote nothing.
@@ -120,15 +119,10 @@ func keyAlone(key string) string {
 // noteSlips warns of a value that is valid as it stands, but was hardly meant so. Straight quotes around it say that it was.
 func (p *parser) noteSlips(key string, n *yaml.Node, inBrackets bool) {
 	switch {
-	case key == "name" || key != "keywords" && !strings.ContainsAny(n.Value, "“”‘’，、【"):
+	case key == "name" || key == "keywords" || !strings.ContainsAny(n.Value, "“”‘’，、【"): // keywords are checked with their group
 	case curlyQuoted.MatchString(n.Value) && (n.Style == 0 || selectorKeys[key] || key == "if"):
 		p.warn(n, "the quotes in this value are read as part of it%s", "这里的引号会被当作值的一部分%s", curlyHint)
 	case n.Style != 0:
-	case key == "keywords": // their commas are checked with the group, in any origin
-		if joinedWeight.MatchString(n.Value) {
-			p.warn(n, "this is one keyword without a weight; write `收购: 8`, with a plain colon and a space",
-				"这会被当作一个没有权重的关键词；请写成 `收购: 8`，用英文冒号加空格")
-		}
 	case fullWidthList.MatchString(n.Value), inBrackets && strings.ContainsAny(n.Value, "，、"):
 		p.warn(n, "this is one entry; for several, write [a, b] with plain brackets and commas", "这会被当作一项；多项请写成 [a, b]，用英文方括号和逗号")
 	}

@@ -65,11 +65,25 @@ func (ed *editor) showChannel(w http.ResponseWriter, r *http.Request) error {
 	p.narrow(kind)
 	d.fill(tree.Put(settings, "type", radar.TextOrNull(kind)))
 	d.Values.Set("next", r.FormValue("next"))
-	// Someone who had to switch the pages to their language would not understand the alerts either.
-	if reads := ed.pages.Reader(r).Language; d.New() && reads != ed.Plan().Language {
-		d.Values.Set("language", string(reads))
-	}
+	p.offerLanguage(ed.pages.Reader(r).Language, ed.Plan().Language)
 	return ed.show(w, r, "edit-channel", d, p)
+}
+
+// offerLanguage brings the choice of language into sight for someone who reads the pages in another than the settings'.
+// It chooses nothing, since a channel with a language of its own would never follow the settings again.
+func (p *channelPage) offerLanguage(reads, set radar.Language) {
+	if !p.New() || reads == set {
+		return
+	}
+	c := p.Control("language")
+	c.hint("By the settings, alerts are in Chinese. Change that under Settings for all channels, or here for this one alone.",
+		"按目前的设置，提醒使用英文。可在“设置”中为所有渠道改成中文，或在这里只改这个渠道。")
+	for _, s := range p.Sections {
+		s.Controls = slices.DeleteFunc(s.Controls, func(other *control) bool { return other == c })
+		if s.ID == "main" {
+			s.Controls = append(s.Controls, c)
+		}
+	}
 }
 
 // settings reads the form, and takes from the address what was left open.
@@ -94,6 +108,7 @@ func (ed *editor) postChannel(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	p := &channelPage{draft: d}
+	p.offerLanguage(ed.pages.Reader(r).Language, ed.Plan().Language)
 	settings, ok := p.settings()
 	id, err := ed.id(r.Context(), d, settings)
 	if err != nil {

@@ -22,6 +22,7 @@ const (
 	asText     widget = "text"
 	asPassword widget = "password" // kept as typed, spaces and all
 	asNumber   widget = "number"
+	asDuration widget = "duration"
 	asChoice   widget = "choice"
 	asSwitch   widget = "switch"
 	asChecks   widget = "checks"
@@ -30,6 +31,7 @@ const (
 	asWords    widget = "words" // lines, or parted by commas
 	asHeaders  widget = "headers"
 	asKeywords widget = "keywords"
+	asExcluded widget = "excluded" // keywords without weights
 	asFields   widget = "fields"
 	asRules    widget = "rules"
 )
@@ -113,7 +115,9 @@ func (c *control) write(values url.Values, v radar.Value) {
 		values[c.Name] = tree.Texts(v)
 	case asFields, asRules:
 		c.writeRows(values, v)
-	case asLines, asWords, asHeaders, asKeywords:
+	case asKeywords, asExcluded:
+		values.Set(c.Name, writeKeywords(v))
+	case asLines, asWords, asHeaders:
 		var lines []string
 		for _, pair := range v.Object() {
 			lines = append(lines, pair.Name+": "+pair.Value.String())
@@ -142,7 +146,7 @@ func (c *control) offers(values url.Values) bool {
 		return !slices.ContainsFunc(values[c.Name+":type"], unlisted(c.Options)) && !slices.ContainsFunc(values[c.Name+":select"], broken)
 	case asRules:
 		return !slices.ContainsFunc(values[c.Name+":level"], unlisted(c.Options)) && !slices.ContainsFunc(values[c.Name+":if"], broken)
-	case asText, asPassword, asNumber:
+	case asText, asPassword, asNumber, asDuration:
 		return !broken(values.Get(c.Name))
 	default:
 		return true
@@ -178,6 +182,10 @@ func (c *control) read(values url.Values) (radar.Value, error) {
 		return readHeaders(text)
 	case asKeywords:
 		return readKeywords(text)
+	case asExcluded:
+		return readExcluded(text)
+	case asDuration:
+		return readDuration(text)
 	default:
 		return radar.Text(text), nil
 	}
@@ -193,18 +201,10 @@ func lines(text string) (found []string) {
 	return found
 }
 
-var commas = strings.NewReplacer(",", "\n", "，", "\n", "、", "\n", "；", "\n")
+var commas = strings.NewReplacer(",", "\n", "，", "\n", "、", "\n", "；", "\n", ";", "\n")
 
-// words parts a text at line ends and commas, except within a /pattern/.
-func words(text string) (found []string) {
-	for _, line := range lines(text) {
-		if !strings.HasPrefix(line, "/") {
-			line = commas.Replace(line)
-		}
-		found = append(found, lines(line)...)
-	}
-	return found
-}
+// words parts a text at line ends and commas.
+func words(text string) []string { return lines(commas.Replace(text)) }
 
 var headerLine = regexp.MustCompile(`^([^:：]+?)\s*[:：]\s*(.*)$`)
 
@@ -221,28 +221,4 @@ func readHeaders(text string) (radar.Value, error) {
 		headers.Set(parts[1], radar.Text(parts[2]))
 	}
 	return radar.Object(headers), nil
-}
-
-// weighted leaves 16:9 a keyword: after a digit, a plain colon needs its space.
-var weighted = regexp.MustCompile(`^(.+?)\s*(?:：|: )\s*(-?\d+(?:\.\d+)?)$|^(.*\D):(-?\d+(?:\.\d+)?)$`)
-
-func readKeywords(text string) (radar.Value, error) {
-	var plain []string
-	var weights radar.Fields
-	for _, word := range words(text) {
-		if parts := weighted.FindStringSubmatch(word); parts != nil {
-			weights.Set(parts[1]+parts[3], radar.NumberLiteral(parts[2]+parts[4]))
-		} else {
-			plain = append(plain, word)
-		}
-	}
-	switch {
-	case weights == nil:
-		return radar.TextList(plain), nil
-	case plain != nil:
-		return radar.Value{}, radar.Say("“%s” has no weight. Give every keyword one, as in “%[1]s: 5”, or none.",
-			"“%s”没有权重。请给每个关键词都写上权重（如“%[1]s: 5”），或者都不写。", plain[0]).Err()
-	default:
-		return radar.Object(weights), nil
-	}
 }

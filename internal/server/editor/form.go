@@ -58,7 +58,7 @@ func (f *form) Control(name string) *control {
 func (f *form) fill(settings radar.Fields) {
 	for _, c := range f.controls() {
 		c.clear(f.Values)
-		v := tree.Get(settings, c.Name)
+		v := c.spelled(tree.Get(settings, c.Name))
 		if v.IsNull() || c.Locked || c.Hidden {
 			continue
 		}

@@ -44,12 +44,12 @@ func TestAChannelIsRecognisedTestedAndSaved(t *testing.T) {
 	r.get("/new-channel").press("save", "type", "telegram").shows(beside("token"), "token")
 }
 
-func TestANewChannelSpeaksTheLanguageThatItsMakerSwitchedTo(t *testing.T) {
+func TestANewChannelFollowsTheLanguageSettingUnlessItsMakerChooses(t *testing.T) {
 	r := start(t, loopback)
-	r.get("/new-channel").press("save", "url", "SITE/hook")
-	r.wantStored(store.KindChannel, "webhook", "language", "")
 	r.post("/language", url.Values{"language": {"zh"}})
-	r.get("/new-channel").press("save", "url", "SITE/hook")
+	r.get("/new-channel").shows("fieldset.card "+beside("language"), "提醒使用英文").press("save", "url", "SITE/hook")
+	r.wantStored(store.KindChannel, "webhook", "language", "")
+	r.get("/new-channel").press("save", "url", "SITE/hook", "language", "zh")
 	r.wantStored(store.KindChannel, "webhook-2", "language", "zh")
 }
 
@@ -110,7 +110,7 @@ func TestSettingsOfTheFileAreLocked(t *testing.T) {
 }
 
 func TestAnyValueSurvivesAnyControl(t *testing.T) {
-	text := rapid.Map(rapid.StringOfN(rapid.RuneFrom([]rune("ab1 ,:：/\n")), 0, 6, -1), radar.Text)
+	text := rapid.Map(rapid.StringOfN(rapid.RuneFrom([]rune("ab1 ,:：/\n税+-\"“;")), 0, 6, -1), radar.Text)
 	value := rapid.OneOf(text, rapid.Map(rapid.SliceOfN(text, 0, 3), radar.List), rapid.Map(rapid.Bool(), radar.Bool),
 		rapid.Map(text, func(v radar.Value) radar.Value { return radar.Object(radar.Fields{{Name: "k", Value: v}}) }))
 	rapid.Check(t, func(t *rapid.T) {

@@ -7,10 +7,30 @@ import (
 	"strings"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/config/keyword"
 	"plfm-radar/internal/history/backtest"
+	"plfm-radar/internal/history/matches"
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/ui"
 	"plfm-radar/internal/store"
 )
+
+// groupPage is the editor of one group.
+type groupPage struct {
+	*draft
+	// Matches is nil unless the group has keywords, and targets to find them in.
+	Matches *matches.Matches
+}
+
+// settings reads the form. The keywords after a minus join the words that rule an item out.
+func (p *groupPage) settings() (radar.Fields, bool) {
+	settings, ok := p.read()
+	if typed, err := keyword.Read(p.Values.Get("keywords")); err == nil && len(typed.Excluded) > 0 {
+		settings = tree.Extend(settings, "exclude", typed.Excluded...)
+	}
+	return settings, ok
+}
 
 func (ed *editor) listGroups(w http.ResponseWriter, r *http.Request) error {
 	ed.pages.Render(w, r, http.StatusOK, "groups", ed.Plan().Groups)
@@ -24,12 +44,21 @@ func (ed *editor) showGroup(w http.ResponseWriter, r *http.Request) error {
 	}
 	d.fill(d.concealed())
 	d.place(keywordWarnings(d.stored.Settings), config.Subject(d.Kind, d.ID), true)
-	return ed.show(w, r, "edit-group", d, d)
+	p := &groupPage{draft: d}
+	if p.Matches, err = ed.manage.Matching(r.Context(), d.user, d.Kind, d.ID); err != nil {
+		return err
+	}
+	if p.Values.Get("exclude") != "" {
+		p.unfold("scoring")
+	}
+	return ed.show(w, r, "edit-group", d, p)
 }
 
 // keywordWarnings validates a group's scoring alone, since trying the whole plan is too slow for showing a page.
 func keywordWarnings(group radar.Fields) config.Mistakes {
-	scoring := slices.DeleteFunc(slices.Clone(group), func(f radar.Field) bool { return !slices.Contains([]string{"id", "keywords", "threshold"}, f.Name) })
+	scoring := slices.DeleteFunc(slices.Clone(group), func(f radar.Field) bool {
+		return !slices.Contains([]string{"id", "keywords", "exclude", "threshold"}, f.Name)
+	})
 	text := config.YAML(radar.Object(radar.Fields{{Name: "groups", Value: radar.List([]radar.Value{radar.Object(scoring)})}}))
 	if file, err := config.Parse("", []byte(text), func(string) (string, bool) { return "", false }); err == nil {
 		return file.Warnings
@@ -44,7 +73,8 @@ func (ed *editor) postGroup(w http.ResponseWriter, r *http.Request) error {
 	}
 	action, argument, _ := strings.Cut(cmp.Or(d.Values.Get("do"), "save"), ":")
 	d.takeReadyRules(argument)
-	settings, ok := d.read()
+	p := &groupPage{draft: d}
+	settings, ok := p.settings()
 	id, err := ed.id(r.Context(), d, settings)
 	if err != nil {
 		return err
@@ -57,17 +87,24 @@ func (ed *editor) postGroup(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 		if saved {
-			ed.pages.Redirect(w, r, "/groups", withWarnings(radar.Say("Saved.", "已保存。"), warnings))
+			next := "/groups"
+			if !settings.Get("keywords").IsNull() { // its page shows how they were understood, and what they match
+				next = ui.Path("/groups/%s", id)
+			}
+			ed.pages.Redirect(w, r, next, withWarnings(radar.Say("Saved.", "已保存。"), warnings))
 			return nil
 		}
 	default:
 		plan, err := ed.try(r.Context(), d, settings, id)
-		if plan != nil && action == "backtest" {
+		if plan != nil && plan.Group(id) != nil {
+			p.Matches, err = matches.Stored(r.Context(), ed.Store.Reader, plan.Group(id).Targets, plan.Group(id))
+		}
+		if plan != nil && err == nil && action == "backtest" {
 			d.Outcome, err = ed.backtest(r.Context(), plan, backtest.Options{Group: id})
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return ed.show(w, r, "edit-group", d, d)
+	return ed.show(w, r, "edit-group", d, p)
 }

@@ -55,7 +55,7 @@ func groupsControl(plan *config.Plan) *control {
 }
 
 func intervalControl() *control {
-	c := field("interval", asText, "Check every", "检查间隔").hint("Such as 10 minutes, 2 hours or 1 day. Left empty, it suits the kind of page.", "如 10 分钟、2 小时、1 天。留空则按页面类型决定。")
+	c := field("interval", asDuration, "Check every", "检查间隔").hint("Such as 10 minutes, 2 hours or 1 day. Left empty, it suits the kind of page.", "如 10 分钟、2 小时、1 天。留空则按页面类型决定。")
 	for _, every := range []time.Duration{time.Minute, 5 * time.Minute, 15 * time.Minute, time.Hour, 6 * time.Hour, 24 * time.Hour} {
 		c.Options = append(c.Options, option{Label: describe.Span(every)})
 	}
@@ -81,10 +81,10 @@ func fieldsControl(name, en, zh string) *control {
 
 func timingControls() []*control {
 	return []*control{
-		field("alerts.window", asText, "Gather normal alerts for", "普通提醒的汇总窗口").lasting(30*time.Minute).
+		field("alerts.window", asDuration, "Gather normal alerts for", "普通提醒的汇总窗口").lasting(30*time.Minute).
 			hint("The first leaves at once; later ones leave together when this time is up.", "第一条立即发送，之后的在窗口结束时合并发送。"),
-		field("alerts.hold", asText, "Hold scored items and outages for", "评分条目和故障的等待时间").lasting(5 * time.Minute),
-		field("alerts.merge", asText, "Merge high alerts on one topic for", "同一话题重要提醒的合并时间").lasting(10 * time.Minute),
+		field("alerts.hold", asDuration, "Hold scored items and outages for", "评分条目和故障的等待时间").lasting(5 * time.Minute),
+		field("alerts.merge", asDuration, "Merge high alerts on one topic for", "同一话题重要提醒的合并时间").lasting(10 * time.Minute),
 	}
 }
 
@@ -106,7 +106,7 @@ func targetSections(plan *config.Plan, d *draft) []*section {
 		folded("conditions", "Conditions", "提醒条件", rulesControl(),
 			field("confirm", asNumber, "Scans that must agree", "连续确认次数").like("1").
 				hint("2 or more keeps quiet about a value that flips back.", "设为 2 或更大，来回跳动的值就不会提醒。"),
-			field("stale_after", asText, "Tell me if nothing changes for", "多久没有变化时提醒").hint("Such as 7 days. Empty is never.", "如 7 天。留空则不提醒。")),
+			field("stale_after", asDuration, "Tell me if nothing changes for", "多久没有变化时提醒").hint("Such as 7 days. Empty is never.", "如 7 天。留空则不提醒。")),
 		folded("routing", "Groups and channels", "分组与渠道", groupsControl(plan),
 			channelsControl(plan, "channels", "Channels", "渠道").hint("With none ticked, those of its groups, or else all.", "都不勾选时，使用所在分组的渠道；没有分组则发往全部渠道。")),
 		folded("extraction", "Fields and rows", "字段与列表",
@@ -129,7 +129,7 @@ func targetSections(plan *config.Plan, d *draft) []*section {
 			hint("One a line, as Name: value. For a page behind a login, copy your browser's Cookie header here.", "每行一个，格式为“名称: 值”。页面需要登录时，把浏览器的 Cookie 请求头复制到这里。"),
 			field("browser", asSwitch, "Open it in a browser", "用浏览器打开").of(usuallyNo...).
 				hint("For a page that JavaScript fills in. The radar's machine needs Chrome or Chromium.", "适用于由 JavaScript 生成内容的页面。雷达所在的机器需要装有 Chrome 或 Chromium。"),
-			field("timeout", asText, "Timeout", "超时").lasting(15*time.Second), field("proxy", asText, "Proxy", "代理")),
+			field("timeout", asDuration, "Timeout", "超时").lasting(15*time.Second), field("proxy", asText, "Proxy", "代理")),
 		folded("timing", "Alert timing", "提醒节奏", timingControls()...),
 		folded("identity", "ID and state", "ID 与状态", idControl(d), field("enabled", asSwitch, "Scan it", "启用扫描").of(usuallyYes...)),
 	}
@@ -139,11 +139,13 @@ func groupSections(plan *config.Plan, d *draft) []*section {
 	return []*section{
 		shown(field("name", asText, "Name", "名称"),
 			field("keywords", asKeywords, "Keywords", "关键词").hint(
-				"One a line. Plain words alert on every match. With weights, as in “merger: 8”, only what stands out alerts.",
-				"每行一个。只写词语时，命中就提醒；写上权重（如“收购: 8”）时，只提醒得分突出的条目。"),
+				"One a line, or parted by commas. “tax + rate” needs both, and “-jobs” rules out. "+
+					"With weights, as in “merger: 8”, only what stands out alerts.",
+				"用换行、逗号或空格分隔。“社保+上限”表示同时出现，“-招聘”表示排除，引号内算一个词。"+
+					"写上权重（如“收购: 8”）时，只提醒得分突出的条目。"),
 			channelsControl(plan, "channels", "Channels", "渠道").hint("With none ticked, all.", "都不勾选时，发往全部渠道。")),
 		folded("scoring", "Scoring", "评分",
-			field("exclude", asWords, "Words that rule an item out", "排除词").hint("One a line.", "每行一个。"),
+			field("exclude", asExcluded, "Words that rule an item out", "排除词").hint("Written like the keywords.", "写法与关键词相同。"),
 			field("threshold", asNumber, "Fixed threshold", "固定阈值").hint("The score from which items alert. Empty follows the last week's scores.", "达到这个分数才提醒。留空则随最近 7 天的得分浮动。"),
 			field("match_case", asSwitch, "Tell upper from lower case", "区分大小写").of(usuallyNo...),
 			field("spread", asNumber, "Tell me when a story reaches this many targets", "同一内容出现在多少个目标时提醒")),
@@ -200,7 +202,7 @@ func channelSections(_ *config.Plan, d *draft) []*section {
 		folded("timing", "When it is used", "发送时机",
 			field("min_level", asChoice, "Send", "发送级别").of(choice("", "Normal and high alerts", "普通和重要提醒"), choice("high", "High alerts only", "只发重要提醒")),
 			field("quiet_hours", asText, "Quiet hours", "免打扰时段").hint("Such as 22:00-08:00. Only high alerts leave then.", "如 22:00-08:00，其间只发送重要提醒。"),
-			field("digest", asText, "One digest every", "定时汇总").hint("Such as 2 hours. Gathers the normal alerts of all targets.", "如 2 小时，把所有目标的普通提醒合成一条。"),
+			field("digest", asDuration, "One digest every", "定时汇总").hint("Such as 2 hours. Gathers the normal alerts of all targets.", "如 2 小时，把所有目标的普通提醒合成一条。"),
 			field("rate", asText, "Rate limit", "频率上限").hint("Such as 20/m. Empty stays under the service's own limit.", "如 20/m。留空则略低于该服务自身的限制。")),
 		folded("more", "More settings", "更多设置", idControl(d),
 			field("language", asChoice, "Language of messages", "消息语言").of(orUnset("As in the settings", "跟随设置", languages)...),
@@ -223,8 +225,8 @@ func settingsSections(plan *config.Plan, _ *draft) []*section {
 			field("public_url", asText, "Public address", "对外地址").like("https://radar.example.com").hint("Where people reach this dashboard, for the links in alerts.", "别人访问本站所用的地址，用于提醒中的链接。")),
 		folded("network", "Network", "网络",
 			field("fetch.proxy", asText, "Proxy", "代理").hint("An http, https or socks5 address, or direct.", "http、https 或 socks5 地址；direct 表示直连。"),
-			field("fetch.timeout", asText, "Timeout", "超时").lasting(15*time.Second),
-			field("fetch.host_interval", asText, "Least time between requests to one site", "对同一网站的最短请求间隔").lasting(time.Second),
+			field("fetch.timeout", asDuration, "Timeout", "超时").lasting(15*time.Second),
+			field("fetch.host_interval", asDuration, "Least time between requests to one site", "对同一网站的最短请求间隔").lasting(time.Second),
 			field("heartbeat_url", asText, "Heartbeat address", "心跳地址").hint("Requested every minute while the radar works, so that a monitor notices if it stops.", "雷达正常运行时每分钟请求一次，便于外部监控发现它已停止。")),
 		folded("timing", "Alert timing", "提醒节奏", append(timingControls(),
 			channelsControl(plan, "alerts.health_channels", "Channels for outages", "故障提醒的渠道").hint("With none ticked, each target's own.", "都不勾选时，使用各目标自己的渠道。"))...),

@@ -7,6 +7,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/history/matches"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
 	"plfm-radar/internal/signal/describe"
@@ -23,6 +24,8 @@ const (
 // preview is what a target would extract now.
 type preview struct {
 	Defect radar.Phrase
+	// Matches is nil unless keywords apply.
+	Matches *matches.Matches
 	// Text is that of a whole page.
 	Text    string
 	Fields  []cell
@@ -137,6 +140,9 @@ func (p *targetPage) describe(ctx context.Context, t *config.Target) {
 	}
 	result := extracted(t, page.doc)
 	p.Preview, p.Notes = previewOf(result, t), append(p.Notes, result.Warnings...)
+	if result.Defect.IsZero() {
+		p.Preview.Matches = matches.In(t, result.Snapshot)
+	}
 	own := p.settings.Get("fields").Object()
 	for i, c := range p.Preview.Fields {
 		p.Preview.Fields[i].Own = !own.Get(c.Name).IsNull()

@@ -75,12 +75,13 @@ func joined(a, b rune) bool {
 func isSpelled(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek) }
 
 // closeUp takes out the space or hyphen between a name and its number, so that "GPT-5", "GPT 5" and "GPT5" read alike.
+// It does the same for a space between Chinese and a Latin word or a number, which only some writers put.
 func closeUp(text string) string {
 	var closed strings.Builder
 	copied, letters := 0, 0
 	for i, r := range text {
 		beforeDigit := i+1 < len(text) && '0' <= text[i+1] && text[i+1] <= '9'
-		if (r == ' ' || r == '-') && beforeDigit && letters >= shortestName {
+		if (r == ' ' || r == '-') && beforeDigit && letters >= shortestName || r == ' ' && partsScripts(text, i) {
 			closed.WriteString(text[copied:i])
 			copied = i + 1
 		}
@@ -92,4 +93,11 @@ func closeUp(text string) string {
 		return text
 	}
 	return closed.String() + text[copied:]
+}
+
+// partsScripts reports whether the space at an offset has Chinese on one side only.
+func partsScripts(text string, space int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:space])
+	after, _ := utf8.DecodeRuneInString(text[space+1:])
+	return max(before, after) > unicode.MaxLatin1 && unicode.Is(unicode.Han, before) != unicode.Is(unicode.Han, after)
 }

@@ -11,6 +11,8 @@ func TestAKeywordMatchesItsModelsAndPlurals(t *testing.T) {
 		"pixel":      {[]string{"Pixel9发布", "新款ＰＩＸＥＬ９", "2026Pixel", "PixelFold", "two Pixels"}, []string{"pixelated", "megapixel"}},
 		"pixel 9":    {[]string{"Pixel9a", "Pixel-9 review"}, []string{"Pixel 90"}},
 		"rtx5090":    {[]string{"RTX 5090D"}, []string{"RTX 50900"}},
+		"小米 15":      {[]string{"小米15发布", "小米 15 发布"}, []string{"小米150"}},
+		"ai芯片":       {[]string{"国产 AI 芯片"}, []string{"Thai 芯片"}},
 		"5090":       {[]string{"RTX5090"}, []string{"15090"}},
 		"mac":        {[]string{"MacBook", "Macs", "İzmir mac"}, []string{"machine", "MACHINE", "sumac"}},
 		"ev":         {[]string{"cheap EVs"}, []string{"every", "evs"}},

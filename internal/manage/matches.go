@@ -1,0 +1,30 @@
+package manage
+
+import (
+	"context"
+
+	"plfm-radar/internal/history/matches"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// Matching returns what keywords already match in the current rows of a target, or of a group's targets. It is nil if none apply.
+func (m Manager) Matching(ctx context.Context, user radar.User, kind store.DefinitionKind, id string) (*matches.Matches, error) {
+	plan, reader := m.engine.Plan(), m.engine.Store.Reader
+	switch kind {
+	case store.KindTarget:
+		targets, err := m.Targets(user, id)
+		if err != nil {
+			return nil, err
+		}
+		return matches.Stored(ctx, reader, targets, nil)
+	case store.KindGroup:
+		g := plan.Group(id)
+		if g == nil {
+			return nil, refuse(Missing, "there is no group %q", "没有分组 %q", id)
+		}
+		return matches.Stored(ctx, reader, g.Targets, g)
+	default:
+		return nil, nil
+	}
+}
