@@ -15,7 +15,8 @@ func (s *shop) evidence(found *Product) (f rank.Features) {
 	f.Flag("+product: markup offers one", stated(func(l listing) bool { return l.source != Script }))
 	f.Flag("+product: markup offers one named like the page", stated(func(l listing) bool { return l.source != Script && l.likeness > 0 }))
 	f.Flag("+product: a script offers one", stated(func(l listing) bool { return l.source == Script }))
-	f.Flag("-product: markup offers others", slices.ContainsFunc(s.listings, func(l listing) bool { return l.doubtful && l.source != Script }))
+	ofOthers := func(l listing) bool { return l.doubtful && l.source != Script }
+	f.Flag("-product: markup offers others", slices.ContainsFunc(s.listings, ofOthers))
 	f.Flag("+product: OpenGraph calls it one", s.isProductType)
 	if len(found.Prices) > 0 {
 		f.Add("+product: confidence of the price", found.Prices[0].Confidence)

@@ -58,7 +58,8 @@ func (s *shop) shownPrices(tags []*tag) []Price {
 		s.describeOrder(f, t, payable, button)
 		s.describeNeighbours(f, tags, i)
 		s.describeSupport(f, t, payable)
-		f.Flag("+in the page's description", slices.ContainsFunc(summary, func(m value.Mention) bool { return m.Amount.Equal(t.Amount) }))
+		described := slices.ContainsFunc(summary, func(m value.Mention) bool { return m.Amount.Equal(t.Amount) })
+		f.Flag("+in the page's description", described)
 		if !t.mayBePaid() {
 			// A former price or a fee is set as a price is, so its look says nothing for it.
 			*f = slices.DeleteFunc(*f, func(f rank.Feature) bool { return f.Name[0] == '+' })

@@ -59,7 +59,8 @@ func (s *shop) compareWithShown(f *rank.Features, l listing, tags, clearTags []*
 	f.Flag("-stated, but shown only as not to pay", shown && len(clearTags) > 0)
 	f.Flag("-stated, while another price is clearly shown", anyClear(func(t *tag) bool { return isAlike(t.Amount, amount) }))
 	f.Flag("-stated, while the page shows what another source states", anyTag(func(t *tag) bool {
-		return t.mayBePaid() && t.alone && slices.ContainsFunc(s.listings, func(l listing) bool { return !l.doubtful && l.terms.price.Equal(t.Amount) })
+		states := func(l listing) bool { return !l.doubtful && l.terms.price.Equal(t.Amount) }
+		return t.mayBePaid() && t.alone && slices.ContainsFunc(s.listings, states)
 	}))
 	f.Flag("-stated, while another of its offers is shown", anyClear(func(t *tag) bool { return l.spans(t.Amount) }))
 	f.Flag("-stated, while another currency is shown", l.terms.currency != "" && anyClear(func(t *tag) bool {

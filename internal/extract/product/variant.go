@@ -64,7 +64,7 @@ func (s *shop) inSameMoney(l listing, found *Product) bool {
 // knownStates grades a set of variants: 0 for none, then more with names that people can read, prices and stock.
 func knownStates(variants []Variant) (grade int) {
 	for _, known := range [...]func(Variant) bool{
-		func(v Variant) bool { return true },
+		func(Variant) bool { return true },
 		func(v Variant) bool { return v.Title != v.Key },
 		func(v Variant) bool { return !v.Price.IsNull() },
 		func(v Variant) bool { return !v.InStock.IsNull() },
