@@ -107,7 +107,7 @@ func (add *addition) show(words describe.Reader, command curl.Command, added man
 	if len(added.Restless) > 0 {
 		add.out.line(plain(added.Remark().In(words.Language)))
 	}
-	for _, warning := range doubts(added.Survey, add.kind) {
+	for _, warning := range doubts(added.Survey, add.choice, add.kind) {
 		add.warn(warning)
 	}
 	add.out.line(dim(words.Say("# `radar serve` or `radar scan` checks it; `radar remove %s` undoes this",

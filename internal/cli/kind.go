@@ -18,6 +18,10 @@ func (k *kindValue) String() string { return string(*k) }
 func (k *kindValue) Type() string   { return "kind" }
 
 func (k *kindValue) Set(text string) error {
+	if text == string(radar.KindAuto) {
+		*k = ""
+		return nil
+	}
 	if !slices.Contains(readKinds(), text) {
 		return fmt.Errorf("use one of %s", strings.Join(readKinds(), ", "))
 	}
@@ -27,7 +31,9 @@ func (k *kindValue) Set(text string) error {
 
 // readKinds are the kinds that have a page to read.
 func readKinds() []string {
-	return slices.DeleteFunc(config.Kinds(), func(kind string) bool { return kind == string(radar.KindPush) })
+	return slices.DeleteFunc(config.Kinds(), func(kind string) bool {
+		return kind == string(radar.KindPush) || kind == string(radar.KindAuto)
+	})
 }
 
 func kindFlag(command *cobra.Command, kind *radar.Kind) {

@@ -64,7 +64,8 @@ func (t *trial) run(ctx context.Context, subject string) error {
 	switch {
 	case target != nil && target.Push != nil:
 		return usage("%s is a push target, so there is nothing to fetch", "%s 是推送目标，没有可抓取的内容", target.ID)
-	case target != nil && t.kind != "" && t.kind != target.Kind():
+	case target != nil && (target.Kind() == radar.KindAuto || t.kind != "" && t.kind != target.Kind()):
+		surveyor.Stay = target.Bound()
 		survey, err = surveyor.Look(ctx, target.Request, t.kind)
 	case target != nil:
 		reply, err := client.Fetch(ctx, target.Request, fetch.Turn{})
@@ -120,20 +121,22 @@ func (t *trial) examineFile(surveyor setup.Surveyor, path string) (setup.Survey,
 // proposed is what `radar try --json` adds for an address that is no target yet.
 type proposed struct {
 	Target       radar.Fields  `json:"target"`
+	Confidence   float64       `json:"confidence"`
 	Alternatives []alternative `json:"alternatives"`
 }
 
 type alternative struct {
-	Why    string       `json:"why"`
-	Target radar.Fields `json:"target"`
+	Why        string       `json:"why"`
+	Target     radar.Fields `json:"target"`
+	Confidence float64      `json:"confidence"`
 }
 
 func (t *trial) showSurvey(survey setup.Survey) error {
 	best := survey.Proposals[0]
-	best.Result.Warnings = append(best.Result.Warnings, doubts(survey, t.kind)...)
-	offer := &proposed{Target: best.Settings, Alternatives: []alternative{}}
+	best.Result.Warnings = append(best.Result.Warnings, doubts(survey, 1, t.kind)...)
+	offer := &proposed{Target: best.Settings, Confidence: best.Confidence, Alternatives: []alternative{}}
 	for _, p := range survey.Proposals[1:] {
-		offer.Alternatives = append(offer.Alternatives, alternative{p.Why.EN, p.Settings})
+		offer.Alternatives = append(offer.Alternatives, alternative{p.Why.EN, p.Settings, p.Confidence})
 	}
 	err := t.show(best.Kind(), best.Result, offer)
 	if t.asJSON {
@@ -153,8 +156,12 @@ func (t *trial) showSurvey(survey setup.Survey) error {
 var opensLikeJSON = regexp.MustCompile(`^\x{FEFF}?\s*(\{|\[\s*["{\[])`)
 
 // doubts returns the warnings about a page whose kind was worked out, or was asked for.
-func doubts(survey setup.Survey, asked radar.Kind) []radar.Phrase {
+func doubts(survey setup.Survey, choice int, asked radar.Kind) []radar.Phrase {
 	warnings := []radar.Phrase{survey.Warning}
+	// A runner-up is the user's own choice.
+	if choice == 1 {
+		warnings = append(warnings, survey.Doubt())
+	}
 	if asked == "" && survey.Proposals[0].Kind() == radar.KindPage && opensLikeJSON.Match(survey.Document.Body) {
 		asJSON, _ := extract.Compile(extract.Rules{Kind: radar.KindJSON}) // there are no rules to be wrong
 		if defect := asJSON.Extract(survey.Document, time.Now()).Defect; !defect.IsZero() {

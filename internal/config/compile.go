@@ -72,12 +72,15 @@ func (c *compiler) checker(subject string, n *yaml.Node) checker {
 	return checker{node: n, subject: subject, mistakes: &c.mistakes, warnings: &c.warnings}
 }
 
+func newCompiler(plan *Plan) *compiler {
+	return &compiler{
+		plan: plan, settings: mapping(), defined: map[string]bool{}, extractions: map[string]*Extraction{}, ignores: map[string]diff.Ignore{},
+	}
+}
+
 // compile is the one validator. The plan is usable only if there are no mistakes.
 func compile(entries []entry) *compiler {
-	c := &compiler{
-		plan:     &Plan{targets: map[string]*Target{}, groups: map[string]*Group{}, channels: map[string]*Channel{}},
-		settings: mapping(), defined: map[string]bool{}, extractions: map[string]*Extraction{}, ignores: map[string]diff.Ignore{},
-	}
+	c := newCompiler(&Plan{targets: map[string]*Target{}, groups: map[string]*Group{}, channels: map[string]*Channel{}})
 	byKind := map[store.DefinitionKind][]entry{}
 	for _, e := range entries {
 		byKind[e.kind] = append(byKind[e.kind], e)
@@ -107,7 +110,8 @@ func compile(entries []entry) *compiler {
 	for _, e := range byKind[store.KindTarget] {
 		c.addTarget(e)
 	}
-	c.relate()
+	c.plan.relate()
+	c.plan.basis = basis{c.settings, c.ignoreFields, *c.logins}
 	return c
 }
 
@@ -143,15 +147,15 @@ func (c *compiler) general(check checker, spec settingsSpec, fromFile *yaml.Node
 }
 
 // relate works out what depends on all the targets.
-func (c *compiler) relate() {
-	requests := map[string]int{}
-	for _, t := range c.plan.Targets {
+func (p *Plan) relate() {
+	requests := make(map[string]int, len(p.Targets))
+	for _, t := range p.Targets {
 		requests[t.RequestKey]++
 	}
-	for _, t := range c.plan.Targets {
+	for _, t := range p.Targets {
 		t.Shared = requests[t.RequestKey] > 1
 	}
-	for _, g := range c.plan.Groups {
+	for _, g := range p.Groups {
 		var ids []string
 		for _, t := range g.Targets {
 			ids = append(ids, t.ID)

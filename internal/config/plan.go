@@ -45,10 +45,21 @@ type Plan struct {
 	groups   map[string]*Group
 	channels map[string]*Channel
 	titles   titles
+	basis    basis
 }
 
 // Target returns the target with an id, or nil.
 func (p *Plan) Target(id string) *Target { return p.targets[id] }
+
+// Watching returns a target that reads an address, or nil.
+func (p *Plan) Watching(address string) *Target {
+	for _, t := range p.Targets {
+		if t.Request.URL.Reveal() == address {
+			return t
+		}
+	}
+	return nil
+}
 
 // Group returns the group with an id, Ungrouped for the empty one, or nil.
 func (p *Plan) Group(id string) *Group { return p.groups[id] }

@@ -140,7 +140,7 @@ type adaptiveSpec struct {
 }
 
 type extractionSpec struct {
-	Kind         radar.Kind       `json:"kind,omitempty" jsonschema:"How the reply is read. Default page."`
+	Kind         radar.Kind       `json:"kind,omitempty" jsonschema:"How the reply is read. Default page. Outside the file, auto has the first good scan work it out."`
 	Fields       fieldsSpec       `json:"fields,omitempty" jsonschema:"The values to read, by name."`
 	Items        *itemsSpec       `json:"items,omitempty" jsonschema:"The rows of a list or ranking."`
 	Unwrap       string           `json:"unwrap,omitempty" jsonschema:"Take JSON out of the page: a script element's selector, or the text after which the JSON starts."`

@@ -22,10 +22,11 @@ import (
 var defaultIntervals = map[radar.Kind]time.Duration{
 	radar.KindPage: time.Hour, radar.KindProduct: 5 * time.Minute, radar.KindJSON: 5 * time.Minute,
 	radar.KindList: 10 * time.Minute, radar.KindRank: time.Minute, radar.KindFeed: 10 * time.Minute,
-	radar.KindPush: time.Minute, // only for noticing that it is stale
+	radar.KindAuto: 5 * time.Minute, // between tries, until it is known what it is
+	radar.KindPush: time.Minute,     // only for noticing that it is stale
 }
 
-// Kinds lists the kinds of target, push among them.
+// Kinds lists the kinds of target, push and auto among them.
 func Kinds() []string { return words(slices.Sorted(maps.Keys(defaultIntervals))) }
 
 // inherit lays a target over its template, its preset and the defaults.
@@ -99,6 +100,9 @@ func (c *compiler) target(check checker, spec targetSpec, origin string) *Target
 		// A pushed list withdraws nothing, so an empty one is harmless.
 		spec.Kind, spec.AllowEmpty = pushedKind(spec.extractionSpec), spec.Items != nil
 	}
+	if t.kind == radar.KindAuto {
+		spec.Kind = auto(check, spec, t)
+	}
 	t.Extraction = c.extraction(check, spec.extractionSpec)
 	c.pace(check, spec.scheduleSpec, t)
 	t.Ignore = c.ignore(spec.IgnoreFields)
@@ -109,6 +113,9 @@ func (c *compiler) target(check checker, spec targetSpec, origin string) *Target
 	}
 	t.Fingerprint = fingerprint(t.RequestKey, t.fingerprint, strconv.Itoa(extract.Version), strconv.Itoa(t.Pages),
 		strings.Join(t.Ignore.Patterns(), "\n"), strconv.FormatBool(spec.AllowEmpty))
+	if t.kind == radar.KindAuto {
+		t.Fingerprint = fingerprint(t.Fingerprint, string(t.kind))
+	}
 	return t
 }
 

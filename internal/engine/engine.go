@@ -76,6 +76,7 @@ func OpenAs(ctx context.Context, role Role, file *config.File, log *slog.Logger)
 		Local: file.Local, Store: s, Client: client, Log: log, path: file.Path, warnings: file.Warnings, Scanner: scan.New(s, client, log),
 		Live: config.NewLive(s, func(plan *config.Plan) { client.Configure(plan.Fetch) }),
 	}
+	e.Scanner.Live = e.Live
 	if role == Server {
 		err = e.serve(ctx, file)
 	} else {

@@ -83,14 +83,14 @@ func TestNoWayOfMakingAnIDGivesADeletedOne(t *testing.T) {
 	address := w.Expand("SITE/lamp")
 	survey, err := w.Suggest(ctx, owner, address, "")
 	w.Must(err)
-	many, err := w.Many(ctx, owner, []string{address}, nil)
+	many, err := w.Many(ctx, owner, address, nil)
 	w.Must(err)
 	imported, err := w.Import(ctx, owner, importer.File{Name: "list.txt", Content: strings.NewReader(address), Size: int64(len(address))},
 		importer.Options{Group: "Shops", DryRun: true})
 	w.Must(err)
 	got := []string{
 		newID(target, "url: SITE/lamp"), newID(group, "name: Shops"), newID(channel, "type: webhook"),
-		survey.Proposals[0].Settings.Get("id").String(), many.IDs[0], imported.Entries[0].ID, imported.Entries[1].ID,
+		survey.Proposals[0].Settings.Get("id").String(), many.Lines[0].ID, imported.Entries[0].ID, imported.Entries[1].ID,
 	}
 	if want := []string{"page-2", "shops-2", "webhook-2", "page-2", "page-2", "shops-2", "page-2"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

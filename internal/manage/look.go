@@ -42,6 +42,9 @@ func (m Manager) surveyor() setup.Surveyor {
 
 // Look fetches a page and proposes targets for it, the best first; of one kind, if that is not empty.
 func (m Manager) Look(ctx context.Context, user radar.User, request fetch.Request, kind radar.Kind) (survey setup.Survey, err error) {
+	if kind == radar.KindAuto {
+		kind = ""
+	}
 	surveyor := m.surveyor()
 	if surveyor.IDs, err = ids.Load(ctx, m.engine.Store.Reader, store.KindTarget); err != nil {
 		return survey, err
@@ -64,12 +67,7 @@ func (m Manager) Suggest(ctx context.Context, user radar.User, address string, k
 
 // Watching returns a target that already watches an address, or nil.
 func (m Manager) Watching(_ radar.User, address string) *config.Target {
-	for _, t := range m.engine.Plan().Targets {
-		if t.Request.URL.Reveal() == address {
-			return t
-		}
-	}
-	return nil
+	return m.engine.Plan().Watching(address)
 }
 
 // Preview returns the target that some settings give, and what it would read now. It stores nothing.
@@ -78,9 +76,16 @@ func (m Manager) Preview(ctx context.Context, user radar.User, settings radar.Fi
 	if err != nil {
 		return nil, extract.Result{}, err
 	}
+	return m.preview(ctx, user, t)
+}
+
+func (m Manager) preview(ctx context.Context, user radar.User, t *config.Target) (*config.Target, extract.Result, error) {
 	if t.Push != nil {
 		return nil, extract.Result{}, config.Mistakes{{Path: radar.At("kind"),
 			Phrase: radar.Say("a push target has no address, so there is nothing to preview", "推送目标没有网址，无法预览")}}
+	}
+	if t.Kind() == radar.KindAuto && !t.HasOwnRules() {
+		return m.previewAuto(ctx, user, t)
 	}
 	page, err := m.Fetch(ctx, user, t.Request)
 	if err != nil {

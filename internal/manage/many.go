@@ -1,54 +1,170 @@
 package manage
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"slices"
 	"strings"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/config/ids"
+	"plfm-radar/internal/config/preset"
 	"plfm-radar/internal/config/setup"
+	"plfm-radar/internal/extract"
+	"plfm-radar/internal/manage/pasted"
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
 )
 
+// MaxAddresses is the most that one pasted text may hold, counting lines that have none.
+const MaxAddresses = 2000
+
+// Line is one address of a pasted text, or a line that has none.
+type Line struct {
+	// Number counts from 1. Addresses on one line share it.
+	Number int
+	pasted.Address
+	// Text is the line, if it has no address.
+	Text string
+	// ID is that of its new target or, if Watched, of the one that it already has.
+	ID      string
+	Watched bool
+	// Mistake says why it has no target.
+	Mistake config.Mistake
+}
+
+// Refused reports whether nothing came of the line.
+func (l Line) Refused() bool { return !l.Mistake.Phrase.IsZero() }
+
 // Many is a target for each of many addresses, not yet saved.
 type Many struct {
-	// IDs are in the order of the addresses.
-	IDs []string
+	Lines []Line
 
-	manager   Manager
-	user      radar.User
-	addresses []string
-	common    radar.Fields
+	manager Manager
+	user    radar.User
+	common  radar.Fields
 	// template is the change of the settings that adds the template that they share, if one is made.
 	template []Change
 }
 
-// Many prepares targets for addresses, all with some settings in common.
-func (m Manager) Many(ctx context.Context, user radar.User, addresses []string, common radar.Fields) (*Many, error) {
+// Many prepares a target for each address of a pasted text, all with some settings in common. Unless those
+// name a template, each is left to its first scan. A bad line is refused by itself.
+func (m Manager) Many(ctx context.Context, user radar.User, text string, common radar.Fields) (*Many, error) {
+	lines, err := linesOf(text)
+	if err != nil {
+		return nil, err
+	}
 	pool, err := ids.Load(ctx, m.engine.Store.Reader, store.KindTarget)
 	if err != nil {
 		return nil, err
 	}
-	many := &Many{manager: m, user: user, addresses: addresses, common: common}
-	for _, address := range addresses {
-		many.IDs = append(many.IDs, pool.Take(ids.FromAddress(address)))
+	watched := watchedAddresses(m.engine.Plan())
+	many := &Many{Lines: lines, manager: m, user: user, common: common}
+	for i := range lines {
+		line := &lines[i]
+		if line.Refused() {
+			continue
+		}
+		if line.ID, line.Watched = watched[placeOf(line.URL)]; !line.Watched {
+			line.ID = pool.Take(ids.FromAddress(line.URL))
+			watched[placeOf(line.URL)] = line.ID
+		}
 	}
-	return many, nil
+	return many, many.refuseBad(ctx)
+}
+
+func linesOf(text string) (lines []Line, err error) {
+	number := 0
+	for line := range strings.Lines(text) {
+		if number++; pasted.IsComment(line) {
+			continue
+		}
+		found := pasted.Line(line)
+		if len(found) == 0 {
+			lines = append(lines, Line{Number: number, Text: strings.TrimSpace(line), Mistake: config.Mistake{Phrase: pasted.NoAddress}})
+		}
+		for _, address := range found {
+			lines = append(lines, Line{Number: number, Address: address})
+		}
+		if len(lines) > MaxAddresses {
+			return nil, refuse(Invalid, "that is over %d addresses; add them in parts", "网址超过了 %d 个，请分批添加", MaxAddresses)
+		}
+	}
+	return lines, nil
+}
+
+// watchedAddresses has the ids of the targets by their places. A feed stands also for the page that it links to.
+func watchedAddresses(plan *config.Plan) map[string]string {
+	watched := map[string]string{}
+	for _, t := range plan.Targets {
+		if t.Kind() == radar.KindFeed || t.Kind() == radar.KindRank {
+			watched[placeOf(t.Link)] = t.ID
+		}
+	}
+	for _, t := range plan.Targets {
+		watched[placeOf(t.Request.URL.Reveal())] = t.ID
+	}
+	return watched
+}
+
+// placeOf is the same for addresses that differ in a last slash alone, or that lead to one target of a preset.
+func placeOf(address string) string {
+	if id, own, known := preset.Recognise(address); known {
+		address = cmp.Or(own, id)
+	}
+	return strings.TrimSuffix(address, "/")
+}
+
+// refuseBad has the validator judge the addresses. What is wrong with them all is returned once.
+func (b *Many) refuseBad(ctx context.Context) error {
+	if len(b.New()) == 0 {
+		return nil
+	}
+	_, err := b.First(ctx)
+	mistakes, invalid := errors.AsType[config.Mistakes](err)
+	if !invalid {
+		return err
+	}
+	bad := map[string]config.Mistake{}
+	var common config.Mistakes
+	for _, m := range mistakes {
+		if slices.Equal(m.Path, radar.At("url")) {
+			bad[m.Subject] = m
+		} else if len(common) == 0 || m.Subject == common[0].Subject {
+			common = append(common, m)
+		}
+	}
+	for i, line := range b.Lines {
+		if m, isBad := bad[config.Subject(store.KindTarget, line.ID)]; isBad {
+			b.Lines[i].ID, b.Lines[i].Watched, b.Lines[i].Mistake = "", false, m
+		}
+	}
+	if len(common) > 0 {
+		return common
+	}
+	return nil
+}
+
+// New returns the lines that get a target.
+func (b *Many) New() []Line {
+	return slices.DeleteFunc(slices.Clone(b.Lines), func(l Line) bool { return l.Watched || l.Refused() })
 }
 
 func (b *Many) changes() []Change {
 	changes := slices.Clone(b.template)
-	for i, address := range b.addresses {
-		own := radar.Fields{
-			{Name: "id", Value: radar.Text(b.IDs[i])},
-			{Name: "name", Value: radar.Text(nameFor(address))},
-			{Name: "url", Value: radar.Text(address)},
+	for _, line := range b.New() {
+		own := radar.Fields{{Name: "id", Value: radar.Text(line.ID)}, {Name: "url", Value: radar.Text(line.URL)}}
+		name := describe.Clip(line.Name, 200)
+		if b.common.Get("use").IsNull() {
+			own.Set("kind", radar.Text(string(radar.KindAuto)))
+		} else {
+			name = cmp.Or(name, nameFor(line.URL))
 		}
+		own = tree.Put(own, "name", radar.TextOrNull(name))
 		changes = append(changes, Change{Kind: store.KindTarget, Settings: tree.Merge(own, b.common)})
 	}
 	return changes
@@ -70,7 +186,7 @@ func (b *Many) First(ctx context.Context) (*config.Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plan.Named(b.IDs[0])[0], nil
+	return plan.Named(b.New()[0].ID)[0], nil
 }
 
 // ShareTemplate has all the targets use a new template that reads the first one's page. It returns any doubt about that page.
@@ -88,12 +204,15 @@ func (b *Many) ShareTemplate(ctx context.Context, first *config.Target, page Pag
 	if err != nil {
 		return radar.Phrase{}, err
 	}
-	name := ids.Without(b.manager.engine.Plan().Templates...).Free(ids.FromAddress(b.addresses[0]))
+	name := ids.Without(b.manager.engine.Plan().Templates...).Free(ids.FromAddress(b.New()[0].URL))
 	b.common = tree.Put(b.common, "use", radar.Text(name))
 	withTemplate := tree.Put(settings.Settings, "templates."+name, radar.Object(template))
 	b.template = []Change{{Kind: store.KindSettings, Settings: withTemplate, Version: settings.Version()}}
 	return survey.Warning, nil
 }
+
+// Template names the one that the targets use, if any.
+func (b *Many) Template() string { return b.common.Get("use").String() }
 
 // Save adds all the targets or none. A new template first gets a second look at the page that it was made from.
 func (b *Many) Save(ctx context.Context, page Page) (look SecondLook, err error) {
@@ -107,6 +226,19 @@ func (b *Many) Save(ctx context.Context, page Page) (look SecondLook, err error)
 	if _, err = b.manager.Save(ctx, b.user, AskIfNeeded, b.changes()...); err != nil {
 		return look, err
 	}
-	b.manager.seed(ctx, &look, b.IDs...)
+	var added []string
+	for _, line := range b.New() {
+		added = append(added, line.ID)
+	}
+	b.manager.seed(ctx, &look, added...)
 	return look, nil
+}
+
+// Preview returns the first new target with what it would read now; without a template, as it would be recognised.
+func (b *Many) Preview(ctx context.Context) (*config.Target, extract.Result, error) {
+	t, err := b.First(ctx)
+	if err != nil {
+		return nil, extract.Result{}, err
+	}
+	return b.manager.preview(ctx, b.user, t)
 }

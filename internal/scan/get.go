@@ -36,6 +36,11 @@ func (r *run) fetch(ctx context.Context) (reply fetch.Reply, err error) {
 
 // get makes one request of a scan. What it does to the cookie jar is committed with the scan, a failed one too.
 func (r *run) get(ctx context.Context, request fetch.Request, turn fetch.Turn) (fetch.Reply, error) {
+	if len(r.fetched) > 0 {
+		if reply, found := r.fetched[request.Key()]; found {
+			return reply, nil
+		}
+	}
 	if !r.Target.Request.CookieJar {
 		r.status.Memory.Jar = nil
 		return r.Client.Fetch(ctx, request, turn)

@@ -19,6 +19,8 @@ type Scanner struct {
 	Store  *store.Store
 	Client *fetch.Client
 	Log    *slog.Logger
+	// Live takes what a scan finds a target of the kind auto to be.
+	Live *config.Live
 	// Now is the clock; the demo replaces it to play a week in seconds.
 	Now func() time.Time
 	// readers bounds how many replies are parsed at once, since a tree is many times its page's size.
@@ -43,6 +45,8 @@ type Job struct {
 	// Round, if set, is when a `radar scan` began. The next scan falls due an
 	// interval after it, rather than at the target's own phase, so that runs from cron do not miss it.
 	Round time.Time
+	// fetched has the replies that the target was recognised by, under their requests' keys.
+	fetched map[string]fetch.Reply
 }
 
 // Result is what a scan recorded.
@@ -58,6 +62,9 @@ type Result struct {
 // Scan reads a target once and records what it finds in one transaction. A
 // site's failure is a result; an error means that nothing was recorded, as with store.ErrConflict.
 func (s *Scanner) Scan(ctx context.Context, job Job) (Result, error) {
+	if job.Target.Kind() == radar.KindAuto {
+		return s.recognise(ctx, job)
+	}
 	return s.attempt(ctx, job, func(r *run) (Result, error) {
 		if job.Target.Push != nil {
 			return r.listen(ctx)

@@ -4,6 +4,7 @@ package setup
 import (
 	"cmp"
 	"context"
+	"math"
 	"time"
 
 	"plfm-radar/internal/config"
@@ -91,7 +92,7 @@ func (s Surveyor) Examine(doc radar.Document, request fetch.Request, kind radar.
 		if s.Stay && choice.URL != "" {
 			continue
 		}
-		p := Proposal{Why: choice.Why, Confidence: choice.Confidence, Request: request, rules: choice.Rules}
+		p := Proposal{Why: choice.Why, Confidence: math.Floor(choice.Confidence*100) / 100, Request: request, rules: choice.Rules}
 		p.rules.Zone = s.Plan.Zone
 		if choice.URL != "" {
 			// A link on the page is trusted only as far as the host that the user typed.
@@ -116,6 +117,15 @@ func (s Surveyor) Examine(doc radar.Document, request fetch.Request, kind radar.
 
 // Weak reports whether a person should check the proposal.
 func (p *Proposal) Weak() bool { return suggest.Choice{Confidence: p.Confidence}.Weak() }
+
+// Doubt says that the best proposal is a weak guess. It is zero if it is not, or if the obstacle says more.
+func (s Survey) Doubt() radar.Phrase {
+	if !s.Proposals[0].Weak() || !s.Obstacle.IsZero() {
+		return radar.Phrase{}
+	}
+	return radar.Say("this is a weak guess: check what was read, and take another choice if it is not what you want",
+		"这次识别把握不大：请核对读到的内容，如果不是你想要的，请改用其他方式")
+}
 
 // Kind is how the proposal reads its page.
 func (p *Proposal) Kind() radar.Kind { return cmp.Or(p.rules.Kind, radar.KindPage) }

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/width"
-
 	"plfm-radar/internal/config/preset"
+	"plfm-radar/internal/manage/pasted"
 	"plfm-radar/internal/radar"
 )
 
@@ -27,49 +26,12 @@ func lines(text string) iter.Seq2[int, string] {
 }
 
 var (
-	// addressInLine leaves out the punctuation of Chinese prose, and what encloses a pasted address.
-	addressInLine = regexp.MustCompile(`(?i)\b[a-z][a-z0-9+]*://[^\s\p{Z}<>"“”‘’「」『』【】，；。、！？]+`)
-	// wideAddress was typed with an input method on.
-	wideAddress   = regexp.MustCompile(`(?i)(?:https?：|ｈｔｔｐ)[^\s\p{Z}，；。、！（）]+`)
 	startsAddress = regexp.MustCompile(`(?i)^(?:https?://|www\.)\S`)
-	listMark      = regexp.MustCompile(`^(?:[-*•]\s|\d+[.)]\s|\d+、)`)
 	// otherLanguage is the start of markup, JSON or the radar's own configuration, which hold addresses too.
 	otherLanguage = regexp.MustCompile(`(?i)\A\s*(?:<[!?a-z][^:>]*[\s>]|\{|\[\s*[{"])|(?m:^targets:)`)
 )
 
 const separators = ",;\t|，；"
-
-func plainAddresses(text string) string {
-	return wideAddress.ReplaceAllStringFunc(text, width.Fold.String)
-}
-
-// splitLine finds the address in a line, and takes the rest for its name.
-func splitLine(line string) (name, address string) {
-	line = plainAddresses(clean(listMark.ReplaceAllString(line, "")))
-	at := addressInLine.FindStringIndex(line)
-	if at == nil {
-		if word := strings.Trim(line, separators+`"' `); bareAddress.MatchString(word) {
-			return "", word
-		}
-		return line, ""
-	}
-	before, address := strings.TrimRight(line[:at[0]], " "), line[at[0]:at[1]]
-	// What opens the address closes it too: a separator, a quote or a bracket.
-	switch opener := before[max(len(before)-1, 0):]; {
-	case opener == "(" && strings.Contains(address, ")"):
-		address = address[:strings.LastIndex(address, ")")]
-	case strings.HasSuffix(before, "（") && strings.Contains(address, "）"):
-		address = address[:strings.LastIndex(address, "）")]
-	case strings.ContainsAny(opener, ",;|'"):
-		address, _, _ = strings.Cut(address, opener)
-	}
-	const around = separators + ` "'“”‘’「」『』<>()（）[]:：-#。！？`
-	name = strings.Trim(before, around)
-	if after := strings.Trim(clean(line[at[0]+len(address):]), around); name == "" {
-		name = after
-	}
-	return name, strings.TrimRight(address, separators)
-}
 
 // isAddressList is true if a line has a whole address, or most have one without a scheme.
 func isAddressList(text string) bool {
@@ -78,16 +40,22 @@ func isAddressList(text string) bool {
 	}
 	balance := 0
 	for _, line := range lines(text) {
-		switch _, address := splitLine(line); {
-		case startsAddress.MatchString(address):
+		switch found := pasted.Line(line); {
+		case len(found) > 0 && isWholeIn(line, found[0]):
 			return true
-		case address != "":
+		case len(found) > 0:
 			balance++
 		case line != "":
 			balance--
 		}
 	}
 	return balance > 0
+}
+
+// isWholeIn reports whether a line spells a web address with its scheme or its www.
+func isWholeIn(line string, a pasted.Address) bool {
+	spelled := strings.Contains(pasted.Narrow(line), "://") || strings.HasPrefix(a.URL, "https://www.")
+	return spelled && startsAddress.MatchString(a.URL)
 }
 
 func readAddresses(c *contents, text string) error {
@@ -99,19 +67,20 @@ func readAddresses(c *contents, text string) error {
 		if c.full() {
 			break
 		}
-		if strings.Trim(line, separators+`"' -=`) == "" {
+		if pasted.IsComment(line) {
 			continue
 		}
-		name, address := splitLine(line)
-		if address == "" {
-			c.reject(number, "", radar.Say("the line holds no address", "该行没有网址"))
-			continue
+		found := pasted.Line(line)
+		if len(found) == 0 {
+			c.reject(number, "", pasted.NoAddress)
 		}
-		d := c.add(number, name, address)
-		if d.guess(); len(addressInLine.FindAllString(line, 2)) > 1 {
-			d.note("only the first address of the line is taken", "只导入了该行的第一个网址")
+		for _, a := range found {
+			if c.full() {
+				break
+			}
+			c.add(number, a.Name, a.URL).guess()
+			commas = append(commas, strings.Count(a.URL, ",")+strings.Count(a.URL, ";")+strings.Count(a.URL, "|"))
 		}
-		commas = append(commas, strings.Count(address, ",")+strings.Count(address, ";")+strings.Count(address, "|"))
 	}
 	if !c.stated && len(commas) > 1 && slices.Min(commas) > 0 {
 		return radar.Say("every address has a comma or another separator in it. If these are columns, add a header row that names one of them url; if not, name the format urls",
@@ -120,10 +89,17 @@ func readAddresses(c *contents, text string) error {
 	return nil
 }
 
+// guess leaves an address of which the file says no more to its preset, or else to the first scan.
+func (d *draft) guess() {
+	if d.guessByAddress(); d.get("preset") == "" {
+		d.set("kind", string(radar.KindAuto))
+	}
+}
+
 var feedPath = regexp.MustCompile(`(?i)(?:[./](?:rss|atom)|/feed|/(?:feed|rss|atom)\.xml)/?$`)
 
-// guess picks a preset or a kind by the address alone, since an import fetches nothing.
-func (d *draft) guess() {
+// guessByAddress picks a preset or a kind by the address alone, since an import fetches nothing.
+func (d *draft) guessByAddress() {
 	d.bare = d.get("url")
 	u, err := url.Parse(d.get("url"))
 	id, address, known := preset.Recognise(d.get("url"))

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage/pasted"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
@@ -32,6 +33,8 @@ type draft struct {
 	folders []string
 	// bare is the file's address, if it says nothing on how to read it.
 	bare string
+	// awaitsName is true if Name only stands in until the first scan has read the page's own.
+	awaitsName bool
 	// prices is its history, oldest first.
 	prices []radar.Point
 
@@ -44,8 +47,6 @@ type draft struct {
 	digests []string
 }
 
-var bareAddress = regexp.MustCompile(`^(?:[\pL\pN][\pL\pN-]*\.)+[A-Za-z]{2,}(?::\d+)?(?:[/?#]\S*)?$`)
-
 // add starts a draft. People leave the scheme out of an address, so https is assumed.
 func (c *contents) add(line int, name, address string) *draft {
 	d := &draft{Entry: Entry{Kind: KindTarget, Status: Added, Line: line}}
@@ -54,7 +55,7 @@ func (c *contents) add(line int, name, address string) *draft {
 	if name = clean(withoutPasteMarks(name)); !strings.Contains(name, "://") {
 		d.Name = d.shortened(strings.Join(strings.FieldsFunc(name, isGap), " "))
 	}
-	if address = clean(address); bareAddress.MatchString(address) {
+	if address = clean(address); pasted.IsBare(address) {
 		address = "https://" + address
 	}
 	u, err := url.Parse(address)
@@ -170,7 +171,7 @@ func (d *draft) join(folders ...string) {
 
 func (d *draft) edit(id string) config.Edit {
 	settings := radar.Fields{{Name: "id", Value: radar.Text(id)}}
-	if d.Name != "" {
+	if d.Name != "" && !d.awaitsName {
 		settings.Set("name", radar.Text(d.Name))
 	}
 	if len(d.Groups) > 0 {

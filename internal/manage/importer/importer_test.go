@@ -26,10 +26,10 @@ var samples = []struct {
 {"id":"chips","name":"芯片周报","group":["科技","chips-boards"],"url":"https://chips.example/rss?lang=zh&full=1","kind":"feed"}
 {"id":"cafe","name":"Café notes","group":["科技"],"url":"https://cafe.example/atom","kind":"feed"}
 {"id":"garden","name":"Garden","url":"https://garden.example/posts.xml","kind":"feed"}`, nil},
-	{"addresses.txt", "urls", `{"id":"shop","name":"shop.example/kettle","url":"https://shop.example/kettle"}
-{"id":"maps","name":"maps.example/@31.2,121.5,12z","url":"https://maps.example/@31.2,121.5,12z"}
-{"id":"blog","name":"blog.example/feed","url":"https://blog.example/feed","kind":"feed"}
-{"id":"city","name":"招标公告","url":"https://city.example/notices?page=1"}`, nil},
+	{"addresses.txt", "urls", `{"id":"shop","url":"https://shop.example/kettle","kind":"auto"}
+{"id":"maps","url":"https://maps.example/@31.2,121.5,12z","kind":"auto"}
+{"id":"blog","url":"https://blog.example/feed","kind":"auto"}
+{"id":"city","name":"招标公告","url":"https://city.example/notices?page=1","kind":"auto"}`, nil},
 	{"sheet.csv", "csv", `{"id":"kitchen","name":"Kitchen"}
 {"id":"政府","name":"政府"}
 {"id":"reading","name":"Reading"}
@@ -208,7 +208,7 @@ func TestAnUnusableFileSaysWhy(t *testing.T) {
 		"not recognised":        "<html><a href=\"https://a.example/\">a</a></html>",
 		"not text":              "\x89PNG\r\n\x1a\n\x00\x00",
 		"cut short at line 3":   "<opml>\n<body>\n<outline xmlUrl=\"https://a.ex",
-		"add a header row":      "https://a.example/,One\nhttps://b.example/,Two\n",
+		"add a header row":      "https://a.example/,5m\nhttps://b.example/,1h\n",
 		"closing quote":         "name,url\n\"One,https://a.example/\nTwo,https://b.example/\n",
 		"save its sheet":        zipOf(t, map[string]string{"xl/workbook.xml": ""}),
 		"Word document":         zipOf(t, map[string]string{"word/document.xml": ""}),

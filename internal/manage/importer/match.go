@@ -66,6 +66,9 @@ func match(plan *config.Plan, imported map[string][]string, drafts []*draft) {
 		}
 		like := exactly(t)
 		exact[like], watching[like.source] = t, t
+		if page := source(t.Link, ""); t.Kind() == radar.KindFeed && watching[page] == nil {
+			watching[page] = t // it is read through the feed that it advertises
+		}
 		for _, key := range []likeness{{source: like.source, rules: t.Extraction}, {source: like.source, name: t.Name}} {
 			loose[key] = append(loose[key], t)
 		}
@@ -108,6 +111,7 @@ func match(plan *config.Plan, imported map[string][]string, drafts []*draft) {
 		if t := watching[source(d.bare, "")]; d.bare != "" && d.twin == nil && d.existing == nil {
 			d.existing = t
 		}
+		d.awaitsName = d.Name == "" && d.compiled.Kind() == radar.KindAuto
 		if d.Name, d.URL = d.title(), d.compiled.Link; d.existing != nil || d.twin != nil {
 			d.Status, d.Notes = Present, nil
 		}

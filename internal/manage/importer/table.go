@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"plfm-radar/internal/manage/pasted"
 	"plfm-radar/internal/radar"
 )
 
@@ -121,7 +122,7 @@ func findTable(text string) (best table) {
 func columnsOf(titles []string) map[string]int {
 	columns, surest := map[string]int{}, len(addressTitles)
 	for i, title := range slices.Backward(titles) {
-		if strings.Contains(title, "://") || bareAddress.MatchString(title) {
+		if strings.Contains(title, "://") || pasted.IsBare(title) {
 			return nil
 		}
 		word := letters(headerRemark.ReplaceAllString(title, ""))
@@ -144,7 +145,7 @@ func isTable(text string) bool {
 		return false
 	}
 	for line, cells := range rows(text, t.separator) {
-		if address := t.address(cells); line > t.line && (startsAddress.MatchString(address) || bareAddress.MatchString(address)) {
+		if address := t.address(cells); line > t.line && (startsAddress.MatchString(address) || pasted.IsBare(address)) {
 			return true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/width"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage/pasted"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
 )
@@ -54,7 +55,7 @@ func (t table) address(cells []string) string {
 	if link := hyperlink.FindStringSubmatch(cell); link != nil {
 		return link[1]
 	}
-	return plainAddresses(uncurled(strings.Trim(cell, "'")))
+	return pasted.Narrow(uncurled(strings.Trim(cell, "'")))
 }
 
 func (t table) add(c *contents, line int, cells []string) {

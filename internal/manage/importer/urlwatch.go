@@ -112,7 +112,7 @@ func (d *draft) jobReading(job options, isWebchanges bool) {
 		}
 		return
 	case len(filters)+len(job.rest()) == 0 && len(d.settings) == 1:
-		if d.guess(); d.get("preset") != "" || d.get("kind") == string(radar.KindFeed) || d.get("kind") == string(radar.KindJSON) {
+		if d.guessByAddress(); d.get("preset") != "" || d.get("kind") == string(radar.KindFeed) || d.get("kind") == string(radar.KindJSON) {
 			return
 		}
 		d.settings = slices.DeleteFunc(d.settings, func(f radar.Field) bool { return f.Name == "kind" })

@@ -114,7 +114,11 @@ func (r Reply) errorObject() extract.Defect {
 	if !hadData || !now.failed && !otherCode && !suggest.TellsOfOutage(now.message) {
 		return extract.Defect{}
 	}
-	return suggest.OutageSaying(describe.Clip(cmp.Or(now.message, radar.Object(now.codes).String()), 120))
+	return now.outage()
+}
+
+func (e envelope) outage() extract.Defect {
+	return suggest.OutageSaying(describe.Clip(cmp.Or(e.message, radar.Object(e.codes).String()), 120))
 }
 
 // holdsContainer is true for a reply with a place for data, though it was empty.

@@ -97,8 +97,14 @@ func (s *server) createTargets(ctx context.Context, in *struct {
 		if sent.Kind() != radar.ObjectValue {
 			return bulkResult{}, invalid(fmt.Sprintf("body.targets[%d]", i), "a target must be a JSON object, with the keys of the configuration file")
 		}
-		ids = append(ids, strings.TrimSpace(sent.Object().Get("id").String()))
 		changes = append(changes, manage.Change{Kind: store.KindTarget, Settings: sent.Object()})
+	}
+	changes, err := s.manage.WithIDs(ctx, access.User(ctx), changes...)
+	if err != nil {
+		return bulkResult{}, err
+	}
+	for _, change := range changes {
+		ids = append(ids, strings.TrimSpace(change.Settings.Get("id").String()))
 	}
 	warnings, err := s.manage.Save(ctx, access.User(ctx), in.consent(), changes...)
 	result := warned(ids, warnings)

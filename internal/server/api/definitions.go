@@ -153,8 +153,12 @@ func (r resource[R]) create(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	id := strings.TrimSpace(settings.Get("id").String())
-	out, err := r.save(ctx, id, manage.Change{Kind: r.kind, Settings: settings}, in.Confirming)
+	changes, err := r.manage.WithIDs(ctx, access.User(ctx), manage.Change{Kind: r.kind, Settings: settings})
+	if err != nil {
+		return nil, err
+	}
+	id := strings.TrimSpace(changes[0].Settings.Get("id").String())
+	out, err := r.save(ctx, id, changes[0], in.Confirming)
 	if err != nil {
 		return nil, err
 	}

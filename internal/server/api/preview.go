@@ -47,12 +47,15 @@ func (s *server) suggest(ctx context.Context, in *struct{ Body suggestRequest })
 	} else if err != nil {
 		return out, err
 	}
+	if best := &survey.Proposals[0]; !survey.Doubt().IsZero() {
+		best.Result.Warnings = append(best.Result.Warnings, survey.Doubt())
+	}
 	return whole(survey.Proposals, func(p setup.Proposal) suggestionRecord {
 		if !survey.Warning.IsZero() {
 			p.Result.Warnings = append(p.Result.Warnings, survey.Warning)
 		}
 		definition := targetDefinition{config.Conceal(store.KindTarget, store.OriginWeb, p.Settings)}
-		return suggestionRecord{p.Why.EN, definition, extracted(p.Result)}
+		return suggestionRecord{p.Why.EN, p.Confidence, definition, extracted(p.Result)}
 	}), nil
 }
 

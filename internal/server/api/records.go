@@ -64,6 +64,7 @@ type previewRecord struct {
 
 type suggestionRecord struct {
 	Reason     string           `json:"reason"`
+	Confidence float64          `json:"confidence" doc:"From 0 to 1. If the best is a weak guess, its warnings say so."`
 	Definition targetDefinition `json:"definition"`
 	Extracted
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
@@ -18,12 +19,15 @@ type standing struct {
 	Status  radar.Status
 	Health  badge
 	Snoozed bool
+	// Guess is true while its rules are a weak guess.
+	Guess bool
 	// NextScan is empty if none is planned.
 	NextScan string
 }
 
 func (v *visit) standing(t *config.Target, s radar.Status) standing {
 	st := standing{Target: t, Status: s, Health: healthBadge(t, s), Snoozed: s.SnoozedUntil.After(v.now)}
+	st.Guess = manage.IsGuess(t, s)
 	switch wait := s.DueAt.Sub(v.now); {
 	case !t.Enabled || s.Paused || t.Request.URL == "":
 	case wait < time.Second:

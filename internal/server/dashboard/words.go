@@ -15,7 +15,7 @@ import (
 var templateFuncs = template.FuncMap{
 	"deleted":      func(p diff.Piece) bool { return p.Op == diff.Deleted },
 	"inserted":     func(p diff.Piece) bool { return p.Op == diff.Inserted },
-	"kind":         func(k radar.Kind) radar.Phrase { return kinds[k] },
+	"kind":         describe.Kind,
 	"alertBadge":   alertBadge,
 	"outcomeBadge": func(o radar.Outcome) badge { return outcomes[o] },
 	"milliseconds": func(d time.Duration) string { return fmt.Sprintf("%d ms", d.Milliseconds()) },
@@ -27,12 +27,6 @@ func size(bytes int) string {
 		return fmt.Sprintf("%d B", bytes)
 	}
 	return fmt.Sprintf("%.1f kB", float64(bytes)/1000)
-}
-
-var kinds = map[radar.Kind]radar.Phrase{
-	radar.KindPage: radar.Say("web page", "网页"), radar.KindProduct: radar.Say("product", "商品"), radar.KindJSON: radar.Verbatim("JSON"),
-	radar.KindList: radar.Say("list", "列表"), radar.KindRank: radar.Say("ranking", "榜单"), radar.KindFeed: radar.Say("feed", "订阅源"),
-	radar.KindPush: radar.Say("push", "推送"),
 }
 
 // badge is a state in a word. Its tone is a class of the stylesheet.

@@ -5,15 +5,17 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"plfm-radar/internal/manage"
 )
 
 func TestOneAddressTooManyAddsNone(t *testing.T) {
 	r := start(t, loopback)
 	var addresses strings.Builder
-	for i := range maxAddresses + 1 {
+	for i := range manage.MaxAddresses + 1 {
 		fmt.Fprintf(&addresses, "SITE/p/%d\n", i)
 	}
-	r.get("/new-target/many").press("save", "addresses", addresses.String()).is(http.StatusUnprocessableEntity).shows(beside("addresses"), fmt.Sprint("over ", maxAddresses))
+	r.get("/new-target/many").press("save", "addresses", addresses.String()).is(http.StatusUnprocessableEntity).shows(beside("addresses"), fmt.Sprint("over ", manage.MaxAddresses))
 	if len(r.Plan().Targets) > 0 || r.requests() != "" {
 		t.Errorf("it added %d targets and asked for %q", len(r.Plan().Targets), r.requests())
 	}

@@ -1,11 +1,11 @@
 package editor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"plfm-radar/internal/config"
@@ -16,29 +16,34 @@ import (
 )
 
 const (
-	maxAddresses = 2000
-	// listedLines is how many bad addresses are named; a list that is wrong throughout would bury the form.
+	// listedLines is how many bad lines are named; a list that is wrong throughout would bury the form.
 	listedLines = 5
+	// newTemplate is the choice of making a template from the first page.
+	newTemplate = "(new)"
 )
 
-// manyPage adds a target for each of many addresses, all with one template.
+// manyPage adds a target for each of many addresses.
 type manyPage struct {
 	*draft
 	Preview *preview
 	Notes   []radar.Phrase
+	// News and Results tell what came of the good lines, while the form has the bad ones.
+	News    radar.Phrase
+	Results *results
 
-	ed *editor
-	// ids and places hold the targets' ids and lines.
-	ids     []string
-	places  []int
-	skipped int
+	ed   *editor
+	many *manage.Many
 }
 
 func manySections(plan *config.Plan, _ *draft) []*section {
+	readings := append([]option{choice(newTemplate, "All like the first page, by a new template", "都与第一个页面相同（生成新模板）")},
+		verbatim(plan.Templates...)...)
 	return []*section{shown(
-		field("addresses", asBlock, "Addresses", "网址").hint("One a line. Those already watched are skipped.", "每行一个。已在监测的会跳过。"),
-		field("use", asChoice, "Template", "模板").hint("How the pages are read. Changing a template later changes all its targets.", "决定如何读取这些页面。以后修改模板，所有使用它的目标都会随之改变。").
-			of(orUnset("Make one from the first page", "根据第一个页面生成", verbatim(plan.Templates...))...),
+		field("addresses", asBlock, "Addresses", "网址").hint(
+			"One a line, with a name beside it if you like. Those already watched are skipped.", "每行一个，旁边可以写上名称。已在监测的会跳过。"),
+		field("use", asChoice, "How to read them", "读取方式").hint(
+			"A template suits pages of one site. Changing it later changes all its targets.", "同一网站的页面适合用模板。以后修改模板，所有使用它的目标都会随之改变。").
+			of(orUnset("Work out each address by itself", "逐个自动识别", readings)...),
 		intervalControl(), groupsControl(plan), triggersControl())}
 }
 
@@ -46,8 +51,10 @@ func (ed *editor) showMany(w http.ResponseWriter, r *http.Request) error {
 	return ed.manyWith(w, r, nil)
 }
 
+// manyWith starts the form with some addresses, and with the groups that the request has chosen.
 func (ed *editor) manyWith(w http.ResponseWriter, r *http.Request, addresses []string) error {
-	d := &draft{Kind: store.KindTarget, form: form{Sections: manySections(ed.Plan(), nil), Values: url.Values{"addresses": {strings.Join(addresses, "\n")}}}}
+	values := url.Values{"addresses": {strings.Join(addresses, "\n")}, "group": r.Form["group"]}
+	d := &draft{Kind: store.KindTarget, form: form{Sections: manySections(ed.Plan(), nil), Values: values}}
 	return ed.show(w, r, "edit-many", d, &manyPage{draft: d})
 }
 
@@ -59,27 +66,48 @@ func (ed *editor) postMany(w http.ResponseWriter, r *http.Request) error {
 	p := &manyPage{draft: d, ed: ed}
 	saved, err := p.act(r.Context())
 	if saved {
-		p.announce(w, r)
-		return nil
+		return p.announce(w, r)
 	}
 	if err := p.refused(err); err != nil {
 		return err
 	}
+	p.nameBadLines()
 	return ed.show(w, r, "edit-many", d, p)
 }
 
-func (p *manyPage) announce(w http.ResponseWriter, r *http.Request) {
-	next, news := "/targets", radar.Say("Added %s.", "已添加 %s。", countTargets(len(p.ids)))
-	if p.skipped > 0 {
-		news = radar.Say("%s Skipped %d already watched or repeated.", "%s跳过了 %d 个已在监测或重复的网址。", news, p.skipped)
+// announce leads to the results. If some lines were bad, it shows the results above the form, which keeps those lines.
+func (p *manyPage) announce(w http.ResponseWriter, r *http.Request) (err error) {
+	var left []string
+	skipped := 0
+	for _, line := range p.many.Lines {
+		if line.Refused() {
+			left = append(left, cmp.Or(line.Text, lineOf(line.Address)))
+		} else if line.Watched {
+			skipped++
+		}
+	}
+	p.News = radar.Say("Added %s.", "已添加 %s。", countTargets(len(p.many.New())))
+	if skipped > 0 {
+		p.News = radar.Say("%s Skipped %d already watched or repeated.", "%s跳过了 %d 个已在监测或重复的网址。", p.News, skipped)
 	}
 	for _, note := range p.Notes {
-		news = radar.Say("%s%s", "%s%s", news, note)
+		p.News = radar.Say("%s%s", "%s%s", p.News, note)
 	}
-	if len(p.ed.Plan().Channels) == 0 {
-		next = "/new-channel?next=/targets"
+	query := resultsQuery(p.many.Lines, p.Values["group"])
+	if left == nil {
+		p.ed.pages.Redirect(w, r, resultsPath+"?"+query.Encode(), p.News)
+		return nil
 	}
-	p.ed.pages.Redirect(w, r, next, news)
+	if p.Results, err = p.ed.results(r.Context(), query); err != nil {
+		return err
+	}
+	p.Results.addRefused(p.many.Lines)
+	p.Values.Set("addresses", strings.Join(left, "\n"))
+	if p.Values.Get("use") == newTemplate {
+		p.Sections = manySections(p.ed.Plan(), nil)
+		p.Values.Set("use", p.many.Template())
+	}
+	return p.ed.show(w, r, "edit-many", p.draft, p)
 }
 
 func countTargets(n int) radar.Phrase { return radar.Count(n, "target", "targets", "个目标") }
@@ -92,121 +120,100 @@ func (p *manyPage) complain(what problem) {
 // act previews the first target, or saves them all.
 func (p *manyPage) act(ctx context.Context) (saved bool, err error) {
 	common, ok := p.read()
-	addresses := p.addresses()
-	if !ok || p.Faulty() {
+	if !ok {
 		return false, nil
 	}
-	many, err := p.ed.manage.Many(ctx, p.user, addresses, tree.Without(common, "addresses"))
-	if err != nil {
+	sharing := p.Values.Get("use") == newTemplate
+	if sharing {
+		common = tree.Without(common, "use")
+	}
+	if p.many, err = p.ed.manage.Many(ctx, p.user, p.Values.Get("addresses"), tree.Without(common, "addresses")); err != nil {
 		return false, err
 	}
-	p.ids = many.IDs
-	var seen reply
-	if common.Get("use").IsNull() {
-		if seen, err = p.makeTemplate(ctx, many); err != nil {
+	if len(p.many.New()) == 0 {
+		p.complain(problem{Phrase: radar.Say("Paste at least one address that is not watched yet.", "请至少粘贴一个尚未监测的网址。")})
+		return false, nil
+	}
+	var seen manage.Page
+	if sharing {
+		if seen, err = p.makeTemplate(ctx); err != nil {
 			return false, err
 		}
 	}
 	if p.Values.Get("do") == "preview" {
-		return false, p.preview(ctx, many)
+		return false, p.preview(ctx)
 	}
-	look, err := many.Save(ctx, seen.page())
+	look, err := p.many.Save(ctx, seen)
 	p.Notes = []radar.Phrase{remarkOn(look)}
 	return err == nil, err
 }
 
-func (p *manyPage) firstPage(ctx context.Context, many *manage.Many) (*config.Target, reply, error) {
-	t, err := many.First(ctx)
+func (p *manyPage) makeTemplate(ctx context.Context) (manage.Page, error) {
+	t, err := p.many.First(ctx)
 	if err != nil {
-		return nil, reply{}, err
+		return manage.Page{}, err
 	}
-	page, err := p.ed.fetch(ctx, t.Request, replyLife)
-	return t, page, err
-}
-
-func (p *manyPage) makeTemplate(ctx context.Context, many *manage.Many) (reply, error) {
-	t, page, err := p.firstPage(ctx, many)
+	page, err := p.ed.manage.Fetch(ctx, p.user, t.Request)
 	if err != nil {
 		return page, err
 	}
-	doubt, err := many.ShareTemplate(ctx, t, page.page())
+	doubt, err := p.many.ShareTemplate(ctx, t, page)
 	if !doubt.IsZero() {
 		p.Notes = append(p.Notes, doubt)
 	}
 	return page, err
 }
 
-// addresses returns those that are not watched yet, and notes the line of each.
-func (p *manyPage) addresses() (addresses []string) {
-	seen := map[string]bool{}
-	for _, t := range p.ed.Plan().Targets {
-		seen[t.Request.URL.Reveal()] = true
-	}
-	for i, line := range strings.Split(p.Values.Get("addresses"), "\n") {
-		found := addressesIn(line)
-		if line = strings.TrimSpace(line); found == nil && line != "" {
-			found = []string{line} // for the validator to judge
-		}
-		for _, address := range found {
-			if seen[address] {
-				p.skipped++
-				continue
-			}
-			seen[address], addresses, p.places = true, append(addresses, address), append(p.places, i+1)
-		}
-		if len(addresses) > maxAddresses {
-			p.complain(problem{Phrase: radar.Say("That is over %d addresses. Add them in parts.", "网址超过了 %d 个，请分批添加。", maxAddresses)})
-			return nil
-		}
-	}
-	if addresses == nil {
-		p.complain(problem{Phrase: radar.Say("Paste at least one address that is not watched yet.", "请至少粘贴一个尚未监测的网址。")})
-	}
-	return addresses
-}
-
-func (p *manyPage) preview(ctx context.Context, many *manage.Many) error {
-	t, page, err := p.firstPage(ctx, many)
+func (p *manyPage) preview(ctx context.Context) error {
+	t, result, err := p.many.Preview(ctx)
 	if err == nil {
-		p.Preview = previewOf(extracted(t, page.doc), t)
+		p.Preview, p.Notes = previewOf(result, t), append(p.Notes, result.Warnings...)
 	}
 	return err
 }
 
-// refused names the line of each bad address, and tells once of what is wrong with them all.
+// refused shows an error that the user can mend, and returns any other.
 func (p *manyPage) refused(err error) error {
 	mistakes, invalid := errors.AsType[config.Mistakes](err)
 	switch reason := manage.ReasonOf(err); {
 	case reason == manage.Stale || reason == manage.Taken:
 		p.Problems = append(p.Problems, problem{Phrase: radar.Say(
 			"Someone else made a change at the same moment, so nothing was saved. Try again.", "别人恰好同时做了修改，因此没有保存，请重试。")})
-		return nil
 	case reason == manage.Unreachable:
-		p.complain(problem{Phrase: onLine(p.places[0], radar.Explain(err))})
-		return nil
-	case !invalid:
+		p.complain(problem{Phrase: onLine(p.many.New()[0].Number, radar.Explain(err))})
+	case reason == manage.Invalid:
+		p.complain(problem{Phrase: radar.Explain(err)})
+	case invalid:
+		// The targets differ only in their addresses, so the first one's mistakes are those of all.
+		for _, m := range mistakes {
+			if m.Subject == mistakes[0].Subject {
+				p.place(config.Mistakes{m}, m.Subject, false)
+			}
+		}
+	default:
 		return err
 	}
-	lineOf, bad := map[string]int{}, 0
-	for i, id := range p.ids {
-		lineOf[config.Subject(store.KindTarget, id)] = p.places[i]
+	return nil
+}
+
+func (p *manyPage) nameBadLines() {
+	if p.many == nil {
+		return
 	}
-	for _, m := range mistakes {
-		switch line := lineOf[m.Subject]; {
-		case line > 0 && slices.Equal(m.Path, []string{"url"}):
-			if bad++; bad <= listedLines {
-				what := explain(m)
-				what.Phrase = onLine(line, what.Phrase)
-				p.complain(what)
-			}
-		case line == 0 || line == p.places[0]:
-			p.place(config.Mistakes{m}, m.Subject, false)
+	bad := 0
+	for _, line := range p.many.Lines {
+		if !line.Refused() {
+			continue
+		}
+		if bad++; bad <= listedLines {
+			what := explain(line.Mistake)
+			what.Phrase, what.Warning = onLine(line.Number, what.Phrase), p.Preview != nil
+			p.complain(what)
 		}
 	}
 	if bad > listedLines {
-		p.complain(problem{Phrase: radar.Say("And %d more.", "另有 %d 个网址有误。", bad-listedLines)})
+		p.complain(problem{Phrase: radar.Say("And %d more.", "另有 %d 个网址有误。", bad-listedLines), Warning: p.Preview != nil})
 	}
-	return nil
 }
 
 func onLine(line int, what radar.Phrase) radar.Phrase {

@@ -1,27 +1,28 @@
 package editor
 
 import (
-	"regexp"
 	"strings"
-	"unicode"
+
+	"plfm-radar/internal/manage/pasted"
 )
 
-var (
-	webAddress  = regexp.MustCompile(`(?i)https?://[^\s"<>“”「」，。]+`)
-	bareAddress = regexp.MustCompile(`^[\w-]+(\.[\w-]+)+(:\d+)?([/?]\S*)?$`)
-)
-
-// addressesIn finds the addresses in what was pasted, which may be an app's "share" text or lack its https://.
+// addressesIn finds the addresses in what was pasted into the box for one. If there are several, each has its name beside it.
 // Text that starts with its only address is all address, unless a tab marks it as a spreadsheet's row.
-func addressesIn(text string) []string {
+func addressesIn(text string) (addresses []string) {
 	text = strings.TrimSpace(text)
-	found := webAddress.FindAllString(text, -1)
-	switch {
-	case bareAddress.MatchString(text):
-		return []string{"https://" + text}
-	case len(found) > 0 && strings.HasPrefix(text, found[0]) && !strings.Contains(text, "\t") && (len(found) == 1 || !strings.ContainsFunc(text, unicode.IsSpace)):
-		return []string{text}
-	default:
-		return found
+	found := pasted.Line(text)
+	if len(found) != 1 {
+		for _, address := range found {
+			addresses = append(addresses, lineOf(address))
+		}
+		return addresses
 	}
+	if strings.HasPrefix(text, found[0].URL) && !strings.Contains(text, "\t") {
+		return []string{text}
+	}
+	return []string{found[0].URL}
+}
+
+func lineOf(address pasted.Address) string {
+	return strings.TrimSpace(address.URL + " " + address.Name)
 }

@@ -220,28 +220,6 @@ func TestMovingAndDeletingInBulk(t *testing.T) {
 	}
 }
 
-func TestManyAddressesShareATemplate(t *testing.T) {
-	r := start(t, loopback)
-	p := r.get("/new-target").press("look", "url", "SITE/kettle SITE/teapot").shows("#f-addresses", "/kettle\n")
-	p = p.press("save", "addresses", "SITE/kettle\n\nteapot").is(http.StatusUnprocessableEntity).shows(beside("addresses"), "Line 3")
-	p = p.press("preview", "addresses", "SITE/kettle\r\nSITE/teapot\nSITE/kettle").shows(".price", "¥199")
-	p.press("save", "interval", "1h").shows(".notice", "Added 2 targets. Skipped 1")
-	r.wantStored(store.KindSettings, "web", "templates.page", `{"kind":"product"}`)
-	r.wantStored(target, "page-2", "use", "page")
-	r.get("/new-target/many").press("save", "addresses", "SITE/third", "use", "page").shows(".notice", "Added 1 target.")
-	if third := r.Plan().Target("page-3"); third.Kind() != radar.KindProduct {
-		t.Errorf("the third is of kind %s", third.Kind())
-	}
-}
-
-func TestASpreadsheetsRowsGiveTheirAddresses(t *testing.T) {
-	r := start(t, loopback)
-	r.get("/new-target/many").press("save", "addresses", "\ufeffSITE/kettle\tKettle\r\nSITE/teapot\tTeapot\r\nCup\tSITE/cup\r\n")
-	for id, path := range map[string]string{"page": "/kettle", "page-2": "/teapot", "page-3": "/cup"} {
-		r.wantStored(target, id, "url", r.site+path)
-	}
-}
-
 func TestBacktestUsesTheUnsavedRules(t *testing.T) {
 	r := start(t, loopback+"channels: [{id: hook, type: webhook, url: SITE/hook}]")
 	r.define(store.KindGroup, "{id: g}")
