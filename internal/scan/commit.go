@@ -61,6 +61,11 @@ func (c *commit) savePoints(ctx context.Context) error {
 			return err
 		}
 	}
+	for _, p := range c.restarts {
+		if err := c.tx.RestartSeries(ctx, c.status.Row, p); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

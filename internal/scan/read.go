@@ -67,7 +67,7 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	defer func() { <-r.readers }()
 	r.reply = doc
 	fresh := r.Target.Extractor.Extract(doc, r.at, r.more...)
-	rules, stored, upgraded := r.rules(), r.state.Snapshot, r.upgraded()
+	rules, stored, upgraded := r.rules(), r.state, r.upgraded()
 	if upgraded {
 		if rules.Edit, err = r.reread(ctx, rules); err != nil {
 			return false, err
@@ -87,7 +87,7 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	}
 	result := diff.Compare(r.state.Snapshot, fresh.Snapshot, rules)
 	if upgraded {
-		result = result.Since(stored, rules)
+		result = result.Since(stored.Snapshot, rules)
 	}
 	result.Left = append(result.Left, forgotten...)
 	if r.suspiciouslyShort(result) {
@@ -97,6 +97,11 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 		return false, nil
 	}
 	edited := r.status.Memory.Rules != r.Target.Fingerprint
+	if edited || upgraded {
+		if err := r.findCorrections(ctx, stored, result.Steps, rules, upgraded); err != nil {
+			return false, err
+		}
+	}
 	if r.baseline = rules.Edit.IsBaseline(); r.baseline {
 		r.state = radar.State{Churn: r.seeded()}
 	}

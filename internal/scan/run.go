@@ -45,6 +45,8 @@ type run struct {
 	saveState bool
 	baseline  bool
 	diff      diff.Result
+	// restarts are the points with which the series of corrected fields start anew.
+	restarts []radar.Point
 	// unannounced holds the keys of items whose arrival was not yet confirmed.
 	unannounced map[string]bool
 	// changes still need their verdicts; health events too.

@@ -27,11 +27,25 @@ func (tx Tx) AddPoint(ctx context.Context, target int64, p radar.Point) error {
 		series, millis(p.At), digits(p.Value))
 }
 
-const selectPoints = `SELECT at, value FROM points WHERE series_id =
-	(SELECT s.id FROM series s JOIN targets t ON t.id = s.target_id WHERE t.name = $1 AND s.key_hash = $2 AND s.field_hash = $3)`
+// RestartSeries makes the point at a moment the first of its series, for all who read up to a later one.
+func (tx Tx) RestartSeries(ctx context.Context, target int64, p radar.Point) error {
+	return tx.run(ctx, `INSERT INTO series_starts (series_id, at)
+		SELECT id, CAST($4 AS BIGINT) FROM series WHERE target_id = $1 AND key_hash = $2 AND field_hash = $3 ON CONFLICT DO NOTHING`,
+		target, hash(p.Item), hash(p.Field), millis(p.At))
+}
 
-func (r Reader) points(ctx context.Context, id SeriesID, rest string, args ...any) ([]radar.Point, error) {
-	points, err := all(ctx, r.statements, selectPoints+rest, append(list(id.Target, hash(id.Item), hash(id.Field)), args...),
+const seriesNamed = `(SELECT s.id FROM series s JOIN targets t ON t.id = s.target_id
+	WHERE t.name = $1 AND s.key_hash = $2 AND s.field_hash = $3)`
+
+// startOf is the SQL for the moment from which a series, as it stood before another moment, runs.
+func startOf(series, before string) string {
+	return `COALESCE((SELECT MAX(n.at) FROM series_starts n WHERE n.series_id = ` + series + ` AND n.at < ` + before + `), -9223372036854775807)`
+}
+
+// points reads from a series as it stood before a moment, which is $4 in the rest of the query.
+func (r Reader) points(ctx context.Context, id SeriesID, asOf time.Time, rest string, args ...any) ([]radar.Point, error) {
+	query := `SELECT at, value FROM points WHERE series_id = ` + seriesNamed + ` AND at >= ` + startOf(seriesNamed, "$4") + rest
+	points, err := all(ctx, r.statements, query, append(list(id.Target, hash(id.Item), hash(id.Field), millis(asOf)), args...),
 		func(p *radar.Point) []any { return list(moment(&p.At), decimal(&p.Value)) })
 	for i := range points {
 		points[i].Item, points[i].Field = id.Item, id.Field
@@ -39,9 +53,9 @@ func (r Reader) points(ctx context.Context, id SeriesID, rest string, args ...an
 	return points, err
 }
 
-// PointsBefore returns a series' last points before a moment, oldest first.
+// PointsBefore returns a series' last points before a moment, oldest first. Like Curve, it does not reach back past a restart.
 func (r Reader) PointsBefore(ctx context.Context, id SeriesID, before time.Time, limit int) ([]radar.Point, error) {
-	points, err := r.points(ctx, id, ` AND at < $4 ORDER BY at DESC LIMIT $5`, millis(before), limit)
+	points, err := r.points(ctx, id, before, ` AND at < $4 ORDER BY at DESC LIMIT $5`, limit)
 	slices.Reverse(points)
 	return points, err
 }
@@ -49,11 +63,11 @@ func (r Reader) PointsBefore(ctx context.Context, id SeriesID, before time.Time,
 // Curve returns a series' points from since up to but not including until.
 // They are led by the last earlier point, whose value still held at since.
 func (r Reader) Curve(ctx context.Context, id SeriesID, since, until time.Time) ([]radar.Point, error) {
-	lead, err := r.PointsBefore(ctx, id, since, 1)
+	lead, err := r.points(ctx, id, until, ` AND at < $5 ORDER BY at DESC LIMIT 1`, millis(since))
 	if err != nil {
 		return nil, err
 	}
-	points, err := r.points(ctx, id, ` AND at >= $4 AND at < $5 ORDER BY at`, millis(since), millis(until))
+	points, err := r.points(ctx, id, until, ` AND at >= $5 AND at < $4 ORDER BY at`, millis(since))
 	return append(lead, points...), err
 }
 

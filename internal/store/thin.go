@@ -126,6 +126,10 @@ func (s *Store) dropPoints(ctx context.Context, before int64) error {
 				if err == nil {
 					err = tx.run(ctx, `DELETE FROM series WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM points WHERE series_id = $1)`, last)
 				}
+				if err == nil {
+					err = tx.run(ctx, `DELETE FROM series_starts WHERE series_id = $1
+						AND NOT EXISTS (SELECT 1 FROM points WHERE series_id = $1 AND at < series_starts.at)`, last)
+				}
 				return dropped, err
 			})
 			if err != nil {

@@ -15,7 +15,7 @@ type SeriesEnds struct {
 
 // SeriesEnds reads the edges of a span without the points between them.
 func (r Reader) SeriesEnds(ctx context.Context, id SeriesID, since, until time.Time) (ends SeriesEnds, err error) {
-	const value = `(SELECT value FROM points WHERE series_id = s.id AND `
+	value := `(SELECT value FROM points WHERE series_id = s.id AND at >= ` + startOf("s.id", "$5") + ` AND `
 	_, err = r.one(ctx, `SELECT `+value+`at <= $4 ORDER BY at DESC LIMIT 1), `+
 		value+`at >= $4 AND at < $5 AND value IS NOT NULL ORDER BY at LIMIT 1), `+value+`at < $5 ORDER BY at DESC LIMIT 1)
 		FROM series s JOIN targets t ON t.id = s.target_id WHERE t.name = $1 AND s.key_hash = $2 AND s.field_hash = $3`,

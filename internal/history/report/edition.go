@@ -124,7 +124,8 @@ func (d *edition) addPrice(c change) {
 	if !held {
 		move = &priceMove{}
 	}
-	if !held || move.currency != c.Price.Currency {
+	// A step that does not start where the last ended follows a correction of the field.
+	if !held || move.currency != c.Price.Currency || !move.Last.Equal(c.Price.From) {
 		*move = priceMove{currency: c.Price.Currency}
 		move.Add(c.At, c.Price.From)
 	}

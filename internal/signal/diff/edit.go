@@ -21,6 +21,14 @@ func Baseline() Edit { return Edit{all: true} }
 // IsBaseline reports whether nothing is compared.
 func (e Edit) IsBaseline() bool { return e.all }
 
+// Rereads reports whether the rules that gave a step's number were edited.
+func (e Edit) Rereads(step Step) bool {
+	if step.Item == "" {
+		return e.all || e.fields[TopField(step.Field)]
+	}
+	return e.all || e.itemFields[TopField(step.Field)]
+}
+
 // EditBetween finds what differs between two sets of rules. A repair mends
 // rules that had stopped matching, so its fields are still compared with their
 // last good values.

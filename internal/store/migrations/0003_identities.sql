@@ -12,3 +12,10 @@ ALTER TABLE channels ADD COLUMN title TEXT NOT NULL DEFAULT '';
 
 -- Digests of the entry that a target was imported from, by which a later import knows it after any edit.
 ALTER TABLE targets ADD COLUMN imported_as TEXT NOT NULL DEFAULT '';
+
+-- Where a series starts anew, because its field was corrected to read something else. The earlier points stay.
+CREATE TABLE series_starts (
+    series_id BIGINT NOT NULL,
+    at        BIGINT NOT NULL,
+    PRIMARY KEY (series_id, at)
+) {{clustered}};
