@@ -38,12 +38,19 @@ func (a *app) repair(ctx context.Context, m manage.Manager, id string, dryRun bo
 	}
 	for _, fix := range repair.Fixes {
 		a.out.line(bold(fix.Setting()), plain(": "), red(cmp.Or(fix.Old, "—")), plain(" → "), green(fix.New))
+		a.out.line(plain(a.say("  reads %s", "  读到 %s", fix.Reads.Phrase())))
+		if len(fix.Last.Values) > 0 {
+			a.out.line(plain(a.say("  last read %s", "  上次是 %s", fix.Last.Phrase())))
+		}
 	}
 	if repair.InFile() {
 		a.out.line(plain(a.say("Change these selectors in %s; the history is kept:", "请在 %s 中修改以下选择器，历史记录会保留：", a.path())))
 		a.out.block(repair.Lines())
 	}
 	if repair.InFile() || dryRun {
+		if len(repair.Missing) > 0 {
+			a.out.line(plain(repair.Lacks().In(a.language)))
+		}
 		return nil
 	}
 	return a.confirming(ctx, func(consent manage.Consent) error {

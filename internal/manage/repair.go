@@ -17,6 +17,8 @@ type Repair struct {
 	// Fixes is empty if the target is not broken, or nothing was found. Why then says which.
 	Fixes []Fix
 	Why   radar.Phrase
+	// Missing names the lost fields that the fixes do not bring back.
+	Missing []string
 	// Mended are the other broken targets of the same template that the fixes mend too.
 	Mended []*config.Target
 
@@ -28,6 +30,8 @@ type Repair struct {
 // Fix is one selector to replace, and where it is written.
 type Fix struct {
 	suggest.Fix
+	// Reads is what the new selector reads in the latest reply, and Last what the old one last read.
+	Reads, Last Sample
 	// Template is set if the selector is changed in that template rather than in the target.
 	Template string
 	// InFile is true if the selector is written in the configuration file, which the radar never edits.
@@ -42,9 +46,12 @@ func (r Repair) InFile() bool {
 	return slices.ContainsFunc(r.Fixes, func(f Fix) bool { return f.InFile })
 }
 
-// News says that the repair was made.
+// News says that the repair was made, and whether it was whole.
 func (r Repair) News() radar.Phrase {
 	news := radar.Say("Repaired. The next scan compares with the last good values.", "已修复，下次扫描将与上次的正常值比较。")
+	if len(r.Missing) > 0 {
+		news = radar.Say("Only partly mended. %s", "只解决了一部分。%s", r.Lacks())
+	}
 	if len(r.Mended) == 0 {
 		return news
 	}
@@ -88,11 +95,13 @@ func (m Manager) proposeRepair(ctx context.Context, user radar.User, id string, 
 	if err != nil || !r.broken() {
 		return Repair{Why: radar.Say("it is not broken", "该目标没有损坏")}, err
 	}
+	before, _, err := m.engine.Store.LatestReply(ctx, r.status.Row, false)
+	if err != nil {
+		return repair, err
+	}
 	repair.target = t
 	err = panics.Catch(func() error {
-		for _, found := range suggest.Repair(r.reply.Document, t.Rules, r.last, r.reply.At) {
-			repair.Fixes = append(repair.Fixes, Fix{Fix: found, InFile: t.Origin == store.OriginFile})
-		}
+		repair.Fixes, repair.Missing = findFixes(t, r, before.Document)
 		return m.placeFixes(ctx, plan, &repair, siblings)
 	})
 	switch {

@@ -67,3 +67,16 @@ func TestRepairingOneTermAsksAboutTheOthers(t *testing.T) {
 		t.Errorf("it asks %q", got)
 	}
 }
+
+func TestAPartialRepairSaysWhatIsStillLost(t *testing.T) {
+	w := managetest.New(t, "")
+	w.Define(target, "{id: a, url: SITE/a, fields: {title: h1.name, price: .price}}")
+	w.Read("a", `<h1 class="name">Desk lamp</h1><b class="price">$40</b>`)
+	w.Read("a", `<h1 class="heading">Desk lamp</h1><p>Ask in store</p>`)
+	repair, err := w.Repair(t.Context(), owner, "a", manage.AskIfNeeded)
+	w.Must(err)
+	const want = "Only partly mended. Not found on the new page: price. Pick it in the editor."
+	if news, reads := repair.News().EN, repair.Fixes[0].Reads.Phrase().EN; news != want || reads != "Desk lamp" {
+		t.Errorf("it reads %q and says %q", reads, news)
+	}
+}

@@ -39,6 +39,8 @@ func (r *run) defect(ctx context.Context, fresh extract.Result, rules diff.Rules
 	}
 	if defect.IsZero() {
 		memory.Accepted, memory.Landing = excused, landing
+	} else if r.Target.Rules.Items != nil {
+		last() // a repair tells the list from its neighbours by it
 	}
 	return defect, r.last.err
 }
@@ -89,7 +91,8 @@ func (r *run) explain(defect extract.Defect) radar.Phrase {
 		return r.before.Error
 	}
 	var fixes []string
-	for _, fix := range suggest.Repair(r.reply, r.Target.Rules, r.state.Snapshot, r.at) {
+	remedy := suggest.Repair(r.reply, r.Target.Rules, suggest.Last{Snapshot: r.state.Snapshot, Reply: r.last.Document}, r.at)
+	for _, fix := range remedy.Fixes {
 		fixes = append(fixes, strings.Join(fix.Path, ".")+": "+fix.New)
 	}
 	if len(fixes) == 0 {
@@ -100,5 +103,9 @@ func (r *run) explain(defect extract.Defect) radar.Phrase {
 	if r.Target.Origin == store.OriginFile {
 		how = radar.Say("edit the configuration file; `radar repair %s` prints the lines", "请修改配置文件，`radar repair %s` 会列出要改的行", r.Target.ID)
 	}
-	return radar.Join(defect.Phrase, radar.Say("proposed repair: %s (%s)", "建议修复为 %s（%s）", strings.Join(fixes, ", "), how))
+	proposal := radar.Say("proposed repair: %s (%s)", "建议修复为 %s（%s）", strings.Join(fixes, ", "), how)
+	if len(remedy.Missing) > 0 {
+		proposal = radar.Join(proposal, radar.Say("not found: %s", "仍未找到：%s", strings.Join(remedy.Missing, ", ")))
+	}
+	return radar.Join(defect.Phrase, proposal)
 }

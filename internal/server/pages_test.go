@@ -162,7 +162,7 @@ func TestRepairAndAccept(t *testing.T) {
 		}
 	}
 
-	r.shows(r.get("/targets/own"), "#trouble", "span.price", "amount", "Repair")
+	r.shows(r.get("/targets/own"), "#trouble", "1,899", "span.price", "amount", "Repair")
 	r.shows(r.submit("/targets/own/repair", ""), ".notice.ok", "Repaired")
 	repaired := r.get("/targets/own")
 	r.shows(repaired, "#trouble", "The next scan will show")

@@ -63,6 +63,8 @@ type Product struct {
 	Stocks    []Stock
 	// Evidence is what speaks for the page being about one product, for a ranker of kinds.
 	Evidence rank.Features
+
+	shop *shop
 }
 
 // Claim is a candidate as it was ranked.
@@ -112,7 +114,7 @@ const (
 // Read finds the main product of a page.
 func Read(p *page.Page, options Options) *Product {
 	s := newShop(p, options)
-	found := &Product{}
+	found := &Product{shop: s}
 
 	meta := s.meta()
 	things := [...][]listing{s.schemaListings(JSONLD, s.linkedData()), s.schemaListings(Microdata, s.microdata())}

@@ -9,10 +9,8 @@ import (
 
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/list"
-	"plfm-radar/internal/extract/locate"
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
-	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
 )
 
@@ -23,51 +21,6 @@ func Tree(doc radar.Document, encoding string) (*html.Node, error) {
 		return nil, err
 	}
 	return parsed.Root(), nil
-}
-
-// FieldAt returns a field whose selector matches an element first, with a guessed name and type.
-// It is zero for an element that is not in the tree or is never shown, such as a script.
-func FieldAt(root, element *html.Node) extract.Field {
-	n := page.New(root).Of(element)
-	if n == nil || n.Parent == nil {
-		return extract.Field{}
-	}
-	f := extract.Field{Select: locate.Element(n)}
-	text := extract.Text(element)
-	short := n.Width <= 40
-	_, isStock := value.Stock(text, value.StockPhrases{})
-	_, isAmount := value.Price(text, value.Locale{})
-	switch {
-	case n.DataAtom == atom.H1:
-		f.Name = radar.FieldTitle
-	case n.Is(page.Date):
-		f.Name, f.Type = radar.FieldPublished, radar.TypeDate
-	case n.Is(page.Price), short && isAmount && (n.Says(page.WordPrice) || !n.IsHeading() && page.MentionsPrice(text)):
-		f.Name, f.Type = radar.FieldPrice, radar.TypePrice
-	case short && isStock:
-		f.Name, f.Type = radar.FieldInStock, radar.TypeStock
-	case n.IsHeading() || n.Says(page.WordName) && !n.Says(page.WordSummary|page.WordByline):
-		f.Name = radar.FieldTitle
-	case n.DataAtom == atom.Img:
-		f.Name, f.Type = "image", radar.TypeURL
-	default:
-		if f.Name = wordFor(n); n.Is(page.Number) && len(n.Kids) == 0 {
-			f.Type = radar.TypeNumber
-		} else if list.IsTypedName(f.Name) {
-			f.Type = radar.TypeText
-		}
-	}
-	return f
-}
-
-// wordFor names an element after the last word of its class or id, or of its parent's.
-func wordFor(n *page.Block) string {
-	for _, name := range slices.Concat(n.Classes(), []string{n.ID()}, n.Parent.Classes(), []string{n.Parent.ID()}) {
-		if parts := page.SplitName(name); len(parts) > 0 && !page.IsLayout(name) {
-			return list.FieldName(parts[len(parts)-1])
-		}
-	}
-	return "value"
 }
 
 // ListAt returns the repeated structure that an element is in, with its fields named.

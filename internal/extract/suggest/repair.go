@@ -2,11 +2,13 @@ package suggest
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/locate"
 	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/product"
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
 )
@@ -19,6 +21,34 @@ type Fix struct {
 	Old, New string
 }
 
+// InRows reports whether the selector is that of a list's rows, or of a field in them.
+func (f Fix) InRows() bool { return f.Path[0] == Rows }
+
+// Field names the field that the selector reads; it is empty for that of the rows or of a region.
+func (f Fix) Field() string {
+	if last := len(f.Path) - 1; last > 0 && f.Path[last-1] == "fields" {
+		return f.Path[last]
+	}
+	return ""
+}
+
+// Rows stands for a list's rows among the names of fields.
+const Rows = "items"
+
+// Last is a target's last good reading, and the reply that gave it. The reply may be empty.
+type Last struct {
+	radar.Snapshot
+	Reply radar.Document
+}
+
+// Remedy is what can be done for a target whose selectors stopped matching.
+type Remedy struct {
+	Fixes []Fix
+	// Reads is the reply as the target would read it with the fixes, and Missing names the fields that would still be lost.
+	Reads   radar.Snapshot
+	Missing []string
+}
+
 // site is a new reply, in markup or in JSON, to look for old values in.
 type site interface {
 	// sightings returns selectors for what may be a field's value now, the likeliest first.
@@ -29,31 +59,56 @@ type site interface {
 
 // markupSite is a reply in HTML or XML.
 type markupSite struct {
-	parsed *extract.Parsed
-	page   *page.Page
-	base   extract.Rules
-	now    time.Time
+	parsed  *extract.Parsed
+	page    *page.Page
+	product func() *product.Product
+	base    extract.Rules
+	now     time.Time
+}
+
+func newMarkupSite(parsed *extract.Parsed, rules extract.Rules, now time.Time) markupSite {
+	found := sync.OnceValue(func() *product.Product { return parsed.ReadProductUnder(rules, now) })
+	return markupSite{parsed: parsed, page: parsed.Page(), product: found, base: rules, now: now}
+}
+
+// read returns what a field would give if it selected a block.
+func (o markupSite) read(f extract.Field, b *page.Block) radar.Value {
+	f.Select = "."
+	probe := o.parsed.Probe(f, o.base, o.now)
+	if probe == nil {
+		return radar.Value{}
+	}
+	return probe.Markup(b.Node)
 }
 
 // Repair looks in a reply for the last values and shape of whatever stopped matching.
 // It returns only fixes that work when extracting with them, and none for an obstacle.
-func Repair(doc radar.Document, rules extract.Rules, last radar.Snapshot, now time.Time) []Fix {
+func Repair(doc radar.Document, rules extract.Rules, last Last, now time.Time) Remedy {
 	r := repairer{doc: doc, rules: rules, last: last, now: now}
+	fixes := r.fixes()
+	if len(fixes) == 0 {
+		return Remedy{}
+	}
+	result, _ := r.try(fixes) // each has compiled
+	return Remedy{Fixes: fixes, Reads: result.Snapshot, Missing: r.missing(result)}
+}
+
+func (r *repairer) fixes() (fixes []Fix) {
 	current, ok := r.try(nil)
 	if !ok || current.Unreadable {
 		return nil
 	}
-	region := rules.Select != "" && !current.Defect.IsZero()
+	region := r.rules.Select != "" && !current.Defect.IsZero()
 	fields, list := r.lostFields(current.Snapshot), r.listLost(current)
-	if !region && !list && len(fields) == 0 || !Obstacle(doc).IsZero() {
+	if !region && !list && len(fields) == 0 || !Obstacle(r.doc).IsZero() {
 		return nil
 	}
-	var fixes []Fix
-	if parsed, ok := extract.ParseJSON(doc, rules.Encoding); ok {
-		r.site = jsonSite{parsed, rules, now}
-	} else if parsed, err := extract.ParseMarkup(doc, rules.Encoding); err == nil {
-		o := markupSite{parsed, parsed.Page(), rules, now}
-		if r.site = o; region {
+	if parsed, ok := extract.ParseJSON(r.doc, r.rules.Encoding); ok {
+		r.site = jsonSite{parsed, r.rules, r.now}
+	} else if parsed, err := extract.ParseMarkup(r.doc, r.rules.Encoding); err == nil {
+		o := newMarkupSite(parsed, r.rules, r.now)
+		r.site = o
+		if region {
 			fixes = r.repairRegion(o)
 		}
 	} else {
@@ -68,10 +123,22 @@ func Repair(doc radar.Document, rules extract.Rules, last radar.Snapshot, now ti
 	return fixes
 }
 
+// missing names what a reading still lacks of the last one.
+func (r *repairer) missing(result extract.Result) []string {
+	lost := r.lostFields(result.Snapshot)
+	rowsLost := r.listLost(result)
+	if rowsLost && len(result.Snapshot.Items) == 0 {
+		lost = append(lost, extract.Field{Name: Rows})
+	} else if rowsLost {
+		lost = append(lost, r.lostItemFields(result.Snapshot.Items)...)
+	}
+	return seq.Distinct(seq.Map(lost, func(f extract.Field) string { return f.Name }))
+}
+
 type repairer struct {
 	doc   radar.Document
 	rules extract.Rules
-	last  radar.Snapshot
+	last  Last
 	now   time.Time
 	site  site
 }

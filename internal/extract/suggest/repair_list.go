@@ -21,10 +21,13 @@ const maxArrays = 60
 type memory struct {
 	items  []radar.Item
 	byText map[string]*radar.Item
+	// reply is the one that they were read from.
+	reply radar.Document
 }
 
-func remember(items []radar.Item) *memory {
-	m := &memory{items, map[string]*radar.Item{}}
+func remember(last Last) *memory {
+	items := last.Items
+	m := &memory{items, map[string]*radar.Item{}, last.Reply}
 	for i := range items {
 		for _, f := range items[i].Fields {
 			text := f.Value.String()
@@ -69,7 +72,7 @@ func (r *repairer) listLost(current extract.Result) bool {
 }
 
 func (r *repairer) repairList() []Fix {
-	last := remember(r.last.Items)
+	last := remember(r.last)
 	for _, rows := range r.site.rowSets(*r.rules.Items, last) {
 		var fixes []Fix
 		moved := rows.selector != r.rules.Items.Select
@@ -191,10 +194,13 @@ func (o markupSite) rowSets(items extract.Items, last *memory) (sets []rowSet) {
 		sets = append(sets, set)
 	}
 	groups := finder.Rank(finder.Repeats(func(rows []*page.Block) bool { return survivors(rows) > 0 }))
+	former := o.formerList(items, last)
+	isAnother := func(g list.Group) bool { return former.rulesOut(finder, g, survivors(g.Rows)) }
+	groups = slices.DeleteFunc(groups, isAnother)
 	slices.SortStableFunc(groups, func(a, b list.Group) int { return survivors(b.Rows) - survivors(a.Rows) })
 	turnedOver := len(groups) == 0
 	if turnedOver {
-		groups = seq.Head(finder.Groups(), 1)
+		groups = slices.DeleteFunc(seq.Head(finder.Groups(), 1), isAnother)
 	}
 
 	current := seq.Distinct(seq.Map(o.parsed.Rows(items.Select), o.page.Of))

@@ -81,12 +81,9 @@ func overlap(a, b map[string]bool) float64 {
 var vagueWords = seq.Set("div span p a b i li ul td tr h data class id nth child of type")
 
 // hints returns the words that a field's element or member may still go by.
-func hints(f extract.Field, t radar.FieldType) map[string]bool {
+func hints(f extract.Field) map[string]bool {
 	selector := f.Select[strings.LastIndexAny(f.Select, " >./")+1:]
 	all := slices.Concat(page.SplitName(f.Name), page.SplitName(selector))
-	if t == radar.TypePrice {
-		all = append(all, "price", "amount", "cost")
-	}
 	return seq.Set(strings.Join(seq.Filter(all, func(w string) bool { return !vagueWords[w] && len(w) > 2 }), " "))
 }
 
@@ -168,27 +165,66 @@ func (s spotter) each(n *page.Block, visit func(spot, radar.Value)) {
 
 func (o markupSite) sightings(f extract.Field, last radar.Value) []string {
 	s := o.spotter(f, last)
-	names := hints(f, s.fieldType)
-	var all []sighting[spot]
-	for _, n := range o.page.Blocks[1:] {
-		s.each(n, func(at spot, v radar.Value) {
-			if score := likeness(last, v, s.fieldType); score > 0 {
-				all = append(all, sighting[spot]{at, v, score + at.favour(f.Name, s.fieldType, names)})
-			}
-		})
+	spots := seq.Map(o.productBlocks(f, s.fieldType, last), func(b *page.Block) spot { return spot{Block: b} })
+	// The reader's word on the price to pay stands, even if no selector can read what it found.
+	settled := f.Name == radar.FieldPrice && !o.product().Price.IsNull() && len(s.attributes) == 1
+	if len(spots) == 0 && !settled {
+		spots = o.likeSpots(f, last, s)
 	}
-	return seq.Map(likeliest(all), func(found sighting[spot]) string {
-		n := found.at.Block
-		for found.at.attribute == "" && s.fieldType != radar.TypeURL && n.Anchors() == nil && !n.IsHeading() && n.Parent.Width == n.Width && n.Parent.DataAtom != atom.Body && n.Parent.Parent != nil {
-			n = n.Parent
+	return seq.Map(seq.Head(spots, maxSightings), func(at spot) string {
+		if at.attribute == "" && s.fieldType != radar.TypeURL {
+			at.Block = namedWrapper(at.Block)
 		}
-		return found.at.spell(locate.Element(n))
+		return at.spell(locate.Element(at.Block))
 	})
 }
 
+// namedWrapper returns the nearest block with the same text that has a name to be selected by, or else the outermost.
+func namedWrapper(n *page.Block) *page.Block {
+	for n.Anchors() == nil && !n.IsHeading() {
+		if n.Parent.Width != n.Width || n.Parent.DataAtom == atom.Body || n.Parent.Parent == nil {
+			break
+		}
+		n = n.Parent
+	}
+	return n
+}
+
+// likeSpots finds a value that the product reader does not know of, by its likeness to the last.
+func (o markupSite) likeSpots(f extract.Field, last radar.Value, s spotter) []spot {
+	names := hints(f)
+	var all []sighting[spot]
+	for _, n := range o.page.Blocks[1:] {
+		s.each(n, func(at spot, v radar.Value) {
+			score := likeness(last, v, s.fieldType)
+			if score == 0 {
+				return
+			}
+			named := goesBy(n, names) || goesBy(n.Parent, names) && n.Parent.Width <= n.Width+8
+			if o.mayHold(f, s.fieldType, at, named) {
+				all = append(all, sighting[spot]{at, v, score + at.favour(f.Name, named)})
+			}
+		})
+	}
+	return seq.Map(likeliest(all), func(found sighting[spot]) spot { return found.at })
+}
+
+// mayHold rules out another product's price or stock, a former price, and a number that only happens to read as a stock state.
+func (o markupSite) mayHold(f extract.Field, t radar.FieldType, at spot, named bool) bool {
+	switch t {
+	case radar.TypePrice:
+		// A mere wrapper would pass for whatever price is first in it.
+		isWrapper := at.attribute == "" && at.OwnWidth == 0
+		return !isWrapper && o.product().Owns(at.Block) && (f.Name != radar.FieldPrice || !at.Unpaid())
+	case radar.TypeStock:
+		return o.product().Owns(at.Block) && (named || at.attribute != "" || at.Says(page.WordStock))
+	default:
+		return true
+	}
+}
+
 // favour weighs what speaks for and against an element, beside its value.
-func (s spot) favour(name string, t radar.FieldType, names map[string]bool) (score float64) {
-	named := goesBy(s.Block, names) || goesBy(s.Parent, names) && s.Parent.Width <= s.Width+8
+func (s spot) favour(name string, named bool) (score float64) {
 	if named || name == radar.FieldTitle && (s.IsHeading() || s.Parent.IsHeading()) {
 		score += 0.25
 	}
@@ -199,37 +235,13 @@ func (s spot) favour(name string, t radar.FieldType, names map[string]bool) (sco
 		score -= 0.25
 	}
 	// Of an element and a box that starts with it, the element is meant.
-	score -= float64(min(s.Width, 100)) / 1000
-	if t != radar.TypePrice {
-		return score
-	}
-	if s.attribute == "" && page.MentionsPrice(extract.Text(s.Node)) {
-		score += 0.25
-	} else if !named {
-		score -= 0.25
-	}
-	if s.Unpaid() || inTeaser(s.Block) || slices.ContainsFunc(s.Kids, func(kid *page.Block) bool { return kid.Width > 0 && kid.Unpaid() }) && s.Own() == "" {
-		score--
-	}
-	return score
+	return score - float64(min(s.Width, 100))/1000
 }
 
 // goesBy reports whether a block's class, id or the like has one of some words.
 func goesBy(b *page.Block, words map[string]bool) bool {
 	names := b.Attr("class") + " " + b.Attr("id") + " " + b.Attr("itemprop") + " " + b.Attr("data-testid")
 	return slices.ContainsFunc(page.SplitName(names), func(word string) bool { return words[word] })
-}
-
-// inTeaser reports whether an element is in one of several linked cards, as other products are.
-func inTeaser(n *page.Block) bool {
-	for at, level := n, 0; at.Parent != nil && level < 4 && !at.Landmark; at, level = at.Parent, level+1 {
-		for _, other := range []*page.Block{at.Sibling(-1), at.Sibling(1)} {
-			if other != nil && other.Step() == at.Step() && other.Headline > 0 && at.Headline > 0 {
-				return true
-			}
-		}
-	}
-	return n.Link != nil && n.Link.Width > n.Width+4
 }
 
 // regionLike returns the element whose text is closest to an old text; nil if none has half of it.
@@ -283,7 +295,7 @@ func (s jsonSite) sightings(f extract.Field, last radar.Value) []string {
 	if probe == nil {
 		return nil
 	}
-	names := hints(f, probe.Type())
+	names := hints(f)
 	var all []sighting[string]
 	list.WalkJSON(s.parsed.JSON(), list.Member{Path: "$"}, maxParts, func(m list.Member, raw any) {
 		if !list.Scalar(raw) && (last.Kind() < radar.ListValue || m.Depth > 4) {
@@ -298,13 +310,25 @@ func (s jsonSite) sightings(f extract.Field, last radar.Value) []string {
 			score = 0.5 // any count or flag reads as a stock state
 		}
 		path := page.SplitName(m.Path)
-		if slices.ContainsFunc(path[max(0, len(path)-3):], func(w string) bool { return names[w] }) {
+		path = path[max(0, len(path)-3):]
+		words, isPrice := page.WordsOf(m.Path), probe.Type() == radar.TypePrice
+		if slices.ContainsFunc(path, func(w string) bool { return names[w] }) || isPrice && words.Has(page.WordPrice) {
 			score += 0.3
 		}
-		if probe.Type() == radar.TypePrice && page.WordsOf(m.Path).Has(page.WordFormer|page.WordStruck|page.WordIncidental|page.WordOthers) {
-			score--
+		if f.Name == radar.FieldPrice && words.Has(page.WordFormer|page.WordStruck|page.WordIncidental|page.WordOthers) {
+			return
 		}
-		all = append(all, sighting[string]{m.Path, v, score - 0.06*float64(strings.Count(m.Path, "["))})
+		score -= 0.06 * float64(strings.Count(m.Path, "["))
+		// A list price gives way to any other price that is believed.
+		if f.Name == radar.FieldPrice && len(path) > 1 && isListPrice(path[len(path)-2:]) {
+			score = min(score, believed)
+		}
+		all = append(all, sighting[string]{m.Path, v, score})
 	})
 	return seq.Map(likeliest(all), func(s sighting[string]) string { return s.at })
+}
+
+func isListPrice(name []string) bool {
+	words := page.WordsOf(strings.Join(name, "-"))
+	return words.Has(page.WordFallback) && !words.Has(page.WordSale)
 }

@@ -176,7 +176,8 @@ func TestEveryChoiceWorksOnAnyMarkup(t *testing.T) {
 				t.Fatalf("%s: %s", spell(c.Rules), result.Defect.EN)
 			}
 			changed := served(soup(t, 3))
-			if fixes := Repair(changed, c.Rules, result.Snapshot, now); len(fixes) > 0 {
+			if remedy := Repair(changed, c.Rules, Last{result.Snapshot, doc}, now); len(remedy.Fixes) > 0 && len(remedy.Missing) == 0 {
+				fixes := remedy.Fixes
 				if x, _ = extract.Compile(Apply(c.Rules, fixes)); x == nil || !x.Extract(changed, now).Defect.IsZero() {
 					t.Fatalf("%s is not mended by %v", spell(c.Rules), fixes)
 				}

@@ -9,6 +9,10 @@ import (
 func (v *visit) repair() error {
 	id := v.r.PathValue("id")
 	repair, err := v.manage.Repair(v.ctx, v.user(), id, ui.Consent(v.r, manage.AskIfNeeded))
+	if err == nil && len(repair.Missing) > 0 {
+		v.pages.Refuse(v.w, v.r, ui.Path("/edit/%s", id), repair.News())
+		return nil
+	}
 	return v.answer(ui.Action{
 		Title: radar.Say("Repair %s?", "修复 %s？", v.plan.Name(id)), Button: radar.Say("Repair", "修复"),
 		Back: ui.Path("/targets/%s", id), Done: repair.News(),

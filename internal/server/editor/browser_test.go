@@ -101,6 +101,15 @@ func TestBrowserPicksAPrice(t *testing.T) {
 	}
 }
 
+func TestBrowserKeepsAPickThroughTheLanguageSwitch(t *testing.T) {
+	r, ctx := start(t, loopback), browsertest.Start(t)
+	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/new-target"),
+		typeInto("#f-url", r.site+"/kettle\r"), click("[value=picker]"), clickInFrame(".member"), waitForText("#preview .price", "¥149"),
+		typeInto("[value='as:number']", kb.Enter), waitForText("#picked", "member 149"), waitForFocus("[value='as:number']"),
+		click("[name=language]"), waitFor("html[lang=zh-CN] #preview"), waitForText("#preview", "member"),
+		waitUntil(`!(form.elements.url.value = "")`), typeInto("#f-url", r.site+"/news\t"), waitForText("#preview .rows", "Ferry timetable"), waitUntil(`form.elements.name.value == "Harbour news"`))
+}
+
 // likeWebKit keeps the editor's listeners off the frame's page.
 const likeWebKit = `Object.defineProperty(HTMLIFrameElement.prototype, "contentDocument", {
 	get() { return Object.assign(this.contentWindow.document, {addEventListener() {}}); }

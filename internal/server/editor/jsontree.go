@@ -102,7 +102,7 @@ func (b *branch) find(path string) *branch {
 }
 
 // pickJSON makes rows of an array, or a field of a value: of each row, if it lies in one.
-func pickJSON(doc radar.Document, rules extract.Rules, path string, rows bool) (extract.Rules, error) {
+func pickJSON(doc radar.Document, rules extract.Rules, path string, rows bool, meaning suggest.Meaning) (extract.Rules, error) {
 	parsed, isJSON := extract.ParseJSON(doc, rules.Encoding)
 	if !isJSON {
 		return rules, pageChanged.Err()
@@ -118,14 +118,15 @@ func pickJSON(doc radar.Document, rules extract.Rules, path string, rows bool) (
 	if !plainName.MatchString(f.Name) {
 		f.Name = ""
 	}
+	f = meaning.Apply(f)
 	if rules.Items != nil {
 		if within, inRow := strings.CutPrefix(path, strings.TrimSuffix(rules.Items.Select, "[*]")+"["); inRow {
 			_, inner, _ := strings.Cut(within, "]")
 			f.Select = "$" + inner
-			return withColumn(rules, f), nil
+			return withColumn(rules, f, meaning), nil
 		}
 	}
-	return withField(rules, f), nil
+	return withField(rules, f, meaning), nil
 }
 
 // pickArray has the array's fields named as if it were the whole reply.

@@ -48,20 +48,24 @@ var (
 )
 
 // pick turns a click into settings, and reports whether it did. If not, Picked says why.
-func (p *targetPage) pick(ctx context.Context, t *config.Target, action, place string) bool {
+func (p *targetPage) pick(ctx context.Context, t *config.Target, action, place string, meaning suggest.Meaning) bool {
 	page, err := p.ed.fetch(ctx, t.Request, replyLife)
 	if err != nil {
 		return false // the preview, which comes next, says why
 	}
 	var rules extract.Rules
+	mode := p.Values.Get("mode")
 	if action == "element" {
-		rules, err = pickElement(page.doc, t.Rules, place, p.Values.Get("mode"))
+		rules, err = pickElement(page.doc, t.Rules, place, mode, meaning)
 	} else {
-		rules, err = pickJSON(page.doc, t.Rules, place, action == "rows")
+		rules, err = pickJSON(page.doc, t.Rules, place, action == "rows", meaning)
 	}
 	if err != nil {
 		p.Picked, p.Outdated = &outcome{Tone: "warn", Text: radar.Explain(err)}, radar.Explain(err) == pageChanged
 		return false
+	}
+	if action == "value" || action == "element" && mode != "list" {
+		p.Click = &lastClick{Action: action + ":" + place, Before: yamlOf(readingOf(p.settings)), Meaning: meaning}
 	}
 	replaced := slices.Concat(wholePageKeys, pickedKeys)
 	if rules.Items == nil {
@@ -75,7 +79,7 @@ func (p *targetPage) pick(ctx context.Context, t *config.Target, action, place s
 	return true
 }
 
-func pickElement(doc radar.Document, rules extract.Rules, mark, mode string) (extract.Rules, error) {
+func pickElement(doc radar.Document, rules extract.Rules, mark, mode string, meaning suggest.Meaning) (extract.Rules, error) {
 	root, err := suggest.Tree(doc, rules.Encoding)
 	if err != nil {
 		return rules, err
@@ -98,17 +102,20 @@ func pickElement(doc radar.Document, rules extract.Rules, mark, mode string) (ex
 	case mode == "column" && rules.Items == nil:
 		return rules, radar.Say("Pick a list first, by one of its rows.", "请先点选一个列表。").Err()
 	case mode == "column":
-		return pickColumn(root, element, rules)
-	default:
-		f := suggest.FieldAt(root, element)
-		if f.Select == "" {
-			return rules, radar.Say("There is nothing to read there. Click on the text itself.", "那里没有可读取的内容，请直接点击文字。").Err()
-		}
-		return withField(rules, f), nil
+		return pickColumn(root, element, rules, meaning)
 	}
+	picked, err := suggest.FieldAt(root, element, meaning, rules, time.Now())
+	if err != nil {
+		return rules, err
+	}
+	rules = withField(rules, picked.Field, meaning)
+	if picked.Unaided {
+		rules.Fields = slices.DeleteFunc(rules.Fields, func(f extract.Field) bool { return f.Name == radar.FieldPrice })
+	}
+	return rules, nil
 }
 
-func pickColumn(root, element *html.Node, rules extract.Rules) (extract.Rules, error) {
+func pickColumn(root, element *html.Node, rules extract.Rules, meaning suggest.Meaning) (extract.Rules, error) {
 	rows := extract.OfTree(root).Rows(rules.Items.Select)
 	for row := range element.Ancestors() {
 		if !slices.Contains(rows, row) {
@@ -118,11 +125,14 @@ func pickColumn(root, element *html.Node, rules extract.Rules) (extract.Rules, e
 		row.Parent.RemoveChild(row)
 		alone := &html.Node{Type: html.DocumentNode}
 		alone.AppendChild(row)
-		f := suggest.FieldAt(alone, element)
-		if f.Select == "" || extract.Finder(f.Select)(row) != element {
-			f.Select = stepsTo(row, element)
+		picked, err := suggest.FieldAt(alone, element, meaning, rules, time.Now())
+		if err != nil {
+			return rules, err
 		}
-		return withColumn(rules, f), nil
+		if extract.Finder(picked.Select)(row) != picked.Element {
+			picked.Select = stepsTo(row, picked.Element)
+		}
+		return withColumn(rules, picked.Field, meaning), nil
 	}
 	return rules, radar.Say("That is outside the list. Click on a value within one of its rows.", "那里不在列表内，请点击某一行里的内容。").Err()
 }
@@ -142,8 +152,8 @@ func stepsTo(row, element *html.Node) string {
 }
 
 // withField watches one more value of the page, and no rows.
-func withField(rules extract.Rules, f extract.Field) extract.Rules {
-	next := extract.Rules{Kind: radar.KindPage, Fields: adding(rules.Fields, f)}
+func withField(rules extract.Rules, f extract.Field, meaning suggest.Meaning) extract.Rules {
+	next := extract.Rules{Kind: radar.KindPage, Fields: adding(rules.Fields, f, meaning)}
 	switch {
 	case f.Select[0] == '$':
 		next.Kind = radar.KindJSON
@@ -161,25 +171,28 @@ func withRows(rules extract.Rules, items extract.Items) extract.Rules {
 	return next
 }
 
-func withColumn(rules extract.Rules, f extract.Field) extract.Rules {
+func withColumn(rules extract.Rules, f extract.Field, meaning suggest.Meaning) extract.Rules {
 	items := *rules.Items
-	items.Fields = adding(items.Fields, f)
+	items.Fields = adding(items.Fields, f, meaning)
 	return extract.Rules{Kind: rules.Kind, Fields: rules.Fields, Items: &items}
 }
 
-// adding gives a field a name of its own; but a second price or stock state corrects the first.
-func adding(fields []extract.Field, f extract.Field) []extract.Field {
-	if slices.ContainsFunc(fields, func(old extract.Field) bool { return old.Select == f.Select }) {
+// adding gives a field a name of its own; but a second price, stock state or declared title corrects the first.
+func adding(fields []extract.Field, f extract.Field, meaning suggest.Meaning) []extract.Field {
+	samePlace := func(old extract.Field) bool { return old.Select == f.Select }
+	if i := slices.IndexFunc(fields, samePlace); i >= 0 && meaning == "" && (f.Name != radar.FieldPrice || fields[i].Name == f.Name) {
 		return fields
 	}
+	// A link's address and its text may come from one element.
+	fields = slices.DeleteFunc(slices.Clone(fields), func(old extract.Field) bool { return samePlace(old) && old.Name != radar.FieldURL })
 	base := f.Name
 	if base == "" || base == "key" {
 		base = "value"
 	}
 	f.Name = base
 	named := func(old extract.Field) bool { return old.Name == f.Name }
-	if f.Name == radar.FieldPrice || f.Name == radar.FieldInStock {
-		fields, f.Type = slices.DeleteFunc(slices.Clone(fields), named), ""
+	if f.Name == radar.FieldPrice || f.Name == radar.FieldInStock || meaning == suggest.AsTitle {
+		fields, f.Type = slices.DeleteFunc(fields, named), ""
 	}
 	for n := 2; slices.ContainsFunc(fields, named); n++ {
 		f.Name = base + "_" + strconv.Itoa(n)

@@ -26,7 +26,7 @@ func (p *page) choose(way int) *page {
 
 func TestTheFrameRunsAndLoadsNothing(t *testing.T) {
 	r := start(t, loopback)
-	r.publish("/busy", `<html><head><meta http-equiv="refresh" content="600;url=/away"><base href="/"><link rel="stylesheet" href="shop.css"><link rel="preload" href="/away">
+	r.publish("/busy", `<html><head><meta http-equiv="refresh" content="600"><base href="/"><link rel="stylesheet" href="shop.css"><link rel="preload" href="/away">
 <style>@import "/away"; p{color:red;background:URL('/away')}</style><script src="/away"></script></head>
 <body onload="away()"><p style="margin:1px;background:url(/away)" data-radar="0">Opening hours</p><a href="/away" ping="/away">More</a><img src="/away" srcset="/away 2x" onerror="away()">
 <iframe src="/inner"></iframe><svg><image href="/away"/></svg><form action="/away"><input type="image" src="/away"></form><noscript><img src="/away"></noscript><table background="/away"></table></body></html>`)
@@ -107,4 +107,47 @@ func TestRepliesAreFewSmallAndBrief(t *testing.T) {
 		<-time.After(replyLife + time.Second)
 		want("large", false)
 	})
+}
+
+func TestTheUserSaysWhatAClickIs(t *testing.T) {
+	r := start(t, loopback)
+	p := r.get("/new-target").press("picker", "url", "SITE/kettle").click(".member", "value").shows("#preview .price", "¥149")
+	p = p.press("as:number").shows("#preview .price", "¥199").shows("#picked", "member 149")
+	p = p.press("as:stock").shows("#picked", "cannot tell")
+	p.values.Set("meaning", "title")
+	p.click(".promo", "value").shows("#picked", "title Free descaler").press("save")
+	r.wantStored(target, "page", "fields", `{"title":"p.promo"}`)
+}
+
+func TestLookingAgainKeepsAPickAndRenewsAGuess(t *testing.T) {
+	r := start(t, loopback)
+	picked := r.get("/new-target").press("picker", "url", "SITE/kettle").click(".member", "value")
+	guessed := r.get("/new-target").press("look", "url", "SITE/kettle").shows("#age", "As the page was at")
+	picked = picked.press("look").shows("#preview .price", "¥149")
+	picked.press("redraw").shows("#preview .price", "¥149")
+	r.publish("/kettle", newsPage())
+	guessed.press("look").shows("#preview .rows", "Ferry timetable")
+}
+
+func TestAnotherAddressHasItsOwnNameAndRules(t *testing.T) {
+	r := start(t, loopback)
+	first := func() *page {
+		return r.get("/new-target").press("picker", "url", "SITE/kettle").click(".member", "value")
+	}
+	first().press("save", "url", "SITE/news", "id", "news")
+	first().press("save", "url", "SITE/news", "id", "named", "name", "Mine")
+	first().press("save", "url", "SITE/gone", "id", "gone").shows(beside("url"), "404").press("save")
+	for id, name := range map[string]string{"news": "Harbour news", "named": "Mine", "gone": ""} {
+		stored := r.stored(target, id)
+		if got := stored.Get("name").String(); got != name || !stored.Get("fields").IsNull() || stored.Get("kind").String() == "product" {
+			t.Errorf("%s was saved as %s", id, stored)
+		}
+	}
+}
+
+func TestAPreviewKnowsItsAge(t *testing.T) {
+	p := targetPage{FetchedAt: time.Now().Add(-7*time.Minute - time.Second)}
+	if p.Age() != 7*time.Minute {
+		t.Errorf("it is %s old", p.Age())
+	}
 }

@@ -138,6 +138,7 @@ func (p *targetPage) describe(ctx context.Context, t *config.Target) {
 		p.failed(err)
 		return
 	}
+	p.FetchedAt = page.at
 	result := extracted(t, page.doc)
 	p.Preview, p.Notes = previewOf(result, t), append(p.Notes, result.Warnings...)
 	if result.Defect.IsZero() {
@@ -151,6 +152,9 @@ func (p *targetPage) describe(ctx context.Context, t *config.Target) {
 		p.Picker = p.ed.picker(ctx, page, t)
 	}
 }
+
+// Age is how many whole minutes ago the previewed page was fetched.
+func (p *targetPage) Age() time.Duration { return time.Since(p.FetchedAt).Truncate(time.Minute) }
 
 // extracted tells of a panic as the page's defect, so that the form comes back with what was typed.
 func extracted(t *config.Target, doc radar.Document) (result extract.Result) {

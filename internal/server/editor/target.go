@@ -6,8 +6,10 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/history/backtest"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/manage/tree"
@@ -30,6 +32,9 @@ type targetPage struct {
 	// Picked is what came of a click in the picker. Outdated says that its frame no longer shows the page as it is.
 	Picked   *outcome
 	Outdated bool
+	Click    *lastClick
+	// FetchedAt is when the previewed page was fetched.
+	FetchedAt time.Time
 	// Unreachable is set if the page could not be fetched, which does not stand in the way of saving.
 	Unreachable bool
 
@@ -51,7 +56,7 @@ func (p *targetPage) NeedsMending() bool { return p.form.NeedsMending() && !p.Un
 
 // Redrawn reports whether the whole page is drawn again, so that mistakes show beside their controls and the preview need not list them.
 func (p *targetPage) Redrawn() bool {
-	return slices.Contains([]string{"", "save", "look"}, p.Values.Get("do"))
+	return slices.Contains([]string{"", "save", "look", "redraw"}, p.Values.Get("do"))
 }
 
 // showInterval says what an empty interval comes to.
@@ -124,6 +129,11 @@ func (p *targetPage) act(ctx context.Context, action, argument string) (news rad
 	if action == "choose" {
 		p.choose(ctx, argument)
 	}
+	meaning := p.Values.Get("meaning")
+	if action == "as" {
+		meaning = argument
+		action, argument = p.undoClick()
+	}
 	if action == "drop" {
 		p.set(tree.Put(p.settings, "fields", tree.ObjectOrNull(tree.Without(p.settings.Get("fields").Object(), argument))))
 	}
@@ -144,7 +154,7 @@ func (p *targetPage) act(ctx context.Context, action, argument string) (news rad
 	case "picker", "frame":
 		p.Values.Set("picking", "true")
 	case "element", "value", "rows":
-		if p.pick(ctx, t, action, argument) {
+		if p.pick(ctx, t, action, argument, suggest.Meaning(meaning)) {
 			t, _, err = p.compile(ctx)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"strings"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/config/setup"
@@ -22,8 +23,10 @@ type way struct {
 }
 
 // wayName goes by what a proposal reads, since its place may differ in another fetch of the page.
-func wayName(p setup.Proposal) string {
-	sum := sha256.Sum256([]byte(tree.Without(p.Settings, "id", "name", "url").String()))
+func wayName(p setup.Proposal) string { return digestOf(tree.Without(p.Settings, "id", "name", "url")) }
+
+func digestOf(settings radar.Fields) string {
+	sum := sha256.Sum256([]byte(settings.String()))
 	return hex.EncodeToString(sum[:8])
 }
 
@@ -36,7 +39,28 @@ func (p *targetPage) wantsProposal(action string) bool {
 	if !p.New() || proposed == sourceOf(p.settings) || !p.settings.Get("use").IsNull() {
 		return false
 	}
-	return len(tree.Without(p.settings, readingKeys...)) == len(p.settings) || proposed != "" && action == "preview"
+	// A refresh comes while the user types, and does not draw the controls again.
+	return !p.hasReading() || proposed != "" && action != "refresh"
+}
+
+func (p *targetPage) hasReading() bool {
+	return len(tree.Without(p.settings, readingKeys...)) < len(p.settings)
+}
+
+// readingDigest differs once the user has changed how the page is read.
+func (p *targetPage) readingDigest() string {
+	shown, _ := p.read() // as it will come back from the browser
+	return digestOf(readingOf(shown))
+}
+
+// forgetPage drops what the form holds for the sake of an earlier address: how to read it, and the name that it gave.
+func (p *targetPage) forgetPage() {
+	settings := tree.Without(p.settings, slices.Concat(allReadingKeys, strings.Fields(p.Values.Get("suggested")))...)
+	if settings.Get("name").String() == p.Values.Get("named") {
+		settings = tree.Without(settings, "name")
+		p.Values.Del("named")
+	}
+	p.set(settings)
 }
 
 // sourceOf says where a target reads from: its address, or else the preset that brings one.
@@ -44,16 +68,24 @@ func sourceOf(settings radar.Fields) string {
 	return cmp.Or(settings.Get("url").String(), settings.Get("preset").String())
 }
 
-// look surveys the page. A new target takes the best proposal; a saved one is only offered them.
+// look surveys the page. A new target takes the best proposal, unless the user has said how to read this address.
+// A saved one is only offered them.
 func (p *targetPage) look(ctx context.Context) error {
 	address := p.settings.Get("url").String()
+	guessing := p.New() && p.settings.Get("use").IsNull() && address != ""
+	switch proposed := p.Values.Get("proposed"); {
+	case !guessing || proposed == "":
+	case proposed != address:
+		p.forgetPage()
+	case p.hasReading():
+		guessing = p.readingDigest() == p.Values.Get("guessed")
+	}
 	t, err := p.requestAt(ctx, address)
 	if t == nil {
 		return err
 	}
 	p.Values.Set("proposed", sourceOf(p.settings))
 	p.Values.Del("looked")
-	p.Values.Del("chosen")
 	page, err := p.ed.survey(ctx, t.Request, rand.Text())
 	if err != nil {
 		p.failed(err)
@@ -61,8 +93,9 @@ func (p *targetPage) look(ctx context.Context) error {
 	}
 	p.Values.Set("looked", page.token)
 	p.Values.Set("looked_at", address)
-	if p.New() && p.settings.Get("use").IsNull() && address != "" {
+	if guessing {
 		p.choose(ctx, wayName(page.proposals[0]))
+		p.Values.Set("guessed", p.readingDigest())
 	}
 	return nil
 }
@@ -120,6 +153,11 @@ func (p *targetPage) choose(ctx context.Context, name string) {
 	}
 	p.Values.Set("proposed", sourceOf(proposed))
 	p.Values.Set("chosen", name)
+	var keys []string
+	for _, f := range tree.Without(proposed, "url", "name") {
+		keys = append(keys, f.Name)
+	}
+	p.Values.Set("suggested", strings.Join(keys, " "))
 }
 
 var pageChanged = radar.Say("The page has changed since it was shown, so nothing was taken. Choose again.", "页面在显示之后发生了变化，本次选择没有生效，请重新选择。")

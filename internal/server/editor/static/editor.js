@@ -34,7 +34,9 @@ async function send(action, ids) {
 function swap(answer, ids) {
   const { id, name, value } = document.activeElement;
   if (answer.querySelector("[data-outdated]")) ids.push("picker");
-  for (const part of ids) {
+  // Another address brings its own name and rules.
+  if (answer.querySelector("[name=proposed]")?.value !== form.elements.proposed?.value) ids.push("controls", "picker");
+  for (const part of new Set(ids)) {
     const old = document.getElementById(part), fresh = answer.getElementById(part);
     // A screen reader speaks what is put into a live region, and not a new region.
     if (fresh && old?.matches("[role=status], [aria-live]")) old.replaceChildren(...fresh.childNodes);

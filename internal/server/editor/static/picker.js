@@ -142,6 +142,8 @@ function step(by) {
 form.addEventListener("picker", openPicker);
 
 form.addEventListener("input", (event) => {
+  // Saying what a click was starts from the settings before it, which would undo what is typed now.
+  if (event.target.closest("[data-live]")) part(".meanings")?.remove();
   if (event.target.id !== "find") return;
   found = undefined;
   step(1);
@@ -162,6 +164,31 @@ form.addEventListener("click", ({ target }) => {
   if (target.matches("[data-step]")) step(Number(target.dataset.step));
   if (target.matches("[data-take]")) pick(found);
   if (target.matches("[data-close]")) closePicker();
+});
+
+const started = () => form.querySelector(".halves:not([hidden])");
+
+// A new target's rules follow its address at once, so that what is typed next is typed for the right page.
+form.addEventListener("change", ({ target }) => {
+  const { proposed } = form.elements;
+  const isNew = form.getAttribute("action").endsWith("/new-target");
+  if (target.name === "url" && isNew && started() && target.value !== proposed.value) soon("preview", "preview");
+});
+
+// The language switch would leave the page, and with it all that is not saved.
+document.querySelector("[name=language]")?.form.addEventListener("submit", async (event) => {
+  if (!started()) return;
+  event.preventDefault();
+  const body = new URLSearchParams(new FormData(event.target, event.submitter));
+  try {
+    await ask(event.target.action, { method: "POST", body, redirect: "manual" });
+  } catch (error) {
+    if (!(error instanceof LoggedOut)) fail(error);
+    return;
+  }
+  const redraw = Object.assign(document.createElement("button"), { name: "do", value: "redraw", hidden: true, formNoValidate: true });
+  form.append(redraw);
+  form.requestSubmit(redraw);
 });
 
 openPicker();
