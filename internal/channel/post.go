@@ -41,7 +41,8 @@ func (r request) post(ctx context.Context, client *fetch.Client, a Attempt, judg
 	headers := map[string]radar.Secret{"Content-Type": "application/json"}
 	maps.Copy(headers, r.headers)
 	response, err := client.Send(ctx, fetch.Request{
-		URL: radar.Secret(r.url.String()), Method: http.MethodPost, Headers: headers, Body: radar.Secret(r.body), Trusted: a.Trusted,
+		URL: radar.Secret(r.url.String()), Method: http.MethodPost, Headers: headers, Body: radar.Secret(r.body),
+		Trusted: a.Trusted, Confidential: a.Trusted,
 	})
 	if err != nil {
 		return verdict{status: Temporary, what: radar.Explain(err)}

@@ -107,7 +107,7 @@ var actions = map[string]action{
 	},
 	"move": {
 		command: "move lamp --group gifts", page: "/bulk/move id=lamp&group=gifts", api: `POST /bulk/move {"ids":["lamp"],"groups":["gifts"]}`,
-		asks: "will leave the group shops, whose keywords", outcome: setting(store.KindTarget, "lamp", "group"), want: `["gifts"]`,
+		asks: "will leave the group shops, whose conditions", outcome: setting(store.KindTarget, "lamp", "group"), want: `["gifts"]`,
 	},
 	"ignore a field": {
 		command: "ignore lamp promo", page: "/edit/lamp/ignore field=promo", api: `POST /targets/lamp/ignore {"field":"promo"}`,
@@ -132,7 +132,7 @@ var actions = map[string]action{
 	},
 	"delete a group": {
 		command: inTheFile, page: "/groups/shops/delete", api: "DELETE /groups/shops",
-		asks: "will leave the group shops, whose keywords", outcome: setting(store.KindTarget, "lamp", "group"), want: "",
+		asks: "will leave the group shops, whose conditions", outcome: setting(store.KindTarget, "lamp", "group"), want: "",
 	},
 	"name a channel": {
 		command: inTheFile, page: "/channels/chat type=webhook&url=SITE/chat&name=Sales",
@@ -223,7 +223,7 @@ func setting(kind store.DefinitionKind, id, path string) func(*world, string) st
 func newWorld(t *testing.T) *world {
 	w := &world{World: managetest.New(t, "")}
 	w.Define(store.KindChannel, "{id: chat, type: webhook, url: SITE/chat}")
-	w.Define(store.KindGroup, "{id: shops, keywords: [lamp]}", "{id: gifts}")
+	w.Define(store.KindGroup, "{id: shops, when: [{if: price < 1, level: high}]}", "{id: gifts}")
 	w.Define(store.KindTarget, "{id: lamp, url: SITE/lamp, group: shops, fields: {price: .price, promo: .promo}}",
 		`{id: q, url: "SITE/{term}", terms: [a, b]}`)
 	w.Publish("/kettle", managetest.Shop("price", 4711))

@@ -79,7 +79,8 @@ func (a *app) printBacktest(plan *config.Plan, r backtest.Result) {
 	}
 	section(heading(channel, was, would), channels)
 	for _, alert := range r.Alerts {
-		lead := []span{dim(words.Time(alert.At, r.Until)), plain(plan.ChannelName(alert.Channel)), plain(alert.Level.Phrase().In(words.Language))}
+		level := alert.Level.Phrase().In(words.Language)
+		lead := []span{dim(words.Time(alert.At, r.Until)), plain(plan.ChannelName(alert.Channel)), plain(level)}
 		alerts = append(alerts, slices.Concat(lead, countCells(alert.Events), event(alert.First)))
 	}
 	target := words.Say("TARGET", "目标")

@@ -66,7 +66,8 @@ func (a *app) root() *cobra.Command {
 		}
 	}
 	group("Run:", a.serveCommand(), a.demoCommand(), a.scanCommand())
-	group("Choose what to watch:", a.tryCommand(), a.addCommand(), a.importCommand(), a.presetsCommand(), a.listCommand(), a.removeCommand(), a.moveCommand(),
+	group("Choose what to watch:", a.tryCommand(), a.addCommand(), a.importCommand(), a.presetsCommand(),
+		a.listCommand(), a.removeCommand(), a.moveCommand(),
 		a.initCommand(), a.validateCommand(), a.schemaCommand())
 	group("Look after targets and alerts:", a.pauseCommand(true), a.pauseCommand(false), a.snoozeCommand(), a.ignoreCommand(),
 		a.repairCommand(), a.acceptCommand(), a.notifyCommand())

@@ -24,11 +24,22 @@ func (a *app) yesFlag(command *cobra.Command) *cobra.Command {
 
 // confirming takes an action. If that has consequences, it prints them and asks, or without a terminal stops.
 func (a *app) confirming(ctx context.Context, action func(manage.Consent) error) error {
-	err := action(manage.ConfirmedIf(a.yes))
-	question, asked := errors.AsType[manage.Question](err)
-	if !asked {
-		return err
+	consent := manage.ConfirmedIf(a.yes)
+	for {
+		err := action(consent)
+		question, asked := errors.AsType[manage.Question](err)
+		if !asked {
+			return err
+		}
+		if err := a.ask(ctx, question); err != nil {
+			return err
+		}
+		consent = question.Yes()
 	}
+}
+
+// ask returns an error unless the user agrees.
+func (a *app) ask(ctx context.Context, question manage.Question) error {
 	for _, consequence := range question.Consequences {
 		a.err.line(yellow(consequence.In(a.language)))
 	}
@@ -39,7 +50,7 @@ func (a *app) confirming(ctx context.Context, action func(manage.Consent) error)
 	if !saysYes(ctx) {
 		return radar.Say("nothing was changed", "没有做任何修改").Err()
 	}
-	return action(manage.Confirmed)
+	return nil
 }
 
 // saysYes reads one line. Ctrl-C ends ctx and not the read, so that is left behind.

@@ -96,7 +96,8 @@ func (a *app) showResent(ctx context.Context, e *engine.Engine, alerts []radar.A
 			status = red(status.text)
 			unsent++
 		}
-		rows = append(rows, []span{plain(alert.ID), bold(e.Plan().ChannelName(alert.Channel)), status, plain(alert.Title), dim(alert.Error.In(e.Plan().Language))})
+		channel, cause := e.Plan().ChannelName(alert.Channel), alert.Error.In(e.Plan().Language)
+		rows = append(rows, []span{plain(alert.ID), bold(channel), status, plain(alert.Title), dim(cause)})
 	}
 	if a.out.table(rows); unsent > 0 {
 		return radar.Say("%d of %d are not sent, and are kept: resend failed ones once the channel is mended; pending ones leave with the next `radar scan` or `radar serve`",

@@ -67,7 +67,9 @@ func cannotListen(err error, setting string) error {
 }
 
 // serve runs the engine, the dashboard and any further workers until ctx ends, and waits for them all.
-func (a *app) serve(ctx context.Context, e *engine.Engine, listener net.Listener, options server.Options, further ...func(context.Context)) error {
+func (a *app) serve(
+	ctx context.Context, e *engine.Engine, listener net.Listener, options server.Options, further ...func(context.Context),
+) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	handler, err := server.New(ctx, e, options)

@@ -34,9 +34,11 @@ func (a *app) createTokenCommand() *cobra.Command {
 		Args:    takes(1, 1),
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
 			words := reader(e.Plan())
-			scope, advice := manage.ScopeAPI, words.Say("Send it as `Authorization: Bearer TOKEN`.", "请通过 `Authorization: Bearer TOKEN` 使用。")
+			scope := manage.ScopeAPI
+			advice := words.Say("Send it as `Authorization: Bearer TOKEN`.", "请通过 `Authorization: Bearer TOKEN` 使用。")
 			if feed {
-				scope, advice = manage.ScopeFeed, words.Say("Add it to a feed's address: /feeds/all?token=TOKEN.", "请加在订阅地址之后：/feeds/all?token=TOKEN。")
+				scope = manage.ScopeFeed
+				advice = words.Say("Add it to a feed's address: /feeds/all?token=TOKEN.", "请加在订阅地址之后：/feeds/all?token=TOKEN。")
 			}
 			token, err := manage.New(e).CreateToken(ctx, operator, store.Token{Name: args[0], Scope: scope})
 			if err != nil {
@@ -68,7 +70,8 @@ func (a *app) listTokens(ctx context.Context, e *engine.Engine, _ []string) erro
 		if t.Feed != "" {
 			name += " (/feeds/" + t.Feed + ")"
 		}
-		rows = append(rows, []span{bold(strconv.FormatInt(t.ID, 10)), plain(string(t.Scope)), plain(words.Time(t.CreatedAt, time.Now())), plain(name)})
+		made := words.Time(t.CreatedAt, time.Now())
+		rows = append(rows, []span{bold(strconv.FormatInt(t.ID, 10)), plain(string(t.Scope)), plain(made), plain(name)})
 	}
 	a.out.table(rows)
 	return nil

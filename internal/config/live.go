@@ -23,6 +23,8 @@ type Live struct {
 	mu sync.Mutex
 	// variables hold for this process alone, whose file is not the stored one.
 	variables override
+	// served are the variables of this process, if it is a server.
+	served override
 }
 
 // NewLive returns a Live with no plan until Apply or Refresh is called. Each new plan is passed to adopt.
@@ -61,6 +63,9 @@ func (l *Live) keep(file *File, stored []store.Definition) (*Plan, error) {
 func (l *Live) change(ctx context.Context, edit func(context.Context, store.Tx, []store.Definition) (*Plan, error)) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if err := l.restoreVariables(ctx); err != nil {
+		return err
+	}
 	var plan *Plan
 	err := l.store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
 		stored, err := tx.Definitions(ctx)
@@ -116,6 +121,9 @@ func (l *Live) Refresh(ctx context.Context) error {
 	// The generation is read first: if the definitions change in between, the next refresh catches up.
 	generation, err := l.store.Generation(ctx)
 	if current := l.Plan(); err != nil || current != nil && current.Generation == generation {
+		return err
+	}
+	if err := l.restoreVariables(ctx); err != nil {
 		return err
 	}
 	stored, err := l.store.Definitions(ctx)

@@ -11,6 +11,7 @@ import (
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
 )
 
 type fetchSpec struct {
@@ -73,6 +74,7 @@ func (c *compiler) request(check checker, spec targetSpec, t *Target) {
 		URL: radar.Secret(address), Method: strings.ToUpper(spec.Method), Headers: spec.Headers, Body: spec.Body,
 		Proxy: spec.Proxy, Timeout: time.Duration(spec.Timeout), Trusted: trusted(t.Origin), Encoding: spec.Encoding,
 	}
+	t.Request.Confidential = c.logins.confidential[spec.ID] || t.Origin == store.OriginFile && holdsSecret(check.node)
 	login(check, spec.requestSpec, &t.Request)
 	rendering(check, spec, &t.Request)
 	carriesText := spec.Body != "" || len(spec.Steps) > 0

@@ -42,8 +42,8 @@ func (f *File) asServer() *server {
 	return &server{Path: path, Digest: fingerprint(string(f.text)), Variables: f.variables}
 }
 
-// Serve is Apply for the process that follows the file. It returns the
-// variables that another running server had set, and that end with this.
+// Serve is Apply for the process that follows the file. It returns the variables that
+// another server had set and this one lacks. They end, unless that server still runs.
 func (l *Live) Serve(ctx context.Context, file *File) (dropped []string, err error) {
 	err = l.change(ctx, func(ctx context.Context, tx store.Tx, stored []store.Definition) (*Plan, error) {
 		other, err := runningServer(ctx, tx.Reader)
@@ -51,15 +51,55 @@ func (l *Live) Serve(ctx context.Context, file *File) (dropped []string, err err
 			return nil, err
 		}
 		if other != nil {
-			isSet := func(name string) bool { return file.variables[name] != "" }
-			dropped = slices.DeleteFunc(slices.Sorted(maps.Keys(other.Variables)), isSet)
+			dropped = slices.Sorted(maps.Keys(file.asServer().lacks(other.Variables)))
 		}
 		if err := file.asServer().save(ctx, tx); err != nil {
 			return nil, err
 		}
+		l.served = file.variables
 		return l.apply(ctx, tx, file, stored)
 	})
 	return dropped, err
+}
+
+// lacks returns those of some variables that the server does not have.
+func (s *server) lacks(variables override) override {
+	lacking := maps.Clone(variables)
+	maps.DeleteFunc(lacking, func(name, _ string) bool { return s.Variables[name] != "" })
+	return lacking
+}
+
+// restoreVariables stores this server's variables again, if another node has started without them.
+// So a variable holds for as long as any running node has it.
+func (l *Live) restoreVariables(ctx context.Context) error {
+	if len(l.served) == 0 {
+		return nil
+	}
+	latest, err := runningServer(ctx, l.store.Reader)
+	if err != nil || latest == nil || len(latest.lacks(l.served)) == 0 {
+		return err
+	}
+	return l.store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
+		latest, err := runningServer(ctx, tx.Reader)
+		if err != nil || latest == nil {
+			return err
+		}
+		stored, err := tx.Definitions(ctx)
+		if err != nil {
+			return err
+		}
+		restored := latest.lacks(l.served)
+		if stored, err = restored.over(stored); err != nil {
+			return err
+		}
+		maps.Copy(restored, latest.Variables)
+		latest.Variables = restored
+		if err := latest.save(ctx, tx); err != nil {
+			return err
+		}
+		notFromFile := func(d store.Definition) bool { return !isFromFile(d) }
+		return tx.ReplaceDefinitions(ctx, store.OriginFile, slices.DeleteFunc(stored, notFromFile))
+	})
 }
 
 // Join is Apply for a command. Beside a running server it stores only an edit of that server's
@@ -89,7 +129,9 @@ func (l *Live) Join(ctx context.Context, file *File) (followed string, err error
 }
 
 // catchUp stores an edit that the server has not read yet, and returns the definitions after it.
-func (l *Live) catchUp(ctx context.Context, tx store.Tx, file *File, running *server, stored []store.Definition) ([]store.Definition, error) {
+func (l *Live) catchUp(ctx context.Context, tx store.Tx, file *File, running *server, stored []store.Definition) (
+	[]store.Definition, error,
+) {
 	edited, err := file.with(running.Variables)
 	if err != nil {
 		return nil, err

@@ -108,6 +108,24 @@ func TestACommandStoresAnEditUnderTheServersVariables(t *testing.T) {
 	}
 }
 
+func TestAVariableHoldsWhileAnyNodeHasIt(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s *store.Store) {
+		first, _ := serve(t, s, fileAt(t, "radar.yaml", servedFile, servedWith...))
+		second, _ := serve(t, s, fileAt(t, "radar.yaml", servedFile, "PAGE=1", "RADAR_PUBLIC_URL=https://radar.example"))
+		const want = "true [10.0.0.0/8]https://radar.example https://a.example/1"
+		for _, node := range []*config.Live{first, second, first} {
+			if got := inForce(t, node); got != want {
+				t.Errorf("got %s", got)
+			}
+		}
+		restarted, _ := serve(t, s, fileAt(t, "radar.yaml", servedFile, "PAGE=1", "RADAR_TIMEZONE=UTC"))
+		inForce(t, second)
+		if got := inForce(t, restarted); got != "false []https://radar.example https://a.example/1" {
+			t.Errorf("after the first node has restarted without its variables: %s", got)
+		}
+	})
+}
+
 func TestAVariableEndsWithItsServer(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s *store.Store) {
 		serve(t, s, fileAt(t, "radar.yaml", "", servedWith...))

@@ -9,7 +9,7 @@ import (
 func (e *Engine) serve(ctx context.Context, file *config.File) error {
 	dropped, err := e.Live.Serve(ctx, file)
 	if err == nil && len(dropped) > 0 {
-		e.Log.Warn("the server before this one had variables that this one lacks; they end on every node", "variables", dropped)
+		e.Log.Warn("the server before this one had variables that this one lacks; they end unless a running node has them", "variables", dropped)
 	}
 	return err
 }

@@ -84,7 +84,7 @@ func (ch *chain) askIfChanged(known Validators) {
 
 // route returns the current hop's proxy, if any, and whether what is dialled must be guarded.
 func (ch *chain) route() (proxy *url.URL, guarded bool, err error) {
-	proxy, err = ch.network.proxyFor(ch.request.Proxy, ch.url)
+	proxy, err = ch.network.proxyFor(ch.proxySetting(), ch.url)
 	if ch.proxied = proxy != nil; !ch.proxied {
 		return nil, !ch.trusted, err
 	}

@@ -43,8 +43,10 @@ type Options struct {
 	// AllowPrivate lists the private networks that untrusted requests may reach.
 	AllowPrivate []netip.Prefix
 	// CA holds, as PEM, authorities that every request trusts beside the machine's.
-	CA      string
-	Browser BrowserOptions
+	CA string
+	// UntrustedProxy and UntrustedCA say that Proxy and CA were set outside the file.
+	UntrustedProxy, UntrustedCA bool
+	Browser                     BrowserOptions
 }
 
 // Client makes requests. It is safe for concurrent use.

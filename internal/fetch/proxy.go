@@ -57,9 +57,19 @@ func environmentProxy() func(*url.URL) (*url.URL, error) {
 	return config.ProxyFunc()
 }
 
+// proxySetting chooses between the request's proxy and the common one. It is empty for that of the environment.
+func (ch *chain) proxySetting() string {
+	r, n := ch.request, ch.network
+	untrustedCA := n.UntrustedCA || r.TLS.CA != "" && !r.Trusted
+	readable := ch.url.Scheme == "http" || r.TLS.SkipVerify || untrustedCA
+	if r.Confidential && n.UntrustedProxy && readable {
+		return r.Proxy.Reveal()
+	}
+	return cmp.Or(r.Proxy, n.Proxy).Reveal()
+}
+
 // proxyFor returns the proxy for one hop, or nil for none.
-func (n *network) proxyFor(override radar.Secret, address *url.URL) (*url.URL, error) {
-	setting := cmp.Or(override, n.Proxy).Reveal()
+func (n *network) proxyFor(setting string, address *url.URL) (*url.URL, error) {
 	if setting == noProxy {
 		return nil, nil
 	}

@@ -53,9 +53,35 @@ func TestChoiceOfProxy(t *testing.T) {
 			t.Setenv(name, value)
 		}
 		address, _ := parseAddress(tc.address)
-		got, err := newNetwork(Options{Proxy: tc.option}, nil).proxyFor(tc.override, address)
+		ch := &chain{network: newNetwork(Options{Proxy: tc.option}, nil), request: Request{Proxy: tc.override}, url: address, origin: address}
+		got, err := ch.network.proxyFor(ch.proxySetting(), address)
 		if err != nil || (got == nil) != (tc.want == "") || got != nil && got.String() != tc.want {
 			t.Errorf("%s with %q: %v (%v), want %q", tc.address, tc.env, got, err, tc.want)
+		}
+	}
+}
+
+func TestAnUntrustedProxyGetsOnlyWhatItCannotRead(t *testing.T) {
+	const common, own = "http://common.example", "http://own.example"
+	for name, c := range map[string]struct {
+		request     Request
+		untrustedCA bool
+		want        string
+	}{
+		"plain http":                 {Request{URL: "http://a.example"}, false, ""},
+		"a proxy of its own":         {Request{URL: "http://a.example", Proxy: own}, false, own},
+		"https":                      {Request{URL: "https://a.example"}, false, common},
+		"any certificate":            {Request{URL: "https://a.example", TLS: TLS{SkipVerify: true}}, false, ""},
+		"an untrusted CA for all":    {Request{URL: "https://a.example"}, true, ""},
+		"an untrusted CA of its own": {Request{URL: "https://a.example", TLS: TLS{CA: "pem"}}, false, ""},
+		"the file's CA":              {Request{URL: "https://a.example", TLS: TLS{CA: "pem"}, Trusted: true}, false, common},
+	} {
+		address, _ := parseAddress(c.request.URL.Reveal())
+		c.request.Confidential = true
+		options := Options{Proxy: common, UntrustedProxy: true, UntrustedCA: c.untrustedCA}
+		ch := &chain{network: newNetwork(options, nil), request: c.request, url: address}
+		if got := ch.proxySetting(); got != c.want {
+			t.Errorf("%s goes through %q, want %q", name, got, c.want)
 		}
 	}
 }

@@ -50,6 +50,8 @@ type Request struct {
 	// Trusted says that URL and Proxy were typed into the file or the command
 	// line, so they may be private.
 	Trusted bool
+	// Confidential says that it holds a secret of the file, which an untrusted proxy must not read.
+	Confidential bool
 	// trustedProxy keeps the trust in Proxy when a link leads to another host.
 	trustedProxy bool
 }

@@ -106,7 +106,7 @@ func (r reading) unread(t *config.Target, fresh radar.Snapshot) (effects []radar
 			lost = append(lost, name)
 		}
 	}
-	hadRows := len(r.last.Items) > 0 || !r.known && len(shape.ItemFields) > 0 && shape.Kind != radar.KindProduct
+	hadRows := len(r.last.Items) > 0 || !r.known && hasRows(shape)
 	if hadRows && len(fresh.Items) == 0 {
 		effects = append(effects, rowsUnwatched)
 	}

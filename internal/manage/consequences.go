@@ -26,8 +26,7 @@ type effect struct {
 	what   radar.Phrase
 }
 
-// consequencesOf tells each effect once, with the targets that it reaches.
-func consequencesOf(before, after *config.Plan, edits []config.Edit) (sentences []radar.Phrase) {
+func consequencesOf(before, after *config.Plan, edits []config.Edit) []radar.Phrase {
 	c := comparison{before: before, after: after, edited: map[string]bool{}}
 	for _, edit := range edits {
 		c.edited[config.Subject(edit.Kind, edit.ID)] = true
@@ -42,7 +41,12 @@ func consequencesOf(before, after *config.Plan, edits []config.Edit) (sentences 
 		c.routing(was, now)
 		c.fields(was, now)
 	}
-	for _, alike := range radar.GroupBy(c.effects, func(e effect) radar.Phrase { return e.what }) {
+	return told(c.effects)
+}
+
+// told tells each effect once, with the targets that it reaches.
+func told(effects []effect) (sentences []radar.Phrase) {
+	for _, alike := range radar.GroupBy(effects, func(e effect) radar.Phrase { return e.what }) {
 		var names []string
 		for _, e := range alike {
 			names = append(names, e.target)
@@ -85,23 +89,57 @@ func groupOf(t *config.Target, id string) *config.Group {
 	return nil
 }
 
-// groups tells of each group that a target leaves, unless it only goes from one plain group to another.
+// groups tells of each group that a target leaves, if the group is deleted or its rules go with it.
 func (c *comparison) groups(was, now *config.Target) {
 	for _, g := range was.Groups {
 		if g.ID == "" || groupOf(now, g.ID) != nil {
 			continue
 		}
-		leaves := radar.Say("will leave the group %s", "将离开分组 %s", g.Name)
+		rules := rulesLeft(was, g)
 		switch {
-		case g.Keywords != nil:
-			c.note(was, radar.Say("%s, whose keywords (%s) will stop deciding what alerts", "%s，不再按它的关键词（%s）筛选提醒",
-				leaves, listed(keywordsOf(g))))
-		case len(g.When)+len(g.AlertOn) > 0:
-			c.note(was, radar.Say("%s, whose conditions will stop deciding what alerts", "%s，不再按它的条件筛选提醒", leaves))
-		case len(was.Groups) > 1 || c.after.Group(g.ID) == nil:
-			c.note(was, leaves)
+		case !rules.IsZero():
+			c.note(was, radar.Say("%s, %s", "%s，%s", leaves(g), rules))
+		case c.after.Group(g.ID) == nil || !c.editsTarget(was):
+			c.note(was, leaves(g))
 		}
 	}
+}
+
+func leaves(g *config.Group) radar.Phrase {
+	return radar.Say("will leave the group %s", "将离开分组 %s", g.Name)
+}
+
+// rulesLeft tells which rules of a group a target would lose with it. It is zero if none apply to the target.
+func rulesLeft(t *config.Target, g *config.Group) radar.Phrase {
+	shape := t.Extractor.Shape()
+	judgedByKeywords := shape.WholePage || hasRows(shape)
+	switch {
+	case g.Keywords != nil && judgedByKeywords:
+		return radar.Say("whose keywords (%s) will stop deciding what alerts", "不再按它的关键词（%s）筛选提醒", listed(keywordsOf(g)))
+	case len(g.When)+len(g.AlertOn) > 0:
+		return radar.Say("whose conditions will stop deciding what alerts", "不再按它的条件筛选提醒")
+	default:
+		return radar.Phrase{}
+	}
+}
+
+// hasRows is false for a product, whose items are its variants.
+func hasRows(shape radar.Shape) bool {
+	return len(shape.ItemFields) > 0 && shape.Kind != radar.KindProduct
+}
+
+// droppedGroups tells of the plain groups that a move takes from targets that have several.
+// An edit lists all of a target's groups, but a move shows only where it leads.
+func droppedGroups(targets []*config.Target, kept []string) []radar.Phrase {
+	var effects []effect
+	for _, t := range targets {
+		for _, g := range t.Groups {
+			if len(t.Groups) > 1 && !slices.Contains(kept, g.ID) && rulesLeft(t, g).IsZero() {
+				effects = append(effects, effect{t.Name, leaves(g)})
+			}
+		}
+	}
+	return told(effects)
 }
 
 func keywordsOf(g *config.Group) (words []string) {
@@ -134,14 +172,16 @@ func idsOf(channels []*config.Channel) (channelIDs []string) {
 func (c *comparison) routing(was, now *config.Target) {
 	from, to := channelsOf(was, was.Groups...), channelsOf(now, now.Groups...)
 	leftGroup := slices.ContainsFunc(was.Groups, func(g *config.Group) bool { return g.ID != "" && groupOf(now, g.ID) == nil })
+	// Without a group, alerts go to every channel, though nobody chose that.
+	leftLastGroup := leftGroup && groupOf(now, "") != nil
 	switch {
 	case len(to) == 0:
 		if len(from) > 0 && !slices.ContainsFunc(now.Groups, c.editsGroup) {
 			c.note(was, radar.Say("no channel will be alerted of changes", "变化将不再提醒到任何渠道"))
 		}
-	case leftGroup && len(from) == 0:
+	case leftLastGroup && len(from) == 0:
 		c.note(was, radar.Say("alerts will start going to %s", "提醒将开始发往 %s", c.named(to)))
-	case leftGroup && !slices.Equal(from, to):
+	case leftLastGroup && !slices.Equal(from, to), leftGroup && len(c.lost(from, to)) > 0:
 		c.note(was, c.instead(from, to))
 	default:
 		for _, g := range now.Groups {
@@ -194,7 +234,7 @@ func (c *comparison) named(channels []string) radar.Phrase {
 	return listed(names)
 }
 
-// fields tells of what a target stops watching. Its own edit may drop a minor field without a question.
+// fields tells of what a target stops watching. A minor field may go unasked, if it is ignored or the edit is its own.
 func (c *comparison) fields(was, now *config.Target) {
 	from, to := was.Extractor.Shape(), now.Extractor.Shape()
 	sameIgnores := slices.Equal(was.Ignore.Patterns(), now.Ignore.Patterns())
@@ -206,7 +246,8 @@ func (c *comparison) fields(was, now *config.Target) {
 	var lost []string
 	for _, name := range slices.Sorted(maps.Keys(watched)) {
 		_, kept := stillWatched[name]
-		worthAsking := !c.editsTarget(was) || nothingLeft || isVital(name, watched[name])
+		meant := c.editsTarget(was) || now.Ignore.Covers(name)
+		worthAsking := !meant || nothingLeft || isVital(name, watched[name])
 		if !kept && worthAsking && !to.WholeJSON {
 			lost = append(lost, name)
 		}
@@ -214,7 +255,7 @@ func (c *comparison) fields(was, now *config.Target) {
 	if to.WholeJSON {
 		lost = vitalPaths(was, now)
 	}
-	if from.Kind != radar.KindProduct && len(from.ItemFields) > 0 && len(to.ItemFields) == 0 {
+	if hasRows(from) && len(to.ItemFields) == 0 {
 		c.note(was, rowsUnwatched)
 	} else if len(lost) > 0 {
 		c.note(was, unwatched(lost))

@@ -122,7 +122,7 @@ func (m Manager) Move(ctx context.Context, user radar.User, targetIDs, groups []
 				radar.Say("these terms of one search share their groups, and will all move", "同一个搜索的各个搜索词共用分组，将一起移动")))
 		}
 	}
-	warnings, err = m.commit(ctx, consent, edits, s.remarks...)
+	warnings, err = m.commit(ctx, consent, edits, append(s.remarks, droppedGroups(moved, groups)...)...)
 	return moved, warnings, err
 }
 

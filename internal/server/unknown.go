@@ -20,7 +20,8 @@ func unknownRoute(mux *http.ServeMux, gate *access.Gate) http.HandlerFunc {
 			}
 		}
 		if len(allowed) == 0 {
-			gate.Refuse(w, r, http.StatusNotFound, radar.Say("The API has no such route. /api/v1/openapi.json lists them.", "API 没有这个路由，全部路由见 /api/v1/openapi.json。"))
+			gate.Refuse(w, r, http.StatusNotFound,
+				radar.Say("The API has no such route. /api/v1/openapi.json lists them.", "API 没有这个路由，全部路由见 /api/v1/openapi.json。"))
 			return
 		}
 		methods := strings.Join(allowed, ", ")

@@ -96,7 +96,8 @@ func (r Reader) OutboxFrom(ctx context.Context, channel string, level radar.Leve
 // LeaseAlert reserves the most urgent of a channel's due alerts of at least a level for one sender, until a moment.
 // Within a level the longest due goes first, so one that keeps failing stands behind the others.
 func (tx Tx) LeaseAlert(ctx context.Context, channel string, level radar.Level, now, until time.Time) (alert radar.Alert, found bool, err error) {
-	found, err = tx.one(ctx, selectStoredAlert+` WHERE channel = $1 AND `+pending+` AND next_at <= $2 AND lease_until <= $2 AND level >= $3 ORDER BY level DESC, next_at, temporary, id LIMIT 1`,
+	found, err = tx.one(ctx, selectStoredAlert+` WHERE channel = $1 AND `+pending+` AND next_at <= $2 AND lease_until <= $2 AND level >= $3
+		ORDER BY level DESC, next_at, temporary, id LIMIT 1`,
 		list(channel, millis(now), int(level)), alertColumns(&alert)...)
 	if err != nil || !found {
 		return alert, false, err
@@ -124,7 +125,8 @@ func (tx Tx) ReleaseAlert(ctx context.Context, a radar.Alert, lease time.Time) e
 // ReviveAlerts makes due again whatever a channel failed to send for a temporary cause.
 // A failed alert gets one retry beyond its last, not another round, since the service may choke on it for good.
 func (tx Tx) ReviveAlerts(ctx context.Context, channel string, now time.Time) error {
-	err := tx.run(ctx, `UPDATE alerts SET next_at = $2, retries = CASE WHEN status = 'failed' THEN retries + 1 ELSE retries END, status = 'pending'
+	err := tx.run(ctx, `UPDATE alerts SET next_at = $2, status = 'pending',
+		retries = CASE WHEN status = 'failed' THEN retries + 1 ELSE retries END
 		WHERE channel = $1 AND status <> 'sent' AND temporary AND (status = 'failed' OR next_at > $2)`, channel, millis(now))
 	if err != nil {
 		return err
@@ -166,7 +168,8 @@ func (r Reader) FailedAlerts(ctx context.Context) ([]radar.Alert, error) {
 
 // TroubledAlerts returns the failed alerts and those that await a retry, oldest first.
 func (r Reader) TroubledAlerts(ctx context.Context) ([]radar.Alert, error) {
-	return all(ctx, r.statements, selectAlert+` WHERE status <> 'sent' AND status <> 'dismissed' AND attempts > 0 ORDER BY id`, nil, alertColumns)
+	return all(ctx, r.statements, selectAlert+` WHERE status <> 'sent' AND status <> 'dismissed' AND attempts > 0 ORDER BY id`,
+		nil, alertColumns)
 }
 
 // CountAlerts counts a channel's alerts of one kind made after a moment.

@@ -78,7 +78,8 @@ func (r Reader) Backlogs(ctx context.Context) (map[string]Backlog, error) {
 	if err := r.each(ctx, `SELECT channel, COUNT(*) FILTER (WHERE status = 'pending'), COUNT(*) FILTER (WHERE status = 'failed'),
 		COUNT(*) FILTER (WHERE status = 'dismissed'),
 		COALESCE(MIN(created_at) FILTER (WHERE status = 'pending'), 0) FROM alerts WHERE status <> 'sent' GROUP BY channel`, nil,
-		list(&channel, &b.Pending, &b.Failed, &b.Dismissed, moment(&b.Oldest)), func() error { backlogs[channel] = b; return nil }); err != nil {
+		list(&channel, &b.Pending, &b.Failed, &b.Dismissed, moment(&b.Oldest)),
+		func() error { backlogs[channel] = b; return nil }); err != nil {
 		return nil, err
 	}
 	var waiting int64

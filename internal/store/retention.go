@@ -31,7 +31,8 @@ func cutoff(now time.Time, keep time.Duration) int64 {
 // dropEvents deletes old events with all that hangs on them, but none that still has to be sent.
 func (tx Tx) dropEvents(ctx context.Context, before int64) (int64, error) {
 	ids, err := all(ctx, tx.statements, `SELECT id FROM events e WHERE at < $1 AND NOT EXISTS (SELECT 1 FROM deliveries d LEFT JOIN alerts a ON a.id = d.alert_id
-		WHERE d.event_id = e.id AND (d.status = 'waiting' OR a.status IN ('pending', 'failed'))) LIMIT $2`, list(before, tidyStep), itself[int64])
+		WHERE d.event_id = e.id AND (d.status = 'waiting' OR a.status IN ('pending', 'failed'))) LIMIT $2`,
+		list(before, tidyStep), itself[int64])
 	if err != nil {
 		return 0, err
 	}
@@ -41,7 +42,8 @@ func (tx Tx) dropEvents(ctx context.Context, before int64) (int64, error) {
 
 // dropAlerts deletes old alerts that were sent or dismissed; failed ones stay for resending.
 func (tx Tx) dropAlerts(ctx context.Context, before int64) (int64, error) {
-	ids, err := all(ctx, tx.statements, `SELECT id FROM alerts WHERE channel IN (SELECT name FROM channels) AND created_at < $1 AND status IN ('sent', 'dismissed') LIMIT $2`,
+	ids, err := all(ctx, tx.statements, `SELECT id FROM alerts WHERE channel IN (SELECT name FROM channels)
+		AND created_at < $1 AND status IN ('sent', 'dismissed') LIMIT $2`,
 		list(before, tidyStep), itself[int64])
 	if err != nil {
 		return 0, err

@@ -24,7 +24,8 @@ func (tx Tx) serverSeen(ctx context.Context, at time.Time) error {
 
 // SaveServer keeps a running server's note of its configuration, which may hold secrets.
 func (tx Tx) SaveServer(ctx context.Context, note string, now time.Time) error {
-	err := tx.run(ctx, `INSERT INTO secrets (name, value) VALUES ('server', $1) ON CONFLICT (name) DO UPDATE SET value = excluded.value`, note)
+	err := tx.run(ctx, `INSERT INTO secrets (name, value) VALUES ('server', $1)
+		ON CONFLICT (name) DO UPDATE SET value = excluded.value`, note)
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,8 @@ func (c *contents) decode(raw []byte, stated string) (string, error) {
 	}
 	text, name, ok := decode.Text(raw, stated, "")
 	if !ok || bytes.IndexByte(text, 0) >= 0 {
-		return "", radar.Say("the file is not text in a known encoding; save it again as UTF-8 (in a spreadsheet, as CSV UTF-8), or name its encoding",
+		return "", radar.Say("the file is not text in a known encoding; "+
+			"save it again as UTF-8 (in a spreadsheet, as CSV UTF-8), or name its encoding",
 			"无法识别文件的编码，或它不是文本文件；请另存为 UTF-8（表格请存为 CSV UTF-8），或指定编码").Err()
 	}
 	if name != decode.UTF8 && stated == "" {

@@ -109,7 +109,8 @@ func verdictOf(j store.Judged) verdictRecord {
 
 func fateOf(f store.Fate) fateRecord {
 	return fateRecord{
-		Channel: f.Channel, Group: radar.OrNull(f.Group), Status: cmp.Or(string(f.AlertStatus), string(f.Status)), Reason: radar.OrNull(f.Note.EN),
+		Channel: f.Channel, Group: radar.OrNull(f.Group),
+		Status: cmp.Or(string(f.AlertStatus), string(f.Status)), Reason: radar.OrNull(f.Note.EN),
 		Alert: radar.OrNull(f.AlertID), Error: radar.OrNull(f.AlertError.EN), SentAt: radar.SecondOrNull(f.SentAt),
 	}
 }

@@ -82,7 +82,8 @@ func (s *server) compare(ctx context.Context, in *struct {
 		err = noScanYet()
 	}
 	return comparisonRecord{
-		Target: t.ID, From: radar.Second(cmp.Or(result.Began, from)), To: radar.Second(to), Differences: each(result.Differences, differenceOf),
+		Target: t.ID, From: radar.Second(cmp.Or(result.Began, from)), To: radar.Second(to),
+		Differences: each(result.Differences, differenceOf),
 	}, err
 }
 

@@ -20,7 +20,8 @@ type newToken struct {
 }
 
 func (s *server) tokenRoutes() {
-	answer(s, route("GET /tokens", "list-tokens", "List the tokens in force"), func(ctx context.Context, _ *struct{}) (page[tokenRecord], error) {
+	list := route("GET /tokens", "list-tokens", "List the tokens in force")
+	answer(s, list, func(ctx context.Context, _ *struct{}) (page[tokenRecord], error) {
 		tokens, err := s.manage.Tokens(ctx, access.User(ctx))
 		return whole(tokens, func(t store.Token) tokenRecord {
 			return tokenRecord{ID: t.ID, Name: t.Name, Scope: t.Scope, Feed: radar.OrNull(t.Feed), CreatedAt: radar.Second(t.CreatedAt)}

@@ -120,7 +120,8 @@ func (v *visit) removedTarget(id string) error {
 	if err := found(known, err); err != nil {
 		return err
 	}
-	v.pages.Redirect(v.w, v.r, ui.Path("/?target=%s", id), radar.Say("%s is no longer watched. These are its events.", "%s 已不再监测，以下是它的历史事件。", v.plan.Name(id)))
+	v.pages.Redirect(v.w, v.r, ui.Path("/?target=%s", id),
+		radar.Say("%s is no longer watched. These are its events.", "%s 已不再监测，以下是它的历史事件。", v.plan.Name(id)))
 	return nil
 }
 

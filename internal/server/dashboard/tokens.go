@@ -49,7 +49,8 @@ func (v *visit) tokenForm() tokensPage {
 
 func (v *visit) carryToken(token string, seconds int) {
 	http.SetCookie(v.w, &http.Cookie{
-		Name: madeCookie, Value: token, Path: v.pages.URL(v.r, "/tokens"), MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteStrictMode,
+		Name: madeCookie, Value: token, Path: v.pages.URL(v.r, "/tokens"), MaxAge: seconds,
+		HttpOnly: true, SameSite: http.SameSiteStrictMode,
 	})
 }
 

@@ -37,7 +37,8 @@ func (ed *editor) backtest(ctx context.Context, plan *config.Plan, runs ...backt
 	for _, alert := range all.Alerts[:min(listedAlerts, len(all.Alerts))] {
 		in := func(language radar.Language) string {
 			reader := describe.Reader{Language: language, Zone: plan.Zone}
-			return reader.Time(alert.At, time.Now()) + " · " + plan.ChannelName(alert.Channel) + " · " + describe.Clip(reader.Event(alert.First, 1).Line(), previewCell)
+			line := describe.Clip(reader.Event(alert.First, 1).Line(), previewCell)
+			return reader.Time(alert.At, time.Now()) + " · " + plan.ChannelName(alert.Channel) + " · " + line
 		}
 		o.Details = append(o.Details, radar.Phrase{EN: in(radar.English), ZH: in(radar.Chinese)})
 	}

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/config/setup"
 	"plfm-radar/internal/manage"
-	"plfm-radar/internal/manage/setup"
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"

@@ -28,8 +28,9 @@ type draft struct {
 	Stale       bool
 	Differences []difference
 
-	// Consequences are what saving would do, which the user has yet to confirm.
+	// Consequences are what saving would do, which the user has yet to confirm by sending Yes.
 	Consequences []radar.Phrase
+	Yes          manage.Consent
 
 	stored  manage.Definition
 	user    radar.User
@@ -127,7 +128,7 @@ func (d *draft) refused(err error, change manage.Change) error {
 	case invalid:
 		d.place(mistakes, subjectOf(change), false)
 	case asked:
-		d.Consequences = question.Consequences
+		d.Consequences, d.Yes = question.Consequences, question.Yes()
 	case reason == manage.Taken:
 		id := d.Control("id")
 		id.Problems = append(id.Problems, problem{Phrase: radar.Say("This ID is taken. Choose another, or leave it empty.", "这个 ID 已被占用，请换一个或留空。")})

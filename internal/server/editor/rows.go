@@ -58,7 +58,8 @@ func (c *control) writeRows(values url.Values, v radar.Value) {
 	for _, f := range v.Object() {
 		r := row{"name": f.Name, "select": f.Value.String()}
 		if options := f.Value.Object(); options != nil {
-			r["select"], r["type"], r["options"] = options.Get("select").String(), options.Get("type").String(), yamlOf(tree.Without(options, "select", "type"))
+			r["select"], r["type"] = options.Get("select").String(), options.Get("type").String()
+			r["options"] = yamlOf(tree.Without(options, "select", "type"))
 		}
 		c.addRow(values, r)
 	}

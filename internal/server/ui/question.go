@@ -15,12 +15,9 @@ import (
 // confirmedField is the button by which a form says yes to a question.
 const confirmedField = "confirmed"
 
-// Consent is Confirmed for a form that answers a question, and otherwise the usual one.
+// Consent is a form's answer to a question, or else the usual one.
 func Consent(r *http.Request, usual manage.Consent) manage.Consent {
-	if r.PostFormValue(confirmedField) != "" {
-		return manage.Confirmed
-	}
-	return usual
+	return cmp.Or(manage.Consent(r.PostFormValue(confirmedField)), usual)
 }
 
 // Action is the words for what one button does.
@@ -38,10 +35,10 @@ type Action struct {
 // question is a page that sends the same form again, confirmed.
 type question struct {
 	Action
-	Consequences []radar.Phrase
-	Path         string
-	Fields       url.Values
-	MoreNames    int
+	manage.Question
+	Path      string
+	Fields    url.Values
+	MoreNames int
 }
 
 // Answer renders what came of an action: the news, a question, or why it was refused. It returns any other error.
@@ -68,7 +65,8 @@ func (p *Pages) Answer(w http.ResponseWriter, r *http.Request, action Action, er
 
 func (p *Pages) ask(w http.ResponseWriter, r *http.Request, action Action, asked manage.Question) {
 	const listedNames = 20
-	q := question{Action: action, Consequences: asked.Consequences, Path: r.URL.EscapedPath(), Fields: maps.Clone(r.PostForm)}
+	q := question{Action: action, Question: asked, Path: r.URL.EscapedPath(), Fields: maps.Clone(r.PostForm)}
+	q.Fields.Del(confirmedField)
 	q.Fields.Set("back", action.Back)
 	q.MoreNames = max(len(q.Names)-listedNames, 0)
 	q.Names = q.Names[:len(q.Names)-q.MoreNames]

@@ -1,6 +1,10 @@
-package setup
+package setup_test
 
-import "testing"
+import (
+	"testing"
+
+	"plfm-radar/internal/config/setup"
+)
 
 func TestChannelIsRecognisedFromItsAddress(t *testing.T) {
 	for address, want := range map[string]string{
@@ -16,11 +20,11 @@ func TestChannelIsRecognisedFromItsAddress(t *testing.T) {
 		"https://example.com/hooks.slack.com/services/a": "webhook",
 		"%": "webhook",
 	} {
-		if got := Channel(address); got.Get("type").String() != want || got.Get("url").String() != address {
+		if got := setup.Channel(address); got.Get("type").String() != want || got.Get("url").String() != address {
 			t.Errorf("%s gives %s, want %s", address, got, want)
 		}
 	}
-	got := Channel("https://api.telegram.org/bot12:a-b/sendMessage?chat_id=-7").String()
+	got := setup.Channel("https://api.telegram.org/bot12:a-b/sendMessage?chat_id=-7").String()
 	if want := `{"type":"telegram","token":"12:a-b","chat_id":"-7"}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -1,4 +1,3 @@
-// Package setup works out a channel for an address.
 package setup
 
 import (
