@@ -26,9 +26,11 @@ var (
 	//go:embed title.weights
 	titleTable string
 
-	// Model chooses a page's main list, LinkModel a row's link, and TitleModel its title.
-	Model      = rank.Load(listTable)
-	LinkModel  = rank.Load(linkTable)
+	// Model chooses a page's main list.
+	Model = rank.Load(listTable)
+	// LinkModel chooses a row's link.
+	LinkModel = rank.Load(linkTable)
+	// TitleModel chooses a row's title.
 	TitleModel = rank.Load(titleTable)
 )
 

@@ -118,24 +118,19 @@ func (b *Block) Own() string {
 	if b.OwnWidth == 0 {
 		return ""
 	}
-	own := ""
-	var joined strings.Builder
-	for child := b.FirstChild; child != nil; child = child.NextSibling {
-		if child.Type != html.TextNode {
-			continue
+	if b.FirstChild == b.LastChild {
+		own := strings.TrimSpace(b.FirstChild.Data)
+		if len(own) == b.OwnWidth && !strings.ContainsAny(own, "\n\r\t") {
+			return own
 		}
-		if child == b.FirstChild && child == b.LastChild {
-			own = strings.TrimSpace(child.Data)
-			break
+	}
+	var words []string
+	for child := range b.ChildNodes() {
+		if child.Type == html.TextNode {
+			words = append(words, strings.Fields(child.Data)...)
 		}
-		joined.WriteString(child.Data)
-		joined.WriteByte(' ')
-		own = joined.String()
 	}
-	if len(own) == b.OwnWidth && !strings.ContainsAny(own, "\n\r\t") {
-		return own
-	}
-	return strings.Join(strings.Fields(own), " ")
+	return strings.Join(words, " ")
 }
 
 // Runs returns the pieces of text that a visitor sees in the block.

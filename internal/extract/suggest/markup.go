@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract"
@@ -39,7 +38,7 @@ func (a *adviser) advise(parsed *extract.Parsed) {
 		a.offerText()
 		return
 	}
-	a.Name = cmp.Or(a.Name, shortName(pageTitle(parsed.Root())))
+	a.Name = cmp.Or(a.Name, shortName(p.Title()))
 	if headings := p.Tagged("h1"); a.Name == "" && len(headings) > 0 {
 		a.Name = shortName(extract.Text(headings[0].Node))
 	}
@@ -118,15 +117,6 @@ func isShell(p *page.Page) bool {
 		return b.Width == 0 && (mountPoints[b.Attr("id")] || b.Data == "app-root")
 	})
 	return scripted && (mount || waitingText.MatchString(extract.VisibleText(p.Root().Node)))
-}
-
-func pageTitle(root *html.Node) string {
-	for n := range root.Descendants() {
-		if n.DataAtom == atom.Title && n.Namespace == "" {
-			return extract.Text(n)
-		}
-	}
-	return ""
 }
 
 var feedTypes = seq.Set("application/rss+xml application/atom+xml application/feed+json")

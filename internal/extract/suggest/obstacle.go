@@ -169,7 +169,7 @@ func obstacle(doc radar.Document, parsed *extract.Parsed) extract.Defect {
 	if len(text) > MaxWallText {
 		return extract.Defect{}
 	}
-	titles := append(titleParts(pageTitle(parsed.Root())), seq.Head(g.headings, 1)...)
+	titles := append(titleParts(parsed.Page().Title()), seq.Head(g.headings, 1)...)
 	for _, w := range walls {
 		titled, said := slices.ContainsFunc(titles, w.title().MatchString), w.sentence().MatchString(text)
 		traced := slices.ContainsFunc(w.traces, func(trace string) bool { return bytes.Contains(doc.Body, []byte(trace)) })
