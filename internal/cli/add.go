@@ -8,6 +8,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/config/curl"
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/history/matches"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
@@ -103,6 +104,12 @@ func (add *addition) show(words describe.Reader, command curl.Command, added man
 	add.out.line(green(words.Say("Watching %s", "已开始监测 %s", id)), plain(": "+chosen.Why.In(words.Language)))
 	if chosen.Kind() != radar.KindPage && chosen.Kind() != radar.KindJSON {
 		add.printSnapshot(added.Result.Snapshot, 5)
+	}
+	if added.Failure.IsZero() {
+		add.printMatches(matches.In(added.Target, added.Result.Snapshot))
+	}
+	for _, warning := range added.Warnings {
+		add.warn(warning.Phrase)
 	}
 	if len(added.Restless) > 0 {
 		add.out.line(plain(added.Remark().In(words.Language)))

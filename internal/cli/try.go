@@ -17,6 +17,7 @@ import (
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/fetch/browser"
 	"plfm-radar/internal/history/export"
+	"plfm-radar/internal/history/matches"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
 )
@@ -41,6 +42,8 @@ type trial struct {
 	kind   radar.Kind
 	asJSON bool
 	plan   *config.Plan
+	// matches is nil unless the subject is a target to which keywords apply.
+	matches *matches.Matches
 }
 
 func (t *trial) run(ctx context.Context, subject string) error {
@@ -72,7 +75,9 @@ func (t *trial) run(ctx context.Context, subject string) error {
 		if err != nil {
 			return err
 		}
-		return t.show(target.Kind(), target.Extractor.Extract(reply.Document, time.Now()), nil)
+		result := target.Extractor.Extract(reply.Document, time.Now())
+		t.matches = matches.In(target, result.Snapshot)
+		return t.show(target.Kind(), result, nil)
 	case isAddress(subject):
 		survey, err = surveyor.Look(ctx, fetch.Request{URL: radar.Secret(subject), Trusted: true}, t.kind)
 	default:
@@ -184,12 +189,14 @@ func (t *trial) show(kind radar.Kind, result extract.Result, offer *proposed) er
 			Kind radar.Kind `json:"kind"`
 			export.ContentsRecord
 			*proposed
-		}{kind, export.Contents(result.Snapshot), offer}
+			Matches *matches.Matches `json:"matches,omitempty"`
+		}{kind, export.Contents(result.Snapshot), offer, t.matches}
 		if err := printObject(t.out, record); err != nil {
 			return err
 		}
 	} else {
 		t.printSnapshot(result.Snapshot, len(result.Snapshot.Items))
+		t.printMatches(t.matches)
 	}
 	for _, warning := range result.Warnings {
 		t.warn(warning)

@@ -4,9 +4,7 @@
 package noise
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -173,7 +171,12 @@ func LineKinds(e radar.Event) (kinds []string) {
 	return kinds
 }
 
-// LinePattern is the entry of `ignore_lines` that drops the lines of a kind.
-func LinePattern(kind string) string {
-	return "^" + strings.ReplaceAll(regexp.QuoteMeta(kind), blank, ".{1,80}") + "$"
+// OnlyLines reports whether a change of text is about lines of some kinds, and no others.
+func OnlyLines(e radar.Event, kinds []string) bool {
+	changed := LineKinds(e)
+	isOther := func(kind string) bool { return !slices.Contains(kinds, kind) }
+	return len(changed) > 0 && len(changed) < maxBeliefs && !slices.ContainsFunc(changed, isOther)
 }
+
+// AboutGoods reports whether a short line tells of a price or of stock.
+func AboutGoods(line string) bool { return len(line) <= 2*shortLine && aboutGoods(line) }

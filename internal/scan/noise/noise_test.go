@@ -2,7 +2,6 @@ package noise_test
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -282,8 +281,8 @@ func TestARealChangeIsShownWithoutTheNoiseBesideIt(t *testing.T) {
 	if e.Noisy || !slices.Equal(kinds, []string{"Boats out: …"}) {
 		t.Fatalf("noisy is %v, and the kinds of line are %q", e.Noisy, kinds)
 	}
-	if rule := regexp.MustCompile(noise.LinePattern(kinds[0])); !rule.MatchString("Boats out: 12") || rule.MatchString("Boats in: 12") {
-		t.Errorf("the rule is %s", rule)
+	if !noise.OnlyLines(e, kinds) || noise.OnlyLines(e, []string{"Boats in: …"}) {
+		t.Error("its kind of line is not told from another")
 	}
 	held := []radar.Belief{{Kind: radar.BeliefAge, Place: "Posted …"}}
 	if got := noise.Held(w.state, w.read, now, nil); !slices.Equal(got, held) {

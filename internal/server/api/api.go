@@ -44,6 +44,8 @@ func Register(mux *http.ServeMux, e *engine.Engine, gate *access.Gate, version s
 	})}
 	s.definitionRoutes()
 	s.steerRoutes()
+	s.overruleRoutes()
+	s.matchesRoutes()
 	s.repairRoutes()
 	s.bulkRoutes()
 	s.channelRoutes()

@@ -87,7 +87,7 @@ func (s *server) definitionRoutes() {
 
 	settings := resource[settingsRecord]{s, store.KindSettings, s.fileSettings}
 	handle(s, route("GET /settings", "get-settings", "Read the settings"), func(ctx context.Context, _ *struct{}) (*versioned[settingsRecord], error) {
-		return settings.get(ctx, store.OriginWeb, Warned{})
+		return settings.get(ctx, store.OriginWeb, Saved{})
 	})
 	taking(s, store.KindSettings, route("PUT /settings", "replace-settings", "Replace the settings made outside the file"), func(ctx context.Context, in *struct {
 		Guarded
@@ -106,7 +106,7 @@ func (r resource[R]) register() {
 	})
 	taking(r.server, r.kind, answering(http.StatusCreated, route("POST"+path, "create-"+kind, "Create a "+kind)), r.create)
 	handle(r.server, route("GET"+path+"/{id}", "get-"+kind, "Read a "+kind+" with its definition"), func(ctx context.Context, in *Named) (*versioned[R], error) {
-		return r.get(ctx, in.ID, Warned{})
+		return r.get(ctx, in.ID, Saved{})
 	})
 	taking(r.server, r.kind, route("PUT"+path+"/{id}", "replace-"+kind, "Replace a "+kind+"'s definition"), func(ctx context.Context, in *struct {
 		Named
@@ -130,7 +130,7 @@ func (r resource[R]) register() {
 	})
 }
 
-func (r resource[R]) get(ctx context.Context, id string, warned Warned) (*versioned[R], error) {
+func (r resource[R]) get(ctx context.Context, id string, saved Saved) (*versioned[R], error) {
 	d, err := r.manage.Definition(ctx, access.User(ctx), r.kind, id)
 	if err != nil {
 		return nil, err
@@ -142,7 +142,7 @@ func (r resource[R]) get(ctx context.Context, id string, warned Warned) (*versio
 	if len(rows) == 0 {
 		return nil, missing(string(r.kind), id)
 	}
-	return &versioned[R]{ETag: `"` + d.Version() + `"`, Body: rows[0].with(concealed(d), warned)}, nil
+	return &versioned[R]{ETag: `"` + d.Version() + `"`, Body: rows[0].with(concealed(d), saved)}, nil
 }
 
 func (r resource[R]) create(ctx context.Context, in *struct {
@@ -184,7 +184,12 @@ func (r resource[R]) save(ctx context.Context, id string, change manage.Change, 
 	if err != nil {
 		return nil, err
 	}
-	return r.get(ctx, id, Warned{each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, r.kind) })})
+	found, err := r.manage.Matching(ctx, access.User(ctx), r.kind, id)
+	if err != nil {
+		return nil, err
+	}
+	details := each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, r.kind) })
+	return r.get(ctx, id, Saved{Warned{details}, Matched{found}})
 }
 
 func concealed(d manage.Definition) radar.Fields {

@@ -10,6 +10,7 @@ import (
 	"plfm-radar/internal/config/setup"
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/history/export"
+	"plfm-radar/internal/history/matches"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
@@ -34,7 +35,7 @@ func (s *server) preview(ctx context.Context, in *Sent) (*reply[previewRecord], 
 	if err != nil {
 		return nil, err
 	}
-	return &reply[previewRecord]{previewRecord{t.Kind(), extracted(result)}}, nil
+	return &reply[previewRecord]{previewRecord{t.Kind(), extracted(result), Matched{matches.In(t, result.Snapshot)}}}, nil
 }
 
 func (s *server) suggest(ctx context.Context, in *struct{ Body suggestRequest }) (out page[suggestionRecord], err error) {

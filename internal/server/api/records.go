@@ -60,6 +60,7 @@ type differenceRecord struct {
 type previewRecord struct {
 	Kind radar.Kind `json:"kind"`
 	Extracted
+	Matched
 }
 
 type suggestionRecord struct {
@@ -81,19 +82,25 @@ type Warned struct {
 	Warnings []huma.ErrorDetail `json:"warnings,omitzero" nullable:"false" doc:"After a save: what is allowed, but probably not meant."`
 }
 
+// Saved is what the reply to a save of one definition adds.
+type Saved struct {
+	Warned
+	Matched
+}
+
 // defined is the record of something that has a definition, which lists leave out.
 type defined[R any] interface {
-	with(definition radar.Fields, warned Warned) R
+	with(definition radar.Fields, saved Saved) R
 }
 
 type targetRecord struct {
 	export.TargetRecord
 	Definition *targetDefinition `json:"definition,omitempty"`
-	Warned
+	Saved
 }
 
-func (r targetRecord) with(definition radar.Fields, warned Warned) targetRecord {
-	r.Definition, r.Warned = &targetDefinition{definition}, warned
+func (r targetRecord) with(definition radar.Fields, saved Saved) targetRecord {
+	r.Definition, r.Saved = &targetDefinition{definition}, saved
 	return r
 }
 
@@ -104,11 +111,11 @@ type groupRecord struct {
 	Targets    []string         `json:"targets" nullable:"false"`
 	Channels   []string         `json:"channels" nullable:"false"`
 	Definition *groupDefinition `json:"definition,omitempty"`
-	Warned
+	Saved
 }
 
-func (r groupRecord) with(definition radar.Fields, warned Warned) groupRecord {
-	r.Definition, r.Warned = &groupDefinition{definition}, warned
+func (r groupRecord) with(definition radar.Fields, saved Saved) groupRecord {
+	r.Definition, r.Saved = &groupDefinition{definition}, saved
 	return r
 }
 
@@ -123,8 +130,8 @@ type channelRecord struct {
 	Warned
 }
 
-func (r channelRecord) with(definition radar.Fields, warned Warned) channelRecord {
-	r.Definition, r.Warned = &channelDefinition{definition}, warned
+func (r channelRecord) with(definition radar.Fields, saved Saved) channelRecord {
+	r.Definition, r.Warned = &channelDefinition{definition}, saved.Warned
 	return r
 }
 
@@ -134,8 +141,8 @@ type settingsRecord struct {
 	Warned
 }
 
-func (r settingsRecord) with(definition radar.Fields, warned Warned) settingsRecord {
-	r.Definition, r.Warned = settingsDefinition{definition}, warned
+func (r settingsRecord) with(definition radar.Fields, saved Saved) settingsRecord {
+	r.Definition, r.Warned = settingsDefinition{definition}, saved.Warned
 	return r
 }
 

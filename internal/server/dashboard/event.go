@@ -19,6 +19,7 @@ type eventPage struct {
 	Original string
 	// Before and After are the moments on either side of the event's scan.
 	Before, After string
+	Offer         *offer
 }
 
 type verdict struct {
@@ -38,6 +39,9 @@ func (v *visit) event() error {
 	if v.plan.Target(e.Target) != nil && !e.Type.IsHealth() {
 		page.Before, page.After = e.At.Add(-time.Millisecond).Format(time.RFC3339Nano), e.At.Format(time.RFC3339Nano)
 	}
+	if page.Offer, err = v.offer(e.ID); err != nil {
+		return err
+	}
 	verdicts, err := v.Store.Verdicts(v.ctx, e.ID)
 	if err != nil {
 		return err
@@ -56,9 +60,20 @@ func (v *visit) original(e radar.Event) string {
 	return ui.Link(e.URL)
 }
 
+// dismiss leads on to the event's page if that has a rule to offer.
 func (v *visit) dismiss() error {
-	if err := v.manage.Feedback(v.ctx, v.user(), number(v.r.PathValue("id")), store.Dismissed); err != nil {
+	id := number(v.r.PathValue("id"))
+	if err := v.manage.Feedback(v.ctx, v.user(), id, store.Dismissed); err != nil {
 		return err
 	}
-	return v.done("/", radar.Say("Marked as not interesting. It counts in the effectiveness figures.", "已标记为不感兴趣，将计入效果统计。"))
+	offered, err := v.manage.Offer(v.ctx, v.user(), id)
+	if err != nil {
+		return err
+	}
+	if offered != nil {
+		v.pages.Redirect(v.w, v.r, ui.Path("/events/%d", id), radar.Phrase{})
+		return nil
+	}
+	return v.done("/", radar.Say("Marked as not interesting. After a few of one sort, the radar offers to stop them.",
+		"已标记为不感兴趣。同一类标记几次后，雷达会建议不再提醒。"))
 }

@@ -14,6 +14,8 @@ type linkPage struct {
 	// Onward is where an "opened" link leads; it is empty for "not interesting".
 	Onward   string
 	Recorded bool
+	// Offer is the event whose page, behind the login, offers a rule; 0 if there is none.
+	Offer int64
 	// Incomplete is set for a link that fails its check, which is mostly one that a chat or a mail reader cut short.
 	Incomplete bool
 }
@@ -52,5 +54,13 @@ func (v *visit) recordSignedLink() error {
 		v.w.WriteHeader(http.StatusNoContent)
 		return nil
 	}
-	return v.render("link", linkPage{Recorded: true})
+	page := linkPage{Recorded: true}
+	offered, err := v.manage.Offer(v.ctx, v.user(), id)
+	if err != nil && manage.ReasonOf(err) != manage.Missing {
+		return err
+	}
+	if offered != nil {
+		page.Offer = id
+	}
+	return v.render("link", page)
 }

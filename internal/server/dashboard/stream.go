@@ -22,6 +22,7 @@ type row struct {
 	Unread, Dismissed, CanIgnore bool
 	Spark                        *spark
 	Fates                        []fate
+	Judgements                   []judgement
 	// Folded holds the target's low events when the row stands for them all.
 	Folded []row
 	// FoldedAll leads to the target's events of every level, and FoldedMore is set if Folded may lack some.
@@ -53,6 +54,7 @@ func (v *visit) briefRow(e radar.Event, passages int) row {
 	}
 	if t := v.plan.Target(e.Target); t != nil {
 		r.Ranked = t.Kind() == radar.KindRank && e.Item != ""
+		r.Judgements = judgements(t, e.Beliefs)
 		r.CanIgnore = e.Field != "" && !t.Extractor.Shape().WholePage
 	}
 	return r

@@ -48,6 +48,8 @@ type Scan struct {
 	Rules  Rules
 	Groups []*Group
 	Past   Past
+	// OnlyLines answers the condition of that name, from what is known of a text's lines.
+	OnlyLines func(e radar.Event, kinds []string) bool
 	// Elapsed is the time since the target's previous good scan.
 	Elapsed time.Duration
 	// Faults collects the conditions that failed while running.

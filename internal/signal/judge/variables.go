@@ -27,6 +27,7 @@ var eventVariables = types.Map{
 	"lowest":      types.TypeOf(func(int) float64 { return 0 }),
 	"highest":     types.TypeOf(func(int) float64 { return 0 }),
 	"entered_top": types.TypeOf(func(int) bool { return false }),
+	"only_lines":  types.TypeOf(func(...string) bool { return false }),
 	checkEffort:   types.TypeOf((&effort{}).check),
 }
 
@@ -50,6 +51,7 @@ func (s *Scan) variables(r Rule, e radar.Event, record map[string]any, v radar.V
 		"lowest":      func(days int) float64 { return s.extreme(r, e, days, math.Min) },
 		"highest":     func(days int) float64 { return s.extreme(r, e, days, math.Max) },
 		"entered_top": func(places int) bool { return enteredTop(e, record, float64(places)) },
+		"only_lines":  func(kinds ...string) bool { return s.onlyLines(e, kinds) },
 		checkEffort:   s.effort.check,
 	}
 	if percent, ok := e.Change(); ok {
@@ -125,6 +127,10 @@ func (s *Scan) extreme(r Rule, e radar.Event, days int, pick func(a, b float64) 
 		}
 	}
 	return result
+}
+
+func (s *Scan) onlyLines(e radar.Event, kinds []string) bool {
+	return s.OnlyLines != nil && e.Field != "" && s.OnlyLines(e, kinds)
 }
 
 func enteredTop(e radar.Event, record map[string]any, places float64) bool {
