@@ -111,6 +111,7 @@ func compile(entries []entry) *compiler {
 		c.addTarget(e)
 	}
 	c.plan.relate()
+	c.guardSecrets()
 	c.plan.basis = basis{c.settings, c.ignoreFields, *c.logins}
 	return c
 }

@@ -117,14 +117,12 @@ type logins struct {
 	everywhere map[string]bool
 	// withheld holds the paths of what each definition did not get.
 	withheld map[string][][]string
-	// confidential holds the ids of the targets whose requests carry a secret of the file.
-	confidential map[string]bool
 }
 
 func newLogins(file, web *yaml.Node) *logins {
 	l := &logins{
 		file: file, web: web, shared: map[string]map[string]bool{}, everywhere: map[string]bool{},
-		withheld: map[string][][]string{}, confidential: map[string]bool{},
+		withheld: map[string][][]string{},
 	}
 	found := credentialsIn(member(file, "defaults"))
 	for _, template := range members(member(file, "templates")) {
@@ -169,23 +167,12 @@ func (l *logins) confine(check checker, own *yaml.Node, spec targetSpec) targetS
 				spec = spec.without(c.path)
 				withheld = append(withheld, strings.Join(c.path, "."))
 				l.withheld[DefinitionOf(spec.ID)] = append(l.withheld[DefinitionOf(spec.ID)], c.path)
-				continue
-			}
-			if inFile {
-				l.confidential[spec.ID] = true
-			}
-			if c.path[0] == "body" || c.path[0] == "steps" {
+			} else if c.path[0] == "body" || c.path[0] == "steps" {
 				spec.LoginHosts = append([]string{}, serversOf(layer)...)
 			}
 		}
-		address := member(layer, "url")
-		switch {
-		case address == nil || address != member(check.node, "url"):
-		case diverted:
+		if inherited := member(layer, "url"); diverted && inherited != nil && inherited == member(check.node, "url") {
 			spec.URL = check.withoutURLSecrets(spec.URL)
-		case inFile:
-			// It may have been written with a variable, which does not show once it is stored.
-			l.confidential[spec.ID] = true
 		}
 	}
 	if len(withheld) > 0 {

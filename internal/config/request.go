@@ -11,7 +11,6 @@ import (
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/store"
 )
 
 type fetchSpec struct {
@@ -74,7 +73,7 @@ func (c *compiler) request(check checker, spec targetSpec, t *Target) {
 		URL: radar.Secret(address), Method: strings.ToUpper(spec.Method), Headers: spec.Headers, Body: spec.Body,
 		Proxy: spec.Proxy, Timeout: time.Duration(spec.Timeout), Trusted: trusted(t.Origin), Encoding: spec.Encoding,
 	}
-	t.Request.Confidential = c.logins.confidential[spec.ID] || t.Origin == store.OriginFile && holdsSecret(check.node)
+	t.Request.Confidential = c.logins.confidential(t.Origin, check.node, spec)
 	login(check, spec.requestSpec, &t.Request)
 	rendering(check, spec, &t.Request)
 	carriesText := spec.Body != "" || len(spec.Steps) > 0

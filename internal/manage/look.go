@@ -62,7 +62,8 @@ func (m Manager) Suggest(ctx context.Context, user radar.User, address string, k
 	if err != nil {
 		return setup.Survey{}, err
 	}
-	return m.Look(ctx, user, fetch.Request{URL: t.Request.URL, Trusted: t.Request.Trusted}, kind)
+	bare := fetch.Request{URL: t.Request.URL, Trusted: t.Request.Trusted, Confidential: t.Request.Confidential}
+	return m.Look(ctx, user, bare, kind)
 }
 
 // Watching returns a target that already watches an address, or nil.
