@@ -109,7 +109,7 @@ type targetSpec struct {
 	requestSpec
 	extractionSpec
 	Terms         []string     `json:"terms,omitempty" jsonschema:"Search terms, each of which replaces {term} in the url and is watched as ID:TERM."`
-	Pages         int          `json:"pages,omitempty" jsonschema:"How many pages every scan reads by following next. Default 1, and more only when all its rows are new."`
+	Pages         int          `json:"pages,omitempty" jsonschema:"How many pages every scan reads by following next. Default 3. More are read when all their rows are new."`
 	FullText      bool         `json:"full_text,omitempty" jsonschema:"Open each new item's link once for its main text."`
 	Robots        robotsChoice `json:"robots,omitempty" jsonschema:"obey refuses an address that robots.txt disallows. Default warn."`
 	Secret        radar.Secret `json:"secret,omitempty" jsonschema:"The secret that signs documents posted to a push target."`

@@ -120,12 +120,15 @@ func (c *compiler) target(check checker, spec targetSpec, origin string) *Target
 }
 
 func pages(check checker, spec targetSpec) int {
-	const most = 50
+	const usual, most = 3, 50
 	if spec.Pages > most || spec.Pages > 1 && spec.Next == "" {
 		check.fail(radar.At("pages"), "pages goes with `next`, the selector of the link to the next page, and is %d at most",
 			"pages 要与 `next`（“下一页”链接的选择器）一起使用，最多为 %d", most)
 	}
-	return max(spec.Pages, 1)
+	if spec.Next == "" {
+		return 1
+	}
+	return cmp.Or(spec.Pages, usual)
 }
 
 func (c *compiler) extraction(check checker, spec extractionSpec) *Extraction {

@@ -86,7 +86,7 @@ func TestAListThatTurnedOverIsFollowedToItsKnownRows(t *testing.T) {
 		yaml string
 		page func([]string, string) string
 	}{
-		"named link": {with(news, "next: a.next"), pagedHTML},
+		"named link": {with(news, "next: a.next, pages: 1"), pagedHTML},
 		"plain link": {news, pagedHTML},
 		"atom":       {feedTarget, pagedAtom},
 		"rss":        {feedTarget, pagedRSS},
@@ -109,8 +109,24 @@ func TestAListThatTurnedOverIsFollowedToItsKnownRows(t *testing.T) {
 	}
 }
 
-func TestAGapIsToldOnce(t *testing.T) {
+func TestNextAloneReadsThreePages(t *testing.T) {
 	r := newRig(t, with(news, "next: a.next"))
+	r.scan("n", r.publish(100, 5, pagedHTML))
+	if r.hits["/page/3"] != 1 || r.hits["/page/4"] > 0 {
+		t.Errorf("the pages were read so often: %v", r.hits)
+	}
+}
+
+func TestRowsThatArePushedOutBeforeTheyAreConfirmedAreTold(t *testing.T) {
+	r := newRig(t, with(news, "next: a.next, pages: 1, confirm: 2"))
+	r.scan("n", r.publish(100, 4, pagedHTML))
+	r.expectSent("n", r.publish(108, 4, pagedHTML), "")
+	r.expectSent("n", r.publish(109, 4, pagedHTML), added(108, 101))
+	r.expectSent("n", r.publish(109, 4, pagedHTML), added(109, 109))
+}
+
+func TestAGapIsToldOnce(t *testing.T) {
+	r := newRig(t, with(news, "next: a.next, pages: 1"))
 	r.scan("n", r.publish(100, 1, pagedHTML))
 	gap := r.expectSent("n", r.publish(120, 1, pagedHTML), "normal gap; "+added(120, 116)).Events[0]
 	if !strings.Contains(gap.Reason.EN, "page 2: ") {
@@ -123,7 +139,7 @@ func TestAGapIsToldOnce(t *testing.T) {
 
 func TestRankingsSearchesAndShortListsTurnOverWithoutAGap(t *testing.T) {
 	r := newRig(t, `
-defaults: {kind: list, next: a.next, items: {select: li, fields: {title: a}}}
+defaults: {kind: list, next: a.next, pages: 1, items: {select: li, fields: {title: a}}}
 targets: [{id: rank, url: SITE/rank, kind: rank}, {id: search, url: SITE/search}, {id: menu, url: SITE/menu}]`)
 	for id, want := range map[string]string{"rank": "", "search": added(120, 116)} {
 		r.scan(id, r.publish(100, 9, pagedHTML))

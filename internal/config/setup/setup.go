@@ -107,6 +107,9 @@ func (s Surveyor) Examine(doc radar.Document, request fetch.Request, kind radar.
 		}
 		p.Settings.Set("url", radar.Text(p.Request.URL.Reveal()))
 		p.Settings = append(p.Settings, config.Spell(choice.Rules)...)
+		if choice.Rules.Next != "" { // the link is for catching up, and not to be followed on every scan
+			p.Settings.Set("pages", radar.NumberLiteral("1"))
+		}
 		survey.Proposals = append(survey.Proposals, p)
 	}
 	if len(survey.Proposals) == 0 {

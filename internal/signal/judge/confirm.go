@@ -26,13 +26,22 @@ func Confirm(waiting []radar.Pending, fresh []radar.Event, scans int) (confirmed
 		}
 		return nil
 	}
+	// While rows that had left come back, the list is flapping and not moving on.
+	flaps := slices.ContainsFunc(fresh, func(e radar.Event) bool {
+		return e.IsWholeItem() && e.Type == radar.Added && whole(e.Item) != nil
+	})
 	for _, e := range fresh {
 		if row := whole(e.Item); row != nil && row.Event.Type == radar.Added && e.Field != "" && amend(&row.Event, e) {
 			continue
 		}
 		next := radar.Pending{Event: radar.StoredEvent(e), Since: e.At, Seen: 1}
 		i, found := index[subject{e.Item, e.Field}]
-		if !found {
+		// No scan can see a row again that newer ones have pushed out, so that confirms its arrival.
+		passedThrough := found && !flaps && e.Type == radar.Expired && still[i].Event.Type == radar.Added
+		if passedThrough {
+			still[i].Seen = scans
+		}
+		if !found || passedThrough {
 			index[subject{e.Item, e.Field}] = len(still)
 			still = append(still, next)
 			continue
@@ -52,7 +61,7 @@ func Confirm(waiting []radar.Pending, fresh []radar.Event, scans int) (confirmed
 	// An edit is not seen again while its item is away, and is dropped once the item is gone for good.
 	for i := range still {
 		j, found := index[subject{still[i].Event.Item, ""}]
-		if !found || j == i || still[i].Seen == 0 || still[j].Event.Type == radar.Added {
+		if !found || still[i].Event.Field == "" || still[i].Seen == 0 || still[j].Event.Type == radar.Added {
 			continue
 		}
 		if still[i].Seen--; still[j].Seen == 0 || still[j].Seen >= scans {
