@@ -3,6 +3,7 @@ package noise
 import (
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -39,11 +40,19 @@ func (s *Sieve) fieldPart(e radar.Event) part {
 		traits = s.Shape.ItemFields
 	}
 	named := traits[diff.TopField(e.Field)].Named
-	isProse := slices.Contains([]string{radar.FieldTitle, radar.FieldContent, radar.FieldSummary}, name)
+	isProse := slices.Contains([]string{radar.FieldTitle, radar.FieldContent, radar.FieldSummary, "notes"}, name)
 	// A row's byline, such as "Ann · 2 hours ago · 5 replies", was not named for its count.
 	isByline := e.Item != "" && named && e.New.Kind() == radar.TextValue && len(p.states[1]) <= shortLine &&
 		len(readLine("", p.states[1]).marks) > 1 && !counterWords.in(name)
 	look := sight{now: s.At, named: named && !isProse && !isByline, headline: name == radar.FieldTitle}
+	look.inElection = sync.OnceValue(func() bool {
+		isAbout := func(f radar.Field) bool {
+			return speaksOfElection(f.Name) || f.Value.Kind() == radar.TextValue && speaksOfElection(f.Value.String())
+		}
+		const opening = 20
+		fields := s.State.Snapshot.Fields
+		return speaksOfElection(place) || slices.ContainsFunc(fields[:min(len(fields), opening)], isAbout)
+	})
 	if s.rebuilt[e.Field] && e.Item != "" {
 		p.kinds, p.news = []radar.BeliefKind{radar.BeliefClock}, false
 		return p
@@ -72,7 +81,7 @@ func (s *Sieve) fieldPart(e radar.Event) part {
 	if v.news && e.New.Kind() >= radar.ListValue { // an array that is compared whole may hold prices
 		p.vital = p.vital || goodsWords.in(p.states[1][:min(len(p.states[1]), 10*shortLine)])
 	}
-	p.learnable = e.Type == radar.Modified && !named && !look.headline
+	p.learnable = e.Type == radar.Modified && !named && !look.headline && !isFollowed(place)
 	return p
 }
 
@@ -100,7 +109,7 @@ func (s sight) values(name string, old, fresh radar.Value) (v verdict) {
 		}
 	case old.Kind() != fresh.Kind() || len(old.List()) != len(fresh.List()) || len(old.Object()) != len(fresh.Object()):
 		v.news = true
-	case old.Kind() == radar.ListValue && !rankingWords.in(name) && isShuffled(old.List(), fresh.List()):
+	case old.Kind() == radar.ListValue && !(rankingWords + chartWords).in(name) && isShuffled(old.List(), fresh.List()):
 		return verdict{kinds: []radar.BeliefKind{radar.BeliefOrder}}
 	default:
 		for i := 0; i < len(old.List()) && !v.news; i++ {

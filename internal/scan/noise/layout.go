@@ -15,6 +15,8 @@ import (
 // Layout knows where on its page each line of text stands. The zero value, for plain text, knows no line.
 type Layout struct {
 	spots map[string]spot
+	// heading is the page's main one.
+	heading string
 }
 
 type spot struct {
@@ -36,6 +38,9 @@ func ReadLayout(doc radar.Document, encoding string) Layout {
 	model := parsed.Page()
 	bars := linkBars(model)
 	layout := Layout{spots: map[string]spot{}}
+	if headings := model.Tagged("h1"); len(headings) > 0 {
+		layout.heading = extract.Text(headings[0].Node)
+	}
 	for runs := model.Runs; len(runs) > 0; {
 		count := 1
 		for count < len(runs) && runs[count].Line == runs[0].Line {

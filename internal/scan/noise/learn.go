@@ -46,7 +46,7 @@ func (s *Sieve) learn(e *radar.Event, p *part) {
 		delete(s.State.Flaps, key)
 		return
 	}
-	restless := p.learnable && s.churn(key)
+	restless := p.learnable && s.churn(key) && !s.isAnnounced(*p)
 	switch flap := s.flip(key, *e, *p); {
 	case flap == flippedAgain:
 		p.kinds, p.news = []radar.BeliefKind{radar.BeliefFlapping}, false
@@ -56,6 +56,11 @@ func (s *Sieve) learn(e *radar.Event, p *part) {
 	case flap != newState && restless:
 		p.kinds, p.news = []radar.BeliefKind{radar.BeliefRestless}, false
 	}
+}
+
+// isAnnounced reports whether a part of a page is the figure that the page's heading names.
+func (s *Sieve) isAnnounced(p part) bool {
+	return s.Shape.WholePage && s.New != nil && len(p.fresh) == 1 && isUnderHeading(s.New().heading, p.place, p.fresh[0])
 }
 
 // churn records a change, and reports whether its place is restless.

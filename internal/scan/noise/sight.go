@@ -20,6 +20,8 @@ type sight struct {
 	headline bool
 	// layout is that of the new page; nil for a field.
 	layout func() Layout
+	// inElection reports whether the page or document speaks of one. It may be nil.
+	inElection func() bool
 }
 
 // verdict is what is made of two versions of a line.
@@ -66,11 +68,14 @@ func (s sight) kindOfChange(old, fresh line, i int) radar.BeliefKind {
 		return radar.BeliefAge
 	case was.form == age && now.form == age && fresh.says(now, stampWords, updateWords):
 		return radar.BeliefAge
-	case was.form != now.form || now.form == age:
+	case was.form != now.form || now.form == age || isSwitch(old, fresh):
 		return ""
-	default:
-		return s.kindOf(fresh, now)
 	}
+	kind := s.kindOf(fresh, now)
+	if kind == radar.BeliefClock && s.isRevised(old, was, fresh.of(now)) {
+		return ""
+	}
+	return kind
 }
 
 // aged reports whether only time passed. An age that got younger tells that something happened.
@@ -104,7 +109,7 @@ func (s sight) kindOf(l line, m mark) radar.BeliefKind {
 		return radar.BeliefClock
 	case m.form == moment:
 		return ""
-	case l.isCount(m):
+	case l.isCount(m) && !s.isStated(l, m):
 		return radar.BeliefCounter
 	case l.isToken(m):
 		return radar.BeliefToken
@@ -165,6 +170,8 @@ func (s sight) isStamp(l line, m mark) bool {
 		return isUnixTime || isTiming || l.isAll(m) && stampWords.in(l.label)
 	}
 	switch {
+	case l.isAppointment(m):
+		return false
 	case l.says(m, stampWords):
 		return true
 	case l.says(m, updateWords) || updateWords.in(l.after(m)) && m.start == 0:

@@ -3,6 +3,7 @@ package noise
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -77,6 +78,11 @@ func labelBeside(lines []string, i int) string {
 	}
 }
 
+func (s side) speaksOfElection() bool {
+	const opening = 100
+	return slices.ContainsFunc(s.entries[:min(len(s.entries), opening)], func(e entry) bool { return speaksOfElection(e.text) })
+}
+
 // anchor names the line above another, whatever its figures.
 func (s side) anchor(i int) string { return readLine("", clip(s.entries[i-1].text)).pattern() }
 
@@ -122,6 +128,9 @@ type textChange struct {
 
 func (s sight) textParts(old, fresh side) []part {
 	findOwn(&old, &fresh)
+	if s.inElection == nil {
+		s.inElection = sync.OnceValue(fresh.speaksOfElection)
+	}
 	if len(old.own)+len(fresh.own) > maxLines {
 		return []part{{verdict: verdict{news: true, vital: true}}}
 	}
@@ -172,7 +181,7 @@ func (c *textChange) pair(key func(line) string) {
 			v.place = c.fresh.anchor(j) + " ¶ " + v.place
 		}
 		c.parts = append(c.parts, part{
-			verdict: v, learnable: len(now.marks) > 0,
+			verdict: v, learnable: len(now.marks) > 0 && (len(v.place) > shortLine || !isFollowed(v.place)),
 			old: []string{c.old.entries[i].text}, fresh: []string{c.fresh.entries[j].text},
 			states: [2]string{c.steady(was), c.steady(now)},
 		})
@@ -257,7 +266,7 @@ func (c *textChange) reordered() {
 		for i := from; i < to; i++ {
 			p.old, p.fresh = append(p.old, was[i].text), append(p.fresh, now[i].text)
 		}
-		if !s.isHarmless(from, to) {
+		if !s.isHarmless(from, to) || s.isRanked(from) {
 			p.verdict = verdict{news: true, vital: true}
 		}
 		c.parts = append(c.parts, p)

@@ -1,7 +1,9 @@
 package same
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/page"
@@ -25,13 +27,20 @@ func (r Reply) oldText() string { return r.Old.Fields.Get(radar.FieldText).Strin
 type turnover struct {
 	gone, came, kept int
 	said             []string
+	// isStatus is true if a line that stayed calls the page one on which faults are posted.
+	isStatus bool
 }
+
+var statusHeading = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^.{0,30}(?:\bstatus|\bincidents|\boutages|\bdisruptions|状态|狀態|故障公告)$`)
+})
 
 func (r Reply) measure() turnover {
 	t, stayed := r.count()
 	for _, line := range stayed {
 		if !r.Layout().InMargin(line) {
 			t.kept += page.Width(line)
+			t.isStatus = t.isStatus || statusHeading().MatchString(line)
 		}
 	}
 	return t
@@ -78,7 +87,7 @@ func (r Reply) emptied() extract.Defect {
 	}
 	quote := describe.Clip(strings.Join(t.said, " "), 120)
 	switch t = r.measure(); {
-	case isError && 4*t.kept <= t.gone:
+	case isError && !t.isStatus && 4*t.kept <= t.gone:
 		return suggest.OutageSaying(quote)
 	case !isLoss || 5*(t.came+t.kept) >= t.gone+t.kept || t.came > 0 && t.kept > 0:
 		return extract.Defect{}

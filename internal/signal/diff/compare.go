@@ -4,6 +4,7 @@ package diff
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -268,7 +269,7 @@ func (c *comparison) steps(p path, old, fresh radar.Value, at *place) {
 	if at.stepped {
 		return
 	}
-	if was, now := number(old), number(fresh); !was.Equal(now) && p.name != radar.FieldID {
+	if was, now := c.figure(old), c.figure(fresh); !was.Equal(now) && p.name != radar.FieldID {
 		c.Steps = append(c.Steps, Step{at.key(), p.text, was, now, at.trait.Quiet})
 	}
 	if old.Kind() < radar.ListValue && fresh.Kind() < radar.ListValue {
@@ -278,6 +279,19 @@ func (c *comparison) steps(p path, old, fresh radar.Value, at *place) {
 	inner.uncounted = true
 	c.descend(p, old, radar.Value{}, &inner)
 	c.descend(p, radar.Value{}, fresh, &inner)
+}
+
+// figure also knows the decimals that an API writes as text to keep them exact, as exchanges do with prices.
+func (c *comparison) figure(v radar.Value) radar.Value {
+	const longest = 32
+	if !c.Shape.WholeJSON || v.Kind() != radar.TextValue || len(v.String()) > longest {
+		return number(v)
+	}
+	whole, fraction, _ := strings.Cut(strings.TrimPrefix(v.String(), "-"), ".")
+	if !isNumber(whole) || !isNumber(fraction) {
+		return radar.Value{}
+	}
+	return radar.NumberLiteral(v.String())
 }
 
 func number(v radar.Value) radar.Value {
