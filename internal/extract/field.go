@@ -47,6 +47,8 @@ func (rd *reading) read(f *field, in scope) radar.Value {
 		return textValue(attribute(n, "datetime"))
 	case f.name == radar.FieldContent && in.tree.isXML():
 		return nonEmpty(plainText(matchText(n, exclude)))
+	case f.name == radar.FieldTitle && struckWhole(n): // that is how a row is called off
+		return nonEmpty(strikeMark + matchText(n, exclude) + strikeMark)
 	default:
 		return nonEmpty(matchText(n, exclude))
 	}

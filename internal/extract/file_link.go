@@ -16,6 +16,10 @@ var (
 	signedFolders = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)/(?:(?:\d{10}|\d{12,13})/[\da-f]{32,64}|[\da-f]{32,64}/(?:\d{10}|[\da-f]{8}))/`)
 	})
+	// editionParameter is a file's own count of its uploads, unlike the time or hash of a cache-buster.
+	editionParameter = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:^|&)((?:version|revision|rev)=\d{1,3})(?:&|$)`)
+	})
 	fileIDName = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^(?:|\w*(?:file|attach|attachment|doc|document|download)[_-]?)(?:id|guid|uuid)$`)
 	})
@@ -42,6 +46,8 @@ func fileAt(link string, offered bool, base func() *url.URL) string {
 		if which == "" && !offered {
 			return ""
 		}
+	} else if edition := editionParameter().FindStringSubmatch(query); edition != nil {
+		which = "?" + edition[1]
 	}
 	if page := base(); page != nil {
 		address = page.ResolveReference(address)

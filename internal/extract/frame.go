@@ -54,11 +54,20 @@ func WithFrames(doc radar.Document, encoding string, load func(*url.URL) (radar.
 	return rendered(doc, t), true
 }
 
-// WithoutFrames returns a page without what WithFrames put in and without shadow trees; ok is false if it has neither.
+// A browser adds these to an element's style, where a style sheet hides it or strikes it out.
+const (
+	HiddenBySheet = ";display:none/*sheet*/"
+	StruckBySheet = ";text-decoration:line-through/*sheet*/"
+)
+
+// WithoutFrames returns a page without what WithFrames or a browser put in: frames, shadow trees and
+// the effects of style sheets. ok is false if it has none of them.
 func WithoutFrames(doc radar.Document) (bare radar.Document, ok bool) {
-	if !bytes.Contains(doc.Body, []byte("<"+frameContent)) && !bytes.Contains(doc.Body, []byte("shadowrootmode")) {
+	has := func(trace string) bool { return bytes.Contains(doc.Body, []byte(trace)) }
+	if !slices.ContainsFunc([]string{"<" + frameContent, "shadowrootmode", HiddenBySheet, StruckBySheet}, has) {
 		return doc, false
 	}
+	doc.Body = []byte(strings.NewReplacer(HiddenBySheet, "", StruckBySheet, "").Replace(string(doc.Body)))
 	t := newReply(doc, "").webPage()
 	if t == nil {
 		return doc, false

@@ -104,7 +104,7 @@ func (w *textWriter) see(n *html.Node) {
 		return
 	}
 	struck, illustrated, tabular := s.struck, s.illustrated, s.tabular
-	s.struck = struck || struckOut(n) || strikingClass(attribute(n, "class"))
+	s.struck = struck || strikes(n)
 	switch n.DataAtom {
 	case atom.A:
 		s.illustrated = illustrated || hasWords(n)
@@ -146,6 +146,8 @@ func (w *textWriter) marked(n *html.Node) {
 	case n.DataAtom == atom.A:
 		offered := hasAttribute(n, "download") || radar.NamesFile(string(w.text[max(length, len(w.text)-radar.MaxExtension):]))
 		w.aside(fileAt(attribute(n, "href"), offered, w.sight.base))
+	case n.DataAtom == atom.Button && silent:
+		w.aside(fold(attribute(n, "aria-label")))
 	case n.DataAtom == atom.Td && silent && w.sight.tabular:
 		w.word(emptyCell)
 	case !silent && disabled(n):
@@ -219,6 +221,27 @@ func disabled(n *html.Node) bool {
 		return false
 	}
 	return hasAttribute(n, "disabled") || attribute(n, "aria-disabled") == "true"
+}
+
+func strikes(n *html.Node) bool { return struckOut(n) || strikingClass(attribute(n, "class")) }
+
+// struckWhole reports whether all the words of an element are struck out, by it, within it or around it.
+func struckWhole(n *html.Node) bool {
+	found := false
+	for inner := range n.Descendants() {
+		if inner.Type != html.TextNode || strings.TrimSpace(inner.Data) == "" {
+			continue
+		}
+		around := inner.Parent
+		for around != nil && !strikes(around) {
+			around = around.Parent
+		}
+		if around == nil {
+			return false
+		}
+		found = true
+	}
+	return found
 }
 
 // strikingClass knows the names that style sheets commonly give a stroke.

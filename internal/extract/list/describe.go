@@ -117,6 +117,7 @@ func (f *Finder) plainList(rows []*page.Block) *List {
 	}
 	f.addFigures(l, rows, titles)
 	f.addStock(l, rows, titles)
+	f.addStatus(l, rows, titles)
 	switch {
 	case fullerTitles(titles, titles):
 		l.items.Fields[0].Select = locate.WithAttribute(title, "title")

@@ -34,7 +34,8 @@ const (
 
 // read writes the page down once it has settled. From a stub that is yet to move on, it goes on at once.
 func (r *rendering) read(ctx context.Context) (fetch.Page, error) {
-	call := fmt.Sprintf("(%s)(%d, %s)", snapshotScript, fetch.MaxBody, closedRoots)
+	call := fmt.Sprintf("(%s)(%d, %s, {hidden: %q, struck: %q})",
+		snapshotScript, fetch.MaxBody, closedRoots, extract.HiddenBySheet, extract.StruckBySheet)
 	for stubs := 0; ; stubs++ {
 		r.settle(ctx)
 		result, err := chromedp.Run(ctx, chromedp.Evaluate[fetch.Page](call))

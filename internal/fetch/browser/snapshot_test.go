@@ -27,3 +27,21 @@ func TestShadowTreesAndFramesAreReadBehindAStub(t *testing.T) {
 		t.Errorf("got %q from %s", got, reply.Body)
 	}
 }
+
+func TestWhatAStyleSheetHidesOrStrikesOutIsKnown(t *testing.T) {
+	address, _ := site(t, map[string]string{"/pool": `<style>.off, .collapse {display: none} .gone {text-decoration: line-through}</style>
+		<p class="off">Full</p><p class="gone">Night swim</p><div class="collapse">Caps are needed</div>`})
+	reply, err := commonClient(t, options(t)).Fetch(t.Context(), request(address+"/pool"), fetch.Turn{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wholePage, _ := extract.Compile(extract.Rules{})
+	bare, _ := extract.WithoutFrames(reply.Document)
+	for want, doc := range map[string]radar.Document{
+		"~~Night swim~~\nCaps are needed": reply.Document, "Full\nNight swim\nCaps are needed": bare,
+	} {
+		if got := wholePage.Extract(doc, time.Now()).Snapshot.Fields.Get(radar.FieldText).String(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
