@@ -74,7 +74,8 @@ func FieldAt(root, element *html.Node, meaning Meaning, rules extract.Rules, now
 	}
 	price, isPrice := s.product().PriceAt(clicked)
 	isHeadline := clicked.DataAtom == atom.H1 || clicked == s.product().TitleBlock
-	if isPrice && (meaning == AsPrice || meaning == "" && !price.InSentence && !isHeadline) {
+	onlyMentioned := isHeadline || price.InSentence && !clicked.Is(page.Price)
+	if isPrice && (meaning == AsPrice || meaning == "" && !onlyMentioned) {
 		return s.pickPrice(price, clicked), nil
 	}
 	f := extract.Field{Name: wordFor(clicked)}

@@ -40,6 +40,7 @@ func TestAClickIsReadAsWhatItIs(t *testing.T) {
 		{`<p class=price>$39<sup id=x>90</sup></p>`, "", "price 39.9"},
 		{`<p class=price>$39<span id=x>90</span></p>`, "", "price 39.9"},
 		{`<p><span>statt <!---->4.50</span><span id=x>CHF <!---->2.25</span></p>`, "", "price 2.25"},
+		{`<p>This item together with its lid and a filter comes to <b id=x>$52.50</b></p>`, "", "price 52.5"},
 		{`<p id=x><del>€50</del> €39,90</p>`, "", "price 39.9"},
 		{`<p>$20</p><div class=related><a href=/mug><img>A mug of enamel</a><p>£<b id=x>7</b></p></div>`, "", "price 7"},
 		{`<meta property="product:price:amount" content="294"><p id=x>294</p>`, "", "price 294"},

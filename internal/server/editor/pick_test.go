@@ -6,6 +6,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"plfm-radar/internal/scan"
 )
 
 // frame follows the picker's frame.
@@ -107,6 +109,20 @@ func TestRepliesAreFewSmallAndBrief(t *testing.T) {
 		<-time.After(replyLife + time.Second)
 		want("large", false)
 	})
+}
+
+func TestAClickedAmountIsWatchedAsAPrice(t *testing.T) {
+	r := start(t, loopback)
+	const shop = `<title>保温杯</title><h1>保温杯</h1><p>售价 ¥88</p><p>会员 <em>%d</em>元</p>`
+	r.publish("/cup", fmt.Sprintf(shop, 66))
+	r.get("/new-target").press("picker", "url", "SITE/cup").click("em", "value").press("save", "id", "cup")
+	r.scanAll()
+	r.publish("/cup", fmt.Sprintf(shop, 55))
+	result, err := r.Scanner.Scan(t.Context(), scan.Job{Plan: r.Plan(), Target: r.Plan().Target("cup")})
+	r.must(err)
+	if e := result.Events; len(e) != 1 || e[0].Field != "price" || e[0].New.String() != "55" {
+		t.Errorf("the events are %+v", e)
+	}
 }
 
 func TestTheUserSaysWhatAClickIs(t *testing.T) {
