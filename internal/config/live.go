@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
@@ -18,7 +17,7 @@ type Live struct {
 	store *store.Store
 	// adopt is told of each new plan before anyone else sees it.
 	adopt func(*Plan)
-	plan  atomic.Pointer[Plan]
+	plan  latest
 	// mu makes one change or refresh at a time.
 	mu sync.Mutex
 	// variables hold for this process alone, whose file is not the stored one.

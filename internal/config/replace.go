@@ -31,6 +31,11 @@ func (p *Plan) Compile(d store.Definition) ([]*Target, error) {
 	if len(c.mistakes) > 0 {
 		return nil, c.mistakes
 	}
+	for _, t := range c.plan.Targets {
+		for i, g := range t.Groups {
+			t.Groups[i] = p.groups[g.ID] // which knows its other members
+		}
+	}
 	return c.plan.Targets, nil
 }
 
@@ -75,20 +80,20 @@ func (p *Plan) with(replacements []*Target) *Plan {
 }
 
 // Replace gives a target outside the file a definition that reads otherwise, with the same groups, channels and terms.
-// Only that definition is compiled, and before the transaction, in which also runs. It fails with ErrStale
+// Only that definition is compiled, and before the transaction; also runs within it. Replace fails with ErrStale
 // if old is not what is stored, or if another process has changed the settings and Refresh has yet to be called.
 func (l *Live) Replace(ctx context.Context, old, d store.Definition, also func(context.Context, store.Tx) error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	plan := l.Plan()
-	targets, err := plan.Compile(d)
+	next := l.plan.amend()
+	targets, err := next.base.Compile(d)
 	if err != nil {
 		return err
 	}
-	next := plan.with(targets)
+	next.targets = append(next.targets, targets...)
 	// If this is lost in a power cut, so is every scan after it, and the next one makes it again.
 	err = l.store.WriteRoutine(ctx, func(ctx context.Context, tx store.Tx) error {
-		behind, err := l.checkCurrent(ctx, tx, plan, old)
+		behind, err := l.checkCurrent(ctx, tx, next, old)
 		if err != nil {
 			return err
 		}
@@ -102,21 +107,21 @@ func (l *Live) Replace(ctx context.Context, old, d store.Definition, also func(c
 		}
 		// A plan that is behind keeps its generation, so that Refresh still catches up.
 		if !behind {
-			if next.Generation, err = tx.Generation(ctx); err != nil {
+			if next.generation, err = tx.Generation(ctx); err != nil {
 				return err
 			}
 		}
 		return also(ctx, tx)
 	})
 	if err == nil {
-		l.plan.Store(next)
+		l.plan.state.Store(next)
 	}
 	return err
 }
 
 // checkCurrent makes sure that a definition and the settings that it inherits from are as the plan has them.
 // It reports whether anything else has changed.
-func (l *Live) checkCurrent(ctx context.Context, tx store.Tx, plan *Plan, d store.Definition) (behind bool, err error) {
+func (l *Live) checkCurrent(ctx context.Context, tx store.Tx, plan *amended, d store.Definition) (behind bool, err error) {
 	stored, _, err := tx.Definition(ctx, d.Kind, d.Name)
 	if err != nil {
 		return false, err
@@ -125,11 +130,11 @@ func (l *Live) checkCurrent(ctx context.Context, tx store.Tx, plan *Plan, d stor
 		return false, ErrStale
 	}
 	generation, err := tx.Generation(ctx)
-	if err != nil || generation == plan.Generation {
+	if err != nil || generation == plan.generation {
 		return false, err
 	}
 	settings, err := l.storedSettings(ctx, tx)
-	if err == nil && !valueOf(settings).Equal(valueOf(plan.basis.settings)) {
+	if err == nil && !valueOf(settings).Equal(valueOf(plan.base.basis.settings)) {
 		return true, ErrStale
 	}
 	return true, err

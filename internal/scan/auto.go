@@ -1,11 +1,13 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
@@ -17,24 +19,23 @@ func (s *Scanner) recognise(ctx context.Context, job Job) (Result, error) {
 	job.fetched = map[string]fetch.Reply{}
 	// The second try is for a definition or settings that changed under the first.
 	for range 2 {
-		saved := false
-		result, err := s.attempt(ctx, job, func(r *run) (Result, error) {
+		var recognised *config.Target
+		result, err := s.attempt(ctx, job, func(r *run) (result Result, err error) {
 			if later := r.postponed(); job.OnlyIfDue && !later.IsZero() {
 				return Result{DueAt: later}, nil
 			}
-			result, err := r.recognise(ctx)
-			saved = err == nil && result.Target == ""
+			recognised, result, err = r.recognise(ctx)
 			return result, err
 		})
-		switch {
-		case saved:
-			job.OnlyIfDue = false
-		case errors.Is(err, config.ErrStale):
-			if err := s.Live.Refresh(ctx); err != nil {
-				return Result{}, err
-			}
-		default:
+		if recognised != nil {
+			job.Target, job.OnlyIfDue = recognised, false
+			return s.Scan(ctx, job)
+		}
+		if !errors.Is(err, config.ErrStale) {
 			return result, err
+		}
+		if err := s.Live.Refresh(ctx); err != nil {
+			return Result{}, err
 		}
 		job.Plan = s.Live.Plan()
 		if job.Target = job.Plan.Target(job.Target.ID); job.Target == nil {
@@ -47,21 +48,32 @@ func (s *Scanner) recognise(ctx context.Context, job Job) (Result, error) {
 	return Result{}, store.ErrConflict
 }
 
-// recognise saves what the target's address is, and returns no result; or records why that cannot be told yet.
-func (r *run) recognise(ctx context.Context) (Result, error) {
+// recognise saves what the target's address is, and returns the target that this gives; or records why it cannot be told yet.
+func (r *run) recognise(ctx context.Context) (recognised *config.Target, result Result, err error) {
 	old, err := r.definition(ctx)
 	if err != nil {
-		return Result{}, err
+		return nil, result, err
 	}
-	found, err := r.survey(ctx, old)
-	switch {
+	switch found, err := r.survey(ctx, old); {
 	case err != nil:
-		return r.fail(ctx, err)
-	case !found.defect.IsZero():
-		r.broken(found.defect)
-		return r.finish(ctx)
+		result, err = r.fail(ctx, err)
+		return nil, result, err
+	case found.target == nil:
+		r.broken(cmp.Or(found.defect, nothingFits))
+		result, err = r.finish(ctx)
+		return nil, result, err
+	default:
+		if err := r.save(ctx, old, found); err != nil {
+			return nil, result, err
+		}
+		return found.target, result, nil
 	}
-	return Result{}, r.Live.Replace(ctx, old, found.definition, func(ctx context.Context, tx store.Tx) error {
+}
+
+var nothingFits = extract.Unreadable(radar.Say("nothing on the page can be watched", "页面上没有可监测的内容"))
+
+func (r *run) save(ctx context.Context, old store.Definition, found finding) error {
+	return r.Live.Replace(ctx, old, found.definition, func(ctx context.Context, tx store.Tx) error {
 		status, _, err := tx.Status(ctx, r.Target.ID)
 		if err != nil {
 			return err
