@@ -107,7 +107,7 @@ func (a *adviser) product(parsed *extract.Parsed, finder *list.Finder, lists []*
 	o.features.Flag("product", true)
 	found := parsed.ReadProduct()
 	o.features = append(o.features, found.Evidence...)
-	holdsPrice := func(row *page.Block) bool { return row.Holds(found.PriceBlock) && !row.Holds(found.TitleBlock) }
+	holdsPrice := func(row *page.Block) bool { return row.Holds(found.PriceBlock) && !row.Landmark }
 	inRow := slices.ContainsFunc(lists, func(l *option) bool { return l.runnerUp && slices.ContainsFunc(l.rows, holdsPrice) })
 	o.features.Flag("-product: its price is in a row of a list", inRow)
 	o.features.Flag("+product: its price comes before the list", !inRow && len(lists) > 0 && precedes(found.PriceBlock, lists[0].rows[0]))
