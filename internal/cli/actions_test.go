@@ -13,6 +13,7 @@ import (
 
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/manage/tree"
+	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/managetest"
@@ -116,6 +117,41 @@ var actions = map[string]action{
 	"ignore the price": {
 		command: "ignore lamp price", page: "/edit/lamp/ignore field=price", api: `POST /targets/lamp/ignore {"field":"price"}`,
 		asks: "price will no longer be watched", outcome: setting(store.KindTarget, "lamp", "ignore_fields"), want: `["price"]`,
+	},
+	"overrule": {
+		command: "overrule lamp counter", page: "/targets/lamp/overrule kind=counter", api: `POST /targets/lamp/overrule {"kind":"counter"}`,
+		outcome: setting(store.KindTarget, "lamp", "overrule"), want: `[{"kind":"counter"}]`,
+	},
+	"take an overruling back": {
+		command: "overrule lamp counter --undo", page: "/targets/lamp/overrule kind=counter&undo=true",
+		api: `POST /targets/lamp/overrule {"kind":"counter","undo":true}`,
+		prepare: func(w *world) {
+			w.Must(w.Overrule(w.T.Context(), managetest.Owner, manage.Overruling{Target: "lamp", Belief: radar.Belief{Kind: radar.BeliefCounter}}))
+		},
+		outcome: setting(store.KindTarget, "lamp", "overrule"), want: "",
+	},
+	"take an offered rule": {
+		command: forReaders, page: "/events/3/offer", api: "POST /events/3/offer",
+		prepare: func(w *world) {
+			w.Read("lamp", managetest.Shop("price", 998))
+			w.Read("lamp", managetest.Shop("price", 997))
+			for event := range int64(3) {
+				w.Must(w.Feedback(w.T.Context(), managetest.Owner, event+1, store.Dismissed))
+			}
+		},
+		asks: "about a price or stock", outcome: setting(store.KindTarget, "lamp", "when"), want: `[{"if":"field == \"price\"","level":"low"}]`,
+	},
+	"see what already matches": {
+		command: "add SITE/notes --kind page --group lost", page: "/new-target url=SITE/notes&group=lost&do=look",
+		api: `POST /preview {"url":"SITE/notes","group":"lost"}`,
+		prepare: func(w *world) {
+			w.Define(store.KindGroup, "{id: lost, keywords: [lamp]}")
+			w.Publish("/notes", "<p>A lamp was left at the desk.</p><p>Ask the porter.</p>")
+		},
+		outcome: func(_ *world, reply string) string {
+			return fmt.Sprint(strings.Contains(reply, "already match 1 of the 2") || strings.Contains(reply, `"matches":{"count":1`))
+		},
+		want: "true",
 	},
 	"repair": {
 		command: "repair lamp", page: "/targets/lamp/repair", api: "POST /targets/lamp/repair",

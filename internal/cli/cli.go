@@ -70,7 +70,7 @@ func (a *app) root() *cobra.Command {
 		a.listCommand(), a.removeCommand(), a.moveCommand(),
 		a.initCommand(), a.validateCommand(), a.schemaCommand())
 	group("Look after targets and alerts:", a.pauseCommand(true), a.pauseCommand(false), a.snoozeCommand(), a.ignoreCommand(),
-		a.repairCommand(), a.acceptCommand(), a.notifyCommand())
+		a.overruleCommand(), a.repairCommand(), a.acceptCommand(), a.notifyCommand())
 	group("Look back:", a.reportCommand(), a.trendCommand(), a.statsCommand(), a.backtestCommand(), a.exportCommand())
 	group("Operate:", a.healthCommand(), a.tokenCommand(), a.backupCommand(), a.migrateCommand(), a.versionCommand())
 	strict(root)

@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan/noise"
 	"plfm-radar/internal/signal/describe"
+	"plfm-radar/internal/signal/diff"
 	"plfm-radar/internal/store"
 )
 
@@ -32,7 +34,10 @@ func (m Manager) nuisances(ctx context.Context, plan *config.Plan, e radar.Event
 	if t == nil || e.Type.IsHealth() {
 		return nil, nil
 	}
-	if e.Field != "" && !t.Judging.Shape.WholePage {
+	wholePage := t.Judging.Shape.WholePage
+	if wholePage {
+		sorts = lineNuisances(e)
+	} else if e.Field != "" {
 		return []nuisance{fieldNuisance(e)}, nil
 	}
 	verdicts, err := m.engine.Store.Verdicts(ctx, e.ID)
@@ -56,6 +61,30 @@ func fieldNuisance(e radar.Event) nuisance {
 		covers:    func(other radar.Event) bool { return other.Field == e.Field },
 		vital:     isVital(lastName, radar.Trait{Type: e.FieldType}) || noise.AboutGoods(lastName+": "+e.New.String()),
 	}
+}
+
+func lineNuisances(e radar.Event) []nuisance {
+	const mostKinds, longest = 3, 200
+	kinds := noise.LineKinds(e)
+	// A line of nothing but figures cannot be told from another such.
+	unfit := func(kind string) bool { return len(kind) > longest || !strings.ContainsFunc(kind, unicode.IsLetter) }
+	if len(kinds) == 0 || len(kinds) > mostKinds || slices.ContainsFunc(kinds, unfit) {
+		return nil
+	}
+	var quoted []string
+	for _, kind := range kinds {
+		quoted = append(quoted, strconv.Quote(kind))
+	}
+	vital := slices.ContainsFunc(diff.Lines(diff.News(e)), func(h diff.Hunk) bool {
+		return slices.ContainsFunc(slices.Concat(h.Old, h.New), noise.AboutGoods)
+	})
+	return []nuisance{{
+		kind: store.KindTarget, id: e.Target,
+		what:      radar.Say("changes of nothing but “%s”", "只涉及“%s”的变化", strings.Join(kinds, "”, “")),
+		condition: "only_lines(" + strings.Join(quoted, ", ") + ")",
+		covers:    func(other radar.Event) bool { return noise.OnlyLines(other, kinds) },
+		vital:     vital,
+	}}
 }
 
 // keywordNuisance leaves alone what holds another keyword too, and later changes of a row, such as its price's.

@@ -52,8 +52,12 @@ func TestAFewDismissalsBringARuleThatStopsJustThose(t *testing.T) {
 		wanted   string
 		asks     bool
 	}{
-		"a field":   {"fields: {promo: .promo, price: .price}", func(n int) string { return fields(titles[n], 90) }, fields(titles[5], 89), false},
-		"a price":   {"fields: {promo: .promo, price: .price}", func(n int) string { return fields("a", 90+n) }, fields("b", 95), true},
+		"a field": {"fields: {promo: .promo, price: .price}", func(n int) string { return fields(titles[n], 90) }, fields(titles[5], 89), false},
+		"a price": {"fields: {promo: .promo, price: .price}", func(n int) string { return fields("a", 90+n) }, fields("b", 95), true},
+		"a line":  {"kind: page", func(n int) string { return harbour(fmt.Sprint("Boats out: ", n)) }, harbour("Boats out: none today"), false},
+		"a line with a price": {
+			"kind: page", func(n int) string { return harbour(fmt.Sprintf("Mooring $%d0", n+1)) }, harbour("Mooring $70", "Closed on Friday"), true,
+		},
 		"a keyword": {list, func(n int) string { return rows(titles[:n+1]...) }, rows(append(slices.Clone(titles), "Ferry hits crane")...), false},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -94,6 +98,27 @@ func TestAFewDismissalsBringARuleThatStopsJustThose(t *testing.T) {
 				t.Errorf("another change is low: %s", other.Reason.EN)
 			}
 		})
+	}
+}
+
+func TestATargetOfTheFileGetsTheLinesToAdd(t *testing.T) {
+	w := managetest.New(t, "targets: [{id: a, url: SITE/a, when: [{if: restock, level: high}], overrule: [{kind: age}]}]")
+	w.Define(store.KindChannel, chat)
+	var offer *manage.Offer
+	w.Read("a", harbour("Boats out: 0"))
+	for n := range 3 {
+		offer = dismiss(w, latest(w, "a", harbour(fmt.Sprint("Boats out: ", n+1))))
+	}
+	trial, err := w.TryOffer(t.Context(), managetest.Owner, offer)
+	if err != nil || len(trial.Stopped) != 3 || !strings.Contains(offer.Line, "restock") || !strings.Contains(offer.Line, "Boats out: …") {
+		t.Errorf("it offers %s, which stops %d (%v)", offer.Line, len(trial.Stopped), err)
+	}
+	if len(w.Plan().Target("a").Judging.When) != 1 {
+		t.Error("the backtest changed the plan in force")
+	}
+	err = w.Overrule(t.Context(), managetest.Owner, manage.Overruling{Target: "a", Belief: radar.Belief{Kind: radar.SameRow}})
+	if line, _ := errors.AsType[manage.FileLine](err); line.Line != `overrule: [{"kind":"age"},{"kind":"same_row"}]` {
+		t.Errorf("overruling gave %v", err)
 	}
 }
 

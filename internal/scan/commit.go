@@ -6,6 +6,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan/noise"
 	"plfm-radar/internal/signal/judge"
 	"plfm-radar/internal/store"
 )
@@ -71,7 +72,7 @@ func (c *commit) savePoints(ctx context.Context) error {
 
 // Judging returns what judges a target's events.
 func Judging(t *config.Target, past judge.Past) *judge.Scan {
-	s := &judge.Scan{Rules: t.Judging, Past: past}
+	s := &judge.Scan{Rules: t.Judging, Past: past, OnlyLines: noise.OnlyLines}
 	for _, g := range t.Groups {
 		s.Groups = append(s.Groups, &g.Group)
 	}

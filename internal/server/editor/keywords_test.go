@@ -34,7 +34,10 @@ func TestAGroupShowsWhatItsKeywordsAlreadyMatch(t *testing.T) {
 func TestANewListShowsWhatAlreadyMatches(t *testing.T) {
 	r := start(t, loopback)
 	r.define(store.KindGroup, "{id: g, keywords: [crane]}")
-	r.get("/new-target?group=g").press("look", "url", "SITE/news").shows("#preview .matches a", "New crane arrives")
+	r.get("/new-target?group=g").press("look", "url", "SITE/news").shows("#preview .matches a", "New crane arrives").
+		press("save").shows(".notice", "New crane arrives")
+	r.scanAll()
+	r.get("/edit/"+r.Plan().Targets[0].ID).press("save").shows(".notice", "already match 1 of")
 }
 
 func TestADurationNeedsItsUnit(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/history/backtest"
+	"plfm-radar/internal/history/matches"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
@@ -201,7 +202,8 @@ func (p *targetPage) store(ctx context.Context, t *config.Target) (radar.Phrase,
 		if !saved {
 			return radar.Phrase{}, err
 		}
-		return withWarnings(radar.Say("Saved.", "已保存。"), warnings), nil
+		found, err := p.ed.manage.Matching(ctx, p.user, p.Kind, p.id(ctx))
+		return withMatches(withWarnings(radar.Say("Saved.", "已保存。"), warnings), found), err
 	}
 	change := p.change(p.settings, p.id(ctx))
 	seen, _ := p.ed.replies.to(manage.AsUser(p.user, t.Request))
@@ -209,7 +211,11 @@ func (p *targetPage) store(ctx context.Context, t *config.Target) (radar.Phrase,
 	if err != nil {
 		return radar.Phrase{}, p.refused(err, change)
 	}
-	return withWarnings(radar.Say("Now watching %s.%s", "已开始监测 %s。%s", t.Name, remarkOn(added.SecondLook)), added.Warnings), nil
+	news := withWarnings(radar.Say("Now watching %s.%s", "已开始监测 %s。%s", t.Name, remarkOn(added.SecondLook)), added.Warnings)
+	if added.Failure.IsZero() {
+		news = withMatches(news, matches.In(added.Target, added.Result.Snapshot))
+	}
+	return news, nil
 }
 
 // remarkOn is a sentence to follow the news of an addition, if the second look gives cause for one.
