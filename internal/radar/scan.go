@@ -97,6 +97,8 @@ type Memory struct {
 	Landing string `json:"landing,omitempty"`
 	// Doubted is true after one reply that was not the page, which is told only if the next is not either.
 	Doubted bool `json:"doubted,omitempty"`
+	// Blank is true while a page's filters have never found anything.
+	Blank bool `json:"blank,omitempty"`
 	// Guessed identifies, as Rules does, rules that were a weak guess and that nobody has confirmed.
 	Guessed string `json:"guessed,omitempty"`
 	// Jar is the target's saved cookies, which are secret.

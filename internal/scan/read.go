@@ -48,6 +48,7 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 	if err := r.sift(ctx); err != nil {
 		return err
 	}
+	r.warnIfBlank()
 	r.succeeded()
 	return nil
 }
@@ -85,9 +86,14 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	if r.Target.Push != nil && !rules.Edit.IsBaseline() {
 		forgotten = r.keepUnmentioned(&fresh.Snapshot)
 	}
-	result := diff.Compare(r.state.Snapshot, fresh.Snapshot, rules)
-	if upgraded {
+	comparing, reread := rules, !upgraded && r.rereadEdited(ctx, rules)
+	if reread {
+		comparing.Edit = diff.Edit{}
+	}
+	result := diff.Compare(r.state.Snapshot, fresh.Snapshot, comparing)
+	if upgraded || reread {
 		result = result.Since(stored.Snapshot, rules)
+		result.Events = r.withUnframed(result.Events)
 	}
 	result.Left = append(result.Left, forgotten...)
 	if r.suspiciouslyShort(result) {
@@ -113,6 +119,7 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	r.diff, r.raw, r.saveState = result, fresh.Raw, result.Dirty || result.Changed
 	r.state.Snapshot, r.state.Source, r.state.Shape = result.Next, r.Target.Source, rules.Shape
 	r.state.Ignored, r.state.Extractor = rules.Ignore.Patterns(), extract.Version
+	r.noteBlank(edited)
 	r.status.Memory.Items, r.status.Memory.TTL = len(result.Next.Items), fresh.TTL
 	return true, nil
 }

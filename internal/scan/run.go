@@ -47,6 +47,8 @@ type run struct {
 	diff      diff.Result
 	// restarts are the points with which the series of corrected fields start anew.
 	restarts []radar.Point
+	// unframed are the changes outside a page's frames, in the first scan that reads those.
+	unframed []radar.Event
 	// unannounced holds the keys of items whose arrival was not yet confirmed.
 	unannounced map[string]bool
 	// changes still need their verdicts; health events too.

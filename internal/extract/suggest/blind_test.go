@@ -47,3 +47,10 @@ func TestASuggestionSeesWhatAReaderWould(t *testing.T) {
 		}
 	}
 }
+
+func TestXMLOfNothingButAttributesIsWatchedWhole(t *testing.T) {
+	doc := typed("text/xml", `<gauges><gauge at="weir" cm="41"/></gauges>`)
+	if text := read(t, doc, best(t, doc).Rules).Fields.Get(radar.FieldText).String(); !strings.Contains(text, "cm=41") {
+		t.Errorf("it reads %q", text)
+	}
+}

@@ -64,7 +64,9 @@ func (a *adviser) advise(parsed *extract.Parsed) {
 			"页面的主体内容不是商品、列表、表格或订阅源，因此建议监控整个页面")
 	}
 	var whole []Choice
-	if p.Root().Width > 0 {
+	// XML may have all its data in attributes.
+	isData := slices.ContainsFunc(p.Blocks, func(b *page.Block) bool { return page.IsXML(b.Node) && len(b.Node.Attr) > 0 })
+	if p.Root().Width > 0 || isData {
 		whole = []Choice{{Rules: wholePage.Rules, Why: wholePage.Why, Confidence: textConfidence}}
 	}
 	if len(a.Choices) == 0 || isArticle {
