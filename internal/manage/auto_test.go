@@ -79,6 +79,42 @@ func TestTheFirstScanRecognisesAndTakesTheBaseline(t *testing.T) {
 	}
 }
 
+func TestRecognitionTakesPresets(t *testing.T) {
+	const ranking = `{"status": "success", "id": "port", "updatedTime": 1, "items": [{"id": "a", "title": "Ferry resumes", "url": "/a"}]}`
+	w := managetest.New(t, "")
+	w.Publish("/api/s", ranking)
+	w.Publish("/mirror", ranking)
+	w.Define(store.KindTarget, `{id: a, name: A, kind: auto, url: "SITE/api/s?id=port"}`, "{id: b, name: B, kind: auto, url: SITE/mirror}")
+	unread, err := w.Definition(t.Context(), managetest.Owner, store.KindTarget, "a")
+	w.Must(err)
+	scanAll(w)
+	for id, name := range map[string]string{"a": "A", "b": "B"} {
+		wantRead(t, w, id, radar.KindRank, name)
+		if d, _ := w.Definition(t.Context(), managetest.Owner, store.KindTarget, id); d.Settings.Get("preset").String() != "newsnow" {
+			t.Errorf("saved %s", d.Body)
+		}
+	}
+	// A preset that brings its own address replaces the pasted one.
+	d, err := w.Plan().Recognised(unread.Definition, radar.KindRank, radar.Fields{{Name: "preset", Value: radar.Text("hackernews")}}, true)
+	w.Must(err)
+	if want := "id: a\nname: A\npreset: hackernews\n"; d.Body != want {
+		t.Errorf("got %q, want %q", d.Body, want)
+	}
+}
+
+func TestAPageReadThroughItsFeedIsNotAddedAgain(t *testing.T) {
+	w := managetest.New(t, "")
+	w.Publish("/harbour", advertising("/feed"))
+	w.Publish("/feed", harbourFeed)
+	w.Define(store.KindTarget, "{id: a, kind: auto, url: SITE/harbour}")
+	scanAll(w)
+	many, err := w.Many(t.Context(), managetest.Owner, w.Expand("SITE/harbour SITE/feed"), nil)
+	w.Must(err)
+	if added := many.New(); len(added) > 0 {
+		t.Errorf("it would add %+v", added)
+	}
+}
+
 func TestWhatStandsInPlaceOfThePageIsNotRecognised(t *testing.T) {
 	for name, reply := range map[string]string{
 		"captcha":   "<html><title>Just a moment...</title><p>Checking your browser</p></html>",

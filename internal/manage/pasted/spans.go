@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/publicsuffix"
 )
@@ -105,10 +106,8 @@ func isMeantAsAddress(word string, hosts map[string]bool) bool {
 func endOf(line string, from, host int) int {
 	var e ending
 	// What opens the address closes it too.
-	if before := strings.TrimRight(line[max(from-4, 0):from], " "); before != "" && strings.Contains(`'|`, before[len(before)-1:]) {
-		e.opener = rune(before[len(before)-1])
-	} else if from > 0 && strings.Contains(",;", line[from-1:from]) {
-		e.opener = rune(line[from-1])
+	if before, _ := utf8.DecodeLastRuneInString(line[:from]); strings.ContainsRune(",;|'", before) {
+		e.opener = before
 	}
 	end := len(line)
 	for i, r := range line[host:] {
