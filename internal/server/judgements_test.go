@@ -12,10 +12,11 @@ import (
 	"plfm-radar/internal/testkit/managetest"
 )
 
-func TestPagesOverruleAJudgementAndOfferARule(t *testing.T) {
+func TestPagesOverruleAJudgementOfferARuleAndShowWhatMatches(t *testing.T) {
 	w := managetest.New(t, "")
 	w.Define(store.KindChannel, "{id: chat, type: webhook, url: SITE/chat}")
-	w.Define(store.KindTarget, "{id: a, url: SITE/a}")
+	w.Define(store.KindGroup, "{id: g}")
+	w.Define(store.KindTarget, "{id: a, url: SITE/a, group: g}")
 	for _, figures := range [][2]int{{0, 10}, {0, 11}, {1, 11}, {2, 11}, {3, 11}} {
 		w.Read("a", fmt.Sprintf("<h1>Harbour</h1><p>Boats out: %d</p><p>Views: %d</p>", figures[0], figures[1]))
 	}
@@ -26,12 +27,14 @@ func TestPagesOverruleAJudgementAndOfferARule(t *testing.T) {
 		{http.MethodGet, "/events/1", "", `name="place" value="Views: …"`},
 		{http.MethodPost, "/targets/a/overrule", "event=1", "/targets/a"},
 		{http.MethodGet, "/events/1", "", "Stop treating as news"},
-		{http.MethodGet, "/targets/a", "", "Stop treating as news"},
+		{http.MethodGet, "/targets/a", "", "Treated as news"},
 		{http.MethodPost, "/events/2/dismiss", "back=/targets", "/targets"},
 		{http.MethodPost, "/events/3/dismiss", "back=/targets", "/targets"},
 		{http.MethodPost, "/events/4/dismiss", "back=/targets", "/events/4"},
 		{http.MethodGet, "/events/4", "", "it would have stopped 3 alerts"},
 		{http.MethodGet, "/api/v1/events/4/offer", "", `"stopped":[{"id":4,`},
+		{http.MethodPut, "/api/v1/groups/g", `{"keywords":["boat"]}`, `"matches":{"count":1,`},
+		{http.MethodGet, "/api/v1/targets/a/matches", "", `"title":"Boats out: 3"`},
 	} {
 		request := httptest.NewRequestWithContext(t.Context(), step.method, "http://localhost"+step.path, strings.NewReader(step.form))
 		request.RemoteAddr = "127.0.0.1:50000"

@@ -84,7 +84,7 @@ addEventListener("pageshow", () => {
 });
 
 // Typing in these changes what is read from the same reply; the others may change the request, so they wait until they are left.
-const reading = "[data-section=extraction], [data-section=ignoring]";
+const reading = "[data-section=extraction], [data-section=ignoring], [name=group]";
 const requesting = "[data-section=request], [data-section=rest]";
 
 form.addEventListener("input", (event) => {
