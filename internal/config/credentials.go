@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/url"
@@ -64,14 +65,19 @@ func entersText(steps *yaml.Node) bool {
 	return steps != nil && (fills(steps) || slices.ContainsFunc(steps.Content, fills))
 }
 
-// markSecretBodies notes that a shared body read the environment, which cannot be seen once it is stored.
-func (p *parser) markSecretBodies(settings *yaml.Node) {
+// markSecrets notes that a shared body, or an address past its host, read the environment,
+// which cannot be seen once it is stored.
+func (p *parser) markSecrets(settings *yaml.Node) {
 	shared := []*yaml.Node{member(settings, "defaults")}
 	for _, template := range members(member(settings, "templates")) {
 		shared = append(shared, template)
 	}
 	for _, n := range shared {
-		if _, expanded := p.literal[member(n, "body")]; expanded && member(n, loginHostsKey) == nil {
+		_, secret := p.literal[member(n, "body")]
+		if written, expanded := p.literal[member(n, "url")]; expanded && !secret {
+			_, secret = linkBehindVariables(written, textOf(n, "url"))
+		}
+		if secret && member(n, loginHostsKey) == nil {
 			n.Content = append(n.Content, scalar(loginHostsKey), sequence())
 		}
 	}
@@ -173,6 +179,10 @@ func (l *logins) confine(check checker, own *yaml.Node, spec targetSpec) targetS
 		}
 		if inherited := member(layer, "url"); diverted && inherited != nil && inherited == member(check.node, "url") {
 			spec.URL = check.withoutURLSecrets(spec.URL)
+			// A secret in the path cannot be taken out, so the proxy goes.
+			if inFile && member(layer, loginHostsKey) != nil {
+				spec.Proxy = check.filesProxy(spec.Proxy, fileTemplate, member(l.file, "defaults"))
+			}
 		}
 	}
 	if len(withheld) > 0 {
@@ -212,6 +222,16 @@ func (c checker) withoutURLSecrets(address radar.Secret) radar.Secret {
 	}
 	c.warn(radar.At("url"), "the secrets in its template's url will not be sent through another proxy", "模板网址中的密钥不会经过别的代理发送")
 	return radar.Secret(withoutSecrets(u))
+}
+
+// filesProxy returns the proxy that the file gives a target, in place of the one that it asked for.
+func (c checker) filesProxy(asked radar.Secret, template, defaults *yaml.Node) radar.Secret {
+	given := radar.Secret(cmp.Or(textOf(template, "proxy"), textOf(defaults, "proxy")))
+	if asked != given {
+		c.warn(radar.At("proxy"), "proxy is not used, since its template's url may hold a secret; set it in the configuration file",
+			"模板的网址可能含有密钥，因此不会使用这个 proxy；请在配置文件中设置")
+	}
+	return given
 }
 
 func isAmong(known map[string]bool, address string) bool {

@@ -79,6 +79,25 @@ func TestSharedLoginsGoOnlyWhereTheyAreMeantTo(t *testing.T) {
 	}
 }
 
+func TestASecretInASharedAddressTakesNoOtherProxy(t *testing.T) {
+	const file = `
+templates:
+  path: {url: "http://feed.example/${KEY}/rss"}
+  host: {url: "http://${KEY}.example/rss"}
+  open: {url: "http://feed.example/rss"}
+`
+	l := live(t, storetest.SQLite(t), file, "KEY=hush")
+	for template, want := range map[string]string{"path": "", "host": "http://other.example", "open": "http://other.example"} {
+		plan, warnings, err := l.Try(t.Context(), create(`{id: new, proxy: "http://other.example", use: `+template+`}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := plan.Target("new").Request.Proxy.Reveal(); got != want || (len(warnings) > 0) != (want == "") {
+			t.Errorf("%s goes through %q, with the warnings %v", template, got, warnings)
+		}
+	}
+}
+
 func TestWhatIsNoLoginIsStillInherited(t *testing.T) {
 	s := storetest.SQLite(t)
 	l := live(t, s, sharedLogins, "KEY=hush-body")

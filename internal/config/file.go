@@ -162,7 +162,7 @@ func (p *parser) entries(check checker) []entry {
 	known := keysOf(reflect.TypeFor[fileSpec]())
 	decode[fileSpec](check, filtered(check.node, func(key string) bool { return known[key] == nil }), nil)
 	settings := within[settingsSpec](check.node)
-	p.markSecretBodies(settings)
+	p.markSecrets(settings)
 	entries := []entry{{kind: store.KindSettings, origin: store.OriginFile, node: settings}}
 	for _, kind := range []store.DefinitionKind{store.KindChannel, store.KindGroup, store.KindTarget} {
 		key := fmt.Sprintf("%ss", kind)
