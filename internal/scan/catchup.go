@@ -62,7 +62,8 @@ func (r *run) furtherPages(ctx context.Context, overrun *diff.Overrun) (pages []
 		seen = append(seen, doc.URL)
 	}
 	for range maxCatchUpPages {
-		link, number := r.nextLink(page), len(read)+len(pages)+1
+		number := len(read) + len(pages) + 1
+		link := r.nextLink(page, number)
 		if link == "" || slices.Contains(seen, link) {
 			return pages, radar.Say("page %d has no link to a next one", "第 %d 页没有“下一页”链接", number-1)
 		}
@@ -82,12 +83,12 @@ func (r *run) furtherPages(ctx context.Context, overrun *diff.Overrun) (pages []
 	return pages, radar.Say("%d further pages had no known item", "又读了 %d 页仍没有已知的条目", maxCatchUpPages)
 }
 
-func (r *run) nextLink(page radar.Document) string {
+func (r *run) nextLink(page radar.Document, number int) string {
 	r.readers <- struct{}{}
 	defer func() { <-r.readers }()
 	link := r.Target.Extractor.NextPage(page)
 	if link == "" && r.Target.Rules.Next == "" && r.state.Shape.Kind != radar.KindFeed {
-		return suggest.NextLink(page, r.Target.Rules.Encoding)
+		return suggest.NextLink(page, r.Target.Rules.Encoding, number)
 	}
 	return link
 }

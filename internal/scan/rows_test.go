@@ -47,6 +47,10 @@ func pagedHTML(titles []string, next string) string {
 	return rows(append([]string{"pinned"}, titles...)...) + `<div class="pager"><a class="next" rel="next" href="` + next + `">Next</a></div>`
 }
 
+func numberedHTML(titles []string, _ string) string {
+	return rows(titles...) + `<div class="pagination"><a href="/n">1</a> <a href="/page/2">2</a> <a href="/page/3">3</a></div>`
+}
+
 func pagedAtom(titles []string, next string) string {
 	feed := `<feed xmlns="http://www.w3.org/2005/Atom"><title>t</title><link rel="next" href="` + next + `"/>`
 	for _, title := range titles {
@@ -88,6 +92,7 @@ func TestAListThatTurnedOverIsFollowedToItsKnownRows(t *testing.T) {
 	}{
 		"named link": {with(news, "next: a.next, pages: 1"), pagedHTML},
 		"plain link": {news, pagedHTML},
+		"numbers":    {news, numberedHTML},
 		"atom":       {feedTarget, pagedAtom},
 		"rss":        {feedTarget, pagedRSS},
 		"json feed":  {feedTarget, pagedJSONFeed},

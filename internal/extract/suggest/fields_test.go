@@ -104,7 +104,7 @@ func TestTheLinkToTheNextPage(t *testing.T) {
 		if len(problems) > 0 {
 			t.Fatal(problems)
 		}
-		if got, plain := x.NextPage(doc), NextLink(doc, ""); got != want || plain != want {
+		if got, plain := x.NextPage(doc), NextLink(doc, "", 2); got != want || plain != want {
 			t.Errorf("%s: the rules give %q and NextLink %q, want %q", pager, got, plain, want)
 		}
 	}

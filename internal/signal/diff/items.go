@@ -2,7 +2,9 @@ package diff
 
 import (
 	"maps"
+	"regexp"
 	"slices"
+	"sync"
 
 	"plfm-radar/internal/radar"
 )
@@ -154,7 +156,15 @@ func (c *comparison) survivor(rows *alignment, i int) {
 // onlyRelinked reports whether a row's new link is taken to lead where the old one did.
 func onlyRelinked(old, fresh *radar.Item) bool {
 	was, now := linkOf(old), linkOf(fresh)
-	return was != "" && now != "" && !otherFile(was, now) && allButAddress(fresh.Fields) != ""
+	return was != "" && now != "" && !otherFile(was, now) && !otherRelease(was, now) && allButAddress(fresh.Fields) != ""
+}
+
+var releaseFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^/]/v?(\d{1,4}(?:\.\d{1,4})+)(?:/|$)`) })
+
+// otherRelease reports whether a link came to name another version in its path.
+func otherRelease(was, now string) bool {
+	before, after := releaseFolder().FindStringSubmatch(was), releaseFolder().FindStringSubmatch(now)
+	return before != nil && after != nil && before[1] != after[1]
 }
 
 // withRenewals returns an old row with the fresh link and id, where those differ only in what was already known to vary.
