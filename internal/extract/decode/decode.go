@@ -63,11 +63,8 @@ func standardName(label string) string {
 
 // detected is "" where the detector has only a guess.
 func detected(raw []byte) string {
-	const sure, short = 0.5, 16 << 10
-	if len(raw) < short {
-		raw = bytes.Repeat(raw, 4) // it gives no verdict on Chinese before it has met four common characters
-	}
-	answer := chardet.Detect(raw)
+	const sure = 0.5
+	answer := chardet.Detect(sample(raw))
 	switch answer.Charset {
 	case "CP932":
 		answer.Charset = "shift_jis"
@@ -82,6 +79,25 @@ func detected(raw []byte) string {
 		return ""
 	}
 	return name
+}
+
+// sample is what the detector is asked about: the passages beyond ASCII, since it takes scripts and markup for Turkish.
+func sample(raw []byte) []byte {
+	const enough = 16 << 10
+	if bytes.IndexByte(raw, 0) >= 0 {
+		return raw // UTF-16 has no such passages
+	}
+	var passages []byte
+	endsPassage := func(r rune) bool { return r == '\n' || r == '<' || r == '>' || r == '"' }
+	for passage := range bytes.FieldsFuncSeq(raw, endsPassage) {
+		if chardet.HighByteDetector(passage) {
+			passages = append(append(passages, passage...), ' ')
+		}
+		if len(passages) > enough {
+			return passages
+		}
+	}
+	return bytes.Repeat(passages, 4) // it gives no verdict on Chinese before it has met four common characters
 }
 
 // convert also counts the characters beyond ASCII that were read, and those that could not be.

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -49,5 +50,20 @@ func TestText(t *testing.T) {
 	}
 	if got, _, ok := Text([]byte(in(t, "gbk", chinese)), "utf-8", ""); ok {
 		t.Errorf("GBK stated as UTF-8 gave %q", got)
+	}
+}
+
+func TestALongScriptDoesNotDrownALittleText(t *testing.T) {
+	for label, text := range map[string]string{
+		"gbk":          "场馆今日闭馆",
+		"big5":         "圖書館本週末延長開放時間。",
+		"shift_jis":    "本日の営業は終了しました。またのご来店をお待ちしております。",
+		"windows-1251": "Сегодня библиотека закрыта, приходите завтра после обеда.",
+		"windows-1252": "Die Größe fehlt",
+	} {
+		page := "<script>" + strings.Repeat("let shown = false;", 200) + "</script><p>" + text + "</p>"
+		if got, name, _ := Text([]byte(in(t, label, page)), "", ""); string(got) != page {
+			t.Errorf("%s was read as %s", label, name)
+		}
 	}
 }
