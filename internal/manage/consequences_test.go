@@ -107,8 +107,9 @@ func TestAYesHoldsForWhatWasAsked(t *testing.T) {
 	if !strings.Contains(second.Error(), "price") {
 		t.Fatalf("a yes to %q gave %q", first, second)
 	}
-	if ignore("in_stock, price", second.Yes()); !w.Plan().Target("lamp").Ignore.Covers("price") {
-		t.Error("a yes to the second question saved nothing")
+	third := ignore("in_stock, price", second.Yes())
+	if !w.Plan().Target("lamp").Ignore.Covers("price") {
+		t.Errorf("a yes to the second question saved nothing, and gave %q", third)
 	}
 }
 
