@@ -15,10 +15,10 @@ import (
 
 const chat = "{id: chat, type: webhook, url: SITE/chat}"
 
-// latest scans a page, and returns the target's latest event.
-func latest(w *managetest.World, target, page string) radar.Event {
-	w.Read(target, page)
-	events, err := w.Store.Browse(w.T.Context(), store.EventQuery{Targets: []string{target}, Limit: 1})
+// latest has the target "a" scan a page, and returns its latest event.
+func latest(w *managetest.World, page string) radar.Event {
+	w.Read("a", page)
+	events, err := w.Store.Browse(w.T.Context(), store.EventQuery{Targets: []string{"a"}, Limit: 1})
 	w.Must(err)
 	return append(events, radar.Event{})[0]
 }
@@ -67,11 +67,11 @@ func TestAFewDismissalsBringARuleThatStopsJustThose(t *testing.T) {
 			w.Define(store.KindGroup, "{id: g, keywords: [ferry, crane]}")
 			w.Define(store.KindTarget, "{id: a, url: SITE/a, "+c.settings+"}")
 			w.Read("a", c.page(0))
-			unmarked := latest(w, "a", c.page(1))
+			unmarked := latest(w, c.page(1))
 			var e radar.Event
 			var offer *manage.Offer
 			for n := 2; n <= 4; n++ {
-				e = latest(w, "a", c.page(n))
+				e = latest(w, c.page(n))
 				if offer = dismiss(w, e); (offer != nil) != (n == 4) {
 					t.Fatalf("after %d dismissals the offer is %v", n-1, offer)
 				}
@@ -91,10 +91,10 @@ func TestAFewDismissalsBringARuleThatStopsJustThose(t *testing.T) {
 			if again := dismiss(w, e); again != nil {
 				t.Error("the rule is offered again")
 			}
-			if next := latest(w, "a", c.page(5)); next.ID == e.ID || next.Level != radar.Low {
+			if next := latest(w, c.page(5)); next.ID == e.ID || next.Level != radar.Low {
 				t.Errorf("the next of its sort is %s: %s", next.Level, next.Reason.EN)
 			}
-			if other := latest(w, "a", c.wanted); other.Level == radar.Low {
+			if other := latest(w, c.wanted); other.Level == radar.Low {
 				t.Errorf("another change is low: %s", other.Reason.EN)
 			}
 		})
@@ -107,7 +107,7 @@ func TestATargetOfTheFileGetsTheLinesToAdd(t *testing.T) {
 	var offer *manage.Offer
 	w.Read("a", harbour("Boats out: 0"))
 	for n := range 3 {
-		offer = dismiss(w, latest(w, "a", harbour(fmt.Sprint("Boats out: ", n+1))))
+		offer = dismiss(w, latest(w, harbour(fmt.Sprint("Boats out: ", n+1))))
 	}
 	trial, err := w.TryOffer(t.Context(), managetest.Owner, offer)
 	if err != nil || len(trial.Stopped) != 3 || !strings.Contains(offer.Line, "restock") || !strings.Contains(offer.Line, "Boats out: …") {
@@ -129,13 +129,13 @@ func TestOverrulingAnEventAlertsOnItsLikeUntilItIsTakenBack(t *testing.T) {
 		return harbour(fmt.Sprint(votes, " votes for the bridge"), fmt.Sprint("Views: ", views))
 	}
 	w.Read("a", page(10, 500))
-	muted := latest(w, "a", page(11, 500))
+	muted := latest(w, page(11, 500))
 	o := manage.Overruling{Target: "a", Event: muted.ID}
 	w.Must(w.Overrule(t.Context(), managetest.Owner, o))
-	levels := []radar.Level{muted.Level, latest(w, "a", page(12, 500)).Level, latest(w, "a", page(12, 510)).Level}
+	levels := []radar.Level{muted.Level, latest(w, page(12, 500)).Level, latest(w, page(12, 510)).Level}
 	o.Undo = true
 	w.Must(w.Overrule(t.Context(), managetest.Owner, o))
-	if levels = append(levels, latest(w, "a", page(13, 510)).Level); fmt.Sprint(levels) != "[low normal low low]" {
+	if levels = append(levels, latest(w, page(13, 510)).Level); fmt.Sprint(levels) != "[low normal low low]" {
 		t.Errorf("the levels are %v", levels)
 	}
 	if err := w.Overrule(t.Context(), managetest.Owner, o); manage.ReasonOf(err) != manage.Unfit {

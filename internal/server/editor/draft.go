@@ -90,7 +90,7 @@ func (d *draft) change(settings radar.Fields, id string) manage.Change {
 		typed := radar.Text(cmp.Or(settings.Get("id").String(), id))
 		settings = tree.Merge(radar.Fields{{Name: "id", Value: typed}}, settings)
 	}
-	return manage.Change{Kind: d.Kind, ID: d.ID, Settings: settings}
+	return manage.Change{Kind: d.Kind, ID: d.ID, Settings: d.keepSpelling(settings)}
 }
 
 // subjectOf names a change as its mistakes do.

@@ -2,6 +2,7 @@ package editor
 
 import (
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 )
 
@@ -20,4 +21,15 @@ func (c *control) spelled(v radar.Value) radar.Value {
 		return radar.Text(v.String() + "s")
 	}
 	return v
+}
+
+// keepSpelling undoes spelled for the durations that were left alone, so that saving changes only what was edited.
+func (d *draft) keepSpelling(settings radar.Fields) radar.Fields {
+	for _, c := range d.controls() {
+		stored := tree.Get(d.stored.Settings, c.Name)
+		if c.Widget == asDuration && !stored.IsNull() && c.spelled(stored).Equal(tree.Get(settings, c.Name)) {
+			settings = tree.Put(settings, c.Name, stored)
+		}
+	}
+	return settings
 }

@@ -47,6 +47,10 @@ func TestADurationNeedsItsUnit(t *testing.T) {
 		r.get("/edit/a").press("save", name, "１０").shows(beside(name)+" .error", "Add a unit")
 	}
 	r.get("/new-channel").press("save", "url", "SITE/hook", "digest", "2").shows(beside("digest"), "2 hours")
-	r.get("/edit/a").press("save", "alerts.window", "0")
-	r.wantStored(target, "a", "interval", "600s")
+	p := r.get("/edit/a")
+	if shown := p.values.Get("interval"); shown != "600s" {
+		t.Errorf("the interval is shown as %q", shown)
+	}
+	p.press("save", "alerts.window", "0").shows(".notice", "Saved")
+	r.wantStored(target, "a", "interval", "600")
 }
