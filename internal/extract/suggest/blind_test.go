@@ -12,7 +12,8 @@ func TestASuggestionSeesWhatAReaderWould(t *testing.T) {
 	const rule = "<p>Entries are taken at the boathouse on weekdays, and each crew names a steward who answers for its boat.</p>"
 	for name, test := range map[string]struct{ page, old, fresh string }{
 		"a line over a table": {
-			"<main><h1>Races</h1><p>@</p><table><tr><th>Race</th><th>Start</th></tr>" + rows(14, "<tr><td>Heat {n}</td><td>Lock</td></tr>") + "</table></main>",
+			"<main><h1>Races</h1><p>@</p><table><tr><th>Race</th><th>Start</th></tr>" +
+				rows(14, "<tr><td>Heat {n}</td><td>Lock</td></tr>") + "</table></main>",
 			"As planned.", "All are off.",
 		},
 		"an article over news": {
