@@ -21,6 +21,9 @@ var boathouse = menu + "<h1>The boathouse</h1>" +
 	"<p>The steward keeps a book in which each outing is written down before it starts, with the names of the whole crew.</p>" +
 	"<p>Guests may come three times in a year, after which they are asked to join or to watch from the bank with the others.</p>"
 
+const jetty = "<h1>The jetty</h1><p>Visitors may tie up for two hours without asking the steward.</p>" +
+	"<p>Water is drawn from the tap by the gate, and is free.</p>"
+
 func TestWhatIsNotThePageIsHealthAndToldOnlyIfItLasts(t *testing.T) {
 	const data = `{"code":0,"msg":"ok","data":{"boats":4}}`
 	for name, test := range map[string]struct{ yaml, good, bad, why string }{
@@ -31,6 +34,11 @@ func TestWhatIsNotThePageIsHealthAndToldOnlyIfItLasts(t *testing.T) {
 		"planned work":      {wholePage, boathouse, "<h1>Back soon</h1><p>We are doing planned maintenance.</p>", "planned"},
 		"empty frame":       {wholePage, boathouse, menu + "<h1>The boathouse</h1>", "text is gone"},
 		"another language":  {wholePage, boathouse, "<p>Sivusto on huollossa</p>", "huollossa"},
+		"a short page":      {wholePage, jetty, "<h1>Oho!</h1><p>Hetkinen vain.</p>", "Hetkinen"},
+		"a bare server":     {wholePage, jetty, "<h1>Welcome to nginx!</h1><p>The web server is installed, and needs to be set up before use.</p>", "nginx"},
+		"a stack trace":     {wholePage, jetty, "<b>Fatal error</b>: Uncaught " + strings.Repeat("<p>#1 /srv/lib/db.php(12): open()", 40), "Uncaught"},
+		"a row of error":    {news, rows("a", "b", "c"), rows("Upstream returned error 429"), "429"},
+		"codes as text":     {document, `{"info":"OK","infocode":"1","tides":[4]}`, `{"info":"OVER_QUOTA","infocode":"7"}`, "OVER_QUOTA"},
 		"error code":        {document, data, `{"code":10013,"msg":"签名无效","data":{}}`, "签名无效"},
 		"error beside rows": {document, `{"ok":true,"rows":[]}`, `{"ok":false,"rows":[]}`, "false"},
 		"GraphQL":           {document, `{"data":{"boats":4}}`, `{"data":{"boats":null},"errors":[{"message":"boom"}]}`, "boom"},
@@ -59,6 +67,7 @@ func TestAPageThatReallyChangedIsStillThePage(t *testing.T) {
 	for name, test := range map[string]struct{ yaml, old, fresh, want string }{
 		"rewritten":     {wholePage, boathouse, menu + strings.Repeat("<p>The club has merged with the one across the river.</p>", 4), ""},
 		"cut down":      {wholePage, boathouse, menu + "<h1>The boathouse</h1><p>Closed until spring.</p>", ""},
+		"one line":      {wholePage, "<p>" + strings.Repeat("Entries are not being taken yet. ", 4), "<p>Enter now</p>", ""},
 		"a notice":      {wholePage, boathouse, boathouse + "<p>The slipway is under maintenance.</p>", ""},
 		"a status page": {wholePage, status + "<p>Working</p>", status + "<p>Service unavailable</p>", ""},
 		"a status API":  {document, `{"status":"ok"}`, `{"status":"error"}`, " status ok>error"},

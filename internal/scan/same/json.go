@@ -16,9 +16,10 @@ import (
 const maxErrorBytes = 8 << 10
 
 // The members that an API puts around its data, in lower case and without underscores.
+// A name that ends in "code", "msg" or "message" is one too.
 var (
-	codeNames    = strings.Fields("code errcode errorcode errno errorno ret retcode resultcode status statuscode state stat ok success")
-	messageNames = strings.Fields("message msg errmsg errormessage errormsg retmsg error errors detail reason description info note information")
+	codeNames    = strings.Fields("errno errorno ret status state stat ok success")
+	messageNames = strings.Fields("error errors errordescription detail reason description info note information")
 	traceNames   = strings.Fields("requestid traceid logid timestamp time ts ttl path documentationurl retryafter meta extensions")
 )
 
@@ -37,19 +38,23 @@ func open(fields radar.Fields) (e envelope) {
 		name := strings.ToLower(strings.ReplaceAll(f.Name, "_", ""))
 		isScalar := f.Value.Kind() < radar.ListValue
 		switch {
-		case isScalar && slices.Contains(codeNames, name):
+		case isScalar && (slices.Contains(codeNames, name) || strings.HasSuffix(name, "code")):
 			e.codes.Set(name, f.Value)
 			e.failed = e.failed || isFailure(f.Value)
 		case name == "error" || name == "errors":
 			e.failed = e.failed || filled(f.Value) > 0
 			e.message = cmp.Or(e.message, messageIn(f.Value))
-		case isScalar && slices.Contains(messageNames, name):
+		case isScalar && namesMessage(name):
 			e.message = cmp.Or(e.message, f.Value.String())
 		case !slices.Contains(traceNames, name):
 			e.data += filled(f.Value)
 		}
 	}
 	return e
+}
+
+func namesMessage(name string) bool {
+	return slices.Contains(messageNames, name) || strings.HasSuffix(name, "msg") || strings.HasSuffix(name, "message")
 }
 
 func isFailure(code radar.Value) bool {
@@ -108,7 +113,8 @@ func (r Reply) errorObject() extract.Defect {
 	isList := last.UnmarshalJSON(bytes.TrimSpace(r.Last().Body)) != nil
 	was := open(last)
 	otherCode := slices.ContainsFunc(now.codes, func(f radar.Field) bool {
-		return f.Value.Kind() == radar.NumberValue && !f.Value.Equal(was.codes.Get(f.Name)) && now.message != was.message
+		_, isNumber := radar.NumberLiteral(f.Value.String()).Float()
+		return isNumber && !f.Value.Equal(was.codes.Get(f.Name)) && now.message != was.message
 	})
 	hadData := isList || was.data > 0 || !was.failed && holdsContainer(last)
 	if !hadData || !now.failed && !otherCode && !suggest.TellsOfOutage(now.message) {
@@ -124,6 +130,6 @@ func (e envelope) outage() extract.Defect {
 // holdsContainer is true for a reply with a place for data, though it was empty.
 func holdsContainer(fields radar.Fields) bool {
 	return slices.ContainsFunc(fields, func(f radar.Field) bool {
-		return f.Value.Kind() >= radar.ListValue && !slices.Contains(messageNames, strings.ToLower(f.Name))
+		return f.Value.Kind() >= radar.ListValue && !namesMessage(strings.ToLower(f.Name))
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan/noise"
+	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/signal/diff"
 )
 
@@ -61,6 +62,9 @@ func (r Reply) compare() extract.Defect {
 	if failure := r.errorObject(); !failure.IsZero() {
 		return failure
 	}
+	if failure := r.errorRow(); !failure.IsZero() {
+		return failure
+	}
 	if r.Moved && !r.isSameThing() {
 		return r.redirected()
 	}
@@ -71,6 +75,19 @@ func (r Reply) compare() extract.Defect {
 		return r.cause(extract.Defect{Code: codeLost, Phrase: lost})
 	}
 	return extract.Defect{}
+}
+
+// errorRow finds a list that gave way to one new row about an error, as services that make feeds out of pages send.
+func (r Reply) errorRow() extract.Defect {
+	const fewest = 3
+	if len(r.Old.Items) < fewest || len(r.Fresh.Items) != 1 || r.keepsRows() {
+		return extract.Defect{}
+	}
+	title := r.Fresh.Items[0].Fields.Get(radar.FieldTitle).String()
+	if !suggest.TellsOfOutage(title) {
+		return extract.Defect{}
+	}
+	return suggest.OutageSaying(describe.Clip(title, 120))
 }
 
 // cause looks for what lies behind a reply that the rules cannot read.

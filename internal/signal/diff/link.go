@@ -48,7 +48,11 @@ func linkParts(link string) iter.Seq2[string, string] {
 		}
 		for n, segment := range strings.FieldsFunc(rest, func(r rune) bool { return r == '/' }) {
 			segment, matrix, _ := strings.Cut(segment, ";")
-			part(segmentPart+strconv.Itoa(n), segment)
+			if isParameter(segment) {
+				params("url;", segment, ";")
+			} else {
+				part(segmentPart+strconv.Itoa(n), segment)
+			}
 			params("url;", matrix, ";")
 		}
 		params("url?", query, "&")
@@ -57,6 +61,12 @@ func linkParts(link string) iter.Seq2[string, string] {
 			params("url#?", query, "&")
 		}
 	}
+}
+
+// isParameter is true of a path's segment such as ref=list_3, and not of one that base64 has padded.
+func isParameter(segment string) bool {
+	name, value, _ := strings.Cut(segment, "=")
+	return name != "" && strings.Trim(value, "=") != ""
 }
 
 // plain spells a link without the parts that vary, or that are plainly a session's.
