@@ -121,7 +121,9 @@ type Event struct {
 	Noisy bool `json:"noisy,omitempty"`
 	// NoisyLines are the sorted hashes of the lines that are noise beside a real change of a text.
 	NoisyLines []uint32 `json:"noisy_lines,omitempty"`
-	Flap       FlapNews `json:"flap,omitempty"`
+	// Steadied respells the old lines that hold noise beside a real change, by their hashes, with the noise as it is in New.
+	Steadied map[uint32]string `json:"steadied,omitempty"`
+	Flap     FlapNews          `json:"flap,omitempty"`
 	// Distance is how many bits of SimHash a whole page moved from its last reported text, where `tolerance` is set.
 	Distance *int `json:"distance,omitempty"`
 }

@@ -19,6 +19,7 @@ type EventRecord struct {
 	Level    string    `json:"level" enum:"low,normal,high"`
 	Reason   string    `json:"reason"`
 	Currency string    `json:"currency,omitempty"`
+	Beliefs  []Belief  `json:"beliefs,omitempty" nullable:"false" doc:"What was taken for noise or for a known row, as overrule spells it."`
 	// An added item has the rest even where they are null, but for its tags.
 	Score       *Figure  `json:"score,omitempty" nullable:"true"`
 	Tags        []string `json:"tags,omitempty" nullable:"false"`
@@ -34,7 +35,7 @@ type Figure struct{ Value }
 func (e Event) Public() EventRecord {
 	record := EventRecord{
 		ID: e.ID, At: Second(e.At), Target: e.Target, Type: e.Type, Item: OrNull(e.Item), Field: OrNull(e.Field),
-		Old: e.Old, New: e.New, Level: e.Level.String(), Reason: e.Reason.EN, Currency: e.Currency, Tags: e.Tags,
+		Old: e.Old, New: e.New, Level: e.Level.String(), Reason: e.Reason.EN, Currency: e.Currency, Beliefs: e.Beliefs, Tags: e.Tags,
 	}
 	addedItem := e.Type == Added && e.IsWholeItem()
 	if addedItem || !e.Score.IsNull() {

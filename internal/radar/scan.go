@@ -126,6 +126,8 @@ type State struct {
 	Pending  []Pending `json:"pending,omitempty"`
 	// Churn holds, for each field or line that changed lately, in which scans it did.
 	Churn map[string]Churn `json:"churn,omitempty"`
+	// Looked is the number of the good scan that last took a second look.
+	Looked int `json:"looked,omitempty"`
 	// Flaps holds the same places' last values.
 	Flaps map[string]Flap `json:"flaps,omitempty"`
 	// Noise is what was lately taken for noise, the latest last.
@@ -136,6 +138,8 @@ type State struct {
 type Churn struct {
 	Read int   `json:"read"`
 	Bits uint8 `json:"bits"`
+	// Fleeting is true if the place differed between two looks taken moments apart.
+	Fleeting bool `json:"fleeting,omitempty"`
 }
 
 // Pending is a change that waits for `confirm` scans to agree.

@@ -38,6 +38,10 @@ func newDressedPage(random *rand.Rand) *dressedPage {
 		func(n int, _ time.Time) string {
 			return fmt.Sprintf(`<nav><a href="/">Home</a> <a href="/x">Offer %c</a></nav>`, 'A'+n)
 		},
+		func(n int, _ time.Time) string { return fmt.Sprintf("<p>The raffle ends in %d minutes</p>", 50-n) },
+		func(n int, _ time.Time) string {
+			return fmt.Sprintf(`<aside><h3>Related</h3><p><a href="/y">Knots, part %c</a></p></aside>`, 'A'+n)
+		},
 		func(int, time.Time) string {
 			random.Shuffle(len(notices), func(i, j int) { notices[i], notices[j] = notices[j], notices[i] })
 			return "<ul><li>" + strings.Join(notices, "<li>") + "</ul>"

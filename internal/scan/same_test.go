@@ -37,7 +37,7 @@ func TestWhatIsNotThePageIsHealthAndToldOnlyIfItLasts(t *testing.T) {
 		"a short page":      {wholePage, jetty, "<h1>Oho!</h1><p>Hetkinen vain.</p>", "Hetkinen"},
 		"a bare server":     {wholePage, jetty, "<h1>Welcome to nginx!</h1><p>The web server is installed, and needs to be set up before use.</p>", "nginx"},
 		"a stack trace":     {wholePage, jetty, "<b>Fatal error</b>: Uncaught " + strings.Repeat("<p>#1 /srv/lib/db.php(12): open()", 40), "Uncaught"},
-		"a row of error":    {news, rows("a", "b", "c"), rows("Upstream returned error 429"), "429"},
+		"a row of error":    {strings.Replace(news, "n, url: SITE/n", "w, url: SITE/w", 1), rows("a", "b", "c"), rows("Upstream returned error 429"), "429"},
 		"codes as text":     {document, `{"info":"OK","infocode":"1","tides":[4]}`, `{"info":"OVER_QUOTA","infocode":"7"}`, "OVER_QUOTA"},
 		"error code":        {document, data, `{"code":10013,"msg":"签名无效","data":{}}`, "签名无效"},
 		"error beside rows": {document, `{"ok":true,"rows":[]}`, `{"ok":false,"rows":[]}`, "false"},

@@ -42,9 +42,19 @@ func (r *run) sieve(ctx context.Context) *noise.Sieve {
 	return &noise.Sieve{
 		State: &r.state, Shape: r.state.Shape, Read: r.status.Memory.Reads, At: r.at,
 		Region: r.Target.Rules.Select != "", Confirming: r.Target.Confirm > 1, Overruled: r.Target.Judging.Overruled,
-		New: r.layout,
-		Old: sync.OnceValue(func() noise.Layout { return noise.ReadLayout(r.lastReply(ctx), r.Target.Rules.Encoding) }),
+		New:       r.inTurn(r.layout),
+		Old:       r.inTurn(func() noise.Layout { return noise.ReadLayout(r.lastReply(ctx), r.Target.Rules.Encoding) }),
+		LookAgain: func() []string { return r.lookAgain(ctx) },
 	}
+}
+
+// inTurn reads a layout once, as one of the scanner's readers.
+func (r *run) inTurn(read func() noise.Layout) func() noise.Layout {
+	return sync.OnceValue(func() noise.Layout {
+		r.readers <- struct{}{}
+		defer func() { <-r.readers }()
+		return read()
+	})
 }
 
 // layout is that of the reply, and is built once.

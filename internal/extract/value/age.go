@@ -47,7 +47,7 @@ func countedAges(s string) (ages []Age) {
 		return nil
 	}
 	var age Age
-	for _, m := range findAll(amountPattern(), s) {
+	for _, m := range findAmounts(s) {
 		count, length, ok := amount(m)
 		if !ok {
 			continue

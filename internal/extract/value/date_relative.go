@@ -60,6 +60,15 @@ var amountPattern = lazyRegexp(`(?:(\d{1,4}(?:[.,]\d)?)\+? ?|(半|half an? |eine
 	`(?:an?|one|eine[mr]|une?|un[ao]|uma?|een) |un')[个個]?(半)?[多余]?` +
 	`([a-zà-žа-я]+|[秒分][钟鐘]?|小[时時]|钟头|時間|週間|星期|礼拜|[ヶかカ]?月|[天日周週年초분일주년]|시간|개월)\.?`)
 
+// findAmounts keeps the "a" of "il y a une heure" from passing for the English one.
+func findAmounts(s string) []match {
+	all := findAll(amountPattern(), strings.ReplaceAll(s, "il y a ", "il y _ "))
+	for i := range all {
+		all[i].s = s
+	}
+	return all
+}
+
 // amount reads "3 hours" or 半小时 as a count of a unit.
 func amount(m match) (count float64, length time.Duration, ok bool) {
 	before := m.s[:m.start()]
@@ -99,7 +108,7 @@ func (r *dateReader) ago() (span, bool) {
 	}
 	var age time.Duration
 	start, end := 0, -1
-	all := findAll(amountPattern(), r.s)
+	all := findAmounts(r.s)
 	for i, m := range all {
 		count, length, ok := amount(m)
 		if !ok {

@@ -1,5 +1,7 @@
 package value
 
+import "strings"
+
 // priceLabels stand before an amount. Of two that end together, the later list wins.
 var priceLabels = [...]struct {
 	role  Role
@@ -91,3 +93,8 @@ const (
 		"similaires|aimerez aussi|produits associés|relacionados|similares|te puede interesar|correlati|simili|" +
 		"gerelateerde|vergelijkbare|podobne|polecane|похожие|сопутствующие|рекомендуем"
 )
+
+// MoneyWords are the words for a price and for other sums of money, in lower case and parted by spaces.
+func MoneyWords() string {
+	return strings.ReplaceAll(string(plainLabels), "|", " ") + " prices cost costs amount fee fare currency"
+}

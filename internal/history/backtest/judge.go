@@ -45,7 +45,7 @@ func (r *replay) judge(ctx context.Context, e radar.Event) (ruling, error) {
 		return ruling{Event: e}, nil
 	}
 	if !t.LearnNoise {
-		now.Noisy, now.NoisyLines, now.Flap = false, nil, ""
+		now.Noisy, now.NoisyLines, now.Steadied, now.Flap = false, nil, nil, ""
 	}
 	switch {
 	case e.Type != radar.Spike && e.Field != "" && traits(t, e.Item)[diff.TopField(e.Field)].Quiet:

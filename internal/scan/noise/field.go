@@ -75,7 +75,7 @@ func (s *Sieve) fieldPart(e radar.Event) part {
 			v = loose
 		}
 	}
-	p.kinds, p.news = v.kinds, v.news
+	p.kinds, p.news, p.respelled = v.kinds, v.news, v.respelled
 	p.vital = v.vital || len(p.states[1]) <= shortLine && e.New.Kind() == radar.TextValue && v.news && aboutGoods(p.states[1])
 	p.vital = p.vital || namesGoods(place, name) || deadlineWords.in(name) && e.FieldType == radar.TypeDate
 	if v.news && e.New.Kind() >= radar.ListValue { // an array that is compared whole may hold prices
@@ -94,6 +94,7 @@ func (s sight) values(name string, old, fresh radar.Value) (v verdict) {
 			}
 		}
 		v.news, v.vital = v.news || other.news, v.vital || other.vital
+		v.respelled = append(v.respelled, other.respelled...)
 	}
 	switch {
 	case old.Equal(fresh):
@@ -191,15 +192,21 @@ func widespread(events []radar.Event, rows int) map[string]bool {
 	return fields
 }
 
-// rebuiltDates finds the date fields in which most rows moved on to one moment, as when a site stamps them at every build.
-func rebuiltDates(events []radar.Event, rows int) map[string]bool {
-	const together = 10 * time.Minute
+// rebuiltDates finds the date fields in which most rows moved on to one moment, as when a site stamps them at every build,
+// or in which past dates moved by the same hours, as when its clocks change.
+func rebuiltDates(events []radar.Event, rows int, scanned time.Time) map[string]bool {
+	const together, widestZone = 10 * time.Minute, 14 * time.Hour
 	type batch struct {
 		field string
 		at    time.Time
+		shift time.Duration
 	}
-	var rebuilt map[string]bool
-	counts := map[batch]int{}
+	rebuilt, counts := map[string]bool{}, map[batch]int{}
+	count := func(b batch) {
+		if counts[b]++; counts[b] > 1 && 2*counts[b] > rows {
+			rebuilt[b.field] = true
+		}
+	}
 	for _, e := range events {
 		if e.Type == radar.Added && e.IsWholeItem() {
 			rows--
@@ -211,15 +218,14 @@ func rebuiltDates(events []radar.Event, rows int) map[string]bool {
 		}
 		was, wasDate := e.Old.Time()
 		now, isDate := e.New.Time()
-		if !wasDate || !isDate || !now.After(was) {
+		if !wasDate || !isDate {
 			continue
 		}
-		key := batch{e.Field, now.Round(together)}
-		if counts[key]++; counts[key] > 1 && 2*counts[key] > rows {
-			if rebuilt == nil {
-				rebuilt = map[string]bool{}
-			}
-			rebuilt[e.Field] = true
+		if now.After(was) {
+			count(batch{field: e.Field, at: now.Round(together)})
+		}
+		if shift := now.Sub(was); shift.Abs() <= widestZone && was.Before(scanned) {
+			count(batch{field: e.Field, shift: shift})
 		}
 	}
 	return rebuilt

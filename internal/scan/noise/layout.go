@@ -41,12 +41,17 @@ func ReadLayout(doc radar.Document, encoding string) Layout {
 	if headings := model.Tagged("h1"); len(headings) > 0 {
 		layout.heading = extract.Text(headings[0].Node)
 	}
+	var teasers *page.Block
 	for runs := model.Runs; len(runs) > 0; {
 		count := 1
 		for count < len(runs) && runs[count].Line == runs[0].Line {
 			count++
 		}
-		layout.add(runs[:count], bars, len(runs) <= closingRuns)
+		if heading := runs[0].Block.Closest(nil, (*page.Block).IsHeading); heading != nil {
+			teasers = teaserBox(heading)
+		}
+		isTeaser := teasers != nil && teasers.Holds(runs[0].Block)
+		layout.add(runs[:count], bars, len(runs) <= closingRuns, isTeaser)
 		runs = runs[count:]
 	}
 	return layout
@@ -57,7 +62,7 @@ const closingRuns = 8
 
 var smallPrint = lazy(`(?i)©|\bcopyright\W+(?:c\W+)?\d{4}|all rights reserved|powered by|版权所有|ICP[备证]|公网安备`)
 
-func (l Layout) add(runs []page.Run, bars []*page.Block, closing bool) {
+func (l Layout) add(runs []page.Run, bars []*page.Block, closing, isTeaser bool) {
 	var text strings.Builder
 	linksOnly := true
 	for _, run := range runs {
@@ -75,12 +80,20 @@ func (l Layout) add(runs []page.Run, bars []*page.Block, closing bool) {
 	// A link as long as a sentence is an announcement, wherever it stands.
 	isEntry := linksOnly && page.Width(text.String()) <= 2*page.HeadlineWidth*len(runs)
 	isSmallPrint := (role.Has(page.Footer) || closing && text.Len() <= shortLine) && smallPrint().MatchString(text.String())
-	here.furniture = inFrame && isEntry || isSmallPrint
+	here.furniture = inFrame && isEntry || isSmallPrint || isTeaser && linksOnly
 	if other, repeated := l.spots[key]; repeated {
 		here.margin = here.margin && other.margin
 		here.furniture = here.furniture && other.furniture
 	}
 	l.spots[key] = here
+}
+
+// teaserBox returns the box in the page's margin that a heading such as "Popular posts" opens; nil for any other heading.
+func teaserBox(heading *page.Block) *page.Block {
+	if !heading.Role().Has(page.Aside|page.Related) || !teaserWords.in(extract.Text(heading.Node)) {
+		return nil
+	}
+	return heading.Closest(nil, func(around *page.Block) bool { return around.Width > heading.Width })
 }
 
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

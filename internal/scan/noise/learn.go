@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,10 +17,14 @@ const (
 	restlessFrom, window = 6, 8
 	// A place flaps once it has gone back flapsFrom times to one of its last fewStates, each within flipWithin scans.
 	flapsFrom, fewStates, flipWithin = 2, 4, 3
+	// A price or a stock state flaps only between two states, and after going back to one so often in as many scans.
+	vitalFlapsFrom = 3
 	// settledAfter is how many scans without a change end the flapping.
 	settledAfter = 6
 	// maxPlaces bounds each of the two kinds of evidence for one target.
 	maxPlaces = 500
+	// justEnough is the evidence that a second look gives: one scan without a change outweighs it.
+	justEnough = 0b01111100
 )
 
 // forget drops the evidence that is too old to count.
@@ -42,11 +47,7 @@ func (s *Sieve) learn(e *radar.Event, p *part) {
 		return
 	}
 	key := subject(*e, *p, s.Shape)
-	if p.vital {
-		delete(s.State.Flaps, key)
-		return
-	}
-	restless := p.learnable && s.churn(key) && !s.isAnnounced(*p)
+	restless := !p.vital && s.isRestless(key, *p) && !s.isAnnounced(*p)
 	switch flap := s.flip(key, *e, *p); {
 	case flap == flippedAgain:
 		p.kinds, p.news = []radar.BeliefKind{radar.BeliefFlapping}, false
@@ -63,18 +64,58 @@ func (s *Sieve) isAnnounced(p part) bool {
 	return s.Shape.WholePage && s.New != nil && len(p.fresh) == 1 && isUnderHeading(s.New().heading, p.place, p.fresh[0])
 }
 
-// churn records a change, and reports whether its place is restless.
-func (s *Sieve) churn(key string) bool {
+// churnKey tells a passage from one in its place with more lines, which may hold a real change too.
+func churnKey(subject string, p part) string {
+	if len(p.fresh) > 1 {
+		return subject + " ×" + strconv.Itoa(len(p.fresh))
+	}
+	return subject
+}
+
+// isRestless records a change, and reports whether its place is restless. Words are so only if they are fleeting.
+func (s *Sieve) isRestless(subject string, p part) bool {
+	const twiceRunning = 0b11
+	key := churnKey(subject, p)
 	c, tracked := s.State.Churn[key]
-	if !tracked && len(s.State.Churn) >= maxPlaces {
+	if !p.learnable || !tracked && len(s.State.Churn) >= maxPlaces {
 		return false
 	}
 	if s.State.Churn == nil {
 		s.State.Churn = map[string]radar.Churn{}
 	}
-	c = radar.Churn{Read: s.Read, Bits: c.Bits<<min(max(s.Read-c.Read, 0), window) | 1}
+	c.Bits = c.Bits<<min(max(s.Read-c.Read, 0), window) | 1
+	c.Read = s.Read
+	holds := func() bool { return bits.OnesCount8(c.Bits) >= restlessFrom && (c.Fleeting || !p.reworded) }
+	if !holds() && c.Bits&twiceRunning == twiceRunning && slices.Contains(s.fleeting(), key) {
+		c.Bits, c.Fleeting = justEnough<<1|1, true
+	}
 	s.State.Churn[key] = c
-	return bits.OnesCount8(c.Bits) >= restlessFrom
+	return holds()
+}
+
+// fleeting takes the second look, once.
+func (s *Sieve) fleeting() []string {
+	if s.LookAgain != nil {
+		s.differing, s.LookAgain = s.LookAgain(), nil
+	}
+	return s.differing
+}
+
+// flicker follows a row from its withdrawal on, since it flaps if it keeps coming and going.
+func (s *Sieve) flicker(e radar.Event) []part {
+	_, tracked := s.State.Flaps[e.Item]
+	p := part{verdict: verdict{news: true, vital: s.Shape.Kind == radar.KindProduct}}
+	switch {
+	case s.Shape.Kind == radar.KindRank:
+		return nil
+	case e.Type == radar.Removed:
+		p.states = [2]string{"listed", "gone"}
+	case e.Type == radar.Added && tracked && !e.Repeated:
+		p.states = [2]string{"gone", "listed"}
+	default:
+		return nil
+	}
+	return []part{p}
 }
 
 // step is what a change means for a place that may flap.
@@ -92,24 +133,34 @@ func (s *Sieve) flip(key string, e radar.Event, p part) step {
 	overruled := s.Overruled.Covers(radar.Belief{Kind: radar.BeliefFlapping, Place: p.place})
 	// Lines of one kind share a key, and are no flips of one another.
 	twice := tracked && f.Read == s.Read
-	if s.Confirming || overruled || twice || !tracked && len(s.State.Flaps) >= maxPlaces {
+	isUnread := p.states[0] == p.states[1]
+	if s.Confirming || overruled || twice || isUnread || !tracked && len(s.State.Flaps) >= maxPlaces {
 		return notFlapping
 	}
 	was, now := diff.LineHash(p.states[0]), diff.LineHash(p.states[1])
 	wasFlapping := f.Last != nil
-	if len(f.States) == 0 || f.States[len(f.States)-1] != was {
+	states, from := fewStates, flapsFrom
+	if p.vital {
+		states, from = 2, vitalFlapsFrom
+	}
+	pause := s.Read - f.Read
+	hasRested := p.vital && (pause > flipWithin || pause > 1 && !wasFlapping)
+	if len(f.States) == 0 || f.States[len(f.States)-1] != was || hasRested {
 		f = radar.Flap{States: []uint32{was}, Last: f.Last}
 	}
 	known := slices.Contains(f.States, now)
 	f.States = append(slices.DeleteFunc(f.States, func(state uint32) bool { return state == now }), now)
-	f.States = f.States[max(len(f.States)-fewStates, 0):]
-	if known {
+	f.States = f.States[max(len(f.States)-states, 0):]
+	switch {
+	case known:
 		f.Returns = min(f.Returns+1, flapsFrom+1)
-	} else {
+	case p.vital:
+		f.Returns = 0
+	default:
 		f.Returns = max(f.Returns-1, 0)
 	}
 	f.Read, f.Last = s.Read, nil
-	if f.Returns >= flapsFrom || wasFlapping && f.Returns > 0 {
+	if f.Returns >= from || wasFlapping && f.Returns > 0 {
 		f.Last = s.lastFlip(e, p)
 	}
 	if s.State.Flaps == nil {
@@ -166,7 +217,8 @@ func (s *Sieve) stands(flip *radar.StoredEvent) bool {
 		first, _, _ := strings.Cut(flip.New.String(), "\n")
 		return first == "" || frames[withoutDigits(first)]
 	}
-	return flip.Item == "" || slices.ContainsFunc(s.State.Snapshot.Items, func(item radar.Item) bool { return item.Key == flip.Item })
+	settledAsGone := flip.Type == radar.Removed && flip.Field == ""
+	return flip.Item == "" || settledAsGone || slices.ContainsFunc(s.State.Snapshot.Items, func(item radar.Item) bool { return item.Key == flip.Item })
 }
 
 func withoutDigits(text string) string { return strings.Join(strings.FieldsFunc(text, isDigit), "") }
@@ -175,9 +227,12 @@ func withoutDigits(text string) string { return strings.Join(strings.FieldsFunc(
 func Restless(first, second radar.Snapshot, shape radar.Shape, now time.Time) (places []string) {
 	s := Sieve{State: &radar.State{}, Shape: shape, At: now}
 	for _, e := range diff.Compare(first, second, diff.Rules{Shape: shape}).Events {
+		if e.Believes(radar.SameRow, nil) { // its path has an id that no scan will see again
+			continue
+		}
 		for _, p := range s.parts(e) {
 			if p.news && p.learnable && !p.vital && len(places) < maxPlaces {
-				places = append(places, subject(e, p, shape))
+				places = append(places, churnKey(subject(e, p, shape), p))
 			}
 		}
 	}
@@ -186,12 +241,10 @@ func Restless(first, second radar.Snapshot, shape radar.Shape, now time.Time) (p
 
 // Seed has places count as restless from the scan after number read, for as long as they change in every scan.
 func Seed(state *radar.State, places []string, read int) {
-	// The evidence is just enough, so that one scan without a change outweighs it.
-	const justEnough = 0b01111100
 	if state.Churn == nil {
 		state.Churn = map[string]radar.Churn{}
 	}
 	for _, place := range places {
-		state.Churn[place] = radar.Churn{Read: read, Bits: justEnough}
+		state.Churn[place] = radar.Churn{Read: read, Bits: justEnough, Fleeting: true}
 	}
 }

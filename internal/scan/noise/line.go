@@ -54,14 +54,14 @@ const (
 var (
 	moments = lazy(`(?:` + weekday + `,? )?` + day + `(?:,? ?` + weekday + `)?(?:(?:T|,? at |,? ?)` + clock + `)?|` + clock)
 	clocks  = lazy(clock)
-	badges  = lazy(`[\[(（【] ?(?i:new|hot|新|最新|热|熱) ?!?[\])）】]|(?:NEW|HOT)\b!?|^(?:NEW|HOT)|^[Nn]ew!?$|[Nn]ew!|\p{Ll}New$|` +
+	badges  = lazy(`[\[(（【] ?(?i:new|hot|新|最新|热|熱) ?!?[\])）】]|(?:NEW|HOT)\b!?|^(?:NEW|HOT)|\b(?:NEU|NOUVEAU|NUEVO)\b!?|新着|^[Nn]ew!?$|[Nn]ew!|\p{Ll}New$|` +
 		`🆕|🔥|^[新热熱] |(?:最?新|[热熱]|[ \p{Han}][Nn]ew)$`)
 	// none is a count of nought in words.
 	none = lazy(`\b[Nn]o (comments|replies|votes)(?: yet)?\b`)
 )
 
 // badgeTraces spare most lines the search for a badge.
-var badgeTraces = []string{"NEW", "New", "new", "HOT", "Hot", "hot", "新", "热", "熱", "🆕", "🔥"}
+var badgeTraces = []string{"NEW", "NEU", "NOUVEAU", "NUEVO", "New", "new", "HOT", "Hot", "hot", "新", "热", "熱", "🆕", "🔥"}
 
 func readLine(label, text string) line {
 	l := line{label: label, text: text}
@@ -204,6 +204,19 @@ func (l line) masked(hide func(i int) bool) string {
 	}
 	out.WriteString(l.text[done:])
 	return out.String()
+}
+
+// withMarksOf spells the line with the other's marks in place of the chosen ones.
+func (l line) withMarksOf(other line, chosen []bool) string {
+	var out strings.Builder
+	done := 0
+	for i, m := range l.marks {
+		if chosen[i] {
+			out.WriteString(l.text[done:m.start] + other.of(other.marks[i]))
+			done = m.end
+		}
+	}
+	return out.String() + l.text[done:]
 }
 
 // pattern is the line with a blank for every mark.

@@ -33,14 +33,18 @@ type Sieve struct {
 	// Confirming is true if `confirm` deals with what flaps.
 	Confirming bool
 	Overruled  radar.Overruled
+	// LookAgain, if set, fetches the page once more and returns what Restless finds.
+	// It is called when a place changes in two scans running.
+	LookAgain func() []string
 
+	differing           []string
 	rebuilt, widespread map[string]bool
 }
 
 // Sift marks the events, and learns from them.
 func (s *Sieve) Sift(events []radar.Event) {
 	s.forget()
-	s.rebuilt = rebuiltDates(events, len(s.State.Snapshot.Items))
+	s.rebuilt = rebuiltDates(events, len(s.State.Snapshot.Items), s.At)
 	s.widespread = widespread(events, len(s.State.Snapshot.Items))
 	for i := range events {
 		e := &events[i]
@@ -49,19 +53,24 @@ func (s *Sieve) Sift(events []radar.Event) {
 			s.learn(e, &parts[n])
 		}
 		s.mark(e, parts)
+		e.Steadied = s.steadied(parts)
 	}
 }
 
 // Review marks events anew that were put together from those of several scans.
 func (s *Sieve) Review(events []radar.Event) {
 	for i := range events {
-		s.mark(&events[i], s.parts(events[i]))
+		parts := s.parts(events[i])
+		s.mark(&events[i], parts)
+		events[i].Steadied = s.steadied(parts)
 	}
 }
 
 // parts returns the differences within an event; none if it cannot be noise.
 func (s *Sieve) parts(e radar.Event) []part {
 	switch {
+	case e.IsWholeItem():
+		return s.flicker(e)
 	case e.Field == "":
 		return nil
 	case !s.Shape.WholePage:
@@ -113,6 +122,23 @@ func (s *Sieve) mark(e *radar.Event, parts []part) {
 	}
 	slices.Sort(e.NoisyLines)
 	e.NoisyLines = slices.Compact(e.NoisyLines)
+}
+
+// steadied gathers the old lines of real changes, respelled without their noise.
+func (s *Sieve) steadied(parts []part) (lines map[uint32]string) {
+	for _, p := range parts {
+		isOverruled := func(kind radar.BeliefKind) bool { return s.Overruled.Covers(radar.Belief{Kind: kind, Place: p.place}) }
+		if !p.news || slices.ContainsFunc(p.kinds, isOverruled) {
+			continue
+		}
+		for _, pair := range p.respelled[:min(len(p.respelled), maxBeliefs-len(lines))] {
+			if lines == nil {
+				lines = map[uint32]string{}
+			}
+			lines[diff.LineHash(pair[0])] = pair[1]
+		}
+	}
+	return lines
 }
 
 func (p part) beliefs() (beliefs []radar.Belief) {

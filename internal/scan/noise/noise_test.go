@@ -87,18 +87,25 @@ func TestLinesKnownOnSight(t *testing.T) {
 			{"vor 2 Stunden", "vor 3 Tagen"}, {"Oar, $49, listed 23 hours ago", "Oar, $49, listed yesterday"},
 			{"By Ann, 6 days ago", "By Ann, Feb 27, 2026"}, {"Updated 9 minutes ago", "Updated just now"},
 			{"A|1 hour ago|B|2 hours ago", "A|2 hours ago|B|3 hours ago"},
+			{"Ann · 5m", "Ann · 2h"}, {"il y a 59 minutes", "il y a une heure"}, {"The lock opens again, 2 hours ago", "The lock opens again, 3 hours ago"},
 		},
 		"clock": {
 			{"Generated Thu, 5 Mar 2026 10:00:01 GMT", "Generated Fri, 6 Mar 2026 09:10:00 GMT"}, {"10:00:01", "10:05:09"},
 			{"现在是2026年3月4日 星期三 10:00:01", "现在是2026年3月5日 星期四 8:00:00"}, {"Rendered in 12ms", "Rendered in 130.5ms"},
 			{"Last updated: March 3, 2026", "Last updated: March 5, 2026"}, {"页面耗时 0.02 秒", "页面耗时 0.31 秒"},
 			{"更新时间：2026-01-05 10:00", "更新时间：2026-01-05 10:30"},
+			{"Wednesday, March 4, 2026", "Thursday, March 5, 2026"}, {"距开赛还有 12 天", "距开赛还有 11 天"},
+			{"Bidding ends in 2 days 00:14:15", "Bidding ends in 1 days 23:04:11"}, {"40 minutes left", "10 minutes left"},
+			{"3-5 10:31, processed in 0.03 seconds, 12 queries", "3-5 10:41, processed in 0.04 seconds, 13 queries"},
 		},
 		"counter": {
 			{"Visitor number 998", "Visitor number 1,204"}, {"1 reply · 9 views", "2 replies · 1.2k views"}, {"No comments", "1 comment"},
 			{"阅读 9999 评论 5", "阅读 1.2万 评论 6"}, {"浏览次数：12", "浏览次数：13"}, {"已有12人浏览", "已有15人浏览"},
 			{"Views|5|Replies|7", "Views|7|Replies|9"}, {"12|votes", "13|votes"}, {long + "Votes: 4", long + "Votes: 5"},
 			{"Points: 4 # Comments: 1", "Points: 9 # Comments: 2"},
+			{"Moorings are free for a year [8 replies]", "Moorings are free for a year [10 replies]"},
+			{"12 points · 3 comments", "15 points · 4 comments"}, {"👍 12 💬 3", "👍 14 💬 5"}, {"Просмотров: 12", "Просмотров: 15"},
+			{"下载次数：12", "下载次数：15"}, {"3 Antworten", "4 Antworten"}, {"It has been accessed 12 times.", "It has been accessed 15 times."},
 		},
 		"token": {
 			{"Request ID: 9f3a77c1", "Request ID: b20c4e1d"}, {"Ref 0b9c1f2e-77aa-4c1d-9e10-3f5a6b7c8d9e", "Ref 1c8d2e3f-1204-4d2e-8f21-4a6b7c8d9e0f"},
@@ -106,6 +113,7 @@ func TestLinesKnownOnSight(t *testing.T) {
 		"badge": {{"Regatta results NEW", "Regatta results"}, {"【新】赛艇比赛结果", "赛艇比赛结果"}, {"Regatta|New", "Regatta"}, {"赛艇比赛结果new", "赛艇比赛结果"}},
 		"order": {{"Oars are kept in the shed|Keys hang by the door|Rope is in the loft", "Rope is in the loft|Keys hang by the door|Oars are kept in the shed"}},
 		"news": {
+			{"Entries close in 30 days", "Entries close in 3 days"}, {"3 seats left", "2 seats left"}, {"March 20, 2026", "March 21, 2026"},
 			{"Version v1.2.3", "Version v1.2.4"}, {"Opens at 09:00", "Opens at 10:00"}, {"Deadline|2026-03-05 12:00:00", "Deadline|2026-03-05 18:00:00"},
 			{"请于5日前提交", "请于9日前提交"}, {"Last updated: May 1, 2024", "Last updated: June 2, 2025"}, {"Closed today", "Closed tomorrow"},
 			{"Last outage 30 days ago", "Last outage 2 minutes ago"}, {"Oar, $49, 3 views", "Oar, $45, 4 views"}, {"5 views 3 seats", "6 views 2 seats"},
@@ -139,6 +147,8 @@ func TestLayoutTellsMenusAndShufflesFromContent(t *testing.T) {
 		{"menu", links("Home Fleet Map") + "<div>" + prose + "</div>", links("Home Fleet Map Shop") + "<div>" + prose + "</div>"},
 		{"menu", prose + links("About Jobs Map") + "© 2025", prose + links("About Jobs Map Shop") + "© 2026"},
 		{"news", "<div>" + prose + "</div>" + links("Cook Porter Guide"), "<div>" + prose + "</div>" + links("Cook Porter Guide Clerk")},
+		{"menu", main + "<aside><h3>Popular</h3>" + links("Oars Knots") + "</aside>", main + "<aside><h3>Popular</h3>" + links("Tides") + "</aside>"},
+		{"news", main + "<aside><h3>Notices</h3>" + links("Oars Knots") + "</aside>", main + "<aside><h3>Notices</h3>" + links("Tides") + "</aside>"},
 		{"news", "<header>Open as usual</header>" + main, "<header>Closed for flooding</header>" + main},
 		{"news", main + "<footer>Call 555 0100</footer>", main + "<footer>Call 555 0199</footer>"},
 		{"news", prose + links("Skiff Punt Canoe"), prose + links("Skiff Punt Canoe Kayak")},
@@ -236,7 +246,8 @@ func TestBeliefsAreLearnedAndLapse(t *testing.T) {
 		{"The river is %s", "high 0 high 0 high ice high 0 0 0 0 0 0 0 high", "news news began flapping flapping news flapping flapping - - - - - settled news"},
 		{"Gate %s", "1 0 1 0 1 0 1 0 2", "news news began flapping flapping flapping flapping flapping news"},
 		{"The river is %s", "high high high high high 0 0 0 0 0 high", "news - - - - news - - - - news"},
-		{"Hire costs $%s", "1 0 1 0 1", strings.TrimSpace(told)},
+		{"Hire costs $%s", "1 0 1 0 1 0 0 0 0 1", "news news news began flapping flapping - - - news"},
+		{"Hire costs $%s", "1 1 0 0 1 1 0 0 1", "news - news - news - news - news"},
 	} {
 		page := func(value string) string { return lines(fmt.Sprintf(test.line, value)) }
 		if got := timeline(newWatch(t, extract.Rules{}, page("0")), page, test.values); got != test.want {

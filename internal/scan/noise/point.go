@@ -30,7 +30,7 @@ const (
 
 // clause is the words that go with a mark: up to the punctuation on either side.
 func (l line) clause(m mark) string {
-	const stops = ".,;|·。，；"
+	const stops = ".,;|·。，；[]【】"
 	before, after := l.before(m), l.after(m)
 	if i := strings.LastIndexAny(before, stops); i >= 0 {
 		before = before[i:]

@@ -32,6 +32,8 @@ type verdict struct {
 	// place is the line with a blank for what differs. vital is true if that is a price, a stock count or a deadline.
 	place string
 	vital bool
+	// respelled pairs each old line that has noise with the same line as it would read with the new one's noise.
+	respelled [][2]string
 }
 
 // compare takes two lines with the same frame.
@@ -42,12 +44,15 @@ func (s sight) compare(old, fresh line) (v verdict) {
 	if old.badges != fresh.badges {
 		v.kinds = append(v.kinds, radar.BeliefBadge)
 	}
+	isNoise := make([]bool, len(old.marks))
 	v.place = strings.TrimSpace(fresh.masked(func(i int) bool {
 		was, now := old.marks[i], fresh.marks[i]
 		if old.of(was) == fresh.of(now) {
 			return false
 		}
-		switch kind := s.kindOfChange(old, fresh, i); {
+		kind := s.kindOfChange(old, fresh, i)
+		isNoise[i] = kind != ""
+		switch {
 		case kind == "":
 			v.news = true
 			v.vital = v.vital || fresh.isVital(now)
@@ -56,6 +61,9 @@ func (s sight) compare(old, fresh line) (v verdict) {
 		}
 		return true
 	}))
+	if slices.Contains(isNoise, true) && old.badges+fresh.badges == "" && len(old.text) <= 10*shortLine {
+		v.respelled = [][2]string{{old.text, old.withMarksOf(fresh, isNoise)}}
+	}
 	// Lines that differ in nothing that has a name, as in their spaces alone, differ all the same.
 	v.news = v.news || len(v.kinds) == 0
 	return v
@@ -64,18 +72,32 @@ func (s sight) compare(old, fresh line) (v verdict) {
 func (s sight) kindOfChange(old, fresh line, i int) radar.BeliefKind {
 	was, now := old.marks[i], fresh.marks[i]
 	switch {
-	case was.form == age && !fresh.isDeadline(now) && aged(old, fresh, i):
+	case was.form == age && (old.isSurelyPast(was) || !fresh.isDeadline(now)) && aged(old, fresh, i):
 		return radar.BeliefAge
 	case was.form == age && now.form == age && fresh.says(now, stampWords, updateWords):
 		return radar.BeliefAge
 	case was.form != now.form || now.form == age || isSwitch(old, fresh):
 		return ""
 	}
+	switch {
+	case s.named:
+	case s.agedBriefly(old, fresh, i):
+		return radar.BeliefAge
+	case countsDown(old, fresh, i):
+		return radar.BeliefClock
+	case !s.headline && s.turnsCalendar(old, fresh):
+		return radar.BeliefClock
+	}
 	kind := s.kindOf(fresh, now)
 	if kind == radar.BeliefClock && s.isRevised(old, was, fresh.of(now)) {
 		return ""
 	}
 	return kind
+}
+
+// isSurelyPast is false for the ages that may be deadlines too: "today", and 5日前, which also means "before the 5th".
+func (l line) isSurelyPast(m mark) bool {
+	return m.age > 0 && (m.age < 24*time.Hour || strings.HasSuffix(l.of(m), "ago"))
 }
 
 // aged reports whether only time passed. An age that got younger tells that something happened.
@@ -101,11 +123,11 @@ func (s sight) kindOf(l line, m mark) radar.BeliefKind {
 		return radar.BeliefAge
 	case m.form == figure && l.isSignature(m):
 		return radar.BeliefToken
-	case s.named || l.isDeadline(m):
+	case s.named || l.isDeadline(m) && !(s.headline && countedAfter().MatchString(l.after(m))):
 		return ""
 	case s.headline && !l.inBrackets(m):
 		return ""
-	case s.isStamp(l, m):
+	case s.isStamp(l, m) || l.isServerNote():
 		return radar.BeliefClock
 	case m.form == moment:
 		return ""
@@ -166,8 +188,7 @@ func (s sight) isStamp(l line, m mark) bool {
 	text := l.of(m)
 	if m.form == figure {
 		isUnixTime := len(text) >= len("1000000000") && s.isAbout(text, time.Hour)
-		isTiming := timeUnit().MatchString(text+l.after(m)) && l.says(m, timingWords) || l.isAll(m) && timingWords.in(l.label)
-		return isUnixTime || isTiming || l.isAll(m) && stampWords.in(l.label)
+		return isUnixTime || l.isTiming(m) || l.isAll(m) && stampWords.in(l.label)
 	}
 	switch {
 	case l.isAppointment(m):
@@ -187,18 +208,26 @@ func (s sight) isStamp(l line, m mark) bool {
 
 // isAbout reports whether a text is a moment near the scan's.
 func (s sight) isAbout(text string, slack time.Duration) bool {
-	at, _, ok := value.Date(text, s.now, time.UTC, value.Locale{})
+	at, ok := s.date(text)
 	return ok && at.Sub(s.now).Abs() <= slack
+}
+
+func (s sight) date(text string) (time.Time, bool) {
+	at, _, ok := value.Date(text, s.now, time.UTC, value.Locale{})
+	return at, ok
 }
 
 // A count of readers stands next to its word. Points are those of a forum only before "by", or in a label.
 var (
 	countedAfter = lazy(`^[万亿]?\+? ?(?:(?i:(?:page ?)?views?|(?:up)?votes?|repl(?:y|ies)|comments?|likes?|reads|hits|visits|` +
-		`visitors?|viewers|retweets?|points? by|(?:people|users|guests|members) (?:are )?(?:online|viewing|watching)|` +
-		`aufrufe|kommentare?|vues|commentaires?|vistas|comentarios?)\b|[次人条个位]? ?(?:` + hanCounters + `|看过|[票赞](?:$|\PL)))`)
+		`visitors?|viewers|retweets?|points? by|points?\W{1,4}\d+ comments?|followers?|subscribers?|downloads|` +
+		`(?:people|users|guests|members|others) (?:are )?(?:online|viewing|watching|looking)|` +
+		`aufrufe|besucher|antworten|kommentare?|vues|réponses|commentaires?|vistas|visitas|respuestas|comentarios?|` +
+		`visualizações|visualizzazioni|commenti)\b|просмотр|комментари|[次人条个位]? ?(?:` + hanCounters + `|看过|[票赞](?:$|\PL)))`)
 	countedBefore = lazy(`(?:(?i:\b(?:(?:page ?)?views|viewed|(?:up)?votes|replies|comments|likes|reads|hits|visits|visitors|` +
-		`(?:view|vote|reply|comment|like|hit|visit) count|visitor(?: number| no\.| count)?|online(?: now)?|aufrufe|kommentare))|` +
-		hanCounters + `|赞)(?:[次人]?数|量)?( ?[:：(（\[#] ?| ?)$`)
+		`(?:view|vote|reply|comment|like|hit|visit) count|visitor(?: number| no\.| count)?|online(?: now)?|` +
+		`followers|subscribers|downloads|been accessed|aufrufe|besucher|antworten|kommentare|vues|visitas))|` +
+		`(?i:просмотр(?:ы|ов)|комментари(?:и|ев))|조회수?|[👍👁💬❤]\x{FE0F}?|下载(?:次数|量)|` + hanCounters + `|赞)(?:[次人]?数|量)?( ?[:：(（\[#] ?| ?)$`)
 	labelsNext = lazy(`^ ?[:：]|^ ?\d`)
 )
 

@@ -1,6 +1,7 @@
 package noise
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -19,8 +20,8 @@ type part struct {
 	// old and fresh are its lines, and states what they say without their noise.
 	old, fresh []string
 	states     [2]string
-	// learnable is true if only figures differ, so that changing all the time would make it noise.
-	learnable bool
+	// learnable is true if changing all the time would make it noise. reworded is true if more than figures differ.
+	learnable, reworded bool
 }
 
 // entry is a line of a text. Two are the same if their labels are too.
@@ -192,31 +193,53 @@ func (c *textChange) pair(key func(line) string) {
 
 // unpaired makes parts of the lines that came or went. Those that follow the same lasting line are one part.
 func (c *textChange) unpaired() {
+	const mostRotating = 10
 	passages := map[string]int{}
-	for n, s := range []side{c.old, c.fresh} {
+	passage := func(anchor string, kind radar.BeliefKind) *part {
+		if kind != "" {
+			c.parts = append(c.parts, part{verdict: verdict{kinds: []radar.BeliefKind{kind}}})
+			return &c.parts[len(c.parts)-1]
+		}
+		if _, begun := passages[anchor]; !begun {
+			passages[anchor] = len(c.parts)
+			c.parts = append(c.parts, part{verdict: verdict{news: true, place: anchor + " ¶ " + blank}, reworded: true})
+		}
+		return &c.parts[passages[anchor]]
+	}
+	allNews := true
+	for i, anchor := range c.fresh.anchored() {
+		p := passage(anchor, c.kindOfLine(c.fresh, i))
+		allNews = allNews && p.news
+		p.fresh = append(p.fresh, c.fresh.entries[i].text)
+	}
+	for i, anchor := range c.old.anchored() {
+		old := c.old
+		// A line that gave way to news is part of that, which spares reading the old page's layout.
+		if n, begun := passages[anchor]; begun && allNews && len(c.parts[n].old) < len(c.parts[n].fresh) {
+			old.layout = nil
+		}
+		p := passage(anchor, c.kindOfLine(old, i))
+		p.old = append(p.old, old.entries[i].text)
+	}
+	isVital := func(text string) bool { return len(text) <= shortLine && aboutGoods(text) }
+	for _, n := range passages {
+		p := &c.parts[n]
+		p.states = [2]string{strings.Join(p.old, "\n"), strings.Join(p.fresh, "\n")}
+		p.vital = slices.ContainsFunc(p.old, isVital) || slices.ContainsFunc(p.fresh, isVital)
+		p.learnable = len(p.old) == len(p.fresh) && len(p.fresh) <= mostRotating && 2*len(p.fresh) < len(c.fresh.entries)
+	}
+}
+
+// anchored yields the index of each of a side's own lines, with the anchor of the run of them that it is in.
+func (s side) anchored() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
 		anchor := ""
 		for k, i := range s.own {
-			text := s.entries[i].text
 			if i > 0 && (k == 0 || s.own[k-1] != i-1) {
 				anchor = s.anchor(i)
 			}
-			var p *part
-			if kind := c.kindOfLine(s, i); kind != "" {
-				c.parts = append(c.parts, part{verdict: verdict{kinds: []radar.BeliefKind{kind}}})
-				p = &c.parts[len(c.parts)-1]
-			} else {
-				if _, begun := passages[anchor]; !begun {
-					passages[anchor] = len(c.parts)
-					c.parts = append(c.parts, part{verdict: verdict{news: true, place: anchor + " ¶ " + blank}})
-				}
-				p = &c.parts[passages[anchor]]
-				p.states[n] += text + "\n"
-				p.vital = p.vital || len(text) <= shortLine && aboutGoods(text)
-			}
-			if n == 0 {
-				p.old = append(p.old, text)
-			} else {
-				p.fresh = append(p.fresh, text)
+			if !yield(i, anchor) {
+				return
 			}
 		}
 	}

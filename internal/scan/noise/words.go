@@ -14,10 +14,12 @@ import (
 // vocabulary is words with a space on each side. An underscore joins the two words of a phrase.
 type vocabulary string
 
+// goodsWords name what people wait for: a price, or how much is left.
+var goodsWords = vocabulary(" "+value.MoneyWords()) + stockWords
+
 const (
-	// goodsWords name what people wait for: a price, or how much is left.
-	goodsWords vocabulary = " price prices cost costs amount fee fare currency stock stocks inventory available availability " +
-		"quantity qty left remaining seats tickets slots preis prix precio 价 價 库存 庫存 在庫 剩 余票 余量 名额 售罄 有货 缺货 "
+	stockWords vocabulary = " stock stocks inventory available availability quantity qty left remaining seats tickets slots " +
+		"库存 庫存 在庫 剩 余票 余量 名额 售罄 有货 缺货 "
 	// tickerNames are prices when they are a field's whole name.
 	tickerNames vocabulary = " last bid ask rate close open high low mid buy sell usd eur cny "
 
@@ -31,6 +33,7 @@ const (
 	// timingWords stand by the time that making the reply took.
 	timingWords vocabulary = " generated rendered processed executed served took elapsed exec_time query_time response_time " +
 		"load_time loaded uptime 耗时 用时 执行时间 生成 "
+	serverWords vocabulary = " queries query memory gzip sql 查询 内存 "
 
 	tokenWords vocabulary = " token nonce csrf xsrf session sessionid sid request_id requestid req_id trace traceid ray " +
 		"correlation logid log_id signature sig sign 令牌 请求 会话 追踪 "
@@ -42,6 +45,8 @@ const (
 		"viewers shares retweets reposts online view_count vote_count reply_count comment_count like_count read_count " +
 		"play_count share_count visit_count aufrufe kommentare vues commentaires vistas comentarios " +
 		"浏览 瀏覽 阅读 閱讀 点击 點擊 访问 訪問 访客 回复 回覆 评论 評論 跟帖 点赞 赞同 播放 观看 查看 转发 在线 人气 閲覧 "
+	// teaserWords head a box of links to other pages of the site.
+	teaserWords  vocabulary = " related popular trending recommended also_like most_read most_viewed random 相关 热门 推荐 猜你喜欢 排行 随机 "
 	footerWords  vocabulary = " about contact privacy terms imprint impressum sitemap cookies kontakt 关于 联系 隐私 网站地图 版权 "
 	rankingWords vocabulary = " rank ranks ranking rankings top order queue standings leaderboard winners steps route priority 排名 排行 榜 "
 )

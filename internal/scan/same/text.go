@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	// A page of less than fullPage can be rewritten in any way, and one of less than shortPage can come to tell of an error.
+	// A page of less than fullPage is lost only if nothing of it stays, and one of less than shortPage can come to say anything.
 	shortPage, fullPage = 80, 400
+	// fewestLines tell a short page from one that is there for a single statement.
+	fewestLines = 3
 	// briefNotice is the most that an error page says.
 	briefNotice = 400
 )
@@ -27,6 +29,7 @@ func (r Reply) oldText() string { return r.Old.Fields.Get(radar.FieldText).Strin
 type turnover struct {
 	gone, came, kept int
 	said             []string
+	goneLines        int
 	// isStatus is true if a line that stayed calls the page one on which faults are posted.
 	isStatus bool
 }
@@ -64,16 +67,36 @@ func (r Reply) count() (t turnover, stayed []string) {
 	for line, gone := range unseen {
 		if gone {
 			t.gone += page.Width(line)
+			t.goneLines++
 		}
 	}
 	return t, stayed
 }
 
+// leavesLittle is true if under a fifth is left, and that is all old or all new.
+func (t turnover) leavesLittle() bool {
+	return 5*(t.came+t.kept) < t.gone+t.kept && (t.came == 0 || t.kept == 0)
+}
+
+// crashed reports whether a report of a crash stands where the page was. A log of such reports opened with one before.
+func (r Reply) crashed() bool {
+	opening, _, _ := strings.Cut(r.text(), "\n")
+	if strings.HasPrefix(r.oldText(), opening) || !suggest.OpensWithCrash(opening) || suggest.OpensWithCrash(r.oldText()) {
+		return false
+	}
+	return r.measure().kept == 0
+}
+
 // emptied finds a page whose content gave way to a notice of an error, or to next to nothing.
 // One that keeps some of its content and says something new has been edited, however much went.
 func (r Reply) emptied() extract.Defect {
-	mayHaveLost := len(r.text()) < len(r.oldText())+briefNotice && r.text() != r.oldText()
-	if !r.Rules.Shape.WholePage || r.Picked || !mayHaveLost || r.Rules.Edit.Touches(radar.FieldText) {
+	if !r.Rules.Shape.WholePage || r.Picked || r.text() == r.oldText() || r.Rules.Edit.Touches(radar.FieldText) {
+		return extract.Defect{}
+	}
+	if r.crashed() {
+		return suggest.OutageSaying(describe.Clip(r.text(), 120))
+	}
+	if len(r.text()) >= len(r.oldText())+briefNotice {
 		return extract.Defect{}
 	}
 	t, _ := r.count()
@@ -82,14 +105,15 @@ func (r Reply) emptied() extract.Defect {
 	// A short page that told of an error before is one about errors.
 	isError = isError && (t.gone > briefNotice || !suggest.TellsOfOutage(r.oldText()))
 	isLoss := t.gone >= fullPage && 5*t.came < t.gone
-	if !isError && !isLoss {
+	isReplaced := t.gone >= shortPage && t.gone < fullPage && t.goneLines >= fewestLines && 2*t.came < t.gone
+	if !isError && !isLoss && !isReplaced {
 		return extract.Defect{}
 	}
 	quote := describe.Clip(strings.Join(t.said, " "), 120)
 	switch t = r.measure(); {
 	case isError && !t.isStatus && 4*t.kept <= t.gone:
 		return suggest.OutageSaying(quote)
-	case !isLoss || 5*(t.came+t.kept) >= t.gone+t.kept || t.came > 0 && t.kept > 0:
+	case !(isLoss && t.leavesLittle() || isReplaced && t.kept == 0):
 		return extract.Defect{}
 	case t.came > 0:
 		why := radar.Say("the page's text is gone, and it says only: %s", "页面的正文不见了，只剩下：%s", quote)

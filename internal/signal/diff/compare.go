@@ -61,7 +61,7 @@ func Compare(old, fresh radar.Snapshot, rules Rules) Result {
 		c.Next.Habits = old.Habits
 	}
 	if rules.Shape.WholeJSON {
-		c.restoreMemberIDs(path{}, old.Fields, fresh.Fields)
+		c.restoreMemberIDs(path{}, old.Fields, fresh.Fields, &place{})
 	}
 	hasVariants := rules.Shape.Kind == radar.KindProduct && len(old.Items)+len(fresh.Items) > 0
 	handedOver := hasVariants && c.steadyPrice(old)
@@ -231,16 +231,21 @@ func (c *comparison) descend(p path, old, fresh radar.Value, at *place) bool {
 	}
 	if old.Kind() == radar.ObjectValue || fresh.Kind() == radar.ObjectValue {
 		inner := *at
-		inner.rekeyed = c.restoreMemberIDs(p, old.Object(), fresh.Object()) || at.rekeyed
+		inner.rekeyed = c.restoreMemberIDs(p, old.Object(), fresh.Object(), at) || at.rekeyed
 		c.members(p.member, old.Object(), fresh.Object(), &inner)
 		return true
 	}
 	a, aligned := c.alignArrays(p, old.List(), fresh.List())
+	ids := a
+	if !aligned || a.label == "name" {
+		ids = byOtherID(p.name, old.List(), fresh.List())
+	}
+	restored := c.restoreElementIDs(p, old.List(), fresh.List(), ids, at)
 	if !aligned {
-		return false
+		return restored && old.Equal(fresh)
 	}
 	inner := *at
-	if c.restoreElementIDs(p, old.List(), fresh.List(), a) {
+	if restored {
 		a.fresh, inner.rekeyed = labelled(fresh.List(), a.label), true
 	}
 	if a.relabelled {

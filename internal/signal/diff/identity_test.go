@@ -77,6 +77,7 @@ func TestRowsAreKnownByEvidence(t *testing.T) {
 		"session in the path":    {"b /ONE/2, a /ONE/1 | c /TWO/3, b /TWO/2, a /TWO/1", "added c"},
 		"session of a lone row":  {"a /1;jsessionid=ONE | a /1;jsessionid=TWO", ""},
 		"position in the query":  {"b /2?p=1, a /1?p=2 | c /3?p=1, b /2?p=2, a /1?p=3", "added c"},
+		"position in a segment":  {"b /2/at=r_1, a /1/at=r_2 | c /3/at=r_1, b /2/at=r_2, a /1/at=r_3", "added c"},
 		"position in the path":   {"b /1/x, a /2/y | c /1/z, b /2/x, a /3/y", "added c"},
 		"one position moves":     {"c /3?p=1, b /2?p=2, a /1?p=3 | c /3?p=1, a /1?p=2", "removed b"},
 		"one signature renewed":  {"b /2?s=ONE, a /1?s=TWO | b /2?s=ONE, a /1?s=THREE", ""},
@@ -183,15 +184,30 @@ func TestJSONRowsKeepTheirFirstID(t *testing.T) {
 		"with a second id": {
 			`{"j":[{"id":"a1","p":{"town":"x","objectid":1,"bid":5}},{"id":"a2","p":{"town":"y","objectid":2,"bid":6}}]}
 			{"j":[{"id":"b1","p":{"town":"x","objectid":3,"bid":7}},{"id":"b2","p":{"town":"y","objectid":4,"bid":8}}]}`,
-			"modified j[id=a1].p.bid 5>7; modified j[id=a2].p.bid 6>8",
+			"modified j[*] a1>b1; modified j[id=a1].p.bid 5>7; modified j[id=a2].p.bid 6>8",
 		},
 		"as keys": {
 			`{"j":{"501":{"name":"x","n":1},"502":{"name":"y","n":2}}}
-			{"j":{"601":{"name":"x","n":1},"602":{"name":"y","n":3},"603":{"name":"z"}}}`, `modified j.502.n 2>3; added j.603 >{"name":"z"}`,
+			{"j":{"601":{"name":"x","n":1},"602":{"name":"y","n":3},"603":{"name":"z"}}}`,
+			`modified j[*] 501>601; modified j.502.n 2>3; added j.603 >{"name":"z"}`,
 		},
 		"as the document's keys": {
 			`{"501":{"name":"x"},"502":{"name":"y"}}
-			{"601":{"name":"y"},"602":{"name":"x"}}`, "",
+			{"601":{"name":"y"},"602":{"name":"x"}}`, "modified [*] 502>601",
+		},
+		"beside a name": {
+			`{"j":[{"uuid":"a1","name":"x","n":1},{"uuid":"a2","name":"y","n":2}]}
+			{"j":[{"uuid":"b1","name":"x","n":1},{"uuid":"b2","name":"y","n":3}]}`, "modified j[*] a1>b1; modified j[name=y].n 2>3",
+		},
+		"the id of something else": {
+			`{"j":[{"name":"x","commit_id":1},{"name":"y","commit_id":2}]}
+			{"j":[{"name":"x","commit_id":3},{"name":"y","commit_id":4}]}`,
+			"modified j[name=x].commit_id 1>3; modified j[name=y].commit_id 2>4",
+		},
+		"in an array that is one value": {
+			`{"jobs":[{"job_id":1,"t":"x"},{"job_id":2,"t":"y"}]}
+			{"jobs":[{"job_id":3,"t":"x"},{"job_id":4,"t":"y"}]}
+			{"jobs":[{"job_id":5,"t":"x"},{"job_id":6,"t":"y"}]}`, "",
 		},
 		"years are no ids": {
 			`{"j":{"2024":"x","2025":"y"}}

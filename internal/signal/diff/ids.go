@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,11 +12,8 @@ import (
 // every path and series below them, so one that is known under a new id is given its first id back.
 
 // restoreElementIDs does so in an array whose elements have an id or a key. It reports whether it gave any back.
-func (c *comparison) restoreElementIDs(p path, old, fresh []radar.Value, a arrays) bool {
-	if a.label == "name" {
-		return false
-	}
-	rows := c.rowsByID(p, a.old, a.fresh, a.label)
+func (c *comparison) restoreElementIDs(p path, old, fresh []radar.Value, a arrays, at *place) bool {
+	rows := c.rowsByID(p, a.old, a.fresh, a.label, at)
 	for i := range rows {
 		members := fresh[i].Object()
 		members.Set(a.label, old[rows[i]].Object().Get(a.label))
@@ -23,12 +21,30 @@ func (c *comparison) restoreElementIDs(p path, old, fresh []radar.Value, a array
 	return len(rows) > 0
 }
 
+// byOtherID labels the elements by an id of their own that no path shows: uuid, or job_id in jobs, but not commit_id there.
+func byOtherID(array string, old, fresh []radar.Value) arrays {
+	if len(fresh) == 0 {
+		return arrays{}
+	}
+	own := []string{"id", "uuid", "guid", "uid", "objectid", "rowid", strings.TrimSuffix(strings.ToLower(array), "s") + "id"}
+	for _, member := range fresh[0].Object() {
+		if member.Name == radar.FieldID || !slices.Contains(own, strings.ToLower(strings.ReplaceAll(member.Name, "_", ""))) {
+			continue
+		}
+		a := arrays{label: member.Name, old: labelled(old, member.Name), fresh: labelled(fresh, member.Name)}
+		if len(a.old) > 0 && len(a.fresh) > 0 {
+			return a
+		}
+	}
+	return arrays{}
+}
+
 // restoreMemberIDs does so in an object. It reports whether it gave any back.
-func (c *comparison) restoreMemberIDs(p path, old, fresh radar.Fields) bool {
+func (c *comparison) restoreMemberIDs(p path, old, fresh radar.Fields, at *place) bool {
 	if !keyedByIDs(old) || !keyedByIDs(fresh) {
 		return false
 	}
-	rows := c.rowsByID(p, old, fresh, "")
+	rows := c.rowsByID(p, old, fresh, "", at)
 	for i := range rows {
 		fresh[i].Name = old[rows[i]].Name
 	}
@@ -51,22 +67,29 @@ func keyedByIDs(object radar.Fields) bool {
 
 // rowsByID pairs rows that are named by their ids. It returns the old index of each fresh one that has a new id,
 // and puts back the other ids that were made anew along with that.
-func (c *comparison) rowsByID(p path, old, fresh radar.Fields, label string) map[int]int {
+func (c *comparison) rowsByID(p path, old, fresh radar.Fields, label string, at *place) map[int]int {
 	sameIDs := slices.EqualFunc(old, fresh, func(a, b radar.Field) bool { return a.Name == b.Name })
-	if sameIDs || len(old) == 0 || len(fresh) == 0 || c.Edit.all || c.Pushed || c.Overruled.Covers(sameRow) {
+	if sameIDs || len(old) == 0 || len(fresh) == 0 || c.Edit.all || c.Pushed {
 		return nil
 	}
-	place := p.text + "[*]"
+	field := p.text + "[*]"
+	if c.Overruled.Covers(newID(field)) {
+		return nil
+	}
 	known := varying(c.Next.Habits.Varying)
-	if !known.has(place) && mostIDsStay(old, fresh) {
+	if !known.has(field) && mostIDsStay(old, fresh) {
 		return nil
 	}
 	rows := alignByKey(asRows(old, label), asRows(fresh, label), ownKey)
-	rows.keyField, rows.wholesale = radar.FieldID, known.has(place)
+	rows.keyField, rows.wholesale = radar.FieldID, known.has(field)
 	if rows.byEvidence(); !rows.wholesale || len(rows.rekeyed) == 0 {
 		return nil
 	}
-	c.Next.Habits.Varying = known.with(place)
+	if !known.has(field) && !at.silent {
+		first := slices.Min(slices.Collect(maps.Keys(rows.rekeyed)))
+		c.tellOfNewIDs(field, old[rows.from[first]].Name, fresh[first].Name, label, at)
+	}
+	c.Next.Habits.Varying = known.with(field)
 	for _, member := range rows.otherIDs() {
 		parent, name := member[:len(member)-1], member[len(member)-1]
 		for i := range rows.rekeyed {
@@ -82,6 +105,12 @@ func (c *comparison) rowsByID(p path, old, fresh radar.Fields, label string) map
 		from[i] = rows.from[i]
 	}
 	return from
+}
+
+// tellOfNewIDs makes the one event that says what was decided, with one row's two ids for an example.
+func (c *comparison) tellOfNewIDs(field, was, now, label string, at *place) {
+	id := func(name string) radar.Value { return radar.Text(strings.TrimPrefix(name, label+"=")) }
+	c.emit(radar.Event{Type: radar.Modified, Field: field, Old: id(was), New: id(now), Beliefs: []radar.Belief{newID(field)}}, at.item)
 }
 
 func mostIDsStay(old, fresh radar.Fields) bool {

@@ -60,17 +60,21 @@ func Lines(old, fresh string) (hunks []Hunk) {
 
 // News returns the two texts of an event without the lines that are noise beside its real change.
 func News(e radar.Event) (old, fresh string) {
-	if len(e.NoisyLines) == 0 {
+	if len(e.NoisyLines)+len(e.Steadied) == 0 {
 		return e.Old.String(), e.New.String()
 	}
 	isNoise := func(line string) bool {
 		_, found := slices.BinarySearch(e.NoisyLines, LineHash(line))
 		return found
 	}
-	without := func(text radar.Value) string {
-		return strings.Join(slices.DeleteFunc(strings.Split(text.String(), "\n"), isNoise), "\n")
+	was := slices.DeleteFunc(strings.Split(e.Old.String(), "\n"), isNoise)
+	now := slices.DeleteFunc(strings.Split(e.New.String(), "\n"), isNoise)
+	for i, line := range was {
+		if steadied, found := e.Steadied[LineHash(line)]; found {
+			was[i] = steadied
+		}
 	}
-	return without(e.Old), without(e.New)
+	return strings.Join(was, "\n"), strings.Join(now, "\n")
 }
 
 // LineHash names a line in an event's NoisyLines. It is stored, so it must not change.

@@ -180,15 +180,16 @@ func (s *Scan) byType(e radar.Event) ruling {
 }
 
 func (s *Scan) fieldRuling(e radar.Event) ruling {
-	if r, ok := priceRuling(e); ok {
-		return r
-	}
 	if r, ok := s.flapRuling(e); ok {
 		return r
 	}
-	switch {
-	case s.isSteadyNoise(e):
+	if s.isSteadyNoise(e) {
 		return noise(noiseReason(e))
+	}
+	if r, ok := priceRuling(e); ok {
+		return r
+	}
+	switch {
 	case isRestock(e):
 		return rule(radar.Normal, radar.Say("back in stock", "补货了"))
 	case e.FieldType == radar.TypeStock && e.New.Equal(radar.Bool(false)):

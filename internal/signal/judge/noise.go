@@ -35,8 +35,12 @@ func (s *Scan) flapRuling(e radar.Event) (ruling, bool) {
 	case e.Flap == radar.FlapSettled:
 		return rule(radar.Normal, radar.Say("it has stopped flapping, and settled on this", "已不再来回跳动，稳定在这个值")), true
 	case e.Flap == radar.FlapBegan && e.Believes(radar.BeliefFlapping, s.Rules.Overruled):
-		return rule(radar.Normal, radar.Say("it is flapping between the same few states; you will hear when it settles or takes a new one",
-			"正在几个状态之间来回跳动；稳定下来或出现新状态时会再提醒")), true
+		why := radar.Say("it is flapping between the same few states; you will hear when it settles or takes a new one",
+			"正在几个状态之间来回跳动；稳定下来或出现新状态时会再提醒")
+		if move, ok := priceRuling(e); ok {
+			return rule(move.Level, radar.Join(move.Reason, why)), true
+		}
+		return rule(radar.Normal, why), true
 	default:
 		return ruling{}, false
 	}

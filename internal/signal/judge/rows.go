@@ -12,7 +12,12 @@ const returnGrace = 24 * time.Hour
 
 func (s *Scan) itemRuling(e radar.Event) (r ruling) {
 	ranking := s.Rules.Shape.Kind == radar.KindRank
+	if r, ok := s.flapRuling(e); ok {
+		return r
+	}
 	switch {
+	case e.Muted(s.Rules.Overruled) && e.Away < returnGrace:
+		return noise(noiseReason(e))
 	case e.Type == radar.Expired:
 		return noise(radar.Say("pushed out by newer items", "被新条目挤出列表"))
 	case e.Repeated && !ranking:
