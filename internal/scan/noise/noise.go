@@ -71,7 +71,7 @@ func (s *Sieve) parts(e radar.Event) []part {
 	switch {
 	case e.IsWholeItem():
 		return s.flicker(e)
-	case e.Field == "":
+	case e.Field == "", slices.Contains(e.Beliefs, radar.Belief{Kind: radar.SameRow, Place: e.Field}): // a new id is explained already
 		return nil
 	case !s.Shape.WholePage:
 		return []part{s.fieldPart(e)}
