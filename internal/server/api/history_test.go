@@ -157,7 +157,7 @@ func TestSuggestThenRepairOrAccept(t *testing.T) {
 	c.call("POST /targets/t/accept", "", 409)
 	c.call("POST /targets/t/repair", "", 409)
 	c.scan("t", s, priced("cost", 1899))
-	c.call("GET /targets/t/repair", "", 200).has("fixes.old", `["span.price"]`)
+	c.call("GET /targets/t/repair", "", 200).has("fixes.old", `["span.price"]`, "fixes.reads", "[[1899]]", "missing", "")
 	c.call("POST /targets/t/repair", "", 200)
 	c.scan("t", s, priced("cost", 1599))
 	c.call("GET /events?level=high", "", 200).has("data.old", "[1899]")
