@@ -35,6 +35,7 @@ func TestWhatIsNotThePageIsHealthAndToldOnlyIfItLasts(t *testing.T) {
 		"empty frame":       {wholePage, boathouse, menu + "<h1>The boathouse</h1>", "text is gone"},
 		"another language":  {wholePage, boathouse, "<p>Sivusto on huollossa</p>", "huollossa"},
 		"a short page":      {wholePage, jetty, "<h1>Oho!</h1><p>Hetkinen vain.</p>", "Hetkinen"},
+		"an error in XML":   {wholePage, `<?xml version="1.0"?><tide><at>6</at><high>4</high></tide>`, `<?xml version="1.0"?><error>7</error>`, "error"},
 		"a bare server":     {wholePage, jetty, "<h1>Welcome to nginx!</h1><p>The web server is installed, and needs to be set up before use.</p>", "nginx"},
 		"a stack trace":     {wholePage, jetty, "<b>Fatal error</b>: Uncaught " + strings.Repeat("<p>#1 /srv/lib/db.php(12): open()", 40), "Uncaught"},
 		"a row of error":    {strings.Replace(news, "n, url: SITE/n", "w, url: SITE/w", 1), rows("a", "b", "c"), rows("Upstream returned error 429"), "429"},

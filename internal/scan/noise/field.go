@@ -45,6 +45,7 @@ func (s *Sieve) fieldPart(e radar.Event) part {
 	isByline := e.Item != "" && named && e.New.Kind() == radar.TextValue && len(p.states[1]) <= shortLine &&
 		len(readLine("", p.states[1]).marks) > 1 && !counterWords.in(name)
 	look := sight{now: s.At, named: named && !isProse && !isByline, headline: name == radar.FieldTitle}
+	look.inMostRows = e.Item != "" && !look.headline && s.widespread[e.Field]
 	look.inElection = sync.OnceValue(func() bool {
 		isAbout := func(f radar.Field) bool {
 			return speaksOfElection(f.Name) || f.Value.Kind() == radar.TextValue && speaksOfElection(f.Value.String())
@@ -55,6 +56,10 @@ func (s *Sieve) fieldPart(e radar.Event) part {
 	})
 	if s.rebuilt[e.Field] && e.Item != "" {
 		p.kinds, p.news = []radar.BeliefKind{radar.BeliefClock}, false
+		return p
+	}
+	if look.headline && differsByBadge(p.states[0], p.states[1]) {
+		p.kinds, p.news = []radar.BeliefKind{radar.BeliefBadge}, false
 		return p
 	}
 	isSupplied := s.Shape.Kind == radar.KindProduct && !named

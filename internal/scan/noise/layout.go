@@ -24,6 +24,8 @@ type spot struct {
 	look string
 	// margin is true in the site's header, menu, sidebar and footer. furniture is true for the links and the small print there.
 	margin, furniture bool
+	// links is true for a line of several links and nothing else.
+	links bool
 }
 
 // ReadLayout builds the model of a reply, which costs about as much as extracting its text.
@@ -75,7 +77,7 @@ func (l Layout) add(runs []page.Run, bars []*page.Block, closing, isTeaser bool)
 	for _, bar := range bars {
 		inBar = inBar || bar.Holds(block)
 	}
-	here := spot{look: lookOf(block), margin: inBar || role.Has(page.Furniture)}
+	here := spot{look: lookOf(block), margin: inBar || role.Has(page.Furniture), links: linksOnly && block.Link != runs[len(runs)-1].Block.Link}
 	inFrame := inBar || role.Has(page.Menu|page.Header|page.Footer) && !role.Has(page.Main|page.Article) || role.Has(page.Menu)
 	// A link as long as a sentence is an announcement, wherever it stands.
 	isEntry := linksOnly && page.Width(text.String()) <= 2*page.HeadlineWidth*len(runs)
@@ -173,6 +175,8 @@ func squeezed(text string) string {
 
 // InMargin reports whether a line belongs to what the site puts around every page.
 func (l Layout) InMargin(text string) bool { return l.spots[squeezed(text)].margin }
+
+func (l Layout) isLinks(text string) bool { return l.spots[squeezed(text)].links }
 
 func (l Layout) isFurniture(text string) bool { return l.spots[squeezed(text)].furniture }
 

@@ -154,6 +154,11 @@ func TestLayoutTellsMenusAndShufflesFromContent(t *testing.T) {
 		{"news", prose + links("Skiff Punt Canoe"), prose + links("Skiff Punt Canoe Kayak")},
 		{"order", prose + card("Skiff", "$5") + card("Punt", "$7"), prose + card("Punt", "$7") + card("Skiff", "$5")},
 		{"news", prose + card("Skiff", "$5") + card("Punt", "$7"), prose + card("Skiff", "$7") + card("Punt", "$5")},
+		{"order", prose + "<p>Thanks to Ann Lee, Bo, Cy.", prose + "<p>Thanks to Cy, Ann Lee, Bo."},
+		{"order", prose + "<p><a href=a>ash</a> <a href=o>oak</a>", prose + "<p><a href=o>oak</a> <a href=a>ash</a>"},
+		{"news", prose + "<p>Winners: Ann, Bo, Cy", prose + "<p>Winners: Cy, Ann, Bo"},
+		{"news", prose + "<p>Mon Ann, Tue Bo, Wed Cy", prose + "<p>Mon Cy, Tue Ann, Wed Bo"},
+		{"news", prose + "<p>Ann beat Bo", prose + "<p>Bo beat Ann"},
 		{"news", prose + "<ol><li>Ann<li>Bo<li>Cy</ol>", prose + "<ol><li>Bo<li>Ann<li>Cy</ol>"},
 		{"news", prose + "<h2>Free</h2><p>Skiff<p>Punt<h2>Taken</h2><p>Canoe", prose + "<h2>Free</h2><p>Skiff<h2>Taken</h2><p>Punt<p>Canoe"},
 	} {
@@ -219,6 +224,33 @@ func TestAFieldOfRowsIsAStampOnlyIfMostRowsRenewIt(t *testing.T) {
 		rules := extract.Rules{Kind: radar.KindList, Items: &extract.Items{Select: "$.rows[*]", Fields: fields}}
 		if got := verdict(newWatch(t, rules, rows(test.old)).show(rows(test.fresh))); got != test.want {
 			t.Errorf("%s to %s: got %q, want %q", test.name, test.fresh, got, test.want)
+		}
+	}
+}
+
+func TestNoiseInTheTitlesAndTextsOfRows(t *testing.T) {
+	for _, test := range []struct{ want, name, old, fresh string }{
+		{"badge", "title", "Boat Nnew", "Boat N"},
+		{"badge", "title", "Boat N", "[置顶]Boat N"},
+		{"badge", "title", "Boat N Updated", "Boat N"},
+		{"news", "title", "Boat N", "Boat N Updated"},
+		{"news", "title", "Boat N (sold)", "Boat N"},
+		{"counter", "content", "Boat N. Kudos: 4, Replies: 1", "Boat N. Kudos: 9, Replies: 2"},
+		{"counter", "content", "Boat N. 3 posts - 2 participants", "Boat N. 4 posts - 3 participants"},
+		{"news", "content", "Boat N. Seats: 4, Replies: 1", "Boat N. Seats: 3, Replies: 2"},
+		{"news", "content", "Boat N. Depth: 4", "Boat N. Depth: 9"},
+	} {
+		rows := func(text string) string {
+			var rows []string
+			for _, id := range []string{"a", "b", "c"} {
+				rows = append(rows, fmt.Sprintf(`{"id":%q,"v":%q}`, id, strings.Replace(text, "N", id, 1)))
+			}
+			return `{"rows":[` + strings.Join(rows, ",") + "]}"
+		}
+		fields := []extract.Field{{Name: "id", Select: "$.id"}, {Name: test.name, Select: "$.v"}}
+		rules := extract.Rules{Kind: radar.KindList, Items: &extract.Items{Select: "$.rows[*]", Fields: fields}}
+		if got := verdict(newWatch(t, rules, rows(test.old)).show(rows(test.fresh))); got != test.want {
+			t.Errorf("%s to %s: got %q, want %q", test.old, test.fresh, got, test.want)
 		}
 	}
 }

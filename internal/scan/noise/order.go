@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/radar"
 )
 
 // cardLines is how far a shuffled card may reach beyond the lines that differ.
@@ -88,4 +89,27 @@ func (s shuffle) swapsValues(from, to int) bool {
 		neighbours = neighbours || moved && i > from && s.old[i-1] != s.fresh[i-1]
 	}
 	return short && !neighbours
+}
+
+// isShuffledWithin reports whether a line only has its names or its links in another order.
+func (s sight) isShuffledWithin(old, fresh, place string) bool {
+	const fewest = 3
+	if len(old) != len(fresh) || hasDigit(fresh) || s.layout == nil || (rankingWords + chartWords).in(place+" "+fresh) {
+		return false
+	}
+	words := func(text string) []radar.Value { return entriesOf(radar.Text(strings.ReplaceAll(text, " ", ","))) }
+	if isShuffled(words(old), words(fresh)) && s.layout().isLinks(fresh) {
+		return true
+	}
+	// The words that introduce the names are no part of the first.
+	shared := 0
+	for shared < len(old) && old[shared] == fresh[shared] {
+		shared++
+	}
+	lead := strings.LastIndexAny(old[:shared], " :") + 1
+	if colon := strings.LastIndex(old[:shared], "："); colon >= lead {
+		lead = colon + len("：")
+	}
+	names := func(text string) []radar.Value { return entriesOf(radar.Text(strings.TrimRight(text[lead:], ".。"))) }
+	return len(entriesOf(radar.Text(fresh))) >= fewest && isShuffled(names(old), names(fresh))
 }

@@ -18,6 +18,8 @@ type sight struct {
 	named bool
 	// headline is true for a title, whose figures are its news unless they stand in brackets.
 	headline bool
+	// inMostRows is true for a text that changed in most rows of its list.
+	inMostRows bool
 	// layout is that of the new page; nil for a field.
 	layout func() Layout
 	// inElection reports whether the page or document speaks of one. It may be nil.
@@ -133,6 +135,8 @@ func (s sight) kindOf(l line, m mark) radar.BeliefKind {
 		return ""
 	case l.isCount(m) && !s.isStated(l, m):
 		return radar.BeliefCounter
+	case s.inMostRows && l.standsAmongCounts(m):
+		return radar.BeliefCounter
 	case l.isToken(m):
 		return radar.BeliefToken
 	default:
@@ -220,13 +224,13 @@ func (s sight) date(text string) (time.Time, bool) {
 // A count of readers stands next to its word. Points are those of a forum only before "by", or in a label.
 var (
 	countedAfter = lazy(`^[万亿]?\+? ?(?:(?i:(?:page ?)?views?|(?:up)?votes?|repl(?:y|ies)|comments?|likes?|reads|hits|visits|` +
-		`visitors?|viewers|retweets?|points? by|points?\W{1,4}\d+ comments?|followers?|subscribers?|downloads|` +
+		`visitors?|viewers|retweets?|points? by|points?\W{1,4}\d+ comments?|followers?|subscribers?|downloads|posts?\W{1,4}\d+ participants?|seeders|leechers|` +
 		`(?:people|users|guests|members|others) (?:are )?(?:online|viewing|watching|looking)|` +
 		`aufrufe|besucher|antworten|kommentare?|vues|réponses|commentaires?|vistas|visitas|respuestas|comentarios?|` +
 		`visualizações|visualizzazioni|commenti)\b|просмотр|комментари|[次人条个位]? ?(?:` + hanCounters + `|看过|[票赞](?:$|\PL)))`)
 	countedBefore = lazy(`(?:(?i:\b(?:(?:page ?)?views|viewed|(?:up)?votes|replies|comments|likes|reads|hits|visits|visitors|` +
 		`(?:view|vote|reply|comment|like|hit|visit) count|visitor(?: number| no\.| count)?|online(?: now)?|` +
-		`followers|subscribers|downloads|been accessed|aufrufe|besucher|antworten|kommentare|vues|visitas))|` +
+		`followers|subscribers|downloads|seeders|leechers|forks|been accessed|aufrufe|besucher|antworten|kommentare|vues|visitas))|` +
 		`(?i:просмотр(?:ы|ов)|комментари(?:и|ев))|조회수?|[👍👁💬❤]\x{FE0F}?|下载(?:次数|量)|` + hanCounters + `|赞)(?:[次人]?数|量)?( ?[:：(（\[#] ?| ?)$`)
 	labelsNext = lazy(`^ ?[:：]|^ ?\d`)
 )
@@ -259,6 +263,16 @@ func (l line) isCount(m mark) bool {
 	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(word))
 	belongsToNext := labelsNext().MatchString(after[len(word):]) && unicode.IsLetter(last) && !unicode.IsLower(first)
 	return word != "" && !belongsToNext
+}
+
+// standsAmongCounts reports whether a whole number is next to a count of readers, as in "Kudos 4, replies 2".
+func (l line) standsAmongCounts(m mark) bool {
+	const near = 20
+	isNeighbour := func(other mark) bool {
+		return other != m && max(other.start-m.end, m.start-other.end) <= near && l.isCount(other)
+	}
+	isWhole := strings.TrimFunc(l.of(m), isDigit) == "" && !strings.HasPrefix(l.after(m), "%")
+	return isWhole && len(l.text) <= 10*shortLine && slices.ContainsFunc(l.marks, isNeighbour) && !l.isVital(m) && !isFollowed(l.clause(m))
 }
 
 var (

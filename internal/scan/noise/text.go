@@ -226,6 +226,9 @@ func (c *textChange) unpaired() {
 		p := &c.parts[n]
 		p.states = [2]string{strings.Join(p.old, "\n"), strings.Join(p.fresh, "\n")}
 		p.vital = slices.ContainsFunc(p.old, isVital) || slices.ContainsFunc(p.fresh, isVital)
+		if len(p.old) == 1 && len(p.fresh) == 1 && c.isShuffledWithin(p.old[0], p.fresh[0], p.place) {
+			p.kinds, p.news = []radar.BeliefKind{radar.BeliefOrder}, false
+		}
 		p.learnable = len(p.old) == len(p.fresh) && len(p.fresh) <= mostRotating && 2*len(p.fresh) < len(c.fresh.entries)
 	}
 }

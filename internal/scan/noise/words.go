@@ -45,6 +45,10 @@ const (
 		"viewers shares retweets reposts online view_count vote_count reply_count comment_count like_count read_count " +
 		"play_count share_count visit_count aufrufe kommentare vues commentaires vistas comentarios " +
 		"浏览 瀏覽 阅读 閱讀 点击 點擊 访问 訪問 访客 回复 回覆 评论 評論 跟帖 点赞 赞同 播放 观看 查看 转发 在线 人气 閲覧 "
+	badgeWords vocabulary = " new hot just_added just_in latest pinned sticky featured trending popular neu nouveau nuevo novo " +
+		"новое новинка 新 最新 热 热门 置顶 置頂 顶 推荐 精华 ✨ ⭐ 📌 "
+	// fadingWords are news when they come, and a badge when they go.
+	fadingWords vocabulary = " updated revised breaking 更新 已更新 "
 	// teaserWords head a box of links to other pages of the site.
 	teaserWords  vocabulary = " related popular trending recommended also_like most_read most_viewed random 相关 热门 推荐 猜你喜欢 排行 随机 "
 	footerWords  vocabulary = " about contact privacy terms imprint impressum sitemap cookies kontakt 关于 联系 隐私 网站地图 版权 "

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// A page of less than fullPage is lost only if nothing of it stays, and one of less than shortPage can come to say anything.
+	// A page of less than fullPage is lost only if nothing of it stays, and one of less than shortPage only to an error.
 	shortPage, fullPage = 80, 400
 	// fewestLines tell a short page from one that is there for a single statement.
 	fewestLines = 3
@@ -101,7 +101,7 @@ func (r Reply) emptied() extract.Defect {
 	}
 	t, _ := r.count()
 	said := strings.Join(t.said, "\n")
-	isError := t.gone >= shortPage && t.came <= briefNotice && suggest.TellsOfOutage(said)
+	isError := (t.gone >= shortPage || t.goneLines >= fewestLines) && t.came <= briefNotice && suggest.TellsOfOutage(said)
 	// A short page that told of an error before is one about errors.
 	isError = isError && (t.gone > briefNotice || !suggest.TellsOfOutage(r.oldText()))
 	isLoss := t.gone >= fullPage && 5*t.came < t.gone

@@ -85,6 +85,7 @@ func TestRowsAreKnownByEvidence(t *testing.T) {
 		"retitled in a session":  {"c /3?s=ONE, b /2?s=ONE, a /1?s=ONE | C /3?s=TWO, b /2?s=TWO, a /1?s=TWO", "modified C title"},
 		"namesakes in a session": {"n /3?s=ONE, b /2?s=ONE, a /1?s=ONE | n /4?s=TWO, n /3?s=TWO, b /2?s=TWO, a /1?s=TWO", "added n"},
 		"another link style":     {"b /?p=2, a /?p=1 | c /post/c, b /post/b, a /post/a", "added c"},
+		"new words beside an id": {"b /7/old-bridge, a /6/mill | b /7/the-bridge-reopens, a /6/mill", ""},
 		"a slip corrected":       {"b /brigde, a /mill | b /bridge, a /mill", ""},
 		"moved, with its date":   {"b /x on=2, a /y on=1 | b /elsewhere on=2, a /y on=1", ""},
 		"new ids":                {"b id=ONE, a id=TWO | c id=7, b id=THREE, a id=8", "added c"},

@@ -197,7 +197,7 @@ func renumbered(a, b string) bool {
 	return a != b && slices.Equal(noDigits(a), noDigits(b))
 }
 
-// corrected reports whether two plain links have the same numbers, and differ by a slip of the keyboard.
+// corrected reports whether two plain links have the same numbers, and differ by a slip of the keyboard or in the words beside an id.
 func corrected(a, b string) bool {
 	const slip = 3
 	numbers := func(link string) []string {
@@ -206,6 +206,10 @@ func corrected(a, b string) bool {
 	}
 	if a == "" || b == "" || !slices.Equal(numbers(a), numbers(b)) {
 		return false
+	}
+	segments := strings.Split(a, "/")
+	if slices.ContainsFunc(segments, isNumber) && len(segments) == strings.Count(b, "/")+1 && !otherFile(a, b) {
+		return true
 	}
 	shared := 0
 	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
