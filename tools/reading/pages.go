@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/net/publicsuffix"
+
 	"plfm-radar/internal/radar"
 )
 
@@ -82,6 +84,14 @@ func readIndexes(paths []string) ([]*labelled, error) {
 // pageSuffix is what follows the site in a name such as "shop.example-2.html.gz".
 var pageSuffix = regexp.MustCompile(`(-[^-.]*)?(\.html?)?(\.gz)?$`)
 
+// ownerOf is "shop" for shop.de and for www.shop.co.uk, since a chain's sites share their templates.
+func ownerOf(site string) string {
+	if domain, err := publicsuffix.EffectiveTLDPlusOne(site); err == nil {
+		site, _, _ = strings.Cut(domain, ".")
+	}
+	return site
+}
+
 func readIndex(index string) ([]*labelled, error) {
 	text, err := os.ReadFile(index)
 	if err != nil {
@@ -102,7 +112,7 @@ func readIndex(index string) ([]*labelled, error) {
 		if err := l.labels(l); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", index, number+1, err)
 		}
-		l.Site = cmp.Or(l.Site, pageSuffix.ReplaceAllString(filepath.Base(l.File), ""))
+		l.Site = ownerOf(cmp.Or(l.Site, pageSuffix.ReplaceAllString(filepath.Base(l.File), "")))
 		pages = append(pages, l)
 	}
 	return pages, nil
