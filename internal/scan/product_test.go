@@ -22,6 +22,18 @@ func TestAVariantIsFollowedByItself(t *testing.T) {
 	r.expect("w", kettle(39, "InStock", 44), "normal modified 1 l in_stock false>true")
 }
 
+func TestASizeThatIsListedAgainIsARestock(t *testing.T) {
+	kettle := func(more string) string {
+		return shops.Kettle(shops.Offers(`[{"name": "1 l", "price": 39}, {"name": "2 l", "price": 45}` + more + `]`))
+	}
+	const large = `, {"name": "3 l", "price": 52}`
+	r := newRig(t, with(unaided, "alert_on: [restock]"))
+	r.scan("w", kettle(large))
+	r.scan("w", kettle(""))
+	r.scan("w", kettle(""))
+	r.expect("w", kettle(large), "normal added 3 l")
+}
+
 func TestWhatTakesTurnsOnAProductPageGoesQuiet(t *testing.T) {
 	kettle := func(promo, lids string) string {
 		return shops.Kettle(`<p class="price">$39</p><p class="promo">` + promo + `</p><table class="specs"><tr><th>Lids<td>` + lids + `</table>`)

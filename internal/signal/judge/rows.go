@@ -18,6 +18,8 @@ func (s *Scan) itemRuling(e radar.Event) (r ruling) {
 	switch {
 	case e.Muted(s.Rules.Overruled) && e.Away < returnGrace:
 		return noise(noiseReason(e))
+	case s.isVariantBack(e):
+		r = rule(radar.Normal, radar.Say("back in stock", "补货了"))
 	case e.Type == radar.Expired:
 		return noise(radar.Say("pushed out by newer items", "被新条目挤出列表"))
 	case e.Repeated && !ranking:
@@ -41,6 +43,14 @@ func (s *Scan) itemRuling(e radar.Event) (r ruling) {
 	}
 	r.routine = ranking
 	return r
+}
+
+// isVariantBack is true for the restock of a size in a shop that lists only those that it has.
+func (s *Scan) isVariantBack(e radar.Event) bool {
+	if s.Rules.Shape.Kind != radar.KindProduct || !e.Returned || !e.IsWholeItem() {
+		return false
+	}
+	return !e.New.Object().Get(radar.FieldInStock).Equal(radar.Bool(false))
 }
 
 // rowFieldRuling is fieldRuling with what is believed of the row that the field is in.

@@ -50,7 +50,11 @@ func (s *Scan) byTriggers(e radar.Event, group *Group, r ruling) radar.Verdict {
 	if len(wanted) == 0 {
 		wanted = group.AlertOn
 	}
-	switch asked := slices.Contains(wanted, triggerOf(e)); {
+	trigger := triggerOf(e)
+	if s.isVariantBack(e) {
+		trigger = Restock
+	}
+	switch asked := slices.Contains(wanted, trigger); {
 	case asked && r.routine:
 		r.Level = radar.Normal
 	case !asked && len(wanted) > 0 && r.Level > radar.Low:
