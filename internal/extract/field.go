@@ -28,6 +28,9 @@ type field struct {
 
 // read returns the field's match before its regex and type apply.
 func (rd *reading) read(f *field, in scope) radar.Value {
+	if f.Type == radar.TypeStock && f.selector.text == AnyLabel && in.node != nil {
+		return radar.Bool(!rd.saysSoldOut(in.node))
+	}
 	m, err := f.selector.first(in)
 	if err != nil {
 		rd.warn(f, func() radar.Phrase { return f.selector.failure(err) })

@@ -49,6 +49,8 @@ type reading struct {
 	base     func() *url.URL
 	warned   map[*field]bool
 	warnings []radar.Phrase
+	// soldOutLabels has the verdict on each label of a tile, since most recur.
+	soldOutLabels map[string]bool
 }
 
 // warn words only a field's first warning, as every row may have the same.

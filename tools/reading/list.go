@@ -230,6 +230,24 @@ func askKind(l *labelled) ([]question, error) {
 	if err != nil {
 		return nil, err
 	}
+	q := p.kindQuestion(l)
+	if q.group != "products" || l.Written {
+		return []question{q}, nil
+	}
+	// Nearly all shops have markup, so the weights would learn nothing else from them.
+	if p.parsed, err = extract.ParseMarkup(p.doc, ""); err != nil {
+		return nil, err
+	}
+	removeMarkup(p.parsed.Root())
+	bare := p.kindQuestion(l)
+	bare.drill = true
+	if bare.unoffered {
+		return []question{q}, nil
+	}
+	return []question{q, bare}, nil
+}
+
+func (p *listPage) kindQuestion(l *labelled) question {
 	choices, candidates := suggest.Kinds(p.parsed, moment)
 	q := question{group: kindOf(l)}
 	q.Candidates = candidates
@@ -255,7 +273,7 @@ func askKind(l *labelled) ([]question, error) {
 	}
 	q.unoffered = q.group != "other pages" && !slices.Contains(q.Right, true)
 	q.describe = func(i int) string { return names[i] }
-	return []question{q}, nil
+	return q
 }
 
 func (p *listPage) read(rules extract.Rules) (links, titles []string) {

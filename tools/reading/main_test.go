@@ -35,6 +35,14 @@ func write(t *testing.T, file, text string) {
 	}
 }
 
+func TestAChainsSitesAreOne(t *testing.T) {
+	for _, site := range []string{"shop", "shop.de", "www.shop.co.uk", "ar-sa.shop.com"} {
+		if got := ownerOf(site); got != "shop" {
+			t.Errorf("%s belongs to %q", site, got)
+		}
+	}
+}
+
 func TestARunMeasuresFitsAndSaysWhatGotWorse(t *testing.T) {
 	price := *pricePart
 	price.table = filepath.Join(t.TempDir(), "price.txt")

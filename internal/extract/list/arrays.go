@@ -51,7 +51,7 @@ type Member struct {
 	Depth      int
 }
 
-var plainMember = lazyPattern(`^[\pL_][\pL\d_]*$`)
+var plainMember = seq.Pattern(`^[\pL_][\pL\d_]*$`)
 
 // MemberPath extends a JSONPath by the name of a member.
 func MemberPath(parent, name string) string {

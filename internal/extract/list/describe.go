@@ -116,7 +116,7 @@ func (f *Finder) plainList(rows []*page.Block) *List {
 		l.marks = append(l.marks, place)
 	}
 	f.addFigures(l, rows, titles)
-	f.addStock(l, rows, titles)
+	f.addStock(l, rows)
 	f.addStatus(l, rows, titles)
 	switch {
 	case fullerTitles(titles, titles):
@@ -177,7 +177,7 @@ func fullerTitles(holders, titles []*page.Block) bool {
 	return cut > 0 && seq.Most(agree, len(holders)) && titled == len(seq.Distinct(holders))
 }
 
-var linkFolder = lazyPattern(`[A-Za-z_]{3,20}[/?]|[A-Za-z_]{2,20}=|/[A-Za-z]{1,2}/`)
+var linkFolder = seq.Pattern(`[A-Za-z_]{3,20}[/?]|[A-Za-z_]{2,20}=|/[A-Za-z]{1,2}/`)
 
 // linkMark selects links like these by their addresses, for pages that have no classes to go by.
 func linkMark(links []*page.Block) string {

@@ -136,7 +136,7 @@ func (d *Draft) settleLinks(read Reader) {
 	}
 }
 
-var lastNumber = lazyPattern(`\d+$`)
+var lastNumber = seq.Pattern(`\d+$`)
 
 // positionParameter returns the query parameter that carries each row's place, if one does.
 func positionParameter(links []string) string {

@@ -52,13 +52,11 @@ func (f *Finder) addRowFeatures(c *rank.Features, all []*page.Block) {
 	c.Add("+named alike", seq.Agreement(rows, (*page.Block).Look))
 	c.Add("-uneven sizes", unevenness(rows))
 	c.Add("-short links", seq.Share(rows, func(row *page.Block) bool { return row.Links > 0 && row.Headline < page.HeadlineWidth }))
-	c.Add("-nothing but a link", seq.Share(rows, func(row *page.Block) bool { return row.Headline == row.Width }))
 	c.Add("-several headlines", seq.Share(rows, holdsList))
 	c.Flag("-one row is a list", slices.ContainsFunc(rows, holdsList) && !seq.Most(seq.Count(rows, holdsList), len(rows)))
 	c.Add("-links in sentences", seq.Share(links, func(link *page.Block) bool { return link.Parent.OwnWidth > 30 }))
 	c.Add("-long rows", scaled(seq.Sum(rows, func(row *page.Block) int { return row.Prose })/len(rows)/300, 5))
 	c.Add("+pictures", seq.Share(rows, func(row *page.Block) bool { return row.Images > 0 }))
-	c.Add("+linked headings", seq.Share(rows, func(row *page.Block) bool { return holds(row, isLinkedHeading) }))
 	beside := besideOf(seq.Head(all, Studied))
 	showing := func(figure page.Figure) float64 {
 		return seq.Share(rows, func(row *page.Block) bool { return showsFigure(row, beside, figure) })
@@ -93,10 +91,6 @@ func unevenness(rows []*page.Block) float64 {
 
 func holds(row *page.Block, test func(*page.Block) bool) bool {
 	return slices.ContainsFunc(row.Parts(maxParts), test)
-}
-
-func isLinkedHeading(b *page.Block) bool {
-	return b.IsHeading() && b.Width > 0 && b.LinkWidth == b.Width
 }
 
 // holdsList is true for a box of headlines, which is no row.
@@ -155,13 +149,12 @@ func (f *Finder) addShareFeatures(c *rank.Features, rows []*page.Block) {
 	c.Add("-prose outside", scaled((whole.prose-own.prose)/100, 100))
 	c.Add("-share of prose outside", share(whole.prose-own.prose, whole.prose-own.prose+own.text))
 	c.Add("-prose before", scaled(f.between(0, first.Order).prose/100, 50))
-	c.Add("-text before", share(f.between(0, first.Order).text, whole.text))
 	c.Add("-an article outside", scaled(f.longestText(rows)/200, 25))
 	c.Add("-siblings left out", siblingsLeftOut(rows))
 	c.Flag("-any sibling left out", siblingsLeftOut(rows) > 0)
 	near, far := f.linksLeftOut(rows)
 	c.Add("-like links left out nearby", math.Sqrt(near))
-	c.Add("-like links left out elsewhere", far)
+	c.Add("-like links left out elsewhere", math.Sqrt(far))
 	c.Flag("-a like link just above", f.continuesAbove(rows))
 	c.Flag("-several containers", first.Parent != last.Parent)
 }
@@ -236,8 +229,6 @@ func (f *Finder) addPlaceFeatures(c *rank.Features, all []*page.Block) {
 	c.Add("-in furniture", playing(page.Furniture))
 	c.Add("-in declared furniture", playing(page.Declared))
 	c.Add("-in a declared menu", min(playing(page.Declared), playing(page.Menu|page.Header|page.Footer|page.Dialog)))
-	c.Add("+in the main part", playing(page.Main))
-	c.Add("-in an article", playing(page.Article))
 	c.Add("-hidden", seq.Share(rows, func(row *page.Block) bool { return row.Hidden }))
 	c.Add("-in a carousel", seq.Share(rows, func(row *page.Block) bool { return WordsAround(row, nil).Has(page.WordSlider) }))
 	c.Flag("-folded away", WordsAround(around, nil).Has(page.WordOption|page.WordHidden))
@@ -261,7 +252,7 @@ func (f *Finder) proseUnderHeadline(rows []*page.Block) float64 {
 	return share(f.between(f.headline.End, end).prose-250, 500)
 }
 
-var otherReading = lazyPattern(`(?i)related|more from|read next|further reading|see also|also like|popular|most read|references|` +
+var otherReading = seq.Pattern(`(?i)related|more from|read next|further reading|see also|also like|popular|most read|references|` +
 	`相关|相關|推荐|推薦|热门|熱門|延伸`)
 
 // introducedAsOthers reports whether the rows come under a heading such as "Related posts".

@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	placeText = lazyPattern(`(?i)^(?:#|no\.? ?|top ?)?(\d{1,5})[.、)]?$`)
-	monthText = lazyPattern(`^\d{4}[-/]\d\d$`)
-	heatText  = lazyPattern(`(?i)points|votes|views|likes|stars|热度|阅读|浏览|点击|播放|赞|票|万`)
+	placeText = seq.Pattern(`(?i)^(?:#|no\.? ?|top ?)?(\d{1,5})[.、)]?$`)
+	monthText = seq.Pattern(`^\d{4}[-/]\d\d$`)
+	heatText  = seq.Pattern(`(?i)points|votes|views|likes|stars|热度|阅读|浏览|点击|播放|赞|票|万`)
 )
 
 // placeOf returns the number of a text such as "3.", or 0.
@@ -179,8 +179,8 @@ func readAs(name string) func(radar.Value) bool {
 }
 
 var (
-	numberedTitle = lazyPattern(`^(\d{1,3})[.、)] ?\D`)
-	badgeText     = lazyPattern(`(?i)^[\pP\pS ]*(?:new|hot|top|sale|updated|pinned|sticky|neu|nouveau|nuevo|最?新|[热熱荐顶頂]|置[顶頂]|新着)[\pP\pS ]*$`)
+	numberedTitle = seq.Pattern(`^(\d{1,3})[.、)] ?\D`)
+	badgeText     = seq.Pattern(`(?i)^[\pP\pS ]*(?:new|hot|top|sale|updated|pinned|sticky|neu|nouveau|nuevo|最?新|[热熱荐顶頂]|置[顶頂]|新着)[\pP\pS ]*$`)
 )
 
 // isBadge is true for a label that stands apart at an end of a title, and will go when the row ages.

@@ -8,6 +8,7 @@ import (
 
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/rank"
+	"plfm-radar/internal/extract/seq"
 )
 
 // KindFeatures say how surely the page is there for a list, and not for the text or the product beside it.
@@ -16,10 +17,7 @@ func (f *Finder) KindFeatures(g Group) (c rank.Features) {
 	// The score is against text. Even a list that is sure on those terms may be the other products under a product.
 	c.Add("+list: score", max(-12, min(g.Score, 4))/4)
 	// The list's own model weighs these against other lists too; here they count against text and products alone.
-	again := []string{
-		"+rows", "+prices", "+a pager follows", "+share of the text", "+page: has filters", "+page: marked as a collection",
-		"-prose before", "-share of prose outside",
-	}
+	again := []string{"+rows", "+a pager follows", "-share of prose outside"}
 	for _, feature := range g.Features {
 		if slices.Contains(again, feature.Name) {
 			c.Add(feature.Name[:1]+"list: "+feature.Name[1:], feature.Value)
@@ -70,4 +68,4 @@ func claims(p *page.Page) (article, collection bool) {
 	return article && !collection, collection || paged
 }
 
-var pageNumber = lazyPattern(`(?i)(?:page|\bp|start|offset)\w{0,6}[=/_-]?\d`)
+var pageNumber = seq.Pattern(`(?i)(?:page|\bp|start|offset)\w{0,6}[=/_-]?\d`)

@@ -64,7 +64,11 @@ type Group struct {
 
 // Groups returns what repeats in the page, the likeliest main list first.
 func (f *Finder) Groups() []Group {
-	return f.Rank(f.Repeats(func([]*page.Block) bool { return true }))
+	groups := f.Rank(f.Repeats(func([]*page.Block) bool { return true }))
+	if len(groups) > 0 {
+		groups[0].Rows = f.withFeatured(groups[0].Rows)
+	}
+	return groups
 }
 
 // Rank orders sets of rows by how much they look like the main list.

@@ -15,8 +15,8 @@ const nextWords = `[下后後]一?[页頁]|次へ|次のページ|다음|(?:next
 	`(?:page )?suivante?|siguiente|próxima|successiv[ao]|volgende|następna|далее|следующая|впер[её]д`
 
 var (
-	nextText  = lazyPattern(`(?i)^[\pP\pS ]*(?:` + nextWords + `)[\pP\pS ]*$`)
-	pagerText = lazyPattern(`(?i)^[\pP\pS ]*(?:` + nextWords + `|[上前]一?[页頁]|最?[尾末][页頁]|加载更多|共 ?\d+ ?[页条頁筆].*|` +
+	nextText  = seq.Pattern(`(?i)^[\pP\pS ]*(?:` + nextWords + `)[\pP\pS ]*$`)
+	pagerText = seq.Pattern(`(?i)^[\pP\pS ]*(?:` + nextWords + `|[上前]一?[页頁]|最?[尾末][页頁]|加载更多|共 ?\d+ ?[页条頁筆].*|` +
 		`(?:prev|previous|newer)(?: page| posts| entries)?|(?:load|show) more(?: \w+)?|page \d+ of \d+)[\pP\pS ]*$`)
 )
 

@@ -18,6 +18,9 @@ import (
 // maxRowOptions bounds the links and the texts of one row that are ranked.
 const maxRowOptions = 24
 
+// repeatedTitle is what a text's score as a title loses if another row has the same.
+const repeatedTitle = 2.5
+
 // scaled grows as the logarithm of a count, and reaches 1 at full.
 func scaled(count, full int) float64 {
 	return math.Log1p(float64(max(0, min(count, full)))) / math.Log1p(float64(full))
@@ -63,10 +66,9 @@ func (f *Finder) MainLink(row *page.Block) *page.Block {
 func (f *Finder) LinkOptions(row *page.Block) ([]*page.Block, []rank.Candidate) {
 	links := seq.Filter(row.Parts(maxParts), func(b *page.Block) bool { return b.Link == b && b.Hidden == row.Hidden })
 	links = seq.Head(links, maxRowOptions)
-	uses, pictured := map[string]int{}, map[string]bool{}
+	uses := map[string]int{}
 	for _, link := range links {
 		uses[address(link)]++
-		pictured[address(link)] = pictured[address(link)] || link.Images > 0
 	}
 	firstWorded := slices.IndexFunc(links, func(link *page.Block) bool { return !wordless(link) })
 	candidates := make([]rank.Candidate, len(links))
@@ -84,8 +86,6 @@ func (f *Finder) LinkOptions(row *page.Block) ([]*page.Block, []rank.Candidate) 
 		c.Flag("-called a summary", words.Has(page.WordSummary))
 		c.Flag("-called a button", words.Has(page.WordButton|page.WordOption|page.WordHidden))
 		c.Flag("-an action", isAction(link))
-		c.Flag("+linked again in the row", uses[to] > 1 && link.Width > 0)
-		c.Flag("+linked by a picture", pictured[to] && link.Width > 0)
 		c.Add("-linked from elsewhere", scaled(f.addresses[to]-uses[to], 4))
 		c.Add("-text repeats", scaled(f.texts[textOf(link)]-1, 4))
 		c.Flag("-a script", link.Href() == "")
@@ -104,7 +104,7 @@ func isAction(link *page.Block) bool {
 	return acts || link.Says(page.WordBuy|page.WordWish) || len(words) < 8 && link.LeadsToCart()
 }
 
-var linkLabel = lazyPattern(`(?i)^[\pP\pS ]*(?:(?:点击|立即)?(?:查看|阅读|了解)?(?:更多|详情|详细|全文|下载|查看)|` +
+var linkLabel = seq.Pattern(`(?i)^[\pP\pS ]*(?:(?:点击|立即)?(?:查看|阅读|了解)?(?:更多|详情|详细|全文|下载|查看)|` +
 	`(?:read|learn|see) more|more|details|view|download|pdf)?[\pP\pS ]*$`)
 
 // wordless is true for a link that says nothing about where it leads.
@@ -116,7 +116,7 @@ func wordless(link *page.Block) bool {
 }
 
 // titles returns the block with each row's headline; nil for a row without words.
-// What most rows say, such as "Top rated", cannot tell them apart, and comes last.
+// What several rows say, such as a brand or "Top rated", cannot tell them apart, and gives way to a text that is nearly as likely.
 func (f *Finder) titles(rows, links []*page.Block) []*page.Block {
 	options, rankings := make([][]*page.Block, len(rows)), make([]rank.Ranking, len(rows))
 	rowsSaying := map[string]int{}
@@ -130,13 +130,20 @@ func (f *Finder) titles(rows, links []*page.Block) []*page.Block {
 	}
 	titles := make([]*page.Block, len(rows))
 	for i, ranking := range rankings {
+		best := math.Inf(-1)
 		for _, choice := range ranking.Choices {
 			text := options[i][choice.Index]
 			titles[i] = cmp.Or(titles[i], text)
 			saying := rowsSaying[textOf(text)]
-			if hasLetter(textOf(text)) && !text.IsFigure() && (saying < 3 || 2*saying <= len(rows)) {
-				titles[i] = text
-				break
+			if !hasLetter(textOf(text)) || text.IsFigure() || saying >= 3 && 2*saying > len(rows) {
+				continue
+			}
+			score := choice.Score
+			if saying > 1 {
+				score -= repeatedTitle
+			}
+			if score > best {
+				titles[i], best = text, score
 			}
 		}
 	}
@@ -156,13 +163,12 @@ func (f *Finder) TitleOptions(row, link *page.Block) ([]*page.Block, []rank.Cand
 		c.Add("+width", scaled(textWidth(text), 40))
 		c.Flag("-a paragraph", textWidth(text) > 120)
 		c.Flag("+first long text", i == firstLong)
-		c.Add("-place", scaled(i, maxRowOptions))
 		c.Flag("+in the link", link.Holds(text))
 		c.Flag("+leads where the link does", text.Link != nil && address(text.Link) == address(link))
 		c.Flag("-in another link", text.Link != nil && address(text.Link) != address(link))
 		c.Flag("-around the link", text != link && text.Holds(link))
 		c.Flag("+heading", inHeading(text, row))
-		c.Flag("+called a title", words.Has(page.WordName))
+		c.Flag("+called a title", words.Has(page.WordName) && !text.Says(page.WordByline))
 		c.Flag("-called a summary", words.Has(page.WordSummary))
 		c.Flag("-called a byline", words.Has(page.WordByline|page.WordDate|page.WordPrice))
 		c.Flag("-called a badge", words.Has(page.WordBadge|page.WordButton|page.WordHidden))

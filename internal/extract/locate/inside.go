@@ -30,9 +30,6 @@ func WithAttribute(selector, name string) string {
 	return selector + "@" + name
 }
 
-// Lacking returns a selector that gives true for a row in which no text is the given one.
-func Lacking(text string) string { return fmt.Sprintf("not(.//text()[normalize-space()=%q])", text) }
-
 // SameText accepts a block, or a wrapper with no other text.
 func SameText(found, wanted *page.Block) bool {
 	return found.Width == wanted.Width && (found.Holds(wanted) || wanted.Holds(found))

@@ -3,12 +3,14 @@ package page
 import (
 	"slices"
 	"strings"
+
+	"plfm-radar/internal/extract/seq"
 )
 
 var (
-	tagSign = lazyPattern(`[^\pL\d_-]`)
+	tagSign = seq.Pattern(`[^\pL\d_-]`)
 	// moduleClass finds the author's name, which CSS modules keep before their hash.
-	moduleClass = lazyPattern(`(?:^|\s)([A-Za-z][A-Za-z_-]{2,40}?__)[\w-]{5,}`)
+	moduleClass = seq.Pattern(`(?:^|\s)([A-Za-z][A-Za-z_-]{2,40}?__)[\w-]{5,}`)
 )
 
 // Tag spells the element's name for CSS.

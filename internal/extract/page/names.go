@@ -1,26 +1,22 @@
 package page
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"plfm-radar/internal/extract/seq"
 )
 
 // maxClasses is how many of a block's classes are considered.
 const maxClasses = 4
 
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
 	// generatedName matches what build tools and databases make up.
-	generatedName = lazyPattern(`^(?:css|sc|jsx|jss|svelte|astro|emotion|ng|ember|makeStyles|data-v|tw)[-\d]|^_|` +
+	generatedName = seq.Pattern(`^(?:css|sc|jsx|jss|svelte|astro|emotion|ng|ember|makeStyles|data-v|tw)[-\d]|^_|` +
 		`\d{3}|\d[a-zA-Z]+\d|[a-zA-Z]\d+[a-zA-Z]{2}|__[\w-]*(?:\d[a-zA-Z]|[A-Z]{2})`)
-	layoutName = lazyPattern(`^(?:clear(?:fix)?|cl|cf|fl|fr|left|right|center|bold|red|blue|gr[ae]y|black|white|flex|grid|` +
+	layoutName = seq.Pattern(`^(?:clear(?:fix)?|cl|cf|fl|fr|left|right|center|bold|red|blue|gr[ae]y|black|white|flex|grid|` +
 		`block|relative|container|wrap|wrapper|border|rounded|shadow|truncate|ellipsis|[a-z]{1,2}\d+(?:px)?|` +
 		`(?:col|text|font|bg|flex|grid|items|justify|align|border|rounded|shadow|gap|space|pull|float|d|w|h|[mp][trblxy]?)-.*)$`)
 )

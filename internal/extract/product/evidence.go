@@ -5,6 +5,7 @@ import (
 
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/rank"
+	"plfm-radar/internal/radar"
 )
 
 // evidence says how much the page looks like that of one product.
@@ -23,11 +24,14 @@ func (s *shop) evidence(found *Product) (f rank.Features) {
 	}
 	f.Flag("+product: has a price", !found.Price.IsNull())
 	f.Flag("+product: the price is by the headline", found.PriceBlock != nil && s.byHeadline(found.PriceBlock.FirstRun))
+	f.Flag("-product: the price is in a menu or a filter", found.PriceBlock != nil && found.PriceBlock.Role().Has(page.Menu))
 	f.Flag("+product: has a stock state", !found.InStock.IsNull())
-	f.Flag("-product: has neither price nor stock state", found.Price.IsNull() && found.InStock.IsNull())
 	f.Flag("+product: a line on stock", found.StockBlock != nil && s.nearWords(found.StockBlock, tagRuns).Has(page.WordStock))
 	b := s.nearestButton(s.headline)
-	f.Flag("+product: a button buys it", b != nil && b.state != refuses && s.byHeadline(b.block.FirstRun))
+	buys := b != nil && b.state != refuses && s.byHeadline(b.block.FirstRun)
+	f.Flag("+product: a button buys it", buys)
+	f.Flag("-product: an amount is all it has", !buys && found.InStock.IsNull() && !stated(func(listing) bool { return true }))
+	f.Flag("+product: said to be sold out", found.StockBlock != nil && found.InStock.Equal(radar.Bool(false)))
 	f.Add("-product: many buttons buy", scale(max(0, len(s.buttons)-2)))
 	f.Flag("+product: has specifications", len(found.Specs) > 0)
 	return f

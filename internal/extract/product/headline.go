@@ -38,7 +38,6 @@ func (s *shop) findHeadline() []Headline {
 	var last *page.Block
 	// Most of the work is in the lesser candidates, which need not be looked for once an <h1> has the page's name.
 	onlyH1 := false
-	seen := map[string]bool{}
 	for _, r := range s.runs {
 		b := headingAround(r)
 		if b == nil && !onlyH1 {
@@ -49,9 +48,7 @@ func (s *shop) findHeadline() []Headline {
 		}
 		last = b
 		if h, ok := s.headlineAt(b); ok {
-			h.Features.Flag("said before", seen[h.Text])
 			h.Features.Add("-later among the candidates", scale(len(found)))
-			seen[h.Text] = true
 			found = append(found, h)
 			isPlain := b.Heading() == 1 && b.Links == 0 && !b.Role().Has(page.Furniture)
 			onlyH1 = onlyH1 || len(found) >= limit || isPlain && s.likeness(h.Text) > even

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
 )
 
@@ -41,9 +42,9 @@ func decodeJSON(text string) (root any, err error) {
 }
 
 var (
-	scriptOpening = pattern(`^(?:\s|<!--|<!\[CDATA\[|//|/\*|\*/)+`)
-	trailingComma = pattern(`,\s*([}\]])`)
-	backslashed   = pattern(`\\.`)
+	scriptOpening = seq.Pattern(`^(?:\s|<!--|<!\[CDATA\[|//|/\*|\*/)+`)
+	trailingComma = seq.Pattern(`,\s*([}\]])`)
+	backslashed   = seq.Pattern(`\\.`)
 )
 
 // mendJSON undoes what shop templates commonly get wrong: raw line breaks in

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
 )
@@ -175,7 +176,7 @@ func (l *listing) spans(amount decimal.Decimal) bool {
 	return amount.GreaterThan(l.terms.price) && !amount.GreaterThan(l.terms.highest)
 }
 
-var machineNumber = pattern(`^\d+(?:\.\d+)?(?:[eE][+-]?\d+)?$`)
+var machineNumber = seq.Pattern(`^\d+(?:\.\d+)?(?:[eE][+-]?\d+)?$`)
 
 // statedPrice reads a price meant for machines, which many shops write for people all the same.
 func (s *shop) statedPrice(text, currency string) offer {

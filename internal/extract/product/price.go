@@ -6,7 +6,6 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
 )
@@ -20,7 +19,6 @@ func (s *shop) prices() []Price {
 	for _, h := range held {
 		p := Price{Claim: Claim{Source: Held}, Amount: h.price, currency: h.currency}
 		p.Features.Flag("held in an attribute", true)
-		p.Features.Flag("-held, called former or incidental", s.nearWords(h.block, tagRuns).Has(page.WordIncidental|page.WordFormer))
 		p.Features.Flag("-held, beside other amounts", h.hasRival(held))
 		p.Features.Flag("-held, while a price is shown", slices.ContainsFunc(tags, s.isClear))
 		prices = append(prices, p)
@@ -55,6 +53,10 @@ func (s *shop) choosePrice(found *Product) {
 		return
 	}
 	amount := s.steady(found.Prices[0].Amount)
+	isStated := slices.ContainsFunc(s.listings, func(l listing) bool { return !l.doubtful && l.terms.priced() })
+	if best := found.Prices[0].tag; best != nil && !isStated {
+		amount = s.cheapestSeller(best, found.Prices).Amount
+	}
 	var shown *tag
 	var stated string
 	for _, p := range found.Prices {

@@ -10,6 +10,7 @@ import (
 
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/rank"
+	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
 )
 
@@ -57,7 +58,7 @@ func (s *shop) shownPrices(tags []*tag) []Price {
 		s.describePlace(f, t)
 		s.describeOrder(f, t, payable, button)
 		s.describeNeighbours(f, tags, i)
-		s.describeSupport(f, t, payable)
+		s.describeSupport(f, t)
 		described := slices.ContainsFunc(summary, func(m value.Mention) bool { return m.Amount.Equal(t.Amount) })
 		f.Flag("+in the page's description", described)
 		if !t.mayBePaid() {
@@ -96,8 +97,6 @@ func (s *shop) describeWords(f *rank.Features, t *tag) {
 func (s *shop) describeLook(f *rank.Features, t *tag) {
 	classed := s.classed(t)
 	f.Flag("+classed a price", classed)
-	f.Flag("+itself classed a price", t.words.Has(page.WordPrice))
-	f.Flag("+classed a product's price", classed && t.words.Has(page.WordProduct|page.WordContent))
 	f.Flag("+classed a sale price", classed && t.words.Has(page.WordSale))
 	f.Flag("-classed regular, or for members", classed && t.words.Has(page.WordFallback) && !t.words.Has(page.WordSale))
 	f.Flag("-classed former", t.words.Has(page.WordFormer))
@@ -166,9 +165,7 @@ func (s *shop) describeOrder(f *rank.Features, t *tag, payable []*tag, button *p
 	start := 0
 	if s.headline != nil {
 		start = s.headline.FirstRun
-		nearer := nearerTo(s.headline)
-		f.Flag("-another price shares more with the headline", nearer > 0)
-		f.Add("-prices that share more with the headline", 2*scale(nearer))
+		f.Flag("-another price shares more with the headline", nearerTo(s.headline) > 0)
 	}
 	earlier := count(func(other *tag) bool {
 		rival := other.role != value.Fallback || t.role == value.Fallback
@@ -253,7 +250,7 @@ func isLadder(tags []*tag, at int) bool {
 	return falls(at) && (falls(at-1) || falls(at+1))
 }
 
-var percentage = pattern(`(\d\d) ?%`)
+var percentage = seq.Pattern(`(\d\d) ?%`)
 
 // tied reports whether a dash makes two tags a range, or a percentage beside them is the reduction from one to the other.
 func (s *shop) tied(low, high *tag) bool {
@@ -276,8 +273,8 @@ func (s *shop) tied(low, high *tag) bool {
 }
 
 // describeSupport adds what markup and scripts make of a shown amount.
-func (s *shop) describeSupport(f *rank.Features, t *tag, payable []*tag) {
-	var marked, scripted, offered, contradicted, unlike, undercut, centsApart bool
+func (s *shop) describeSupport(f *rank.Features, t *tag) {
+	var marked, scripted, offered, contradicted, unlike bool
 	for _, l := range s.listings {
 		stated := l.terms.price
 		switch {
@@ -287,22 +284,17 @@ func (s *shop) describeSupport(f *rank.Features, t *tag, payable []*tag) {
 			scripted = scripted || l.source == Script
 		case l.has(t.Amount) || l.spans(t.Amount):
 			offered = true
-			lowestShown := slices.ContainsFunc(payable, func(other *tag) bool { return other.Amount.Equal(stated) })
-			undercut = undercut || lowestShown && ofSeveralSellers(l.offers)
 		case l.source != Script:
 			contradicted = true
 			converted := l.terms.currency != "" && t.marked && s.currencyShown(t, l.terms.currency) != l.terms.currency
 			unlike = unlike || !isAlike(t.Amount, stated) && !converted
-			centsApart = centsApart || stated.Floor().Equal(t.Amount)
 		}
 	}
 	supported := marked || scripted || offered
 	f.Flag("+as markup states", marked)
 	f.Flag("+as a script states", scripted)
 	f.Flag("+one of the stated offers", offered && !marked)
-	f.Flag("-a cheaper seller is shown too", undercut)
 	f.Flag("-markup states another price", contradicted && !supported)
 	f.Flag("-far from what markup states", unlike && !supported)
-	f.Flag("-what markup states, without its cents", centsApart && !supported)
 	f.Flag("+a price in the scripts", s.scriptAmounts[t.Amount.String()])
 }

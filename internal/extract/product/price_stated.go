@@ -24,7 +24,6 @@ func (s *shop) statedPrices(tags []*tag) (prices []Price) {
 		f.Flag("-stated by a script", l.source == Script)
 		f.Add("+stated, named like the page", l.likeness)
 		f.Flag("-stated, of another product", l.doubtful)
-		f.Flag("+stated, for the address's variant", l.addressed)
 		f.Flag("-stated, of a used copy", l.terms.used && !s.isUsed)
 		f.Flag("+stated, as another source does", s.isSeconded(l))
 		s.compareWithShown(f, l, tags, clearTags)
@@ -70,7 +69,6 @@ func (s *shop) compareWithShown(f *rank.Features, l listing, tags, clearTags []*
 	misScaled := func(other decimal.Decimal) bool { return other.Shift(2).Equal(amount) || other.Shift(-3).Equal(amount) }
 	f.Flag("-stated, in cents or thousands", anyTag(func(t *tag) bool { return misScaled(t.Amount) }) ||
 		slices.ContainsFunc(s.listings, func(other listing) bool { return other.terms.price.Shift(2).Equal(amount) }))
-	f.Flag("-stated, unrounded", anyTag(func(t *tag) bool { return amount.Round(2).Equal(t.Amount) && !amount.Equal(t.Amount) }))
 }
 
 // isAlike reports whether one price could be an outdated other. A very different amount is the price of something else.

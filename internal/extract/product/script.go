@@ -2,6 +2,7 @@ package product
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -135,6 +136,10 @@ func (r *scriptReader) scalar(name, text string, quoted bool) {
 	o := &r.stack[len(r.stack)-1]
 	if o.holder == "attributes" && strings.HasPrefix(name, "attribute_") {
 		o.title = strings.TrimSpace(o.title + " " + text)
+		if text != "" {
+			// The address of a variant has the same names and values.
+			o.url = cmp.Or(o.url, "?") + url.QueryEscape(name) + "=" + url.QueryEscape(unquote(text)) + "&"
+		}
 		return
 	}
 	switch name = memberName(name); name {
@@ -232,7 +237,7 @@ func (o *object) handUp(parent *object) bool {
 		return true
 	case "attributes":
 		if parent.holder == "variations" {
-			parent.title = cmp.Or(parent.title, o.title)
+			parent.title, parent.url = cmp.Or(parent.title, o.title), o.url
 			return true
 		}
 	case "stock", "inventory", "availability":

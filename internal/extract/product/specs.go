@@ -42,7 +42,7 @@ func (s *shop) specs() (specs radar.Fields) {
 // specsAt returns the block of specifications that b is, or is the heading of; nil if there is none.
 func (s *shop) specsAt(b *page.Block) *page.Block {
 	const headingWidth = 40
-	isHeading := b.Heading() > 1 || b.DataAtom == atom.Summary || b.DataAtom == atom.Caption
+	isHeading := b.Heading() > 1 || b.DataAtom == atom.Summary || b.DataAtom == atom.Caption || isCaptionLike(b)
 	switch {
 	case isHeading && b.Width <= headingWidth && value.IntroducesSpecs(b.Text()):
 		if b.DataAtom == atom.Caption {
@@ -51,11 +51,23 @@ func (s *shop) specsAt(b *page.Block) *page.Block {
 		for b.Sibling(1) == nil && b.Parent != nil && b.Parent.Width <= headingWidth {
 			b = b.Parent
 		}
+		if lead := b.Sibling(1); lead != nil && lead.DataAtom == atom.P && len(lead.Kids) == 0 && opensRows(lead.Sibling(1)) {
+			b = lead
+		}
 		return b.Sibling(1)
 	case b.End-b.Order > 2 && b.Says(page.WordSpecs):
 		return b
 	}
 	return nil
+}
+
+func opensRows(b *page.Block) bool {
+	return b != nil && (b.DataAtom == atom.Table || b.DataAtom == atom.Dl || b.DataAtom == atom.Ul)
+}
+
+// isCaptionLike reports whether a block is a few words directly over rows, as a heading without its tag is.
+func isCaptionLike(b *page.Block) bool {
+	return b.Links == 0 && b.Widest == b.Width && opensRows(b.Sibling(1))
 }
 
 func (s *shop) isOfOthers(b *page.Block) bool {

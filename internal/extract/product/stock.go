@@ -68,7 +68,6 @@ func (c *counter) statedStocks() (stocks []Stock) {
 		f.Flag("+stated out of stock", !stock.InStock)
 		f.Flag("-stated by a script", l.source == Script)
 		f.Flag("+stated a pre-order", l.terms.later)
-		f.Flag("+stated for the address's variant", l.addressed)
 		f.Flag("+stated for several variants", len(l.offers) > 1 && !l.addressed)
 		// Where there are sizes to pick, markup often speaks for one of them alone.
 		forOneSize := c.choice && len(l.offers) == 1 && !l.addressed && !l.terms.later
@@ -88,14 +87,9 @@ func (c *counter) buttonStocks() []Stock {
 	f := &stock.Features
 	f.Flag("+a button that works", b.state == works && !c.isCrowded(b.block.FirstRun))
 	f.Flag("+a button that refuses", b.state == refuses)
-	f.Flag("+a disabled button", b.state == disabled)
 	f.Flag("-a disabled button, with sizes to pick", b.state == disabled && c.choice)
-	f.Flag("-a button that refuses, with nothing on sale", !c.sells && !b.block.Says(page.WordBuy))
 	f.Add("-one of many buttons", scale(max(0, len(c.buttons)-2)))
 	f.Flag("-among many buttons, away from the headline", c.isCrowded(b.block.FirstRun))
-	if c.anchor != nil {
-		f.Add("-steps to the button", scale(c.distance(b.block.FirstRun, c.anchor)))
-	}
 	return []Stock{stock}
 }
 
@@ -160,12 +154,10 @@ func (c *counter) notice(at int, text string) (stock Stock, ok bool) {
 	f.Flag("+on the line for stock", onStockLine && !words.Has(page.WordSoldOut) && !aboutOption)
 	f.Flag("-a message kept ready", words.Has(page.WordSoldOut|page.WordBadge) && c.button != nil && c.button.state == works)
 	f.Flag("-about a size, a branch or delivery", aboutOption)
-	inRow := c.inRow(b) && !onStockLine
-	f.Flag("-in a row of a table or a list", inRow)
+	f.Flag("-in a row of a table or a list", c.inRow(b) && !onStockLine)
 	f.Flag("-in a link", linked(b) && !b.Link.Says(page.WordButton))
 	f.Flag("-on a control, beside a button that works", control != nil && c.button != nil && c.button.state == works)
 	f.Flag("+says out of stock, and no button works", !inStock && (c.button == nil || c.button.state != works))
-	f.Flag("+says out of stock, and offers to notify", !inStock && control == nil && !inRow && c.offersToNotify(at))
 	f.Flag("-nothing is on sale", !c.sells && (inStock || control != nil))
 	f.Add("-words in the notice", scale(max(0, length-3))*2)
 	f.Add("-steps to the notice", scale(c.nearness(at)))
@@ -179,17 +171,6 @@ func (c *counter) inRow(b *page.Block) bool {
 		}
 	}
 	return false
-}
-
-// offersToNotify reports whether a control such as "Email me" follows a run, and no button buys.
-func (c *counter) offersToNotify(at int) bool {
-	return c.button == nil && slices.ContainsFunc(c.runs[at+1:min(len(c.runs), at+1+tagRuns)], func(r page.Run) bool {
-		if controlAround(r.Block) == nil {
-			return false
-		}
-		inStock, known := value.Stock(r.Text, c.StockPhrases)
-		return known && !inStock
-	})
 }
 
 // noticeText joins a label to its answer, as in "库存：<b>0</b> 件".

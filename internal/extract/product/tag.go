@@ -1,15 +1,14 @@
 package product
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
 )
 
@@ -30,18 +29,14 @@ type spelling struct {
 	first, end int
 }
 
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
 var (
 	// bareAmount may end in an abbreviation, since not every currency is known.
-	bareAmount = pattern(`^\d[\d.,' \x{a0}]*(?:[-–]|[.,]\d\d ?\pL{1,3}\.?)?$`)
-	centsRun   = pattern(`^([.,]?) ?(\d\d?)(\D{0,8})$`)
+	bareAmount = seq.Pattern(`^\d[\d.,' \x{a0}]*(?:[-–]|[.,]\d\d ?\pL{1,3}\.?)?$`)
+	centsRun   = seq.Pattern(`^([.,]?) ?(\d\d?)(\D{0,8})$`)
 	// signedCents are as in 129<sup>€99</sup>.
-	signedCents = pattern(`^€ ?(\d\d)$`)
+	signedCents = seq.Pattern(`^€ ?(\d\d)$`)
 	// wholeRun ends in a number without decimals; its group is the mark for thousands.
-	wholeRun = pattern(`(?:^|[^\d.,]|\D[.,])\d+(?:([., \x{a0}])\d{3})*[.,]?$`)
+	wholeRun = seq.Pattern(`(?:^|[^\d.,]|\D[.,])\d+(?:([., \x{a0}])\d{3})*[.,]?$`)
 )
 
 // tags reads the amounts around the headline, in the order of the page.

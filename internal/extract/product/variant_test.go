@@ -57,6 +57,7 @@ func TestTheAddressNamesAVariant(t *testing.T) {
 		{"/collections/tea/products/kettle?size=2&utm_source=mail", group},
 		{"/de/products/kettle?sku=KET-2", group},
 		{"/products/kettle?variant=72", shopify},
+		{"/product/kettle/?attribute_pa_size=2+l", wooCommerce},
 	} {
 		// The page shows the first variant until a script reads the address.
 		got := readAt(t, "https://shop.example"+c.address, shops.Kettle(`<p class="price">$39</p>`+c.details+buy))
@@ -67,6 +68,18 @@ func TestTheAddressNamesAVariant(t *testing.T) {
 	got := readAt(t, "https://shop.example/products/kettle?lid=glass", shops.Kettle(group))
 	if len(got.Variants) != 2 {
 		t.Errorf("an option that all have: got %q", variantsText(got))
+	}
+}
+
+func TestTheOrderOfSellersMovesNoPrice(t *testing.T) {
+	for _, prices := range [][3]int{{45, 39, 42}, {39, 42, 45}, {42, 45, 39}} {
+		table := "<table>"
+		for i, seller := range []string{"Elm", "Oak", "Ash"} {
+			table += fmt.Sprintf(`<tr><td>%s<td class="price">$%d<td>%s`, seller, prices[i], buy)
+		}
+		if got := read(t, shops.Kettle(table+"</table>")); got.Price.String() != "39" {
+			t.Errorf("%v: got %s", prices, terms(got))
+		}
 	}
 }
 

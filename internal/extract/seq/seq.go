@@ -1,9 +1,11 @@
-// Package seq has the questions about slices that the readers of lists keep asking.
+// Package seq has what the readers of pages share: questions about slices, sets of words and lazy patterns.
 package seq
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Count returns how many elements pass a test.
@@ -108,4 +110,9 @@ func Set(words string) map[string]bool {
 		set[word] = true
 	}
 	return set
+}
+
+// Pattern compiles a regular expression when it is first used.
+func Pattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
 }

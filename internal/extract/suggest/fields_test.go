@@ -24,6 +24,8 @@ func TestATilesStock(t *testing.T) {
 		"labels named apart": {`<p class="available">有货</p>`, `<p class="gone">缺货</p>`},
 		"buttons":            {`<button>Add to cart</button>`, `<button disabled>Out of stock</button>`},
 		"a badge":            {``, `<span class="badge">Ausverkauft</span>`},
+		"a hidden badge":     {`<i class="hidden">Sold out</i>`, `<i>Sold out</i>`},
+		"one size is gone":   {`<ul class="sizes"><li>Sold out</ul>`, `Épuisé`},
 		"a badge or button":  {`<button>Add to cart</button>`, `<em>Sold out</em>`},
 	} {
 		shop := func(gone int) string {
@@ -37,8 +39,10 @@ func TestATilesStock(t *testing.T) {
 			}
 			return body
 		}
-		if got := strings.Join(column(t, shop(2), shop(5), "in_stock"), " "); got != "true true true true false true" {
-			t.Errorf("%s: %s", name, got)
+		for _, goneAtFirst := range []int{2, 0} {
+			if got := strings.Join(column(t, shop(goneAtFirst), shop(5), "in_stock"), " "); got != "true true true true false true" {
+				t.Errorf("%s, after tile %d was sold out: %s", name, goneAtFirst, got)
+			}
 		}
 	}
 }
@@ -47,6 +51,37 @@ func TestABadgeInEveryTileIsNoStock(t *testing.T) {
 	shop := rows(6, `<div class="tile"><a href="{u}">{e}</a><b>${r}</b><span class="badge">Sold out</span></div>`)
 	if got := strings.Join(column(t, shop, shop, "in_stock"), ""); got != "" {
 		t.Errorf("stock is %q", got)
+	}
+}
+
+func TestFeaturedRowsBelongToTheList(t *testing.T) {
+	rest := `<ul>` + rowsFrom(3, 12, `<li><a href="{u}">{e}</a> <time>{d}</time></li>`) + `</ul>`
+	for above, want := range map[string]int{
+		`<section>` + rowsFrom(2, 2, `<a href="{u}"><img src="a.png"><h2>{e}</h2></a><p>What it is about</p>`) + `</section>`: 11,
+		`<div>` + rows(2, `<div class="big"><h2><a href="{u}">{e}</a></h2><time>{d}</time></div>`) + `</div>`:                 12,
+		`<aside>` + rows(2, `<h2><a href="{u}">{e}</a></h2>`) + `</aside>`:                                                    10,
+		`<div>` + rows(2, `<h2><a href="https://ads.example/{n}">{e}</a></h2>`) + `</div>`:                                    10,
+	} {
+		body := `<h1>News</h1>` + above + rest
+		if got := column(t, body, body, "title"); len(got) != want || got[0] != samples.English(13-want) {
+			t.Errorf("%.60s: got %q", above, got)
+		}
+	}
+}
+
+func TestABrandIsNoTitle(t *testing.T) {
+	for _, tile := range []string{
+		`<a href="{u}"><h3>%s</h3><p>Oak table {n}</p></a>`,
+		`<a href="{u}"><img src="a.png"></a><div class="brand-name">%s</div><div class="name">Oak table {n}</div>`,
+	} {
+		body := ""
+		for n := 1; n <= 9; n++ {
+			brand := []string{"Hearth and Home", "Elm Workshop", "Northern Joinery"}[n%3]
+			body += rowsFrom(n, n, `<div class="tile">`+fmt.Sprintf(tile, brand)+`<b>${r}</b></div>`)
+		}
+		if got := column(t, body, body, "title"); got[0] != "Oak table 1" {
+			t.Errorf("%s: got %q", tile, got)
+		}
 	}
 }
 

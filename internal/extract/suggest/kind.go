@@ -111,7 +111,6 @@ func (a *adviser) product(parsed *extract.Parsed, finder *list.Finder, lists []*
 	inRow := slices.ContainsFunc(lists, func(l *option) bool { return l.runnerUp && slices.ContainsFunc(l.rows, holdsPrice) })
 	o.features.Flag("-product: its price is in a row of a list", inRow)
 	o.features.Flag("+product: its price comes before the list", !inRow && len(lists) > 0 && precedes(found.PriceBlock, lists[0].rows[0]))
-	o.features.Flag("+product: its headline is called a product's", list.WordsAround(found.TitleBlock, nil).Has(page.WordProduct))
 	o.features.Flag("+product: the site has a cart", slices.ContainsFunc(parsed.Page().Blocks, (*page.Block).LeadsToCart))
 	o.features = append(o.features, finder.TextFeatures()...)
 	return o

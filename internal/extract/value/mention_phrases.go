@@ -58,10 +58,10 @@ const (
 	// deliveryStems may be parts of longer words.
 	deliveryStems wordList = "ship|deliver|postage|versand|liefer|livraison|envío|envio|spedizion|consegna|verzend|bezorg|frete|portes|" +
 		"dostaw|wysyłk|doprav|frakt|fragt|toimitus|livrare|szállít|kargo|доставк|送料|配送|运费|運費|包邮|免运|免運|배송"
-	thresholdTails wordList = "for free|to get|to qualify|to unlock|and get|and up|ships free|für kostenlos|bis zum|pour|para|以上"
+	thresholdTails wordList = "for free|to get|to qualify|to unlock|and get|and up|ships free|üzeri|für kostenlos|bis zum|pour|para|以上"
 	usedWords      wordList = "used|refurbished|renewed|pre-owned|pre owned|preowned|second-hand|second hand|secondhand|open box|open-box|" +
 		"gebraucht|gebrauchte|generalüberholt|b-ware|d'occasion|occasion|reconditionné|usado|usados|reacondicionado|reacondicionados|reconditionnés|ricondizionati|de segunda mano|" +
-		"usato|usati|ricondizionato|tweedehands|recondicionado|używane|używany|б/у|уценка|二手|翻新|官翻|福利品|中古|整備済|중고|리퍼"
+		"usato|usati|ricondizionato|tweedehands|recondicionado|seminovo|seminovos|begagnad|brugt|brukt|käytetty|použité|ikinci el|używane|używany|б/у|уценка|二手|翻新|官翻|福利品|中古|整備済|중고|리퍼"
 	formerTails     wordList = "rrp|msrp|uvp|value"
 	incidentalTails wordList = "off|discount|coupon|voucher|gift|cashback|shipping|delivery|postage|deposit|monthly|or more|" +
 		"order|orders|minimum|away from|more for|more to|to go|until free|bestellwert|einkaufswert|包邮|包郵|免运|免運|" +

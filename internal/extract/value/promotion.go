@@ -29,9 +29,9 @@ const (
 
 // The parts of a countdown.
 const (
-	timeSpan = `\d+ ?(?:(?:days?|d|hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s|tagen?|tag|stunden?|std|minuten?|sekunden|sek|` +
-		`jours?|heures?|días?|horas?|minutos?|giorni|ore)\b\.?|天|小时|小時|時間|时|時|分钟|分鐘|分|秒)`
-	timeGap   = `[ ,:]*(?:and |und |et )?`
+	timeSpan = `\d+ ?(?:días?|(?:days?|d|hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s|tagen?|tag|stunden?|std|minuten?|sekunden|sek|` +
+		`jours?|j|heures?|horas?|minutos?|giorni|ore)\b\.?|天|小时|小時|時間|时|時|分钟|分鐘|分|秒)`
+	timeGap   = `[ ,:]*(?:and |und |et |y |e )?`
 	clockFace = `\d+ ?: ?\d\d`
 	duration  = `(?:` + clockFace + `(?: ?: ?\d\d)*|` + timeSpan + `)(?:` + timeGap + `(?:` + clockFace + `(?: ?: ?\d\d)*|` + timeSpan + `))*`
 	untilEnd  = `(?:\b(?:(?:ends?|ending|expires?|endet) in|time left|termina en|se termine dans)|距\p{Han}{0,6}|还剩|還剩|仅剩|僅剩|` +

@@ -81,6 +81,8 @@ var (
 		`(?:auf lager|lieferbar|verfügbar) (?:ab|am)(?: dem)?|en stock (?:le|el|à partir du|a partir del?)|op voorraad (?:vanaf|op)|` +
 		`disponibles? (?:à partir du|dès le|le|a partir del?|desde el|el)|disponibile dal|disponível a partir de|` +
 		`(?:leverbaar|beschikbaar) vanaf|dostępn[yae] od):? (?:the |early |mid |late )?`)
+	// dottedDay has dots that end no clause.
+	dottedDay = lazyRegexp(`\b(\d\d?)\.(\d\d?)\.`)
 	// Hyphens are spaces by now. Without a year or a slash, two numbers could be a price.
 	laterDay = lazyRegexp(`^(?:` + fullYear + `[ ./]\d\d?[ ./]\d|\d\d?[ ./]\d\d?[ ./](?:` + fullYear + `|\d\d)\b|\d\d?/\d\d?\b|` +
 		`tomorrow|next (?:week|month|year)|\d\d?(?: \d\d?)? (?:days?|weeks?|months?)\b|(?:\d\d?` + ordinal + `\.? ?(?:of |de )?)?(` + monthWord + `))`)
@@ -107,6 +109,7 @@ func isAwaited(s string) bool {
 	if !awaited.in(s) {
 		return false
 	}
+	s = dottedDay().ReplaceAllString(s, "$1/$2")
 	for clause := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(".,;!()|。–—", r) }) {
 		phrase, at := inStock.find(clause)
 		if at < 0 {

@@ -61,6 +61,7 @@ func TestStockThatIsStillToCome(t *testing.T) {
 			"Due in stock 4 June", "Due back in stock", "Back in stock 4 June", "Stock expected next week", "Available again soon",
 			"In stock by 4 June", "Voraussichtlich lieferbar am 4. Juni", "Wieder auf Lager ab 04.06.2027", "Bientôt de retour en stock",
 			"En stock le 4 juin", "Disponible prochainement", "Disponible pronto", "Disponibile a breve", "Verwacht op voorraad",
+			"Voraussichtlich ab 04.06. verfügbar",
 			"Dostępny wkrótce", "Скоро в наличии", "Snart i lager", "Brzy skladem", "预计6月4日到货", "即将有货",
 		},
 		true: {

@@ -38,7 +38,7 @@ func Layouts() []Layout {
 		{"only a more link", Rows(8, `<div class="item"><h3>{t}</h3><span>{d}</span><a href="{u}">查看详情</a></div>`), 8, dated},
 		{"script links", `<ul>` + Rows(12, `<li><a href="javascript:void(0)" onclick="go({n})">{t}</a><span>{d}</span></li>`) + `</ul>`, 12, "title published_at"},
 		{"no links", `<ul>` + Rows(12, `<li onclick="go({n})"><div>{t}</div><div>{d}</div></li>`) + `</ul>`, 12, "title published_at"},
-		{"grid of cards", Rows(4, `<div class="row">`+strings.ReplaceAll(Rows(3, `<div class="col-md-4"><div class="card"><a href="/p/{n}-[n]">{t}</a><s>¥{h}</s><b>¥{r}</b></div></div>`), "[n]", "{n}")+`</div>`), 12, "title url price"},
+		{"grid of cards", Rows(4, `<div class="row">`+strings.ReplaceAll(Rows(3, `<div class="col-md-4"><div class="card"><a href="/p/{n}-[n]">{t}</a><s>¥{h}</s><b>¥{r}</b></div></div>`), "[n]", "{n}")+`</div>`), 12, "title url price in_stock"},
 		{"blog", Rows(6, `<article class="post post-10{n}"><header><h2><a href="{u}">{t}</a></h2> Posted {en} by <a href="/me">A. Writer of Long Name</a></header>`+Paragraph+Paragraph+`<a href="{u}">Read more</a></article>`), 6, dated},
 		{"layout table", `<table><tr><td><table>` + Rows(12, `<tr><td><img src="dot.gif"></td><td><a href="{u}">{t}</a></td><td>{d}</td></tr><tr><td colspan="3" height="1"></td></tr>`) +
 			`<tr><td colspan="3">共 9 页 ` + pager + `</td></tr></table></td></tr></table>`, 12, dated},

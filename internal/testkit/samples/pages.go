@@ -59,6 +59,8 @@ func lists() []Page {
 		list("entries without links", `<h1>Closures</h1>`+ul(6, `<li><b>{e}</b> <span>{d}</span></li>`), 6, english),
 		list("list under an introduction", `<h1>News</h1>`+Paragraph+Paragraph+ul(10, datedRow), 10, chinese),
 		list("tiles", Site(`<h1>Lamps</h1><div>`+Rows(4, tile)+`</div>`), 4, english),
+		list("tiles under a filter", Site(`<a href="/cart">Cart</a><h1>Lamps</h1><form class="filters"><p class="price">Up to $480.00</p></form>`+
+			`<div>`+Rows(9, tile)+`</div>`), 9, english),
 		list("tiles with buttons", `<h1>Lamps</h1>`+Rows(9, strings.Replace(tile, "</div>", "<button>Add to cart</button></div>", 1)), 9, english),
 		list("tiles under a carousel", Site(`<h1>Lamps</h1><div class="swiper">`+RowsFrom(21, 32, slide)+`</div><div class="all">`+Rows(8, tile)+`</div>`), 8, english),
 		list("tiles over a carousel", Site(`<h1>Lamps</h1><div class="all">`+Rows(6, tile)+`</div><div class="slider">`+RowsFrom(21, 30, slide)+`</div>`), 6, english),

@@ -52,6 +52,8 @@ var shownPrices = []variation{
 // notThePrice have no price of a new product, or have it beside other offers.
 var notThePrice = []variation{
 	{"58 USD true", `<b class="price">$58.00</b>` + buyButton + `<p>Buy used: <b class="price">$31.00</b></p>`},
+	{"- - false", `<p>Slut i lager</p><p>Begagnad från <b class="price">310 kr</b></p>`},
+	{"- - true", `<p>300 TL üzeri kargo bedava</p>` + buyButton},
 	{"58 USD true", `<p>Refurbished: <b class="price">$31.00</b></p><p>New: <b class="price">$58.00</b></p>` + buyButton},
 	{"- - false", `<p>Out of stock</p><p>Buy used: <b class="price">$31.00</b></p>`},
 	{"- - false", `<p>Sold out</p><p>3 used from <b class="price">$31.00</b></p>`},
