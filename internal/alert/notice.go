@@ -57,7 +57,11 @@ func (s *step) reportFailure(ctx context.Context, tx store.Tx, now time.Time) er
 		if !own && mayWork(standing, now) {
 			continue
 		}
-		lines = append(lines, c.failureLine(ch.Name, standing, now))
+		resumes, err := resumption(ctx, tx, ch, standing, now)
+		if err != nil {
+			return err
+		}
+		lines = append(lines, c.failureLine(ch.Name, standing, resumes, now))
 		if own || pausedForLong(standing, now) {
 			standing.Reported = true
 			if err := tx.SaveChannel(ctx, standing); err != nil {
@@ -73,10 +77,22 @@ func pausedForLong(standing store.Channel, now time.Time) bool {
 	return standing.BlockedUntil.Sub(now) >= longSilence
 }
 
-func (c Composer) failureLine(name string, standing store.Channel, now time.Time) radar.Line {
+// resumption is when a paused channel is tried again; zero if it is not paused. Only a high alert leaves in quiet hours.
+func resumption(ctx context.Context, tx store.Tx, ch *config.Channel, standing store.Channel, now time.Time) (time.Time, error) {
+	if !standing.BlockedUntil.After(now) {
+		return time.Time{}, nil
+	}
+	urgent, err := tx.OutboxFrom(ctx, ch.ID, radar.High, now)
+	if err != nil || !urgent.NextAt.IsZero() {
+		return standing.BlockedUntil, err
+	}
+	return ch.NextTry(radar.Normal, standing.BlockedUntil), nil
+}
+
+func (c Composer) failureLine(name string, standing store.Channel, resumes, now time.Time) radar.Line {
 	next := howToResend.In(c.Language)
-	if standing.BlockedUntil.After(now) {
-		next = c.Say("The alerts are kept, and the next try is at %s.", "提醒已保留，将于 %s 再次尝试。", c.Time(standing.BlockedUntil, now))
+	if !resumes.IsZero() {
+		next = c.Say("The alerts are kept, and the next try is at %s.", "提醒已保留，将于 %s 再次尝试。", c.Time(resumes, now))
 	}
 	return radar.Line{Text: c.Say("%s: %s", "%s：%s", name, standing.Error), Details: []string{next}}
 }

@@ -136,3 +136,23 @@ func TestAnOnlyChannelHearsOnceOfWhatItRefused(t *testing.T) {
 			"00:10 t2: three [temporary]", "00:11 t2: three")
 	})
 }
+
+func TestTheNextTryAllowsForQuietHours(t *testing.T) {
+	const yaml = `channels:
+  - {id: hook, type: webhook, url: 'http://127.0.0.1/', quiet_hours: 02:00-07:00}
+  - {id: ops, type: webhook, url: 'http://127.0.0.1/'}
+`
+	for want, event := range map[string]radar.Event{"07:00": normal("a", "one"), "03:00": high("a", "price")} {
+		t.Run(want, func(t *testing.T) {
+			timeline(t, yaml+oneTarget+onlyToHook, func(r *rig) {
+				r.when(onHook, paused(3*time.Hour))
+				r.at("0m", event)
+				r.at("1h")
+				r.contains(r.triesOn("ops")[0].hooked().Text, "next try is at "+want)
+				if shown := r.live.Plan().WithNextTry(r.firstAlert(), time.Now()).NextAt.UTC().Format("15:04"); shown != want {
+					r.Errorf("the alert shows %s, want %s", shown, want)
+				}
+			})
+		})
+	}
+}

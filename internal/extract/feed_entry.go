@@ -58,6 +58,7 @@ func (e entry) fields(address *url.URL) radar.Fields {
 		{Name: radar.FieldPublished, Value: textValue(cmp.Or(e.Published, e.Updated))},
 		{Name: radar.FieldContent, Value: nonEmpty(content)},
 		{Name: fieldAuthor, Value: textValue(author)},
+		{Name: fieldAttachment, Value: textValue(e.attachment(link))},
 	}
 }
 
@@ -190,16 +191,8 @@ func (e entry) link(address *url.URL) string {
 	if e.json != nil && e.json.ExternalURL != "" {
 		return e.json.ExternalURL
 	}
-	for _, enclosure := range e.Enclosures {
-		// Pictures illustrate, and many entries may share one.
-		if enclosure != nil && enclosure.URL != "" && !strings.HasPrefix(enclosure.Type, "image/") {
-			return enclosure.URL
-		}
-	}
-	for _, file := range mediaElements(e.Extensions["media"], "content") {
-		if kind := cmp.Or(file.Attrs["medium"], file.Attrs["type"]); kind != "" && !strings.HasPrefix(kind, "image") {
-			return file.Attrs["url"]
-		}
+	if files := e.files(); len(files) > 0 {
+		return files[0]
 	}
 	return ""
 }

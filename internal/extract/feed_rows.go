@@ -16,11 +16,14 @@ import (
 	"plfm-radar/internal/radar"
 )
 
-const fieldAuthor = "author"
+const (
+	fieldAuthor     = "author"
+	fieldAttachment = "attachment"
+)
 
 var (
 	feedFields = []string{radar.FieldID, radar.FieldTitle, radar.FieldURL, radar.FieldPublished,
-		radar.FieldContent, radar.FieldSummary, fieldAuthor}
+		radar.FieldContent, radar.FieldSummary, fieldAuthor, fieldAttachment}
 	feedTTL     = cascadia.MustCompile("rss > channel > ttl")
 	feedEntries = cascadia.MustCompile(`channel > item, :root > item, :root > entry, :root > atom\:entry`)
 )

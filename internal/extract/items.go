@@ -130,6 +130,10 @@ func (rules *itemRules) derive(fields *radar.Fields, position int) {
 		summary := firstRunes(fields.Get(radar.FieldContent).String(), summaryLength)
 		fields.Set(radar.FieldSummary, nonEmpty(summary))
 	}
+	// Few entries of a feed have an attachment, and the others are spared its name.
+	if rules.rows == nil {
+		*fields = slices.DeleteFunc(*fields, func(f radar.Field) bool { return f.Name == fieldAttachment && f.Value.IsNull() })
+	}
 	if rules.addRank {
 		fields.Set(radar.FieldRank, radar.Int(int64(position)))
 	}

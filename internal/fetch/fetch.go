@@ -68,6 +68,8 @@ type Reply struct {
 	NotModified bool
 	// Validators are for the next fetch. Those that a 304 did not repeat are kept.
 	Validators Validators
+	// Next is the address that the Link header gives for the next page, if any.
+	Next string
 	// Warning names a part of the page that was not read. Incomplete is set too if the cause should pass.
 	Warning    radar.Phrase
 	Incomplete *Error
@@ -176,6 +178,7 @@ func (c *Client) receive(ch *chain, resp *http.Response) (Reply, error) {
 		return Reply{}, errTooLarge
 	}
 	reply.Body = body
+	reply.Next = nextPage(resp.Header, ch.url)
 	return reply, nil
 }
 

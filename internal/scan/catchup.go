@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/extract/suggest"
+	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/diff"
 )
@@ -87,10 +88,23 @@ func (r *run) nextLink(page radar.Document, number int) string {
 	r.readers <- struct{}{}
 	defer func() { <-r.readers }()
 	link := r.Target.Extractor.NextPage(page)
-	if link == "" && r.Target.Rules.Next == "" && r.state.Shape.Kind != radar.KindFeed {
-		return suggest.NextLink(page, r.Target.Rules.Encoding, number)
+	if link != "" || r.Target.Rules.Next != "" {
+		return link
 	}
-	return link
+	if link = r.nextOf[page.URL]; link != "" || r.state.Shape.Kind == radar.KindFeed {
+		return link
+	}
+	return suggest.NextLink(page, r.Target.Rules.Encoding, number)
+}
+
+func (r *run) noteNext(reply fetch.Reply) {
+	if reply.Next == "" {
+		return
+	}
+	if r.nextOf == nil {
+		r.nextOf = map[string]string{}
+	}
+	r.nextOf[reply.URL] = reply.Next
 }
 
 func (r *run) rowsOf(page radar.Document) []radar.Item {

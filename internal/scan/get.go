@@ -35,7 +35,8 @@ func (r *run) fetch(ctx context.Context) (reply fetch.Reply, err error) {
 }
 
 // get makes one request of a scan. What it does to the cookie jar is committed with the scan, a failed one too.
-func (r *run) get(ctx context.Context, request fetch.Request, turn fetch.Turn) (fetch.Reply, error) {
+func (r *run) get(ctx context.Context, request fetch.Request, turn fetch.Turn) (reply fetch.Reply, err error) {
+	defer func() { r.noteNext(reply) }()
 	if len(r.fetched) > 0 {
 		if reply, found := r.fetched[request.Key()]; found {
 			return reply, nil

@@ -40,6 +40,8 @@ type run struct {
 	more   []radar.Document
 	bodies map[string]string
 	raw    func(item int) string
+	// nextOf maps the address of a page that was read to the next one that its headers named.
+	nextOf map[string]string
 	// state is loaded only if the reply has to be compared, or changes await confirmation.
 	state     radar.State
 	saveState bool

@@ -33,5 +33,5 @@ func (r *run) lookAgain(ctx context.Context) []string {
 	if !again.Defect.IsZero() {
 		return nil
 	}
-	return noise.Restless(r.state.Snapshot, again.Snapshot, shape, r.at)
+	return noise.Fleeting(r.state.Snapshot, again.Snapshot, shape, r.at)
 }

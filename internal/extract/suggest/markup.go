@@ -44,6 +44,9 @@ func (a *adviser) advise(parsed *extract.Parsed) {
 	}
 	found := a.find(parsed)
 	main, textConfidence := found.choose(a.kind)
+	if a.kind == "" && main != nil && main == found.product && isPricingPage(p) {
+		main, textConfidence = nil, main.Confidence
+	}
 	if !wall.IsZero() {
 		main, textConfidence = nil, 0
 	}

@@ -224,7 +224,18 @@ func (s *Sieve) stands(flip *radar.StoredEvent) bool {
 func withoutDigits(text string) string { return strings.Join(strings.FieldsFunc(text, isDigit), "") }
 
 // Restless compares two looks taken moments apart, and returns the places that differ though they do not look like noise.
-func Restless(first, second radar.Snapshot, shape radar.Shape, now time.Time) (places []string) {
+func Restless(first, second radar.Snapshot, shape radar.Shape, now time.Time) []string {
+	places, _ := betweenLooks(first, second, shape, now)
+	return places
+}
+
+// Fleeting is Restless with the guesses that the two looks bear out, for a Sieve's LookAgain.
+func Fleeting(first, second radar.Snapshot, shape radar.Shape, now time.Time) []string {
+	places, guesses := betweenLooks(first, second, shape, now)
+	return append(places, guesses...)
+}
+
+func betweenLooks(first, second radar.Snapshot, shape radar.Shape, now time.Time) (places, guesses []string) {
 	s := Sieve{State: &radar.State{}, Shape: shape, At: now}
 	for _, e := range diff.Compare(first, second, diff.Rules{Shape: shape}).Events {
 		if e.Believes(radar.SameRow, nil) { // its path has an id that no scan will see again
@@ -234,9 +245,12 @@ func Restless(first, second radar.Snapshot, shape radar.Shape, now time.Time) (p
 			if p.news && p.learnable && !p.vital && len(places) < maxPlaces {
 				places = append(places, churnKey(subject(e, p, shape), p))
 			}
+			if belief, found := s.guess(e, p); found && len(guesses) < maxPlaces {
+				guesses = append(guesses, guessKey(belief))
+			}
 		}
 	}
-	return places
+	return places, guesses
 }
 
 // Seed has places count as restless from the scan after number read, for as long as they change in every scan.

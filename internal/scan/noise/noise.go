@@ -33,10 +33,12 @@ type Sieve struct {
 	// Confirming is true if `confirm` deals with what flaps.
 	Confirming bool
 	Overruled  radar.Overruled
-	// LookAgain, if set, fetches the page once more and returns what Restless finds.
-	// It is called when a place changes in two scans running.
+	// LookAgain, if set, fetches the page once more and returns what Fleeting finds.
+	// It is called when a place changes in two scans running, or a guess has no other evidence.
 	LookAgain func() []string
 
+	// held is what was believed before this scan.
+	held                []radar.Held
 	differing           []string
 	rebuilt, widespread map[string]bool
 }
@@ -44,6 +46,7 @@ type Sieve struct {
 // Sift marks the events, and learns from them.
 func (s *Sieve) Sift(events []radar.Event) {
 	s.forget()
+	s.held = slices.Clone(s.State.Noise)
 	s.rebuilt = rebuiltDates(events, len(s.State.Snapshot.Items), s.At)
 	s.widespread = widespread(events, len(s.State.Snapshot.Items))
 	for i := range events {
@@ -51,6 +54,7 @@ func (s *Sieve) Sift(events []radar.Event) {
 		parts := s.parts(*e)
 		for n := range parts {
 			s.learn(e, &parts[n])
+			s.testGuess(*e, &parts[n])
 		}
 		s.mark(e, parts)
 		e.Steadied = s.steadied(parts)
@@ -61,6 +65,12 @@ func (s *Sieve) Sift(events []radar.Event) {
 func (s *Sieve) Review(events []radar.Event) {
 	for i := range events {
 		parts := s.parts(events[i])
+		for n := range parts {
+			// A guess that failed its test left no belief on the event.
+			if belief, found := s.guess(events[i], parts[n]); found && !events[i].Believes(belief.Kind, nil) {
+				parts[n].kinds, parts[n].news = nil, true
+			}
+		}
 		s.mark(&events[i], parts)
 		events[i].Steadied = s.steadied(parts)
 	}
@@ -158,6 +168,10 @@ func (s *Sieve) note(e *radar.Event, belief radar.Belief) {
 	if !slices.Contains(e.Beliefs, belief) && (isNeeded || len(e.Beliefs) < maxBeliefs) {
 		e.Beliefs = append(e.Beliefs, belief)
 	}
+	s.hold(belief)
+}
+
+func (s *Sieve) hold(belief radar.Belief) {
 	held := slices.DeleteFunc(s.State.Noise, func(h radar.Held) bool { return h.Belief == belief })
 	held = append(held, radar.Held{Belief: belief, Read: s.Read, At: s.At})
 	s.State.Noise = held[max(len(held)-maxHeld, 0):]

@@ -23,6 +23,9 @@ var (
 	traceNames   = strings.Fields("requestid traceid logid timestamp time ts ttl path documentationurl retryafter meta extensions")
 )
 
+// troubleWords are in the names of the lists that a status API keeps empty while all is well.
+var troubleWords = strings.Fields("incident outage maintenance disruption problem failure degraded affected alarm warning 故障")
+
 // envelope is an API's reply, sorted into what it says of itself and the data.
 type envelope struct {
 	codes   radar.Fields
@@ -116,7 +119,7 @@ func (r Reply) errorObject() extract.Defect {
 		_, isNumber := radar.NumberLiteral(f.Value.String()).Float()
 		return isNumber && !f.Value.Equal(was.codes.Get(f.Name)) && now.message != was.message
 	})
-	hadData := isList || was.data > 0 || !was.failed && holdsContainer(last)
+	hadData := isList || was.data > 0 || !was.failed && holdsContainer(last, fields)
 	if !hadData || !now.failed && !otherCode && !suggest.TellsOfOutage(now.message) {
 		return extract.Defect{}
 	}
@@ -128,8 +131,12 @@ func (e envelope) outage() extract.Defect {
 }
 
 // holdsContainer is true for a reply with a place for data, though it was empty.
-func holdsContainer(fields radar.Fields) bool {
-	return slices.ContainsFunc(fields, func(f radar.Field) bool {
-		return f.Value.Kind() >= radar.ListValue && !namesMessage(strings.ToLower(f.Name))
+// A list of troubles that is still there is part of a status, which then speaks of the service and not of the request.
+func holdsContainer(last, now radar.Fields) bool {
+	return slices.ContainsFunc(last, func(f radar.Field) bool {
+		name := strings.ToLower(f.Name)
+		listsTroubles := slices.ContainsFunc(troubleWords, func(word string) bool { return strings.Contains(name, word) })
+		isStatus := listsTroubles && now.Get(f.Name).Kind() == f.Value.Kind()
+		return f.Value.Kind() >= radar.ListValue && !namesMessage(name) && !isStatus
 	})
 }

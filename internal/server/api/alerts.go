@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"time"
 
 	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/radar"
@@ -15,7 +16,7 @@ func (s *server) alertRoutes() {
 	answer(s, route("GET /alerts", "list-alerts", "List alerts"), s.alerts)
 	answer(s, route("GET /alerts/{id}", "get-alert", "Read an alert"), func(ctx context.Context, in *Named) (export.AlertRecord, error) {
 		alert, err := s.alert(ctx, in.ID)
-		return export.Alert(alert), err
+		return s.alertRecord(alert), err
 	})
 	answer(s, route("GET /alerts/{id}/events", "list-alert-events", "List the events that an alert carries"), s.alertEvents)
 	perform(s, answering(http.StatusAccepted, route("POST /alerts/{id}/resend", "resend-alert", "Try an unsent alert again")), s.resend)
@@ -30,7 +31,11 @@ func (s *server) alerts(ctx context.Context, in *struct {
 	Paging
 }) (page[export.AlertRecord], error) {
 	alerts, err := s.Store.BrowseAlerts(ctx, store.AlertQuery{Status: in.Status, Channel: in.Channel, Before: in.from(), Limit: in.wanted()})
-	return paged(in.Paging, alerts, func(a radar.Alert) int64 { return a.Row }, export.Alert), err
+	return paged(in.Paging, alerts, func(a radar.Alert) int64 { return a.Row }, s.alertRecord), err
+}
+
+func (s *server) alertRecord(a radar.Alert) export.AlertRecord {
+	return export.Alert(s.Plan().WithNextTry(a, time.Now()))
 }
 
 func (s *server) alert(ctx context.Context, id string) (radar.Alert, error) {

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
@@ -36,6 +37,9 @@ func (v *visit) alerts() (err error) {
 	if err != nil {
 		return err
 	}
+	for i := range alerts {
+		alerts[i] = v.plan.WithNextTry(alerts[i], time.Now())
+	}
 	page.Alerts, page.Pager = paged(v, alerts, pageSize, "before", func(a radar.Alert) int64 { return a.Row })
 	return v.render("alerts", page)
 }
@@ -58,6 +62,7 @@ func (v *visit) alert() error {
 	if err != nil {
 		return err
 	}
+	alert = v.plan.WithNextTry(alert, time.Now())
 	page := alertPage{Alert: alert, HasChannel: v.plan.Channel(alert.Channel) != nil, More: max(len(events)-pageSize, 0)}
 	if page.Stream.Rows, err = v.rows(events[:len(events)-page.More]); err != nil {
 		return err

@@ -27,6 +27,7 @@ var chineseFields = map[string]string{
 	radar.FieldTitle: "标题", radar.FieldURL: "链接", radar.FieldText: "正文", radar.FieldContent: "内容", radar.FieldSummary: "摘要",
 	radar.FieldPublished: "发布时间", radar.FieldPrice: "价格", radar.FieldCurrency: "币种", radar.FieldInStock: "库存",
 	radar.FieldRank: "排名", radar.FieldHot: "热度", "author": "作者", radar.FieldPromo: "促销", radar.FieldSpecs: "规格",
+	"attachment": "附件",
 }
 
 var englishFields = map[string]string{radar.FieldInStock: "stock", radar.FieldPublished: "date", radar.FieldHot: "heat", radar.FieldURL: "link"}

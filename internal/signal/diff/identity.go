@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"plfm-radar/internal/radar"
 )
@@ -233,9 +234,25 @@ func (a *alignment) isSame(j, i int) bool {
 	case a.wholesale:
 		isAnother := renumbered(was.link, now.link) || otherFile(linkOf(&a.old[j]), linkOf(&a.fresh[i]))
 		return sameDate || sameBody || !isAnother
+	case renumbered(was.link, now.link), !sameBody && gainsNumber(was.link, now.link):
+		return false // issued again, while the other rows kept their links
 	default:
 		return a.keepsPlace(j, i) && (sameDate || sameBody || was.link != now.link && corrected(was.link, now.link))
 	}
+}
+
+// gainsNumber reports whether a plain link's path has a number that it lacked, as that of another page does.
+func gainsNumber(was, now string) bool {
+	_, path, _ := strings.Cut(now, "/")
+	if end := strings.IndexAny(path, "?;#"); end >= 0 {
+		path = path[:end]
+	}
+	known := numbersIn(was)
+	return slices.ContainsFunc(numbersIn(path), func(number string) bool { return !slices.Contains(known, number) })
+}
+
+func numbersIn(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 // keepsPlace reports whether a row has the same neighbour as before, on one side at least.

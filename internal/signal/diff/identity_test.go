@@ -161,7 +161,7 @@ func TestOrderInTime(t *testing.T) {
 	}
 	for scans, want := range map[string]string{
 		"d, c, b | c, b, a":       "added a; removed d",
-		"e, d, c, b | e, c, b, a": "old a; removed d",
+		"e, d, c, b | e, c, b, a": "added a; removed d",
 	} {
 		if got, _ := news(boardRules(radar.KindFeed, scans), scans); got != want {
 			t.Errorf("the undated feed %s: got %q, want %q", scans, got, want)

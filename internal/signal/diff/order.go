@@ -1,7 +1,9 @@
 package diff
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -38,9 +40,9 @@ func (a *alignment) inTime(entry radar.End, kind radar.Kind, now time.Time) *tim
 	if !a.restamped {
 		t.byDates = endByDates(a.fresh)
 	}
-	// Nearly all feeds are newest first. That is enough to tell a withdrawal, but not to call a row old without one.
+	// Nearly all feeds are newest first. That is enough to tell a withdrawal, but not to call a row old.
 	likely := entry == "" && kind == radar.KindFeed
-	if likely && t.withdrawn() > 0 {
+	if likely && t.withdrawn() > 0 && countsDown(a.fresh) {
 		entry = radar.Top
 	}
 	switch t.byDates {
@@ -92,6 +94,23 @@ func (t *timeline) withdrawn() (count int) {
 		}
 	}
 	return count
+}
+
+// countsDown reports whether the last number in each row's key is less than that of the row above, as where the newest is first.
+func countsDown(rows []radar.Item) bool {
+	above := uint64(math.MaxUint64)
+	for i := range rows {
+		numbers := numbersIn(sourceKey(&rows[i]))
+		if len(numbers) == 0 {
+			return false
+		}
+		own, err := strconv.ParseUint(numbers[len(numbers)-1], 10, 64)
+		if err != nil || own >= above {
+			return false
+		}
+		above = own
+	}
+	return true
 }
 
 // endByDates finds the end at which the newest rows stand, allowing for a few pinned ones.
