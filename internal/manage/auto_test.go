@@ -102,6 +102,26 @@ func TestRecognitionTakesPresets(t *testing.T) {
 	}
 }
 
+func TestAFeedThatIsDownIsWaitedForUntilThatWouldBeAnOutage(t *testing.T) {
+	for failures, want := range map[int32]radar.Kind{1: radar.KindFeed, 2: radar.KindFeed, 3: radar.KindPage} {
+		var requests atomic.Int32
+		feed := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, _ *http.Request) {
+			if requests.Add(1) <= failures {
+				reply.WriteHeader(http.StatusBadGateway)
+			}
+			fmt.Fprint(reply, harbourFeed)
+		}))
+		t.Cleanup(feed.Close)
+		w := managetest.New(t, "")
+		w.Publish("/harbour", advertising(feed.URL))
+		w.Define(store.KindTarget, "{id: a, kind: auto, url: SITE/harbour}")
+		for range 3 {
+			scanAll(w)
+		}
+		wantRead(t, w, "a", want, "Harbour")
+	}
+}
+
 func TestAPageReadThroughItsFeedIsNotAddedAgain(t *testing.T) {
 	w := managetest.New(t, "")
 	w.Publish("/harbour", advertising("/feed"))

@@ -14,6 +14,7 @@ import (
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan/same"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/timing/pace"
 )
 
 // finding is what a target's address turned out to be, or else the defect of its reply.
@@ -122,7 +123,7 @@ func (r *run) try(d store.Definition, kind radar.Kind, proposed radar.Fields, mo
 // surveyClient makes a survey's requests as the scan's own, and keeps the replies for the baseline.
 type surveyClient struct {
 	*run
-	// pause is a host's request to wait, which says nothing against its feed or preset.
+	// pause is a host's request to wait, or a failure that may pass. Neither says anything against its feed or preset.
 	pause error
 }
 
@@ -145,11 +146,17 @@ func (c *surveyClient) Fetch(ctx context.Context, request fetch.Request, turn fe
 	}
 	reply, err := c.get(ctx, request, turn)
 	c.log.HTTPStatus, c.log.Bytes = reply.Status, len(reply.Body)
-	if refusal, ok := errors.AsType[*fetch.Error](err); ok && !refusal.RetryAt.IsZero() {
+	if refusal, ok := errors.AsType[*fetch.Error](err); ok && c.worthWaitingOut(refusal) {
 		c.pause = err
 	}
 	if err == nil {
 		c.fetched[request.Key()] = reply
 	}
 	return reply, err
+}
+
+// worthWaitingOut is false from the try that would make an outage: by then the page is better than nothing.
+func (c *surveyClient) worthWaitingOut(refusal *fetch.Error) bool {
+	triesLeft := c.status.Failures+1 < pace.FailingFrom
+	return !refusal.RetryAt.IsZero() || refusal.Temporary && triesLeft
 }
