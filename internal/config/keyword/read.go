@@ -17,6 +17,7 @@ const (
 	doubleQuotes = `"“”„＂`
 	// longestLiteral bounds the search for the end of a quotation or a pattern, in bytes.
 	longestLiteral = 4096
+	longestAmount  = 16
 )
 
 // closers gives, for each mark that can open a quotation or a pattern, those that can close it.
@@ -91,7 +92,7 @@ func (r *reader) goOn(gap string) {
 		return
 	}
 	switch {
-	case strings.ContainsRune(separators, next) && (spaced || !groupsThousands(last, next, after)):
+	case strings.ContainsRune(separators, next) && (spaced || !r.withinNumber(next, after)):
 		r.finish("")
 	case spaced && r.take("OR ", "或 ", "或者 ", "/ "):
 		r.finish("")
@@ -113,10 +114,18 @@ func (r *reader) goOn(gap string) {
 	}
 }
 
-// groupsThousands is true of the comma in 1,599, and not of that in 4090,5090.
-func groupsThousands(last, mark rune, after string) bool {
-	digits := len(head(after)) - len(strings.TrimLeft(head(after), "0123456789"))
-	return (mark == ',' || mark == '，') && unicode.IsDigit(last) && digits == 3
+// withinNumber is true of the commas in 1,599 and 1.599,00 and 19,99 €, and not of those in 4090,5090 and 15,16.
+func (r *reader) withinNumber(mark rune, after string) bool {
+	beyond := strings.TrimLeft(head(after), "0123456789")
+	digits := len(head(after)) - len(beyond)
+	if mark != ',' && mark != '，' || !unicode.IsDigit(r.part[len(r.part)-1]) {
+		return false
+	}
+	isCurrency := func(c rune) bool { return unicode.Is(unicode.Sc, c) }
+	before := strings.TrimRightFunc(string(r.part[max(0, len(r.part)-longestAmount):]), unicode.IsDigit)
+	sign, _ := utf8.DecodeLastRuneInString(before)
+	isAmount := sign == '.' || sign == '€' || startsWith(strings.TrimSpace(beyond), isCurrency)
+	return digits == 3 || digits == 2 && isAmount && !strings.HasPrefix(beyond, ".")
 }
 
 // joins tells the plus of tax+vat from those of C++, 1+1 and "Disney+ price".
@@ -145,8 +154,9 @@ func (r *reader) startsAnother(gap string) bool {
 	_, _, quoted := literalAt(r.rest)
 	excludes := strings.HasPrefix(r.rest, "NOT ") ||
 		strings.ContainsRune(minuses, next) && startsWith(after, func(c rune) bool { return unicode.IsLetter(c) || closers[c] != "" })
+	isNextTag := r.part[0] == '#' && next == '#'
 	switch {
-	case quoted || excludes || strings.ContainsAny(gap, "\t\u3000"):
+	case quoted || excludes || isNextTag || strings.ContainsAny(gap, "\t\u3000"):
 		return true
 	case isUnspaced(r.part[len(r.part)-1]):
 		return !unicode.IsDigit(next)

@@ -41,6 +41,8 @@ func TestLinesAsPeopleWriteThem(t *testing.T) {
 		"ｈｔｔｐｓ：／／ａ．ｅｘａｍｐｌｅ／ｘ":                                 "=https://a.example/x",
 		"【商城】https://a.example/h.x?tk=1 AB12 「护眼台灯」点击链接直接打开":  "护眼台灯=https://a.example/h.x?tk=1",
 		"7.1 好看 https://a.example/x/复制此链接，打开看看":               "=https://a.example/x/",
+		"https://a.example/tz/index.shtml人社局":                 "人社局=https://a.example/tz/index.shtml",
+		"https://a.example/wiki/A股?f=a.html页":                 "=https://a.example/wiki/A股?f=a.html页",
 		"Check out this lamp! https://a.example/d/1":          "=https://a.example/d/1",
 		"https://a.example/@48.1,11.5/1,2.html?ids=1,2&a[]=3": "=https://a.example/@48.1,11.5/1,2.html?ids=1,2&a[]=3",
 		"https://a.example/?u=http://b.example,http://c.net":  "=https://a.example/?u=http://b.example,http://c.net",

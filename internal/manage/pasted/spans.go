@@ -25,6 +25,8 @@ var (
 	// nextEntry follows a separator that ends an address: another address, or a name.
 	nextEntry = pattern(`^(?:(?i:https?://|www\.)|(?:[a-z0-9-]+\.)+[a-z]{2,}/)`)
 	nameStart = pattern(`^(?:\p{Lu}\p{Ll}+(?:\s|$)|\p{Han})`)
+	// pageFile ends a path, so Chinese that touches it is a name.
+	pageFile = pattern(`(?i)\.(?:s?html?|php|aspx?|jsp|xml|json|rss|atom)$`)
 	// shareWords follow a short link without a space.
 	shareWords = pattern(`^(?:复制|点击|打开)(?:此|本条|这条|链接|后)`)
 )
@@ -111,7 +113,8 @@ func endOf(line string, from, host int) int {
 	}
 	end := len(line)
 	for i, r := range line[host:] {
-		if e.at(r, line[host+i:]) {
+		followsFile := !e.inQuery && e.afterLatin && unicode.Is(unicode.Han, r) && pageFile().MatchString(line[max(host, host+i-8):host+i])
+		if followsFile || e.at(r, line[host+i:]) {
 			end = host + i
 			break
 		}
