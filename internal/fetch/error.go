@@ -51,6 +51,9 @@ func (ch *chain) explain(ctx, limited context.Context, err error) error {
 	host := radar.Verbatim(ch.url.Host)
 	if ch.proxied {
 		host = radar.Say("%s (through the proxy)", "%s（经代理）", host)
+	} else if ch.network.withholds(ch.request, ch.url.Scheme) {
+		host = radar.Say("%s (not through the dashboard's proxy, which could read a secret of the configuration file)",
+			"%s（未经网页中设置的代理，因为它可能读到配置文件里的密钥）", host)
 	}
 	if limited.Err() != nil {
 		return &Error{Temporary: true, Cause: radar.Say("%s timed out after %s; if the site is just slow, raise `timeout`",

@@ -60,12 +60,23 @@ func environmentProxy() func(*url.URL) (*url.URL, error) {
 // proxySetting chooses between the request's proxy and the common one. It is empty for that of the environment.
 func (ch *chain) proxySetting() string {
 	r, n := ch.request, ch.network
-	untrustedCA := n.UntrustedCA || r.TLS.CA != "" && !r.Trusted
-	readable := ch.url.Scheme == "http" || r.TLS.SkipVerify || untrustedCA
-	if r.Confidential && n.UntrustedProxy && readable {
+	if n.withholds(r, ch.url.Scheme) {
 		return r.Proxy.Reveal()
 	}
 	return cmp.Or(r.Proxy, n.Proxy).Reveal()
+}
+
+// withholds reports whether a request is kept from the common proxy, which could read the file's secret in it.
+func (o Options) withholds(r Request, scheme string) bool {
+	untrustedCA := o.UntrustedCA || r.TLS.CA != "" && !r.Trusted
+	readable := scheme == "http" || r.TLS.SkipVerify || untrustedCA
+	return r.Confidential && o.UntrustedProxy && readable && r.Proxy == ""
+}
+
+// SkipsProxy reports whether a request would go through the common proxy, but for a secret of the file.
+func (o Options) SkipsProxy(r Request) bool {
+	scheme, _, _ := strings.Cut(r.URL.Reveal(), ":")
+	return o.withholds(r, strings.ToLower(scheme))
 }
 
 // proxyFor returns the proxy for one hop, or nil for none.

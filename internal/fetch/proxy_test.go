@@ -86,6 +86,14 @@ func TestAnUntrustedProxyGetsOnlyWhatItCannotRead(t *testing.T) {
 	}
 }
 
+func TestAFailureSaysThatTheProxyWasSkipped(t *testing.T) {
+	site := serve(t, page("gone"))
+	site.Close()
+	c := New(Options{Proxy: radar.Secret(serve(t, page("proxy")).URL), UntrustedProxy: true})
+	t.Cleanup(c.Close)
+	wantFailure(t, c, Request{URL: radar.Secret(site.URL), Trusted: true, Confidential: true}, "not through the dashboard's proxy")
+}
+
 // standIn is a proxy that notes where it was asked to go, and always goes to site.
 type standIn struct {
 	site  *httptest.Server

@@ -3,10 +3,13 @@ package editor
 import (
 	"io"
 	"net/http"
+	"slices"
+	"strings"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
 )
 
@@ -32,7 +35,39 @@ func (ed *editor) showSettings(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	d.fill(d.concealed())
+	d.Problems = append(d.Problems, skippedProxy(ed.Plan())...)
 	return ed.show(w, r, "settings", d, d)
+}
+
+// skippedProxy tells of what goes round a proxy that was set here.
+func skippedProxy(plan *config.Plan) []problem {
+	var names []string
+	for _, t := range plan.Targets {
+		if plan.Fetch.SkipsProxy(t.Request) {
+			names = append(names, t.Name)
+		}
+	}
+	var skipping []radar.Phrase
+	if len(names) > 0 {
+		skipping = append(skipping, radar.Verbatim(describe.Clip(strings.Join(names, ", "), 300)))
+	}
+	if plan.Fetch.SkipsProxy(plan.Heartbeat) {
+		skipping = append(skipping, radar.Say("the heartbeat", "心跳"))
+	}
+	// A channel does not show its address, so only the rule can be told.
+	hasFilesChannel := slices.ContainsFunc(plan.Channels, func(c *config.Channel) bool { return c.Trusted })
+	if plan.Fetch.UntrustedProxy && hasFilesChannel {
+		skipping = append(skipping, radar.Say("any channel of the file whose address starts with http://", "配置文件中地址以 http:// 开头的渠道（如有）"))
+	}
+	if len(skipping) == 0 {
+		return nil
+	}
+	return []problem{{
+		Phrase: radar.Say("These do not use the proxy, since it could read secrets of the configuration file: %s.",
+			"以下各项不经过代理，因为代理可能读到配置文件里的密钥：%s。", radar.Join(skipping...)),
+		Advice:  radar.Say("To send them through it, set `fetch.proxy` in that file.", "如需让它们也经过代理，请在配置文件中设置 `fetch.proxy`。"),
+		Warning: true,
+	}}
 }
 
 func (ed *editor) postSettings(w http.ResponseWriter, r *http.Request) error {
