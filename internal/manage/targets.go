@@ -166,12 +166,19 @@ type Ignoring struct {
 
 // Ignore has a target stop reporting a field.
 func (m Manager) Ignore(ctx context.Context, user radar.User, ignoring Ignoring, consent Consent) error {
-	if _, err := m.Targets(user, ignoring.Target); err != nil {
+	targets, err := m.Targets(user, ignoring.Target)
+	if err != nil {
 		return err
 	}
 	field := strings.TrimSpace(ignoring.Field)
 	if field == "" {
 		return refuse(Invalid, "name the field to ignore", "请指明要忽略的字段")
+	}
+	// The field of an event is real, even if the page lacks it just now.
+	if ignoring.Event == 0 {
+		if err := m.refuseUnknownField(ctx, targets, field); err != nil {
+			return err
+		}
 	}
 	d, err := m.definition(ctx, store.KindTarget, ignoring.Target)
 	if err != nil {
