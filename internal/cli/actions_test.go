@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -165,6 +166,15 @@ var actions = map[string]action{
 	"save a group": {
 		command: inTheFile, page: "/groups/gifts name=Presents", api: `PUT /groups/gifts {"name":"Presents"}`,
 		outcome: setting(store.KindGroup, "gifts", "name"), want: "Presents",
+	},
+	"confirm a weak guess": {
+		command: "accept lamp", page: "/edit/lamp/confirm", api: "POST /targets/lamp/confirm",
+		prepare: func(w *world) {
+			status := w.Status("lamp")
+			status.Memory.Guessed = w.Plan().Target("lamp").Fingerprint
+			w.Must(w.Store.Write(w.T.Context(), func(ctx context.Context, tx store.Tx) error { return tx.SaveStatus(ctx, status) }))
+		},
+		outcome: func(w *world, _ string) string { return fmt.Sprint(w.Plan().Target("lamp").IsGuess(w.Status("lamp"))) }, want: "false",
 	},
 	"delete a group": {
 		command: inTheFile, page: "/groups/shops/delete", api: "DELETE /groups/shops",

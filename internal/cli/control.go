@@ -34,25 +34,37 @@ func (a *app) tell(targets []*config.Target, err error, done string) error {
 func (a *app) acceptCommand() *cobra.Command {
 	return a.yesFlag(&cobra.Command{
 		Use:   "accept ID...",
-		Short: "Take a broken target's latest reply as its new baseline",
+		Short: "Take a broken target's latest reply as its new baseline, or keep a weak guess",
 		Args:  takes(1, many), ValidArgsFunction: a.completing(targetIDs),
-		RunE: a.withManager(func(ctx context.Context, m manage.Manager, ids []string) error {
-			targets, err := m.Targets(operator, ids...)
+		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, ids []string) error {
+			targets, err := manage.New(e).Targets(operator, ids...)
 			if err != nil {
 				return err
 			}
 			for _, t := range targets {
-				err := a.confirming(ctx, func(consent manage.Consent) error {
-					_, err := m.Accept(ctx, operator, t.ID, consent)
-					return err
-				})
+				done, err := a.accept(ctx, e, t)
 				if err != nil {
 					return fmt.Errorf("%s: %w", t.ID, err)
 				}
-				a.out.line(bold(t.ID), plain(a.say(": the page as it is now is the baseline", ": 已把当前页面作为基线")))
+				a.out.line(bold(t.ID), plain(": "+done))
 			}
 			return nil
 		}),
+	})
+}
+
+func (a *app) accept(ctx context.Context, e *engine.Engine, t *config.Target) (done string, err error) {
+	m := manage.New(e)
+	status, _, err := e.Store.Status(ctx, t.ID)
+	if err != nil {
+		return "", err
+	}
+	if t.IsGuess(status) && status.Health != radar.HealthBroken {
+		return a.say("it goes on reading the page this way", "将继续按这种方式读取该页面"), m.ConfirmGuess(ctx, operator, t.ID)
+	}
+	return a.say("the page as it is now is the baseline", "已把当前页面作为基线"), a.confirming(ctx, func(consent manage.Consent) error {
+		_, err := m.Accept(ctx, operator, t.ID, consent)
+		return err
 	})
 }
 
@@ -127,7 +139,12 @@ func (a *app) moveCommand() *cobra.Command {
 		RunE: a.withManager(func(ctx context.Context, m manage.Manager, ids []string) error {
 			return a.confirming(ctx, func(consent manage.Consent) error {
 				targets, _, err := m.Move(ctx, operator, ids, groups, consent)
-				return a.tell(targets, err, a.say("moved", "已移动"))
+				if err := a.tell(targets, err, a.say("moved", "已移动")); err != nil {
+					return err
+				}
+				found, err := m.MatchingIn(ctx, operator, targets)
+				a.printMatches(found)
+				return err
 			})
 		}),
 	})

@@ -20,7 +20,7 @@ func (a *app) listCommand() *cobra.Command {
 		Short: "List the targets with their health",
 		Args:  takes(0, 0),
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, _ []string) error {
-			statuses, err := e.Store.Statuses(ctx)
+			statuses, err := e.Store.StatusesWithGuesses(ctx)
 			if err != nil {
 				return err
 			}
@@ -70,9 +70,14 @@ func listRow(words describe.Reader, t *config.Target, s radar.Status) []span {
 	if !s.ScannedAt.IsZero() {
 		scanned = words.Time(s.ScannedAt, now)
 	}
+	remarks := radar.Join(s.Error, s.Warning)
+	if t.IsGuess(s) {
+		remarks = radar.Join(remarks, radar.Say("a weak guess: check it with `radar try %s`, and keep it with `radar accept %[1]s`",
+			"识别把握不大：请用 `radar try %s` 核对，无误后用 `radar accept %[1]s` 确认", t.ID))
+	}
 	return []span{
 		bold(t.ID), plain(string(t.Kind())), plain(every(words, t)), health, plain(scanned),
-		plain(t.Origin), plain(describe.Clip(t.Name, 40)), dim(radar.Join(s.Error, s.Warning).In(words.Language)),
+		plain(t.Origin), plain(describe.Clip(t.Name, 40)), dim(remarks.In(words.Language)),
 	}
 }
 

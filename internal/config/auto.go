@@ -82,3 +82,8 @@ func (p *Plan) Recognised(d store.Definition, kind radar.Kind, proposed radar.Fi
 	entries[0].node = own
 	return entries[0].definition(d.Position)
 }
+
+// IsGuess reports whether its rules are a weak guess that nobody has confirmed or changed.
+func (t *Target) IsGuess(status radar.Status) bool {
+	return status.Memory.Guessed != "" && status.Memory.Guessed == t.Fingerprint
+}

@@ -100,7 +100,13 @@ func (m Manager) AddAddress(ctx context.Context, user radar.User, address Addres
 	if user.Trusted() && !r.Chosen.Request.Trusted {
 		origin = store.OriginImport // the page chose this host, and the user did not
 	}
-	r.Added, err = m.add(ctx, user, origin, settings, seen, consent)
+	if r.Added, err = m.add(ctx, user, origin, settings, seen, consent); err != nil {
+		return r, err
+	}
+	leftToTheRadar := address.Choice == 0 && address.Kind == ""
+	if leftToTheRadar && !r.Survey.Doubt().IsZero() {
+		err = m.markGuess(ctx, []*config.Target{r.Target}, r.Target.Fingerprint)
+	}
 	return r, err
 }
 

@@ -59,23 +59,23 @@ func (m Manager) previewAuto(ctx context.Context, user radar.User, t *config.Tar
 	return read, best.Result, err
 }
 
-// IsGuess reports whether a target's rules are a weak guess that nobody has confirmed or changed.
-func IsGuess(t *config.Target, status radar.Status) bool {
-	return status.Memory.Guessed != "" && status.Memory.Guessed == t.Fingerprint
-}
-
 // ConfirmGuess notes that a target reads what the user wants.
 func (m Manager) ConfirmGuess(ctx context.Context, user radar.User, id string) error {
 	targets, err := m.Targets(user, id)
 	if err != nil {
 		return err
 	}
+	return m.markGuess(ctx, targets, "")
+}
+
+// markGuess notes which rules of some targets are a weak guess; none, if the fingerprint is empty.
+func (m Manager) markGuess(ctx context.Context, targets []*config.Target, fingerprint string) error {
 	return m.steer(ctx, targets, func(ctx context.Context, tx store.Tx, id string) error {
 		status, found, err := tx.Status(ctx, id)
 		if err != nil || !found {
 			return err
 		}
-		status.Memory.Guessed = ""
+		status.Memory.Guessed = fingerprint
 		return tx.SaveStatus(ctx, status)
 	})
 }

@@ -3,6 +3,7 @@ package manage
 import (
 	"context"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/matches"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
@@ -27,4 +28,13 @@ func (m Manager) Matching(ctx context.Context, user radar.User, kind store.Defin
 	default:
 		return nil, nil
 	}
+}
+
+// MatchingIn is Matching for targets that were just changed, under the groups that they have since.
+func (m Manager) MatchingIn(ctx context.Context, user radar.User, changed []*config.Target) (*matches.Matches, error) {
+	targets, err := m.Targets(user, IDs(changed)...)
+	if err != nil {
+		return nil, err
+	}
+	return matches.Stored(ctx, m.engine.Store.Reader, targets, nil)
 }

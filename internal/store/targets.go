@@ -31,6 +31,21 @@ func (r Reader) Statuses(ctx context.Context) (map[string]radar.Status, error) {
 	return statuses, err
 }
 
+// StatusesWithGuesses is Statuses, with the Memory of those whose rules were a weak guess.
+func (r Reader) StatusesWithGuesses(ctx context.Context) (map[string]radar.Status, error) {
+	statuses, err := r.Statuses(ctx)
+	if err != nil {
+		return nil, err
+	}
+	const guessed = selectStatus + `, memory FROM targets WHERE memory LIKE '%"guessed":%'`
+	columns := func(s *radar.Status) []any { return append(statusColumns(s), packed(&s.Memory)) }
+	err = stream(ctx, r.statements, guessed, nil, columns, func(s radar.Status) error {
+		statuses[s.Target] = s
+		return nil
+	})
+	return statuses, err
+}
+
 // SaveStatus stores what a scan made of the status that it read, or returns ErrConflict if that is out of date.
 func (tx Tx) SaveStatus(ctx context.Context, s radar.Status) error {
 	memory, err := json.Marshal(s.Memory)

@@ -137,6 +137,7 @@ type TargetRecord struct {
 	Failures     int        `json:"failures"`
 	Error        *string    `json:"error"`
 	Warning      *string    `json:"warning"`
+	WeakGuess    bool       `json:"weak_guess" doc:"True until a weak guess at its rules is confirmed or edited."`
 	ScannedAt    *time.Time `json:"scanned_at"`
 	ChangedAt    *time.Time `json:"changed_at"`
 	DueAt        *time.Time `json:"due_at"`
@@ -155,5 +156,6 @@ func Target(t *config.Target, s radar.Status) TargetRecord {
 		Interval: int64(t.Interval.Seconds()), Enabled: t.Enabled, Paused: s.Paused, SnoozedUntil: radar.SecondOrNull(s.SnoozedUntil),
 		Health: string(s.Health), Failures: s.Failures, Error: radar.OrNull(s.Error.EN), Warning: radar.OrNull(s.Warning.EN),
 		ScannedAt: radar.SecondOrNull(s.ScannedAt), ChangedAt: radar.SecondOrNull(s.ChangedAt), DueAt: radar.SecondOrNull(s.DueAt),
+		WeakGuess: t.IsGuess(s),
 	}
 }

@@ -155,3 +155,16 @@ func (m *Matches) Summary() radar.Phrase {
 			"%[2]s中已有 %[1]d 条命中关键词。只有今后新出现的才会提醒。", m.Count, searched)
 	}
 }
+
+// After adds what already matches, if any keywords apply, to the news of a change.
+func After(news radar.Phrase, found *Matches) radar.Phrase {
+	const named, longest = 3, 60
+	if found == nil {
+		return news
+	}
+	news = radar.Say("%s %s", "%s%s", news, found.Summary())
+	for _, match := range found.First[:min(named, len(found.First))] {
+		news = radar.Say("%s “%s”", "%s「%s」", news, describe.Clip(match.Title, longest))
+	}
+	return news
+}

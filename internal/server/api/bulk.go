@@ -39,6 +39,8 @@ type bulkCreateRequest struct {
 type bulkResult struct {
 	IDs []string `json:"ids" nullable:"false" doc:"Those that the action was applied to."`
 	Warned
+	// Matched is filled in by a move.
+	Matched
 }
 
 // bulkRoutes each make all of their changes or none. They are not under /targets, where "bulk" could be an id.
@@ -66,7 +68,11 @@ func (s *server) moveTargets(ctx context.Context, in *struct {
 	Body bulkMoveRequest
 }) (bulkResult, error) {
 	moved, warnings, err := s.manage.Move(ctx, access.User(ctx), in.Body.IDs, in.Body.Groups, in.consent())
-	return warned(asNamed(in.Body.IDs, moved), warnings), err
+	result := warned(asNamed(in.Body.IDs, moved), warnings)
+	if err == nil {
+		result.Matches, err = s.manage.MatchingIn(ctx, access.User(ctx), moved)
+	}
+	return result, err
 }
 
 func (s *server) deleteTargets(ctx context.Context, in *struct {
@@ -130,5 +136,6 @@ func refusedAmong(mistakes config.Mistakes, ids []string) error {
 }
 
 func warned(ids []string, warnings config.Mistakes) bulkResult {
-	return bulkResult{ids, Warned{each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, "") })}}
+	details := each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, "") })
+	return bulkResult{IDs: ids, Warned: Warned{details}}
 }

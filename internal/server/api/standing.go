@@ -25,7 +25,7 @@ func chosen[T any](all []*T, find func(string) *T, id string) []*T {
 func (s *server) targets(ctx context.Context, id string) ([]targetRecord, error) {
 	plan := s.Plan()
 	if id == "" {
-		statuses, err := s.Store.Statuses(ctx)
+		statuses, err := s.Store.StatusesWithGuesses(ctx)
 		return each(plan.Targets, func(t *config.Target) targetRecord {
 			return targetRecord{TargetRecord: export.Target(t, statuses[t.ID])}
 		}), err

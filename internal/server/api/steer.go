@@ -41,6 +41,11 @@ func (s *server) steerRoutes() {
 		return err
 	})
 	perform(s, route("POST /targets/{id}/ignore", "ignore-field", "Have a target stop reporting a field"), s.ignore)
+	perform(s, route("POST /targets/{id}/confirm", "confirm-guess", "Keep the rules of a weak guess"), s.confirmGuess)
+}
+
+func (s *server) confirmGuess(ctx context.Context, in *Named) error {
+	return s.manage.ConfirmGuess(ctx, access.User(ctx), in.ID)
 }
 
 type ignoreRequest struct {

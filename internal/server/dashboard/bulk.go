@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/history/matches"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/ui"
@@ -90,9 +91,13 @@ func (v *visit) snooze(ticked []string) (ui.Action, error) {
 func (v *visit) moveTargets(ticked []string) (ui.Action, error) {
 	groups := strings.Fields(v.param("group"))
 	targets, _, err := v.manage.Move(v.ctx, v.user(), ticked, groups, ui.Consent(v.r, manage.AskIfNeeded))
+	var found *matches.Matches
+	if err == nil {
+		found, err = v.manage.MatchingIn(v.ctx, v.user(), targets)
+	}
 	return ui.Action{
 		Title: radar.Say("Move %s?", "移动 %s？", countTargets(targets)), Button: radar.Say("Move", "移动"),
-		Done: radar.Say("Moved %s.", "已移动 %s。", countTargets(targets)),
+		Done: matches.After(radar.Say("Moved %s.", "已移动 %s。", countTargets(targets)), found),
 	}, err
 }
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
@@ -27,7 +26,7 @@ type standing struct {
 
 func (v *visit) standing(t *config.Target, s radar.Status) standing {
 	st := standing{Target: t, Status: s, Health: healthBadge(t, s), Snoozed: s.SnoozedUntil.After(v.now)}
-	st.Guess = manage.IsGuess(t, s)
+	st.Guess = t.IsGuess(s)
 	switch wait := s.DueAt.Sub(v.now); {
 	case !t.Enabled || s.Paused || t.Request.URL == "":
 	case wait < time.Second:

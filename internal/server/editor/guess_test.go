@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"plfm-radar/internal/config/curl"
+	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 )
@@ -47,7 +50,7 @@ func TestAScansWeakGuessIsMarkedUntilItIsConfirmed(t *testing.T) {
 	isMarked := func() bool {
 		status, _, err := r.Store.Status(t.Context(), "a")
 		r.must(err)
-		return manage.IsGuess(r.Plan().Target("a"), status)
+		return r.Plan().Target("a").IsGuess(status)
 	}
 	if !isMarked() {
 		t.Fatal("it is not marked")
@@ -55,5 +58,26 @@ func TestAScansWeakGuessIsMarkedUntilItIsConfirmed(t *testing.T) {
 	r.post("/edit/a/readings", nil).shows(".ways", "whole page")
 	if r.post("/edit/a/confirm", nil); isMarked() {
 		t.Error("it is still marked")
+	}
+}
+
+func TestAWeakGuessOfAddIsInTheRecordUntilItIsConfirmed(t *testing.T) {
+	r := start(t, loopback)
+	publishUnclear(r, "/unclear")
+	m, user := manage.New(r.Engine), radar.User{Via: radar.ViaCommand}
+	address := manage.Address{Command: curl.Command{Request: fetch.Request{URL: radar.Secret(r.site + "/unclear")}}}
+	added, err := m.AddAddress(t.Context(), user, address, manage.Confirmed)
+	r.must(err)
+	r.scanAll()
+	isMarked := func() bool {
+		statuses, err := r.Store.StatusesWithGuesses(t.Context())
+		r.must(err)
+		return export.Target(r.Plan().Target(added.Target.ID), statuses[added.Target.ID]).WeakGuess
+	}
+	if !isMarked() {
+		t.Fatal("it is not marked")
+	}
+	if err := m.ConfirmGuess(t.Context(), user, added.Target.ID); err != nil || isMarked() {
+		t.Errorf("it is still marked: %v", err)
 	}
 }

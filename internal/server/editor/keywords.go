@@ -5,9 +5,7 @@ import (
 	"strings"
 
 	"plfm-radar/internal/config/keyword"
-	"plfm-radar/internal/history/matches"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/signal/describe"
 )
 
 // understood is a box of keywords as the radar reads it.
@@ -83,17 +81,4 @@ func readExcluded(text string) (radar.Value, error) {
 			"排除词不带权重。如果冒号是词的一部分，请给它加上引号。").Err()
 	}
 	return radar.TextList(words), nil
-}
-
-// withMatches adds what already matches to the news of a save.
-func withMatches(news radar.Phrase, found *matches.Matches) radar.Phrase {
-	const named, longest = 3, 60
-	if found == nil {
-		return news
-	}
-	news = radar.Say("%s %s", "%s%s", news, found.Summary())
-	for _, match := range found.First[:min(named, len(found.First))] {
-		news = radar.Say("%s “%s”", "%s「%s」", news, describe.Clip(match.Title, longest))
-	}
-	return news
 }

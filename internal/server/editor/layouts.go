@@ -120,7 +120,7 @@ func targetSections(plan *config.Plan, d *draft) []*section {
 			field("items.key", asText, "The field that identifies a row", "用于区分各行的字段").hint("By default id, url or title.", "默认依次为 id、url、title。"),
 			field("select", asText, "Only this part of a whole page", "整页监测时只看这部分"),
 			field("filters", asLines, "Filters on a whole page's source", "整页源代码的过滤器").
-				hint("Steps, one a line, such as text or keep Price.", "每行一步，如 text 或 keep 价格。")),
+				hint("Steps, one a line, such as “text” to drop the tags, then “keep Price” for the lines with that word.", "每行一步，如先用“text”去掉标签，再用“keep 价格”只留下含这个词的行。")),
 		folded("ignoring", "What to ignore", "忽略的内容",
 			field("ignore_fields", asLines, "Fields", "字段").hint("One a line; * is any characters.", "每行一个，* 代表任意字符。"),
 			field("ignore_lines", asLines, "Lines of a whole page", "整页中的行").hint("Regular expressions, one a line.", "正则表达式，每行一个。"),

@@ -11,6 +11,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/history/matches"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
@@ -44,6 +45,8 @@ type result struct {
 	// Read is what the latest scan read, and Problem why there is nothing.
 	Read    *preview
 	Problem problem
+	// Matches is nil unless keywords apply.
+	Matches *matches.Matches
 }
 
 // Sample is the start of a page's text, or the title of a list's first row.
@@ -127,7 +130,7 @@ func (ed *editor) resultOf(ctx context.Context, t *config.Target) (line result, 
 	if err != nil {
 		return line, false, err
 	}
-	line = result{Target: t, Guess: manage.IsGuess(t, status)}
+	line = result{Target: t, Guess: t.IsGuess(status)}
 	switch {
 	case status.Health.IsDown():
 		line.Tone, line.Verdict = "bad", radar.Say("not read", "未能读取")
@@ -143,6 +146,7 @@ func (ed *editor) resultOf(ctx context.Context, t *config.Target) (line result, 
 		}
 		line.Tone, line.Verdict = "ok", describe.Kind(t.Kind())
 		line.Read = previewOf(extract.Result{Snapshot: state.Snapshot}, t)
+		line.Matches = matches.In(t, state.Snapshot)
 	}
 	return line, waiting, nil
 }

@@ -47,3 +47,13 @@ func TestSeveralAddressesInTheBoxForOneKeepTheirGroup(t *testing.T) {
 	r.post("/new-target", url.Values{"do": {"look"}, "url": {r.site + "/kettle," + r.site + "/news"}, "group": {"g"}}).press("save")
 	r.wantStored(target, "page-2", "group", `["g"]`)
 }
+
+func TestAddingManyAndMovingShowWhatAlreadyMatches(t *testing.T) {
+	r := start(t, loopback+"groups: [{id: boats, keywords: [ferry]}, {id: roads, keywords: [bridge]}]")
+	r.publish("/town", `<rss version="2.0"><channel><item><title>Ferry returns</title></item>
+		<item><title>Bridge closes</title></item></channel></rss>`)
+	r.get("/new-target/many?group=boats").press("save", "addresses", "SITE/town")
+	r.scanAll()
+	r.get(resultsPath+"?new=1_page").shows(".matches", "1 of the 2").shows(".matches li", "Ferry returns")
+	r.post("/bulk/move", url.Values{"id": {"page"}, "group": {"roads"}, "confirmed": {"true"}}).shows(".notice.ok", "Bridge closes")
+}

@@ -203,7 +203,7 @@ func (p *targetPage) store(ctx context.Context, t *config.Target) (radar.Phrase,
 			return radar.Phrase{}, err
 		}
 		found, err := p.ed.manage.Matching(ctx, p.user, p.Kind, p.id(ctx))
-		return withMatches(withWarnings(radar.Say("Saved.", "已保存。"), warnings), found), err
+		return matches.After(withWarnings(radar.Say("Saved.", "已保存。"), warnings), found), err
 	}
 	change := p.change(p.settings, p.id(ctx))
 	seen, _ := p.ed.replies.to(manage.AsUser(p.user, t.Request))
@@ -213,7 +213,7 @@ func (p *targetPage) store(ctx context.Context, t *config.Target) (radar.Phrase,
 	}
 	news := withWarnings(radar.Say("Now watching %s.%s", "已开始监测 %s。%s", t.Name, remarkOn(added.SecondLook)), added.Warnings)
 	if added.Failure.IsZero() {
-		news = withMatches(news, matches.In(added.Target, added.Result.Snapshot))
+		news = matches.After(news, matches.In(added.Target, added.Result.Snapshot))
 	}
 	return news, nil
 }
