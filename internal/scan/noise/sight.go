@@ -125,7 +125,7 @@ func (s sight) kindOf(l line, m mark) radar.BeliefKind {
 		return radar.BeliefAge
 	case m.form == figure && l.isSignature(m):
 		return radar.BeliefToken
-	case s.named || l.isDeadline(m) && !(s.headline && countedAfter().MatchString(l.after(m))):
+	case s.named || l.isDeadline(m) && !s.isHeadlinesCount(l, m):
 		return ""
 	case s.headline && !l.inBrackets(m):
 		return ""
@@ -142,6 +142,11 @@ func (s sight) kindOf(l line, m mark) radar.BeliefKind {
 	default:
 		return ""
 	}
+}
+
+// isHeadlinesCount is true of the 6 in "Work starts [6 replies]", where "starts" is the headline's word.
+func (s sight) isHeadlinesCount(l line, m mark) bool {
+	return s.headline && countedAfter().MatchString(l.after(m))
 }
 
 // steady is equal for two lines that differ only in what looks like noise.

@@ -110,10 +110,12 @@ func (r Reply) emptied() extract.Defect {
 		return extract.Defect{}
 	}
 	quote := describe.Clip(strings.Join(t.said, " "), 120)
-	switch t = r.measure(); {
+	t = r.measure()
+	isGone := isLoss && t.leavesLittle() || isReplaced && t.kept == 0
+	switch {
 	case isError && !t.isStatus && 4*t.kept <= t.gone:
 		return suggest.OutageSaying(quote)
-	case !(isLoss && t.leavesLittle() || isReplaced && t.kept == 0):
+	case !isGone:
 		return extract.Defect{}
 	case t.came > 0:
 		why := radar.Say("the page's text is gone, and it says only: %s", "页面的正文不见了，只剩下：%s", quote)
