@@ -170,7 +170,8 @@ func doubts(survey setup.Survey, choice int, asked radar.Kind) []radar.Phrase {
 	if asked == "" && survey.Proposals[0].Kind() == radar.KindPage && opensLikeJSON.Match(survey.Document.Body) {
 		asJSON, _ := extract.Compile(extract.Rules{Kind: radar.KindJSON}) // there are no rules to be wrong
 		if defect := asJSON.Extract(survey.Document, time.Now()).Defect; !defect.IsZero() {
-			warnings = append(warnings, radar.Say("this begins like JSON, but is read as plain text: %s", "内容以 JSON 的形式开头，但只能按纯文本读取：%s", defect.Phrase))
+			warnings = append(warnings, radar.Say("this begins like JSON, but is read as plain text: %s",
+				"内容以 JSON 的形式开头，但只能按纯文本读取：%s", defect.Phrase))
 		}
 	}
 	return slices.DeleteFunc(warnings, radar.Phrase.IsZero)

@@ -188,7 +188,8 @@ func (l *logins) confine(check checker, own *yaml.Node, spec targetSpec) targetS
 	if len(withheld) > 0 {
 		check.warn(nil, "%s of its template or the defaults will not be sent: a shared login goes only to the hosts that it is for, "+
 			"and not through another proxy; if this site needs it, add the host to `login_hosts` there",
-			"不会发送模板或默认设置中的 %s：共用的登录信息只发往它所属的主机，也不经过别的代理；如果该网站需要，请把主机加入那里的 `login_hosts`",
+			"不会发送模板或默认设置中的 %s：共用的登录信息只发往它所属的主机，也不经过别的代理；"+
+				"如果该网站需要，请把主机加入那里的 `login_hosts`",
 			strings.Join(withheld, ", "))
 	}
 	return spec

@@ -31,7 +31,8 @@ func fileAt(link string, offered bool, base func() *url.URL) string {
 	link, _, _ = strings.Cut(strings.TrimSpace(link), "#")
 	path, query, _ := strings.Cut(link, "?")
 	path, _, _ = strings.Cut(path, ";")
-	if path == "" && query == "" || !offered && !radar.NamesFile(path) && query == "" {
+	isFile := path != "" && (offered || radar.NamesFile(path))
+	if !isFile && query == "" {
 		return ""
 	}
 	address, err := url.Parse(path)

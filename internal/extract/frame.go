@@ -220,7 +220,11 @@ func (f *framing) open(frame *html.Node, base *url.URL) *reply {
 		return newReply(radar.Document{URL: base.String(), ContentType: "text/html", Body: []byte(text)}, "")
 	}
 	link := webAddress(base, frameSource(frame))
-	if link == nil || !SameSite(f.site, link) || radar.NamesFile(link.Path) && !strings.HasSuffix(link.Path, ".txt") || f.seen[link.String()] {
+	if link == nil || !SameSite(f.site, link) {
+		return nil
+	}
+	isDownload := radar.NamesFile(link.Path) && !strings.HasSuffix(link.Path, ".txt")
+	if isDownload || f.seen[link.String()] {
 		return nil
 	}
 	f.seen[link.String()] = true

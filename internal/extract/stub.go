@@ -32,7 +32,8 @@ var (
 	})
 	// scriptedMove is a script that does nothing but go to a fixed address.
 	scriptedMove = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:<!--)?\s*(?:\w+\.)*location(?:(?:\.href)?\s*=|\.(?:replace|assign)\()\s*['"]([^'"\\]+)['"][\s);]*(?://\s*)?(?:-->)?$`)
+		return regexp.MustCompile(`^(?:<!--)?\s*(?:\w+\.)*location(?:(?:\.href)?\s*=|\.(?:replace|assign)\()` +
+			`\s*['"]([^'"\\]+)['"][\s);]*(?://\s*)?(?:-->)?$`)
 	})
 )
 

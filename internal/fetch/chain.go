@@ -252,6 +252,7 @@ func (ch *chain) checkConfinement() error {
 	if !ch.request.Confined || ch.atOrigin() || slices.ContainsFunc(ch.request.LoginServers, named) {
 		return nil
 	}
-	return failure("it leads to %s, and the login in `body` or `steps` is not sent there; use the final address, or add that host to `login_hosts`",
+	return failure("it leads to %s, and the login in `body` or `steps` is not sent there; "+
+		"use the final address, or add that host to `login_hosts`",
 		"请求被引向 %s，`body` 或 `steps` 中的登录信息不会发往那里；请改用最终地址，或把该主机加入 `login_hosts`", ch.url.Host)
 }

@@ -7,7 +7,8 @@ import "plfm-radar/internal/radar"
 func (r *run) noteBlank(edited bool) {
 	memory := &r.status.Memory
 	isEmpty := r.state.Shape.WholePage && r.state.Snapshot.Fields.Get(radar.FieldText).String() == ""
-	memory.Blank = isEmpty && len(r.Target.Rules.Filters) > 0 && (r.baseline || edited || memory.Blank)
+	neverFound := r.baseline || edited || memory.Blank
+	memory.Blank = isEmpty && len(r.Target.Rules.Filters) > 0 && neverFound
 }
 
 func (r *run) warnIfBlank() {

@@ -56,7 +56,10 @@ func (r *run) rereadEdited(ctx context.Context, rules diff.Rules) (taken bool) {
 	isRepair := r.announced(radar.Broken)
 	isOneReply := r.Target.Push == nil && len(r.more) == 0
 	sameIgnored := slices.Equal(r.state.Ignored, rules.Ignore.Patterns())
-	if memory.Rules == r.Target.Fingerprint || rules.Edit.IsBaseline() || isRepair || !isOneReply || !sameIgnored {
+	if memory.Rules == r.Target.Fingerprint || rules.Edit.IsBaseline() {
+		return false
+	}
+	if isRepair || !isOneReply || !sameIgnored {
 		return false
 	}
 	last := r.lastReply(ctx)

@@ -90,7 +90,8 @@ func backupPath(database string, format int) string {
 func olderFormat(stored, latest int) error {
 	return radar.Say("an older release wrote it (format %d, and this one needs %d); stop that release on every node, "+
 		"then start `radar serve` or `radar scan`, which back it up and upgrade it",
-		"它由旧版本写入（格式 %d，本版本需要 %d）；请先停止所有节点上的旧版本，再运行 `radar serve` 或 `radar scan`，它们会先备份再升级",
+		"它由旧版本写入（格式 %d，本版本需要 %d）；"+
+			"请先停止所有节点上的旧版本，再运行 `radar serve` 或 `radar scan`，它们会先备份再升级",
 		stored, latest).Err()
 }
 

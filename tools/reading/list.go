@@ -22,11 +22,11 @@ import (
 var (
 	linkPart = &part{
 		name: "link", model: list.LinkModel, table: "internal/extract/list/link.weights",
-		penalty: 1, signed: 1, ask: askLinks,
+		penalty: 1, signed: 1, ask: askEachRow(askLinks),
 	}
 	titlePart = &part{
 		name: "title", model: list.TitleModel, table: "internal/extract/list/title.weights",
-		penalty: 1, signed: 1, ask: askTitles,
+		penalty: 1, signed: 1, ask: askEachRow(askTitles),
 	}
 	listPart = &part{
 		name: "list", model: list.Model, table: "internal/extract/list/list.weights",
@@ -101,73 +101,70 @@ func (p *listPage) labelledIn(row *page.Block) []string {
 	return seq.Distinct(seq.Map(links, func(b *page.Block) string { return p.address(b.Href()) }))
 }
 
-func askLinks(l *labelled) (questions []question, err error) {
-	if kindOf(l) != "lists" {
-		return nil, nil
-	}
-	p, err := openList(l)
-	if err != nil {
-		return nil, err
-	}
-	for _, row := range p.labelledRows() {
-		links, candidates := p.finder.LinkOptions(row)
-		isRight := seq.Map(links, func(link *page.Block) bool {
-			titled := p.FirstTitle != "" && strings.Contains(extract.Text(link.Node), p.FirstTitle)
-			return titled || p.isLabelled(link.Href()) && !strings.Contains(link.Href(), "#")
-		})
-		// Of several links to the right place, one with words is the better.
-		worded := seq.Map(seq.Indexes(links), func(i int) bool { return isRight[i] && links[i].Width > 0 })
-		if slices.Contains(worded, true) {
-			isRight = worded
+// askEachRow gathers the questions about the labelled rows of a list page.
+func askEachRow(ask func(*listPage, *page.Block) []question) func(*labelled) ([]question, error) {
+	return func(l *labelled) (questions []question, err error) {
+		if kindOf(l) != "lists" {
+			return nil, nil
 		}
-		questions = appendChoice(questions, links, candidates, isRight)
+		p, err := openList(l)
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range p.labelledRows() {
+			questions = append(questions, ask(p, row)...)
+		}
+		return questions, nil
 	}
-	return questions, nil
 }
 
-// appendChoice adds a question about the parts of a row, unless it has no right answer or no wrong one.
-func appendChoice(questions []question, blocks []*page.Block, candidates []rank.Candidate, isRight []bool) []question {
+func askLinks(p *listPage, row *page.Block) []question {
+	links, candidates := p.finder.LinkOptions(row)
+	isRight := seq.Map(links, func(link *page.Block) bool {
+		titled := p.FirstTitle != "" && strings.Contains(extract.Text(link.Node), p.FirstTitle)
+		return titled || p.isLabelled(link.Href()) && !strings.Contains(link.Href(), "#")
+	})
+	// Of several links to the right place, one with words is the better.
+	worded := seq.Map(seq.Indexes(links), func(i int) bool { return isRight[i] && links[i].Width > 0 })
+	if slices.Contains(worded, true) {
+		isRight = worded
+	}
+	return choiceAmong(links, candidates, isRight)
+}
+
+// choiceAmong returns a question about the parts of a row, unless it has no right answer or no wrong one.
+func choiceAmong(blocks []*page.Block, candidates []rank.Candidate, isRight []bool) []question {
 	if !slices.Contains(isRight, true) || !slices.Contains(isRight, false) {
-		return questions
+		return nil
 	}
 	names := seq.Map(blocks, func(b *page.Block) string {
 		return fmt.Sprintf("%s %.80q %s", b.Step(), extract.Text(b.Node), b.Href())
 	})
-	return append(questions, question{
+	return []question{{
 		Example:  fit.Example{Candidates: candidates, Right: isRight},
 		describe: func(i int) string { return names[i] },
-	})
+	}}
 }
 
 // askTitles needs no labels of titles. A row often names itself twice: a text that its link's
 // title attribute, its picture's alt text or its address repeats is taken for the right one.
-func askTitles(l *labelled) (questions []question, err error) {
-	if kindOf(l) != "lists" {
-		return nil, nil
+func askTitles(p *listPage, row *page.Block) []question {
+	link := p.finder.MainLink(row)
+	if link == nil {
+		return nil
 	}
-	p, err := openList(l)
-	if err != nil {
-		return nil, err
+	echoes := []string{p.FirstTitle, link.Attr("title"), path.Base(link.Href())}
+	for _, b := range row.Parts(row.End) {
+		echoes = append(echoes, b.Attr("alt"))
 	}
-	for _, row := range p.labelledRows() {
-		link := p.finder.MainLink(row)
-		if link == nil {
-			continue
-		}
-		echoes := []string{p.FirstTitle, link.Attr("title"), path.Base(link.Href())}
-		for _, b := range row.Parts(row.End) {
-			echoes = append(echoes, b.Attr("alt"))
-		}
-		echoes = seq.Map(echoes, letters)
-		texts, candidates := p.finder.TitleOptions(row, link)
-		isRight := seq.Map(texts, func(b *page.Block) bool {
-			text := letters(extract.Text(b.Node))
-			repeats := func(echo string) bool { return strings.Contains(echo, text) && 3*len(text) >= 2*len(echo) }
-			return len(text) > 5 && slices.ContainsFunc(echoes, repeats)
-		})
-		questions = appendChoice(questions, texts, candidates, isRight)
-	}
-	return questions, nil
+	echoes = seq.Map(echoes, letters)
+	texts, candidates := p.finder.TitleOptions(row, link)
+	isRight := seq.Map(texts, func(b *page.Block) bool {
+		text := letters(extract.Text(b.Node))
+		repeats := func(echo string) bool { return strings.Contains(echo, text) && 3*len(text) >= 2*len(echo) }
+		return len(text) > 5 && slices.ContainsFunc(echoes, repeats)
+	})
+	return choiceAmong(texts, candidates, isRight)
 }
 
 func titleAttributes(row *page.Block) string {

@@ -27,9 +27,11 @@ var memberNames = []struct {
 	names []string
 }{
 	{radar.FieldID, strings.Fields("id guid uuid objectid itemid articleid newsid docid contentid productid sku bvid aid tid")},
-	{radar.FieldTitle, strings.Fields("title word headline subject keyword query hotword fullname name topic topicname showname displayname label 标题 名称 text")},
+	{radar.FieldTitle, strings.Fields("title word headline subject keyword query hotword fullname name " +
+		"topic topicname showname displayname label 标题 名称 text")},
 	{radar.FieldURL, strings.Fields("htmlurl url link permalink href weburl shareurl articleurl detailurl jumpurl linkurl mobileurl 链接")},
-	{radar.FieldPublished, strings.Fields("publishedat publishtime publishdate pubdate pubtime published releasedate createdat createtime created ctime date datetime time 发布时间 日期")},
+	{radar.FieldPublished, strings.Fields("publishedat publishtime publishdate pubdate pubtime published releasedate " +
+		"createdat createtime created ctime date datetime time 发布时间 日期")},
 	{radar.FieldPrice, strings.Fields("price saleprice currentprice 价格")},
 	{radar.FieldInStock, strings.Fields("instock available")},
 	{radar.FieldRank, strings.Fields("rank ranking realpos position pos 排名")},
@@ -141,7 +143,9 @@ func (a Array) Describe(read Reader) *Draft {
 	if !d.has(radar.FieldTitle) {
 		// Names such as noticeTitle and fund_name.
 		for _, m := range a.Members {
-			if w := page.SplitName(m.Name); len(w) > 1 && slices.Contains([]string{"title", "name"}, w[len(w)-1]) && fits(radar.FieldTitle, raw(m), raw(m)) {
+			words := page.SplitName(m.Name)
+			endsInTitle := len(words) > 1 && slices.Contains([]string{"title", "name"}, words[len(words)-1])
+			if endsInTitle && fits(radar.FieldTitle, raw(m), raw(m)) {
 				d.items.Fields = slices.Insert(d.items.Fields, 0, extract.Field{Name: radar.FieldTitle, Select: m.Path})
 				break
 			}
@@ -212,7 +216,8 @@ func (a Array) addRecord(d *Draft, raw func(Member) []radar.Value) {
 		used := slices.ContainsFunc(d.items.Fields, func(f extract.Field) bool { return f.Select == m.Path })
 		isID := slices.Contains(memberNames[0].names, strings.ToLower(m.Name))
 		name, values := FieldName(m.Name), raw(m)
-		if used || isID && (m.Depth == 1 || d.has(radar.FieldID)) || name == "" || isPosition(texts(values)) {
+		isSpareID := isID && (m.Depth == 1 || d.has(radar.FieldID))
+		if used || isSpareID || name == "" || isPosition(texts(values)) {
 			continue
 		}
 		if d.has(name) || isID {
@@ -273,5 +278,6 @@ func (a Array) Main(root any) bool {
 }
 
 // envelopeWords name what APIs wrap around any answer.
-var envelopeWords = seq.Set("code status ok success msg message error errno errmsg total count totalcount page pages pagesize size limit offset " +
+var envelopeWords = seq.Set("code status ok success msg message error errno errmsg " +
+	"total count totalcount page pages pagesize size limit offset " +
 	"next prev previous cursor hasmore time timestamp ts updatetime updated requestid traceid")

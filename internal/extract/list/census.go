@@ -84,7 +84,8 @@ func headlineOf(p *page.Page) (best *page.Block) {
 	for _, b := range p.Blocks {
 		isH1 := b.DataAtom == atom.H1 && b.Width > 0
 		introduces := b.IsHeading() && b.Sibling(1) != nil && b.Sibling(1).OwnProse() > 0 && len(b.Parent.Twins()) <= 2
-		if !isH1 && !introduces && b.OwnWidth < page.HeadlineWidth || b.Width > 200 || b.Hidden || b.LinkWidth == b.Width {
+		mayBeHeadline := isH1 || introduces || b.OwnWidth >= page.HeadlineWidth
+		if !mayBeHeadline || b.Width > 200 || b.Hidden || b.LinkWidth == b.Width {
 			continue
 		}
 		score := 0

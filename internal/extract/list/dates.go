@@ -56,7 +56,10 @@ func (f *Finder) localesFor(dayFirst, monthFirst bool) []string {
 	return seq.Filter(seq.Distinct([]string{f.language(), "en-GB", "en-US"}), func(tag string) bool {
 		locale, _ := value.ParseLocale(tag) // an unknown one settles nothing
 		at, _, ok := value.Date("01/02/2026", f.now, nil, locale)
-		return ok && (at.Day() == 1 && !monthFirst || at.Day() == 2 && !dayFirst)
+		if !ok {
+			return false
+		}
+		return at.Day() == 1 && !monthFirst || at.Day() == 2 && !dayFirst
 	})
 }
 

@@ -57,7 +57,11 @@ func (d *Draft) settle(read Reader) {
 	}
 	// Notices are often numbered too, but they come newest first.
 	byDate := d.dated && len(dates) == 0 || len(dates) >= 2 && newestFirst(dates)
-	d.ranking = d.numbered && (!byDate || hottestFirst) || hottestFirst && !byDate
+	if byDate {
+		d.ranking = d.numbered && hottestFirst
+	} else {
+		d.ranking = d.numbered || hottestFirst
+	}
 	if !d.ranking && !d.heated {
 		d.drop(radar.FieldHot)
 	}
@@ -95,7 +99,11 @@ func isPosition(values []string) bool {
 			places = append(places, place)
 		}
 	}
-	return seq.Most(len(places), len(values)) && running(places) && (places[0] <= 1 || places[0] < 500 && places[0]%5 == 1)
+	if !seq.Most(len(places), len(values)) || !running(places) {
+		return false
+	}
+	startsLaterPage := places[0] < 500 && places[0]%5 == 1
+	return places[0] <= 1 || startsLaterPage
 }
 
 func unique(values []string) bool {

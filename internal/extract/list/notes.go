@@ -35,7 +35,8 @@ func (f *Finder) Notes(l *List) []extract.Field {
 			notes, most = around, rest.prose
 		}
 		// One short line over a timetable can call all of it off.
-		if notes == nil && l.Table && !l.ranking && rest.headlines == 0 && slices.ContainsFunc(around.Kids, isRemark) {
+		mayBeTimetable := l.Table && !l.ranking && rest.headlines == 0
+		if notes == nil && mayBeTimetable && slices.ContainsFunc(around.Kids, isRemark) {
 			notes = around
 		}
 	}

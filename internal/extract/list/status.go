@@ -17,7 +17,8 @@ func (f *Finder) addStatus(l *List, rows, titles []*page.Block) {
 	labels := make([]*page.Block, len(rows))
 	for i, row := range rows {
 		for _, b := range row.Parts(maxParts) {
-			isLabel := b.OwnWidth > 0 && b.Width <= widest && !b.Hidden && b.Link != b && !titles[i].Holds(b)
+			isShort := b.OwnWidth > 0 && b.Width <= widest
+			isLabel := isShort && !b.Hidden && b.Link != b && !titles[i].Holds(b)
 			if isLabel && stateLabel().MatchString(b.Own()) {
 				labels[i] = b
 				break

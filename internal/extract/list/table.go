@@ -70,7 +70,9 @@ func headerIn(table *page.Block, columns int, body []*page.Block) (header *page.
 		return cell.Headline > 0 || strings.ContainsAny(extract.Text(cell.Node), "0123456789")
 	}
 	first := top[0]
-	if first.Widest > 24 || first.Width > 24*columns || slices.ContainsFunc(first.Kids, data) || seq.Count(first.Kids, func(n *page.Block) bool { return n.Width > 0 }) < 2 {
+	hasText := func(cell *page.Block) bool { return cell.Width > 0 }
+	isWordy := first.Widest > 24 || first.Width > 24*columns
+	if isWordy || slices.ContainsFunc(first.Kids, data) || seq.Count(first.Kids, hasText) < 2 {
 		return nil
 	}
 	body = seq.Filter(body, func(row *page.Block) bool { return row != first && row.End-row.Order < maxParts })
@@ -109,7 +111,7 @@ func (f *Finder) tableList(rows []*page.Block) *List {
 	for i, c := range columns {
 		switch {
 		case i == title || len(seq.Distinct(c.values)) == 0:
-		case isPosition(c.values) && (i == 0 && c.name != radar.FieldID || rankHeader().MatchString(c.name)), rankHeader().MatchString(c.name) && c.mostly(amountText().MatchString):
+		case c.givesPlaces(i == 0):
 			// A serial number is a place in the table, not a standing.
 			if l.numbered = l.numbered || rankHeader().MatchString(c.name) || c.name == "column_1"; !l.has(radar.FieldRank) {
 				l.add(extract.Field{Name: radar.FieldRank, Select: c.selector})
@@ -149,7 +151,8 @@ func bodyOf(header *page.Block, rows []*page.Block) []*page.Block {
 
 func columnsOf(header *page.Block, rows []*page.Block) []column {
 	return seq.Map(seq.Indexes(header.Kids), func(i int) column {
-		c := column{name: FieldName(extract.Text(header.Kids[i].Node)), cells: seq.Map(rows, func(row *page.Block) *page.Block { return row.Kids[i] })}
+		c := column{name: FieldName(extract.Text(header.Kids[i].Node))}
+		c.cells = seq.Map(rows, func(row *page.Block) *page.Block { return row.Kids[i] })
 		if c.name == "" {
 			c.name = fmt.Sprintf("column_%d", i+1)
 		}
@@ -160,6 +163,14 @@ func columnsOf(header *page.Block, rows []*page.Block) []column {
 		}
 		return c
 	})
+}
+
+// givesPlaces reports whether a column numbers or ranks the rows.
+func (c column) givesPlaces(isFirst bool) bool {
+	if rankHeader().MatchString(c.name) {
+		return isPosition(c.values) || c.mostly(amountText().MatchString)
+	}
+	return isFirst && c.name != radar.FieldID && isPosition(c.values)
 }
 
 // FieldName makes a header or a class fit for field paths and conditions.
@@ -238,7 +249,10 @@ func (l *List) addColumn(c column, titled bool) string {
 	}
 	// The names that make keys and ranks are not given to a column by accident.
 	taken := func(name string) bool {
-		return l.has(name) || name == radar.FieldRank || name == radar.FieldID && (!unique(c.values) || isPosition(c.values))
+		if l.has(name) || name == radar.FieldRank {
+			return true
+		}
+		return name == radar.FieldID && (!unique(c.values) || isPosition(c.values))
 	}
 	for n, name := 2, f.Name; taken(f.Name); n++ {
 		f.Name = fmt.Sprintf("%s_%d", name, n)

@@ -30,7 +30,10 @@ func (s *shop) findButtons() (found []button) {
 	const limit = 30
 	taken := 0 // the first block after the last button
 	for _, b := range s.nearBlocks() {
-		if b.Order < taken || b.Hidden || runCount(b) > 4 || !s.own(b) || !isControl(b) {
+		if b.Order < taken || b.Hidden {
+			continue
+		}
+		if runCount(b) > 4 || !s.own(b) || !isControl(b) {
 			continue
 		}
 		if state, ok := s.buttonState(b); ok && len(found) < limit {
@@ -79,8 +82,8 @@ func (s *shop) buttonState(b *page.Block) (state buttonState, ok bool) {
 	words := s.nearWords(b, 3) | b.Words()
 	named := (b.Words() | page.WordsOf(b.Attr("name"))).Has(page.WordBuy) && !words.Has(page.WordWish)
 	dead := words.Has(page.WordDisabled)
-	inPlaceOfBuying := named || dead && !words.Has(page.WordOption) && runCount(b) == 1 && !hasDigit(label) ||
-		b.Href() == "" && value.IsPreorder(label)
+	isDeadButton := dead && !words.Has(page.WordOption) && runCount(b) == 1 && !hasDigit(label)
+	inPlaceOfBuying := named || isDeadButton || b.Href() == "" && value.IsPreorder(label)
 	if inPlaceOfBuying {
 		if inStock, known := value.Stock(label, s.StockPhrases); known && !inStock {
 			return refuses, true

@@ -50,7 +50,8 @@ func (s *shop) labelOf(t *tag, opens, closes bool) (l label) {
 	// Words between two amounts may as well be about the first, unless they open a bracket or end in a colon.
 	l.taxed = value.IncludesTax(t.After) || value.IncludesTax(before) && strings.ContainsAny(before, "(（:：")
 	l.words = s.wordsAround(t)
-	l.wordy = !l.named && l.role == value.Unlabelled && (!value.IsFiller(before) || ownTail && !value.IsFiller(after))
+	isUnlabelled := !l.named && l.role == value.Unlabelled
+	l.wordy = isUnlabelled && (!value.IsFiller(before) || ownTail && !value.IsFiller(after))
 	if !l.named && opens && closes {
 		l.role = max(l.role, s.roleInLine(t, l.words))
 	}
@@ -161,7 +162,9 @@ func (s *shop) tail(t *tag) (text string, own bool) {
 	}
 	around := t.block.Shared(r.Block)
 	oneWord := !strings.Contains(strings.Trim(r.Text, " ."), " ")
-	return r.Text, around.EndRun == t.end+1 && !hasDigit(r.Text) && (oneWord || r.Block == around && around.FirstRun < t.first)
+	endsBlock := around.EndRun == t.end+1
+	closesSentence := r.Block == around && around.FirstRun < t.first
+	return r.Text, endsBlock && !hasDigit(r.Text) && (oneWord || closesSentence)
 }
 
 // labelGap is what may stand between a label and its price: a colon, or a discount in tenths such as 7折.

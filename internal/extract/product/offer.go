@@ -107,7 +107,8 @@ func (s *shop) keepMain(listings []listing) {
 	})
 	best := listings[0]
 	rivalled := slices.ContainsFunc(listings, func(l listing) bool { return l.terms.priced() && !l.terms.price.Equal(best.terms.price) })
-	unlike := best.likeness == 0 && (several && rivalled || best.name != "" && namedElsewhere)
+	mayBeAnother := several && rivalled || best.name != "" && namedElsewhere
+	unlike := best.likeness == 0 && mayBeAnother
 	strayScript := best.source == Script && best.likeness == 0 && s.headline != nil
 	kept := 0
 	for _, l := range listings {

@@ -96,8 +96,9 @@ func (s *shop) isTile(b *page.Block) bool {
 		if !s.small(twin, cardRuns) || !sameLook(b, twin) || s.amounts(twin) == 0 {
 			continue
 		}
-		alike := b.Images > 0 && twin.Images > 0 || b.DataAtom == atom.Li || b.DataAtom == atom.Article ||
-			opensWithLink(b) && opensWithLink(twin)
+		bothPictured := b.Images > 0 && twin.Images > 0
+		isEntry := b.DataAtom == atom.Li || b.DataAtom == atom.Article
+		alike := bothPictured || isEntry || opensWithLink(b) && opensWithLink(twin)
 		if other := linksOf(twin).first; alike && other != "" && other != links.first {
 			return true
 		}

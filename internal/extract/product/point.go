@@ -72,7 +72,8 @@ func (p *Product) PricesAfter(last decimal.Decimal) (found []Sighting) {
 			regular = append(regular, at)
 		case isToPay:
 			current = append(current, at)
-		case isSame && (!known || last.LessThan(toPay) || !t.isRegular() && !p.isUndercut(t)):
+		case !isSame:
+		case !known || last.LessThan(toPay) || !t.isRegular() && !p.isUndercut(t):
 			same = append(same, at)
 		}
 	}

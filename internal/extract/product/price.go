@@ -82,7 +82,10 @@ func (s *shop) choosePrice(found *Product) {
 // can be told apart need none of this, since each is followed by itself.
 func (s *shop) steady(amount decimal.Decimal) decimal.Decimal {
 	for _, l := range s.listings {
-		if l.doubtful || l.addressed || !l.has(amount) || len(variantsOf(l)) > 0 || ofSeveralSellers(l.offers) {
+		if l.doubtful || l.addressed || !l.has(amount) {
+			continue
+		}
+		if len(variantsOf(l)) > 0 || ofSeveralSellers(l.offers) {
 			continue
 		}
 		cheaper := slices.DeleteFunc(slices.Clone(l.offers), func(o offer) bool { return !o.priced() || !o.price.LessThan(amount) })

@@ -30,7 +30,10 @@ func (s *shop) classed(t *tag) bool {
 // isClear reports whether a tag is presented as a price to pay, near the headline.
 func (s *shop) isClear(t *tag) bool {
 	presented := t.marked && t.alone && (t.named || s.classed(t))
-	return presented && t.mayBePaid() && t.role != value.Fallback && s.own(t.block) && s.byHeadline(t.first)
+	if !presented || !t.mayBePaid() || t.role == value.Fallback {
+		return false
+	}
+	return s.own(t.block) && s.byHeadline(t.first)
 }
 
 // isExtra reports whether a tag looks like that of something to add to the product.
@@ -197,18 +200,22 @@ func (s *shop) describeNeighbours(f *rank.Features, tags []*tag, at int) {
 			continue
 		}
 		ratio := ratioOf(t.Amount, other.Amount)
+		lowerByTax := ratio < 1 && ratio > taxApart
+		higherByTax := ratio > 1 && 1/ratio > taxApart
 		switch {
-		case ratio < 1 && ratio > taxApart && other.taxed && !t.taxed && i > at:
+		case lowerByTax && other.taxed && !t.taxed && i > at:
 			net = true
-		case ratio > 1 && 1/ratio > taxApart && i == at+1 && other.role == value.Net:
+		case higherByTax && i == at+1 && other.role == value.Net:
 			gross = !t.words.Has(page.WordStruck)
-		case ratio > 1 && 1/ratio > taxApart && i < at && t.taxed && !other.taxed:
+		case higherByTax && i < at && t.taxed && !other.taxed:
 			gross = true
 		case isLadder(tags, min(i, at)):
 			f.Flag("-a later price by quantity", i == at-1)
 		case other.Currency != t.Currency:
 		case ratio > 1:
-			dearer = dearer || other.mayBePaid() && other.alone && (ratio < 4 || s.tied(other, t))
+			if !dearer && other.mayBePaid() && other.alone {
+				dearer = ratio < 4 || s.tied(other, t)
+			}
 		case ratio > 0.25 || s.tied(t, other):
 			reduced = reduced || other.role != value.Incidental
 		default:

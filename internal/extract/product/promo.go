@@ -60,7 +60,10 @@ func (s *shop) promotions(at, end int, price *page.Block) (found []string) {
 		}
 		words := s.nearWords(r.Block, 2*tagRuns)
 		isFrame := r.Block.Heading() > 0 || r.Block.Link != nil && wordCount(r.Text) <= 2
-		called = called || !isFrame && (words.Has(page.WordPromo) && !words.Has(page.WordPrice) || s.followsLabel(i))
+		if !called && !isFrame {
+			namedPromo := words.Has(page.WordPromo) && !words.Has(page.WordPrice)
+			called = namedPromo || s.followsLabel(i)
+		}
 		if !value.IsPromotionLabel(r.Text) && text != oneLine(r.Text) {
 			text = joinRuns(text, r.Text)
 		}

@@ -23,7 +23,8 @@ func (s *shop) cheapestSeller(first *tag, prices []Price) *tag {
 			continue
 		}
 		other := t.block.Closest(nil, sells)
-		isRival := other != nil && other != row && other.Parent == row.Parent && sameLook(other, row) && other.Images == row.Images
+		isSibling := other != nil && other != row && other.Parent == row.Parent
+		isRival := isSibling && sameLook(other, row) && other.Images == row.Images
 		if isRival && t.Amount.LessThan(best.Amount) && isAlike(t.Amount, first.Amount) {
 			best = t
 		}

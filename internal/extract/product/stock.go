@@ -116,7 +116,10 @@ func (c *counter) notices() (stocks []Stock) {
 	for i := c.from; i < c.to; i++ {
 		r := c.runs[i]
 		inButton := slices.ContainsFunc(c.buttons, func(b button) bool { return b.block.Holds(r.Block) })
-		if c.nearness(i) > closeBy || len(r.Text) > shortBytes || !c.own(r.Block) || c.headline.Holds(r.Block) || inButton {
+		if c.nearness(i) > closeBy || len(r.Text) > shortBytes {
+			continue
+		}
+		if !c.own(r.Block) || c.headline.Holds(r.Block) || inButton {
 			continue
 		}
 		text := c.noticeText(i)
@@ -137,7 +140,9 @@ func (c *counter) notice(at int, text string) (stock Stock, ok bool) {
 	onStockLine := words.Has(page.WordStock)
 	length := wordCount(text)
 	isQuestion := strings.ContainsAny(text, "?？") || endsInColon(text)
-	if !hasLetter(text) || length == 1 && len(text) <= 4 || !onStockLine && (length > 8 || isQuestion) {
+	isTooShort := length == 1 && len(text) <= 4
+	isProse := !onStockLine && (length > 8 || isQuestion)
+	if !hasLetter(text) || isTooShort || isProse {
 		return stock, false
 	}
 	inStock, known := value.Stock(text, c.StockPhrases)

@@ -160,7 +160,8 @@ func (s *shop) addressedOffers(offers []offer) (named []offer) {
 // fit counts what an offer's address has in common with the page's. It is 0 if they differ in anything.
 func (s *shop) fit(o offer, query url.Values) int {
 	for name, values := range query {
-		if len(o.id) >= 3 && slices.Contains(values, o.id) && !strings.HasPrefix(name, "utm_") || name == "variant" && values[0] == o.id {
+		namesOffer := len(o.id) >= 3 && slices.Contains(values, o.id) && !strings.HasPrefix(name, "utm_")
+		if namesOffer || name == "variant" && values[0] == o.id {
 			return 1 + len(query)
 		}
 	}
@@ -203,8 +204,7 @@ func (s *shop) menuOffers(found *Product) []offer {
 	}
 	var offers []offer
 	for _, b := range menus[0].Parts(maxVariants) {
-		isPrompt := hasAttribute(b, "value") && b.Attr("value") == "" || b.Place == 0 && value.IsAboutOption(b.Text()) && !hasDigit(b.Text())
-		if b.DataAtom == atom.Option && !isPrompt {
+		if b.DataAtom == atom.Option && !isPrompt(b) {
 			offers = append(offers, s.menuOffer(b))
 		}
 	}
@@ -222,6 +222,14 @@ func (s *shop) menuOffers(found *Product) []offer {
 		}
 	}
 	return offers
+}
+
+// isPrompt reports whether an option only asks for a choice, as "Select a size" does.
+func isPrompt(option *page.Block) bool {
+	if hasAttribute(option, "value") && option.Attr("value") == "" {
+		return true
+	}
+	return option.Place == 0 && value.IsAboutOption(option.Text()) && !hasDigit(option.Text())
 }
 
 // menuOffer reads an option such as "Large - $18.00 (sold out)". Its name leaves out whatever may change.

@@ -76,7 +76,11 @@ func (f findings) choose(kind radar.Kind) (main *option, text float64) {
 // others returns the choices that are worth offering after the main one.
 func (f findings) others(main *option) (choices []Choice) {
 	for _, o := range append([]*option{f.product}, f.lists...) {
-		if o != nil && o != main && (o.runnerUp || o.Confidence > 0.1 && o.Rules.Kind == radar.KindProduct) {
+		if o == nil || o == main {
+			continue
+		}
+		mayBeProduct := o.Confidence > 0.1 && o.Rules.Kind == radar.KindProduct
+		if o.runnerUp || mayBeProduct {
 			choices = append(choices, o.Choice)
 		}
 	}

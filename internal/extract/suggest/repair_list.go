@@ -186,7 +186,9 @@ func (o markupSite) rowSets(items extract.Items, last *memory) (sets []rowSet) {
 	}
 	add := func(selector string, rows []*page.Block, guess *list.List) {
 		// Survivors come first, since they show where each field went.
-		rows = seq.Head(slices.Concat(seq.Filter(rows, func(n *page.Block) bool { return was[n.Order] != nil }), seq.Filter(rows, func(n *page.Block) bool { return was[n.Order] == nil })), list.Studied)
+		surviving := seq.Filter(rows, func(n *page.Block) bool { return was[n.Order] != nil })
+		arrivals := seq.Filter(rows, func(n *page.Block) bool { return was[n.Order] == nil })
+		rows = seq.Head(slices.Concat(surviving, arrivals), list.Studied)
 		set := rowSet{selector: selector, was: seq.Map(rows, func(row *page.Block) *radar.Item { return was[row.Order] }), read: finder.Reader(rows)}
 		layout := cmp.Or(guess, &list.List{})
 		set.guess = &layout.Draft
@@ -227,7 +229,11 @@ func (o markupSite) itemOptions(f extract.Field, l *list.List, rows []*page.Bloc
 		s := o.spotter(f, last)
 		for _, n := range l.WholeRow(rows[i]) {
 			s.each(n, func(at spot, v radar.Value) {
-				if likeness(last, v, s.fieldType) == 0 || s.fieldType == radar.TypePrice && n.Unpaid() || at.attribute != "" && !rows[i].Holds(n) {
+				if likeness(last, v, s.fieldType) == 0 {
+					return
+				}
+				isUnpaid := s.fieldType == radar.TypePrice && n.Unpaid()
+				if isUnpaid || at.attribute != "" && !rows[i].Holds(n) {
 					return
 				}
 				options = append(options, seq.Map(locate.Paths(rows[i], n, at.attribute != ""), at.spell)...)

@@ -153,14 +153,18 @@ func (s spotter) each(n *page.Block, visit func(spot, radar.Value)) {
 			if n.Attr("href")+n.Attr("src") == "" {
 				continue
 			}
-		// A wrapper has the text of its one child, which is read in its turn.
-		case n.Width == 0 || n.Width > s.maxWidth || n.End-n.Order > maxParts || slices.ContainsFunc(n.Kids, func(kid *page.Block) bool { return kid.Width == n.Width }):
+			// A wrapper has the text of its one child, which is read in its turn.
+		case n.Width == 0 || n.Width > s.maxWidth || n.End-n.Order > maxParts || onlyWraps(n):
 			continue
 		}
 		if v := probe.Markup(n.Node); !v.IsNull() {
 			visit(spot{n, s.attributes[i]}, v)
 		}
 	}
+}
+
+func onlyWraps(n *page.Block) bool {
+	return slices.ContainsFunc(n.Kids, func(kid *page.Block) bool { return kid.Width == n.Width })
 }
 
 func (o markupSite) sightings(f extract.Field, last radar.Value) []string {
@@ -270,7 +274,7 @@ func (o markupSite) regionLike(text string) (best *page.Block) {
 	for _, n := range o.page.Blocks[1:] {
 		score := 2 * float64(min(kept[n.Order], whole)) / float64(max(1, n.Width+whole))
 		// Of wrappers with the same text, the innermost that has a name.
-		if score > top || score == top && best != nil && best.Holds(n) && (n.Anchors() != nil || best.Anchors() == nil && best.DataAtom != atom.Main && best.DataAtom != atom.Article && n.Own() == "") {
+		if score > top || score == top && isBetterWrapper(n, best) {
 			best, top = n, score
 		}
 	}
@@ -279,6 +283,18 @@ func (o markupSite) regionLike(text string) (best *page.Block) {
 		return best.Parent
 	}
 	return best
+}
+
+// isBetterWrapper reports whether n lies within the best wrapper so far, and no name is lost by taking it instead.
+func isBetterWrapper(n, best *page.Block) bool {
+	if best == nil || !best.Holds(n) {
+		return false
+	}
+	if n.Anchors() != nil {
+		return true
+	}
+	bestHasName := best.Anchors() != nil || best.DataAtom == atom.Main || best.DataAtom == atom.Article
+	return !bestHasName && n.Own() == ""
 }
 
 // jsonSite is a reply in JSON.

@@ -36,7 +36,8 @@ var zonePlaces = map[string]string{
 }
 
 // placePattern matches Europe/Lisbon, Pacific Standard Time, or the capitals of a zone that is not in zoneOffsets.
-var placePattern = lazyRegexp(`^ ?[(\[]?(?:((?:Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US|Canada)/[\w/+-]+)|` +
+var placePattern = lazyRegexp(`^ ?[(\[]?(?:` +
+	`((?:Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US|Canada)/[\w/+-]+)|` +
 	`((?:[A-Z][a-z]+ ){1,3}?)(?:Standard |Daylight |Summer |Mean )?Time\b|([A-Z]{2,5}\b))`)
 
 // notZones end as zones do, and are found beside the times of lists.
@@ -100,7 +101,14 @@ func (r *dateReader) zoneOf(c clock, d day) *time.Location {
 // americanSummer runs from the second Sunday of March to the first of November.
 func americanSummer(d day) bool {
 	lastSunday := d.day - int(d.midnight(time.UTC).Weekday())
-	return d.month > 3 && d.month < 11 || d.month == 3 && lastSunday >= 8 || d.month == 11 && lastSunday < 1
+	switch d.month {
+	case 3:
+		return lastSunday >= 8
+	case 11:
+		return lastSunday < 1
+	default:
+		return d.month > 3 && d.month < 11
+	}
 }
 
 // mailDate is the form of RFC 822, in which whatever follows the time is its zone.

@@ -208,7 +208,10 @@ func IsThreshold(before, after string) (likely, sure bool) {
 // IsFiller reports whether a text beside a price says nothing against it, as "from" and "each" do.
 func IsFiller(text string) bool {
 	s := strings.TrimFunc(lower(fold(text)), func(r rune) bool { return !unicode.IsLetter(r) })
-	return s == "" || fromWords.has(s) || fillers.has(s) || perks.starts(s) || grossWords.starts(s) || IsCurrency(s)
+	if s == "" || fromWords.has(s) || fillers.has(s) {
+		return true
+	}
+	return perks.starts(s) || grossWords.starts(s) || IsCurrency(s)
 }
 
 // IncludesTax reports whether the words beside an amount say that it is with tax.

@@ -23,8 +23,10 @@ var priceLabels = [...]struct {
 		"původní cena|ord. pris|førpris|redovna cijena|старая цена|参考価格|希望小売価格|정가"},
 	{Incidental, "运费|運費|邮费|快递|配送费|分期|月供|每期|首付|定金|订金|立减|立省|节省|已省|省|直降|优惠券|满|滿|减|返|补贴|税费|积分|" +
 		"shipping|delivery|postage|save|saving|savings|discount|coupon|voucher|gift card|cashback|deposit|fee|fees|over|above|under|spend|" +
-		"other sellers|returns|gift wrap|gift wrapping|orders|order of|ships free|free with|minimum order|trade-in|trade in|payments of|installments|instalments|monthly|per month|as low as|pay in|finance|warranty|subtotal|price per kg|" +
-		"versand|versandkosten|versandkostenfrei|lieferung|bestellwert|mindestbestellwert|sparen|ersparnis|rabatt|gutschein|raten|monatlich|grundpreis|pfand|" +
+		"other sellers|returns|gift wrap|gift wrapping|orders|order of|ships free|free with|minimum order|trade-in|trade in|" +
+		"payments of|installments|instalments|monthly|per month|as low as|pay in|finance|warranty|subtotal|price per kg|" +
+		"versand|versandkosten|versandkostenfrei|lieferung|bestellwert|mindestbestellwert|" +
+		"sparen|ersparnis|rabatt|gutschein|raten|monatlich|grundpreis|pfand|" +
 		"livraison|frais de port|économisez|économie|remise|éco-participation|éco-part|dont|mensualités|fois|" +
 		"envío|envio|ahorra|ahorras|ahorro|descuento|cuotas|meses|spedizione|risparmi|risparmia|sconto|rate da|" +
 		"verzendkosten|bezorging|bespaar|korting|frete|economize|desconto|parcelas|dostawa|wysyłka|oszczędzasz|taniej|rata|raty|" +
@@ -60,8 +62,10 @@ const (
 		"dostaw|wysyłk|doprav|frakt|fragt|toimitus|livrare|szállít|kargo|доставк|送料|配送|运费|運費|包邮|免运|免運|배송"
 	thresholdTails wordList = "for free|to get|to qualify|to unlock|and get|and up|ships free|üzeri|für kostenlos|bis zum|pour|para|以上"
 	usedWords      wordList = "used|refurbished|renewed|pre-owned|pre owned|preowned|second-hand|second hand|secondhand|open box|open-box|" +
-		"gebraucht|gebrauchte|generalüberholt|b-ware|d'occasion|occasion|reconditionné|usado|usados|reacondicionado|reacondicionados|reconditionnés|ricondizionati|de segunda mano|" +
-		"usato|usati|ricondizionato|tweedehands|recondicionado|seminovo|seminovos|begagnad|brugt|brukt|käytetty|použité|ikinci el|używane|używany|б/у|уценка|二手|翻新|官翻|福利品|中古|整備済|중고|리퍼"
+		"gebraucht|gebrauchte|generalüberholt|b-ware|d'occasion|occasion|reconditionné|" +
+		"usado|usados|reacondicionado|reacondicionados|reconditionnés|ricondizionati|de segunda mano|" +
+		"usato|usati|ricondizionato|tweedehands|recondicionado|seminovo|seminovos|begagnad|brugt|brukt|käytetty|použité|ikinci el|" +
+		"używane|używany|б/у|уценка|二手|翻新|官翻|福利品|中古|整備済|중고|리퍼"
 	formerTails     wordList = "rrp|msrp|uvp|value"
 	incidentalTails wordList = "off|discount|coupon|voucher|gift|cashback|shipping|delivery|postage|deposit|monthly|or more|" +
 		"order|orders|minimum|away from|more for|more to|to go|until free|bestellwert|einkaufswert|包邮|包郵|免运|免運|" +

@@ -6,7 +6,8 @@ const (
 	// promotionLabels stand before the promotions, and are none themselves.
 	promotionLabels wordList = "促销|促銷|促销信息|优惠|優惠|活动|活動|优惠券|優惠券|领券|promotion|promotions|promo|offers|special offers|" +
 		"coupon|coupons|aktion|aktionen|promoción|promociones|promozione|promoção|акция|акции|キャンペーン"
-	promotionWords wordList = "满减|滿減|立减|立減|直降|立省|赠|贈|免息|限时|限時|秒杀|秒殺|领券|優惠券|优惠券|折扣|特惠|补贴|买一送一|買一送一|" +
+	promotionWords wordList = "满减|滿減|立减|立減|直降|立省|赠|贈|免息|限时|限時|秒杀|秒殺|" +
+		"领券|優惠券|优惠券|折扣|特惠|补贴|买一送一|買一送一|" +
 		"coupon|voucher|promo code|use code|with code|discount code|free gift|cashback|cash back|limited time|flash sale|clearance sale|" +
 		"black friday|cyber monday|deal of the day|buy one get|get one free|half price|interest free|special offer|sale ends|offer ends|" +
 		"gutschein|rabattcode|aktionscode|gratis dazu|code promo|soldes|offert|offerte|cupón|rebajas|de regalo|codice sconto|in omaggio|" +
@@ -51,7 +52,8 @@ var (
 	// countdownLabel is what stays of a countdown whose time is drawn apart.
 	countdownLabel = lazyRegexp(`(?i)` + untilEnd + `$`)
 	// audience is a count of visitors or sales in Chinese, which may have no comma to part it from the offer.
-	audience = lazyRegexp(`(?:已有|当前|目前)?[\d.,]+[万萬]?\+? ?人(?:正在|已)?(?:浏览|瀏覽|购买|購買|付款|在看|观看|关注|抢购|加购|参与|领取)|` +
+	audience = lazyRegexp(`(?:已有|当前|目前)?[\d.,]+[万萬]?\+? ?人(?:正在|已)?` +
+		`(?:浏览|瀏覽|购买|購買|付款|在看|观看|关注|抢购|加购|参与|领取)|` +
 		`(?:已售|已抢|已搶|仅剩|僅剩)出? ?[\d.,]+[万萬]?\+?[%件份]?`)
 	clauseEnd = lazyRegexp(`[，；。！|·•]|[,;.!](?: |$)| [-–—] `)
 )

@@ -77,7 +77,8 @@ func builtInStock(s string) (available, known bool) {
 }
 
 var (
-	availableFrom = lazyRegexp(`\b(?:(?:available|in stock)(?: again| to order| to buy)?:? (?:from|on|after|in|starting|by)|available again|back in stock|` +
+	availableFrom = lazyRegexp(`\b(?:(?:available|in stock)(?: again| to order| to buy)?:? (?:from|on|after|in|starting|by)|` +
+		`available again|back in stock|` +
 		`(?:auf lager|lieferbar|verfügbar) (?:ab|am)(?: dem)?|en stock (?:le|el|à partir du|a partir del?)|op voorraad (?:vanaf|op)|` +
 		`disponibles? (?:à partir du|dès le|le|a partir del?|desde el|el)|disponibile dal|disponível a partir de|` +
 		`(?:leverbaar|beschikbaar) vanaf|dostępn[yae] od):? (?:the |early |mid |late )?`)

@@ -20,7 +20,8 @@ type table struct {
 }
 
 var tables = map[string]table{
-	"events":    of("id at target type item field old new level reason currency score tags duplicate_of returned", store.Reader.Events, radar.Event.Public),
+	"events": of("id at target type item field old new level reason currency score tags duplicate_of returned",
+		store.Reader.Events, radar.Event.Public),
 	"items":     of("target key first_seen left_at fields raw id story", store.Reader.Items, Item),
 	"series":    of("target item field at value", store.Reader.Points, Point),
 	"snapshots": of("id target at fields items", store.Reader.Snapshots, Snapshot),

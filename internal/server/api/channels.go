@@ -14,7 +14,8 @@ func (s *server) channelRoutes() {
 		_, err := s.manage.TestChannel(ctx, access.User(ctx), in.ID)
 		return err
 	})
-	taking(s, store.KindChannel, route("POST /channels/test", "test-unsaved-channel", "Send a sample message through a channel, and do not save it"), s.testUnsaved)
+	testUnsaved := route("POST /channels/test", "test-unsaved-channel", "Send a sample message through a channel, and do not save it")
+	taking(s, store.KindChannel, testUnsaved, s.testUnsaved)
 }
 
 // testUnsaved tests a channel as saving it would leave it, so its address is never trusted.

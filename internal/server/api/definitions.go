@@ -86,10 +86,12 @@ func (s *server) definitionRoutes() {
 	resource[channelRecord]{s, store.KindChannel, s.channels}.register()
 
 	settings := resource[settingsRecord]{s, store.KindSettings, s.fileSettings}
-	handle(s, route("GET /settings", "get-settings", "Read the settings"), func(ctx context.Context, _ *struct{}) (*versioned[settingsRecord], error) {
+	read := route("GET /settings", "get-settings", "Read the settings")
+	handle(s, read, func(ctx context.Context, _ *struct{}) (*versioned[settingsRecord], error) {
 		return settings.get(ctx, store.OriginWeb, Saved{})
 	})
-	taking(s, store.KindSettings, route("PUT /settings", "replace-settings", "Replace the settings made outside the file"), func(ctx context.Context, in *struct {
+	replace := route("PUT /settings", "replace-settings", "Replace the settings made outside the file")
+	taking(s, store.KindSettings, replace, func(ctx context.Context, in *struct {
 		Guarded
 		Confirming
 		Sent
@@ -105,7 +107,8 @@ func (r resource[R]) register() {
 		return page[R]{Data: rows}, err
 	})
 	taking(r.server, r.kind, answering(http.StatusCreated, route("POST"+path, "create-"+kind, "Create a "+kind)), r.create)
-	handle(r.server, route("GET"+path+"/{id}", "get-"+kind, "Read a "+kind+" with its definition"), func(ctx context.Context, in *Named) (*versioned[R], error) {
+	read := route("GET"+path+"/{id}", "get-"+kind, "Read a "+kind+" with its definition")
+	handle(r.server, read, func(ctx context.Context, in *Named) (*versioned[R], error) {
 		return r.get(ctx, in.ID, Saved{})
 	})
 	taking(r.server, r.kind, route("PUT"+path+"/{id}", "replace-"+kind, "Replace a "+kind+"'s definition"), func(ctx context.Context, in *struct {
@@ -116,7 +119,8 @@ func (r resource[R]) register() {
 	}) (*versioned[R], error) {
 		return r.replace(ctx, in.ID, in.Guarded, in.Confirming, in.Sent)
 	})
-	perform(r.server, route("DELETE"+path+"/{id}", "delete-"+kind, "Delete a "+kind+" and keep its history"), func(ctx context.Context, in *struct {
+	remove := route("DELETE"+path+"/{id}", "delete-"+kind, "Delete a "+kind+" and keep its history")
+	perform(r.server, remove, func(ctx context.Context, in *struct {
 		Named
 		Guarded
 		Confirming

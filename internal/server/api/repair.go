@@ -29,7 +29,8 @@ type fix struct {
 
 func (s *server) repairRoutes() {
 	answer(s, route("POST /targets/{id}/accept", "accept-target", "Take a broken reply as the new baseline"), s.accept)
-	answer(s, route("GET /targets/{id}/repair", "propose-repair", "Propose new selectors for a broken target"), func(ctx context.Context, in *Named) (repair, error) {
+	propose := route("GET /targets/{id}/repair", "propose-repair", "Propose new selectors for a broken target")
+	answer(s, propose, func(ctx context.Context, in *Named) (repair, error) {
 		r, err := s.manage.ProposeRepair(ctx, access.User(ctx), in.ID)
 		return repairOf(r), err
 	})

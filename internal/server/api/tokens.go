@@ -27,7 +27,8 @@ func (s *server) tokenRoutes() {
 			return tokenRecord{ID: t.ID, Name: t.Name, Scope: t.Scope, Feed: radar.OrNull(t.Feed), CreatedAt: radar.Second(t.CreatedAt)}
 		}), err
 	})
-	answer(s, answering(http.StatusCreated, route("POST /tokens", "create-token", "Create a token")), func(ctx context.Context, in *struct{ Body tokenRequest }) (newToken, error) {
+	create := answering(http.StatusCreated, route("POST /tokens", "create-token", "Create a token"))
+	answer(s, create, func(ctx context.Context, in *struct{ Body tokenRequest }) (newToken, error) {
 		token, err := s.manage.CreateToken(ctx, access.User(ctx), store.Token{Name: in.Body.Name, Scope: in.Body.Scope, Feed: in.Body.Feed})
 		return newToken{token.Reveal()}, err
 	})

@@ -38,7 +38,8 @@ func (k *Keywords) Light() (words []string, needed float64) {
 func (s *Scan) byKeywords(e radar.Event, record radar.Fields, group *Group, r ruling) ruling {
 	k, wholePage := group.Keywords, s.Rules.Shape.WholePage && e.Item == ""
 	isVariant := e.Item != "" && s.Rules.Shape.Kind == radar.KindProduct
-	if k == nil || isVariant || e.Item == "" && !wholePage && e.Type != radar.Spike {
+	hasWords := e.Item != "" || wholePage || e.Type == radar.Spike
+	if k == nil || isVariant || !hasWords {
 		return r
 	}
 	text := Text(record)

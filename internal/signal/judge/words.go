@@ -81,7 +81,8 @@ func closeUp(text string) string {
 	copied, letters := 0, 0
 	for i, r := range text {
 		beforeDigit := i+1 < len(text) && '0' <= text[i+1] && text[i+1] <= '9'
-		if (r == ' ' || r == '-') && beforeDigit && letters >= shortestName || r == ' ' && partsScripts(text, i) {
+		partsNumber := (r == ' ' || r == '-') && beforeDigit && letters >= shortestName
+		if partsNumber || r == ' ' && partsScripts(text, i) {
 			closed.WriteString(text[copied:i])
 			copied = i + 1
 		}
