@@ -17,7 +17,8 @@ func auto(check checker, spec targetSpec, t *Target) radar.Kind {
 	if t.Origin == store.OriginFile {
 		check.fail(radar.At("kind"), "`kind: auto` is for targets outside this file, since the radar never rewrites it; "+
 			"`radar try ADDRESS` prints the lines to put here, and `radar add ADDRESS` keeps the target in the database",
-			"`kind: auto` 只能用于配置文件之外的目标，因为雷达不会改写配置文件；`radar try 网址` 会列出可写在这里的内容，`radar add 网址` 则把目标存入数据库")
+			"`kind: auto` 只能用于配置文件之外的目标，因为雷达不会改写配置文件；"+
+				"`radar try 网址` 会列出可写在这里的内容，`radar add 网址` 则把目标存入数据库")
 	}
 	if _, place, found := strings.Cut(t.Link, "://"); found && t.Name == t.ID {
 		t.Name = describe.Clip(strings.TrimSuffix(strings.TrimPrefix(place, "www."), "/"), 80)
@@ -43,7 +44,8 @@ func (t *Target) Bound() bool {
 		}
 	}
 	u, err := url.Parse(r.URL.Reveal())
-	hasLogin := err != nil || u.User != nil || r.Username != "" || r.Password != "" || r.Cookie != "" || r.CookieJar
+	hasPassword := err != nil || u.User != nil || r.Username != "" || r.Password != ""
+	hasLogin := hasPassword || r.Cookie != "" || r.CookieJar
 	isPlain := r.Method == "" && r.Body == "" && !r.Browser && r.TLS == fetch.TLS{}
 	return hasLogin || !isPlain || DefinitionOf(t.ID) != t.ID
 }

@@ -148,7 +148,8 @@ func (rd *reading) itemDefect(rules *itemRules, count, usable int, lacking []int
 		}
 		if count > 0 && f.required && 2*lacking[i] >= count && defect.IsZero() {
 			defect.Code = "rows_lack:" + f.name
-			defect.Phrase = radar.Say("the required field %q is missing from %d of %d rows", "必填字段 %[1]q 在 %[3]d 行中有 %[2]d 行缺失", f.name, lacking[i], count)
+			defect.Phrase = radar.Say("the required field %q is missing from %d of %d rows",
+				"必填字段 %[1]q 在 %[3]d 行中有 %[2]d 行缺失", f.name, lacking[i], count)
 		}
 	}
 	switch {

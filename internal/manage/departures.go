@@ -28,7 +28,9 @@ func inheritances(ctx context.Context, r store.Reader, before, after *config.Pla
 			sentences = append(sentences, radar.Say(
 				"The id %s was that of %s, which watched another address. Its history and curves will continue as this target's; "+
 					"choose another id to start afresh.",
-				"ID %s 曾属于 %s，它监测的是另一个网址。它的历史记录和曲线将并入这个目标；如要重新开始，请换一个 ID。", t.ID, before.Name(t.ID)))
+				"ID %s 曾属于 %s，它监测的是另一个网址。它的历史记录和曲线将并入这个目标；"+
+					"如要重新开始，请换一个 ID。",
+				t.ID, before.Name(t.ID)))
 		}
 	}
 	return sentences, nil

@@ -51,7 +51,14 @@ func (m Manager) CreateToken(ctx context.Context, _ radar.User, token store.Toke
 func (m Manager) isFeed(feed string) bool {
 	plan := m.engine.Plan()
 	kind, id, _ := strings.Cut(feed, "/")
-	return kind == "targets" && plan.Target(id) != nil || kind == "groups" && id != "" && plan.Group(id) != nil
+	switch kind {
+	case "targets":
+		return plan.Target(id) != nil
+	case "groups":
+		return id != "" && plan.Group(id) != nil
+	default:
+		return false
+	}
 }
 
 // Tokens returns the tokens in force, oldest first.

@@ -129,13 +129,15 @@ var feedTypes = seq.Set("application/rss+xml application/atom+xml application/fe
 // advertisedFeeds returns the first feed that a page points to, other than one of comments.
 func advertisedFeeds(parsed *extract.Parsed) []Choice {
 	for n := range parsed.Root().Descendants() {
-		if n.DataAtom != atom.Link || !feedTypes[strings.ToLower(page.Attr(n, "type"))] || !strings.Contains(strings.ToLower(page.Attr(n, "rel")), "alternate") {
+		isFeedLink := n.DataAtom == atom.Link && feedTypes[strings.ToLower(page.Attr(n, "type"))]
+		if !isFeedLink || !strings.Contains(strings.ToLower(page.Attr(n, "rel")), "alternate") {
 			continue
 		}
 		address, ok := value.URL(page.Attr(n, "href"), parsed.Base(), nil)
 		label := strings.ToLower(page.Attr(n, "title") + page.Attr(n, "href"))
 		if ok && isWebAddress(address) && !strings.Contains(label, "comments") && !strings.Contains(label, "评论") {
-			return []Choice{{Rules: extract.Rules{Kind: radar.KindFeed}, URL: address, Why: radar.Say("the feed that the page advertises", "页面提供的订阅源"), Confidence: 1}}
+			why := radar.Say("the feed that the page advertises", "页面提供的订阅源")
+			return []Choice{{Rules: extract.Rules{Kind: radar.KindFeed}, URL: address, Why: why, Confidence: 1}}
 		}
 	}
 	return nil

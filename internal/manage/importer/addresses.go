@@ -83,7 +83,8 @@ func readAddresses(c *contents, text string) error {
 		}
 	}
 	if !c.stated && len(commas) > 1 && slices.Min(commas) > 0 {
-		return radar.Say("every address has a comma or another separator in it. If these are columns, add a header row that names one of them url; if not, name the format urls",
+		return radar.Say("every address has a comma or another separator in it. "+
+			"If these are columns, add a header row that names one of them url; if not, name the format urls",
 			"每个网址中都有逗号等分隔符。若它们是多列，请加一行表头，并把网址所在列命名为“网址”；否则请把格式指定为 urls").Err()
 	}
 	return nil

@@ -51,7 +51,8 @@ func (d *draft) readJSON(path, program string) {
 
 // lowIf keeps the changes for which a condition holds from alerting.
 func (d *draft) lowIf(format string, args ...any) {
-	d.extend("when", radar.Object(radar.Fields{{Name: "if", Value: radar.Text(fmt.Sprintf(format, args...))}, {Name: "level", Value: radar.Text("low")}}))
+	condition := radar.Text(fmt.Sprintf(format, args...))
+	d.extend("when", radar.Object(radar.Fields{{Name: "if", Value: condition}, {Name: "level", Value: radar.Text("low")}}))
 }
 
 // Conditions on a page's text before and after a change.

@@ -18,7 +18,8 @@ var (
 // decode returns the text with plain line ends.
 func (c *contents) decode(raw []byte, stated string) (string, error) {
 	if stated != "" && !decode.Known(stated) {
-		return "", radar.Say("unknown encoding %q; use a name such as gbk, big5 or windows-1252", "未知的编码 %q；请使用 gbk、big5、windows-1252 等名称", stated).Err()
+		return "", radar.Say("unknown encoding %q; use a name such as gbk, big5 or windows-1252",
+			"未知的编码 %q；请使用 gbk、big5、windows-1252 等名称", stated).Err()
 	}
 	text, name, ok := decode.Text(raw, stated, "")
 	if !ok || bytes.IndexByte(text, 0) >= 0 {

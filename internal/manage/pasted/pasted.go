@@ -28,13 +28,15 @@ func pattern(text string) func() *regexp.Regexp {
 var (
 	// wideAddress was typed with an input method on.
 	wideAddress = pattern(`(?i)(?:https?：|ｈｔｔｐ)[^\s\p{Z}，；。、！（）]+`)
-	listMark    = pattern(`^(?:(?:[-*+>]|\d+[.):]|[a-z]\))\s+|\d+[、．）]|[(（\[]\d+[)）\]]|[一二三四五六七八九十]+、|[•·●○▪■◆◦‣–—①-⑳]|\[[ xX]\]|\s)+`)
+	listMark    = pattern(`^(?:(?:[-*+>]|\d+[.):]|[a-z]\))\s+|\d+[、．）]|[(（\[]\d+[)）\]]|[一二三四五六七八九十]+、|` +
+		`[•·●○▪■◆◦‣–—①-⑳]|\[[ xX]\]|\s)+`)
 	// tightNumber is numbering without a space after it, which the start of an address such as 1.example is not.
 	tightNumber  = pattern(`^\d+[.)](\p{Han}|(?i:https?://|www\.))`)
 	markdownLink = pattern(`\[([^\[\]]*)\]\(<?((?:[^\s()<>]|\([^\s()]*\))+)>?(?:\s+"[^"]*")?\)`)
 	// shareText is what an app puts around a link. Only what it quotes is a name.
-	shareText = pattern(`(?i)复制|点击链接|打开.{0,8}(?:app|淘宝|京东|抖音|小红书)|分享[给了自]|快来|\bcheck (?:this |it )?out\b|\bshared (?:via|from)\b|\bsent from\b`)
-	quoted    = pattern(`「([^」]+)」|《([^》]+)》|“([^”]+)”`)
+	shareText = pattern(`(?i)复制|点击链接|打开.{0,8}(?:app|淘宝|京东|抖音|小红书)|分享[给了自]|快来|` +
+		`\bcheck (?:this |it )?out\b|\bshared (?:via|from)\b|\bsent from\b`)
+	quoted = pattern(`「([^」]+)」|《([^》]+)》|“([^”]+)”`)
 )
 
 // IsComment reports whether a line is not meant to be read.

@@ -150,7 +150,10 @@ func (e *ending) at(r rune, rest string) bool {
 		e.nests = e.nests || e.inQuery && strings.HasPrefix(rest, "=http")
 	case ',', ';', '|':
 		next := rest[1:min(len(rest), 100)]
-		return !e.inPath || !e.nests && nextEntry().MatchString(next) || !e.inQuery && nameStart().MatchString(next)
+		if !e.inPath {
+			return true
+		}
+		return !e.nests && nextEntry().MatchString(next) || !e.inQuery && nameStart().MatchString(next)
 	}
 	if unicode.Is(unicode.Han, r) {
 		followsHost := !e.inPath && e.afterLatin

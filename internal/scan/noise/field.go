@@ -41,9 +41,10 @@ func (s *Sieve) fieldPart(e radar.Event) part {
 	}
 	named := traits[diff.TopField(e.Field)].Named
 	isProse := slices.Contains([]string{radar.FieldTitle, radar.FieldContent, radar.FieldSummary, "notes"}, name)
+	isShortText := e.New.Kind() == radar.TextValue && len(p.states[1]) <= shortLine
 	// A row's byline, such as "Ann · 2 hours ago · 5 replies", was not named for its count.
-	isByline := e.Item != "" && named && e.New.Kind() == radar.TextValue && len(p.states[1]) <= shortLine &&
-		len(readLine("", p.states[1]).marks) > 1 && !counterWords.in(name)
+	mayBeByline := e.Item != "" && named && isShortText
+	isByline := mayBeByline && len(readLine("", p.states[1]).marks) > 1 && !counterWords.in(name)
 	look := sight{now: s.At, named: named && !isProse && !isByline, headline: name == radar.FieldTitle}
 	look.inMostRows = e.Item != "" && !look.headline && s.widespread[e.Field]
 	look.inElection = sync.OnceValue(func() bool {
@@ -81,7 +82,7 @@ func (s *Sieve) fieldPart(e radar.Event) part {
 		}
 	}
 	p.kinds, p.news, p.respelled = v.kinds, v.news, v.respelled
-	p.vital = v.vital || len(p.states[1]) <= shortLine && e.New.Kind() == radar.TextValue && v.news && aboutGoods(p.states[1])
+	p.vital = v.vital || isShortText && v.news && aboutGoods(p.states[1])
 	p.vital = p.vital || namesGoods(place, name) || deadlineWords.in(name) && e.FieldType == radar.TypeDate
 	if v.news && e.New.Kind() >= radar.ListValue { // an array that is compared whole may hold prices
 		p.vital = p.vital || goodsWords.in(p.states[1][:min(len(p.states[1]), 10*shortLine)])

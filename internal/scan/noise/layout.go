@@ -82,7 +82,8 @@ func (l Layout) add(runs []page.Run, bars []*page.Block, closing, isTeaser bool)
 	// A link as long as a sentence is an announcement, wherever it stands.
 	isEntry := linksOnly && page.Width(text.String()) <= 2*page.HeadlineWidth*len(runs)
 	isSmallPrint := (role.Has(page.Footer) || closing && text.Len() <= shortLine) && smallPrint().MatchString(text.String())
-	here.furniture = inFrame && isEntry || isSmallPrint || isTeaser && linksOnly
+	isMenuEntry := inFrame && isEntry
+	here.furniture = isMenuEntry || isSmallPrint || isTeaser && linksOnly
 	if other, repeated := l.spots[key]; repeated {
 		here.margin = here.margin && other.margin
 		here.furniture = here.furniture && other.furniture
@@ -140,7 +141,8 @@ func linkBars(model *page.Page) (bars []*page.Block) {
 	for i := 0; i < len(model.Blocks) && len(bars) < most && firstProse >= 0; i++ {
 		b := model.Blocks[i]
 		leads := b.EndRun <= firstProse && (b.EndRun <= heading || b.FirstRun <= leadingRuns && heading < 0)
-		if (leads || b.FirstRun >= lastProse) && isBar(b) && (leads || isLikeAFooter(b)) {
+		atEdge := leads || b.FirstRun >= lastProse
+		if atEdge && isBar(b) && (leads || isLikeAFooter(b)) {
 			bars = append(bars, b)
 			i = b.End - 1
 		}

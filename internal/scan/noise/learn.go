@@ -134,7 +134,9 @@ func (s *Sieve) flip(key string, e radar.Event, p part) step {
 	// Lines of one kind share a key, and are no flips of one another.
 	twice := tracked && f.Read == s.Read
 	isUnread := p.states[0] == p.states[1]
-	if s.Confirming || overruled || twice || isUnread || !tracked && len(s.State.Flaps) >= maxPlaces {
+	hasNoRoom := !tracked && len(s.State.Flaps) >= maxPlaces
+	cannotTrack := twice || isUnread || hasNoRoom
+	if s.Confirming || overruled || cannotTrack {
 		return notFlapping
 	}
 	was, now := diff.LineHash(p.states[0]), diff.LineHash(p.states[1])
@@ -218,7 +220,8 @@ func (s *Sieve) stands(flip *radar.StoredEvent) bool {
 		return first == "" || frames[withoutDigits(first)]
 	}
 	settledAsGone := flip.Type == radar.Removed && flip.Field == ""
-	return flip.Item == "" || settledAsGone || slices.ContainsFunc(s.State.Snapshot.Items, func(item radar.Item) bool { return item.Key == flip.Item })
+	isItsRow := func(item radar.Item) bool { return item.Key == flip.Item }
+	return flip.Item == "" || settledAsGone || slices.ContainsFunc(s.State.Snapshot.Items, isItsRow)
 }
 
 func withoutDigits(text string) string { return strings.Join(strings.FieldsFunc(text, isDigit), "") }

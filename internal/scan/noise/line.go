@@ -54,7 +54,8 @@ const (
 var (
 	moments = lazy(`(?:` + weekday + `,? )?` + day + `(?:,? ?` + weekday + `)?(?:(?:T|,? at |,? ?)` + clock + `)?|` + clock)
 	clocks  = lazy(clock)
-	badges  = lazy(`[\[(（【] ?(?i:new|hot|新|最新|热|熱) ?!?[\])）】]|(?:NEW|HOT)\b!?|^(?:NEW|HOT)|\b(?:NEU|NOUVEAU|NUEVO)\b!?|新着|^[Nn]ew!?$|[Nn]ew!|\p{Ll}New$|` +
+	badges  = lazy(`[\[(（【] ?(?i:new|hot|新|最新|热|熱) ?!?[\])）】]|(?:NEW|HOT)\b!?|^(?:NEW|HOT)|` +
+		`\b(?:NEU|NOUVEAU|NUEVO)\b!?|新着|^[Nn]ew!?$|[Nn]ew!|\p{Ll}New$|` +
 		`🆕|🔥|^[新热熱] |(?:最?新|[热熱]|[ \p{Han}][Nn]ew)$`)
 	// none is a count of nought in words.
 	none = lazy(`\b[Nn]o (comments|replies|votes)(?: yet)?\b`)
@@ -143,7 +144,9 @@ func (l *line) findMoments(from, to int) {
 	if hasDigit(l.text[from:to]) {
 		for _, span := range moments().FindAllStringIndex(l.text[from:to], -1) {
 			start, end := from+span[0], from+span[1]
-			inToken := start > 0 && (l.text[start-1] == '-' || isDigit(rune(l.text[start-1]))) || end < len(l.text) && l.text[end] == '-'
+			joinedBefore := start > 0 && (l.text[start-1] == '-' || isDigit(rune(l.text[start-1])))
+			joinedAfter := end < len(l.text) && l.text[end] == '-'
+			inToken := joinedBefore || joinedAfter
 			if inToken && !strings.Contains(l.text[start:end], ":") {
 				continue
 			}

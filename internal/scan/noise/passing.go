@@ -61,7 +61,9 @@ func (s sight) turnsCalendar(old, fresh line) bool {
 	after, isDate := s.date(fresh.of(now))
 	// Today begins up to 14 hours before the day of UTC does.
 	hasBegun := after.Sub(s.now) <= 14*time.Hour
-	return wasDate && isDate && hasBegun && s.now.Sub(after) < today && after.After(before) && after.Sub(before) <= lately
+	isToday := isDate && hasBegun && s.now.Sub(after) < today
+	wasJustBefore := wasDate && after.After(before) && after.Sub(before) <= lately
+	return isToday && wasJustBefore
 }
 
 // isTiming reports whether a figure is how long the reply took to make.

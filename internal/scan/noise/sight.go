@@ -229,14 +229,16 @@ func (s sight) date(text string) (time.Time, bool) {
 // A count of readers stands next to its word. Points are those of a forum only before "by", or in a label.
 var (
 	countedAfter = lazy(`^[万亿]?\+? ?(?:(?i:(?:page ?)?views?|(?:up)?votes?|repl(?:y|ies)|comments?|likes?|reads|hits|visits|` +
-		`visitors?|viewers|retweets?|points? by|points?\W{1,4}\d+ comments?|followers?|subscribers?|downloads|posts?\W{1,4}\d+ participants?|seeders|leechers|` +
+		`visitors?|viewers|retweets?|points? by|points?\W{1,4}\d+ comments?|` +
+		`followers?|subscribers?|downloads|posts?\W{1,4}\d+ participants?|seeders|leechers|` +
 		`(?:people|users|guests|members|others) (?:are )?(?:online|viewing|watching|looking)|` +
 		`aufrufe|besucher|antworten|kommentare?|vues|réponses|commentaires?|vistas|visitas|respuestas|comentarios?|` +
 		`visualizações|visualizzazioni|commenti)\b|просмотр|комментари|[次人条个位]? ?(?:` + hanCounters + `|看过|[票赞](?:$|\PL)))`)
 	countedBefore = lazy(`(?:(?i:\b(?:(?:page ?)?views|viewed|(?:up)?votes|replies|comments|likes|reads|hits|visits|visitors|` +
 		`(?:view|vote|reply|comment|like|hit|visit) count|visitor(?: number| no\.| count)?|online(?: now)?|` +
 		`followers|subscribers|downloads|seeders|leechers|forks|been accessed|aufrufe|besucher|antworten|kommentare|vues|visitas))|` +
-		`(?i:просмотр(?:ы|ов)|комментари(?:и|ев))|조회수?|[👍👁💬❤]\x{FE0F}?|下载(?:次数|量)|` + hanCounters + `|赞)(?:[次人]?数|量)?( ?[:：(（\[#] ?| ?)$`)
+		`(?i:просмотр(?:ы|ов)|комментари(?:и|ев))|조회수?|[👍👁💬❤]\x{FE0F}?|` +
+		`下载(?:次数|量)|` + hanCounters + `|赞)(?:[次人]?数|量)?( ?[:：(（\[#] ?| ?)$`)
 	labelsNext = lazy(`^ ?[:：]|^ ?\d`)
 )
 
@@ -247,7 +249,8 @@ func (l line) isCount(m mark) bool {
 	if !number().MatchString(l.of(m)) {
 		return false
 	}
-	if counterWords.in(l.label) && !identityWords.in(l.label) && !goodsWords.in(l.label) && len(l.marks) == 1 && m.start == 0 {
+	labelledAsCount := counterWords.in(l.label) && !identityWords.in(l.label) && !goodsWords.in(l.label)
+	if labelledAsCount && len(l.marks) == 1 && m.start == 0 {
 		return len(l.after(m)) <= len(" times")
 	}
 	before, after := l.before(m), l.after(m)
@@ -277,7 +280,10 @@ func (l line) standsAmongCounts(m mark) bool {
 		return other != m && max(other.start-m.end, m.start-other.end) <= near && l.isCount(other)
 	}
 	isWhole := strings.TrimFunc(l.of(m), isDigit) == "" && !strings.HasPrefix(l.after(m), "%")
-	return isWhole && len(l.text) <= 10*shortLine && slices.ContainsFunc(l.marks, isNeighbour) && !l.isVital(m) && !isFollowed(l.clause(m))
+	if !isWhole || len(l.text) > 10*shortLine {
+		return false
+	}
+	return slices.ContainsFunc(l.marks, isNeighbour) && !l.isVital(m) && !isFollowed(l.clause(m))
 }
 
 var (

@@ -33,7 +33,8 @@ func (s *server) steerRoutes() {
 		_, err := s.snooze(ctx, in.Body, in.ID)
 		return err
 	})
-	perform(s, answering(http.StatusAccepted, route("POST /targets/{id}/scan", "scan-target", "Make a target due now")), func(ctx context.Context, in *Named) error {
+	scanTarget := route("POST /targets/{id}/scan", "scan-target", "Make a target due now")
+	perform(s, answering(http.StatusAccepted, scanTarget), func(ctx context.Context, in *Named) error {
 		due, err := s.scanNow(ctx, in.ID)
 		if err == nil && len(due.IDs) == 0 {
 			return manage.NothingToScan

@@ -55,7 +55,9 @@ func groupsControl(plan *config.Plan) *control {
 }
 
 func intervalControl() *control {
-	c := field("interval", asDuration, "Check every", "检查间隔").hint("Such as 10 minutes, 2 hours or 1 day. Left empty, it suits the kind of page.", "如 10 分钟、2 小时、1 天。留空则按页面类型决定。")
+	c := field("interval", asDuration, "Check every", "检查间隔").hint(
+		"Such as 10 minutes, 2 hours or 1 day. Left empty, it suits the kind of page.",
+		"如 10 分钟、2 小时、1 天。留空则按页面类型决定。")
 	for _, every := range []time.Duration{time.Minute, 5 * time.Minute, 15 * time.Minute, time.Hour, 6 * time.Hour, 24 * time.Hour} {
 		c.Options = append(c.Options, option{Label: describe.Span(every)})
 	}
@@ -106,7 +108,8 @@ func targetSections(plan *config.Plan, d *draft) []*section {
 		folded("conditions", "Conditions", "提醒条件", rulesControl(),
 			field("confirm", asNumber, "Scans that must agree", "连续确认次数").like("1").
 				hint("2 or more keeps quiet about a value that flips back.", "设为 2 或更大，来回跳动的值就不会提醒。"),
-			field("stale_after", asDuration, "Tell me if nothing changes for", "多久没有变化时提醒").hint("Such as 7 days. Empty is never.", "如 7 天。留空则不提醒。")),
+			field("stale_after", asDuration, "Tell me if nothing changes for", "多久没有变化时提醒").
+				hint("Such as 7 days. Empty is never.", "如 7 天。留空则不提醒。")),
 		folded("routing", "Groups and channels", "分组与渠道", groupsControl(plan),
 			channelsControl(plan, "channels", "Channels", "渠道").hint("With none ticked, those of its groups, or else all.", "都不勾选时，使用所在分组的渠道；没有分组则发往全部渠道。")),
 		folded("extraction", "Fields and rows", "字段与列表",
@@ -120,7 +123,8 @@ func targetSections(plan *config.Plan, d *draft) []*section {
 			field("items.key", asText, "The field that identifies a row", "用于区分各行的字段").hint("By default id, url or title.", "默认依次为 id、url、title。"),
 			field("select", asText, "Only this part of a whole page", "整页监测时只看这部分"),
 			field("filters", asLines, "Filters on a whole page's source", "整页源代码的过滤器").
-				hint("Steps, one a line, such as “text” to drop the tags, then “keep Price” for the lines with that word.", "每行一步，如先用“text”去掉标签，再用“keep 价格”只留下含这个词的行。")),
+				hint("Steps, one a line, such as “text” to drop the tags, then “keep Price” for the lines with that word.",
+					"每行一步，如先用“text”去掉标签，再用“keep 价格”只留下含这个词的行。")),
 		folded("ignoring", "What to ignore", "忽略的内容",
 			field("ignore_fields", asLines, "Fields", "字段").hint("One a line; * is any characters.", "每行一个，* 代表任意字符。"),
 			field("ignore_lines", asLines, "Lines of a whole page", "整页中的行").hint("Regular expressions, one a line.", "正则表达式，每行一个。"),
@@ -203,7 +207,8 @@ func channelSections(_ *config.Plan, d *draft) []*section {
 		folded("timing", "When it is used", "发送时机",
 			field("min_level", asChoice, "Send", "发送级别").of(choice("", "Normal and high alerts", "普通和重要提醒"), choice("high", "High alerts only", "只发重要提醒")),
 			field("quiet_hours", asText, "Quiet hours", "免打扰时段").hint("Such as 22:00-08:00. Only high alerts leave then.", "如 22:00-08:00，其间只发送重要提醒。"),
-			field("digest", asDuration, "One digest every", "定时汇总").hint("Such as 2 hours. Gathers the normal alerts of all targets.", "如 2 小时，把所有目标的普通提醒合成一条。"),
+			field("digest", asDuration, "One digest every", "定时汇总").
+				hint("Such as 2 hours. Gathers the normal alerts of all targets.", "如 2 小时，把所有目标的普通提醒合成一条。"),
 			field("rate", asText, "Rate limit", "频率上限").hint("Such as 20/m. Empty stays under the service's own limit.", "如 20/m。留空则略低于该服务自身的限制。")),
 		folded("more", "More settings", "更多设置", idControl(d),
 			field("language", asChoice, "Language of messages", "消息语言").of(orUnset("As in the settings", "跟随设置", languages)...),

@@ -42,7 +42,8 @@ func manySections(plan *config.Plan, _ *draft) []*section {
 		field("addresses", asBlock, "Addresses", "网址").hint(
 			"One a line, with a name beside it if you like. Those already watched are skipped.", "每行一个，旁边可以写上名称。已在监测的会跳过。"),
 		field("use", asChoice, "How to read them", "读取方式").hint(
-			"A template suits pages of one site. Changing it later changes all its targets.", "同一网站的页面适合用模板。以后修改模板，所有使用它的目标都会随之改变。").
+			"A template suits pages of one site. Changing it later changes all its targets.",
+			"同一网站的页面适合用模板。以后修改模板，所有使用它的目标都会随之改变。").
 			of(orUnset("Work out each address by itself", "逐个自动识别", readings)...),
 		intervalControl(), groupsControl(plan), triggersControl())}
 }

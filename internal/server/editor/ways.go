@@ -102,7 +102,8 @@ func (p *targetPage) look(ctx context.Context) error {
 
 // requestAt compiles the target for an address without its selectors, so that wrong ones do not stand in the way of a look.
 func (p *targetPage) requestAt(ctx context.Context, address string) (*config.Target, error) {
-	request := tree.Put(tree.Without(p.settings, slices.Concat(pickedKeys, wholePageKeys, listKeys, []string{"when"})...), "url", radar.TextOrNull(address))
+	selectorKeys := slices.Concat(pickedKeys, wholePageKeys, listKeys, []string{"when"})
+	request := tree.Put(tree.Without(p.settings, selectorKeys...), "url", radar.TextOrNull(address))
 	if p.New() && address != "" {
 		request = tree.Without(request, "preset") // it was proposed for an earlier address
 	}

@@ -101,7 +101,8 @@ func (a *alignment) partRepeats(kind radar.Kind) {
 		ownPage := id.IsNull() && linkOf(fresh) != "" && links[linkOf(fresh)] == 1
 		rewritten := !old.Fields.Get(radar.FieldContent).Equal(fresh.Fields.Get(radar.FieldContent))
 		inPlace := kind != radar.KindFeed && a.keepsPlace(j, i)
-		edited := sameID || id.IsNull() && inPlace || ownPage && (rewritten || dateOf(fresh).loose.Relative)
+		updated := ownPage && (rewritten || dateOf(fresh).loose.Relative)
+		edited := sameID || id.IsNull() && inPlace || updated
 		if !edited {
 			repeats = append(repeats, i)
 		}

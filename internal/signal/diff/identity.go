@@ -139,7 +139,8 @@ func (a *alignment) byLink() {
 	was := holders(a.old, a.was)
 	for link, i := range holders(a.fresh, a.now) {
 		j, found := was[link]
-		if !found || i == absent || j == absent || a.from[i] != absent || a.to[j] != absent {
+		isSoleHolder := found && i != absent && j != absent
+		if !isSoleHolder || a.from[i] != absent || a.to[j] != absent {
 			continue
 		}
 		if !a.keysOnly || a.keepsKeyField(j, i) {
@@ -237,7 +238,10 @@ func (a *alignment) isSame(j, i int) bool {
 	case renumbered(was.link, now.link), !sameBody && gainsNumber(was.link, now.link):
 		return false // issued again, while the other rows kept their links
 	default:
-		return a.keepsPlace(j, i) && (sameDate || sameBody || was.link != now.link && corrected(was.link, now.link))
+		if !a.keepsPlace(j, i) {
+			return false
+		}
+		return sameDate || sameBody || was.link != now.link && corrected(was.link, now.link)
 	}
 }
 

@@ -69,7 +69,8 @@ func keyedByIDs(object radar.Fields) bool {
 // and puts back the other ids that were made anew along with that.
 func (c *comparison) rowsByID(p path, old, fresh radar.Fields, label string, at *place) map[int]int {
 	sameIDs := slices.EqualFunc(old, fresh, func(a, b radar.Field) bool { return a.Name == b.Name })
-	if sameIDs || len(old) == 0 || len(fresh) == 0 || c.Edit.all || c.Pushed {
+	isEmpty := len(old) == 0 || len(fresh) == 0
+	if sameIDs || isEmpty || c.Edit.all || c.Pushed {
 		return nil
 	}
 	field := p.text + "[*]"

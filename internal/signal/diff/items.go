@@ -104,7 +104,8 @@ func (a *alignment) superseded() (titles map[string]bool) {
 // timeline reads the order of a list that has arrivals, and learns from it. It is nil where rows do not follow each other in time.
 func (c *comparison) timeline(rows *alignment) *timeline {
 	flows := c.Shape.Kind != radar.KindRank && c.Shape.Kind != radar.KindProduct && !c.Pushed
-	if !flows || c.Edit.all || c.Edit.rows || len(rows.old) == 0 || !slices.Contains(rows.from, absent) {
+	isEdited := c.Edit.all || c.Edit.rows
+	if !flows || isEdited || len(rows.old) == 0 || !slices.Contains(rows.from, absent) {
 		return nil
 	}
 	habits := &c.Next.Habits
@@ -156,7 +157,10 @@ func (c *comparison) survivor(rows *alignment, i int) {
 // onlyRelinked reports whether a row's new link is taken to lead where the old one did.
 func onlyRelinked(old, fresh *radar.Item) bool {
 	was, now := linkOf(old), linkOf(fresh)
-	return was != "" && now != "" && !otherFile(was, now) && !otherRelease(was, now) && allButAddress(fresh.Fields) != ""
+	if was == "" || now == "" {
+		return false
+	}
+	return !otherFile(was, now) && !otherRelease(was, now) && allButAddress(fresh.Fields) != ""
 }
 
 var releaseFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^/]/v?(\d{1,4}(?:\.\d{1,4})+)(?:/|$)`) })

@@ -151,7 +151,8 @@ func (p linkPair) isGenerated(was, now string) bool {
 	before, wasErr := strconv.Atoi(was)
 	after, nowErr := strconv.Atoi(now)
 	offset := before - p.from
-	isPosition := wasErr == nil && nowErr == nil && after-p.to == offset && (offset == 0 || offset == 1)
+	areNumbers := wasErr == nil && nowErr == nil
+	isPosition := areNumbers && after-p.to == offset && (offset == 0 || offset == 1)
 	return isPosition || isToken(was) && isToken(now)
 }
 

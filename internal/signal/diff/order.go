@@ -193,13 +193,19 @@ func (t *timeline) datesShowOldRows(now time.Time) bool {
 func (t *timeline) isDatedOld(i int) bool {
 	own := dateOf(&t.fresh[i])
 	edgeStays := t.to[t.oldAt(len(t.old)-1)] != absent
-	return own.known() && t.edge.known() && (own.at.Before(t.edge.at) || edgeStays && own.at.Equal(t.edge.at))
+	if !own.known() || !t.edge.known() {
+		return false
+	}
+	return own.at.Before(t.edge.at) || edgeStays && own.at.Equal(t.edge.at)
 }
 
 // placesShowOldRows reports whether the rows at the bottom of a newest-first list fill the room of withdrawn ones, or lengthen it.
 // A list that could as well be in another order has new rows there.
 func (t *timeline) placesShowOldRows(entry radar.End) bool {
-	if !t.fromTop || t.beyond() == 0 || t.survivors < 2 || t.entry() == radar.Anywhere || t.hasOtherOrder() {
+	if !t.fromTop || t.beyond() == 0 || t.survivors < 2 {
+		return false
+	}
+	if t.entry() == radar.Anywhere || t.hasOtherOrder() {
 		return false
 	}
 	newestFirst := entry == radar.Top || entry == "" && t.first == 0
@@ -291,7 +297,8 @@ func (t *timeline) isExpired(j int) bool { return t.oldAt(j) >= t.expiredFrom }
 func (t *timeline) overrun() bool {
 	tail := t.pinnedTail()
 	mostAreNew := 2*t.survivors < len(t.fresh)
-	if t.surfaced || t.byDates == radar.Anywhere || !mostAreNew || tail > maxPinned || tail == len(t.old) {
+	hasNoFarEnd := tail > maxPinned || tail == len(t.old)
+	if t.surfaced || t.byDates == radar.Anywhere || !mostAreNew || hasNoFarEnd {
 		return false
 	}
 	deepest := t.freshAt(len(t.fresh) - 1 - tail)

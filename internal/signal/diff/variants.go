@@ -34,7 +34,8 @@ func (c *comparison) steadyPrice(old radar.Snapshot) (handedOver bool) {
 	fresh := &c.Next
 	was, now := old.Fields.Get(radar.FieldPrice), fresh.Fields.Get(radar.FieldPrice)
 	sameMoney := old.Notes[radar.FieldPrice].Currency == fresh.Notes[radar.FieldPrice].Currency
-	if was.IsNull() || now.IsNull() || was.Equal(now) || !sameMoney || c.Edit.Touches(radar.FieldPrice) {
+	moved := !was.IsNull() && !now.IsNull() && !was.Equal(now)
+	if !moved || !sameMoney || c.Edit.Touches(radar.FieldPrice) {
 		return false
 	}
 	before := map[string]radar.Value{}
