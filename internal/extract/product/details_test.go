@@ -48,6 +48,7 @@ func TestSpecs(t *testing.T) {
 		`<div><h3>Specifications</h3></div><dl><dt>Weight<dd>900 g<dt>Volume<dd>1 l</dl>`:                                 both,
 		`<div>Specifications</div><ul><li>Weight: 900 g<li>Volume: 1 l</ul>`:                                              both,
 		`<h2>Specifications</h2><p>As measured.</p><dl><dt>Weight<dd>900 g<dt>Volume<dd>1 l</dl>`:                         both,
+		`<table><tr><th>Weight<td>900 g<tr><th>Volume<td>1 l</table>`:                                                     both,
 		`<div id="tab-specs" hidden><ul><li>Weight: 900 g<li><b>Volume</b>: 1 l<li>Boils fast</ul></div>`:                 both,
 		`<div class="attributes"><div><b>Weight</b><i>900 g</i></div><div><b>Volume</b><i>1 l</i></div></div>`:            both,
 		`<table class="specs"><tr><td>Lids<td><ul><li>Steel<li>Glass</ul></table>`:                                        `{"Lids":"Glass; Steel"}`,

@@ -5,7 +5,6 @@ import (
 
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/rank"
-	"plfm-radar/internal/radar"
 )
 
 // evidence says how much the page looks like that of one product.
@@ -25,13 +24,17 @@ func (s *shop) evidence(found *Product) (f rank.Features) {
 	f.Flag("+product: has a price", !found.Price.IsNull())
 	f.Flag("+product: the price is by the headline", found.PriceBlock != nil && s.byHeadline(found.PriceBlock.FirstRun))
 	f.Flag("-product: the price is in a menu or a filter", found.PriceBlock != nil && found.PriceBlock.Role().Has(page.Menu))
-	f.Flag("+product: has a stock state", !found.InStock.IsNull())
 	f.Flag("+product: a line on stock", found.StockBlock != nil && s.nearWords(found.StockBlock, tagRuns).Has(page.WordStock))
 	b := s.nearestButton(s.headline)
 	buys := b != nil && b.state != refuses && s.byHeadline(b.block.FirstRun)
-	f.Flag("+product: a button buys it", buys)
-	f.Flag("-product: an amount is all it has", !buys && found.InStock.IsNull() && !stated(func(listing) bool { return true }))
-	f.Flag("+product: said to be sold out", found.StockBlock != nil && found.InStock.Equal(radar.Bool(false)))
+	unstated := !stated(func(listing) bool { return true })
+	f.Flag("-product: an amount is all it has", unstated && !buys && found.InStock.IsNull())
+	f.Flag("-product: neither a price nor markup", unstated && found.Price.IsNull())
+	// Notices and service pages have buttons too.
+	onlyButton := unstated && found.Price.IsNull() && len(found.Specs) == 0 && b != nil && found.StockBlock == b.block
+	f.Flag("-product: a button is all it has", onlyButton)
+	f.Flag("+product: a button buys it", buys && !onlyButton)
+	f.Flag("+product: has a stock state", !found.InStock.IsNull() && !onlyButton)
 	f.Add("-product: many buttons buy", scale(max(0, len(s.buttons)-2)))
 	f.Flag("+product: has specifications", len(found.Specs) > 0)
 	return f

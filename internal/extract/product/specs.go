@@ -15,7 +15,7 @@ import (
 // maxSpecs is the most rows of specifications that are kept.
 const maxSpecs = 200
 
-// specs reads the rows of the blocks that a class or a heading calls specifications, in a closed tab too.
+// specs reads the rows of the blocks that a class, a heading or their form marks as specifications, in a closed tab too.
 func (s *shop) specs() (specs radar.Fields) {
 	rows := map[string][]string{}
 	taken := 0
@@ -55,10 +55,18 @@ func (s *shop) specsAt(b *page.Block) *page.Block {
 			b = lead
 		}
 		return b.Sibling(1)
-	case b.End-b.Order > 2 && b.Says(page.WordSpecs):
+	case b.End-b.Order > 2 && b.Says(page.WordSpecs), b.DataAtom == atom.Tbody && namesItsRows(b) && s.byHeadline(b.FirstRun):
 		return b
 	}
 	return nil
+}
+
+// namesItsRows reports whether a table has several rows, each of a heading and one cell.
+func namesItsRows(body *page.Block) bool {
+	isOther := func(row *page.Block) bool {
+		return len(row.Kids) != 2 || row.Kids[0].DataAtom != atom.Th || row.Kids[1].DataAtom != atom.Td
+	}
+	return len(body.Kids) > 1 && !slices.ContainsFunc(body.Kids, isOther)
 }
 
 func opensRows(b *page.Block) bool {

@@ -133,6 +133,18 @@ func texts() []Page {
 		text("closed visits", Site(`<h1>Tower tours</h1>`+Paragraph+`<button disabled>Fully booked</button><p>Currently unavailable</p>`)),
 		text("fees in a sentence", `<h1>Membership</h1>`+Paragraph+`<p>A card costs $12 a year, and a lost one is replaced for $3.</p>`),
 	}
+	for _, control := range []string{
+		`<button disabled>Sold out</button>`, `<button disabled>Ausverkauft</button>`, `<a class="btn disabled">已售罄</a>`,
+		`<a class="btn" href="/order">Order now</a>`, `<button>立即购买</button>`, `<button disabled>Buy tickets</button>`,
+	} {
+		for _, count := range []int{1, 3} {
+			html := Site(`<a href="/cart">Cart</a>` + prose(count) + control)
+			pages = append(pages, text(fmt.Sprintf("%d paragraphs of a shop's notice over %s", count, control), html))
+		}
+	}
+	for _, state := range []string{"Not available", "Sold out", "暂无现货"} {
+		pages = append(pages, text("notice that ends in "+state, Site(prose(2)+`<p>`+state+`</p>`)))
+	}
 	for _, size := range [][2]int{{4, 12}, {5, 40}, {12, 80}} {
 		html := Site(`<h1>Privacy</h1>` + sections(size[0]) + partners(size[1]))
 		pages = append(pages, text(fmt.Sprintf("policy with a table of %d", size[1]), html))
