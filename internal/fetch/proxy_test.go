@@ -91,7 +91,7 @@ func TestAFailureSaysThatTheProxyWasSkipped(t *testing.T) {
 	site.Close()
 	c := New(Options{Proxy: radar.Secret(serve(t, page("proxy")).URL), UntrustedProxy: true})
 	t.Cleanup(c.Close)
-	wantFailure(t, c, Request{URL: radar.Secret(site.URL), Trusted: true, Confidential: true}, "not through the dashboard's proxy")
+	_ = wantFailure(t, c, Request{URL: radar.Secret(site.URL), Trusted: true, Confidential: true}, "not through the dashboard's proxy")
 }
 
 // standIn is a proxy that notes where it was asked to go, and always goes to site.

@@ -122,6 +122,21 @@ func TestAFeedThatIsDownIsWaitedForUntilThatWouldBeAnOutage(t *testing.T) {
 	}
 }
 
+func TestAPageInPlaceOfItsUnreadableFeedIsAWeakGuess(t *testing.T) {
+	w := managetest.New(t, "")
+	w.Publish("/half", harbourFeed[:40])
+	w.Publish("/a", advertising("/half"))
+	w.Publish("/b", advertising("/gone"))
+	w.Define(store.KindTarget, "{id: a, kind: auto, url: SITE/a}", "{id: b, kind: auto, url: SITE/b}")
+	scanAll(w)
+	for id, want := range map[string]bool{"a": true, "b": false} {
+		wantRead(t, w, id, radar.KindPage, "Harbour")
+		if got := w.Plan().Target(id).IsGuess(w.Status(id)); got != want {
+			t.Errorf("%s is a guess: %t", id, got)
+		}
+	}
+}
+
 func TestAPageReadThroughItsFeedIsNotAddedAgain(t *testing.T) {
 	w := managetest.New(t, "")
 	w.Publish("/harbour", advertising("/feed"))

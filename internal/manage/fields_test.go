@@ -17,10 +17,10 @@ func TestOnlyAFieldThatTheTargetHasIsIgnored(t *testing.T) {
 	w.Read("api", `{"level": 3, "tide": 1, "boats": [{"crew": 2}]}`)
 	for asked, refusal := range map[string]string{
 		"api crew": "", "api $.boats[*].crew": "", "api lev*": "", "api gust": "", "new any": "", "lamp specs.Weight": "",
-		"api levle": `did you mean "level"`, "api ships.crew": "it has boats, crew, level, tide", "lamp viewers": "no field",
+		"api levels": `did you mean "level"`, "api ships.crew": "it has boats, crew, level, tide", "lamp viewers": "no field",
 	} {
 		target, field, _ := strings.Cut(asked, " ")
-		err := w.Manager.Ignore(t.Context(), managetest.Owner, manage.Ignoring{Target: target, Field: field}, manage.Confirmed)
+		err := w.Ignore(t.Context(), managetest.Owner, manage.Ignoring{Target: target, Field: field}, manage.Confirmed)
 		if (err == nil) != (refusal == "") || err != nil && !strings.Contains(err.Error(), refusal) {
 			t.Errorf("%s: got %v, want %q", asked, err, refusal)
 		}

@@ -4,7 +4,9 @@ package setup
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
+	"net/http"
 	"time"
 
 	"plfm-radar/internal/config"
@@ -52,6 +54,8 @@ type Proposal struct {
 	// Result is what the target would extract now. For a feed that is a runner-up it is empty until Read is called.
 	Result extract.Result
 	rules  extract.Rules
+	// standsIn is true if a better choice could not be read just now.
+	standsIn bool
 }
 
 // Look fetches an address and proposes targets for it; of one kind, if that is not empty.
@@ -70,10 +74,18 @@ func (s Surveyor) Look(ctx context.Context, request fetch.Request, kind radar.Ki
 		return survey, err
 	}
 	// An advertised feed is the first choice only if it can be read.
-	if err := s.Read(ctx, &survey.Proposals[0]); (err != nil || !survey.Proposals[0].Result.Defect.IsZero()) && len(survey.Proposals) > 1 {
+	err = s.Read(ctx, &survey.Proposals[0])
+	unread := err != nil || !survey.Proposals[0].Result.Defect.IsZero()
+	if unread && len(survey.Proposals) > 1 {
 		survey.Proposals = survey.Proposals[1:]
+		survey.Proposals[0].standsIn = !isGone(err)
 	}
 	return survey, nil
+}
+
+func isGone(err error) bool {
+	refusal, ok := errors.AsType[*fetch.Error](err)
+	return ok && (refusal.Status == http.StatusNotFound || refusal.Status == http.StatusGone)
 }
 
 // Examine proposes targets for a document that request gave.
@@ -119,7 +131,7 @@ func (s Surveyor) Examine(doc radar.Document, request fetch.Request, kind radar.
 }
 
 // Weak reports whether a person should check the proposal.
-func (p *Proposal) Weak() bool { return suggest.Choice{Confidence: p.Confidence}.Weak() }
+func (p *Proposal) Weak() bool { return p.standsIn || suggest.Choice{Confidence: p.Confidence}.Weak() }
 
 // Doubt says that the best proposal is a weak guess. It is zero if it is not, or if the obstacle says more.
 func (s Survey) Doubt() radar.Phrase {
