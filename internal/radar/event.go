@@ -27,7 +27,12 @@ const (
 
 // IsHealth reports whether the event is about the target rather than its content.
 func (t EventType) IsHealth() bool {
-	return t == Failing || t == Broken || t == Stale || t == Gap || t == Recovered
+	switch t {
+	case Failing, Broken, Stale, Gap, Recovered:
+		return true
+	default:
+		return false
+	}
 }
 
 // Level says how urgent an event is. Levels are stored as these numbers.

@@ -31,7 +31,8 @@ func (s *shop) evidence(found *Product) (f rank.Features) {
 	f.Flag("-product: an amount is all it has", unstated && !buys && found.InStock.IsNull())
 	f.Flag("-product: neither a price nor markup", unstated && found.Price.IsNull())
 	// Notices and service pages have buttons too.
-	onlyButton := unstated && found.Price.IsNull() && len(found.Specs) == 0 && b != nil && found.StockBlock == b.block
+	hasNoDetails := unstated && found.Price.IsNull() && len(found.Specs) == 0
+	onlyButton := hasNoDetails && b != nil && found.StockBlock == b.block
 	f.Flag("-product: a button is all it has", onlyButton)
 	f.Flag("+product: a button buys it", buys && !onlyButton)
 	f.Flag("+product: has a stock state", !found.InStock.IsNull() && !onlyButton)

@@ -89,7 +89,8 @@ func readRows(table *page.Block, rows map[string][]string) (count int) {
 		name = strings.TrimRight(strings.Map(dropMarks, name), " :：")
 		text = strings.TrimSpace(strings.Map(dropMarks, text))
 		fits := page.Width(name) <= nameWidth && page.Width(text) <= valueWidth
-		if fits && hasLetter(name) && text != "" && !value.IsFleeting(name) && !value.IntroducesSpecs(name) {
+		isFilled := fits && hasLetter(name) && text != ""
+		if isFilled && !value.IsFleeting(name) && !value.IntroducesSpecs(name) {
 			rows[name] = append(rows[name], text)
 			count++
 		}
@@ -130,8 +131,12 @@ func isPair(b *page.Block) bool {
 	if b.DataAtom == atom.Tr {
 		return text.DataAtom == atom.Td
 	}
-	isRow := name.DataAtom != atom.Li && name.DataAtom != atom.Tr && name.DataAtom != atom.Dt && name.Heading() == 0 && name.Links == 0
-	return isRow && name.Widest == name.Width && name.Width > 0 && !isPair(name) && !isSection(text) && hasTwin(b)
+	isEntry := name.DataAtom == atom.Li || name.DataAtom == atom.Tr || name.DataAtom == atom.Dt
+	if isEntry || name.Heading() != 0 || name.Links != 0 {
+		return false
+	}
+	isOneText := name.Widest == name.Width && name.Width > 0
+	return isOneText && !isPair(name) && !isSection(text) && hasTwin(b)
 }
 
 // isSection reports whether a block has several lines that are not just the entries of a list.
