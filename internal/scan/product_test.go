@@ -2,6 +2,7 @@ package scan_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"plfm-radar/internal/testkit/shops"
@@ -32,6 +33,30 @@ func TestASizeThatIsListedAgainIsARestock(t *testing.T) {
 	r.scan("w", kettle(""))
 	r.scan("w", kettle(""))
 	r.expect("w", kettle(large), "normal added 3 l")
+}
+
+func TestTheLastSizeLeftIsStillASize(t *testing.T) {
+	layouts := map[string]struct{ around, size, between string }{
+		"markup": {
+			`<script type="application/ld+json">{"@type": "ProductGroup", "name": "Kettle", "hasVariant": [%s]}</script>`,
+			`{"@type": "Product", "name": %q, "offers": {"price": 39}}`, ",",
+		},
+		"menu": {`<select name="size">%s</select>`, `<option>%s</option>`, ""},
+	}
+	for name, layout := range layouts {
+		t.Run(name, func(t *testing.T) {
+			kettle := func(sizes ...string) string {
+				for i, size := range sizes {
+					sizes[i] = fmt.Sprintf(layout.size, size)
+				}
+				return shops.Kettle(`<p class="price">$39</p>` + fmt.Sprintf(layout.around, strings.Join(sizes, layout.between)))
+			}
+			r := newRig(t, unaided)
+			r.scan("w", kettle("Small", "Large"))
+			r.expect("w", kettle("Large"), "normal removed Small")
+			r.expect("w", kettle("Small", "Large"), "normal added Small")
+		})
+	}
 }
 
 func TestWhatTakesTurnsOnAProductPageGoesQuiet(t *testing.T) {

@@ -26,6 +26,8 @@ type offer struct {
 	highest decimal.Decimal
 	seller  string
 	used    bool
+	// isChoice is true where the shop itself calls it a variant, which it stays when it is the last one left.
+	isChoice bool
 }
 
 func (o offer) priced() bool { return o.price.IsPositive() }

@@ -85,7 +85,7 @@ func (s *shop) steady(amount decimal.Decimal) decimal.Decimal {
 		if l.doubtful || l.addressed || !l.has(amount) {
 			continue
 		}
-		if len(variantsOf(l)) > 0 || ofSeveralSellers(l.offers) {
+		if len(variantsOf(l)) > 1 || ofSeveralSellers(l.offers) {
 			continue
 		}
 		cheaper := slices.DeleteFunc(slices.Clone(l.offers), func(o offer) bool { return !o.priced() || !o.price.LessThan(amount) })

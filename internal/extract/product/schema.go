@@ -109,6 +109,7 @@ func (g *graph) product(t thing) (offers []offer) {
 		identity := g.identity(variant)
 		for _, o := range g.product(variant) {
 			o.id, o.title = cmp.Or(identity.id, o.id), cmp.Or(identity.title, o.title)
+			o.isChoice = true
 			offers = append(offers, o.or(identity))
 		}
 	}

@@ -76,9 +76,9 @@ func knownStates(variants []Variant) (grade int) {
 	return grade
 }
 
-// variantsOf is nil unless a listing has several offers that can be told apart by more than their seller.
+// variantsOf is nil unless a listing has offers that can be told apart by more than their seller.
 func variantsOf(l listing) []Variant {
-	if len(l.offers) < 2 {
+	if len(l.offers) == 0 || len(l.offers) == 1 && !l.offers[0].isChoice {
 		return nil
 	}
 	keyOf := telling(l.offers, func(o offer) string { return o.id }, func(o offer) string { return o.title }, optionsInURL)
@@ -108,7 +108,7 @@ func variantsOf(l listing) []Variant {
 
 // telling returns the trait that every offer has and that tells most of them apart; nil if none tells any.
 func telling(offers []offer, traits ...func(offer) string) (best func(offer) string) {
-	most := 1
+	most := min(1, len(offers)-1)
 	for _, trait := range traits {
 		values := map[string]bool{}
 		for _, o := range offers {
@@ -217,6 +217,7 @@ func (s *shop) menuOffers(found *Product) []offer {
 	}
 	for i := range offers {
 		offers[i].id = ""
+		offers[i].isChoice = true
 		if found.InStock.Equal(radar.Bool(false)) {
 			offers[i].inStock = found.InStock
 		}
