@@ -276,7 +276,7 @@ func foreignFrame(doc radar.Document, encoding string, address *url.URL) *url.UR
 		}
 		return nil
 	}
-	tags := slices.AppendSeq(slices.Collect(tagsNamed(doc.Body, "iframe")), tagsNamed(doc.Body, "frame"))
+	tags := slices.Collect(tagsNamed(doc.Body, "iframe", "frame"))
 	if !slices.ContainsFunc(tags, func(tag *html.Node) bool { return foreign(tag) != nil }) {
 		return nil
 	}

@@ -70,8 +70,20 @@ func (r *reply) webPage() *tree {
 	return t
 }
 
+// StandsAlone is true for a reply that surely has no frames and forwards nowhere. It spares most replies the search for each.
+func StandsAlone(doc radar.Document, refresh string) bool {
+	for range tagsNamed(doc.Body, "meta", "frame", "iframe") {
+		return false
+	}
+	return refresh == "" && !mayMoveByScript(doc.Body)
+}
+
+func mayMoveByScript(body []byte) bool {
+	return len(body) <= maxScriptStub && bytes.Contains(body, []byte("location"))
+}
+
 func mayForward(body []byte) bool {
-	if len(body) <= maxScriptStub && bytes.Contains(body, []byte("location")) {
+	if mayMoveByScript(body) {
 		return true
 	}
 	for tag := range tagsNamed(body, "meta") {
@@ -134,18 +146,20 @@ func webAddress(base *url.URL, link string) *url.URL {
 	return u
 }
 
-// tagsNamed finds what may be start tags of a name, at a small part of the cost of a parse.
-func tagsNamed(body []byte, name string) iter.Seq[*html.Node] {
+// tagsNamed finds what may be start tags of some names, at a small part of the cost of a parse.
+// Of meta tags it finds only those that may be a refresh.
+func tagsNamed(body []byte, names ...string) iter.Seq[*html.Node] {
 	const longest = 4 << 10
 	return func(yield func(*html.Node) bool) {
 		for rest := body; ; {
 			start := bytes.IndexByte(rest, '<')
-			if start < 0 || len(rest) < start+len(name)+2 {
+			if start < 0 {
 				return
 			}
 			tag := rest[start:]
 			rest = tag[1:]
-			if rest[0]|0x20 != name[0] || rest[len(name)] > ' ' || !bytes.EqualFold(rest[:len(name)], []byte(name)) {
+			name := openingName(rest, names)
+			if name == "" {
 				continue
 			}
 			tag = tag[:min(len(tag), longest)]
@@ -165,4 +179,15 @@ func tagsNamed(body []byte, name string) iter.Seq[*html.Node] {
 			}
 		}
 	}
+}
+
+// openingName is the one of the names that text starts with, before a space; "" if none.
+func openingName(text []byte, names []string) string {
+	for _, name := range names {
+		fits := len(text) > len(name) && text[0]|0x20 == name[0] && text[len(name)] <= ' '
+		if fits && bytes.EqualFold(text[:len(name)], []byte(name)) {
+			return name
+		}
+	}
+	return ""
 }

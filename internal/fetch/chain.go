@@ -52,6 +52,8 @@ type chain struct {
 	answer http.Header
 	// handshakeFailed is set by the goroutine that dials.
 	handshakeFailed atomic.Bool
+	// standsAlone is true once the reply is known to lead to no frame or further page.
+	standsAlone bool
 }
 
 func newChain(n *network, r Request, address *url.URL, accept string) (*chain, error) {

@@ -23,8 +23,10 @@ func (c *Client) arrive(ctx context.Context, ch *chain, t Turn) (Reply, *chain, 
 		}
 		if done {
 			var link *url.URL
-			if !t.AsServed {
-				link = extract.Forward(reply.Document, ch.request.Encoding, ch.answer.Get("Refresh"))
+			refresh := ch.answer.Get("Refresh")
+			ch.standsAlone = t.AsServed || extract.StandsAlone(reply.Document, refresh)
+			if !ch.standsAlone {
+				link = extract.Forward(reply.Document, ch.request.Encoding, refresh)
 			}
 			if link != nil || forwarded {
 				reply.Validators = Validators{} // the stub's say nothing of the page
@@ -68,6 +70,9 @@ func (c *Client) onward(from *chain, link *url.URL) (*chain, error) {
 // addFrames puts what a page's frames show into its reply. A frame that fails is left out, and named.
 // limited is ctx with the page's time limit.
 func (c *Client) addFrames(ctx, limited context.Context, page *chain, t Turn, reply *Reply) {
+	if page.standsAlone {
+		return
+	}
 	reply.Warning = extract.Elsewhere(reply.Document, page.request.Encoding, page.answer.Get("Refresh"))
 	frames, size := 0, len(reply.Body)
 	load := func(link *url.URL) (radar.Document, bool) {

@@ -83,7 +83,7 @@ func detected(raw []byte) string {
 
 // sample is what the detector is asked about: the passages beyond ASCII, since it takes scripts and markup for Turkish.
 func sample(raw []byte) []byte {
-	const enough = 16 << 10
+	const enough = 4 << 10
 	if bytes.IndexByte(raw, 0) >= 0 {
 		return raw // UTF-16 has no such passages
 	}
@@ -94,7 +94,7 @@ func sample(raw []byte) []byte {
 			passages = append(append(passages, passage...), ' ')
 		}
 		if len(passages) > enough {
-			return passages
+			return passages[:enough]
 		}
 	}
 	return bytes.Repeat(passages, 4) // it gives no verdict on Chinese before it has met four common characters
