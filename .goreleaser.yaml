@@ -29,6 +29,7 @@ archives:
     builds_info: {owner: root, group: root, mode: 0755, mtime: "{{ .CommitDate }}"}
     files:
       - {src: "README*.md", info: &plain {owner: root, group: root, mode: 0644, mtime: "{{ .CommitDate }}"}}
+      - {src: CHANGELOG.md, info: *plain}
       - {src: LICENSE, info: *plain}
       - {src: THIRD_PARTY_LICENSES.txt, info: *plain}
       - {src: docs, info: *plain}
@@ -57,6 +58,7 @@ nfpms:
       - {src: LICENSE, dst: /usr/share/doc/plfm-radar/copyright}
       - {src: THIRD_PARTY_LICENSES.txt, dst: /usr/share/doc/plfm-radar/THIRD_PARTY_LICENSES.txt}
       - {src: "README*.md", dst: /usr/share/doc/plfm-radar/}
+      - {src: CHANGELOG.md, dst: /usr/share/doc/plfm-radar/CHANGELOG.md}
       - {src: "docs/*", dst: /usr/share/doc/plfm-radar/docs/}
     scripts:
       postinstall: packaging/deb/postinst
