@@ -2,18 +2,16 @@ package config
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 var (
-	secretName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(token|secret|passw(or)?d|pwd|signature|credentials?|authorization|jwt|sess(ion)?id|^pass|^cookie)$`)
-	})
+	secretName = lazy.Regexp(`(token|secret|passw(or)?d|pwd|signature|credentials?|authorization|jwt|sess(ion)?id|^pass|^cookie)$`)
 	// doubtfulName ends like a secret's, as do searchKey, monkey and design. It gives what comes before that ending.
-	doubtfulName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.*?)(key|auth|sign|sig|session)$`) })
+	doubtfulName = lazy.Regexp(`^(.*?)(key|auth|sign|sig|session)$`)
 
 	secretQualifiers = strings.Fields("api app access auth secret private client consumer user account license licence subscription " +
 		"session sign signing share feed rss pass dev developer master service basic login url x o")

@@ -1,13 +1,12 @@
 package config
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"plfm-radar/internal/config/keyword"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // This file warns of settings that mean what the manual says, and hardly what their writer meant.
@@ -27,9 +26,7 @@ func warnOfSeconds(check checker, interval time.Duration) {
 }
 
 // mixedPhrase is two words in different scripts, which in a list of keywords are as likely one as two.
-var mixedPhrase = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[\w .-]+ \p{Han}+|\p{Han}+ \w[\w .-]*)$`)
-})
+var mixedPhrase = lazy.Regexp(`^(?:[\w .-]+ \p{Han}+|\p{Han}+ \w[\w .-]*)$`)
 
 // warnOfSeveral is for an entry that the editor's box would have read as something else.
 func warnOfSeveral(check checker, setting, word string) {

@@ -5,10 +5,8 @@ import (
 	"cmp"
 	"encoding/base64"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/mmcdole/gofeed"
@@ -18,6 +16,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // entry is one item of a feed, as gofeed read it.
@@ -63,9 +62,7 @@ func (e entry) fields(address *url.URL) radar.Fields {
 }
 
 // styledTitle is markup that dresses a headline. Any other tag in one is there because the headline is about it.
-var styledTitle = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)<[a-z][^<>]*>.*\S.*</[a-z][a-z0-9:]*\s*>|\S<br\s*/?>|<br\s*/>|<img\s[^<>]*src\s*=`)
-})
+var styledTitle = lazy.Regexp(`(?is)<[a-z][^<>]*>.*\S.*</[a-z][a-z0-9:]*\s*>|\S<br\s*/?>|<br\s*/>|<img\s[^<>]*src\s*=`)
 
 func (e entry) title() string {
 	if text, ok := typedText(e.element("title")); ok {

@@ -3,18 +3,16 @@ package extract
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 var (
 	// innerHost ends what trackers put before a file's own address.
-	innerHost = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:[^?]*/)?(?:[a-z\d-]+\.)+[a-z]{2,}(?::\d+)?/`)
-	})
-	opaqueFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z\d]{16}|^\d{10,13}$|=`) })
+	innerHost    = lazy.Regexp(`(?i)^(?:[^?]*/)?(?:[a-z\d-]+\.)+[a-z]{2,}(?::\d+)?/`)
+	opaqueFolder = lazy.Regexp(`[A-Za-z\d]{16}|^\d{10,13}$|=`)
 )
 
 // files are the addresses of what an entry carries. Pictures only illustrate, and many entries may share one.

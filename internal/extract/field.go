@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
 )
@@ -65,7 +66,7 @@ func linkOf(n *html.Node, f *field, exclude cascadia.Matcher) string {
 		return link
 	}
 	text := matchText(n, exclude)
-	if f.regex != nil || isXMLElement(n) {
+	if f.regex != nil || page.IsXML(n) {
 		return cmp.Or(text, attribute(n, "url"))
 	}
 	if a := cascadia.Query(n, anyLink); a != nil {

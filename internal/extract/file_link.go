@@ -3,26 +3,19 @@ package extract
 import (
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 var (
 	// signedFolders are a time and a hash, in either order, as CDNs put them before a path.
-	signedFolders = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)/(?:(?:\d{10}|\d{12,13})/[\da-f]{32,64}|[\da-f]{32,64}/(?:\d{10}|[\da-f]{8}))/`)
-	})
+	signedFolders = lazy.Regexp(`(?i)/(?:(?:\d{10}|\d{12,13})/[\da-f]{32,64}|[\da-f]{32,64}/(?:\d{10}|[\da-f]{8}))/`)
 	// editionParameter is a file's own count of its uploads, unlike the time or hash of a cache-buster.
-	editionParameter = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:^|&)((?:version|revision|rev)=\d{1,3})(?:&|$)`)
-	})
-	fileIDName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:|\w*(?:file|attach|attachment|doc|document|download)[_-]?)(?:id|guid|uuid)$`)
-	})
+	editionParameter = lazy.Regexp(`(?i)(?:^|&)((?:version|revision|rev)=\d{1,3})(?:&|$)`)
+	fileIDName       = lazy.Regexp(`(?i)^(?:|\w*(?:file|attach|attachment|doc|document|download)[_-]?)(?:id|guid|uuid)$`)
 )
 
 // fileAt names the file that a link leads to, without what a signature, a session or a cache-buster adds.

@@ -1,13 +1,14 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // tree returns the content as a document of its own, which the caller may change.
@@ -16,7 +17,7 @@ func (c content) tree(r *reply) (*tree, error) {
 		t := &tree{root: &html.Node{Type: html.DocumentNode}, budget: r.budget}
 		for _, p := range c.pieces {
 			t.root.AppendChild(cloneNode(p.element))
-			if isXMLElement(p.element) {
+			if page.IsXML(p.element) {
 				t.sources = map[*html.Node]string{}
 			}
 		}
@@ -49,7 +50,7 @@ func cloneNode(n *html.Node) *html.Node {
 // writtenMark is the attribute that tells a tbody of the source from one that the parser added.
 const writtenMark = "radar-written"
 
-var tbodyTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(?i:tbody)\b`) })
+var tbodyTag = lazy.Regexp(`<(?i:tbody)\b`)
 
 // parseAsWritten leaves out the tbody that HTML parsing adds, so that a path which was read off the source works.
 func parseAsWritten(text string, b *budget) (*tree, error) {
@@ -184,7 +185,7 @@ func (c content) words(r *reply, withHidden bool) (content, error) {
 	}
 	for _, p := range c.pieces {
 		if p.element != nil {
-			w := textWriter{blockGap: lineGap, enter: func(n *html.Node) bool { return withHidden || !hidden(n) }}
+			w := textWriter{blockGap: lineGap, enter: func(n *html.Node) bool { return withHidden || !page.Hidden(n) }}
 			w.node(p.element)
 			p.text = string(w.text)
 		}
@@ -209,7 +210,7 @@ func writeMarkup(out *strings.Builder, n *html.Node) {
 	switch {
 	case n.Type == html.CommentNode:
 		out.WriteString("<!--" + n.Data + "-->")
-	case n.Type == html.TextNode && neverShown(n.Parent) && n.Parent.DataAtom != atom.Title:
+	case n.Type == html.TextNode && page.NeverShown(n.Parent) && n.Parent.DataAtom != atom.Title:
 		out.WriteString(n.Data)
 	case n.Type == html.TextNode:
 		out.WriteString(textEscapes.Replace(n.Data))
@@ -223,7 +224,7 @@ func writeMarkup(out *strings.Builder, n *html.Node) {
 }
 
 func writeElement(out *strings.Builder, n *html.Node) {
-	name, isXML := n.Data, isXMLElement(n)
+	name, isXML := n.Data, page.IsXML(n)
 	if isXML {
 		name = n.Namespace
 	}

@@ -126,7 +126,7 @@ func largeEnough(frame *html.Node) bool {
 			return false
 		}
 	}
-	return !hidden(frame)
+	return !page.Hidden(frame)
 }
 
 // contentFrames are the frames that a reader sees, outside the page's margins.
@@ -139,7 +139,7 @@ func contentFrames(n *html.Node) (frames []*html.Node) {
 			}
 		case atom.Nav, atom.Header, atom.Footer, atom.Aside:
 		default:
-			if !hidden(child) && (!neverShown(child) || isShadowRoot(child)) {
+			if !page.Hidden(child) && (!page.NeverShown(child) || isShadowRoot(child)) {
 				frames = append(frames, contentFrames(child)...)
 			}
 		}

@@ -124,9 +124,7 @@ func (p *pageRules) ignores(line string, b *budget) bool {
 
 // visibleText is the words alone, with one line for each block.
 func visibleText(n *html.Node, skip map[*html.Node]bool) string {
-	w := textWriter{blockGap: lineGap, enter: func(n *html.Node) bool { return !skip[n] && !hidden(n) }}
+	w := textWriter{blockGap: lineGap, enter: func(n *html.Node) bool { return !skip[n] && !page.Hidden(n) }}
 	w.node(n)
 	return string(w.text)
 }
-
-func hidden(n *html.Node) bool { return page.Hidden(n) }

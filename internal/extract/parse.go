@@ -195,7 +195,7 @@ func VisibleText(n *html.Node) string { return visibleText(n, nil) }
 func Fold(text string) string { return fold(text) }
 
 // NeverShown reports whether an element, such as a script, holds no text for readers.
-func NeverShown(n *html.Node) bool { return neverShown(n) }
+func NeverShown(n *html.Node) bool { return page.NeverShown(n) }
 
 // Hidden reports whether an element is hidden by an attribute or its inline style.
-func Hidden(n *html.Node) bool { return hidden(n) }
+func Hidden(n *html.Node) bool { return page.Hidden(n) }

@@ -3,16 +3,16 @@ package extract
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // These marks stand in a page's text, and so in alerts. They are signs, since that text has no language of ours.
@@ -44,7 +44,7 @@ type sight struct {
 // seenText is the text that a whole page is watched by, with one line for each block.
 func seenText(n *html.Node, skip map[*html.Node]bool, base func() *url.URL) string {
 	w := textWriter{blockGap: lineGap, sight: &sight{base: base, top: n}}
-	w.enter = func(n *html.Node) bool { return !skip[n] && (!hidden(n) || folded(n)) }
+	w.enter = func(n *html.Node) bool { return !skip[n] && (!page.Hidden(n) || folded(n)) }
 	w.node(n)
 	return string(w.text)
 }
@@ -54,9 +54,7 @@ func folded(n *html.Node) bool {
 	return attribute(n, "role") == "tabpanel" || attribute(n, "hidden") == "until-found"
 }
 
-var marks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(` ?\[[^\]]*\]| ?` + disabledMark + `|` + strikeMark)
-})
+var marks = lazy.Regexp(` ?\[[^\]]*\]| ?` + disabledMark + `|` + strikeMark)
 
 // bareWords is a line without its marks and layout, as people write patterns for it.
 func bareWords(line string, isXML bool) string {
@@ -99,7 +97,7 @@ func (w *textWriter) endStrike() {
 // see writes an element with its marks.
 func (w *textWriter) see(n *html.Node) {
 	s := w.sight
-	if isXMLElement(n) {
+	if page.IsXML(n) {
 		w.datum(n)
 		return
 	}
@@ -260,7 +258,7 @@ func hasAttribute(n *html.Node, name string) bool {
 
 func hasWords(n *html.Node) bool {
 	for inner := range n.Descendants() {
-		if inner.Type == html.TextNode && !neverShown(inner.Parent) && strings.TrimSpace(inner.Data) != "" {
+		if inner.Type == html.TextNode && !page.NeverShown(inner.Parent) && strings.TrimSpace(inner.Data) != "" {
 			return true
 		}
 	}

@@ -4,16 +4,15 @@ import (
 	"bytes"
 	"iter"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 const (
@@ -27,14 +26,10 @@ const (
 
 var (
 	// refreshValue is what a Refresh header or tag holds.
-	refreshValue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?is)^\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
-	})
+	refreshValue = lazy.Regexp(`(?is)^\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
 	// scriptedMove is a script that does nothing but go to a fixed address.
-	scriptedMove = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:<!--)?\s*(?:\w+\.)*location(?:(?:\.href)?\s*=|\.(?:replace|assign)\()` +
-			`\s*['"]([^'"\\]+)['"][\s);]*(?://\s*)?(?:-->)?$`)
-	})
+	scriptedMove = lazy.Regexp(`^(?:<!--)?\s*(?:\w+\.)*location(?:(?:\.href)?\s*=|\.(?:replace|assign)\()` +
+		`\s*['"]([^'"\\]+)['"][\s);]*(?://\s*)?(?:-->)?$`)
 )
 
 // Forward returns the address that a stub sends browsers on to; nil for a page that is there to be read.

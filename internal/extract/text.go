@@ -149,13 +149,11 @@ func (w *textWriter) children(n *html.Node) {
 
 func (w *textWriter) child(n *html.Node) {
 	// A frame's own text is never shown, but it may show a file.
-	shown := !neverShown(n) || w.sight != nil && n.DataAtom == atom.Iframe
+	shown := !page.NeverShown(n) || w.sight != nil && n.DataAtom == atom.Iframe
 	if shown && (w.enter == nil || w.enter(n)) {
 		w.node(n)
 	}
 }
-
-func neverShown(n *html.Node) bool { return page.NeverShown(n) }
 
 func isBlock(n *html.Node) bool { return page.BreaksLine(n) || isFrameContent(n) }
 

@@ -5,16 +5,14 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
 
-	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // maxProlog is how far into a reply its root element is looked for.
@@ -54,9 +52,7 @@ func newXMLDecoder(text io.Reader) *xml.Decoder {
 }
 
 // xmlFaults finds what XML forbids and sites send, and CDATA, inside which a < is no fault.
-var xmlFaults = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)<!\[CDATA\[.*?\]\]>|<+[^\pL_/!?<]|\]\]>|&#(?:[xX][[:xdigit:]]+|\d+);`)
-})
+var xmlFaults = lazy.Regexp(`(?s)<!\[CDATA\[.*?\]\]>|<+[^\pL_/!?<]|\]\]>|&#(?:[xX][[:xdigit:]]+|\d+);`)
 
 // mendXML keeps one faulty character from costing the whole document.
 func mendXML(text string) string {
@@ -154,5 +150,3 @@ func qualified(name xml.Name) string {
 	}
 	return name.Space + ":" + name.Local
 }
-
-func isXMLElement(n *html.Node) bool { return page.IsXML(n) }

@@ -3,16 +3,16 @@ package fetch
 import (
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // A Link header is a list of addresses in angle brackets, each followed by its parameters (RFC 8288).
 var (
-	linkValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<([^>]*)>((?:"[^"]*"|[^<"])*)`) })
-	relation  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`;\s*rel\s*=\s*("[^"]*"|[^\s;,]+)`) })
+	linkValue = lazy.Regexp(`<([^>]*)>((?:"[^"]*"|[^<"])*)`)
+	relation  = lazy.Regexp(`;\s*rel\s*=\s*("[^"]*"|[^\s;,]+)`)
 )
 
 // nextPage returns the http(s) address that a reply's headers name as the next page; "" for none.

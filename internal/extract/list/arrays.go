@@ -14,6 +14,7 @@ import (
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 const (
@@ -53,7 +54,7 @@ type Member struct {
 	Depth      int
 }
 
-var plainMember = seq.Pattern(`^[\pL_][\pL\d_]*$`)
+var plainMember = lazy.Regexp(`^[\pL_][\pL\d_]*$`)
 
 // MemberPath extends a JSONPath by the name of a member.
 func MemberPath(parent, name string) string {

@@ -10,9 +10,10 @@ import (
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
-var slashedDate = seq.Pattern(`(?:^|[^\d/-])(\d\d?)[/-](\d\d?)[/-](?:\d\d){1,2}\b`)
+var slashedDate = lazy.Regexp(`(?:^|[^\d/-])(\d\d?)[/-](\d\d?)[/-](?:\d\d){1,2}\b`)
 
 // settleDayOrder reads a column of dates. If they are like 14/03/2026, it gives the list a locale
 // with the order of day and month that its rows show, which then holds for 05/04/2026 too.

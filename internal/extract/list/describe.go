@@ -11,6 +11,7 @@ import (
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // List is a repeated structure with its rules.
@@ -177,7 +178,7 @@ func fullerTitles(holders, titles []*page.Block) bool {
 	return cut > 0 && seq.Most(agree, len(holders)) && titled == len(seq.Distinct(holders))
 }
 
-var linkFolder = seq.Pattern(`[A-Za-z_]{3,20}[/?]|[A-Za-z_]{2,20}=|/[A-Za-z]{1,2}/`)
+var linkFolder = lazy.Regexp(`[A-Za-z_]{3,20}[/?]|[A-Za-z_]{2,20}=|/[A-Za-z]{1,2}/`)
 
 // linkMark selects links like these by their addresses, for pages that have no classes to go by.
 func linkMark(links []*page.Block) string {

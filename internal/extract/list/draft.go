@@ -10,6 +10,7 @@ import (
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // Reader reads a field from the first rows of a list, in markup or in JSON.
@@ -144,7 +145,7 @@ func (d *Draft) settleLinks(read Reader) {
 	}
 }
 
-var lastNumber = seq.Pattern(`\d+$`)
+var lastNumber = lazy.Regexp(`\d+$`)
 
 // positionParameter returns the query parameter that carries each row's place, if one does.
 func positionParameter(links []string) string {

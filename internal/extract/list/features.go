@@ -11,6 +11,7 @@ import (
 	"plfm-radar/internal/extract/rank"
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // sampled is how many rows a candidate's features are measured on.
@@ -252,7 +253,7 @@ func (f *Finder) proseUnderHeadline(rows []*page.Block) float64 {
 	return share(f.between(f.headline.End, end).prose-250, 500)
 }
 
-var otherReading = seq.Pattern(`(?i)related|more from|read next|further reading|see also|also like|popular|most read|references|` +
+var otherReading = lazy.Regexp(`(?i)related|more from|read next|further reading|see also|also like|popular|most read|references|` +
 	`相关|相關|推荐|推薦|热门|熱門|延伸`)
 
 // introducedAsOthers reports whether the rows come under a heading such as "Related posts".

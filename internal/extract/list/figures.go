@@ -10,12 +10,13 @@ import (
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 var (
-	placeText = seq.Pattern(`(?i)^(?:#|no\.? ?|top ?)?(\d{1,5})[.、)]?$`)
-	monthText = seq.Pattern(`^\d{4}[-/]\d\d$`)
-	heatText  = seq.Pattern(`(?i)points|votes|views|likes|stars|热度|阅读|浏览|点击|播放|赞|票|万`)
+	placeText = lazy.Regexp(`(?i)^(?:#|no\.? ?|top ?)?(\d{1,5})[.、)]?$`)
+	monthText = lazy.Regexp(`^\d{4}[-/]\d\d$`)
+	heatText  = lazy.Regexp(`(?i)points|votes|views|likes|stars|热度|阅读|浏览|点击|播放|赞|票|万`)
 )
 
 // placeOf returns the number of a text such as "3.", or 0.
@@ -179,8 +180,8 @@ func readAs(name string) func(radar.Value) bool {
 }
 
 var (
-	numberedTitle = seq.Pattern(`^(\d{1,3})[.、)] ?\D`)
-	badgeText     = seq.Pattern(`(?i)^[\pP\pS ]*(?:new|hot|top|sale|updated|pinned|sticky|neu|nouveau|nuevo|最?新|[热熱荐顶頂]|置[顶頂]|新着)[\pP\pS ]*$`)
+	numberedTitle = lazy.Regexp(`^(\d{1,3})[.、)] ?\D`)
+	badgeText     = lazy.Regexp(`(?i)^[\pP\pS ]*(?:new|hot|top|sale|updated|pinned|sticky|neu|nouveau|nuevo|最?新|[热熱荐顶頂]|置[顶頂]|新着)[\pP\pS ]*$`)
 )
 
 // isBadge is true for a label that stands apart at an end of a title, and will go when the row ages.

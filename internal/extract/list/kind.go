@@ -8,7 +8,7 @@ import (
 
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/rank"
-	"plfm-radar/internal/extract/seq"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // KindFeatures say how surely the page is there for a list, and not for the text or the product beside it.
@@ -68,4 +68,4 @@ func claims(p *page.Page) (article, collection bool) {
 	return article && !collection, collection || paged
 }
 
-var pageNumber = seq.Pattern(`(?i)(?:page|\bp|start|offset)\w{0,6}[=/_-]?\d`)
+var pageNumber = lazy.Regexp(`(?i)(?:page|\bp|start|offset)\w{0,6}[=/_-]?\d`)

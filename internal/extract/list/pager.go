@@ -9,14 +9,15 @@ import (
 	"plfm-radar/internal/extract/locate"
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
+	"plfm-radar/internal/radar/lazy"
 )
 
 const nextWords = `[下后後]一?[页頁]|次へ|次のページ|다음|(?:next|older)(?: page| posts| entries)?|weiter|nächste(?: seite)?|` +
 	`(?:page )?suivante?|siguiente|próxima|successiv[ao]|volgende|następna|далее|следующая|впер[её]д`
 
 var (
-	nextText  = seq.Pattern(`(?i)^[\pP\pS ]*(?:` + nextWords + `)[\pP\pS ]*$`)
-	pagerText = seq.Pattern(`(?i)^[\pP\pS ]*(?:` + nextWords + `|[上前]一?[页頁]|最?[尾末][页頁]|加载更多|共 ?\d+ ?[页条頁筆].*|` +
+	nextText  = lazy.Regexp(`(?i)^[\pP\pS ]*(?:` + nextWords + `)[\pP\pS ]*$`)
+	pagerText = lazy.Regexp(`(?i)^[\pP\pS ]*(?:` + nextWords + `|[上前]一?[页頁]|最?[尾末][页頁]|加载更多|共 ?\d+ ?[页条頁筆].*|` +
 		`(?:prev|previous|newer)(?: page| posts| entries)?|(?:load|show) more(?: \w+)?|page \d+ of \d+)[\pP\pS ]*$`)
 )
 

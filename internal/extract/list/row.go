@@ -13,6 +13,7 @@ import (
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/rank"
 	"plfm-radar/internal/extract/seq"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // maxRowOptions bounds the links and the texts of one row that are ranked.
@@ -104,7 +105,7 @@ func isAction(link *page.Block) bool {
 	return acts || link.Says(page.WordBuy|page.WordWish) || len(words) < 8 && link.LeadsToCart()
 }
 
-var linkLabel = seq.Pattern(`(?i)^[\pP\pS ]*(?:(?:点击|立即)?(?:查看|阅读|了解)?(?:更多|详情|详细|全文|下载|查看)|` +
+var linkLabel = lazy.Regexp(`(?i)^[\pP\pS ]*(?:(?:点击|立即)?(?:查看|阅读|了解)?(?:更多|详情|详细|全文|下载|查看)|` +
 	`(?:read|learn|see) more|more|details|view|download|pdf)?[\pP\pS ]*$`)
 
 // wordless is true for a link that says nothing about where it leads.

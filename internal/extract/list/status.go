@@ -5,9 +5,10 @@ import (
 	"plfm-radar/internal/extract/locate"
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
+	"plfm-radar/internal/radar/lazy"
 )
 
-var stateLabel = seq.Pattern(`(?i)^[\pP ]*(?:open|closed|full|fully booked|cancell?ed|postponed|scheduled|confirmed|pending|awarded|` +
+var stateLabel = lazy.Regexp(`(?i)^[\pP ]*(?:open|closed|full|fully booked|cancell?ed|postponed|scheduled|confirmed|pending|awarded|` +
 	`withdrawn|resolved|ongoing|ended|available|on time|delayed|(?:报名|进行|招标|公示|受理|审核|征集)中|` +
 	`已(?:结束|截止|取消|满|满员|延期|开标|办结|受理|过期)|未开始|即将开始|可预约|约满)[\pP ]*$`)
 

@@ -13,18 +13,19 @@ import (
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 const maxColumns = 40
 
 var (
-	titleHeader = seq.Pattern(`^(?:title|subject|headline|topic|.{0,4}(?:标题|標題)|主旨|题目|主题|(?:公告|文件|信息)名称|关键词)$`)
-	dateHeader  = seq.Pattern(`^(?:(?:date_)?(?:date|published|posted)(?:_on|_date)?|publication_date|datum|fecha|data|` +
+	titleHeader = lazy.Regexp(`^(?:title|subject|headline|topic|.{0,4}(?:标题|標題)|主旨|题目|主题|(?:公告|文件|信息)名称|关键词)$`)
+	dateHeader  = lazy.Regexp(`^(?:(?:date_)?(?:date|published|posted)(?:_on|_date)?|publication_date|datum|fecha|data|` +
 		`(?:发布|發[布佈]|发文|公告|公开|发表|披露)?(?:日期|时间|時間))$`)
-	rankHeader   = seq.Pattern(`^(?:rank|ranking|pos|position|place|排名|名次|排行)$`)
-	heatHeader   = seq.Pattern(`^(?:hot|heat|热度值?|(?:搜索|热搜)指数)$`)
-	countHeader  = seq.Pattern(`^(?:views|hits|replies|downloads)$|点击|浏览|阅读|回复|查看|人气`)
-	amountText   = seq.Pattern(`^[+-]?(?:0|[1-9]\d{0,11}|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)? ?[%万亿]?$`)
+	rankHeader   = lazy.Regexp(`^(?:rank|ranking|pos|position|place|排名|名次|排行)$`)
+	heatHeader   = lazy.Regexp(`^(?:hot|heat|热度值?|(?:搜索|热搜)指数)$`)
+	countHeader  = lazy.Regexp(`^(?:views|hits|replies|downloads)$|点击|浏览|阅读|回复|查看|人气`)
+	amountText   = lazy.Regexp(`^[+-]?(?:0|[1-9]\d{0,11}|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)? ?[%万亿]?$`)
 	defaultTyped = seq.Set("price url published_at in_stock rank hot")
 )
 

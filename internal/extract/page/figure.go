@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"plfm-radar/internal/extract/seq"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // Figure is what a block's own text is, where it is not just words.
@@ -22,18 +22,18 @@ const (
 const months = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?`
 
 var (
-	dateText = seq.Pattern(`(?i)(?:(?:19|20)\d\d ?[-/.年] ?[01]?\d ?[-/.月] ?[0-3]?\d日?|(?:19|20)\d\d[-/][01]\d\b|` +
+	dateText = lazy.Regexp(`(?i)(?:(?:19|20)\d\d ?[-/.年] ?[01]?\d ?[-/.月] ?[0-3]?\d日?|(?:19|20)\d\d[-/][01]\d\b|` +
 		`\b1[01]\d[-/.年][01]?\d[-/.月][0-3]?\d|\b[0-3]?\d[-/.][0-3]?\d[-/.](?:19|20)\d\d|[01]?\d月[0-3]?\d日|` +
 		`\b(?:\d\d-)?[01]\d[-/][0-3]\d\b|\b` + months + ` [0-3]?\d(?:st|nd|rd|th)?\b(?:,? \d{4})?|` +
 		`\b[0-3]?\d(?:st|nd|rd|th)? ` + months + `(?: \d{4})?|\b[0-3]?\d\.? (?:de )?\pL{3,10}\.?,? (?:de )?20\d\d|` +
 		`\d+ ?(?:秒|分钟|分鐘|小时|小時|天|周|个月|年)前|\d+ ?[a-z]+ ago|^(?:刚刚|[今昨前]天|today$|yesterday))` +
 		`(?:[ T]?\d\d?:\d\d(?::\d\d)?)?`)
-	priceText = seq.Pattern(`\p{Sc} ?\d|\d ?(?:\p{Sc}|元|円|zł|Kč|руб|kr\b|Ft\b|lei\b)|\d,-|` +
+	priceText = lazy.Regexp(`\p{Sc} ?\d|\d ?(?:\p{Sc}|元|円|zł|Kč|руб|kr\b|Ft\b|lei\b)|\d,-|` +
 		`\b(?:USD|EUR|GBP|CNY|RMB|CHF|Rs\.?) ?\d|\d ?(?:USD|EUR|GBP|CNY|RMB|CHF)\b`)
-	numberText = seq.Pattern(`(?i)^[\pP\pS ]{0,3}(?:(?:热度|阅读|浏览|点击|播放|回复|评论|剧集|综艺|no|top)\p{Han}?[:：. ]{0,2})?` +
+	numberText = lazy.Regexp(`(?i)^[\pP\pS ]{0,3}(?:(?:热度|阅读|浏览|点击|播放|回复|评论|剧集|综艺|no|top)\p{Han}?[:：. ]{0,2})?` +
 		`\d[\d,.]* ?[万亿kwm]?\+? ?(?:points?|votes?|views?|likes?|stars?|reads?|comments?|replies|` +
 		`热度|阅读|浏览|播放|讨论|回复|评论|次|人|赞|票)?[\pP ]{0,2}$`)
-	unpaidText = seq.Pattern(`(?i)原价|市场价|运费|邮费|立省|优惠券|每期|/月|\b(?:was|rrp|msrp|save|shipping|delivery|per month)\b|/mo`)
+	unpaidText = lazy.Regexp(`(?i)原价|市场价|运费|邮费|立省|优惠券|每期|/月|\b(?:was|rrp|msrp|save|shipping|delivery|per month)\b|/mo`)
 )
 
 // DateIn returns the first part of a text that looks like a date.

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"plfm-radar/internal/extract/seq"
+	"plfm-radar/internal/radar/lazy"
 )
 
 var (
-	tagSign = seq.Pattern(`[^\pL\d_-]`)
+	tagSign = lazy.Regexp(`[^\pL\d_-]`)
 	// moduleClass finds the author's name, which CSS modules keep before their hash.
-	moduleClass = seq.Pattern(`(?:^|\s)([A-Za-z][A-Za-z_-]{2,40}?__)[\w-]{5,}`)
+	moduleClass = lazy.Regexp(`(?:^|\s)([A-Za-z][A-Za-z_-]{2,40}?__)[\w-]{5,}`)
 )
 
 // Tag spells the element's name for CSS.

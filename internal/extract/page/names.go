@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"plfm-radar/internal/extract/seq"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // maxClasses is how many of a block's classes are considered.
@@ -14,9 +14,9 @@ const maxClasses = 4
 
 var (
 	// generatedName matches what build tools and databases make up.
-	generatedName = seq.Pattern(`^(?:css|sc|jsx|jss|svelte|astro|emotion|ng|ember|makeStyles|data-v|tw)[-\d]|^_|` +
+	generatedName = lazy.Regexp(`^(?:css|sc|jsx|jss|svelte|astro|emotion|ng|ember|makeStyles|data-v|tw)[-\d]|^_|` +
 		`\d{3}|\d[a-zA-Z]+\d|[a-zA-Z]\d+[a-zA-Z]{2}|__[\w-]*(?:\d[a-zA-Z]|[A-Z]{2})`)
-	layoutName = seq.Pattern(`^(?:clear(?:fix)?|cl|cf|fl|fr|left|right|center|bold|red|blue|gr[ae]y|black|white|flex|grid|` +
+	layoutName = lazy.Regexp(`^(?:clear(?:fix)?|cl|cf|fl|fr|left|right|center|bold|red|blue|gr[ae]y|black|white|flex|grid|` +
 		`block|relative|container|wrap|wrapper|border|rounded|shadow|truncate|ellipsis|[a-z]{1,2}\d+(?:px)?|` +
 		`(?:col|text|font|bg|flex|grid|items|justify|align|border|rounded|shadow|gap|space|pull|float|d|w|h|[mp][trblxy]?)-.*)$`)
 )

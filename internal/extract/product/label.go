@@ -10,8 +10,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract/page"
-	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // label is what the words and the blocks around an amount say of it.
@@ -168,7 +168,7 @@ func (s *shop) tail(t *tag) (text string, own bool) {
 }
 
 // labelGap is what may stand between a label and its price: a colon, or a discount in tenths such as 7折.
-var labelGap = seq.Pattern(`^(?:[:：(]+|\d\.?\d?|[\d. ]*折)$`)
+var labelGap = lazy.Regexp(`^(?:[:：(]+|\d\.?\d?|[\d. ]*折)$`)
 
 // leadUp returns the run that leads up to a tag, and whether it is a sentence that the tag is part of.
 func (s *shop) leadUp(t *tag) (text string, sentence bool) {

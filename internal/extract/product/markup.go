@@ -9,8 +9,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract/page"
-	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
+	"plfm-radar/internal/radar/lazy"
 )
 
 func isLinkedData(n *html.Node) bool {
@@ -42,9 +42,9 @@ func decodeJSON(text string) (root any, err error) {
 }
 
 var (
-	scriptOpening = seq.Pattern(`^(?:\s|<!--|<!\[CDATA\[|//|/\*|\*/)+`)
-	trailingComma = seq.Pattern(`,\s*([}\]])`)
-	backslashed   = seq.Pattern(`\\.`)
+	scriptOpening = lazy.Regexp(`^(?:\s|<!--|<!\[CDATA\[|//|/\*|\*/)+`)
+	trailingComma = lazy.Regexp(`,\s*([}\]])`)
+	backslashed   = lazy.Regexp(`\\.`)
 )
 
 // mendJSON undoes what shop templates commonly get wrong: raw line breaks in

@@ -7,9 +7,9 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // offer is the terms that markup or a script states for a product, or for one variant or seller of it.
@@ -179,7 +179,7 @@ func (l *listing) spans(amount decimal.Decimal) bool {
 	return amount.GreaterThan(l.terms.price) && !amount.GreaterThan(l.terms.highest)
 }
 
-var machineNumber = seq.Pattern(`^\d+(?:\.\d+)?(?:[eE][+-]?\d+)?$`)
+var machineNumber = lazy.Regexp(`^\d+(?:\.\d+)?(?:[eE][+-]?\d+)?$`)
 
 // statedPrice reads a price meant for machines, which many shops write for people all the same.
 func (s *shop) statedPrice(text, currency string) offer {

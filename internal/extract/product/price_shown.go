@@ -10,8 +10,8 @@ import (
 
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/rank"
-	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // mayBePaid is false if a tag's words, class or look make it anything but the price to pay.
@@ -257,7 +257,7 @@ func isLadder(tags []*tag, at int) bool {
 	return falls(at) && (falls(at-1) || falls(at+1))
 }
 
-var percentage = seq.Pattern(`(\d\d) ?%`)
+var percentage = lazy.Regexp(`(\d\d) ?%`)
 
 // tied reports whether a dash makes two tags a range, or a percentage beside them is the reduction from one to the other.
 func (s *shop) tied(low, high *tag) bool {

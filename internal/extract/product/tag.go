@@ -8,8 +8,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract/page"
-	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // tag is an amount that the page shows.
@@ -31,12 +31,12 @@ type spelling struct {
 
 var (
 	// bareAmount may end in an abbreviation, since not every currency is known.
-	bareAmount = seq.Pattern(`^\d[\d.,' \x{a0}]*(?:[-–]|[.,]\d\d ?\pL{1,3}\.?)?$`)
-	centsRun   = seq.Pattern(`^([.,]?) ?(\d\d?)(\D{0,8})$`)
+	bareAmount = lazy.Regexp(`^\d[\d.,' \x{a0}]*(?:[-–]|[.,]\d\d ?\pL{1,3}\.?)?$`)
+	centsRun   = lazy.Regexp(`^([.,]?) ?(\d\d?)(\D{0,8})$`)
 	// signedCents are as in 129<sup>€99</sup>.
-	signedCents = seq.Pattern(`^€ ?(\d\d)$`)
+	signedCents = lazy.Regexp(`^€ ?(\d\d)$`)
 	// wholeRun ends in a number without decimals; its group is the mark for thousands.
-	wholeRun = seq.Pattern(`(?:^|[^\d.,]|\D[.,])\d+(?:([., \x{a0}])\d{3})*[.,]?$`)
+	wholeRun = lazy.Regexp(`(?:^|[^\d.,]|\D[.,])\d+(?:([., \x{a0}])\d{3})*[.,]?$`)
 )
 
 // tags reads the amounts around the headline, in the order of the page.

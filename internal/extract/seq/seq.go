@@ -1,11 +1,9 @@
-// Package seq has what the readers of pages share: questions about slices, sets of words and lazy patterns.
+// Package seq has what the readers of pages share: questions about slices, and sets of words.
 package seq
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Count returns how many elements pass a test.
@@ -110,9 +108,4 @@ func Set(words string) map[string]bool {
 		set[word] = true
 	}
 	return set
-}
-
-// Pattern compiles a regular expression when it is first used.
-func Pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
 }

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html/atom"
 
@@ -13,6 +12,7 @@ import (
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // A wall says little. Past these limits a reply is content, whatever it mentions.
@@ -36,12 +36,10 @@ type wall struct {
 
 func newWall(code, titles, sentences string, say radar.Phrase, traces ...string) wall {
 	return wall{
-		title: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:` + titles + `)[.!?…！。]*$`) }),
-		sentence: sync.OnceValue(func() *regexp.Regexp {
-			return regexp.MustCompile(`(?im)(?:^|[.!,:] |[。！，：])(?:` + sentences + `)`)
-		}),
-		traces: traces,
-		say:    extract.Defect{Code: code, Phrase: say},
+		title:    lazy.Regexp(`(?i)^(?:` + titles + `)[.!?…！。]*$`),
+		sentence: lazy.Regexp(`(?im)(?:^|[.!,:] |[。！，：])(?:` + sentences + `)`),
+		traces:   traces,
+		say:      extract.Defect{Code: code, Phrase: say},
 	}
 }
 

@@ -1,11 +1,9 @@
 package suggest
 
 import (
-	"regexp"
-	"sync"
-
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // Outage is the code of an error page, a maintenance page and an API's error object.
@@ -26,25 +24,21 @@ const (
 		`数据库连接(?:失败|错误)|.{0,8}页面(?:不存在|已删除|找不到|走丢)`
 )
 
-var outageWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)^(?:` + outageTitles + `)\W*$|` + outageSentences + `|` +
-		`\b(?:errors?\b|exception\b|maintenance|(?:temporarily|currently|service) (?:unavailable|offline)|try again|timed out|` +
-		`too many (?:connections|requests)|rate limit|technical (?:difficulties|problems?|issues?)|back (?:soon|shortly)|not found|` +
-		`(?:could not|couldn.t|cannot|can.t|unable to|failed to) (?:be )?(?:load|display|process|find|reach)|server is (?:too )?busy|` +
-		`welcome to nginx|default (?:web ?)?page|(?:account|site) (?:has been |is )?suspended|domain (?:has expired|is for sale)|` +
-		`wartung|fehler|nicht gefunden|erreur|introuvable|mantenimiento|manutenção|manutenzione|onderhoud)|` +
-		`稍[后候後]|维护|維護|错误|錯誤|出错|异常|超时|故障|繁忙|加载失败|无法访问|系统升级|正在升级|` +
-		`メンテナンス|エラー|технические работы|ошибка`)
-})
+var outageWords = lazy.Regexp(`(?im)^(?:` + outageTitles + `)\W*$|` + outageSentences + `|` +
+	`\b(?:errors?\b|exception\b|maintenance|(?:temporarily|currently|service) (?:unavailable|offline)|try again|timed out|` +
+	`too many (?:connections|requests)|rate limit|technical (?:difficulties|problems?|issues?)|back (?:soon|shortly)|not found|` +
+	`(?:could not|couldn.t|cannot|can.t|unable to|failed to) (?:be )?(?:load|display|process|find|reach)|server is (?:too )?busy|` +
+	`welcome to nginx|default (?:web ?)?page|(?:account|site) (?:has been |is )?suspended|domain (?:has expired|is for sale)|` +
+	`wartung|fehler|nicht gefunden|erreur|introuvable|mantenimiento|manutenção|manutenzione|onderhoud)|` +
+	`稍[后候後]|维护|維護|错误|錯誤|出错|异常|超时|故障|繁忙|加载失败|无法访问|系统升级|正在升级|` +
+	`メンテナンス|エラー|технические работы|ошибка`)
 
 // TellsOfOutage reports whether a text has the words of an error or of maintenance.
 // Ordinary pages have them too, so it is for the few lines that stand where a page's content was.
 func TellsOfOutage(text string) bool { return outageWords().MatchString(text) }
 
-var crashOpening = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?:Fatal|Parse) error ?:|Warning ?: \w+\(\)|Traceback \(most|Server Error in '|HTTP Status 5\d\d|` +
-		`Whitelabel Error|(?:[a-z]+\.)+\w+Exception\b|\w+(?:Error|Exception) at /|SQLSTATE\[)`)
-})
+var crashOpening = lazy.Regexp(`^(?:(?:Fatal|Parse) error ?:|Warning ?: \w+\(\)|Traceback \(most|Server Error in '|HTTP Status 5\d\d|` +
+	`Whitelabel Error|(?:[a-z]+\.)+\w+Exception\b|\w+(?:Error|Exception) at /|SQLSTATE\[)`)
 
 // OpensWithCrash reports whether a text begins as a web framework's report of a crash does, which may be of any length.
 func OpensWithCrash(text string) bool { return crashOpening().MatchString(text) }

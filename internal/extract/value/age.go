@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // Age is a stretch of running text that says how long ago something was.
@@ -12,7 +14,7 @@ type Age struct {
 	Length     time.Duration
 }
 
-var clockAfterDay = lazyRegexp(`^(?:,? at |,? ?)\d\d?:\d\d(?::\d\d)?(?: ?[ap]m\b)?`)
+var clockAfterDay = lazy.Regexp(`^(?:,? at |,? ?)\d\d?:\d\d(?::\d\d)?(?: ?[ap]m\b)?`)
 
 // Ages finds "2 hours ago", 3分钟前, "just now" and "yesterday 12:30" in a text, in the order that they stand.
 func Ages(text string) []Age {

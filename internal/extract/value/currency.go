@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/currency"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // currencyNames has a line for each meaning: the ISO codes, then the lower-case
@@ -209,7 +211,7 @@ func Currency(text string, l Locale) string {
 }
 
 // sharedSign is a sign that several currencies use, without letters to narrow it as in US$.
-var sharedSign = lazyRegexp(`(?i)(^|[^a-z])(?:[$＄¥￥元圓]|kr\b|rs\b)`)
+var sharedSign = lazy.Regexp(`(?i)(^|[^a-z])(?:[$＄¥￥元圓]|kr\b|rs\b)`)
 
 // SettleCurrency chooses between the currency read from a text and the one stated for it.
 func SettleCurrency(text, read, stated string, l Locale) string {

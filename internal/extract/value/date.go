@@ -4,12 +4,12 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/araddon/dateparse"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // Years outside these bounds are placeholders such as 0001, or not years at all.
@@ -54,10 +54,10 @@ func AmbiguousDate(text string) bool {
 
 // feedDate is what dateparse reads reliably. It takes a zone name that it does
 // not know for UTC, and cannot skip words or tell how precise a date was.
-var feedDate = lazyRegexp(`^[A-Z][a-z]{2}, \d\d? [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d (?:[+-]\d{4}|GMT|UTC)$`)
+var feedDate = lazy.Regexp(`^[A-Z][a-z]{2}, \d\d? [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d (?:[+-]\d{4}|GMT|UTC)$`)
 
 // dotNetDate is how ASP.NET writes a moment in JSON: Unix milliseconds, whatever offset follows.
-var dotNetDate = lazyRegexp(`^/Date\((\d{12,13})(?:[+-]\d{4})?\)/$`)
+var dotNetDate = lazy.Regexp(`^/Date\((\d{12,13})(?:[+-]\d{4})?\)/$`)
 
 // machineDate reads a text that is nothing but a time stamp as programs write it.
 func machineDate(text string, zone *time.Location) (span, bool) {
@@ -199,11 +199,6 @@ func (r *dateReader) onDay(d day) span {
 	start := d.midnight(zone)
 	d.day++
 	return span{at: start, from: start, to: d.midnight(zone)}
-}
-
-// lazyRegexp spares processes that read no dates the cost of compiling.
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 // match is one match of a regexp in s.

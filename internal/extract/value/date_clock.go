@@ -4,6 +4,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // clock is a time of day, and where in the text it stands.
@@ -39,10 +41,10 @@ const (
 )
 
 var (
-	clockPattern = lazyRegexp(`(?:(上午|早上|早晨|清晨|凌晨|午前|오전|中午|下午|午後|오후|傍晚|晚上|晚间|晚間|晚) ?)?(\d\d?)` +
+	clockPattern = lazy.Regexp(`(?:(上午|早上|早晨|清晨|凌晨|午前|오전|中午|下午|午後|오후|傍晚|晚上|晚间|晚間|晚) ?)?(\d\d?)` +
 		`(?::(\d\d)(?::(\d\d)(?:[.,]\d+)?)?| ?[时時点點시] ?(?:(半)|(\d\d?) ?[分분]?(?:(\d\d?) ?秒)?)?| ?h ?(\d\d)|\.(\d\d)(?: uhr| ?([ap]m)))?` +
 		`(?: ?([ap]\.m\.?|[ap]m\b|uhr\b))?`)
-	zonePattern = lazyRegexp(`^ ?\(?(?:([a-z]{1,4})\b)?(?: ?([+-])(\d\d?)(?:(:?)(\d\d))?\b)?`)
+	zonePattern = lazy.Regexp(`^ ?\(?(?:([a-z]{1,4})\b)?(?: ?([+-])(\d\d?)(?:(:?)(\d\d))?\b)?`)
 )
 
 // clockAfter reads the time of day that the first digits after s[i] begin, if they are near.

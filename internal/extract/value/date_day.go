@@ -5,6 +5,8 @@ import (
 	"sync"
 	"time"
 	"unicode"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // day is a calendar day, and where in the text it stands.
@@ -70,18 +72,18 @@ const (
 )
 
 var (
-	hanDay     = lazyRegexp(`(?:(\d{2,4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日号號일]?`)
-	numericDay = lazyRegexp(`(` + fullYear + `) ?[-–—/.年] ?(\d\d?) ?[-–—/.] ?(\d\d?)|(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(` + fullYear + `|\d\d)|` +
+	hanDay     = lazy.Regexp(`(?:(\d{2,4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日号號일]?`)
+	numericDay = lazy.Regexp(`(` + fullYear + `) ?[-–—/.年] ?(\d\d?) ?[-–—/.] ?(\d\d?)|(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(` + fullYear + `|\d\d)|` +
 		`(` + fullYear + `)(\d\d)(\d\d)`)
-	dayThenMonth = lazyRegexp(`(\d\d?)` + ordinal + `[-/. ]{0,2}(?:de |of )?(` + monthWord + `)\.?(?:[-/, ]{0,2}(?:del? )?(` + fullYear + `)|[-/ ]'?(\d\d))?`)
-	monthThenDay = lazyRegexp(`(?:(` + fullYear + `)[- ])?([a-z]{3,9})[-. ]{0,2}(\d\d?)` + ordinal + `(?:(?: ?[-–] ?\d\d?)?[-, ]{1,2}(` + fullYear + `)|,? '(\d\d))?`)
+	dayThenMonth = lazy.Regexp(`(\d\d?)` + ordinal + `[-/. ]{0,2}(?:de |of )?(` + monthWord + `)\.?(?:[-/, ]{0,2}(?:del? )?(` + fullYear + `)|[-/ ]'?(\d\d))?`)
+	monthThenDay = lazy.Regexp(`(?:(` + fullYear + `)[- ])?([a-z]{3,9})[-. ]{0,2}(\d\d?)` + ordinal + `(?:(?: ?[-–] ?\d\d?)?[-, ]{1,2}(` + fullYear + `)|,? '(\d\d))?`)
 	// dayThenHanMonth is a feed's date from a server set to Chinese: 周三, 25 三月 2026.
-	dayThenHanMonth = lazyRegexp(`(\d\d?) (\d\d?)月 (` + fullYear + `)`)
+	dayThenHanMonth = lazy.Regexp(`(\d\d?) (\d\d?)月 (` + fullYear + `)`)
 	// calendarLeaf has the day in an element of its own, before or after the month.
-	calendarLeaf = lazyRegexp(`^(?:(\d\d?) ?(` + fullYear + `)[-/.](\d\d)|(` + fullYear + `)[-/.](\d\d) (\d\d?))$`)
-	bareDay      = lazyRegexp(`(\d\d?)([-/.])(\d\d?)(\.)?`)
-	monthOfYear  = lazyRegexp(`(` + fullYear + `)(?: ?年 ?(\d\d?) ?月|[-/.](\d\d)$)|^(` + monthWord + `)\.?,? (?:de )?(` + fullYear + `)$`)
-	yearAtStart  = lazyRegexp(`^,? ` + fullYear + `\b`)
+	calendarLeaf = lazy.Regexp(`^(?:(\d\d?) ?(` + fullYear + `)[-/.](\d\d)|(` + fullYear + `)[-/.](\d\d) (\d\d?))$`)
+	bareDay      = lazy.Regexp(`(\d\d?)([-/.])(\d\d?)(\.)?`)
+	monthOfYear  = lazy.Regexp(`(` + fullYear + `)(?: ?年 ?(\d\d?) ?月|[-/.](\d\d)$)|^(` + monthWord + `)\.?,? (?:de )?(` + fullYear + `)$`)
+	yearAtStart  = lazy.Regexp(`^,? ` + fullYear + `\b`)
 )
 
 // findDay returns the first day that has a year, or else the first whose month is named.

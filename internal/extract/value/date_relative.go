@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // unit is a stretch of time, with its names. Months and years are taken at their mean length.
@@ -56,7 +58,7 @@ var lastPeriods = [...]unit{
 	{yearLength, "去年|last year|letztes jahr|l'année dernière|el año pasado"},
 }
 
-var amountPattern = lazyRegexp(`(?:(\d{1,4}(?:[.,]\d)?)\+? ?|(半|half an? |einer halben |media )|([几幾数數]|a few |few )|` +
+var amountPattern = lazy.Regexp(`(?:(\d{1,4}(?:[.,]\d)?)\+? ?|(半|half an? |einer halben |media )|([几幾数數]|a few |few )|` +
 	`(?:an?|one|eine[mr]|une?|un[ao]|uma?|een) |un')[个個]?(半)?[多余]?` +
 	`([a-zà-žа-я]+|[秒分][钟鐘]?|小[时時]|钟头|時間|週間|星期|礼拜|[ヶかカ]?月|[天日周週年초분일주년]|시간|개월)\.?`)
 

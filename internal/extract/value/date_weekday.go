@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // weekdayNames start with Monday, as the weeks of 上周五 do.
@@ -15,7 +17,7 @@ var weekdayNames = [...]wordList{
 // wordlikeWeekdays are English words too, and so count only with a capital or a time.
 const wordlikeWeekdays wordList = "sun|sat|wed"
 
-var weekdayPattern = lazyRegexp(`(?:(上上|上|本|这|這)[个個]?)?(?:星期|礼拜|禮拜|[周週])([一二三四五六日天])|` +
+var weekdayPattern = lazy.Regexp(`(?:(上上|上|本|这|這)[个個]?)?(?:星期|礼拜|禮拜|[周週])([一二三四五六日天])|` +
 	`\b(last )?((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)`)
 
 // weekday reads 周五 or "Monday 12:30" as the most recent such day. Only labels may

@@ -3,6 +3,8 @@ package value
 import (
 	"strings"
 	"time"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 const (
@@ -36,7 +38,7 @@ var zonePlaces = map[string]string{
 }
 
 // placePattern matches Europe/Lisbon, Pacific Standard Time, or the capitals of a zone that is not in zoneOffsets.
-var placePattern = lazyRegexp(`^ ?[(\[]?(?:` +
+var placePattern = lazy.Regexp(`^ ?[(\[]?(?:` +
 	`((?:Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US|Canada)/[\w/+-]+)|` +
 	`((?:[A-Z][a-z]+ ){1,3}?)(?:Standard |Daylight |Summer |Mean )?Time\b|([A-Z]{2,5}\b))`)
 
@@ -112,7 +114,7 @@ func americanSummer(d day) bool {
 }
 
 // mailDate is the form of RFC 822, in which whatever follows the time is its zone.
-var mailDate = lazyRegexp(`^(?:[a-z]{3}, )?\d\d? [a-z]{3} \d{2,4} [\d:]+ [a-z]+$`)
+var mailDate = lazy.Regexp(`^(?:[a-z]{3}, )?\d\d? [a-z]{3} \d{2,4} [\d:]+ [a-z]+$`)
 
 func (r *dateReader) unlistedZone(word string) bool {
 	return !knownZone(word) && !notZones.has(word) && (strings.HasSuffix(word, "t") || mailDate().MatchString(r.s))

@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"github.com/shopspring/decimal"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // Money is an amount in a currency.
@@ -47,7 +49,7 @@ type candidate struct {
 }
 
 // scientific is how programs print a large amount, as in 1.25E7.
-var scientific = lazyRegexp(`^\d\.\d{1,20}[eE]\+?\d\d?$`)
+var scientific = lazy.Regexp(`^\d\.\d{1,20}[eE]\+?\d\d?$`)
 
 // Price reads the first price of a text. A number with a currency beats an
 // earlier count, a percentage is never a price, and "free" alone is 0.
@@ -77,7 +79,7 @@ func AmbiguousPrice(text string) bool {
 	return !grouped.Amount.Equal(pointed.Amount)
 }
 
-var dotBeforeThree = lazyRegexp(`\.\d{3}`)
+var dotBeforeThree = lazy.Regexp(`\.\d{3}`)
 
 func firstPrice(s string, l Locale) (Money, bool) {
 	var best candidate

@@ -1,6 +1,10 @@
 package value
 
-import "strings"
+import (
+	"strings"
+
+	"plfm-radar/internal/radar/lazy"
+)
 
 const (
 	// promotionLabels stand before the promotions, and are none themselves.
@@ -42,20 +46,20 @@ const (
 )
 
 var (
-	reduction = lazyRegexp(`\d ?% ?(?:off|discount|rabatt|de réduction|de remise|de descuento|de desconto|di sconto|korting|taniej)|` +
+	reduction = lazy.Regexp(`\d ?% ?(?:off|discount|rabatt|de réduction|de remise|de descuento|de desconto|di sconto|korting|taniej)|` +
 		`^[-−–] ?\d\d? ?%|\b(?:save|extra|spare|sparen|économisez|ahorra|risparmi\pL|bespaar|economize)\b:? (?:up to |an extra )?\pS? ?\d|` +
 		`\d off\b|\bbuy \d|\b\d for (?:\pS ?)?\d|满 ?\d.{0,9}[减送]|滿 ?\d.{0,9}[減送折]|\d ?折`)
 
 	// countdown is a time with words that make it the time left, or one too exact to be anything else.
-	countdown = lazyRegexp(`(?i)(?:` + timeLead + `)+` + duration + `(?:` + timeTail + `)?|` + duration + timeTail + `|` +
+	countdown = lazy.Regexp(`(?i)(?:` + timeLead + `)+` + duration + `(?:` + timeTail + `)?|` + duration + timeTail + `|` +
 		timeSpan + timeGap + duration + `|` + clockFace + `(?: ?: ?\d\d)+(?:\.\d)?`)
 	// countdownLabel is what stays of a countdown whose time is drawn apart.
-	countdownLabel = lazyRegexp(`(?i)` + untilEnd + `$`)
+	countdownLabel = lazy.Regexp(`(?i)` + untilEnd + `$`)
 	// audience is a count of visitors or sales in Chinese, which may have no comma to part it from the offer.
-	audience = lazyRegexp(`(?:已有|当前|目前)?[\d.,]+[万萬]?\+? ?人(?:正在|已)?` +
+	audience = lazy.Regexp(`(?:已有|当前|目前)?[\d.,]+[万萬]?\+? ?人(?:正在|已)?` +
 		`(?:浏览|瀏覽|购买|購買|付款|在看|观看|关注|抢购|加购|参与|领取)|` +
 		`(?:已售|已抢|已搶|仅剩|僅剩)出? ?[\d.,]+[万萬]?\+?[%件份]?`)
-	clauseEnd = lazyRegexp(`[，；。！|·•]|[,;.!](?: |$)| [-–—] `)
+	clauseEnd = lazy.Regexp(`[，；。！|·•]|[,;.!](?: |$)| [-–—] `)
 )
 
 // IsPromotionLabel reports whether a text only says that promotions follow.

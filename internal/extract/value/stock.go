@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // StockPhrases are a user's own words for the two states, tried before the built-in ones.
@@ -77,15 +79,15 @@ func builtInStock(s string) (available, known bool) {
 }
 
 var (
-	availableFrom = lazyRegexp(`\b(?:(?:available|in stock)(?: again| to order| to buy)?:? (?:from|on|after|in|starting|by)|` +
+	availableFrom = lazy.Regexp(`\b(?:(?:available|in stock)(?: again| to order| to buy)?:? (?:from|on|after|in|starting|by)|` +
 		`available again|back in stock|` +
 		`(?:auf lager|lieferbar|verfügbar) (?:ab|am)(?: dem)?|en stock (?:le|el|à partir du|a partir del?)|op voorraad (?:vanaf|op)|` +
 		`disponibles? (?:à partir du|dès le|le|a partir del?|desde el|el)|disponibile dal|disponível a partir de|` +
 		`(?:leverbaar|beschikbaar) vanaf|dostępn[yae] od):? (?:the |early |mid |late )?`)
 	// dottedDay has dots that end no clause.
-	dottedDay = lazyRegexp(`\b(\d\d?)\.(\d\d?)\.`)
+	dottedDay = lazy.Regexp(`\b(\d\d?)\.(\d\d?)\.`)
 	// Hyphens are spaces by now. Without a year or a slash, two numbers could be a price.
-	laterDay = lazyRegexp(`^(?:` + fullYear + `[ ./]\d\d?[ ./]\d|\d\d?[ ./]\d\d?[ ./](?:` + fullYear + `|\d\d)\b|\d\d?/\d\d?\b|` +
+	laterDay = lazy.Regexp(`^(?:` + fullYear + `[ ./]\d\d?[ ./]\d|\d\d?[ ./]\d\d?[ ./](?:` + fullYear + `|\d\d)\b|\d\d?/\d\d?\b|` +
 		`tomorrow|next (?:week|month|year)|\d\d?(?: \d\d?)? (?:days?|weeks?|months?)\b|(?:\d\d?` + ordinal + `\.? ?(?:of |de )?)?(` + monthWord + `))`)
 )
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // selectors are a watch's filters, by their language.
@@ -43,8 +44,8 @@ func (s selectors) markup() []string { return slices.Concat(s.css, s.xpaths) }
 func (s selectors) json() []string { return slices.Concat(s.paths, s.programs) }
 
 var (
-	looseName  = lazyPattern(`(\.?)\.([\pL\pN_]*[@-][\pL\pN_@-]*)`)
-	looseEqual = lazyPattern(`(\[\?[^=!<>\]]*)=([^=~])`)
+	looseName  = lazy.Regexp(`(\.?)\.([\pL\pN_]*[@-][\pL\pN_@-]*)`)
+	looseEqual = lazy.Regexp(`(\[\?[^=!<>\]]*)=([^=~])`)
 )
 
 // strictPath respells what its JSONPath allows and the standard does not: no $, a hyphen or @ in a name, and = for ==.
@@ -64,7 +65,7 @@ func strictPath(path string) string {
 // textRules are the settings that look at what the selectors gave, each as patterns.
 type textRules struct{ lines, extracts, ignored, wanted, unwanted []string }
 
-var quotedTag = lazyPattern(`(?:^|[^P?])<\\?/?[A-Za-z][\w:-]*(?:>|\[\\s)`)
+var quotedTag = lazy.Regexp(`(?:^|[^P?])<\\?/?[A-Za-z][\w:-]*(?:>|\[\\s)`)
 
 func (r textRules) quoteTags() bool {
 	return slices.ContainsFunc(slices.Concat(r.lines, r.extracts, r.wanted, r.unwanted), quotedTag().MatchString)
@@ -148,9 +149,9 @@ func (w watch) isOneJSONValue(include selectors) bool {
 
 var (
 	// tablePart is in a selector that may count on a table having no tbody.
-	tablePart = lazyPattern(`(?i)\b(?:table|tr|td|th)\b`)
+	tablePart = lazy.Regexp(`(?i)\b(?:table|tr|td|th)\b`)
 	// acrossLines is a pattern with a flag that makes it look at the whole text.
-	acrossLines = lazyPattern(`^\(\?\w*[sm]`)
+	acrossLines = lazy.Regexp(`^\(\?\w*[sm]`)
 )
 
 func (w watch) isOrdinaryPage(include selectors, exclude []string, rules textRules) bool {

@@ -6,15 +6,16 @@ import (
 	"strings"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // OPML is read by its outlines and not as XML, since exporters leave quotes, ampersands and tags in names unescaped.
 var (
-	outlineTag = lazyPattern(`(?is)<!--.*?-->|</?(?:outline|body|opml)\b`)
+	outlineTag = lazy.Regexp(`(?is)<!--.*?-->|</?(?:outline|body|opml)\b`)
 	// attributeStart follows the tag's name or the quote that ends a value. An address counts even where that quote is missing.
-	attributeStart = lazyPattern(`(?i)(?:(?:^|["'”])\s*([\w:.-]+)|\s((?:xml|html)url|type))\s*=\s*(["'“”]?)`)
-	tagEnd         = lazyPattern(`["'”]\s*/?>|\s*/?>\s*$`)
-	entity         = lazyPattern(`&#?\w+;`)
+	attributeStart = lazy.Regexp(`(?i)(?:(?:^|["'”])\s*([\w:.-]+)|\s((?:xml|html)url|type))\s*=\s*(["'“”]?)`)
+	tagEnd         = lazy.Regexp(`["'”]\s*/?>|\s*/?>\s*$`)
+	entity         = lazy.Regexp(`&#?\w+;`)
 )
 
 // tag is the start or the end of an outline, with all that follows it up to the next.

@@ -3,19 +3,16 @@ package importer
 import (
 	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // This file respells Python's regular expressions where Go would read them otherwise, and so never match.
 
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	patternToken = lazyPattern(`(?s)\\u[[:xdigit:]]{4}|\\.|\[\^?\]?|\{,\d+\}|=>|.`)
+	patternToken = lazy.Regexp(`(?s)\\u[[:xdigit:]]{4}|\\.|\[\^?\]?|\{,\d+\}|=>|.`)
 	// Python's classes take in every script and every kind of space.
 	inClass    = map[string]string{`\w`: `\pL\pN_`, `\s`: `\s\pZ`}
 	outOfClass = map[string]string{`\w`: `[\pL\pN_]`, `\W`: `[^\pL\pN_]`, `\s`: `[\s\pZ]`, `\Z`: `\z`}
@@ -60,8 +57,8 @@ func fromPython(pattern string) string {
 }
 
 var (
-	lookBehind = lazyPattern(`^((?:\(\?[a-z]+\))*)\(\?<=((?:[^()\\]|\\.)*)\)`)
-	lookAhead  = lazyPattern(`\(\?=((?:[^()\\]|\\.)*)\)$`)
+	lookBehind = lazy.Regexp(`^((?:\(\?[a-z]+\))*)\(\?<=((?:[^()\\]|\\.)*)\)`)
+	lookAhead  = lazy.Regexp(`\(\?=((?:[^()\\]|\\.)*)\)$`)
 )
 
 // searchPattern is fromPython for a pattern that only looks for text, so that the look-around at its ends may be part of the match.
@@ -83,7 +80,7 @@ func literal(text string) string {
 	return strings.Join(words, `[\s\pZ]+`)
 }
 
-var templateToken = lazyPattern(`\\g<\w+>|\\\d\d?|\\[nt\\]|\$`)
+var templateToken = lazy.Regexp(`\\g<\w+>|\\\d\d?|\\[nt\\]|\$`)
 
 // fromPythonTemplate respells what a match is replaced with.
 func fromPythonTemplate(template string) string {

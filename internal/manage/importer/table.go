@@ -12,6 +12,7 @@ import (
 
 	"plfm-radar/internal/manage/pasted"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // meanings inverts a table from a word to the other words for it.
@@ -55,15 +56,15 @@ var headerRemark = regexp.MustCompile(`(?i)\s*[(（\[].*|[ _/](?:in )?(?:seconds
 
 // addressTitles are the titles of the column of addresses, the surest first. A website may be a shop's name, and an address a street's.
 var addressTitles = []func() *regexp.Regexp{
-	lazyPattern(`^(?:urls?|uri|xmlurl|feedurl|网址|網址)$`),
-	lazyPattern(`^(?:links?|链接|連結|链接地址)$`),
-	lazyPattern(`(?:url|link|网址|網址|链接|連結)$`),
-	lazyPattern(`^website$`),
-	lazyPattern(`^(?:address|地址)$`),
-	lazyPattern(`地址$`),
+	lazy.Regexp(`^(?:urls?|uri|xmlurl|feedurl|网址|網址)$`),
+	lazy.Regexp(`^(?:links?|链接|連結|链接地址)$`),
+	lazy.Regexp(`(?:url|link|网址|網址|链接|連結)$`),
+	lazy.Regexp(`^website$`),
+	lazy.Regexp(`^(?:address|地址)$`),
+	lazy.Regexp(`地址$`),
 }
 
-var pictureTitle = lazyPattern(`image|img|picture|photo|logo|icon|thumbnail|图|圖`)
+var pictureTitle = lazy.Regexp(`image|img|picture|photo|logo|icon|thumbnail|图|圖`)
 
 // addressRank is lower for a title that more surely heads the addresses, and -1 for one that does not.
 func addressRank(word string) int {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/width"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/signal/judge"
 )
@@ -29,7 +30,7 @@ var (
 	notAfter      = regexp.MustCompile(`(^|[|(]|\(\?:)\(\?<!\[([^\]^]+)\]\)`)
 	notBefore     = regexp.MustCompile(`\(\?!\[([^\]^]+)\]\)($|[|)])`)
 	// latinEdge is a word that TrendRadar finds inside longer ones, as GPT in ChatGPT. One of two letters would be in most bodies.
-	latinEdge   = lazyPattern(`^[A-Za-z]{3}|[A-Za-z]{3}$`)
+	latinEdge   = lazy.Regexp(`^[A-Za-z]{3}|[A-Za-z]{3}$`)
 	escapedRune = regexp.MustCompile(`\\u([0-9a-fA-F]{4})`)
 )
 

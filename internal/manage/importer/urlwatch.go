@@ -12,13 +12,14 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 var (
 	jobKey        = regexp.MustCompile(`(?m)(?:^[ -]*|[{,] *)["']?(?:url|navigate|command)["']? *:[\s\p{Zs}]`)
 	documentStart = regexp.MustCompile(`(?m)^(?:---|\.\.\.)(?:[ \t]|$)`)
 	// webchangesKey is one that urlwatch does not know.
-	webchangesKey = lazyPattern(`\b(?:filters|use_browser|differ|(?:additions|deletions)_only|(?:keep|delete)_lines_containing)["']? *:`)
+	webchangesKey = lazy.Regexp(`\b(?:filters|use_browser|differ|(?:additions|deletions)_only|(?:keep|delete)_lines_containing)["']? *:`)
 	ownFile       = regexp.MustCompile(`(?m)^(?:targets|channels):`)
 )
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // maxJobFilters leaves room for those that take several of the radar's.
@@ -91,7 +92,7 @@ func (f filter) matchesText() bool {
 	return slices.Contains([]string{"grep", "grepi", "re.findall", "re.sub"}, f.name) || strings.HasSuffix(f.name, "_containing")
 }
 
-var markdownSign = lazyPattern(`^\^?#+(?: |$)|^\^#|\\\*|\\\|`)
+var markdownSign = lazy.Regexp(`^\^?#+(?: |$)|^\^#|\\\*|\\\|`)
 
 // needsMarkdown is true of a filter that keeps text by the marks of a heading, a list, bold type or a table.
 func (f filter) needsMarkdown() bool {

@@ -2,14 +2,13 @@
 package pasted
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/text/width"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // Address is one that a line holds. Its URL has a scheme, and is otherwise unchecked.
@@ -21,22 +20,18 @@ var NoAddress = radar.Say("the line holds no address", "该行没有网址")
 // span is where an address stands in a line.
 type span struct{ from, to int }
 
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
 var (
 	// wideAddress was typed with an input method on.
-	wideAddress = pattern(`(?i)(?:https?：|ｈｔｔｐ)[^\s\p{Z}，；。、！（）]+`)
-	listMark    = pattern(`^(?:(?:[-*+>]|\d+[.):]|[a-z]\))\s+|\d+[、．）]|[(（\[]\d+[)）\]]|[一二三四五六七八九十]+、|` +
+	wideAddress = lazy.Regexp(`(?i)(?:https?：|ｈｔｔｐ)[^\s\p{Z}，；。、！（）]+`)
+	listMark    = lazy.Regexp(`^(?:(?:[-*+>]|\d+[.):]|[a-z]\))\s+|\d+[、．）]|[(（\[]\d+[)）\]]|[一二三四五六七八九十]+、|` +
 		`[•·●○▪■◆◦‣–—①-⑳]|\[[ xX]\]|\s)+`)
 	// tightNumber is numbering without a space after it, which the start of an address such as 1.example is not.
-	tightNumber  = pattern(`^\d+[.)](\p{Han}|(?i:https?://|www\.))`)
-	markdownLink = pattern(`\[([^\[\]]*)\]\(<?((?:[^\s()<>]|\([^\s()]*\))+)>?(?:\s+"[^"]*")?\)`)
+	tightNumber  = lazy.Regexp(`^\d+[.)](\p{Han}|(?i:https?://|www\.))`)
+	markdownLink = lazy.Regexp(`\[([^\[\]]*)\]\(<?((?:[^\s()<>]|\([^\s()]*\))+)>?(?:\s+"[^"]*")?\)`)
 	// shareText is what an app puts around a link. Only what it quotes is a name.
-	shareText = pattern(`(?i)复制|点击链接|打开.{0,8}(?:app|淘宝|京东|抖音|小红书)|分享[给了自]|快来|` +
+	shareText = lazy.Regexp(`(?i)复制|点击链接|打开.{0,8}(?:app|淘宝|京东|抖音|小红书)|分享[给了自]|快来|` +
 		`\bcheck (?:this |it )?out\b|\bshared (?:via|from)\b|\bsent from\b`)
-	quoted = pattern(`「([^」]+)」|《([^》]+)》|“([^”]+)”`)
+	quoted = lazy.Regexp(`「([^」]+)」|《([^》]+)》|“([^”]+)”`)
 )
 
 // IsComment reports whether a line is not meant to be read.

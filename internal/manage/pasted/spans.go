@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/publicsuffix"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 const (
@@ -17,18 +19,18 @@ const (
 )
 
 var (
-	schemeStart = pattern(`(?i)https?://|\b[a-z][a-z0-9+]*://`)
-	bareAddress = pattern(`^(?:(?:[\pL\pN][\pL\pN-]*\.)+[A-Za-z]{2,}|\d{1,3}(?:\.\d{1,3}){3})(?::\d+)?(?:[/?#]\S*)?$`)
+	schemeStart = lazy.Regexp(`(?i)https?://|\b[a-z][a-z0-9+]*://`)
+	bareAddress = lazy.Regexp(`^(?:(?:[\pL\pN][\pL\pN-]*\.)+[A-Za-z]{2,}|\d{1,3}(?:\.\d{1,3}){3})(?::\d+)?(?:[/?#]\S*)?$`)
 	// bareStart leaves out other scripts, since Chinese puts no space between a name and its address.
-	bareStart    = pattern(`(?i)(?:^|[^\w@./-])((?:[a-z0-9][a-z0-9-]*\.)+[a-z0-9]+)`)
-	nameThenHost = pattern(`^\p{Han}+[A-Za-z0-9]`)
+	bareStart    = lazy.Regexp(`(?i)(?:^|[^\w@./-])((?:[a-z0-9][a-z0-9-]*\.)+[a-z0-9]+)`)
+	nameThenHost = lazy.Regexp(`^\p{Han}+[A-Za-z0-9]`)
 	// nextEntry follows a separator that ends an address: another address, or a name.
-	nextEntry = pattern(`^(?:(?i:https?://|www\.)|(?:[a-z0-9-]+\.)+[a-z]{2,}/)`)
-	nameStart = pattern(`^(?:\p{Lu}\p{Ll}+(?:\s|$)|\p{Han})`)
+	nextEntry = lazy.Regexp(`^(?:(?i:https?://|www\.)|(?:[a-z0-9-]+\.)+[a-z]{2,}/)`)
+	nameStart = lazy.Regexp(`^(?:\p{Lu}\p{Ll}+(?:\s|$)|\p{Han})`)
 	// pageFile ends a path, so Chinese that touches it is a name.
-	pageFile = pattern(`(?i)\.(?:s?html?|php|aspx?|jsp|xml|json|rss|atom)$`)
+	pageFile = lazy.Regexp(`(?i)\.(?:s?html?|php|aspx?|jsp|xml|json|rss|atom)$`)
 	// shareWords follow a short link without a space.
-	shareWords = pattern(`^(?:复制|点击|打开)(?:此|本条|这条|链接|后)`)
+	shareWords = lazy.Regexp(`^(?:复制|点击|打开)(?:此|本条|这条|链接|后)`)
 )
 
 // IsBare reports whether a text is an address without its scheme.

@@ -7,10 +7,11 @@ import (
 	"time"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 	"plfm-radar/internal/signal/diff"
 )
 
-var element = lazy(`\[(?:\d+|[^\]"=]+=(?:"(?:[^"\\]|\\.)*"|[^\]]*))\]`)
+var element = lazy.Regexp(`\[(?:\d+|[^\]"=]+=(?:"(?:[^"\\]|\\.)*"|[^\]]*))\]`)
 
 // placeOf is a field's path with a star for each element of an array, as `ignore_fields` spells it.
 func placeOf(path string) string {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // Two beliefs are only guesses: that the order of a table or a plain text means nothing, and that a random
@@ -30,7 +31,7 @@ func (s *Sieve) guess(e radar.Event, p part) (belief radar.Belief, found bool) {
 	return radar.Belief{}, false
 }
 
-var blankParameter = lazy(`[?&;][\w-]+=` + blank)
+var blankParameter = lazy.Regexp(`[?&;][\w-]+=` + blank)
 
 func isLabelledToken(place string) bool {
 	return tokenWords.in(place) || blankParameter().MatchString(place)

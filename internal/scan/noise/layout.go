@@ -10,6 +10,7 @@ import (
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // Layout knows where on its page each line of text stands. The zero value, for plain text, knows no line.
@@ -62,7 +63,7 @@ func ReadLayout(doc radar.Document, encoding string) Layout {
 // closingRuns is how near the end of a page its small print stands.
 const closingRuns = 8
 
-var smallPrint = lazy(`(?i)©|\bcopyright\W+(?:c\W+)?\d{4}|all rights reserved|powered by|版权所有|ICP[备证]|公网安备`)
+var smallPrint = lazy.Regexp(`(?i)©|\bcopyright\W+(?:c\W+)?\d{4}|all rights reserved|powered by|版权所有|ICP[备证]|公网安备`)
 
 func (l Layout) add(runs []page.Run, bars []*page.Block, closing, isTeaser bool) {
 	var text strings.Builder

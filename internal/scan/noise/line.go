@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"plfm-radar/internal/extract/value"
+	"plfm-radar/internal/radar/lazy"
 )
 
 const (
@@ -52,13 +53,13 @@ const (
 )
 
 var (
-	moments = lazy(`(?:` + weekday + `,? )?` + day + `(?:,? ?` + weekday + `)?(?:(?:T|,? at |,? ?)` + clock + `)?|` + clock)
-	clocks  = lazy(clock)
-	badges  = lazy(`[\[(（【] ?(?i:new|hot|新|最新|热|熱) ?!?[\])）】]|(?:NEW|HOT)\b!?|^(?:NEW|HOT)|` +
+	moments = lazy.Regexp(`(?:` + weekday + `,? )?` + day + `(?:,? ?` + weekday + `)?(?:(?:T|,? at |,? ?)` + clock + `)?|` + clock)
+	clocks  = lazy.Regexp(clock)
+	badges  = lazy.Regexp(`[\[(（【] ?(?i:new|hot|新|最新|热|熱) ?!?[\])）】]|(?:NEW|HOT)\b!?|^(?:NEW|HOT)|` +
 		`\b(?:NEU|NOUVEAU|NUEVO)\b!?|新着|^[Nn]ew!?$|[Nn]ew!|\p{Ll}New$|` +
 		`🆕|🔥|^[新热熱] |(?:最?新|[热熱]|[ \p{Han}][Nn]ew)$`)
 	// none is a count of nought in words.
-	none = lazy(`\b[Nn]o (comments|replies|votes)(?: yet)?\b`)
+	none = lazy.Regexp(`\b[Nn]o (comments|replies|votes)(?: yet)?\b`)
 )
 
 // badgeTraces spare most lines the search for a badge.

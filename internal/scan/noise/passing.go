@@ -4,15 +4,17 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // Some marks change only because time passes, though no word beside them says "ago" or "updated".
 
 var (
-	countdownLead = lazy(`(?i)(?:\b(?:ends?|closes?|starts?|opens?|begins?|expires?) in|time (?:left|remaining)|` +
+	countdownLead = lazy.Regexp(`(?i)(?:\b(?:ends?|closes?|starts?|opens?|begins?|expires?) in|time (?:left|remaining)|` +
 		`还有|還有|还剩|仅剩|剩余|倒计时)[ :：]*(?:\d+ ?\pL+,? ?)*$`)
-	countdownTail = lazy(`(?i)^(?: ?\pL+,? \d+)* ?\pL* (?:left|remaining|to go)\b`)
-	daysUnit      = lazy(`^\d+ ?(?:d\b|days?\b|天)`)
+	countdownTail = lazy.Regexp(`(?i)^(?: ?\pL+,? \d+)* ?\pL* (?:left|remaining|to go)\b`)
+	daysUnit      = lazy.Regexp(`^\d+ ?(?:d\b|days?\b|天)`)
 )
 
 // countsDown reports whether a mark is the time left until something. Days that fall by more than one may tell of a new date.
@@ -33,8 +35,8 @@ func countsDown(old, fresh line, i int) bool {
 }
 
 var (
-	briefAge     = lazy(`^\d\d?[smhdw]$`)
-	endsInBullet = lazy(`[·•] ?$`)
+	briefAge     = lazy.Regexp(`^\d\d?[smhdw]$`)
+	endsInBullet = lazy.Regexp(`[·•] ?$`)
 )
 
 // agedBriefly reports whether the "5m" that ends a byline such as "Ann · 5m" grew older.
@@ -71,7 +73,7 @@ func (l line) isTiming(m mark) bool {
 	return timeUnit().MatchString(l.of(m)+l.after(m)) && l.says(m, timingWords) || l.isAll(m) && timingWords.in(l.label)
 }
 
-var fractionOfASecond = lazy(`^0\.\d+ ?(?:s|秒)|^[\d.]+ ?(?:ms\b|毫秒)`)
+var fractionOfASecond = lazy.Regexp(`^0\.\d+ ?(?:s|秒)|^[\d.]+ ?(?:ms\b|毫秒)`)
 
 // isServerNote is true of "Processed in 0.03 seconds, 12 queries", in which the clock and every figure are the server's own.
 func (l line) isServerNote() bool {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/extract/value"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // This file holds the signs that something with the looks of noise is what its page is there to say.
@@ -60,7 +61,7 @@ func (s sight) isStated(l line, m mark) bool {
 }
 
 // tally is a line such as "Ann Lee: 412 votes" or "412 votes (31%)".
-var tally = lazy(`^\PN{2,40}[:：] ?[\d.,]+ ?(?i:votes|票)$|[\d.,]+ ?(?i:votes|票)\W{1,3}[\d.,]+ ?%|%\W{1,3}[\d.,]+ ?(?i:votes|票)`)
+var tally = lazy.Regexp(`^\PN{2,40}[:：] ?[\d.,]+ ?(?i:votes|票)$|[\d.,]+ ?(?i:votes|票)\W{1,3}[\d.,]+ ?%|%\W{1,3}[\d.,]+ ?(?i:votes|票)`)
 
 // speaksOfElection looks at the opening of a text or a document.
 func speaksOfElection(text string) bool { return electionWords.in(text[:min(len(text), 10*shortLine)]) }
@@ -74,7 +75,7 @@ func (l line) isAppointment(m mark) bool {
 	return appointed().MatchString(lead) && clocks().FindString(text) == text || strings.ContainsFunc(l.after(m), isHan)
 }
 
-var appointed = lazy(`(?i)\b(?:from|until|between|now at) $`)
+var appointed = lazy.Regexp(`(?i)\b(?:from|until|between|now at) $`)
 
 // isRevised reports whether a date of the last update had stood for so long that it was no running stamp.
 func (s sight) isRevised(old line, was mark, now string) bool {
@@ -96,7 +97,7 @@ func isSwitch(old, fresh line) bool {
 // isFollowed reports whether a place names a figure that stays news however often it moves.
 func isFollowed(place string) bool { return pointWords.in(place) && !machineWords.in(place) }
 
-var measurement = lazy(`\d[.,]\d|\d ?%`)
+var measurement = lazy.Regexp(`\d[.,]\d|\d ?%`)
 
 // isUnderHeading reports whether a line's figure is what the page's main heading announces.
 func isUnderHeading(heading, place, text string) bool {
@@ -129,4 +130,4 @@ func (s shuffle) isRanked(from int) bool {
 	return false
 }
 
-var headingLook = lazy(`^(?:h[1-6]|caption|legend|dt)\b|title|head`)
+var headingLook = lazy.Regexp(`^(?:h[1-6]|caption|legend|dt)\b|title|head`)

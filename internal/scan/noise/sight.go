@@ -9,6 +9,7 @@ import (
 
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // sight tells noise by its looks alone.
@@ -186,10 +187,10 @@ func (l line) isAll(m mark) bool {
 }
 
 var (
-	seconds = lazy(`\d:\d\d:\d\d|\d秒`)
+	seconds = lazy.Regexp(`\d:\d\d:\d\d|\d秒`)
 	// timeUnit matches at the start of what follows a figure's digits.
-	timeUnit = lazy(`^[\d.,]+ ?(?:(?:[mµn]?s|secs?|seconds?|milliseconds?|mins?|minutes?|h|hours?|days?)\b|毫?秒|分|小时|天)`)
-	number   = lazy(`^\d[\d.,]*[kKmMwW]?\+?$`)
+	timeUnit = lazy.Regexp(`^[\d.,]+ ?(?:(?:[mµn]?s|secs?|seconds?|milliseconds?|mins?|minutes?|h|hours?|days?)\b|毫?秒|分|小时|天)`)
+	number   = lazy.Regexp(`^\d[\d.,]*[kKmMwW]?\+?$`)
 )
 
 // isStamp reports whether a mark tells when the reply was made, or how long that took.
@@ -228,18 +229,18 @@ func (s sight) date(text string) (time.Time, bool) {
 
 // A count of readers stands next to its word. Points are those of a forum only before "by", or in a label.
 var (
-	countedAfter = lazy(`^[万亿]?\+? ?(?:(?i:(?:page ?)?views?|(?:up)?votes?|repl(?:y|ies)|comments?|likes?|reads|hits|visits|` +
+	countedAfter = lazy.Regexp(`^[万亿]?\+? ?(?:(?i:(?:page ?)?views?|(?:up)?votes?|repl(?:y|ies)|comments?|likes?|reads|hits|visits|` +
 		`visitors?|viewers|retweets?|points? by|points?\W{1,4}\d+ comments?|` +
 		`followers?|subscribers?|downloads|posts?\W{1,4}\d+ participants?|seeders|leechers|` +
 		`(?:people|users|guests|members|others) (?:are )?(?:online|viewing|watching|looking)|` +
 		`aufrufe|besucher|antworten|kommentare?|vues|réponses|commentaires?|vistas|visitas|respuestas|comentarios?|` +
 		`visualizações|visualizzazioni|commenti)\b|просмотр|комментари|[次人条个位]? ?(?:` + hanCounters + `|看过|[票赞](?:$|\PL)))`)
-	countedBefore = lazy(`(?:(?i:\b(?:(?:page ?)?views|viewed|(?:up)?votes|replies|comments|likes|reads|hits|visits|visitors|` +
+	countedBefore = lazy.Regexp(`(?:(?i:\b(?:(?:page ?)?views|viewed|(?:up)?votes|replies|comments|likes|reads|hits|visits|visitors|` +
 		`(?:view|vote|reply|comment|like|hit|visit) count|visitor(?: number| no\.| count)?|online(?: now)?|` +
 		`followers|subscribers|downloads|seeders|leechers|forks|been accessed|aufrufe|besucher|antworten|kommentare|vues|visitas))|` +
 		`(?i:просмотр(?:ы|ов)|комментари(?:и|ев))|조회수?|[👍👁💬❤]\x{FE0F}?|` +
 		`下载(?:次数|量)|` + hanCounters + `|赞)(?:[次人]?数|量)?( ?[:：(（\[#] ?| ?)$`)
-	labelsNext = lazy(`^ ?[:：]|^ ?\d`)
+	labelsNext = lazy.Regexp(`^ ?[:：]|^ ?\d`)
 )
 
 const hanCounters = `浏览|瀏覽|阅读|閱讀|点击|點擊|访问|訪問|访客|` +
@@ -287,8 +288,8 @@ func (l line) standsAmongCounts(m mark) bool {
 }
 
 var (
-	hexadecimal = lazy(`^(?:[a-z]+[-_])?(?i:[0-9a-f-]{16,})$`)
-	parameter   = lazy(`(?i)[?&;](?:[\w-]*(?:token|sig|sign|signature|nonce|sessid|session|sessionid|expires|timestamp)|_|_t|ts|sid)=$`)
+	hexadecimal = lazy.Regexp(`^(?:[a-z]+[-_])?(?i:[0-9a-f-]{16,})$`)
+	parameter   = lazy.Regexp(`(?i)[?&;](?:[\w-]*(?:token|sig|sign|signature|nonce|sessid|session|sessionid|expires|timestamp)|_|_t|ts|sid)=$`)
 )
 
 // isSignature reports whether a mark is the value of an address's parameter that is renewed by itself.

@@ -1,10 +1,8 @@
 package noise
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -114,8 +112,4 @@ func aboutGoods(text string) bool {
 func namesGoods(path, name string) bool {
 	ofRequests := slices.ContainsFunc(latinWords(path), vocabulary(" limit ratelimit quota ").has)
 	return !ofRequests && (goodsWords.in(path) || tickerNames.has(strings.ToLower(name)))
-}
-
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

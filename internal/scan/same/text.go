@@ -1,14 +1,13 @@
 package same
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 	"plfm-radar/internal/signal/describe"
 )
 
@@ -34,9 +33,7 @@ type turnover struct {
 	isStatus bool
 }
 
-var statusHeading = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^.{0,30}(?:\bstatus|\bincidents|\boutages|\bdisruptions|状态|狀態|故障公告)$`)
-})
+var statusHeading = lazy.Regexp(`(?i)^.{0,30}(?:\bstatus|\bincidents|\boutages|\bdisruptions|状态|狀態|故障公告)$`)
 
 func (r Reply) measure() turnover {
 	t, stayed := r.count()

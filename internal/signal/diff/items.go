@@ -2,11 +2,10 @@ package diff
 
 import (
 	"maps"
-	"regexp"
 	"slices"
-	"sync"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 var (
@@ -163,7 +162,7 @@ func onlyRelinked(old, fresh *radar.Item) bool {
 	return !otherFile(was, now) && !otherRelease(was, now) && allButAddress(fresh.Fields) != ""
 }
 
-var releaseFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^/]/v?(\d{1,4}(?:\.\d{1,4})+)(?:/|$)`) })
+var releaseFolder = lazy.Regexp(`[^/]/v?(\d{1,4}(?:\.\d{1,4})+)(?:/|$)`)
 
 // otherRelease reports whether a link came to name another version in its path.
 func otherRelease(was, now string) bool {
