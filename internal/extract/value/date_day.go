@@ -75,8 +75,10 @@ var (
 	hanDay     = lazy.Regexp(`(?:(\d{2,4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日号號일]?`)
 	numericDay = lazy.Regexp(`(` + fullYear + `) ?[-–—/.年] ?(\d\d?) ?[-–—/.] ?(\d\d?)|(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(` + fullYear + `|\d\d)|` +
 		`(` + fullYear + `)(\d\d)(\d\d)`)
-	dayThenMonth = lazy.Regexp(`(\d\d?)` + ordinal + `[-/. ]{0,2}(?:de |of )?(` + monthWord + `)\.?(?:[-/, ]{0,2}(?:del? )?(` + fullYear + `)|[-/ ]'?(\d\d))?`)
-	monthThenDay = lazy.Regexp(`(?:(` + fullYear + `)[- ])?([a-z]{3,9})[-. ]{0,2}(\d\d?)` + ordinal + `(?:(?: ?[-–] ?\d\d?)?[-, ]{1,2}(` + fullYear + `)|,? '(\d\d))?`)
+	dayThenMonth = lazy.Regexp(`(\d\d?)` + ordinal + `[-/. ]{0,2}(?:de |of )?(` + monthWord + `)\.?` +
+		`(?:[-/, ]{0,2}(?:del? )?(` + fullYear + `)|[-/ ]'?(\d\d))?`)
+	monthThenDay = lazy.Regexp(`(?:(` + fullYear + `)[- ])?([a-z]{3,9})[-. ]{0,2}(\d\d?)` + ordinal +
+		`(?:(?: ?[-–] ?\d\d?)?[-, ]{1,2}(` + fullYear + `)|,? '(\d\d))?`)
 	// dayThenHanMonth is a feed's date from a server set to Chinese: 周三, 25 三月 2026.
 	dayThenHanMonth = lazy.Regexp(`(\d\d?) (\d\d?)月 (` + fullYear + `)`)
 	// calendarLeaf has the day in an element of its own, before or after the month.

@@ -8,7 +8,8 @@ import (
 )
 
 // A weekday is matched so that its numeral stays out of the time after it: 周三十点.
-var hanNumeral = lazy.Regexp(`(?:星期|礼拜|禮拜|[周週])[一二三四五六]|一昨日|[〇○零一二两兩三四五六七八九十廿]+[个個多]?(?:[年月日号號时時点點分秒天周週]|小[时時]|星期|礼拜|钟头|半)`)
+var hanNumeral = lazy.Regexp(`(?:星期|礼拜|禮拜|[周週])[一二三四五六]|一昨日|` +
+	`[〇○零一二两兩三四五六七八九十廿]+[个個多]?(?:[年月日号號时時点點分秒天周週]|小[时時]|星期|礼拜|钟头|半)`)
 
 // arabicDigits respells the Chinese numerals of dates and times: 二〇二六年三月, 十五分钟.
 func arabicDigits(s string) string {
