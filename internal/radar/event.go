@@ -23,7 +23,12 @@ const (
 	Gap       EventType = "gap"
 	Recovered EventType = "recovered"
 	Spreading EventType = "spreading"
+	Climbing  EventType = "climbing"
+	Peaked    EventType = "peaked"
 )
+
+// IsMilestone reports whether the event tells how a story fares. A group hears each of these once for a story.
+func (t EventType) IsMilestone() bool { return t == Spreading || t == Climbing || t == Peaked }
 
 // IsHealth reports whether the event is about the target rather than its content.
 func (t EventType) IsHealth() bool {
@@ -109,11 +114,15 @@ type Event struct {
 	// Score is null without keywords; Tags are the keywords that matched.
 	Score Value    `json:"score,omitzero"`
 	Tags  []string `json:"tags,omitempty"`
-	// Story is the id of an added or spreading item's story, or 0.
+	// Story is the id of the item's story, for an arrival or a milestone; otherwise 0.
 	Story int64 `json:"story,omitempty"`
-	// DuplicateOf is the first item of the story that an added item repeats.
+	// Sources are the first few targets that the story had reached by then, if it had more than one item.
+	Sources []string `json:"sources,omitempty"`
+	// Original is the id of the first copy of an added item, which may be the item itself. It is 0 if that is Story.
+	Original int64 `json:"original,omitempty"`
+	// DuplicateOf is the item that an added item repeats.
 	DuplicateOf *ItemRef `json:"duplicate_of,omitempty"`
-	// RelatedTo is an earlier item elsewhere with the same headline. It holds no alert back.
+	// RelatedTo is an earlier item elsewhere with a headline on the same topic. It holds no alert back.
 	RelatedTo *ItemRef `json:"related_to,omitempty"`
 	// Returned is true for an added item that was seen before, and Away is how long it was gone.
 	Returned bool          `json:"returned,omitempty"`

@@ -81,6 +81,7 @@ func Type(t radar.EventType) radar.Phrase {
 	return map[radar.EventType]radar.Phrase{
 		radar.Added: {EN: "new", ZH: "新增"}, radar.Removed: {EN: "withdrawn", ZH: "撤下"}, radar.Expired: {EN: "expired", ZH: "过期"},
 		radar.Modified: {EN: "changed", ZH: "变化"}, radar.Spike: {EN: "spike", ZH: "突变"}, radar.Spreading: {EN: "spreading", ZH: "正在扩散"},
+		radar.Climbing: {EN: "climbing", ZH: "快速上升"}, radar.Peaked: {EN: "past its peak", ZH: "热度见顶"},
 		radar.Failing: Health(radar.HealthFailing), radar.Broken: Health(radar.HealthBroken), radar.Stale: Health(radar.HealthStale),
 		radar.Recovered: {EN: "recovered", ZH: "已恢复"}, radar.Gap: {EN: "may have missed items", ZH: "可能有遗漏"},
 	}[t]

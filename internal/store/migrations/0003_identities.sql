@@ -19,3 +19,20 @@ CREATE TABLE series_starts (
     at        BIGINT NOT NULL,
     PRIMARY KEY (series_id, at)
 ) {{clustered}};
+
+-- The id of the item that began the story. It also joins reworded headlines, while repost_of joins copies alone.
+ALTER TABLE items ADD COLUMN story_id BIGINT;
+UPDATE items SET story_id = repost_of WHERE repost_of IS NOT NULL;
+CREATE INDEX items_in_story ON items (story_id) WHERE story_id IS NOT NULL;
+
+-- The last day's titles, which every process can read without decoding their items.
+CREATE TABLE headlines (
+    item_id   BIGINT PRIMARY KEY,
+    target_id BIGINT NOT NULL,
+    story_id  BIGINT NOT NULL,
+    at        BIGINT NOT NULL,
+    title     TEXT NOT NULL
+) {{clustered}};
+
+-- What a group has heard of a story, as bits: 1 that it has spread, 2 that it climbs, 4 that it has peaked.
+ALTER TABLE spreads ADD COLUMN told INTEGER NOT NULL DEFAULT 1;
