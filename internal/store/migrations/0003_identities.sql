@@ -36,3 +36,12 @@ CREATE TABLE headlines (
 
 -- What a group has heard of a story, as bits: 1 that it has spread, 2 that it climbs, 4 that it has peaked.
 ALTER TABLE spreads ADD COLUMN told INTEGER NOT NULL DEFAULT 1;
+
+-- What the latest steps of the counters 'plan' and 'schedule' were about, so that a process rereads only that.
+CREATE TABLE changes (
+    counter    TEXT NOT NULL,
+    generation BIGINT NOT NULL,
+    kind       TEXT NOT NULL,
+    name       TEXT NOT NULL,
+    PRIMARY KEY (counter, generation, kind, name)
+) {{clustered}};
