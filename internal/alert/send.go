@@ -67,6 +67,8 @@ func (s *step) render(ctx context.Context, tx store.Tx, t *try) error {
 	if letter.Message.Events, err = tx.AlertEvents(ctx, t.alert.Row); err != nil {
 		return err
 	}
+	letter.Message.Sources = s.sources(letter.Message.Events)
+	letter.Message.EventsURL = s.plan.PublicURL + "/api/v1/alerts/" + t.alert.ID + "/events"
 	t.unfit = panics.Catch(func() (err error) {
 		t.parts, err = s.channel.Render(letter.Message)
 		return err
@@ -76,6 +78,18 @@ func (s *step) render(ctx context.Context, tx store.Tx, t *try) error {
 	}
 	letter.Parts, letter.Format, t.alert.PartsSent = t.parts, s.channel.Type, 0
 	return tx.SaveLetter(ctx, t.alert.Row, letter)
+}
+
+func (s *step) sources(events []radar.Event) map[string]radar.Source {
+	sources := map[string]radar.Source{}
+	for _, e := range events {
+		source := radar.Source{Name: s.plan.Name(e.Target)}
+		if t := s.plan.Target(e.Target); t != nil {
+			source.URL = t.Link
+		}
+		sources[e.Target] = source
+	}
+	return sources
 }
 
 func (s *step) send(ctx context.Context, t *try) error {

@@ -106,3 +106,10 @@ func (e *email) send(ctx context.Context, _ *fetch.Client, a Attempt) verdict {
 	}
 	return e.server.submit(ctx, a, envelope{domain, e.from, e.to, data.Bytes()})
 }
+
+// wholeText is the message as plain text in one part.
+func wholeText(m radar.Message) part {
+	l := layout{markup: plainText(), limit: unlimited, size: byteSize}
+	l.title = unchanged
+	return l.split(m)[0]
+}

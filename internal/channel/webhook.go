@@ -3,14 +3,12 @@ package channel
 import (
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"maps"
 	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"golang.org/x/net/http/httpguts"
 
@@ -25,20 +23,6 @@ type webhook struct {
 	headers map[string]radar.Secret
 	// template is applied when sending, because it may hold a token.
 	template *bodyTemplate
-}
-
-type webhookBody struct {
-	Type      string      `json:"type"`
-	Timestamp string      `json:"timestamp"`
-	Data      webhookData `json:"data"`
-}
-
-type webhookData struct {
-	ID     string        `json:"id"`
-	Level  radar.Level   `json:"level"`
-	Title  string        `json:"title"`
-	Text   string        `json:"text"`
-	Events []radar.Event `json:"events"`
 }
 
 var reservedHeaders = []string{"Content-Length", "Transfer-Encoding", "Webhook-Id", "Webhook-Signature", "Webhook-Timestamp"}
@@ -87,20 +71,6 @@ func (*webhook) render(m radar.Message) ([]string, error) {
 		return nil, err
 	}
 	return []string{body}, nil
-}
-
-func standardBody(m radar.Message) (string, error) {
-	body, err := json.Marshal(webhookBody{"radar.alert", m.At.UTC().Format(time.RFC3339), webhookData{
-		ID: m.ID, Level: m.Level, Title: m.Title, Text: wholeText(m).body, Events: append([]radar.Event{}, m.Events...),
-	}})
-	return string(body), err
-}
-
-// wholeText is the message as plain text in one part.
-func wholeText(m radar.Message) part {
-	l := layout{markup: plainText(), limit: unlimited, size: byteSize}
-	l.title = unchanged
-	return l.split(m)[0]
 }
 
 func (w *webhook) send(ctx context.Context, client *fetch.Client, a Attempt) verdict {

@@ -12,7 +12,7 @@ import (
 func TestWebhookBody(t *testing.T) {
 	r := newRig(t, "webhook")
 	r.deliver(t, simple)
-	want := `{"type":"radar.alert","timestamp":"2026-01-05T02:10:00Z","data":{"id":"alert-1","level":"normal","title":"Phone: 1 change","text":"Phone: 1 change\n\n• price fell","events":[]}}`
+	want := `{"type":"radar.alert","timestamp":"2026-01-05T02:10:00Z","data":{"id":"alert-1","level":"normal","title":"Phone: 1 change","text":"Phone: 1 change\n\n• price fell","events":[],"event_count":0,"events_url":null}}`
 	if got := r.request().raw; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -23,8 +23,10 @@ const (
 	Gap       EventType = "gap"
 	Recovered EventType = "recovered"
 	Spreading EventType = "spreading"
-	Climbing  EventType = "climbing"
-	Peaked    EventType = "peaked"
+	// Summary stands for more changes than one scan lists.
+	Summary  EventType = "summary"
+	Climbing EventType = "climbing"
+	Peaked   EventType = "peaked"
 )
 
 // IsMilestone reports whether the event tells how a story fares. A group hears each of these once for a story.
@@ -110,6 +112,10 @@ type Event struct {
 	// Last is what a price or stock state is judged against: Old, or the last
 	// known value if Old is null. It is null across a change of currency.
 	Last Value `json:"last,omitzero"`
+	// Offer is what stood beside a price or stock state when it changed.
+	Offer Offer `json:"offer,omitzero"`
+	// Remark is the part of the Reason that a message tells, in words for a reader who did not set the target up.
+	Remark Phrase `json:"remark,omitzero"`
 
 	// Score is null without keywords; Tags are the keywords that matched.
 	Score Value    `json:"score,omitzero"`
@@ -142,6 +148,13 @@ type Event struct {
 	Distance *int `json:"distance,omitempty"`
 }
 
+// Offer is a price with its stock state. Either may be null.
+type Offer struct {
+	Price    Value  `json:"price,omitzero"`
+	Currency string `json:"currency,omitempty"`
+	InStock  Value  `json:"in_stock,omitzero"`
+}
+
 // StoredEvent is an Event that encodes in its stored form.
 type StoredEvent Event
 
@@ -154,6 +167,8 @@ type Verdict struct {
 	Reason Phrase
 	// Topic is the field, or the heaviest keyword; high events of one topic are merged.
 	Topic string
+	// Asked is what singled the event out. It is not stored.
+	Asked string
 }
 
 // IsWholeItem reports whether an item arrived or left.

@@ -15,9 +15,14 @@ type Message struct {
 	Sections []Section `json:"sections,omitempty"`
 	// Mentions are the people to notify, as the user named them for the channel or group.
 	Mentions []string `json:"mentions,omitempty"`
-	// Events are for channels that programs read.
-	Events []Event `json:"-"`
+	// Events are for channels that programs read, with their Sources by target and the address that lists them all.
+	Events    []Event           `json:"-"`
+	Sources   map[string]Source `json:"-"`
+	EventsURL string            `json:"-"`
 }
+
+// Source is a target as people know it.
+type Source struct{ Name, URL string }
 
 // Section is the part of a message about one target or topic.
 type Section struct {

@@ -21,6 +21,16 @@ func (r *run) announce(what radar.EventType, why radar.Phrase) {
 	}
 }
 
+// announceBroken keeps the selectors and field names of a defect out of its message.
+func (r *run) announceBroken(defect extract.Defect, why radar.Phrase) {
+	isNews := !r.announced(radar.Broken)
+	r.announce(radar.Broken, why)
+	if isNews && same.IsRepairable(defect) {
+		r.health[len(r.health)-1].Remark = radar.Say("the site answers, but what is watched is not found on it, so it may have been redesigned",
+			"网站可以访问，但找不到要监测的内容，可能是改版了")
+	}
+}
+
 func (r *run) announced(what radar.EventType) bool {
 	return slices.Contains(r.status.Memory.Announced, what)
 }
@@ -48,7 +58,7 @@ func (r *run) broken(defect extract.Defect) {
 	isFirst := !memory.Doubted && !r.announced(radar.Broken) && !r.baseline && r.Target.Push == nil
 	memory.Doubted = isFirst && same.MayPass(defect)
 	if !memory.Doubted {
-		r.announce(radar.Broken, why)
+		r.announceBroken(defect, why)
 	}
 }
 
