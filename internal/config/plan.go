@@ -125,6 +125,8 @@ type Target struct {
 	Confirm    int
 	LearnNoise bool
 	StaleAfter time.Duration
+	// SameAs is Apart, or the id of a target with the same product. The link outlives that target.
+	SameAs string
 
 	// Groups is never empty: it holds Plan.Ungrouped for a target that names none.
 	Groups   []*Group

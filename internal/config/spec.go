@@ -121,6 +121,8 @@ type targetSpec struct {
 	Overrule      []beliefSpec `json:"overrule,omitempty" jsonschema:"Judgements of noise or of the same row that are wrong for this target."`
 	Confirm       int          `json:"confirm,omitempty" jsonschema:"Report a value only once this many scans in a row agree."`
 	StaleAfter    duration     `json:"stale_after,omitempty" jsonschema:"Make an event when nothing has changed for this long."`
+	TargetPrice   string       `json:"target_price,omitempty" jsonschema:"Alert, high, when something that can be bought comes down to this price, such as 86 or 86 EUR."`
+	SameAs        string       `json:"same_as,omitempty" jsonschema:"The id of a target that is the same product at another shop, or none to ignore the page's GTIN."`
 	conditionsSpec
 }
 

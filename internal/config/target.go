@@ -107,6 +107,7 @@ func (c *compiler) target(check checker, spec targetSpec, origin string) *Target
 	c.pace(check, spec.scheduleSpec, t)
 	t.Ignore = c.ignore(spec.IgnoreFields)
 	t.Judging = judging(check, spec, t)
+	t.SameAs = strings.TrimSpace(spec.SameAs)
 	if t.Pages > 1 {
 		// Reading further brings rows that are not news.
 		t.Judging.Shape.Rows += "/" + strconv.Itoa(t.Pages)
@@ -186,6 +187,7 @@ func judging(check checker, spec targetSpec, t *Target) judge.Rules {
 	const bits = 64
 	rules := judge.Rules{Interval: t.Interval, QuietVersions: spec.QuietVersions, Tolerance: spec.Tolerance}
 	rules.Overruled = overruled(check, spec.Overrule)
+	rules.Goal = goal(check, spec)
 	var fields []string
 	for _, field := range t.named() {
 		fields = append(fields, field.Name)

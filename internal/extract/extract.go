@@ -1,12 +1,14 @@
 package extract
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 	"sync"
 	"time"
 
 	"plfm-radar/internal/extract/page"
+	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
 )
 
@@ -88,7 +90,7 @@ func (x *Extractor) extract(r *reply, now time.Time, more []radar.Document) (Res
 		var supplied radar.Fields
 		if x.fields.product && in.tree != nil {
 			found := rd.product(page.New(in.tree.root))
-			supplied = rd.supply(&x.fields, found)
+			supplied, result.GTIN = rd.supply(&x.fields, found), found.GTIN
 			if x.fields.hasVariants() {
 				variants := variantItems(found)
 				result.Snapshot.Items = variants
@@ -96,6 +98,7 @@ func (x *Extractor) extract(r *reply, now time.Time, more []radar.Document) (Res
 			}
 		}
 		result.Snapshot.Record = rd.record(&x.fields, in, supplied)
+		result.GTIN = cmp.Or(value.GTINAmong(result.Snapshot.Fields), result.GTIN)
 		if defect := rd.fieldDefect(&x.fields, result.Snapshot); result.Defect.IsZero() {
 			result.Defect = defect
 		}

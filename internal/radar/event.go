@@ -27,6 +27,8 @@ const (
 	Summary  EventType = "summary"
 	Climbing EventType = "climbing"
 	Peaked   EventType = "peaked"
+	// Cheapest is told of the shop that has become the cheapest for its product.
+	Cheapest EventType = "cheapest"
 )
 
 // IsMilestone reports whether the event tells how a story fares. A group hears each of these once for a story.
@@ -112,6 +114,10 @@ type Event struct {
 	// Last is what a price or stock state is judged against: Old, or the last
 	// known value if Old is null. It is null across a change of currency.
 	Last Value `json:"last,omitzero"`
+	// OldCurrency is set if Old was in another currency.
+	OldCurrency string `json:"old_currency,omitempty"`
+	// TargetPrice is set on the change that brought something down to the `target_price`.
+	TargetPrice Value `json:"target_price,omitzero"`
 	// Offer is what stood beside a price or stock state when it changed.
 	Offer Offer `json:"offer,omitzero"`
 	// Remark is the part of the Reason that a message tells, in words for a reader who did not set the target up.

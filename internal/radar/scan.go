@@ -132,6 +132,9 @@ type State struct {
 	Flaps map[string]Flap `json:"flaps,omitempty"`
 	// Noise is what was lately taken for noise, the latest last.
 	Noise []Held `json:"noise,omitempty"`
+	// GTIN is the last that a product's page stated, in 14 digits.
+	GTIN string `json:"gtin,omitempty"`
+	Goal Goal   `json:"goal,omitzero"`
 }
 
 // Churn has one bit for each recent good scan, set if there was a change. The lowest is that of scan number Read.

@@ -108,6 +108,11 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 			return false, err
 		}
 	}
+	for _, restart := range result.Restarts {
+		restart.At = r.at
+		r.restarts = append(r.restarts, restart)
+	}
+	r.state.Goal = r.Target.Judging.Aim(stored) // while the currency is still the one that the user saw
 	if r.baseline = rules.Edit.IsBaseline(); r.baseline {
 		r.state = radar.State{Churn: r.seeded()}
 	}
@@ -119,6 +124,9 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	r.diff, r.raw, r.saveState = result, fresh.Raw, result.Dirty || result.Changed
 	r.state.Snapshot, r.state.Source, r.state.Shape = result.Next, r.Target.Source, rules.Shape
 	r.state.Ignored, r.state.Extractor = rules.Ignore.Patterns(), extract.Version
+	if fresh.GTIN != "" && fresh.GTIN != r.state.GTIN {
+		r.state.GTIN, r.saveState = fresh.GTIN, true
+	}
 	r.noteBlank(edited)
 	r.status.Memory.Items, r.status.Memory.TTL = len(result.Next.Items), fresh.TTL
 	return true, nil

@@ -34,6 +34,9 @@ func (r *run) sift(ctx context.Context) error {
 	r.changes = append(r.changes, settled...)
 	r.saveState = r.saveState || len(settled) > 0
 	r.status.Memory.Flapping = flapping
+	if r.saveState {
+		r.state.Goal = r.Target.Judging.MarkReached(r.state, r.changes)
+	}
 	return r.last.err
 }
 

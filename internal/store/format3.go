@@ -13,6 +13,7 @@ import (
 var format3 = []migrationStep{
 	fillOutlines,
 	codeAcceptedDefects,
+	fillSummaries,
 }
 
 // fillOutlines gives the verdicts of format 1 the outlines that they lack.

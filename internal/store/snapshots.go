@@ -19,6 +19,9 @@ func (tx Tx) SaveState(ctx context.Context, target int64, state radar.State) err
 	if err != nil {
 		return err
 	}
+	if err := tx.saveSummary(ctx, target, summarise(state)); err != nil {
+		return err
+	}
 	return tx.run(ctx, `INSERT INTO states (target_id, body) VALUES ($1, $2) ON CONFLICT (target_id) DO UPDATE SET body = excluded.body`, target, body)
 }
 

@@ -125,7 +125,7 @@ func (s *shop) microdataValue(n *html.Node, property string) any {
 		}
 	case "availability", "url", "pricetype", "itemcondition":
 		text = cmp.Or(text, page.Attr(n, "href"), page.Text(n))
-	case "name", "pricecurrency", "sku", "size", "color":
+	case "name", "pricecurrency", "sku", "size", "color", "gtin", "gtin8", "gtin12", "gtin13", "gtin14", "isbn":
 		text = cmp.Or(text, page.Text(n))
 	default:
 		return nil

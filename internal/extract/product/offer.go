@@ -16,6 +16,7 @@ import (
 type offer struct {
 	// id, title and url tell a variant from the others.
 	id, title, url string
+	gtin           string
 	// price is zero if there is none.
 	price    decimal.Decimal
 	currency string
@@ -53,6 +54,7 @@ func (o offer) or(other offer) offer {
 	o.id = cmp.Or(o.id, other.id)
 	o.title = cmp.Or(o.title, other.title)
 	o.url = cmp.Or(o.url, other.url)
+	o.gtin = cmp.Or(o.gtin, other.gtin)
 	o.used = o.used || other.used
 	return o
 }
@@ -61,6 +63,7 @@ func (o offer) or(other offer) offer {
 type listing struct {
 	source Source
 	name   string
+	gtin   string
 	offers []offer
 	// likeness is that of its name to the page's. Scripts also say by a member's name which product is meant.
 	likeness float64

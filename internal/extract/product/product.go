@@ -52,6 +52,8 @@ type Product struct {
 	Specs radar.Fields
 	// Variants are set if the page has several and the address names none.
 	Variants []Variant
+	// GTIN has 14 digits.
+	GTIN string
 
 	// StatedName is the name that markup gives the product, if any.
 	StatedName string
@@ -143,6 +145,7 @@ func Read(p *page.Page, options Options) *Product {
 	found.Variants = s.variants(found)
 	found.Promo = s.promo(found.PriceBlock)
 	found.Specs = s.specs()
+	found.GTIN = s.gtin(found, meta)
 	found.Evidence = s.evidence(found)
 	return found
 }

@@ -34,7 +34,7 @@ func (s *shop) schemaListings(source Source, roots []any) (listings []listing) {
 	for _, t := range things {
 		switch {
 		case t.is("product", "productgroup", "individualproduct", "productmodel"):
-			listings = append(listings, listing{source: source, name: t.text("name"), offers: g.product(t)})
+			listings = append(listings, listing{source: source, name: t.text("name"), gtin: t.gtin(), offers: g.product(t)})
 		case other.offers != nil:
 		case t.is("offer", "aggregateoffer"):
 			other = listing{source: source, offers: g.offers(t)}
@@ -194,7 +194,7 @@ func (g *graph) identity(t thing) offer {
 			title = strings.TrimSpace(title + " " + option)
 		}
 	}
-	return offer{id: cmp.Or(t.text("sku"), t.text("gtin13"), t.text("gtin")), title: title, url: t.text("url")}
+	return offer{id: cmp.Or(t.text("sku"), t.text("gtin13"), t.text("gtin")), title: title, url: t.text("url"), gtin: t.gtin()}
 }
 
 // hasPhrase reports whether a text has some words, whole and in any case.

@@ -38,6 +38,8 @@ type Result struct {
 	// Events have no id, time, level or reason yet.
 	Events []radar.Event
 	Steps  []Step
+	// Restarts name the prices that are in another currency, so that their series start anew. They have no time yet.
+	Restarts []radar.Point
 	// Next is the new snapshot with what it inherits from the old: keys, settled dates, last known values.
 	Next radar.Snapshot
 	// Arrived and Edited index Next.Items; Left holds keys. They cover baselines too.
@@ -96,6 +98,8 @@ type place struct {
 	trait radar.Trait
 	note  radar.Note
 	last  radar.Value
+	// oldCurrency is set for a price that was in another currency.
+	oldCurrency string
 	// silent differences make no event; uncounted ones do not even count as a difference.
 	silent, uncounted bool
 	// stepped is true where the numbers' steps have been recorded already.
@@ -128,6 +132,10 @@ func (c *comparison) record(old, fresh *radar.Record, at place) {
 			fresh.Fields[i].Value = now
 		}
 		at.note = fresh.Notes[name]
+		if was := old.Notes[name].Currency; at.note.Currency != "" && was != at.note.Currency {
+			at.oldCurrency = was
+		}
+		c.currencyByName(name, old.Fields, fresh.Fields, &at)
 		if !was.Equal(now) {
 			c.walk(path{}.member(name), was, now, &at)
 		} else if at.trait.Type == radar.TypePrice && !now.IsNull() {
@@ -143,7 +151,15 @@ func (c *comparison) record(old, fresh *radar.Record, at place) {
 func (c *comparison) currency(price string, old, fresh *radar.Record, at *place) {
 	was, now := old.Notes[price].Currency, fresh.Notes[price].Currency
 	reported := !old.Fields.Get(radar.FieldCurrency).Equal(fresh.Fields.Get(radar.FieldCurrency))
-	if was == "" || was == now || reported || c.Ignore.Covers(price) {
+	if was == "" || was == now || c.Ignore.Covers(price) {
+		return
+	}
+	if !at.silent {
+		amount, field := fresh.Fields.Get(price), FieldPath(price)
+		c.Steps = append(c.Steps, Step{Item: at.key(), Field: field, New: amount})
+		c.Restarts = append(c.Restarts, radar.Point{Item: at.key(), Field: field})
+	}
+	if reported {
 		return
 	}
 	name := radar.FieldCurrency
@@ -190,6 +206,9 @@ func (c *comparison) walk(p path, old, fresh radar.Value, at *place) {
 		return
 	}
 	c.steps(p, old, fresh, at)
+	if at.oldCurrency != "" && !fresh.IsNull() {
+		c.Restarts = append(c.Restarts, radar.Point{Item: at.key(), Field: p.text})
+	}
 	if at.uncounted || at.trait.Quiet || at.trait.Derived || c.Ignore.hides(p, old, fresh) {
 		return
 	}
@@ -211,7 +230,21 @@ func (c *comparison) walk(p path, old, fresh radar.Value, at *place) {
 	if c.Shape.WholeJSON {
 		typeByName(&event, p.name)
 	}
+	if at.oldCurrency != "" {
+		event.FieldType, event.Last, event.OldCurrency = radar.TypePrice, radar.Value{}, at.oldCurrency
+	}
 	c.emit(event, at.item)
+}
+
+// currencyByName notes that the currency beside a JSON document's price has changed.
+func (c *comparison) currencyByName(name string, old, fresh radar.Fields, at *place) {
+	if !c.Shape.WholeJSON || name != radar.FieldPrice {
+		return
+	}
+	was, now := radar.Record{Fields: old}.Quote().Currency, radar.Record{Fields: fresh}.Quote().Currency
+	if was != "" && now != "" && was != now {
+		at.oldCurrency, at.note.Currency = was, now
+	}
 }
 
 // typeByName lets a JSON document's price and in_stock be judged like named fields.
@@ -265,6 +298,7 @@ func (c *comparison) members(pathOf func(name string) path, old, fresh radar.Fie
 		}
 		inner := *at
 		inner.rekeyed = at.rekeyed && !was.IsNull() && !now.IsNull()
+		c.currencyByName(name, old, fresh, &inner)
 		c.walk(pathOf(name), was, now, &inner)
 	})
 }

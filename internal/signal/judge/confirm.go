@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 
 	"plfm-radar/internal/radar"
@@ -47,7 +48,10 @@ func Confirm(waiting []radar.Pending, fresh []radar.Event, scans int) (confirmed
 			continue
 		}
 		first := still[i].Event
-		next.Event.Old, next.Event.Last = first.Old, first.Last
+		next.Event.Old, next.Event.Last, next.Event.OldCurrency = first.Old, first.Last, ""
+		if was := cmp.Or(first.OldCurrency, first.Currency); was != "" && was != e.Currency {
+			next.Event.Last, next.Event.OldCurrency = radar.Value{}, was
+		}
 		switch {
 		case e.IsWholeItem() || first.Old.Equal(e.New):
 			next.Seen = 0 // it went back to how it was

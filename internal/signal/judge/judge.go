@@ -24,6 +24,8 @@ type Rules struct {
 	// Tolerance is nil unless a whole page may move by that many bits and stay low.
 	Tolerance *int
 	Overruled radar.Overruled
+	// Goal is the `target_price`, whose Price is null without one.
+	Goal radar.Goal
 }
 
 // Group is one audience's rules. Keywords may be nil.
@@ -66,6 +68,12 @@ func (s *Scan) Judge(e *radar.Event, record radar.Fields) []radar.Verdict {
 	return s.settle(e, func(group *Group) (radar.Verdict, bool) {
 		if e.Type.IsHealth() {
 			return radar.Verdict{Level: radar.Normal, Reason: e.Reason}, true
+		}
+		if e.Type == radar.Cheapest {
+			return s.byRules(*e, record, group, radar.Verdict{Level: radar.Normal, Reason: e.Reason}), true
+		}
+		if v, reached := byGoal(*e, record, group, usual); reached {
+			return v, true
 		}
 		v := s.byTriggers(*e, group, s.byKeywords(*e, record, group, usual))
 		return s.byRules(*e, record, group, v), true
@@ -167,7 +175,7 @@ func noise(reason radar.Phrase) ruling {
 func (s *Scan) byType(e radar.Event) ruling {
 	var r ruling
 	switch {
-	case e.Type.IsHealth():
+	case e.Type.IsHealth(), e.Type == radar.Cheapest:
 	case e.Type == radar.Spike:
 		r = rule(radar.Low, e.Reason)
 	case e.IsWholeItem():

@@ -45,3 +45,25 @@ CREATE TABLE changes (
     name       TEXT NOT NULL,
     PRIMARY KEY (counter, generation, kind, name)
 ) {{clustered}};
+
+-- The little of each state that a table of all targets needs, and what shops are compared by.
+CREATE TABLE summaries (
+    target_id BIGINT PRIMARY KEY REFERENCES targets (id),
+    price     TEXT,
+    currency  TEXT NOT NULL,
+    sold_out  BOOLEAN NOT NULL,
+    gtin      TEXT NOT NULL,
+    unsettled BOOLEAN NOT NULL,
+    -- The currency and id of the shop that was last found to be the cheapest for this target's product.
+    cheapest  TEXT NOT NULL DEFAULT '',
+    body      {{blob}} NOT NULL
+);
+CREATE INDEX summaries_by_gtin ON summaries (gtin) WHERE gtin <> '';
+CREATE INDEX summaries_compared ON summaries (cheapest) WHERE cheapest <> '';
+
+-- A price that changed its currency starts anew. A confirmed event is later than its point.
+INSERT INTO series_starts (series_id, at)
+SELECT DISTINCT s.id, p.at FROM events e
+JOIN series s ON s.target_id = e.target_id AND s.item = e.item AND s.field = 'price'
+JOIN points p ON p.series_id = s.id AND p.at = (SELECT MAX(at) FROM points WHERE series_id = s.id AND at <= e.at)
+WHERE e.field = 'currency' AND e.type = 'modified';

@@ -1,0 +1,39 @@
+package config
+
+import (
+	"cmp"
+	"strings"
+
+	"plfm-radar/internal/extract/value"
+	"plfm-radar/internal/radar"
+)
+
+// Apart is the `same_as` of a product that is not to be linked by its GTIN.
+const Apart = "none"
+
+// goal reads a target's `target_price`: an amount, with or without a currency.
+func goal(check checker, spec targetSpec) radar.Goal {
+	text := strings.TrimSpace(spec.TargetPrice)
+	if text == "" {
+		return radar.Goal{}
+	}
+	// A bare number is YAML's, however the site writes its own.
+	amount, isPlain := radar.NumberLiteral(text).Decimal()
+	money, isPrice := value.Money{Amount: amount}, isPlain
+	if !isPlain && !strings.ContainsAny(text, "%％-") {
+		money, isPrice = value.Price(text, value.Locale{})
+	}
+	if !isPrice || !money.Amount.IsPositive() {
+		check.fail(radar.At("target_price"), "the target price %q is not an amount; write it like 86, 84.50 or 86 EUR",
+			"目标价 %q 不是有效的金额；请写成 1500、84.50 或 86 EUR", text)
+		return radar.Goal{}
+	}
+	// A sign that several currencies share, such as $, means the shop's.
+	const unknown = "XXX"
+	stated := value.CurrencyCode(spec.Currency, "", value.Locale{})
+	named := value.SettleCurrency(text, money.Currency, unknown, value.Locale{})
+	if named == unknown {
+		named = ""
+	}
+	return radar.Goal{Price: radar.Number(money.Amount), Currency: cmp.Or(named, stated)}
+}
