@@ -15,13 +15,10 @@ import (
 // by then, with the quiet numbers that have moved since, and a ranking in the
 // order that they give. Its At is that of the latest change in it.
 func (r Reader) SnapshotAt(ctx context.Context, target string, at time.Time) (s Snapshot, found bool, err error) {
-	var row int64
-	found, err = r.one(ctx, `SELECT id, target_id, at, body FROM snapshots WHERE target_id = (SELECT id FROM targets WHERE name = $1) AND at <= $2
-		ORDER BY at DESC, id DESC LIMIT 1`, list(text(target), millis(at)), &s.ID, &row, moment(&s.At), packed(&s.Snapshot))
-	if err != nil || !found {
+	s, err = r.SnapshotBy(ctx, target, at)
+	if err != nil || s.ID == 0 {
 		return s, false, err
 	}
-	s.Target = target
 	records := map[int64]*radar.Fields{hash(""): &s.Fields}
 	keys := []int64{hash("")}
 	for i := range s.Items {
@@ -31,7 +28,7 @@ func (r Reader) SnapshotAt(ctx context.Context, target string, at time.Time) (s 
 	stored, reranked := s.At, false
 	for some := range slices.Chunk(keys, keysAtOnce) {
 		// Any other change stores a snapshot, so whatever moved after this one is quiet.
-		moves, err := r.lastMoves(ctx, row, some, stored, at)
+		moves, err := r.lastMoves(ctx, s.targetRow, some, stored, at)
 		if err != nil {
 			return s, false, err
 		}

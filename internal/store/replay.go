@@ -81,10 +81,3 @@ func (r Reader) Tellings(ctx context.Context, channel string, story int64) ([]ra
 	return all(ctx, r.statements, selectDelivery+fromEvents+joinDeliveries+` WHERE d.story_id = $1 AND d.story_id IS NOT NULL AND d.channel = $2 AND d.status <> 'skipped'`,
 		list(story, channel), deliveryColumns)
 }
-
-// SnapshotBy returns the latest snapshot that a target had stored by a moment. Its quiet numbers may have moved since.
-func (r Reader) SnapshotBy(ctx context.Context, target string, at time.Time) (s Snapshot, err error) {
-	_, err = r.one(ctx, `SELECT id, at, body FROM snapshots WHERE target_id = (SELECT id FROM targets WHERE name = $1) AND at <= $2 ORDER BY at DESC, id DESC LIMIT 1`,
-		list(target, millis(at)), &s.ID, moment(&s.At), packed(&s.Snapshot))
-	return s, err
-}

@@ -91,13 +91,21 @@ func (r Reader) OldReplies(ctx context.Context, before time.Time, limit int) ([]
 }
 
 // OldReply returns one of OldReplies. They are read one at a time, since each can be large.
+// With ErrDamaged, all but the body is there.
 func (r Reader) OldReply(ctx context.Context, id int64) (reply OldReply, found bool, err error) {
-	found, err = r.one(ctx, `SELECT r.id, r.snapshot_id, t.name, r.at, r.url, r.content_type, r.body FROM replies r JOIN targets t ON t.id = r.target_id WHERE r.id = $1`,
-		list(id), &reply.ID, optional(&reply.Snapshot), &reply.Target, moment(&reply.At), &reply.URL, &reply.ContentType, compressed(&reply.Body))
+	var v version
+	columns := append(versionColumns(&v), optional(&reply.Snapshot), &reply.Target, moment(&reply.At), &reply.URL, &reply.ContentType)
+	found, err = r.one(ctx, selectVersion+`, v.snapshot_id, t.name, v.at, v.url, v.content_type
+		FROM replies v JOIN targets t ON t.id = v.target_id WHERE v.id = $1`, list(id), columns...)
+	if err != nil || !found {
+		return reply, false, err
+	}
+	reply.ID = id
+	reply.Body, found, err = r.content(ctx, replies, v)
 	return reply, found, err
 }
 
-// DropReplies deletes raw replies.
+// DropReplies deletes the raw replies that OldReplies returned, on which no other rests.
 func (tx Tx) DropReplies(ctx context.Context, ids []int64) error {
 	_, err := tx.dropEach(ctx, ids, `DELETE FROM replies WHERE id = $1`)
 	return err

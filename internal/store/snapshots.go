@@ -1,7 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -13,46 +16,27 @@ func (r Reader) State(ctx context.Context, target int64) (state radar.State, fou
 	return state, found, err
 }
 
-// SaveState replaces a target's current snapshot.
+// SaveState replaces a target's current snapshot. A scan packs its own beforehand.
 func (tx Tx) SaveState(ctx context.Context, target int64, state radar.State) error {
-	body, err := pack(state)
+	p, err := PackState(target, state)
 	if err != nil {
 		return err
 	}
-	if err := tx.saveSummary(ctx, target, summarise(state)); err != nil {
-		return err
-	}
-	return tx.run(ctx, `INSERT INTO states (target_id, body) VALUES ($1, $2) ON CONFLICT (target_id) DO UPDATE SET body = excluded.body`, target, body)
+	return tx.SavePacked(ctx, p)
 }
 
 // AddSnapshot puts a state's snapshot in the history, with the reply that it was read from.
 func (tx Tx) AddSnapshot(ctx context.Context, target int64, at time.Time, state radar.State, reply radar.Document) error {
-	body, err := pack(state.Snapshot)
+	p, err := tx.PackSnapshot(ctx, target, at, state, reply)
 	if err != nil {
 		return err
 	}
-	var id int64
-	if _, err := tx.one(ctx, `INSERT INTO snapshots (target_id, at, extractor, body) VALUES ($1, $2, $3, $4) RETURNING id`,
-		list(target, millis(at), state.Extractor, body), &id); err != nil {
-		return err
-	}
-	return tx.addReply(ctx, target, id, at, reply)
+	return tx.addSnapshot(ctx, p)
 }
 
-// AddBrokenReply keeps the reply of a broken scan. Of those since outageStart
-// the first and the latest stay, so that a long outage does not fill the disk.
+// AddBrokenReply keeps the reply of a broken scan.
 func (tx Tx) AddBrokenReply(ctx context.Context, target int64, at, outageStart time.Time, reply radar.Document) error {
-	err := tx.run(ctx, `DELETE FROM replies WHERE id IN (SELECT id FROM replies WHERE target_id = $1 AND snapshot_id IS NULL AND at > $2
-		ORDER BY id LIMIT 1 OFFSET 1)`, target, millis(outageStart))
-	if err != nil {
-		return err
-	}
-	return tx.addReply(ctx, target, 0, at, reply)
-}
-
-func (tx Tx) addReply(ctx context.Context, target, snapshot int64, at time.Time, reply radar.Document) error {
-	return tx.run(ctx, `INSERT INTO replies (target_id, snapshot_id, at, url, content_type, body) VALUES ($1, $2, $3, $4, $5, $6)`,
-		target, idOrNull(snapshot), millis(at), text(reply.URL), text(reply.ContentType), compress(reply.Body))
+	return tx.SavePacked(ctx, PackBrokenReply(target, at, outageStart, reply))
 }
 
 // Reply is a stored raw reply.
@@ -62,9 +46,19 @@ type Reply struct {
 }
 
 // LatestReply returns the reply of a target's latest broken scan, or else of its latest snapshot.
+// One that is damaged is not found, since scans can do without it and must go on.
 func (r Reader) LatestReply(ctx context.Context, target int64, broken bool) (reply Reply, found bool, err error) {
-	found, err = r.one(ctx, `SELECT at, url, content_type, body FROM replies WHERE target_id = $1 AND (snapshot_id IS NULL) = $2 ORDER BY id DESC LIMIT 1`,
-		list(target, broken), moment(&reply.At), &reply.URL, &reply.ContentType, compressed(&reply.Body))
+	var v version
+	found, err = r.one(ctx, selectVersion+`, at, url, content_type FROM replies v
+		WHERE target_id = $1 AND (snapshot_id IS NULL) = $2 ORDER BY id DESC LIMIT 1`,
+		list(target, broken), append(versionColumns(&v), moment(&reply.At), &reply.URL, &reply.ContentType)...)
+	if err != nil || !found {
+		return Reply{}, false, err
+	}
+	reply.Body, found, err = r.content(ctx, replies, v)
+	if errors.Is(err, ErrDamaged) {
+		return Reply{}, false, nil
+	}
 	return reply, found, err
 }
 
@@ -74,11 +68,56 @@ type Snapshot struct {
 	ID     int64
 	Target string
 	At     time.Time
+
+	targetRow int64
 }
 
-// Snapshots streams the stored snapshots, oldest first.
+// snapshot returns the one that the end of a query picks.
+func (r Reader) snapshot(ctx context.Context, where string, args ...any) (s Snapshot, found bool, err error) {
+	var v version
+	found, err = r.one(ctx, selectVersion+`, t.id, t.name, v.at FROM snapshots v JOIN targets t ON t.id = v.target_id WHERE `+where,
+		args, append(versionColumns(&v), &s.targetRow, &s.Target, moment(&s.At))...)
+	if err != nil || !found {
+		return Snapshot{}, false, err
+	}
+	content, found, err := r.content(ctx, snapshots, v)
+	if err != nil || !found {
+		return Snapshot{}, false, err
+	}
+	if err := json.Unmarshal(content, &s.Snapshot); err != nil {
+		return Snapshot{}, false, damaged(snapshots, v.id, err)
+	}
+	s.ID = v.id
+	return s, true, nil
+}
+
+// SnapshotBy returns the latest snapshot that a target had stored by a moment; its ID is 0
+// if there is none. Its quiet numbers may have moved since.
+func (r Reader) SnapshotBy(ctx context.Context, target string, at time.Time) (Snapshot, error) {
+	s, _, err := r.snapshot(ctx, `v.target_id = (SELECT id FROM targets WHERE name = $1) AND v.at <= $2
+		ORDER BY v.at DESC, v.id DESC LIMIT 1`, text(target), millis(at))
+	return s, err
+}
+
+// Snapshots streams the stored snapshots, oldest first. It passes over damaged ones, and at the end returns the first one's error.
 func (r Reader) Snapshots(ctx context.Context, f Filter, visit func(Snapshot) error) error {
 	c := f.on("s.at")
-	return stream(ctx, r.statements, `SELECT s.id, t.name, s.at, s.body FROM snapshots s JOIN targets t ON t.id = s.target_id`+c.where()+` ORDER BY s.id`, c.args,
-		func(s *Snapshot) []any { return list(&s.ID, &s.Target, moment(&s.At), packed(&s.Snapshot)) }, visit)
+	ids, err := all(ctx, r.statements, `SELECT s.id FROM snapshots s JOIN targets t ON t.id = s.target_id`+c.where()+` ORDER BY s.id`,
+		c.args, itself[int64])
+	if err != nil {
+		return err
+	}
+	var damage error
+	for _, id := range ids {
+		s, found, err := r.snapshot(ctx, `v.id = $1`, id)
+		if found {
+			err = visit(s)
+		}
+		if errors.Is(err, ErrDamaged) {
+			damage = cmp.Or(damage, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return damage
 }

@@ -32,8 +32,10 @@ func (s *Store) Tidy(ctx context.Context, now time.Time, zone *time.Location, ke
 		func(ctx context.Context, tx Tx) (int64, error) { return tx.dropEvents(ctx, cutoff(now, keep.Events)) },
 		func(ctx context.Context, tx Tx) (int64, error) { return tx.dropAlerts(ctx, cutoff(now, keep.Alerts)) },
 		// The last one before the cutoff stays, since it is how the page stood then.
+		// A target's go in order, since the earlier rest on the later.
 		deleting(`DELETE FROM snapshots WHERE id IN (SELECT old.id FROM targets t CROSS JOIN snapshots old WHERE old.target_id = t.id AND old.at < $1
-			AND EXISTS (SELECT 1 FROM snapshots newer WHERE newer.target_id = t.id AND newer.at > old.at AND newer.at < $1) LIMIT $2)`, cutoff(now, keep.Snapshots), tidyStep),
+			AND EXISTS (SELECT 1 FROM snapshots newer WHERE newer.target_id = t.id AND newer.at > old.at AND newer.at < $1)
+			ORDER BY t.id, old.at, old.id LIMIT $2)`, cutoff(now, keep.Snapshots), tidyStep),
 		deleting(`DELETE FROM story_keys WHERE (week, print, item_id) IN (SELECT week, print, item_id FROM story_keys WHERE week < $1 LIMIT $2)`,
 			weekOf(now.Add(-week)), tidyStep),
 		deleting(`DELETE FROM scores WHERE hour < $1`, hourOf(now.Add(-week))),

@@ -63,7 +63,7 @@ func (a Archive) Move(ctx context.Context, now time.Time, keep store.Retention) 
 
 func (a Archive) moveReplies(ctx context.Context, ids []int64) error {
 	first, _, err := a.Store.OldReply(ctx, ids[0])
-	if err != nil {
+	if err != nil && !errors.Is(err, store.ErrDamaged) {
 		return err
 	}
 	return a.move(ctx, "replies", first.At, ids, store.Tx.DropReplies, func(i int) (any, error) {
@@ -72,9 +72,12 @@ func (a Archive) moveReplies(ctx context.Context, ids []int64) error {
 			err = errors.New("another process is archiving the same replies")
 		}
 		var text, encoded radar.Value
-		if utf8.Valid(reply.Body) {
+		switch {
+		case errors.Is(err, store.ErrDamaged):
+			err = nil // it goes without a body, or it would hold up every later one
+		case utf8.Valid(reply.Body):
 			text = radar.Text(string(reply.Body))
-		} else {
+		default:
 			encoded = radar.Text(base64.StdEncoding.EncodeToString(reply.Body))
 		}
 		return radar.Fields{

@@ -67,3 +67,10 @@ SELECT DISTINCT s.id, p.at FROM events e
 JOIN series s ON s.target_id = e.target_id AND s.item = e.item AND s.field = 'price'
 JOIN points p ON p.series_id = s.id AND p.at = (SELECT MAX(at) FROM points WHERE series_id = s.id AND at <= e.at)
 WHERE e.field = 'currency' AND e.type = 'modified';
+
+-- With a base, the body is a difference from that later row of the same target. Without one it is
+-- whole, and burden counts what rests on it. See versions.go.
+ALTER TABLE snapshots ADD COLUMN base_id BIGINT;
+ALTER TABLE snapshots ADD COLUMN burden INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE replies ADD COLUMN base_id BIGINT;
+ALTER TABLE replies ADD COLUMN burden INTEGER NOT NULL DEFAULT 0;
