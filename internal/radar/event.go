@@ -152,6 +152,10 @@ type Event struct {
 	Flap     FlapNews          `json:"flap,omitempty"`
 	// Distance is how many bits of SimHash a whole page moved from its last reported text, where `tolerance` is set.
 	Distance *int `json:"distance,omitempty"`
+	// Excerpts maps the hash of each text in Old and New that is only an excerpt to that of the whole, which the snapshots hold.
+	Excerpts map[uint32]uint32 `json:"excerpts,omitempty"`
+	// Omitted counts the changed passages that found no room in the excerpts.
+	Omitted int `json:"omitted,omitempty"`
 }
 
 // Offer is a price with its stock state. Either may be null.

@@ -16,6 +16,7 @@ type EventRecord struct {
 	Field    *string   `json:"field" doc:"Null for a whole item."`
 	Old      Value     `json:"old"`
 	New      Value     `json:"new"`
+	Excerpt  bool      `json:"excerpt,omitempty" doc:"True if a long text in old or new is cut down. The snapshots hold the whole."`
 	Level    string    `json:"level" enum:"low,normal,high"`
 	Reason   string    `json:"reason"`
 	Currency string    `json:"currency,omitempty"`
@@ -36,6 +37,7 @@ func (e Event) Public() EventRecord {
 	record := EventRecord{
 		ID: e.ID, At: Second(e.At), Target: e.Target, Type: e.Type, Item: OrNull(e.Item), Field: OrNull(e.Field),
 		Old: e.Old, New: e.New, Level: e.Level.String(), Reason: e.Reason.EN, Currency: e.Currency, Beliefs: e.Beliefs, Tags: e.Tags,
+		Excerpt: len(e.Excerpts) > 0,
 	}
 	addedItem := e.Type == Added && e.IsWholeItem()
 	if addedItem || !e.Score.IsNull() {

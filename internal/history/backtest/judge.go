@@ -126,13 +126,12 @@ func (r *replay) stage(ctx context.Context, target string, at time.Time) error {
 
 // recordOf returns the fields of the item or page that an event is about, as they were then.
 func (r *replay) recordOf(ctx context.Context, t *config.Target, e radar.Event) (radar.Fields, error) {
-	keywords := slices.ContainsFunc(t.Groups, func(g *config.Group) bool { return g.Keywords != nil })
 	switch {
 	case e.IsWholeItem() && e.Type == radar.Added:
 		return e.New.Object(), nil
 	case e.IsWholeItem():
 		return e.Old.Object(), nil
-	case e.Type.IsHealth() || !keywords && !hasRules(t): // nothing would read it
+	case e.Type.IsHealth() || !hasKeywords(t) && !hasRules(t): // nothing would read it
 		return radar.Fields{{Name: radar.FieldTitle, Value: radar.Text(e.Title)}, {Name: radar.FieldURL, Value: radar.Text(e.URL)}}, nil
 	}
 	if err := r.stage(ctx, t.ID, e.At); err != nil {

@@ -42,6 +42,7 @@ type replay struct {
 
 	baselines map[string]*baseline
 	scene     scene
+	texts     texts
 	courts    map[string]*judge.Scan
 	outlets   map[string]*outlet
 	// told and spread are the stories that channels have heard of, and that groups have seen spread.
@@ -107,14 +108,19 @@ func (r *replay) step(ctx context.Context, e radar.Event, was original) error {
 	if err := r.catchUp(ctx, e.At); err != nil {
 		return err
 	}
-	now, err := r.judge(ctx, e)
+	whole, err := r.withWholeTexts(ctx, e)
 	if err != nil {
 		return err
 	}
+	now, err := r.judge(ctx, whole)
+	if err != nil {
+		return err
+	}
+	now.Old, now.New = e.Old, e.New
 	if err := r.route(ctx, now, was); err != nil || !scan.InStory(e) {
 		return err
 	}
-	return r.noteSpread(ctx, e)
+	return r.noteSpread(ctx, whole)
 }
 
 // catchUp routes the events before a moment that only the present rules make.

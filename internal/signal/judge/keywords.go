@@ -135,23 +135,53 @@ type Match struct {
 	Excluded string
 }
 
-// Match scores a text, counting each keyword once.
-func (k *Keywords) Match(text string) (m Match) {
+// finder returns what tells whether a text holds a part.
+func (k *Keywords) finder(text string) func(part) bool {
 	plain := typed(text)
 	folded := k.foldCase(plain)
 	words := wording{cased: closeUp(plain), folded: folded}
 	if len(words.cased) != len(plain) {
 		words.folded = k.foldCase(words.cased)
 	}
-	holds := func(t term) bool {
-		return !slices.ContainsFunc(t, func(p part) bool {
-			if p.pattern != nil {
-				// A pattern may spell Chinese punctuation, which folding would have changed.
-				return !p.pattern.MatchString(folded) && (text == folded || !p.pattern.MatchString(text))
-			}
-			return !words.has(p.word)
-		})
+	return func(p part) bool {
+		if p.pattern != nil {
+			// A pattern may spell Chinese punctuation, which folding would have changed.
+			return p.pattern.MatchString(folded) || text != folded && p.pattern.MatchString(text)
+		}
+		return words.has(p.word)
 	}
+}
+
+// FirstMentions returns what tells, of one stretch of text after another, whether
+// it is the first to hold some word or pattern of the groups' keywords and exclusions.
+func (s *Scan) FirstMentions() func(stretch string) bool {
+	var unseen map[*Keywords][]part
+	return func(stretch string) (first bool) {
+		if unseen == nil { // only now, since most events have no long text
+			unseen = s.keywordParts()
+		}
+		for k, parts := range unseen {
+			unseen[k] = slices.DeleteFunc(parts, k.finder(stretch))
+			first = first || len(unseen[k]) < len(parts)
+		}
+		return first
+	}
+}
+
+func (s *Scan) keywordParts() map[*Keywords][]part {
+	parts := map[*Keywords][]part{}
+	for _, group := range s.Groups {
+		if k := group.Keywords; k != nil {
+			parts[k] = slices.Concat(slices.Concat(k.wanted, k.excluded)...)
+		}
+	}
+	return parts
+}
+
+// Match scores a text, counting each keyword once.
+func (k *Keywords) Match(text string) (m Match) {
+	has := k.finder(text)
+	holds := func(t term) bool { return !slices.ContainsFunc(t, func(p part) bool { return !has(p) }) }
 	if i := slices.IndexFunc(k.excluded, holds); i >= 0 {
 		return Match{Excluded: k.Exclude[i]}
 	}
