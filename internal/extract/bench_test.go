@@ -32,29 +32,6 @@ func BenchmarkPage100KB(b *testing.B) {
 	benchmark(b, Rules{Fields: named("title", "h1", "price", "span.price", "in_stock", ".stock")}, "text/html; charset=utf-8", body)
 }
 
-// BenchmarkShopPage has the fields between two runs of tiles, and compares the skim with the full tree.
-func BenchmarkShopPage(b *testing.B) {
-	tiles := numbered(`<div class="tile"><a href="/item/%[1]d?from=shelf"><img src="/photo/%[1]d.jpg" alt="Photo of item %[1]d" width="200"></a>`+
-		`<h3 class="tile-name">Shelf item %[1]d</h3><p class="about">`+strings.Repeat("Made of steel &amp; oak, and sent within two working days. ", 3)+`</p></div>`, 150)
-	doc := document("text/html", `<!doctype html><html><head><meta charset="utf-8"></head><body>`+tiles+
-		`<main><h1 class="name">Kettle</h1><span class="price">$24.99</span><span class="stock">In stock</span></main>`+tiles+`</body></html>`)
-	for _, path := range []string{"skim", "full"} {
-		b.Run(path, func(b *testing.B) {
-			x := mustCompile(b, Rules{Fields: named("title", "h1.name", "price", "span.price", "in_stock", "span.stock")})
-			if path == "full" {
-				x.skim = nil
-			}
-			b.SetBytes(int64(len(doc.Body)))
-			b.ReportAllocs()
-			for b.Loop() {
-				if defect := x.Extract(doc, now).Defect; !defect.IsZero() {
-					b.Fatal(defect.EN)
-				}
-			}
-		})
-	}
-}
-
 func BenchmarkJSONRanking(b *testing.B) {
 	for _, count := range []int{5_000, 50_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {

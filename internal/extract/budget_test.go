@@ -18,7 +18,7 @@ func TestLimitsAreNamed(t *testing.T) {
 	}{
 		{"field", Rules{Fields: named("a", "p")}, "<p>" + long, `"a" is longer than the limit of 8 MiB`},
 		{"whole JSON", Rules{Kind: radar.KindJSON}, `"` + long + `"`, "limit of 8 MiB"},
-		{"nesting that a skim would drop", Rules{Fields: named("a", "p")}, "<p>a</p>" + strings.Repeat("<div>", 600) + strings.Repeat("</div>", 600), "512 levels"},
+		{"nesting before the match", Rules{Fields: named("a", "p")}, strings.Repeat("<div>", 600) + strings.Repeat("</div>", 600) + "<p>a</p>", "512 levels"},
 		{"nesting in a feed", Rules{Kind: radar.KindFeed}, deepFeed, "512 levels"},
 		{"nesting in a feed, behind junk", Rules{Kind: radar.KindFeed}, "Notice: x\n" + strings.ReplaceAll(deepFeed, "<a:b>", "<\x01a:b>"), "512 levels"},
 		{"whole page", Rules{}, "<p>" + long, `"text" is longer than the limit of 8 MiB`},

@@ -51,7 +51,7 @@ func Compile(rules Rules) (*Extractor, radar.Problems) {
 	}
 	x.readsJSON = rules.Kind == radar.KindJSON || c.first != nil && c.first.jsonPath != nil
 	x.readsMarkup = !x.readsJSON && (c.first != nil || len(x.fields.fields) > 0)
-	x.shape, x.skim = c.shape(), newSkim(x)
+	x.shape, x.firsts = c.shape(), x.firstMatches()
 	return x, nil
 }
 

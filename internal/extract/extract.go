@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/andybalholm/cascadia"
+
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
@@ -27,8 +29,8 @@ type Extractor struct {
 	unwrap *unwrapper
 	jq     *jqProgram
 	next   *field
-	// skim is nil where the rules need the whole page parsed.
-	skim     *skim
+	// firsts is nil where the rules need the whole page parsed.
+	firsts   []cascadia.Matcher
 	deadline *deadline
 }
 
@@ -54,7 +56,7 @@ func (x *Extractor) Extract(doc radar.Document, now time.Time, more ...radar.Doc
 
 func (x *Extractor) newReply(doc radar.Document, b *budget) *reply {
 	r := newReply(doc, x.encoding)
-	r.budget, r.skim = b, x.skim
+	r.budget, r.firsts = b, x.firsts
 	return r
 }
 

@@ -54,7 +54,7 @@ var tbodyTag = lazy.Regexp(`<(?i:tbody)\b`)
 
 // parseAsWritten leaves out the tbody that HTML parsing adds, so that a path which was read off the source works.
 func parseAsWritten(text string, b *budget) (*tree, error) {
-	t, err := readHTML(strings.NewReader(tbodyTag().ReplaceAllString(text, "$0 "+writtenMark)), b)
+	t, err := readHTML(tbodyTag().ReplaceAllString(text, "$0 "+writtenMark), b)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // FuzzSelector puts any text wherever a selector may stand. It must be refused or
-// run without a panic, and what is taken for simple must find the same in a skim.
+// run without a panic.
 func FuzzSelector(f *testing.F) {
 	for _, seed := range []string{"li.a > b@title", "> b, #c", ":scope b:nth-child(2)", `[title="x"]`, "@id", ".", "state =", "script#s",
 		"//li/@id | //b", "./following-sibling::li[1]/b", "count(//li)", "$.rows[?@.a > 1]", "$..a"} {
@@ -42,25 +42,9 @@ func FuzzSelector(f *testing.F) {
 			x.deadline.limit = 5 * time.Second
 			for _, doc := range docs {
 				x.NextPage(doc)
-				if x.skim != nil {
-					requireSameAsFull(t, x, doc)
-				} else {
-					x.Extract(doc, now)
-				}
+				x.Extract(doc, now)
 			}
 		}
-	})
-}
-
-// FuzzPrune wants any page to give the same matches, with the same ancestors, pruned or whole.
-func FuzzPrune(f *testing.F) {
-	for seed := range uint64(20) {
-		_, doc := messyCase(seed)
-		f.Add(doc.Body)
-	}
-	x := mustCompile(f, Rules{Fields: named("a", ".x", "b", "li b", "url", "a[href]")})
-	f.Fuzz(func(t *testing.T, page []byte) {
-		requireSameAsFull(t, x, document("text/html; charset=utf-8", "<!doctype html>"+string(page)))
 	})
 }
 

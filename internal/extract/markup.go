@@ -2,14 +2,16 @@ package extract
 
 import (
 	"bytes"
-	"io"
 	"iter"
 	"net/url"
 	"strings"
+	"unsafe"
 
+	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"plfm-radar/internal/extract/dom"
 	"plfm-radar/internal/radar"
 )
 
@@ -42,25 +44,30 @@ func (r *reply) markup() (*tree, error) {
 	if _, ok := r.xmlRoot(text); ok {
 		return parseXML(string(text), r.budget)
 	}
-	if hasRecords(text) {
-		t, err := readHTML(bytes.NewReader(text), r.budget)
-		if err == nil {
-			t.showRecords()
-		}
-		return t, err
+	// Nobody changes a reply's bytes, and a copy of them would cost a tenth of the parse.
+	page := unsafe.String(unsafe.SliceData(text), len(text))
+	if !hasRecords(text) {
+		return readHTML(page, r.budget, r.firsts...)
 	}
-	if r.skim != nil {
-		if t := r.skim.parse(text, r.budget); t != nil {
-			return t, nil
-		}
+	t, err := readHTML(page, r.budget)
+	if err == nil {
+		t.showRecords()
 	}
-	return readHTML(bytes.NewReader(text), r.budget)
+	return t, err
 }
 
-func parseHTML(text string) (*tree, error) { return readHTML(strings.NewReader(text), nil) }
+func parseHTML(text string) (*tree, error) { return readHTML(text, nil) }
 
-func readHTML(text io.Reader, b *budget) (*tree, error) {
-	root, err := html.Parse(budgetedReader{text, b})
+// readHTML is the one way that HTML is read. With firsts, the tree may end after the first match of each.
+func readHTML(text string, b *budget, firsts ...cascadia.Matcher) (*tree, error) {
+	var wanted []dom.Match
+	for _, selector := range firsts {
+		wanted = append(wanted, budgetedMatcher{selector, b}.Match)
+	}
+	if root := dom.Parse(text, wanted...); root != nil {
+		return &tree{root: root, budget: b}, nil
+	}
+	root, err := html.Parse(budgetedReader{strings.NewReader(text), b})
 	if err != nil { // reading from memory, it fails on depth alone
 		return nil, errTooDeep
 	}

@@ -28,7 +28,7 @@ var declaredNext = sync.OnceValue(func() (links []*field) {
 // one, that a feed or an API declares. It is "" if there is none, or it leads back to the same page.
 func (x *Extractor) NextPage(doc radar.Document) string {
 	link, err := inTimeFor(doc.URL, x.deadline, func(b *budget) string {
-		r := newReply(doc, x.encoding) // without the skim, which would drop the link
+		r := newReply(doc, x.encoding) // without the firsts, which the link may follow
 		r.budget = b
 		if x.next != nil {
 			return x.nextPage(r, x.next)

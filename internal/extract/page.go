@@ -26,11 +26,17 @@ func (p *pageRules) extract(r *reply) (Result, error) {
 	if p.filters != nil {
 		return p.filtered(r)
 	}
-	text, err := p.text(r)
+	var result Result
+	var err error
+	if p.region != nil || !r.plain() {
+		if result.Parsed, err = parseMarkup(r); err != nil {
+			return Result{}, err
+		}
+	}
+	text, err := p.text(r, result.Parsed)
 	if err != nil {
 		return Result{}, err
 	}
-	var result Result
 	var why radar.Phrase
 	_, isXML := r.xmlRoot(r.utf8)
 	kept := p.keptLines(text, isXML, r.budget)
@@ -52,17 +58,15 @@ func (p *pageRules) extract(r *reply) (Result, error) {
 	return result, nil
 }
 
-func (p *pageRules) text(r *reply) (string, error) {
-	if p.region == nil && r.plain() {
+// text reads a reply as plain text unless it was parsed.
+func (p *pageRules) text(r *reply, parsed *Parsed) (string, error) {
+	if parsed == nil {
 		text, err := r.text()
 		w := textWriter{blockGap: lineGap, preformatted: true, sight: &sight{}}
 		w.write(text)
 		return string(w.text), err
 	}
-	t, err := r.markup()
-	if err != nil {
-		return "", err
-	}
+	t := parsed.in.tree
 	skip := map[*html.Node]bool{}
 	for _, s := range p.exclude {
 		nodes, err := s.nodes(t)

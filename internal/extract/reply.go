@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/andybalholm/cascadia"
 	"github.com/gabriel-vasile/mimetype"
 
 	"plfm-radar/internal/extract/decode"
@@ -26,8 +27,8 @@ type reply struct {
 	// utf8 is the body once it has been decoded.
 	utf8   []byte
 	budget *budget
-	// skim, if set, spares parsing what the rules cannot see.
-	skim *skim
+	// firsts, if set, spares parsing what follows the first match of each.
+	firsts []cascadia.Matcher
 }
 
 func newReply(doc radar.Document, encoding string) *reply {
@@ -142,7 +143,7 @@ func (r *reply) describe() radar.Phrase {
 	if root, ok := r.xmlRoot([]byte(text)); ok {
 		return radar.Say("XML with the root element <%s>", "根元素为 <%s> 的 XML", excerpt(root))
 	}
-	if page, err := readHTML(strings.NewReader(text), r.budget); err == nil {
+	if page, err := readHTML(text, r.budget); err == nil {
 		if title := page.title(); title != "" {
 			return radar.Say("an HTML page titled %q", "标题为 %q 的 HTML 页面", excerpt(title))
 		}

@@ -75,4 +75,6 @@ type Result struct {
 	// Raw renders the source row of Snapshot.Items[item], up to 64 KiB. It is nil
 	// without items, and keeps the whole parsed reply in memory.
 	Raw func(item int) string
+	// Parsed is the markup that a whole page's text was read from; nil for any other result.
+	Parsed *Parsed
 }

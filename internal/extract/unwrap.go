@@ -107,7 +107,7 @@ func (u *unwrapper) scripts(text string, b *budget) (scripts []string) {
 	if u.script == nil {
 		return nil
 	}
-	t, err := readHTML(strings.NewReader(text), b)
+	t, err := readHTML(text, b)
 	if err != nil {
 		return nil
 	}

@@ -3,6 +3,8 @@ package scan
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/base64"
 	"net/url"
 	"slices"
 	"strings"
@@ -58,7 +60,8 @@ func (r *run) landing(doc radar.Document) string {
 	if doc.URL == "" || landed == plain(r.Target.Request.URL.Reveal()) {
 		return ""
 	}
-	return digestOf([]radar.Document{{Body: []byte(landed)}})
+	sum := sha256.Sum256([]byte(landed))
+	return base64.RawStdEncoding.EncodeToString(sum[:16])
 }
 
 // lastReply is the reply behind the latest snapshot. It is loaded once, and a failure is kept in r.last.err.

@@ -2,9 +2,11 @@ package scan
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/base64"
+	"hash"
 	"slices"
+
+	"github.com/cespare/xxhash/v2"
 
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
@@ -15,6 +17,7 @@ import (
 
 // read works out what a reply means. It writes nothing.
 func (r *run) read(ctx context.Context, reply fetch.Reply) error {
+	defer func() { r.parsed = nil }() // the wait for the writer may be long
 	memory := &r.status.Memory
 	digest := memory.Digest
 	if !reply.NotModified {
@@ -53,13 +56,15 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 	return nil
 }
 
+// digestOf is compared with that of the scan before and no other, for which 64 bits are plenty.
+// SHA-256 would be a fifth of a scan, and more on a Raspberry Pi.
 func digestOf(pages []radar.Document) string {
-	hash := sha256.New()
+	var sum hash.Hash = xxhash.New()
 	for _, page := range pages {
-		hash.Write([]byte(page.ContentType))
-		hash.Write(page.Body)
+		sum.Write([]byte(page.ContentType))
+		sum.Write(page.Body)
 	}
-	return base64.RawStdEncoding.EncodeToString(hash.Sum(nil)[:16])
+	return base64.RawStdEncoding.EncodeToString(sum.Sum(nil))
 }
 
 // compare extracts a reply and compares it with the state. It reports whether the reply became the new state.
@@ -68,6 +73,7 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	defer func() { <-r.readers }()
 	r.reply = doc
 	fresh := r.Target.Extractor.Extract(doc, r.at, r.more...)
+	r.parsed = fresh.Parsed
 	rules, stored, upgraded := r.rules(), r.state, r.upgraded()
 	if upgraded {
 		if rules.Edit, err = r.reread(ctx, rules); err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
@@ -34,6 +35,8 @@ type run struct {
 		loaded bool
 		err    error
 	}
+	// parsed is a whole page's tree, from its extraction until its changes are sifted.
+	parsed *extract.Parsed
 	// laidOut is the reply's layout, once it has been asked for.
 	laidOut *noise.Layout
 	// more are a list's further pages, and bodies the texts behind its new items, by key.

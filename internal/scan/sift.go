@@ -62,7 +62,11 @@ func (r *run) inTurn(read func() noise.Layout) func() noise.Layout {
 
 // layout is that of the reply, and is built once.
 func (r *run) layout() noise.Layout {
-	if r.laidOut == nil {
+	switch {
+	case r.laidOut != nil:
+	case r.parsed != nil:
+		r.laidOut = new(noise.LayoutOf(r.parsed))
+	default:
 		r.laidOut = new(noise.ReadLayout(r.reply, r.Target.Rules.Encoding))
 	}
 	return *r.laidOut

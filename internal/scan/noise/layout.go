@@ -29,7 +29,7 @@ type spot struct {
 	links bool
 }
 
-// ReadLayout builds the model of a reply, which costs about as much as extracting its text.
+// ReadLayout is LayoutOf for a reply that has yet to be parsed.
 func ReadLayout(doc radar.Document, encoding string) Layout {
 	if !strings.Contains(doc.ContentType, "html") && !strings.HasPrefix(strings.TrimSpace(string(doc.Body[:min(len(doc.Body), 64)])), "<") {
 		return Layout{}
@@ -38,6 +38,11 @@ func ReadLayout(doc radar.Document, encoding string) Layout {
 	if err != nil {
 		return Layout{}
 	}
+	return LayoutOf(parsed)
+}
+
+// LayoutOf builds the model of a page, which costs about as much as extracting its text.
+func LayoutOf(parsed *extract.Parsed) Layout {
 	model := parsed.Page()
 	bars := linkBars(model)
 	layout := Layout{spots: map[string]spot{}}

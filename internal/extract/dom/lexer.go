@@ -1,0 +1,254 @@
+package dom
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/tdewolff/parse/v2"
+	lex "github.com/tdewolff/parse/v2/html"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+type token struct {
+	html.Token
+	trait
+	// selfClosing goes with StartTagToken.
+	selfClosing bool
+}
+
+// impliedTag is a tag that the page left out.
+func impliedTag(kind html.TokenType, tag atom.Atom) *token {
+	return &token{Token: html.Token{Type: kind, DataAtom: tag, Data: tag.String()}, trait: traitsOf(tag)}
+}
+
+func (t *token) starts(tag atom.Atom) bool { return t.Type == html.StartTagToken && t.DataAtom == tag }
+func (t *token) ends(tag atom.Atom) bool   { return t.Type == html.EndTagToken && t.DataAtom == tag }
+
+// lexer gives the tokens that html.Tokenizer gives. A quicker library reads the plainly written ones.
+// It strays from the standard on others, such as <a/b> or <!-->, so html.Tokenizer is asked about each of those.
+type lexer struct {
+	page string
+	// scratch is the copy of the page that the quick lexer reads, and writes to.
+	scratch *[]byte
+	input   *parse.Input
+	quick   lex.Lexer
+	// token is the one at hand, which begins at start.
+	token      token
+	start      int
+	attributes []html.Attribute
+	// allowance is what is left, in bytes, for work that a page could otherwise make quadratic.
+	allowance int
+	declined  bool
+}
+
+var scratches = sync.Pool{New: func() any { return new([]byte) }}
+
+func newLexer(page string) *lexer {
+	l := &lexer{page: page, scratch: scratches.Get().(*[]byte), allowance: 4*len(page) + 1<<20}
+	*l.scratch = append(append((*l.scratch)[:0], page...), 0) // the library wants room for an end mark
+	l.input = parse.NewInputBytes((*l.scratch)[:len(page)])
+	l.seek(0)
+	return l
+}
+
+func (l *lexer) release() { scratches.Put(l.scratch) }
+
+func (l *lexer) declineIf(unknown bool) bool {
+	l.declined = l.declined || unknown
+	return unknown
+}
+
+func (l *lexer) spend(bytes int) {
+	l.allowance -= bytes
+	l.declineIf(l.allowance < 0)
+}
+
+// batch is how many nodes or attributes are allocated at once.
+func (l *lexer) batch() int { return min(8+len(l.page)/32, 256) }
+
+// seek makes the quick lexer start afresh at an offset.
+func (l *lexer) seek(offset int) {
+	l.input.Move(offset - l.input.Offset())
+	l.input.Skip()
+	l.quick = *lex.NewLexer(l.input)
+}
+
+// next returns a token that is valid until the next call; an ErrorToken is the page's end.
+func (l *lexer) next(inSVG bool) *token {
+	t := &l.token
+	*t = token{}
+	l.start = l.input.Offset()
+	if l.start < len(l.page) && !l.readPlain(t) {
+		l.readOdd(t, inSVG)
+	}
+	if t.DataAtom != 0 {
+		t.trait = traitsOf(t.DataAtom)
+	}
+	return t
+}
+
+// readPlain reports whether the two libraries are sure to agree on the token.
+func (l *lexer) readPlain(t *token) bool {
+	// The quick lexer takes all of an element with one of these names for one token, so it is shown another name.
+	if rest := l.page[l.start:]; rest[0] == '<' && (hasName(rest[1:], "svg") || hasName(rest[1:], "math") || hasName(rest[1:], "xml")) {
+		(*l.scratch)[l.start+2] = '_'
+	}
+	kind, _ := l.quick.Next()
+	source := l.page[l.start:l.input.Offset()]
+	switch kind {
+	case lex.TextToken:
+		t.Type, t.Data = html.TextToken, unescape(source, false)
+		return !strings.Contains(source, "<")
+	case lex.StartTagToken:
+		t.Type = html.StartTagToken
+		return t.setName(source[len("<"):]) && l.readAttributes(t)
+	case lex.EndTagToken:
+		t.Type = html.EndTagToken
+		name, closed := strings.CutSuffix(source[len("</"):], ">")
+		return closed && t.setName(name)
+	case lex.CommentToken:
+		text, opened := strings.CutPrefix(source, "<!--")
+		abrupt := strings.HasPrefix(text, ">") || strings.HasPrefix(text, "->")
+		text, closed := strings.CutSuffix(text, "-->")
+		t.Type, t.Data = html.CommentToken, unescape(text, false)
+		return opened && closed && !abrupt
+	default:
+		return false
+	}
+}
+
+func (t *token) setName(written string) (plain bool) {
+	t.Data, plain = plainName(written)
+	t.DataAtom = atom.Lookup([]byte(t.Data))
+	return plain
+}
+
+// plainName puts the name of a tag or an attribute in lower case.
+func plainName(written string) (name string, plain bool) {
+	upper := false
+	for i := range len(written) {
+		switch c := written[i]; {
+		case c >= 'a' && c <= 'z':
+		case c <= ' ' || c == '/' || c > '~':
+			return "", false
+		case c >= 'A' && c <= 'Z':
+			upper = true
+		}
+	}
+	if upper {
+		return strings.ToLower(written), true
+	}
+	return written, written != ""
+}
+
+func (l *lexer) readAttributes(t *token) (plain bool) {
+	const most = 32
+	if cap(l.attributes) < most {
+		l.attributes = make([]html.Attribute, 0, most+l.batch())
+	}
+	found := l.attributes
+	for len(found) < most {
+		start := l.input.Offset()
+		switch kind, _ := l.quick.Next(); kind {
+		case lex.AttributeToken:
+		case lex.StartTagCloseToken, lex.StartTagVoidToken:
+			t.selfClosing = kind == lex.StartTagVoidToken
+			if count := len(found); count > 0 {
+				t.Attr, l.attributes = found[:count:count], found[count:]
+			}
+			l.seek(l.input.Offset()) // whether raw text follows is for the builder to say
+			return true
+		default:
+			return false
+		}
+		a, plain := l.attribute(start)
+		for i := range found {
+			plain = plain && found[i].Key != a.Key
+		}
+		if !plain {
+			return false
+		}
+		found = append(found, a)
+	}
+	return false
+}
+
+// attribute takes from the page what the quick lexer has just read from its copy.
+func (l *lexer) attribute(start int) (a html.Attribute, plain bool) {
+	end := l.input.Offset()
+	for start < end && isSpace(l.page[start]) {
+		start++
+	}
+	a.Key, plain = plainName(l.page[start : start+len(l.quick.AttrKey())])
+	value := l.page[end-len(l.quick.AttrVal()) : end]
+	// A quote that is never closed ends the page, and then there is no tag.
+	if len(value) >= 2 && (value[0] == '"' || value[0] == '\'') {
+		value = value[1 : len(value)-1]
+	}
+	a.Val = unescape(value, true)
+	return a, plain
+}
+
+func (l *lexer) readOdd(t *token, inSVG bool) {
+	const setUp = 256
+	strayed := l.input.Offset()
+	copy((*l.scratch)[l.start:], l.page[l.start:strayed])
+	l.spend(setUp + strayed - l.start)
+
+	exact := html.NewTokenizer(strings.NewReader(l.page[l.start:]))
+	exact.AllowCDATA(inSVG)
+	exact.Next()
+	l.seek(l.start + len(exact.Raw()))
+	*t = token{Token: exact.Token()}
+	if t.Type == html.SelfClosingTagToken {
+		t.Type, t.selfClosing = html.StartTagToken, true
+	}
+}
+
+// rawText reads from the start tag at hand through its end tag, and returns what is between them.
+// The token at hand is then the end tag.
+func (l *lexer) rawText() string {
+	start := l.input.Offset()
+	length, sure := rawLength(l.page[start:], l.token.Data)
+	if !sure {
+		exact := html.NewTokenizer(strings.NewReader(l.page[l.start:]))
+		exact.Next()
+		exact.Next()
+		length = len(exact.Raw())
+	}
+	l.seek(start + length)
+	l.next(false)
+	return l.page[start : start+length]
+}
+
+// rawLength finds an end tag many times faster than either library, which matters since half of a page is scripts and styles.
+func rawLength(text, name string) (length int, sure bool) {
+	commented := false
+	for rest := text; ; {
+		i := strings.IndexByte(rest, '<')
+		if i < 0 {
+			return len(text), true
+		}
+		rest = rest[i+1:]
+		switch {
+		case strings.HasPrefix(rest, "/") && hasName(rest[1:], name):
+			return len(text) - len(rest) - len("<"), true
+		case strings.HasPrefix(rest, "!--"):
+			commented = true
+		case commented && hasName(rest, name):
+			return 0, false // the next end tag may be this inner one's
+		}
+	}
+}
+
+// hasName reports whether the rest of a tag starts with a name, which is given in lower case.
+func hasName(rest, name string) bool {
+	if len(rest) <= len(name) || rest[0]|0x20 != name[0] {
+		return false
+	}
+	after := rest[len(name)]
+	return (after == '>' || after == '/' || isSpace(after)) && strings.EqualFold(rest[:len(name)], name)
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\f' }
