@@ -4,7 +4,6 @@ package benchmarks
 
 import (
 	"cmp"
-	"context"
 	"database/sql"
 	"fmt"
 	"io/fs"
@@ -19,8 +18,6 @@ import (
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
-	"plfm-radar/internal/signal/judge"
-	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/enginetest"
 )
 
@@ -51,8 +48,8 @@ func openAside(b *testing.B, e *engine.Engine) *sql.DB {
 	return db
 }
 
-// BenchmarkNewItemAmong700000 times one new item of 1,000 characters in a commit of
-// its own: its story and score alone, and then with its snapshot, events and search index.
+// BenchmarkNewItemAmong700000 times the scan of one new item of 1,000 characters,
+// with its story, score, snapshot, events and search index.
 // Of the window, 5,000 items are text like the new ones, so that common phrases
 // bring candidates to compare; the rest are rows with 20 index keys each.
 func BenchmarkNewItemAmong700000(b *testing.B) {
@@ -75,38 +72,19 @@ targets: [{id: old}, {id: new}]`)
 		INSERT INTO story_keys SELECT (SELECT MAX(week) FROM story_keys), i * (9223372036854775807 / (10 * %[1]d)), %d + 1 + abs(i * 7919) %% %[1]d FROM n`, window-written, written))
 	must(b, err)
 	give(b, e, "new", "["+row(window)+"]")
-	status, _, err := e.Store.Status(b.Context(), "new")
-	must(b, err)
-	n := 0
 	// Every fifth item is a repost.
-	measure := func(name string, isRepost func(body string) bool) {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				b.StopTimer()
-				n++
-				source := window + n
-				if n%5 == 0 {
-					source = n/5%written + 1
-				}
-				body := row(source)
-				b.StartTimer()
-				if isRepost(body) != (n%5 == 0) {
-					b.Fatalf("item %d was misjudged", n)
-				}
-			}
-		})
+	for n := 1; b.Loop(); n++ {
+		b.StopTimer()
+		source := window + n
+		if n%5 == 0 {
+			source = n/5%written + 1
+		}
+		body := "[" + row(source) + "]"
+		b.StartTimer()
+		if isRepost := give(b, e, "new", body).Events[0].DuplicateOf != nil; isRepost != (n%5 == 0) {
+			b.Fatalf("item %d was misjudged", n)
+		}
 	}
-	measure("match, score and index", func(body string) (repost bool) {
-		var fields radar.Fields
-		must(b, fields.UnmarshalJSON([]byte(body)), e.Store.Write(b.Context(), func(ctx context.Context, tx store.Tx) error {
-			e.Plan().Group("g").Keywords.Match(judge.Text(fields))
-			kin, err := scan.JoinStory(ctx, tx, status.Row, int64(2*window+n), time.Now(), fields)
-			repost = kin.ID != 0
-			return err
-		}))
-		return repost
-	})
-	measure("whole scan", func(body string) bool { return give(b, e, "new", "["+body+"]").Events[0].DuplicateOf != nil })
 }
 
 // BenchmarkGrowth plays three days of one target at its default interval. Its

@@ -72,6 +72,9 @@ func (e *Engine) heartbeat(ctx context.Context) error {
 // Tidy applies the retention: it archives, thins and deletes what is old, and gives the space back.
 func (e *Engine) Tidy(ctx context.Context) error {
 	now, plan := e.Scanner.Now(), e.Plan()
+	if err := e.Scanner.FinishBacklogs(ctx, plan); err != nil {
+		return err
+	}
 	// The statistics count rows before they go.
 	if err := e.Store.Tally(ctx, plan.Zone); err != nil {
 		return err

@@ -4,147 +4,170 @@ import (
 	"cmp"
 	"context"
 
-	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/scan/noise"
 	"plfm-radar/internal/signal/judge"
 	"plfm-radar/internal/store"
 )
 
-// commit is the part of a scan that runs inside its transaction. Stories and
-// scores are settled here, so that two targets with the same news cannot both be first.
+// commit is what a scan has found, made ready so that the writer only has to write it.
 type commit struct {
 	*run
+	// tx is set once the writer has begun.
 	tx     store.Tx
 	past   *Past
-	events []radar.Event
+	judge  *judge.Scan
+	news   []*news
+	packed store.Packed
+	// bundle has the rows of the scan's own transaction, and later those that go through the backlog.
+	bundle *bundle
+	later  []store.PackedPart
+	// arrivals has the bundle's filings by their items' keys.
+	arrivals map[string]*filing
 	// fields finds the record that an event is about.
 	fields map[string]radar.Fields
-	// kin holds, for each item that this scan filed, the one whose story it joined.
-	kin map[string]Kin
+	events []radar.Event
 }
 
-func (r *run) commit(ctx context.Context, tx store.Tx) ([]radar.Event, error) {
-	if err := tx.SaveStatus(ctx, r.status); err != nil {
+// hasChanges reports whether there are changes to judge, or items or series to write.
+func (r *run) hasChanges() bool {
+	d := &r.diff
+	return len(r.changes)+len(r.restarts)+len(d.Steps)+len(d.Arrived)+len(d.Edited)+len(d.Renewed)+len(d.Left) > 0
+}
+
+// isIdle reports whether the scan has only its status and its log row to store, and nobody waits for those.
+func (r *run) isIdle() bool {
+	stores := r.saveState || r.log.Outcome == radar.ScanBroken || r.receipt != ""
+	return !stores && !r.hasChanges() && len(r.health) == 0 && !r.isDurable()
+}
+
+// isDurable is true of a person's decision and of a sender's document, which no later scan would bring again.
+func (r *run) isDurable() bool { return r.accepting || r.Patience > 0 }
+
+// write is the writeFunc for this scan.
+func (r *run) write(ctx context.Context, change func(context.Context, store.Tx) error) error {
+	if r.Patience > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, r.Patience)
+		defer cancel()
+	}
+	if r.isDurable() {
+		return r.Store.Write(ctx, change)
+	}
+	return r.Store.WriteRoutine(ctx, change)
+}
+
+// commit records the scan, and returns its events.
+func (r *run) commit(ctx context.Context) ([]radar.Event, error) {
+	if r.isIdle() {
+		return nil, r.Store.RecordIdleScan(ctx, r.status, r.log)
+	}
+	c := &commit{run: r, past: NewPast(ctx, r.Store.Reader, r.Target.ID)}
+	c.judge = Judging(r.Target, c.past)
+	c.judge.Elapsed = r.at.Sub(r.before.ReadAt)
+	if err := c.prepare(ctx); err != nil {
 		return nil, err
 	}
-	if r.receipt != "" {
-		if fresh, err := tx.AddReceipt(ctx, r.status.Row, r.receipt, r.at); err != nil || !fresh {
-			return nil, cmp.Or(err, ErrRepeat)
+	if err := r.settle(ctx, r.write, c.match, c.save); err != nil {
+		return nil, err
+	}
+	if len(c.judge.Faults) > 0 {
+		r.Log.Warn("a condition failed", "target", r.Target.ID, "error", c.judge.Faults[0])
+	}
+	if len(c.later) > 0 {
+		// The scan is recorded whatever happens here: the next change, or the next tidying, writes the rest.
+		if err := r.finishBacklog(ctx, r.Plan, r.Target.ID, r.write); err != nil && ctx.Err() == nil {
+			r.Log.Warn("some rows of a large scan are left for later", "target", r.Target.ID, "error", err)
 		}
 	}
-	c := commit{run: r, tx: tx, past: NewPast(ctx, tx.Reader, r.Target.ID)}
-	for _, step := range []func(context.Context) error{c.saveSnapshot, c.readBaselines, c.saveItems, c.saveEvents, c.savePoints} {
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
-	}
-	r.log.Events = len(c.events)
-	return c.events, tx.AddScan(ctx, r.status.Row, r.log)
+	return c.events, nil
 }
 
-func (c *commit) saveSnapshot(ctx context.Context) error {
-	if c.log.Outcome == radar.ScanBroken {
-		return c.tx.AddBrokenReply(ctx, c.status.Row, c.at, c.status.ReadAt, c.reply)
-	}
-	if !c.saveState {
-		return nil
-	}
-	if err := c.tx.SaveState(ctx, c.status.Row, c.state); err != nil || !c.diff.Changed {
+// prepare reads the target's own past without a lock: if another commit changes it, the revision gives that away.
+func (c *commit) prepare(ctx context.Context) (err error) {
+	if c.packed, err = c.pack(ctx); err != nil {
 		return err
 	}
-	return c.tx.AddSnapshot(ctx, c.status.Row, c.at, c.state, c.reply)
-}
-
-func (c *commit) savePoints(ctx context.Context) error {
-	for _, step := range c.diff.Steps {
-		if err := c.tx.AddPoint(ctx, c.status.Row, radar.Point{Item: step.Item, Field: step.Field, At: c.at, Value: step.New}); err != nil {
+	if c.hasChanges() {
+		if err := c.finishBacklog(ctx, c.Plan, c.Target.ID, c.write); err != nil {
+			return err
+		}
+		if err := c.readBaselines(ctx); err != nil {
 			return err
 		}
 	}
-	for _, p := range c.restarts {
-		if err := c.tx.RestartSeries(ctx, c.status.Row, p); err != nil {
-			return err
+	if err := c.gatherNews(ctx); err != nil {
+		return err
+	}
+	rows, err := c.divideRows(ctx)
+	if err != nil {
+		return err
+	}
+	if c.bundle, err = newBundle(store.Part{Target: c.Target.ID, Row: c.status.Row, At: c.at, Rows: rows}, c.Target.Groups); err != nil {
+		return err
+	}
+	c.arrivals = map[string]*filing{}
+	for i, f := range c.bundle.filings {
+		if f != nil {
+			c.arrivals[rows[i].Item] = f
 		}
 	}
 	return nil
 }
 
-// Judging returns what judges a target's events.
-func Judging(t *config.Target, past judge.Past) *judge.Scan {
-	s := &judge.Scan{Rules: t.Judging, Past: past, OnlyLines: noise.OnlyLines}
-	for _, g := range t.Groups {
-		s.Groups = append(s.Groups, &g.Group)
+// match is a matchFunc.
+func (c *commit) match(ctx context.Context, reader store.Reader, limit int) error {
+	if err := c.bundle.match(ctx, reader, limit); err != nil {
+		return err
 	}
-	return s
+	return c.judgeNews(ctx, reader)
 }
 
-func (c *commit) saveEvents(ctx context.Context) error {
-	if len(c.health)+len(c.changes)+len(c.diff.Steps) == 0 {
-		return nil
+func (c *commit) save(ctx context.Context, tx store.Tx) error {
+	c.tx = tx
+	if err := tx.SaveStatus(ctx, c.status); err != nil {
+		return err
 	}
-	court := Judging(c.Target, c.past)
-	court.Elapsed = c.at.Sub(c.before.ReadAt)
-	for _, e := range append(c.health, c.changes...) {
-		e.Target = c.Target.ID
-		arrived := e.Type == radar.Added && e.IsWholeItem()
-		if arrived {
-			if err := c.identify(ctx, &e); err != nil {
-				return err
-			}
+	if c.receipt != "" {
+		if fresh, err := tx.AddReceipt(ctx, c.status.Row, c.receipt, c.at); err != nil || !fresh {
+			return cmp.Or(err, ErrRepeat)
 		}
-		record, err := c.completed(ctx, e.Item, c.recordOf(e))
-		if err != nil {
+	}
+	if err := tx.SavePacked(ctx, c.packed); err != nil {
+		return err
+	}
+	if err := c.bundle.save(ctx, tx); err != nil {
+		return err
+	}
+	for _, part := range c.later {
+		if err := tx.AddPart(ctx, c.status.Row, c.at, part); err != nil {
 			return err
 		}
-		verdicts := court.Judge(&e, record)
-		c.noteRepost(&e, verdicts)
-		if err := c.record(ctx, e, verdicts); err != nil {
+	}
+	for _, n := range c.news {
+		if err := c.saveNews(ctx, n); err != nil {
 			return err
 		}
-		if arrived && InStory(e) {
-			if err := c.spread(ctx, court, e, record); err != nil {
-				return err
-			}
-		}
 	}
-	for _, step := range c.diff.Steps {
-		if !step.Quiet || c.status.Memory.Rules != c.before.Memory.Rules {
-			continue
-		}
-		seed := radar.Event{Target: c.Target.ID, At: c.at, Item: step.Item}
-		if e, verdicts := court.Quiet(step, c.recordOf(seed), seed); len(verdicts) > 0 {
-			if err := c.record(ctx, e, verdicts); err != nil {
-				return err
-			}
-		}
-	}
-	if len(court.Faults) > 0 {
-		c.Log.Warn("a condition failed", "target", c.Target.ID, "error", court.Faults[0])
-	}
-	return c.past.Err
+	c.log.Events = len(c.events)
+	return cmp.Or(c.past.Err, tx.AddScan(ctx, c.status.Row, c.log))
 }
 
-// recordOf returns the fields of the item or page that an event is about.
-func (c *commit) recordOf(e radar.Event) radar.Fields {
-	switch {
-	case e.Item == "":
-		return c.state.Snapshot.Fields
-	case e.IsWholeItem() && e.Type != radar.Added:
-		return e.Old.Object()
-	case c.fields == nil:
-		c.fields = make(map[string]radar.Fields, len(c.state.Snapshot.Items))
-		for _, item := range c.state.Snapshot.Items {
-			c.fields[item.Key] = item.Fields
-		}
+func (c *commit) saveNews(ctx context.Context, n *news) error {
+	beginsStory := n.filing != nil && n.filing.kin.ID == 0
+	if beginsStory {
+		n.Story = n.filing.id
 	}
-	return c.fields[e.Item]
+	if err := c.record(ctx, n, beginsStory); err != nil || !isArrival(*n.Event) || !InStory(*n.Event) {
+		return err
+	}
+	return c.spread(ctx, *n.Event, n.record)
 }
 
-// record stores an event and sets it on its way to the channels.
-func (c *commit) record(ctx context.Context, e radar.Event, verdicts []radar.Verdict) error {
-	e.At = c.at
-	if err := c.tx.AddEvent(ctx, c.status.Row, &e, verdicts); err != nil {
+// record stores an event and sets it on its way to the channels. None has heard of a story that it begins.
+func (c *commit) record(ctx context.Context, n *news, beginsStory bool) error {
+	e := n.stored
+	e.At, e.Story = c.at, n.Story
+	if err := c.tx.AddIndexedEvent(ctx, c.status.Row, &e, n.verdicts, n.words); err != nil {
 		return err
 	}
 	c.events = append(c.events, e)
@@ -152,8 +175,8 @@ func (c *commit) record(ctx context.Context, e radar.Event, verdicts []radar.Ver
 	if e.Type != radar.Added {
 		story = 0
 	}
-	for _, d := range Route(c.Plan, c.Target, e, verdicts) {
-		if d.Status == radar.DeliveryWaiting && story != 0 && HeldIfTold(e) {
+	for _, d := range Route(c.Plan, c.Target, e, n.verdicts) {
+		if d.Status == radar.DeliveryWaiting && story != 0 && !beginsStory && HeldIfTold(e) {
 			told, err := c.tx.Told(ctx, d.Channel, story)
 			if err != nil {
 				return err

@@ -123,6 +123,6 @@ func (c *commit) completed(ctx context.Context, key string, fields radar.Fields)
 	if !c.Target.FullText || read || key == "" {
 		return withBody(fields, body), nil
 	}
-	stored, _, err := c.tx.ItemByKey(ctx, c.Target.ID, key)
+	stored, _, err := c.Store.ItemByKey(ctx, c.Target.ID, key)
 	return withBody(fields, stored.Fields.Get(radar.FieldContent).String()), err
 }

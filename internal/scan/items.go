@@ -8,61 +8,9 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/signal/judge"
 	"plfm-radar/internal/signal/story"
 	"plfm-radar/internal/store"
 )
-
-// saveItems stores the rows that arrived, changed or left, and joins new ones to their stories.
-func (c *commit) saveItems(ctx context.Context) error {
-	var originals []radar.Fields
-	c.kin = map[string]Kin{}
-	for n, i := range slices.Concat(c.diff.Arrived, c.diff.Edited) {
-		item := c.diff.Next.Items[i]
-		var err error
-		if item.Fields, err = c.completed(ctx, item.Key, item.Fields); err != nil {
-			return err
-		}
-		saved, err := c.tx.SaveItem(ctx, c.status.Row, c.at, item, c.raw(i))
-		if err != nil {
-			return err
-		}
-		if n >= len(c.diff.Arrived) || !saved.FirstSeen.Equal(c.at) {
-			continue
-		}
-		kin, err := JoinStory(ctx, c.tx, c.status.Row, saved.ID, c.at, item.Fields)
-		if err != nil {
-			return err
-		}
-		c.kin[item.Key] = kin
-		if kin.ID == 0 {
-			originals = append(originals, item.Fields)
-		}
-	}
-	if err := c.renewItems(ctx); err != nil {
-		return err
-	}
-	for _, key := range c.diff.Left {
-		if err := c.tx.MarkLeft(ctx, c.status.Row, key, c.at, !c.unannounced[key]); err != nil {
-			return err
-		}
-	}
-	return c.addScores(ctx, originals)
-}
-
-// renewItems keeps the stored links and ids current where they are made anew, which is no edit.
-func (c *commit) renewItems(ctx context.Context) (err error) {
-	for _, i := range c.diff.Renewed {
-		item := c.diff.Next.Items[i]
-		if item.Fields, err = c.completed(ctx, item.Key, item.Fields); err != nil {
-			return err
-		}
-		if err := c.tx.RenewItem(ctx, c.status.Row, item); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // Kin is the earlier item, on another target, whose story an item joins. Its ID is 0 if there is none.
 type Kin struct {
@@ -79,13 +27,13 @@ func kinship(own story.Print, other store.Item) (Kin, bool) {
 }
 
 // findKin prefers an item that this one repeats to one that it is related to.
-func findKin(ctx context.Context, tx store.Tx, target, id int64, at time.Time, own story.Print, keys []int64) (found Kin, err error) {
-	candidates, err := tx.Candidates(ctx, target, keys, at.Add(-story.Window), at)
+func findKin(ctx context.Context, reader store.Reader, target, id int64, at time.Time, own story.Print, keys []int64) (found Kin, err error) {
+	candidates, err := reader.Candidates(ctx, target, keys, at.Add(-story.Window), at)
 	if err != nil {
 		return Kin{}, err
 	}
 	for _, candidate := range candidates {
-		other, _, err := tx.Item(ctx, candidate)
+		other, _, err := reader.Item(ctx, candidate)
 		if err != nil {
 			return Kin{}, err
 		}
@@ -100,65 +48,49 @@ func findKin(ctx context.Context, tx store.Tx, target, id int64, at time.Time, o
 	return found, nil
 }
 
-// JoinStory looks for a new item's content on other targets, and files it for those that come after.
-func JoinStory(ctx context.Context, tx store.Tx, target, id int64, at time.Time, fields radar.Fields) (Kin, error) {
-	own := story.Of(fields)
-	keys := own.Keys()
-	kin, err := findKin(ctx, tx, target, id, at, own, keys)
+// identify tells an added item's event whether it was seen before elsewhere.
+func (c *commit) identify(ctx context.Context, reader store.Reader, n *news) error {
+	item, stored, err := reader.ItemByKey(ctx, c.Target.ID, n.Item)
 	if err != nil {
-		return Kin{}, err
+		return err
 	}
-	if kin.ID != 0 {
-		if err := tx.MarkRepost(ctx, id, kin.Story()); err != nil {
-			return Kin{}, err
+	var kin Kin
+	if f := c.arrivals[n.Item]; f != nil && !stored {
+		n.filing, n.kin, kin = f, f.kin.ID, f.kin
+		item = store.Item{Fields: f.fields, RepostOf: kin.Story()}
+	}
+	n.Story, n.DuplicateOf, n.RelatedTo = item.Story(), nil, nil
+	if item.RepostOf == 0 || n.Repeated && n.Returned {
+		return nil
+	}
+	own := story.Of(item.Fields)
+	if stored { // it has returned, or waited for `confirm`
+		if kin, err = findKin(ctx, reader, c.status.Row, item.ID, item.FirstSeen, own, own.Keys()); err != nil {
+			return err
 		}
 	}
-	return kin, tx.IndexItem(ctx, id, at, keys)
-}
-
-// identify tells an added item's event whether it was seen before, here or elsewhere.
-func (c *commit) identify(ctx context.Context, e *radar.Event) error {
-	left, err := c.tx.LeftAt(ctx, c.status.Row, e.Item)
-	if err != nil {
-		return err
-	}
-	if e.Returned = !left.IsZero(); e.Returned {
-		e.Away = e.At.Sub(left)
-	}
-	item, _, err := c.tx.ItemByKey(ctx, c.Target.ID, e.Item)
-	e.Story = item.Story()
-	if err != nil || item.RepostOf == 0 || e.Repeated && e.Returned {
-		return err
-	}
-	kin, err := c.kinOf(ctx, item)
+	kin, err = firstKin(ctx, reader, own, item, kin)
 	switch ref := (&radar.ItemRef{Target: kin.Target, Item: kin.Key}); {
 	case kin.ID == 0:
 	case kin.Related:
-		e.RelatedTo = ref
+		n.RelatedTo = ref
 	default:
-		e.DuplicateOf = ref
+		n.DuplicateOf = ref
 	}
 	return err
 }
 
-// kinOf returns the first item of a story, unless that only shares the headline of an item that this one repeats.
-func (c *commit) kinOf(ctx context.Context, item store.Item) (kin Kin, err error) {
-	own := story.Of(item.Fields)
-	kin, filed := c.kin[item.Key]
-	if !filed { // it has returned, or waited for `confirm`
-		if kin, err = findKin(ctx, c.tx, c.status.Row, item.ID, item.FirstSeen, own, own.Keys()); err != nil {
-			return Kin{}, err
-		}
-	}
+// firstKin returns the first item of a story, unless that only shares the headline of an item that this one repeats.
+func firstKin(ctx context.Context, reader store.Reader, own story.Print, item store.Item, kin Kin) (Kin, error) {
 	if kin.Related || kin.ID == item.RepostOf {
 		return kin, nil
 	}
-	first, found, err := c.tx.Item(ctx, item.RepostOf)
+	first, found, err := reader.Item(ctx, item.RepostOf)
 	if err != nil || !found {
 		return Kin{}, err
 	}
-	if firstKin, _ := kinship(own, first); !firstKin.Related || kin.ID == 0 {
-		return firstKin, nil
+	if toFirst, _ := kinship(own, first); !toFirst.Related || kin.ID == 0 {
+		return toFirst, nil
 	}
 	return kin, nil
 }
@@ -186,7 +118,7 @@ func (c *commit) noteRepost(e *radar.Event, verdicts []radar.Verdict) {
 }
 
 // spread makes an event for the groups in which a repost brings its story to `spread` targets.
-func (c *commit) spread(ctx context.Context, court *judge.Scan, repost radar.Event, record radar.Fields) error {
+func (c *commit) spread(ctx context.Context, repost radar.Event, record radar.Fields) error {
 	if !slices.ContainsFunc(c.Target.Groups, func(g *config.Group) bool { return g.Spread > 0 }) {
 		return nil
 	}
@@ -216,6 +148,6 @@ func (c *commit) spread(ctx context.Context, court *judge.Scan, repost radar.Eve
 	if len(reached) == 0 {
 		return nil
 	}
-	e, verdicts := court.Spread(repost, record, reached)
-	return c.record(ctx, e, verdicts)
+	e, verdicts := c.judge.Spread(repost, record, reached)
+	return c.record(ctx, c.ready(&news{Event: &e, verdicts: verdicts}), false)
 }

@@ -136,14 +136,7 @@ func (r *run) finish(ctx context.Context) (result Result, err error) {
 	r.status.ScannedAt = r.at
 	r.status.DueAt = r.Target.Pace.Next(r.status, r.Round)
 	r.log.Target, r.log.At, r.log.Duration = r.Target.ID, r.at, r.Now().Sub(r.started)
-	write := r.Store.WriteRoutine
-	if r.accepting { // a person's decision, which no later scan would make again
-		write = r.Store.Write
-	}
-	err = write(ctx, func(ctx context.Context, tx store.Tx) (err error) {
-		result.Events, err = r.commit(ctx, tx)
-		return err
-	})
+	result.Events, err = r.commit(ctx)
 	if err != nil {
 		return Result{}, err
 	}

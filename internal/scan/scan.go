@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"runtime"
+	"sync"
 	"time"
 
 	"plfm-radar/internal/config"
@@ -26,6 +27,8 @@ type Scanner struct {
 	// readers bounds how many replies are parsed at once, since a tree is many times its page's size.
 	readers chan struct{}
 	robots  *robots.Cache
+	// rescoring has a mutex for each group that has a baseline.
+	rescoring sync.Map
 }
 
 // New returns a scanner on the real clock.
@@ -45,6 +48,8 @@ type Job struct {
 	// Round, if set, is when a `radar scan` began. The next scan falls due an
 	// interval after it, rather than at the target's own phase, so that runs from cron do not miss it.
 	Round time.Time
+	// Patience is set if a sender waits to hear that its document is on the disk, and bounds each wait for the writer.
+	Patience time.Duration
 	// fetched has the replies that the target was recognised by, under their requests' keys.
 	fetched map[string]fetch.Reply
 }

@@ -2,75 +2,100 @@ package scan
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/judge"
+	"plfm-radar/internal/store"
 )
 
-// maxRescored bounds the items that a group's baseline is rebuilt from, since other writes wait meanwhile.
+// maxRescored bounds the items that a group's baseline is rebuilt from, since the group's news waits meanwhile.
 const maxRescored = 20_000
 
-// readBaselines notes each group's usual score before this scan's items join it.
-func (c *commit) readBaselines(ctx context.Context) error {
-	if len(c.diff.Arrived)+len(c.changes)+len(c.diff.Steps) == 0 {
-		return nil
+// moving returns the groups that have a baseline.
+func moving(groups []*config.Group) (found []*config.Group) {
+	for _, g := range groups {
+		if g.Keywords.Moving() {
+			found = append(found, g)
+		}
 	}
-	for _, g := range c.Target.Groups {
-		if !g.Keywords.Moving() {
-			continue
-		}
-		outdated, err := c.tx.ResetScores(ctx, g.ID, g.Members)
-		if err == nil && outdated {
-			err = c.rescore(ctx, g)
-		}
-		if err != nil {
+	return found
+}
+
+func scoresOf(groups []*config.Group, item radar.Fields) (scores []float64) {
+	for _, g := range groups {
+		scores = append(scores, g.Keywords.Match(judge.Text(item)).Score)
+	}
+	return scores
+}
+
+// readBaselines notes each group's usual score before this scan's items join it.
+func (c *commit) readBaselines(ctx context.Context) (err error) {
+	for _, g := range moving(c.Target.Groups) {
+		if err := c.rescore(ctx, g); err != nil {
 			return err
 		}
-		if c.past.Baselines[g.ID], err = c.tx.MeanScore(ctx, g.ID, c.at.Add(-judge.BaselineSpan)); err != nil {
+		if c.past.Baselines[g.ID], err = c.Store.MeanScore(ctx, g.ID, c.at.Add(-judge.BaselineSpan)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// rescore rebuilds a baseline from the week's items, after the group's keywords or members changed.
+// rescore rebuilds a baseline from the week's items, if the group's keywords or members have changed.
 func (c *commit) rescore(ctx context.Context, g *config.Group) error {
-	hours := map[time.Time][]radar.Fields{}
+	// Of a group's scans one does the work, and the others find it done.
+	turn, _ := c.rescoring.LoadOrStore(g.ID, new(sync.Mutex))
+	turn.(*sync.Mutex).Lock()
+	defer turn.(*sync.Mutex).Unlock()
+	rules, err := c.Store.ScoredUnder(ctx, g.ID)
+	if err != nil || rules == g.Members {
+		return err
+	}
+	counts, totals := map[time.Time]int{}, map[time.Time]float64{}
 	for _, t := range g.Targets {
-		items, err := c.tx.Originals(ctx, t.ID, c.at.Add(-judge.BaselineSpan), max(maxRescored/len(g.Targets), 10))
+		items, err := c.Store.Originals(ctx, t.ID, c.at.Add(-judge.BaselineSpan), max(maxRescored/len(g.Targets), 10))
 		if err != nil {
 			return err
 		}
 		for _, item := range items {
 			hour := item.FirstSeen.Truncate(time.Hour)
-			hours[hour] = append(hours[hour], item.Fields)
+			counts[hour]++
+			totals[hour] += g.Keywords.Match(judge.Text(item.Fields)).Score
 		}
 	}
-	for hour, items := range hours {
-		if err := c.score(ctx, g, hour, items); err != nil {
+	return c.write(ctx, func(ctx context.Context, tx store.Tx) error {
+		outdated, err := tx.ResetScores(ctx, g.ID, g.Members)
+		if err != nil || !outdated {
+			return err
+		}
+		for hour, count := range counts {
+			if err := tx.AddScores(ctx, g.ID, hour, count, totals[hour]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// addScores adds the items that were filed, and are no reposts, to the baselines.
+func (b *bundle) addScores(ctx context.Context, tx store.Tx) error {
+	for i, g := range b.groups {
+		count, total := 0, 0.0
+		for _, f := range b.filings {
+			if f != nil && f.id != 0 && f.kin.ID == 0 {
+				count++
+				total += f.scores[i]
+			}
+		}
+		if count == 0 {
+			continue
+		}
+		if err := tx.AddScores(ctx, g.ID, b.At, count, total); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (c *commit) addScores(ctx context.Context, originals []radar.Fields) error {
-	for _, g := range c.Target.Groups {
-		if len(originals) > 0 && g.Keywords.Moving() {
-			if err := c.score(ctx, g, c.at, originals); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (c *commit) score(ctx context.Context, g *config.Group, at time.Time, items []radar.Fields) error {
-	total := 0.0
-	for _, fields := range items {
-		total += g.Keywords.Match(judge.Text(fields)).Score
-	}
-	return c.tx.AddScores(ctx, g.ID, at, len(items), total)
 }

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -11,6 +12,8 @@ import (
 )
 
 const probeEvery, probePatience = 2 * time.Second, 5 * time.Second
+
+const probeWork = "the database check"
 
 // Probe keeps trying the database, so that a fault shows even while no work is due.
 type Probe struct {
@@ -24,10 +27,28 @@ type Probe struct {
 
 // Check returns why the database takes no writes, or nil.
 func (p *Probe) Check() error {
-	if since := p.since.Load(); since != nil && time.Since(*since) > probePatience && !p.pulse.failing() {
-		return fmt.Errorf("the database has taken no write for %s: another process has it locked, or it does not answer", time.Since(*since).Round(time.Second))
+	if p.pulse.failing() {
+		return p.pulse.Check(probeWork)
 	}
-	return p.pulse.Check("the database check")
+	return cmp.Or(p.delay(), p.pulse.Check(probeWork))
+}
+
+// delay returns why the try in progress has waited too long, or nil. Our own writes are no fault while they move.
+func (p *Probe) delay() error {
+	since := p.since.Load()
+	if since == nil || time.Since(*since) < probePatience {
+		return nil
+	}
+	waited := time.Since(*since).Round(time.Second)
+	progressed, ours := p.Store.Writing()
+	switch {
+	case !ours:
+		return fmt.Errorf("the database has taken no write for %s: another process has it locked, or it does not answer", waited)
+	case time.Since(progressed) > probePatience:
+		return fmt.Errorf("the database has taken no write for %s: a write of this radar is stuck, or gets no answer", waited)
+	default:
+		return nil
+	}
 }
 
 // Run works until ctx ends.
@@ -39,11 +60,16 @@ func (p *Probe) Run(ctx context.Context) {
 		case <-time.After(probeEvery):
 		}
 		p.since.Store(new(time.Now()))
+		var warned atomic.Bool
 		slow := time.AfterFunc(probePatience, func() {
-			p.Log.Warn("the database takes no writes: another process has it locked, or it does not answer")
+			if err := p.delay(); err != nil {
+				warned.Store(true)
+				p.Log.Warn(err.Error())
+			}
 		})
 		err := p.Store.Probe(ctx)
-		ailed := !slow.Stop() || p.pulse.failing()
+		slow.Stop()
+		ailed := warned.Load() || p.pulse.failing()
 		switch p.since.Store(nil); {
 		case ctx.Err() != nil:
 		case p.pulse.Beat(err):

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 
 	"plfm-radar/internal/radar"
 )
@@ -17,6 +18,19 @@ func eventColumns(e *radar.Event) []any {
 
 // AddEvent records an event with each group's verdict, and sets its ID.
 func (tx Tx) AddEvent(ctx context.Context, target int64, e *radar.Event, verdicts []radar.Verdict) error {
+	return tx.AddIndexedEvent(ctx, target, e, verdicts, WordsOf(target, e, verdicts))
+}
+
+// EventWords are what a search finds an event by.
+type EventWords string
+
+// WordsOf cuts a judged event into words, which is work to do before the writer.
+func WordsOf(target int64, e *radar.Event, verdicts []radar.Verdict) EventWords {
+	return EventWords(strings.Join(eventWords(target, e, verdicts), " "))
+}
+
+// AddIndexedEvent is AddEvent for an event whose words are known.
+func (tx Tx) AddIndexedEvent(ctx context.Context, target int64, e *radar.Event, verdicts []radar.Verdict, words EventWords) error {
 	rest := radar.StoredEvent(*e)
 	rest.Type, rest.Item, rest.Field = "", "", ""
 	body, err := pack(rest)
@@ -36,7 +50,7 @@ func (tx Tx) AddEvent(ctx context.Context, target int64, e *radar.Event, verdict
 			return err
 		}
 	}
-	return tx.indexEvent(ctx, target, e, verdicts)
+	return tx.indexEvent(ctx, e, words)
 }
 
 // Events streams events, oldest first.

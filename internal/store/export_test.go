@@ -53,7 +53,7 @@ func (s *Store) WalkAtMost(rows int64) {
 // RepeatEvents fills an empty history in bulk with copies of some events, 30 seconds apart from start,
 // on the targets whose rows are given in turn. A fifth as many items, scans and alerts come with them.
 func (s *Store) RepeatEvents(ctx context.Context, tx Tx, pattern []Judged, rows []int64, copies int, start int64) error {
-	if err := tx.run(ctx, `CREATE TABLE pattern AS SELECT id AS n, target_id, item, level, body, type AS words, body AS fields, type AS item_words FROM events`); err != nil {
+	if _, err := tx.exec(ctx, `CREATE TABLE pattern AS SELECT id AS n, target_id, item, level, body, type AS words, body AS fields, type AS item_words FROM events`); err != nil {
 		return err
 	}
 	for i, j := range pattern {

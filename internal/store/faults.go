@@ -90,4 +90,9 @@ func sqliteCode(err error) int {
 	return 0
 }
 
+func isLockTimeout(err error) bool {
+	server, answered := errors.AsType[*pgconn.PgError](err)
+	return answered && server.Code == "55P03"
+}
+
 func isBusy(err error) bool { return sqliteCode(err) == sqlite3.SQLITE_BUSY }

@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -36,19 +38,42 @@ func itemColumns(i *Item) []any {
 	return list(&i.ID, &i.Target, &i.Key, moment(&i.FirstSeen), moment(&i.LeftAt), optional(&i.RepostOf), packed(&i.Fields))
 }
 
-// SaveItem stores a row that is on the page now. It returns the item's ID, FirstSeen and RepostOf.
-func (tx Tx) SaveItem(ctx context.Context, target int64, at time.Time, item radar.Item, raw string) (saved Item, err error) {
-	fields, err := pack(item.Fields)
+// PackedItem is an item made ready for the writer: encoded, and cut into words.
+type PackedItem struct {
+	key, words  string
+	fields, raw []byte
+}
+
+// PackItem readies an item with its source row.
+func PackItem(key string, fields radar.Fields, raw []byte) (PackedItem, error) {
+	encoded, err := pack(fields)
+	return PackedItem{key: key, words: strings.Join(itemWords(fields), " "), fields: encoded, raw: compress(raw)}, err
+}
+
+// SaveItem packs and stores a row that is on the page now.
+func (tx Tx) SaveItem(ctx context.Context, target int64, at time.Time, item radar.Item, raw string) (Item, error) {
+	ready, err := PackItem(item.Key, item.Fields, []byte(raw))
 	if err != nil {
-		return saved, err
+		return Item{}, err
 	}
+	return tx.SavePackedItem(ctx, target, at, ready)
+}
+
+// SavePackedItem stores a row that is on the page now. It returns the item's ID, FirstSeen and RepostOf.
+func (tx Tx) SavePackedItem(ctx context.Context, target int64, at time.Time, item PackedItem) (saved Item, err error) {
 	_, err = tx.one(ctx, `INSERT INTO items (target_id, key_hash, item, first_seen, fields, raw) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (target_id, key_hash) DO UPDATE SET left_at = 0, fields = excluded.fields, raw = excluded.raw RETURNING id, first_seen, repost_of`,
-		list(target, hash(item.Key), text(item.Key), millis(at), fields, compress([]byte(raw))), &saved.ID, moment(&saved.FirstSeen), optional(&saved.RepostOf))
+		ON CONFLICT (target_id, key_hash) DO UPDATE SET left_at = 0, fields = excluded.fields, raw = excluded.raw
+		RETURNING id, first_seen, repost_of`, list(target, hash(item.key), text(item.key), millis(at), item.fields, item.raw),
+		&saved.ID, moment(&saved.FirstSeen), optional(&saved.RepostOf))
 	if err != nil {
 		return saved, err
 	}
-	return saved, tx.indexItemText(ctx, saved.ID, item.Fields)
+	return saved, tx.indexItemText(ctx, saved.ID, item.words)
+}
+
+// RenewItem replaces the fields of an item whose text is as it was, so that its index and source row stay.
+func (tx Tx) RenewItem(ctx context.Context, target int64, item PackedItem) error {
+	return tx.run(ctx, `UPDATE items SET fields = $3 WHERE target_id = $1 AND key_hash = $2`, target, hash(item.key), item.fields)
 }
 
 // MarkLeft records that an item is no longer on the page. Only one that was
@@ -62,10 +87,25 @@ func (tx Tx) MarkLeft(ctx context.Context, target int64, key string, at time.Tim
 		ON CONFLICT (target_id, key_hash) DO UPDATE SET left_at = excluded.left_at`, args...)
 }
 
-// LeftAt returns when a key last left the page; zero if it never did.
-func (r Reader) LeftAt(ctx context.Context, target int64, key string) (at time.Time, err error) {
-	_, err = r.one(ctx, `SELECT left_at FROM tombstones WHERE target_id = $1 AND key_hash = $2`, list(target, hash(key)), moment(&at))
-	return at, err
+// LeftAt returns when each of the keys last left the page, for those that ever did.
+func (r Reader) LeftAt(ctx context.Context, target int64, keys ...string) (map[string]time.Time, error) {
+	const query = `SELECT CAST(k.key AS BIGINT), (SELECT left_at FROM tombstones WHERE target_id = $2 AND key_hash = CAST(k.key AS BIGINT))
+		FROM json_each($1) k`
+	left := map[string]time.Time{}
+	for some := range slices.Chunk(keys, 1000) {
+		var hashes []int64
+		keyOf := map[int64]string{}
+		for i, key := range some {
+			hashes = append(hashes, hash(key))
+			keyOf[hashes[i]] = key
+		}
+		var hashed int64
+		note := column[int64](func(ms int64) error { left[keyOf[hashed]] = time.UnixMilli(ms).UTC(); return nil })
+		if err := r.each(ctx, query, list(numberSet(hashes), target), list(&hashed, note), func() error { return nil }); err != nil {
+			return nil, err
+		}
+	}
+	return left, nil
 }
 
 // Item returns the item with an id.

@@ -16,7 +16,7 @@ import (
 	"plfm-radar/internal/radar"
 )
 
-// poolSize is the connections of each of a process's two pools: the store's and the queue's.
+// poolSize is the connections of each of a process's two pools: the store's, of which two write, and the queue's.
 const poolSize = 6
 
 var errSilent = errors.New("the server is silent")

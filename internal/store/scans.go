@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 
 	"plfm-radar/internal/radar"
 )
@@ -16,6 +17,72 @@ func scanColumns(s *radar.Scan) []any {
 func (tx Tx) AddScan(ctx context.Context, target int64, s radar.Scan) error {
 	return tx.run(ctx, `INSERT INTO scans (target_id, at, duration_ms, outcome, http_status, bytes, items, events, error) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
 		target, millis(s.At), s.Duration.Milliseconds(), s.Outcome, s.HTTPStatus, s.Bytes, s.Items, s.Events, phrase(s.Error))
+}
+
+// Status holds the target's row first, since scans that found nothing are recorded beside the writer.
+func (tx Tx) Status(ctx context.Context, target string) (radar.Status, bool, error) {
+	if tx.pipeline != nil {
+		if err := tx.run(ctx, `SELECT 1 FROM targets WHERE name = $1 FOR NO KEY UPDATE`, target); err != nil {
+			return radar.Status{}, false, err
+		}
+	}
+	return tx.Reader.Status(ctx, target)
+}
+
+const updateStatus = `UPDATE targets SET revision = revision + 1, health = $3, failures = $4, error = $5, scanned_at = $6,
+	read_at = $7, changed_at = $8, due_at = $9, not_before = $10, memory = $11, warning = $12 WHERE id = $1 AND revision = $2`
+
+func statusValues(s radar.Status, memory string) []any {
+	return list(s.Row, s.Revision, s.Health, s.Failures, phrase(s.Error), millis(s.ScannedAt),
+		millis(s.ReadAt), millis(s.ChangedAt), millis(s.DueAt), millis(s.NotBefore), memory, phrase(s.Warning))
+}
+
+// idleScan is a scan that found nothing, on its way to the database.
+type idleScan struct {
+	status radar.Status
+	memory string
+	log    radar.Scan
+	// saved is 1 once the status is stored, and stays 0 if it was out of date.
+	saved int64
+}
+
+// RecordIdleScan stores the status and the log row of a scan that has nothing else to store, or returns ErrConflict.
+// No other target depends on those, so on PostgreSQL it does not wait for the writers' lock.
+func (s *Store) RecordIdleScan(ctx context.Context, status radar.Status, log radar.Scan) error {
+	memory, err := json.Marshal(status.Memory)
+	if err != nil {
+		return err
+	}
+	scan := &idleScan{status: status, memory: string(memory), log: log}
+	err = s.idle.submit(ctx, &write{scan: scan})
+	if isLockTimeout(err) && s.idle != s.writer { // the lock's holder has one of the targets in hand
+		err = s.writer.submit(ctx, &write{scan: scan})
+	}
+	if err == nil && scan.saved == 0 {
+		return ErrConflict
+	}
+	return err
+}
+
+// saveIdleScans takes one round trip for any number of them.
+func (tx Tx) saveIdleScans(ctx context.Context, scans []*idleScan) error {
+	for _, scan := range scans {
+		if err := tx.count(ctx, &scan.saved, updateStatus, statusValues(scan.status, scan.memory)...); err != nil {
+			return err
+		}
+	}
+	if err := tx.flush(ctx); err != nil {
+		return err
+	}
+	for _, scan := range scans {
+		if scan.saved == 0 {
+			continue
+		}
+		if err := tx.AddScan(ctx, scan.status.Row, scan.log); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Scans streams the scan log, oldest first.

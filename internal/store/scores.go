@@ -20,6 +20,12 @@ func (r Reader) MeanScore(ctx context.Context, group string, since time.Time) (m
 	return mean, err
 }
 
+// ScoredUnder returns the rules that a group's baseline was made under.
+func (r Reader) ScoredUnder(ctx context.Context, group string) (rules string, err error) {
+	_, err = r.one(ctx, `SELECT rules FROM scorings WHERE group_name = $1`, list(group), &rules)
+	return rules, err
+}
+
 // ResetScores empties a group's baseline if it was made under other rules, and reports whether it did.
 func (tx Tx) ResetScores(ctx context.Context, group, rules string) (bool, error) {
 	changed, err := tx.exec(ctx, `INSERT INTO scorings (group_name, rules) VALUES ($1, $2)

@@ -9,21 +9,21 @@ import (
 	"plfm-radar/internal/radar"
 )
 
-func (tx Tx) indexEvent(ctx context.Context, target int64, e *radar.Event, verdicts []radar.Verdict) error {
+func (tx Tx) indexEvent(ctx context.Context, e *radar.Event, words EventWords) error {
 	if err := tx.run(ctx, `INSERT INTO event_hours (hour, first_id, last_id) VALUES ($1, $2, $2)
 		ON CONFLICT (hour) DO UPDATE SET last_id = excluded.last_id`, eventHour(e.At), e.ID); err != nil {
 		return err
 	}
-	return tx.run(ctx, `INSERT INTO event_words (rowid, words) VALUES ($1, $2)`, e.ID, strings.Join(eventWords(target, e, verdicts), " "))
+	return tx.run(ctx, `INSERT INTO event_words (rowid, words) VALUES ($1, $2)`, e.ID, string(words))
 }
 
 func eventHour(t time.Time) int64 { return millis(t) / time.Hour.Milliseconds() }
 
-func (tx Tx) indexItemText(ctx context.Context, id int64, fields radar.Fields) error {
+func (tx Tx) indexItemText(ctx context.Context, id int64, words string) error {
 	if err := tx.run(ctx, `DELETE FROM item_words WHERE rowid = $1`, id); err != nil {
 		return err
 	}
-	return tx.run(ctx, `INSERT INTO item_words (rowid, words) VALUES ($1, $2)`, id, strings.Join(itemWords(fields), " "))
+	return tx.run(ctx, `INSERT INTO item_words (rowid, words) VALUES ($1, $2)`, id, words)
 }
 
 // reindex builds the search indexes, which each engine keeps in its own way.
@@ -42,7 +42,7 @@ func (tx Tx) reindex(ctx context.Context) error {
 			verdicts, err = all(ctx, tx.statements, `SELECT group_name, level FROM verdicts WHERE event_id = $1`, list(last),
 				func(v *radar.Verdict) []any { return list(&v.Group, &v.Level) })
 			if err == nil {
-				err = tx.indexEvent(ctx, events[i].target, &events[i].Event, verdicts)
+				err = tx.indexEvent(ctx, &events[i].Event, WordsOf(events[i].target, &events[i].Event, verdicts))
 			}
 		}
 		if more = len(events) == page; err != nil {
@@ -52,7 +52,7 @@ func (tx Tx) reindex(ctx context.Context) error {
 	for last, more := int64(0), true; more; {
 		items, err := all(ctx, tx.statements, selectItem+fromItems+` WHERE i.id > $1 ORDER BY i.id LIMIT $2`, list(last, page), itemColumns)
 		for i := 0; err == nil && i < len(items); i++ {
-			last, err = items[i].ID, tx.indexItemText(ctx, items[i].ID, items[i].Fields)
+			last, err = items[i].ID, tx.indexItemText(ctx, items[i].ID, strings.Join(itemWords(items[i].Fields), " "))
 		}
 		if more = len(items) == page; err != nil {
 			return err

@@ -13,18 +13,16 @@ type SeriesID struct{ Target, Item, Field string }
 
 // AddPoint appends to a series, starting it if need be.
 func (tx Tx) AddPoint(ctx context.Context, target int64, p radar.Point) error {
-	var series int64
-	key := list(target, hash(p.Item), hash(p.Field))
-	found, err := tx.one(ctx, `SELECT id FROM series WHERE target_id = $1 AND key_hash = $2 AND field_hash = $3`, key, &series)
-	if err == nil && !found {
-		_, err = tx.one(ctx, `INSERT INTO series (target_id, key_hash, field_hash, item, field) VALUES ($1, $2, $3, $4, $5) RETURNING id`,
-			append(key, text(p.Item), text(p.Field)), &series)
-	}
+	const named = `FROM series WHERE target_id = $1 AND key_hash = $2 AND field_hash = $3`
+	item, field := hash(p.Item), hash(p.Field)
+	// Neither statement waits for an answer, and a series that exists uses up no id.
+	err := tx.run(ctx, `INSERT INTO series (target_id, key_hash, field_hash, item, field)
+		SELECT $1, $2, $3, $4, $5 WHERE NOT EXISTS (SELECT 1 `+named+`)`, target, item, field, text(p.Item), text(p.Field))
 	if err != nil {
 		return err
 	}
-	return tx.run(ctx, `INSERT INTO points (series_id, at, value) VALUES ($1, $2, $3) ON CONFLICT (series_id, at) DO UPDATE SET value = excluded.value`,
-		series, millis(p.At), digits(p.Value))
+	return tx.run(ctx, `INSERT INTO points (series_id, at, value) VALUES ((SELECT id `+named+`), $4, $5)
+		ON CONFLICT (series_id, at) DO UPDATE SET value = excluded.value`, target, item, field, millis(p.At), digits(p.Value))
 }
 
 // RestartSeries makes the point at a moment the first of its series, for all who read up to a later one.

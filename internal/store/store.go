@@ -17,7 +17,8 @@ var ErrConflict = errors.New("another process recorded this first")
 type Store struct {
 	Reader
 	readers, writers *sql.DB
-	writer           *writer
+	// idle records the scans that found nothing. On SQLite it is the writer itself.
+	writer, idle *writer
 }
 
 // Open opens the database: a file's path, or a postgres:// address. It sets up
@@ -42,7 +43,13 @@ func open(ctx context.Context, database string, migrations []string) (*Store, er
 	if err := engine.migrate(ctx, writers, readers, database, migrations); err != nil {
 		return nil, errors.Join(engine.cannotOpen(database, err), readers.Close(), writers.Close())
 	}
-	return &Store{Reader{&statements{prepare: readers.PrepareContext}}, readers, writers, startWriter(writers, engine)}, nil
+	s := &Store{Reader: Reader{&statements{prepare: readers.PrepareContext}}, readers: readers, writers: writers}
+	s.writer = startWriter(writers, engine, engine.begin)
+	s.idle = s.writer
+	if engine.beginBeside != nil {
+		s.idle = startWriter(writers, engine, engine.beginBeside)
+	}
+	return s, nil
 }
 
 func (d dialect) cannotOpen(database string, err error) error {
@@ -54,7 +61,12 @@ func (d dialect) cannotOpen(database string, err error) error {
 
 // Close finishes the writes in progress and closes the database.
 func (s *Store) Close() error {
+	var stopping sync.WaitGroup
+	if s.idle != s.writer {
+		stopping.Go(s.idle.stop)
+	}
 	s.writer.stop()
+	stopping.Wait()
 	// The last connection to close checkpoints the log, which a read-only one cannot.
 	return errors.Join(s.readers.Close(), s.writers.Close())
 }
@@ -66,6 +78,10 @@ type Reader struct{ *statements }
 type statements struct {
 	prepare func(context.Context, string) (*sql.Stmt, error)
 	cache   sync.Map
+	// pipeline takes the statements of a writer on PostgreSQL; otherwise it is nil.
+	pipeline *pipeline
+	// progress, if set, is told of each statement that is begun.
+	progress func()
 }
 
 func (s *statements) statement(ctx context.Context, query string) (*sql.Stmt, error) {
@@ -84,25 +100,60 @@ func (s *statements) statement(ctx context.Context, query string) (*sql.Stmt, er
 }
 
 // exec runs a statement and returns how many rows it changed.
-func (s *statements) exec(ctx context.Context, query string, args ...any) (int64, error) {
+func (s *statements) exec(ctx context.Context, query string, args ...any) (changed int64, err error) {
+	if err := s.count(ctx, &changed, query, args...); err != nil {
+		return 0, err
+	}
+	err = s.flush(ctx)
+	return changed, err
+}
+
+// run runs a statement. Its error may come from a later call, and args must stay as they are until then.
+func (s *statements) run(ctx context.Context, query string, args ...any) error {
+	if s.pipeline == nil {
+		return s.count(ctx, new(int64), query, args...)
+	}
+	s.progress()
+	return s.pipeline.run(ctx, query, args)
+}
+
+// count is like run, and has set how many rows were changed by the time that flush returns.
+func (s *statements) count(ctx context.Context, changed *int64, query string, args ...any) error {
+	if s.progress != nil {
+		s.progress()
+	}
+	if s.pipeline != nil {
+		s.pipeline.count(query, args, changed)
+		return nil
+	}
 	statement, err := s.statement(ctx, query)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	result, err := statement.ExecContext(ctx, args...)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	return result.RowsAffected()
+	*changed, err = result.RowsAffected()
+	return err
 }
 
-func (s *statements) run(ctx context.Context, query string, args ...any) error {
-	_, err := s.exec(ctx, query, args...)
-	return err
+// flush waits for the statements so far.
+func (s *statements) flush(ctx context.Context) error {
+	if s.pipeline == nil {
+		return nil
+	}
+	return s.pipeline.send(ctx)
 }
 
 // each scans every row into columns and calls visit, which must not query: it holds the connection.
 func (s *statements) each(ctx context.Context, query string, args, columns []any, visit func() error) (err error) {
+	if s.progress != nil {
+		s.progress()
+	}
+	if s.pipeline != nil {
+		return s.pipeline.each(ctx, query, args, columns, visit)
+	}
 	statement, err := s.statement(ctx, query)
 	if err != nil {
 		return err

@@ -1,12 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"plfm-radar/internal/radar/panics"
@@ -28,16 +30,16 @@ const closeGrace = 2 * time.Second
 // Tx is a transaction in progress.
 type Tx struct{ Reader }
 
-// Write runs change in a transaction, as the only writer, and returns once it
-// is on the disk. If change fails, nothing of it is kept. Once begun it is not
+// Write runs change in a transaction, as the only writer, and returns once it is on the disk. If change fails,
+// nothing of it is kept. Until it begins, the end of ctx withdraws it. After that it is not
 // interrupted, since other writes may share its commit: it must use the context it is given.
 func (s *Store) Write(ctx context.Context, change func(context.Context, Tx) error) error {
-	return s.write(ctx, &write{change: change, durable: true})
+	return s.writer.submit(ctx, &write{change: change, durable: true})
 }
 
 // WriteRoutine is Write without the wait for the disk, for work that is simply done again if a power cut undoes it.
 func (s *Store) WriteRoutine(ctx context.Context, change func(context.Context, Tx) error) error {
-	return s.write(ctx, &write{change: change})
+	return s.writer.submit(ctx, &write{change: change})
 }
 
 // Sync returns once every write before it is on the disk.
@@ -48,32 +50,37 @@ func (s *Store) Sync(ctx context.Context) error {
 	})
 }
 
-func (s *Store) write(ctx context.Context, w *write) error {
-	w.done = make(chan error, 1)
-	select {
-	case s.writer.queue <- w:
-		return <-w.done
-	case <-s.writer.stopping:
-		return sql.ErrConnDone
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+// Abandon makes writes fail that would wait for a locked or silent database, so that the process can exit.
+func (s *Store) Abandon() {
+	s.writer.abandon()
+	s.idle.abandon()
 }
 
-// Abandon makes writes fail that would wait for a locked or silent database, so that the process can exit.
-func (s *Store) Abandon() { s.writer.abandon() }
+// Writing reports whether this process is the one that has the database locked, and when it last began a statement there.
+func (s *Store) Writing() (progressed time.Time, writing bool) {
+	since := s.writer.progressed.Load()
+	return s.writer.started.Add(time.Duration(since)), since != 0
+}
 
+// write is a change, or else an idle scan.
 type write struct {
 	change  func(context.Context, Tx) error
+	scan    *idleScan
 	durable bool
+	// claimed is set by the writer as it begins the write, or by the caller who withdraws it, whoever is first.
+	claimed atomic.Bool
 	err     error
 	done    chan error
 }
 
-// writer owns the one writing connection.
+func (w *write) claim() bool { return w.claimed.CompareAndSwap(false, true) }
+
+// writer owns one writing connection.
 type writer struct {
-	db       *sql.DB
-	engine   dialect
+	db     *sql.DB
+	engine dialect
+	// opening are the statements that begin its transactions.
+	opening  []string
 	conn     *sql.Conn
 	tx       Tx
 	queue    chan *write
@@ -84,13 +91,48 @@ type writer struct {
 	syncing bool
 	// held is a durable write that could not join a routine commit, and so starts the next.
 	held *write
+	// progressed is how long after started the open transaction began its latest statement; 0 with none open.
+	started    time.Time
+	progressed atomic.Int64
 }
 
-func startWriter(db *sql.DB, engine dialect) *writer {
+func startWriter(db *sql.DB, engine dialect, opening []string) *writer {
 	ctx, abandon := context.WithCancel(context.Background())
-	w := &writer{db: db, engine: engine, queue: make(chan *write), stopping: make(chan struct{}), abandon: abandon}
+	w := &writer{
+		db: db, engine: engine, opening: opening, started: time.Now(),
+		queue: make(chan *write), stopping: make(chan struct{}), abandon: abandon,
+	}
 	w.running.Go(func() { w.serve(ctx) })
 	return w
+}
+
+func (w *writer) submit(ctx context.Context, next *write) error {
+	next.done = make(chan error, 1)
+	select {
+	case w.queue <- next:
+	case <-w.stopping:
+		return sql.ErrConnDone
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	select {
+	case err := <-next.done:
+		return err
+	case <-ctx.Done():
+		if next.claim() {
+			return ctx.Err()
+		}
+		return <-next.done
+	}
+}
+
+func (w *writer) noteProgress() { w.progressed.Store(max(int64(time.Since(w.started)), 1)) }
+
+// noteStatement leaves out the statements that wait for the lock.
+func (w *writer) noteStatement() {
+	if w.progressed.Load() != 0 {
+		w.noteProgress()
+	}
 }
 
 func (w *writer) stop() {
@@ -104,6 +146,7 @@ func (w *writer) serve(ctx context.Context) {
 	defer w.disconnect()
 	for first := w.next(); first != nil; first = w.next() {
 		group, err := w.commit(ctx, first)
+		w.progressed.Store(0)
 		if err != nil {
 			// Connecting to SQLite takes its lock too, so a connection that only lacked the lock is kept.
 			if !errors.Is(err, errNotBegun) {
@@ -112,7 +155,8 @@ func (w *writer) serve(ctx context.Context) {
 			err = fmt.Errorf("cannot write to the database: %w", Explain(err))
 		}
 		for _, member := range group {
-			member.done <- errors.Join(member.err, err)
+			// A write's own error may rest on another write of the commit, such as the first delivery of a repeat.
+			member.done <- cmp.Or(err, member.err)
 		}
 	}
 }
@@ -137,24 +181,46 @@ func (w *writer) commit(ctx context.Context, first *write) (group []*write, err 
 	if err := w.begin(ctx, first.durable); err != nil {
 		return group, err
 	}
+	w.noteProgress()
 	ctx = w.statementContext(ctx)
+	var scans []*idleScan
 	for next, started := first, time.Now(); next != nil; {
-		if err := w.apply(ctx, next); err != nil {
-			return group, err
-		}
-		if next = nil; len(group) < maxGroup && time.Since(started) < maxGroupTime {
-			select {
-			case next = <-w.queue:
-				if next.durable && !first.durable {
-					w.held = next
-					return group, w.tx.run(ctx, "COMMIT")
-				}
-				group = append(group, next)
-			default:
+		switch {
+		case !next.claim():
+		case next.scan != nil:
+			scans = append(scans, next.scan)
+		default:
+			if err := w.apply(ctx, next); err != nil {
+				return group, err
 			}
 		}
+		next = nil
+		if len(group) < maxGroup && time.Since(started) < maxGroupTime {
+			next = w.joining(first.durable)
+		}
+		if next != nil {
+			group = append(group, next)
+		}
 	}
-	return group, w.tx.run(ctx, "COMMIT")
+	if err := w.tx.saveIdleScans(ctx, scans); err != nil {
+		return group, err
+	}
+	_, err = w.tx.exec(ctx, "COMMIT")
+	return group, err
+}
+
+// joining returns a waiting write that can share the open commit, if there is one.
+func (w *writer) joining(durable bool) *write {
+	select {
+	case next := <-w.queue:
+		if next.durable && !durable {
+			w.held = next
+			return nil
+		}
+		return next
+	default:
+		return nil
+	}
 }
 
 // statementContext spares SQLite's driver the goroutine that it starts for each statement that can be cancelled.
@@ -187,7 +253,10 @@ func (w *writer) tryBegin(ctx context.Context, durable bool) (err error) {
 		if w.conn, err = w.db.Conn(ctx); err != nil {
 			return err
 		}
-		w.tx = Tx{Reader{&statements{prepare: w.conn.PrepareContext}}}
+		w.tx = Tx{Reader{&statements{prepare: w.conn.PrepareContext, progress: w.noteStatement}}}
+		if w.engine.name == postgres.name {
+			w.tx.pipeline = &pipeline{conn: w.conn}
+		}
 		w.syncing = true // as the address of every new connection says
 		if w.engine.name == sqlite.name {
 			if err := w.tx.run(ctx, lockSpell); err != nil {
@@ -200,15 +269,17 @@ func (w *writer) tryBegin(ctx context.Context, durable bool) (err error) {
 			return err
 		}
 	}
-	for _, statement := range w.engine.begin {
+	for _, statement := range w.opening {
 		if err := w.tx.run(ctx, statement); err != nil {
 			return err
 		}
 	}
 	if w.engine.name == postgres.name && durable {
-		return w.tx.run(ctx, awaitDisk)
+		if err := w.tx.run(ctx, awaitDisk); err != nil {
+			return err
+		}
 	}
-	return nil
+	return w.tx.flush(ctx)
 }
 
 // awaitDisk overrules a PostgreSQL that is set not to wait, for one transaction. Every other setting waits at least for its disk.
@@ -228,13 +299,20 @@ func (w *writer) setSyncing(ctx context.Context, on bool) error {
 }
 
 func (w *writer) apply(ctx context.Context, next *write) error {
-	if err := w.tx.run(ctx, "SAVEPOINT change"); err != nil {
+	if _, err := w.tx.exec(ctx, "SAVEPOINT change"); err != nil {
 		return err
 	}
 	// One write's panic must not take the others with it.
-	if failure := panics.Catch(func() error { return next.change(ctx, w.tx) }); failure != nil {
+	failure := panics.Catch(func() error { return next.change(ctx, w.tx) })
+	if failure == nil {
+		failure = w.tx.flush(ctx)
+	}
+	if failure != nil {
+		if w.tx.pipeline != nil {
+			w.tx.pipeline.drop()
+		}
 		// A full disk or a lost connection takes the whole transaction with it, and is then everyone's cause.
-		if err := w.tx.run(ctx, "ROLLBACK TO SAVEPOINT change"); err != nil {
+		if _, err := w.tx.exec(ctx, "ROLLBACK TO SAVEPOINT change"); err != nil {
 			return faultOr(failure, err)
 		}
 		next.err = failure

@@ -135,7 +135,7 @@ func TestTheDefaultsKeepEventsAndPrices(t *testing.T) {
 		items, replies := h.archived("items"), h.archived("replies")
 		found, _ := h.Store.SearchItems(t.Context(), "华为", 0, 10)
 		left, _ := h.Store.LeftAt(t.Context(), status.Row, "gone")
-		if len(items) != 1 || !strings.Contains(items[0], `"key":"gone"`) || len(found) != 1 || left.IsZero() {
+		if len(items) != 1 || !strings.Contains(items[0], `"key":"gone"`) || len(found) != 1 || left["gone"].IsZero() {
 			t.Errorf("archived %q, found %d, tombstone %v", items, len(found), left)
 		}
 		if latest, _, _ := h.Store.LatestReply(t.Context(), status.Row, false); len(replies) != 31 || !strings.Contains(replies[30], `"body":null,"body_base64":"`) || string(latest.Body) != `{"n": 110}` {

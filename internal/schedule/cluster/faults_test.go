@@ -58,7 +58,8 @@ func TestAHungWriterTimesOutAndLosesTheLock(t *testing.T) {
 	err := hung.Write(t.Context(), func(ctx context.Context, tx store.Tx) error {
 		line.frozen.Lock()
 		defer line.frozen.Unlock()
-		err := tx.ScanNow(ctx, "lost")
+		must(t, tx.ScanNow(ctx, "lost"))
+		_, _, err := tx.Status(ctx, "lost") // a read sends what is queued
 		if err := other.Probe(ctx); err != nil {
 			t.Errorf("beside a hung writer: %v", err)
 		}

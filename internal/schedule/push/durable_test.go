@@ -3,6 +3,7 @@ package push_test
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"net/http"
 	"sync"
@@ -10,6 +11,8 @@ import (
 	"time"
 
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan"
 	"plfm-radar/internal/testkit/enginetest"
 	"plfm-radar/internal/testkit/redistest"
 )
@@ -26,8 +29,39 @@ func failSyncs(t *testing.T, e *engine.Engine) (mend func()) {
 			t.Fatal(err)
 		}
 	}
-	run(`CREATE TRIGGER no_disk BEFORE UPDATE ON counters WHEN new.name = 'synced' BEGIN SELECT RAISE(FAIL, 'no disk'); END`)
-	return func() { run(`DROP TRIGGER no_disk`) }
+	const fail = ` WHEN (SELECT synchronous FROM pragma_synchronous) = 2 BEGIN SELECT RAISE(FAIL, 'no disk'); END;`
+	run(`CREATE TRIGGER no_sync BEFORE UPDATE ON counters` + fail + `CREATE TRIGGER no_scan BEFORE UPDATE ON targets` + fail)
+	return func() { run(`DROP TRIGGER no_sync; DROP TRIGGER no_scan`) }
+}
+
+func TestADocumentForALockedDatabaseIsRefusedAndTakenOnceWhenSentAgain(t *testing.T) {
+	e := enginetest.Open(t, `targets: [{id: in, kind: push, secret: s}]`)
+	first := scan.Job{Plan: e.Plan(), Target: e.Plan().Target("in")}
+	if _, err := e.Scanner.Push(t.Context(), first, radar.Document{Body: []byte(`{"a": 1}`)}, ""); err != nil {
+		t.Fatal(err)
+	}
+	other, err := sql.Open("sqlite", "file:"+e.Database.Reveal()+"?_busy_timeout=30000&_txlock=immediate")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = other.Close() })
+	lock, err := other.Begin()
+	if err != nil {
+		t.Fatal(err)
+	}
+	reply := post(e, signed("s", `{"a": 2}`))
+	if reply.Code != http.StatusServiceUnavailable || reply.Header().Get("Retry-After") == "" {
+		t.Errorf("got %d with %v", reply.Code, reply.Header())
+	}
+	if err := errors.Join(lock.Rollback(), e.Store.Sync(t.Context())); err != nil {
+		t.Fatal(err)
+	}
+	if told := changes(t, e); told != "" {
+		t.Errorf("the refused document was recorded: %s", told)
+	}
+	if reply := post(e, signed("s", `{"a": 2}`)); reply.Code != http.StatusOK || changes(t, e) != "2" {
+		t.Errorf("sent again, it got %d and made %q", reply.Code, changes(t, e))
+	}
 }
 
 func TestADocumentIsAcknowledgedOnlyOnceItIsOnTheDisk(t *testing.T) {

@@ -5,12 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
 )
+
+// patience is how long a document waits for the database. Senders give up after 10 s or so.
+const patience = 4 * time.Second
 
 var tooLarge = fmt.Sprintf("the document is over the limit of %d MiB", fetch.MaxBody>>20)
 
@@ -31,6 +35,8 @@ func (r Receiver) take(ctx context.Context, job scan.Job, doc radar.Document, re
 }
 
 func (r Receiver) ready(ctx context.Context, t *config.Target) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	status, _, err := r.Scanner.Store.Status(ctx, t.ID)
 	if err == nil && (status.Paused || !t.Enabled) {
 		return errStopped

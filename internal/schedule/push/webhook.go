@@ -1,6 +1,7 @@
 package push
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
@@ -46,15 +47,19 @@ func (r Receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if request.Header.Get("X-GitHub-Event") == "ping" {
 		return // GitHub's greeting has none of the fields, and would break the target
 	}
-	result, err := r.take(request.Context(), scan.Job{Plan: plan, Target: t}, document(t, request.Header.Get("Content-Type"), body), receipt)
-	if err == nil || errors.Is(err, scan.ErrRepeat) { // the first delivery may still be on its way to the disk
-		err = r.Scanner.Store.Sync(request.Context())
-	}
+	job := scan.Job{Plan: plan, Target: t, Patience: patience}
+	result, err := r.take(request.Context(), job, document(t, request.Header.Get("Content-Type"), body), receipt)
 	switch {
+	case errors.Is(err, scan.ErrRepeat):
 	case errors.Is(err, errStopped):
+		w.Header().Set("Retry-After", "60")
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 	case err != nil:
+		if errors.Is(err, context.DeadlineExceeded) {
+			err = errors.New("the database is locked or busy")
+		}
 		r.Scanner.Log.Error("cannot record a pushed document", "target", t.ID, "error", err)
+		w.Header().Set("Retry-After", "5")
 		http.Error(w, "the document could not be stored; send it again", http.StatusServiceUnavailable)
 	case result.Outcome == radar.ScanBroken:
 		http.Error(w, result.Error.EN, http.StatusUnprocessableEntity)

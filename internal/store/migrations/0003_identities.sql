@@ -74,3 +74,12 @@ ALTER TABLE snapshots ADD COLUMN base_id BIGINT;
 ALTER TABLE snapshots ADD COLUMN burden INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE replies ADD COLUMN base_id BIGINT;
 ALTER TABLE replies ADD COLUMN burden INTEGER NOT NULL DEFAULT 0;
+
+-- What a large scan has committed, and is yet to write to its items and series, in parts.
+CREATE TABLE backlog (
+    id        {{id}},
+    target_id BIGINT NOT NULL REFERENCES targets (id),
+    at        BIGINT NOT NULL,
+    body      {{blob}} NOT NULL
+);
+CREATE INDEX backlog_by_target ON backlog (target_id, id);

@@ -1,0 +1,186 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/story"
+	"plfm-radar/internal/store"
+)
+
+const (
+	// maxRematched is how many items the writer matches again itself, when others with their keys came in just before them.
+	maxRematched = 50
+	// After so many tries the writer matches any number, so that a busy story cannot keep a scan out.
+	maxTries = 5
+)
+
+var errOvertaken = errors.New("too many items have to be matched again")
+
+// writeFunc is one of the store's ways to write.
+type writeFunc func(context.Context, func(context.Context, store.Tx) error) error
+
+// matchFunc brings some work up to date with the items that other targets have filed.
+// It returns errOvertaken if that takes more than limit items to be matched.
+type matchFunc func(ctx context.Context, reader store.Reader, limit int) error
+
+// settle matches before the writer, and inside it only against what came in between. So two targets
+// with the same news cannot both be first, and yet nobody waits while a scan's items are matched.
+func (s *Scanner) settle(ctx context.Context, write writeFunc, match matchFunc, save func(context.Context, store.Tx) error) error {
+	for try := 1; ; try++ {
+		if err := match(ctx, s.Store.Reader, math.MaxInt); err != nil {
+			return err
+		}
+		limit := maxRematched
+		if try == maxTries {
+			limit = math.MaxInt
+		}
+		err := write(ctx, func(ctx context.Context, tx store.Tx) error {
+			if err := match(ctx, tx.Reader, limit); err != nil {
+				return err
+			}
+			return save(ctx, tx)
+		})
+		if !errors.Is(err, errOvertaken) {
+			return err
+		}
+	}
+}
+
+// bundle is the rows of one transaction, made ready for the writer.
+type bundle struct {
+	store.Part
+	// groups are those whose baselines the new items join.
+	groups []*config.Group
+	// packed and filings go with Rows; only items have the one, and only arrivals the other.
+	packed  []store.PackedItem
+	filings []*filing
+	// matchedUpTo is the last item that the arrivals have been matched against.
+	matchedUpTo int64
+}
+
+// filing is an arrival on its way into the repost index.
+type filing struct {
+	fields radar.Fields
+	print  story.Print
+	// shared are those of the keys that other targets have too.
+	keys, shared []int64
+	kin          Kin
+	// scores go with the bundle's groups.
+	scores []float64
+	// id is set once it is filed. It stays 0 for an item that was stored before.
+	id int64
+}
+
+func (f *filing) isRepost() bool { return f.kin.ID != 0 && !f.kin.Related }
+
+func newBundle(part store.Part, groups []*config.Group) (b *bundle, err error) {
+	b = &bundle{Part: part, groups: moving(groups)}
+	b.packed = make([]store.PackedItem, len(part.Rows))
+	b.filings = make([]*filing, len(part.Rows))
+	for i, row := range part.Rows {
+		switch row.Kind {
+		case store.RowArrived:
+			own := story.Of(row.Fields)
+			b.filings[i] = &filing{fields: row.Fields, print: own, keys: own.Keys(), scores: scoresOf(b.groups, row.Fields)}
+		case store.RowEdited, store.RowRenewed:
+		default:
+			continue
+		}
+		if b.packed[i], err = store.PackItem(row.Item, row.Fields, row.Raw); err != nil {
+			return nil, err
+		}
+	}
+	return b, nil
+}
+
+// match is a matchFunc.
+func (b *bundle) match(ctx context.Context, reader store.Reader, limit int) error {
+	var open []*filing
+	var keys []int64
+	for _, f := range b.filings {
+		if f != nil && !f.isRepost() {
+			open = append(open, f)
+			keys = append(keys, f.keys...)
+		}
+	}
+	if len(keys) == 0 {
+		return nil
+	}
+	last, err := reader.LastItem(ctx)
+	if err != nil || last == b.matchedUpTo {
+		return err
+	}
+	shared, err := reader.SharedKeys(ctx, b.Row, keys, b.matchedUpTo, b.At.Add(-story.Window), b.At)
+	if err != nil {
+		return err
+	}
+	var overtaken []*filing
+	for _, f := range open {
+		if f.share(shared) {
+			overtaken = append(overtaken, f)
+		}
+	}
+	if len(overtaken) > limit {
+		return errOvertaken
+	}
+	for _, f := range overtaken {
+		if f.kin, err = findKin(ctx, reader, b.Row, math.MaxInt64, b.At, f.print, f.shared); err != nil {
+			return err
+		}
+	}
+	b.matchedUpTo = last
+	return nil
+}
+
+// share notes which of its keys are among those given, and reports whether any is.
+func (f *filing) share(keys map[int64]bool) (some bool) {
+	for _, key := range f.keys {
+		if keys[key] && !slices.Contains(f.shared, key) {
+			f.shared = append(f.shared, key)
+		}
+		some = some || keys[key]
+	}
+	return some
+}
+
+func (b *bundle) save(ctx context.Context, tx store.Tx) (err error) {
+	for i, row := range b.Rows {
+		point := radar.Point{Item: row.Item, Field: row.Field, At: b.At, Value: row.Value}
+		switch row.Kind {
+		case store.RowArrived, store.RowEdited:
+			err = b.saveItem(ctx, tx, b.packed[i], b.filings[i])
+		case store.RowRenewed:
+			err = tx.RenewItem(ctx, b.Row, b.packed[i])
+		case store.RowLeft, store.RowLeftUntold:
+			err = tx.MarkLeft(ctx, b.Row, row.Item, b.At, row.Kind == store.RowLeft)
+		case store.RowPoint:
+			err = tx.AddPoint(ctx, b.Row, point)
+		case store.RowRestart:
+			err = tx.RestartSeries(ctx, b.Row, point)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return b.addScores(ctx, tx)
+}
+
+// saveItem stores an item. If it is new, it joins its story, and is filed for those that come after.
+func (b *bundle) saveItem(ctx context.Context, tx store.Tx, item store.PackedItem, f *filing) error {
+	saved, err := tx.SavePackedItem(ctx, b.Row, b.At, item)
+	if err != nil || f == nil || !saved.FirstSeen.Equal(b.At) {
+		return err
+	}
+	f.id = saved.ID
+	if f.kin.ID != 0 {
+		if err := tx.MarkRepost(ctx, f.id, f.kin.Story()); err != nil {
+			return err
+		}
+	}
+	return tx.IndexItem(ctx, f.id, b.At, f.keys)
+}
