@@ -1,0 +1,205 @@
+package story
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"time"
+)
+
+const (
+	// TopicWindow is how long after its first headline a topic takes in reworded ones.
+	TopicWindow = 24 * time.Hour
+	// MaxRecent is the most headlines that are kept for comparing.
+	MaxRecent = 20_000
+	// The next three bound the work for one title: the headlines looked at under each
+	// of its terms, those compared in full, and the members of a topic that must not contradict it.
+	maxPerTerm  = 48
+	maxCompared = 6
+	maxMembers  = 12
+)
+
+// Shares are of the lighter headline's weight, unless they say otherwise.
+const (
+	// A rewording breaks up pairs of characters, so Chinese is asked for less than a text of words.
+	minShare     = 0.4
+	minWordShare = 0.61
+	// minNameShare is asked where the two share one passage alone, which may be just the name of a film or a person.
+	minNameShare = 0.68
+	// minFirstShare is asked against a topic's first headline, so that it cannot drift from one rewording to the next.
+	minFirstShare   = 0.3
+	minHeavierShare = 0.15
+	// minShared is the least weight in common: three rare characters, or more than two rare words.
+	minShared = 1.3
+	// minEvidence is that weight times its share: the less two have in common, the more of the headline it must be.
+	minEvidence = 0.85
+	// unseen titles are counted with the recent ones, since a handful cannot tell what is rare.
+	unseen = 100
+)
+
+var kindWeights = [...]float64{oneGlyph: 0.31, twoGlyphs: 0.25, oneWord: 0.62, oneFigure: 0.6}
+
+// Headline is an item's title, as filed for the topics of those that follow.
+type Headline struct {
+	// Item, Target and Story are ids. Story is Item for the one that began it.
+	Item, Target, Story int64
+	At                  time.Time
+	Title               string
+}
+
+// Recent holds the latest headlines, and finds those that a new one rewords. The zero value is ready.
+type Recent struct {
+	headlines []Headline
+	// dropped counts those that have left. A headline's number is its index plus that.
+	dropped uint32
+	// byTerm and byStory hold numbers, in rising order.
+	byTerm  map[term][]uint32
+	byStory map[int64][]uint32
+}
+
+// Add files a headline, which must be later than the others.
+func (r *Recent) Add(h Headline) {
+	if len(r.headlines) == MaxRecent {
+		r.dropOldest()
+	}
+	if r.byTerm == nil {
+		r.byTerm, r.byStory = map[term][]uint32{}, map[int64][]uint32{}
+	}
+	number := r.dropped + uint32(len(r.headlines))
+	r.headlines = append(r.headlines, h)
+	r.byStory[h.Story] = append(r.byStory[h.Story], number)
+	for _, t := range readHeadline(h.Title).terms {
+		r.byTerm[t] = append(r.byTerm[t], number)
+	}
+}
+
+// Expire forgets the headlines that are too old for a title that arrives now.
+func (r *Recent) Expire(now time.Time) {
+	for len(r.headlines) > 0 && now.Sub(r.headlines[0].At) > TopicWindow {
+		r.dropOldest()
+	}
+}
+
+func (r *Recent) dropOldest() {
+	oldest := r.headlines[0]
+	r.headlines = r.headlines[1:]
+	r.dropped++
+	dropFirst(r.byStory, oldest.Story)
+	for _, t := range readHeadline(oldest.Title).terms {
+		dropFirst(r.byTerm, t)
+	}
+}
+
+func dropFirst[K comparable](lists map[K][]uint32, key K) {
+	if lists[key] = lists[key][1:]; len(lists[key]) == 0 {
+		delete(lists, key)
+	}
+}
+
+func (r *Recent) numbered(number uint32) Headline { return r.headlines[number-r.dropped] }
+
+// weight is that of its kind for a term that no other recent title has, and falls as more have it.
+func (r *Recent) weight(t term) float64 {
+	titles := float64(len(r.headlines)) + unseen
+	holders := max(len(r.byTerm[t]), 1)
+	return kindWeights[t.kind()] * math.Log(titles/float64(holders)) / math.Log(titles)
+}
+
+// Related returns the headline, of another target, that a title rewords most closely.
+// Late holds any that came after those in r; it may be nil.
+func (r *Recent) Related(title string, target int64, late *Recent) (best Headline, found bool) {
+	own := readHeadline(title)
+	own.readClaims()
+	bestShare := 0.0
+	for _, candidate := range r.candidates(own, target, cmp.Or(late, r)) {
+		share := r.likeness(own, readHeadline(candidate.Title))
+		if share > bestShare && r.admits(own, candidate, late) {
+			best, bestShare, found = candidate, share, true
+		}
+	}
+	return best, found
+}
+
+// candidates returns the headlines among some that have most in common with one.
+func (r *Recent) candidates(own headline, target int64, among *Recent) (likeliest []Headline) {
+	shared := map[uint32]float64{}
+	for _, t := range own.terms {
+		holders, weight := among.byTerm[t], r.weight(t)
+		for _, number := range holders[max(len(holders)-maxPerTerm, 0):] {
+			shared[number] += weight
+		}
+	}
+	maps.DeleteFunc(shared, func(number uint32, weight float64) bool {
+		return weight < minShared/2 || among.numbered(number).Target == target
+	})
+	numbers := slices.SortedFunc(maps.Keys(shared), func(a, b uint32) int {
+		return cmp.Or(cmp.Compare(shared[b], shared[a]), cmp.Compare(a, b))
+	})
+	for _, number := range numbers[:min(len(numbers), maxCompared)] {
+		likeliest = append(likeliest, among.numbered(number))
+	}
+	return likeliest
+}
+
+// weigh returns the weight that two headlines share, and the whole weights of the lighter and the heavier.
+func (r *Recent) weigh(a, b headline) (shared, lighter, heavier float64) {
+	var wholeA, wholeB float64
+	for _, t := range a.terms {
+		weight := r.weight(t)
+		wholeA += weight
+		if _, both := slices.BinarySearch(b.terms, t); both {
+			shared += weight
+		}
+	}
+	for _, t := range b.terms {
+		wholeB += r.weight(t)
+	}
+	return shared, min(wholeA, wholeB), max(wholeA, wholeB)
+}
+
+// likeness is the share of the lighter headline that the other has, or 0 if that is too little to go by.
+func (r *Recent) likeness(a, b headline) float64 {
+	shared, lighter, heavier := r.weigh(a, b)
+	share, needed := shared/lighter, minWordShare
+	switch {
+	case min(a.passagesIn(b), b.passagesIn(a)) <= 1:
+		needed = minNameShare
+	case slices.ContainsFunc(a.tokens, token.isGlyph):
+		needed = minShare
+	}
+	enough := shared >= minShared && shared >= minHeavierShare*heavier
+	if !enough || share < needed || shared*share < minEvidence {
+		return 0
+	}
+	return share
+}
+
+// admits reports whether a headline may join the topic of one that it is like:
+// it must be near the topic's first too, and be contradicted by none.
+func (r *Recent) admits(own headline, like Headline, late *Recent) bool {
+	members := slices.Concat(r.members(like.Story), late.members(like.Story))
+	first := members[0]
+	if first.Item != like.Story { // the topic began before the window
+		return false
+	}
+	if shared, lighter, _ := r.weigh(own, readHeadline(first.Title)); shared < minFirstShare*lighter {
+		return false
+	}
+	return !slices.ContainsFunc(append(members, like), func(member Headline) bool {
+		theirs := readHeadline(member.Title)
+		theirs.readClaims()
+		return own.contradicts(theirs)
+	})
+}
+
+func (r *Recent) members(story int64) (first []Headline) {
+	if r == nil {
+		return nil
+	}
+	numbers := r.byStory[story]
+	for _, number := range numbers[:min(len(numbers), maxMembers)] {
+		first = append(first, r.numbered(number))
+	}
+	return first
+}
