@@ -50,19 +50,3 @@ func (r Reader) BrowseItems(ctx context.Context, target string, before int64, li
 	return all(ctx, r.statements, selectItem+fromItems+` WHERE i.target_id = (SELECT id FROM targets WHERE name = $1) AND i.id < $2
 		ORDER BY i.id DESC LIMIT $3`, list(text(target), cursor(before), pageSize(limit)), itemColumns)
 }
-
-// Story is the items that carry the same content, the first one first. Its ID is that item's.
-type Story struct {
-	ID    int64
-	Items []Item
-}
-
-// Stories returns a page of the stories that have reposts.
-func (r Reader) Stories(ctx context.Context, before int64, limit int) ([]Story, error) {
-	stories, err := all(ctx, r.statements, `SELECT repost_of FROM items WHERE repost_of IS NOT NULL AND repost_of < $1
-		GROUP BY repost_of ORDER BY repost_of DESC LIMIT $2`, list(cursor(before), pageSize(limit)), func(s *Story) []any { return list(&s.ID) })
-	for i := 0; i < len(stories) && err == nil; i++ {
-		stories[i].Items, err = r.Story(ctx, stories[i].ID)
-	}
-	return stories, err
-}

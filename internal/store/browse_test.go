@@ -172,9 +172,11 @@ func TestPagesOfItemsScansAlertsAndStories(t *testing.T) {
 		scans, err := s.BrowseScans(ctx, "t1", 6, 1)
 		check("[t1 3]", idsOf(scans, func(s store.LoggedScan) string { return fmt.Sprint(s.Target, " ", s.Items) }), err)
 		stories, err := s.Stories(ctx, 0, 0)
-		check("[[k2 k3] [k0 k1]]", idsOf(stories, func(s store.Story) []string { return idsOf(s.Items, itemKey) }), err)
+		check("[3 1]", stories, err)
+		items, err = s.Story(ctx, 3)
+		check("[k2 k3]", idsOf(items, itemKey), err)
 		stories, err = s.Stories(ctx, 3, 0)
-		check("[1]", idsOf(stories, func(s store.Story) int64 { return s.ID }), err)
+		check("[1]", stories, err)
 		for q, want := range map[store.AlertQuery]string{
 			{Limit: 2}: "[m5 m4]", {Status: radar.AlertFailed}: "[m2]", {Status: radar.AlertSent}: "[]",
 			{Channel: "c0", Status: radar.AlertPending}: "[m4 m0]", {Channel: "c1", Before: 6}: "[m3 m1]",

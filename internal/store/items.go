@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -14,28 +15,27 @@ type Item struct {
 	ID                int64
 	Target, Key       string
 	FirstSeen, LeftAt time.Time
-	// RepostOf is the id of the story's first item, or 0.
-	RepostOf int64
-	Fields   radar.Fields
+	// RepostOf is the id of the item that it is a copy of, and Joined that of the one that began its story. Either may be 0.
+	RepostOf, Joined int64
+	Fields           radar.Fields
 	// Raw is filled by Items alone.
 	Raw []byte
 }
 
-// Story is the id of the item's story: that of its first item.
-func (i Item) Story() int64 {
-	if i.RepostOf != 0 {
-		return i.RepostOf
-	}
-	return i.ID
-}
+// Story is the id of the item's story: that of the item that began it.
+func (i Item) Story() int64 { return cmp.Or(i.Joined, i.ID) }
+
+// Original is the id of the first copy of the item, which may be itself.
+func (i Item) Original() int64 { return cmp.Or(i.RepostOf, i.ID) }
 
 const (
-	selectItem = `SELECT i.id, t.name, i.item, i.first_seen, i.left_at, i.repost_of, i.fields`
+	selectItem = `SELECT i.id, t.name, i.item, i.first_seen, i.left_at, i.repost_of, i.story_id, i.fields`
 	fromItems  = ` FROM items i JOIN targets t ON t.id = i.target_id`
 )
 
 func itemColumns(i *Item) []any {
-	return list(&i.ID, &i.Target, &i.Key, moment(&i.FirstSeen), moment(&i.LeftAt), optional(&i.RepostOf), packed(&i.Fields))
+	return list(&i.ID, &i.Target, &i.Key, moment(&i.FirstSeen), moment(&i.LeftAt),
+		optional(&i.RepostOf), optional(&i.Joined), packed(&i.Fields))
 }
 
 // PackedItem is an item made ready for the writer: encoded, and cut into words.

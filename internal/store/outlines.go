@@ -25,8 +25,6 @@ type Outline struct {
 	Story  int64
 	// Matched is true if it has keywords, and Repost if it first brings another item's story to its target.
 	WholeItem, Matched, Repost bool
-	// Related is true if it shares only its headline with the story, and so has a line of its own.
-	Related bool
 	// Price is zero unless a price moved from a known one in the same currency.
 	Price PriceStep
 }
@@ -44,7 +42,7 @@ func outlineOf(target int64, e *radar.Event, v radar.Verdict) Outline {
 	o := Outline{
 		ID: e.ID, At: e.At, Target: target, Type: e.Type, Level: v.Level, Score: score, Story: e.Story,
 		WholeItem: e.IsWholeItem(), Matched: len(v.Tags) > 0,
-		Repost: (e.DuplicateOf != nil || e.RelatedTo != nil) && !e.Returned, Related: e.RelatedTo != nil,
+		Repost: (e.DuplicateOf != nil || e.RelatedTo != nil) && !e.Returned,
 	}
 	if e.FieldType == radar.TypePrice && e.Last.Kind() == radar.NumberValue && e.New.Kind() == radar.NumberValue {
 		o.Price = PriceStep{hash(text(e.Item)) ^ hash("."+text(e.Field)), e.Last, e.New, text(e.Currency)}
@@ -56,9 +54,9 @@ func outlineOf(target int64, e *radar.Event, v radar.Verdict) Outline {
 func (o Outline) spell() string {
 	whole := func(n int64) string { return strconv.FormatInt(n, 10) }
 	var marks string
-	for i, set := range []bool{o.WholeItem, o.Matched, o.Repost, o.Related} {
+	for i, set := range []bool{o.WholeItem, o.Matched, o.Repost} {
 		if set {
-			marks += "wmrh"[i : i+1]
+			marks += "wmr"[i : i+1]
 		}
 	}
 	words := []string{whole(millis(o.At)), whole(o.Target), string(o.Type), whole(int64(o.Level)), strconv.FormatFloat(o.Score, 'g', -1, 64), whole(o.Story), marks}
@@ -84,7 +82,6 @@ func (o *Outline) read(spelled string) (err error) {
 	o.Score, o.Story = score, whole()
 	marks := word()
 	o.WholeItem, o.Matched, o.Repost = strings.Contains(marks, "w"), strings.Contains(marks, "m"), strings.Contains(marks, "r")
-	o.Related = strings.Contains(marks, "h")
 	if rest != "" {
 		o.Price = PriceStep{Series: whole(), From: radar.NumberLiteral(word()), To: radar.NumberLiteral(word())}
 		o.Price.Currency = rest

@@ -48,17 +48,26 @@ func (r Reader) Candidates(ctx context.Context, target int64, keys []int64, sinc
 
 // MarkRepost joins an item to a story.
 func (tx Tx) MarkRepost(ctx context.Context, item, story int64) error {
-	return tx.run(ctx, `UPDATE items SET repost_of = $2 WHERE id = $1`, item, story)
+	return tx.run(ctx, `UPDATE items SET repost_of = $2, story_id = $2 WHERE id = $1`, item, story)
 }
 
-// Story returns a story's items, the first one first.
+// inStory picks the items of the story $1. A later item's id is no story's.
+const inStory = ` WHERE i.id = $1 AND i.story_id IS NULL OR i.story_id = $1`
+
+// Story returns a story's items in the order they were scanned.
 func (r Reader) Story(ctx context.Context, story int64) ([]Item, error) {
-	return all(ctx, r.statements, selectItem+fromItems+` WHERE i.id = $1 OR i.repost_of = $1 ORDER BY i.id`, list(story), itemColumns)
+	return all(ctx, r.statements, selectItem+fromItems+inStory+` ORDER BY i.id`, list(story), itemColumns)
 }
 
-// StoryTargets returns the targets that carry a story, in the order it reached them.
+// StoryTargets returns the targets that carry a story, in the order they were scanned.
 func (r Reader) StoryTargets(ctx context.Context, story int64) ([]string, error) {
-	return all(ctx, r.statements, `SELECT t.name`+fromItems+` WHERE i.id = $1 OR i.repost_of = $1 GROUP BY t.name ORDER BY MIN(i.id)`, list(story), itself[string])
+	return all(ctx, r.statements, `SELECT t.name`+fromItems+inStory+` GROUP BY t.name ORDER BY MIN(i.id)`, list(story), itself[string])
+}
+
+// Stories returns a page of the ids of the stories that other items have joined, newest first.
+func (r Reader) Stories(ctx context.Context, before int64, limit int) ([]int64, error) {
+	return all(ctx, r.statements, `SELECT story_id FROM items WHERE story_id IS NOT NULL AND story_id < $1
+		GROUP BY story_id ORDER BY story_id DESC LIMIT $2`, list(cursor(before), pageSize(limit)), itself[int64])
 }
 
 // MarkSpread records that a story has spread in a group, and reports whether that is news.

@@ -64,6 +64,9 @@ func (r *Report) chatSection(s Section, shown int) radar.Section {
 	section := radar.Section{Heading: s.Heading}
 	for _, line := range s.Lines[:shown] {
 		section.Lines = append(section.Lines, radar.Line{Text: r.sentence(line), Link: line.Link})
+		for _, related := range line.Related {
+			section.Lines = append(section.Lines, radar.Line{Text: relatedMark + r.sentence(related), Link: related.Link})
+		}
 	}
 	if more := s.More + len(s.Lines) - shown; more > 0 {
 		section.Lines = append(section.Lines, radar.Line{Text: r.more(more)})

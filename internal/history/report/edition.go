@@ -17,6 +17,7 @@ const (
 	maxListed   = 200
 	maxPrices   = 50
 	maxTop      = 10
+	maxOthers   = 50
 	// Many more prices are followed than shown, since small steps can add up to the largest move.
 	followedPrices = 2000
 )
@@ -30,14 +31,22 @@ type change struct {
 // subject tells entries apart: a story by its id, so that it is listed once, and any other event by its own.
 type subject struct{ story, event int64 }
 
-// entry is an event that may get a line. For a story that has spread it says how far.
+// entry is an event that may get a line.
 type entry struct {
-	event   int64
-	sources int
-	firstOn string
+	event int64
+	high  bool
+	// others are the later arrivals of its story that the same list would have had.
+	others []int64
 }
 
 func (e entry) eventID() int64 { return e.event }
+
+// reach is the group's targets that carry a story, and one of the events that it spread by.
+type reach struct {
+	entry
+	story   int64
+	targets []string
+}
 
 type priceID struct{ target, series int64 }
 
@@ -55,12 +64,14 @@ type edition struct {
 	*builder
 	audience
 	describe.Reader
-	first   time.Time
-	changes int
-	hours   map[int64]int
+	first time.Time
+	// changes counts the events, and minor those in counts.
+	changes, minor int
+	hours          map[int64]int
 
-	urgent, matches, low, stories *leaders[subject, entry]
-	prices                        *leaders[priceID, *priceMove]
+	urgent, matches, low *leaders[subject, *entry]
+	stories              *leaders[subject, reach]
+	prices               *leaders[priceID, *priceMove]
 	// counts holds the low events without a keyword, by target and type.
 	counts map[string]map[radar.EventType]int
 }
@@ -70,10 +81,10 @@ func newEdition(b *builder, a audience) *edition {
 	if b.group.ReportOnly {
 		urgent = maxWithheld
 	}
-	list := newLeaders[subject, entry]
+	list := newLeaders[subject, *entry]
 	return &edition{
 		builder: b, audience: a, Reader: describe.Reader{Language: a.language, Zone: b.plan.Zone}, first: b.since,
-		urgent: list(urgent), matches: list(maxListed), low: list(maxListed), stories: list(maxTop),
+		urgent: list(urgent), matches: list(maxListed), low: list(maxListed), stories: newLeaders[subject, reach](maxTop),
 		prices: newLeaders[priceID, *priceMove](followedPrices),
 		hours:  map[int64]int{}, counts: map[string]map[radar.EventType]int{},
 	}
@@ -86,36 +97,46 @@ func (d *edition) add(c change) {
 		d.first = c.At
 	}
 	arrival, departure := c.WholeItem && c.Type == radar.Added, c.WholeItem && c.Type != radar.Added
-	about, line := subject{event: c.ID}, entry{event: c.ID}
-	if arrival && c.Story != 0 {
+	about := subject{event: c.ID}
+	if c.Story != 0 {
 		about = subject{story: c.Story}
-	}
-	story := about
-	if c.Related {
-		about = subject{event: c.ID}
 	}
 	switch {
 	case c.Level > radar.Low:
-		d.urgent.offer(about, merit{float64(c.Level), c.Score}, line)
+		offer(d.urgent, about, merit{float64(c.Level), c.Score}, c)
 		if arrival && c.Score > 0 && !d.group.ReportOnly {
-			d.stories.offer(story, merit{1, c.Score}, line)
+			d.stories.offer(about, merit{1, c.Score}, reach{entry: entry{event: c.ID}, story: c.Story})
 		}
 	case c.Matched && !departure:
-		d.matches.offer(about, merit{c.Score}, line)
+		offer(d.matches, about, merit{c.Score}, c)
 	default:
 		if d.counts[c.target] == nil {
 			d.counts[c.target] = map[radar.EventType]int{}
 		}
 		d.counts[c.target][c.Type]++
+		d.minor++
 		worth := merit{1}
 		if departure {
 			worth = merit{}
 		}
-		d.low.offer(subject{event: c.ID}, worth, line)
+		offer(d.low, about, worth, c)
 	}
 	if !c.Price.To.IsNull() {
 		d.addPrice(c)
 	}
+}
+
+// offer gives a change a line in a list, or adds it to the line that its story has there.
+func offer(list *leaders[subject, *entry], about subject, worth merit, c change) {
+	line, held := list.held(about)
+	switch {
+	case !held:
+		line = &entry{event: c.ID}
+	case c.Type == radar.Added && len(line.others) < maxOthers:
+		line.others = append(line.others, c.ID)
+	}
+	line.high = line.high || c.Level == radar.High
+	list.offer(about, worth, line)
 }
 
 func (d *edition) addPrice(c change) {
@@ -146,6 +167,6 @@ func (d *edition) addSpread(reposts []change, carriers []string) {
 	carriers = slices.DeleteFunc(slices.Clone(carriers), func(id string) bool { return !d.hears(id) })
 	if i := slices.IndexFunc(reposts, func(c change) bool { return d.hears(c.target) }); i >= 0 && len(carriers) > 1 {
 		c := reposts[i]
-		d.stories.offer(subject{story: c.Story}, merit{float64(len(carriers)), c.Score}, entry{c.ID, len(carriers), carriers[0]})
+		d.stories.offer(subject{story: c.Story}, merit{float64(len(carriers)), c.Score}, reach{entry{event: c.ID}, c.Story, carriers})
 	}
 }

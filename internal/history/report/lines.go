@@ -26,14 +26,6 @@ func worded[T interface{ eventID() int64 }](ctx context.Context, d *edition, ent
 	return slices.DeleteFunc(lines, func(l Line) bool { return l.Text == "" }), err // retention may have deleted an event meanwhile
 }
 
-func (d *edition) entryLine(entry entry, e radar.Event) Line {
-	line := d.eventLine(e)
-	if entry.sources > 0 {
-		line.Note = d.note(e, d.Say("%d sources, first on %s", "%d 个来源，最早见于 %s", entry.sources, d.name(entry.firstOn)))
-	}
-	return line
-}
-
 // priceLine words the latest step of a price as if it were the whole move.
 func (d *edition) priceLine(move *priceMove, e radar.Event) Line {
 	e.Type, e.Old, e.Last, e.Level, e.Tags = radar.Modified, move.First, move.First, radar.Normal, nil

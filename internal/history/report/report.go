@@ -82,6 +82,8 @@ type Line struct {
 	// Note is secondary: the source, keywords, score or time.
 	Note string `json:"note,omitempty"`
 	High bool   `json:"high,omitempty"`
+	// Related are other headlines on the same topic.
+	Related []Line `json:"related,omitempty"`
 
 	// series names the number that the line is about, if any, and curve holds it for drawing.
 	series store.SeriesID

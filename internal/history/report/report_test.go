@@ -61,7 +61,7 @@ Keyword matches
 • Globex finds a partner (wire · partner · score 2)
 
 Top stories
-• A storm closes the northern ports for a second day (2 sources, first on wire)
+• A storm closes the northern ports for a second day (2 sources: wire, paper)
 • ❗ Acme agrees a merger (wire · merger · score 8)
 
 Price moves
@@ -78,8 +78,8 @@ Minor changes: 2
 • wire: 1 new
 
 Minor changes, one by one
-• A storm closes the northern ports for a second day (wire)
-• A storm closes the northern ports for a second day (paper)
+• A storm closes the northern ports for a second day (wire, paper)
+  ↳ A storm closes the northern ports for a second day (paper)
 
 Normal and high changes
 • ❗ Acme agrees a merger (wire · merger · score 8)

@@ -28,8 +28,8 @@ func (d *edition) finish(ctx context.Context, risers []trend.Move, statuses map[
 		}
 	}
 	var errs []error
-	list := func(entries *leaders[subject, entry]) []Line {
-		lines, err := worded(ctx, d, entries.best(), d.entryLine)
+	list := func(entries *leaders[subject, *entry]) []Line {
+		lines, err := d.entryLines(ctx, entries.best())
 		errs = append(errs, err)
 		return lines
 	}
@@ -45,16 +45,17 @@ func (d *edition) finish(ctx context.Context, risers []trend.Move, statuses map[
 		add(Withheld, d.Say("Changes", "变化"), list(d.urgent), d.urgent.count)
 	}
 	add(Matches, d.Say("Keyword matches", "命中关键词"), list(d.matches), d.matches.count)
-	add(Stories, d.Say("Top stories", "热点"), list(d.stories), 0)
+	top, unread := d.topStories(ctx)
+	add(Stories, d.Say("Top stories", "热点"), top, 0)
 	add(Prices, d.Say("Price moves", "价格变动"), prices, d.prices.count)
 	add(Risers, d.Say("Risers", "上升最快"), climbs, 0)
 	add(Unhealthy, d.Say("Targets that need attention", "需要处理的目标"), d.healthLines(statuses), 0)
-	add(Counted, d.Say("Minor changes: %d", "次要变化：%d 条", d.low.count), d.countLines(), len(d.counts))
+	add(Counted, d.Say("Minor changes: %d", "次要变化：%d 条", d.minor), d.countLines(), len(d.counts))
 	add(Low, d.Say("Minor changes, one by one", "次要变化明细"), list(d.low), d.low.count)
 	if !d.group.ReportOnly {
 		add(Alerted, d.Say("Normal and high changes", "普通和重要变化"), list(d.urgent), d.urgent.count)
 	}
-	return r, errors.Join(append(errs, err, <-drawn)...)
+	return r, errors.Join(append(errs, err, unread, <-drawn)...)
 }
 
 func (d *edition) riserLines(risers []trend.Move) (lines []Line) {

@@ -9,6 +9,9 @@ import (
 // highMark goes before a high event where there is no colour.
 const highMark = "❗ "
 
+// relatedMark goes before another headline on the topic of the line above.
+const relatedMark = "↳ "
+
 func (r *Report) more(count int) string {
 	return r.words.Say("… and %d more", "……还有 %d 条", count)
 }
@@ -49,16 +52,23 @@ func (r *Report) Text() string {
 	for _, s := range r.Sections {
 		fmt.Fprintf(&b, "\n%s\n", s.Heading)
 		for _, line := range s.Lines {
-			fmt.Fprintf(&b, "• %s\n", oneLine(r.sentence(line)))
-			if line.Link != "" {
-				fmt.Fprintf(&b, "  %s\n", oneLine(line.Link))
-			}
+			r.writeText(&b, "• ", line)
 		}
 		if s.More > 0 {
 			fmt.Fprintln(&b, r.more(s.More))
 		}
 	}
 	return b.String()
+}
+
+func (r *Report) writeText(b *strings.Builder, mark string, line Line) {
+	fmt.Fprintf(b, "%s%s\n", mark, oneLine(r.sentence(line)))
+	if line.Link != "" {
+		fmt.Fprintf(b, "  %s\n", oneLine(line.Link))
+	}
+	for _, related := range line.Related {
+		r.writeText(b, "  "+relatedMark, related)
+	}
 }
 
 // escape spells text so that CommonMark, and its usual extensions, show it as it is.
@@ -89,14 +99,22 @@ func (r *Report) Markdown() string {
 	for _, s := range r.Sections {
 		fmt.Fprintf(&b, "\n## %s\n\n", s.Heading)
 		for _, line := range s.Lines {
-			if line.Text, line.Note = escape(line.Text), escape(line.Note); line.Link != "" {
-				line.Text = "[" + line.Text + "](" + linkEscapes.Replace(oneLine(line.Link)) + ")"
-			}
-			fmt.Fprintf(&b, "- %s\n", r.sentence(line))
+			r.writeMarkdown(&b, "- ", line)
 		}
 		if s.More > 0 {
 			fmt.Fprintf(&b, "- %s\n", r.more(s.More))
 		}
 	}
 	return b.String()
+}
+
+func (r *Report) writeMarkdown(b *strings.Builder, mark string, line Line) {
+	line.Text, line.Note = escape(line.Text), escape(line.Note)
+	if line.Link != "" {
+		line.Text = "[" + line.Text + "](" + linkEscapes.Replace(oneLine(line.Link)) + ")"
+	}
+	fmt.Fprintf(b, "%s%s\n", mark, r.sentence(line))
+	for _, related := range line.Related {
+		r.writeMarkdown(b, "  - ", related)
+	}
 }

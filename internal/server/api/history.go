@@ -22,8 +22,8 @@ func (s *server) historyRoutes() {
 	answer(s, route("GET /targets/{id}/items", "list-items", "List a target's items, departed ones too"), s.items)
 	answer(s, route("GET /items", "search-items", "Search the items of all targets"), s.searchItems)
 	answer(s, route("GET /items/{id}", "get-item", "Read an item with its source row"), s.item)
-	answer(s, route("GET /stories", "list-stories", "List the stories that have reposts"), s.stories)
-	answer(s, route("GET /stories/{id}", "get-story", "Read a story with its items"), s.story)
+	answer(s, route("GET /stories", "list-stories", "List the stories that have reposts or reworded headlines"), s.stories)
+	answer(s, route("GET /stories/{id}", "get-story", "Read a story with its items and its timeline"), s.story)
 }
 
 // hasHistory checks that a target is, or once was, in the plan.
@@ -139,19 +139,4 @@ func (s *server) item(ctx context.Context, in *Numbered) (export.ItemRecord, err
 	}
 	err = s.Store.Items(ctx, store.Filter{Target: item.Target, Item: item.Key}, func(whole store.Item) error { item = whole; return nil })
 	return export.Item(item), err
-}
-
-func storyOf(s store.Story) storyRecord { return storyRecord{s.ID, each(s.Items, export.Item)} }
-
-func (s *server) stories(ctx context.Context, in *Paging) (page[storyRecord], error) {
-	stories, err := s.Store.Stories(ctx, in.from(), in.wanted())
-	return paged(*in, stories, func(s store.Story) int64 { return s.ID }, storyOf), err
-}
-
-func (s *server) story(ctx context.Context, in *Numbered) (storyRecord, error) {
-	items, err := s.Store.Story(ctx, in.ID)
-	if err == nil && (len(items) == 0 || items[0].Story() != in.ID) {
-		err = missing("story", in.ID)
-	}
-	return storyOf(store.Story{ID: in.ID, Items: items}), err
 }

@@ -37,11 +37,6 @@ type fateRecord struct {
 	SentAt  *time.Time `json:"sent_at"`
 }
 
-type storyRecord struct {
-	ID    int64               `json:"id"`
-	Items []export.ItemRecord `json:"items" nullable:"false" doc:"The first one first."`
-}
-
 type comparisonRecord struct {
 	Target      string             `json:"target"`
 	From        time.Time          `json:"from" doc:"The start of the history, if the moment asked for lies before it."`

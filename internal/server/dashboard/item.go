@@ -3,6 +3,7 @@ package dashboard
 import (
 	"slices"
 
+	"plfm-radar/internal/history/stories"
 	"plfm-radar/internal/history/trend"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
@@ -44,39 +45,22 @@ type itemPage struct {
 	Stream stream
 }
 
-// sighting is an item on one list. Stay is zero unless that is a ranking.
-type sighting struct {
-	entry
-	Stay trend.Stay
-}
-
-func (v *visit) sighting(item store.Item) (sighting, error) {
-	stay, err := trend.LoadStay(v.ctx, v.Store.Reader, item.Target, item.Key, v.now)
-	return sighting{v.entry(item), stay}, err
-}
-
 // item needs no target in the plan, since history outlives it.
 func (v *visit) item() error {
 	item, ok, err := v.Store.ItemByKey(v.ctx, v.r.PathValue("id"), v.r.Form.Get("key"))
 	if err := found(ok, err); err != nil {
 		return err
 	}
-	var page itemPage
-	if page.sighting, err = v.sighting(item); err != nil {
+	page := itemPage{sighting: sighting{entry: v.entry(item)}}
+	if page.Stay, err = trend.LoadStay(v.ctx, v.Store.Reader, item.Target, item.Key, v.now); err != nil {
 		return err
 	}
-	story, err := v.Store.Story(v.ctx, item.Story())
+	timeline, err := stories.Timeline(v.ctx, v.Store.Reader, v.plan, item.Story(), v.now, itemSiblings)
 	if err != nil {
 		return err
 	}
-	page.More = max(len(story)-itemSiblings, 0)
-	for _, other := range story[:len(story)-page.More] {
-		s, err := v.sighting(other)
-		if err != nil {
-			return err
-		}
-		page.Story = append(page.Story, s)
-	}
+	shown := v.story(timeline, itemSiblings)
+	page.Story, page.More = shown.Sightings, shown.More
 	var traits map[string]radar.Trait
 	if t := v.plan.Target(item.Target); t != nil {
 		traits = t.Extractor.Shape().ItemFields
@@ -102,7 +86,8 @@ func (v *visit) drawItem(page *itemPage, traits map[string]radar.Trait) (err err
 	if v.param("range") == "" && !page.Period.Custom && len(page.Story) > 0 && !slices.ContainsFunc(page.Story, func(s sighting) bool { return s.LeftAt.IsZero() }) {
 		// Gone from every list, it is drawn over its own life rather than up to today.
 		last := slices.MaxFunc(page.Story, func(a, b sighting) int { return a.LeftAt.Compare(b.LeftAt) })
-		page.Period.Since, page.Period.Until = page.Story[0].FirstSeen, last.LeftAt
+		first := slices.MinFunc(page.Story, func(a, b sighting) int { return a.FirstSeen.Compare(b.FirstSeen) })
+		page.Period.Since, page.Period.Until = first.FirstSeen, last.LeftAt
 	}
 	fields, err := v.Store.NumbersOf(v.ctx, page.Target, page.Key, itemCurves)
 	if err != nil {

@@ -1,12 +1,16 @@
 package dashboard
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
-	"plfm-radar/internal/store"
+	"plfm-radar/internal/history/stories"
+	"plfm-radar/internal/history/trend"
+	"plfm-radar/internal/radar"
 )
 
-const storiesAtOnce, repostsShown = 20, 12
+const storiesAtOnce, sightingsShown = 20, 13
 
 type storiesPage struct {
 	Stories []story
@@ -15,30 +19,83 @@ type storiesPage struct {
 
 // story is who had a piece of news first, and where it went.
 type story struct {
-	First   entry
-	Reposts []repost
-	// More counts the reposts left out.
+	Sightings []sighting
+	Partial   bool
+	// More counts the sightings left out.
 	More int
 }
 
-type repost struct {
+// sighting is an item on one list. Stay is zero unless that is a ranking.
+type sighting struct {
 	entry
+	Stay trend.Stay
+	// At is when it came out, and Day its date if no more is known.
+	At  time.Time
+	Day string
+	// Later is how long after the first that was. Timed is false if a missing time of day leaves that open.
 	Later time.Duration
+	Timed bool
+}
+
+func (v *visit) story(s stories.Story, limit int) story {
+	shown := story{Partial: s.Partial, More: max(len(s.Sightings)-limit, 0)}
+	for _, seen := range s.Sightings[:len(s.Sightings)-shown.More] {
+		first := s.Sightings[0]
+		row := sighting{entry: v.entry(seen.Item), Stay: seen.Stay, At: seen.At}
+		row.Later = seen.At.Sub(first.At).Round(time.Second)
+		row.Timed = !seen.DayOnly && !first.DayOnly
+		if seen.DayOnly { // noon is on the same day in the site's zone and the reader's
+			row.Day = seen.At.Add(-12 * time.Hour).In(v.Zone).Format(time.DateOnly)
+		}
+		shown.Sightings = append(shown.Sightings, row)
+	}
+	return shown
 }
 
 func (v *visit) stories() error {
-	stories, err := v.Store.Stories(v.ctx, number(v.param("before")), storiesAtOnce+1)
+	all, err := stories.Browse(v.ctx, v.Store.Reader, v.plan, number(v.param("before")), storiesAtOnce+1)
 	if err != nil {
 		return err
 	}
 	var page storiesPage
-	stories, page.Pager = paged(v, stories, storiesAtOnce, "before", func(s store.Story) int64 { return s.ID })
-	for _, s := range stories {
-		shown := story{First: v.entry(s.Items[0]), More: max(len(s.Items)-1-repostsShown, 0)}
-		for _, item := range s.Items[1 : len(s.Items)-shown.More] {
-			shown.Reposts = append(shown.Reposts, repost{v.entry(item), max(item.FirstSeen.Sub(shown.First.FirstSeen).Round(time.Second), 0)})
-		}
-		page.Stories = append(page.Stories, shown)
+	all, page.Pager = paged(v, all, storiesAtOnce, "before", func(s stories.Story) int64 { return s.ID })
+	for _, s := range all {
+		page.Stories = append(page.Stories, v.story(s, sightingsShown))
 	}
 	return v.render("stories", page)
+}
+
+// storyRows gives each story one row in a stream: that of its latest event, with the others beneath it.
+type storyRows map[int64][]radar.Event
+
+// lead returns the events that get a row, given newest first.
+func (s storyRows) lead(events []radar.Event) (leading []radar.Event) {
+	for _, e := range events {
+		if !s.join(e) {
+			leading = append(leading, e)
+		}
+		if _, has := s[e.Story]; !has && e.Story != 0 && s != nil {
+			s[e.Story] = nil
+		}
+	}
+	return leading
+}
+
+// join puts an event beneath the row of its story, if there is one.
+func (s storyRows) join(e radar.Event) bool {
+	beneath, has := s[e.Story]
+	if has {
+		s[e.Story] = append(beneath, e)
+	}
+	return has
+}
+
+func (v *visit) addJoined(rows []row, joined storyRows) {
+	for i, r := range rows {
+		beneath := joined[r.Story]
+		slices.SortFunc(beneath, func(a, b radar.Event) int { return cmp.Compare(b.ID, a.ID) })
+		for _, e := range beneath {
+			rows[i].Joined = append(rows[i].Joined, v.briefRow(e, 1))
+		}
+	}
 }

@@ -23,6 +23,8 @@ type row struct {
 	Spark                        *spark
 	Fates                        []fate
 	Judgements                   []judgement
+	// Joined holds the other events of its story.
+	Joined []row
 	// Folded holds the target's low events when the row stands for them all.
 	Folded []row
 	// FoldedAll leads to the target's events of every level, and FoldedMore is set if Folded may lack some.
@@ -116,7 +118,12 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 		return s, err
 	}
 	events, s.Pager = paged(v, events, size, "before", func(e radar.Event) int64 { return e.ID })
-	if s.Rows, err = v.rows(events); err != nil || !fold {
+	var joined storyRows
+	if q.Item == "" { // an item's own page lists all that happened to it
+		joined = storyRows{}
+	}
+	if s.Rows, err = v.rows(joined.lead(events)); err != nil || !fold {
+		v.addJoined(s.Rows, joined)
 		return s, err
 	}
 	q.Limit = foldedAtMost
@@ -126,6 +133,8 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 		return slices.ContainsFunc(events, func(shown radar.Event) bool { return shown.ID == e.ID }) ||
 			s.Pager.Next != "" && e.ID < events[len(events)-1].ID
 	})
+	low = slices.DeleteFunc(low, joined.join)
+	v.addJoined(s.Rows, joined)
 	for _, ofTarget := range radar.GroupBy(low, func(e radar.Event) string { return e.Target }) {
 		folded := v.briefRow(leading(ofTarget), 1)
 		folded.FoldedAll, folded.FoldedMore = v.pages.URL(v.r, ui.Path("/?level=low&target=%s", folded.Target)), more
@@ -152,7 +161,7 @@ func leading(events []radar.Event) radar.Event {
 // Tone is the class of the badge that says what happened to an item or a target.
 func (r row) Tone() string {
 	switch r.Type {
-	case radar.Added, radar.Spreading:
+	case radar.Added, radar.Spreading, radar.Climbing:
 		return "accent"
 	case radar.Failing, radar.Broken:
 		return "bad"
