@@ -1,38 +1,83 @@
 package alert_test
 
 import (
+	"strings"
 	"testing"
 
 	"plfm-radar/internal/radar"
 )
 
-func TestWording(t *testing.T) {
-	cases := []struct {
-		event  radar.Event
-		en, zh string
-	}{{
-		radar.Event{Type: radar.Modified, Field: radar.FieldPrice, FieldType: radar.TypePrice, Currency: "CNY", Old: radar.Int(1899), Last: radar.Int(1899), New: radar.Int(1599)},
-		"t0: price ¥1,899 → ¥1,599 ▼15.8%\n", "t0：价格 ¥1,899 → ¥1,599 ▼15.8%\n",
-	}, {
-		radar.Event{Type: radar.Modified, Field: radar.FieldText, Old: radar.Text("Within 30 days\nKept\nFee 2%"), New: radar.Text("Within 14 days\nKept\nFee 3%")},
-		"t1: the page changed in 2 places\n\n• Within 30 days → Within 14 days\n  Fee 2% → Fee 3%\n", "t1：页面有 2 处变化\n",
-	}, {
-		radar.Event{Type: radar.Added, Item: "k", Title: "Funding", URL: "https://news.example/1", Score: radar.Int(6), Reason: radar.Say("score 6", "得分 6"),
-			New: radar.Object(radar.Fields{{Name: radar.FieldSummary, Value: radar.Text("A second round.")}})},
-		"Funding https://news.example/1\n  A second round.\n  score 6\n", "  得分 6\n",
-	}, {
-		radar.Event{Type: radar.Stale, Reason: radar.Say("no change for a week", "一周没有变化")},
-		"t3: stale\n\n• no change for a week\n", "t3：久未更新\n\n• 一周没有变化\n",
-	}}
-	timeline(t, `alerts: {hold: 0}
+const readers = `alerts: {hold: 0}
 channels: [{id: en, type: webhook, url: 'http://127.0.0.1/'}, {id: zh, type: webhook, url: 'http://127.0.0.1/', language: zh}]
-`+targets(len(cases)), func(r *rig) {
-		for i, c := range cases {
-			c.event.Target, c.event.Level = r.live.Plan().Targets[i].ID, radar.Normal
-			r.at("0s", c.event)
-			r.must(r.deliverer.Flush(r.Context(), r.live.Plan()))
-			r.contains(r.triesOn("en")[i].hooked().Text, c.en)
-			r.contains(r.triesOn("zh")[i].hooked().Text, c.zh)
-		}
-	})
+groups: [{id: ports, keywords: [ferry, '/toll\w*/']}]
+targets:
+  - {id: lamp, name: Lamp, url: 'https://shop.example/lamp', kind: product}
+  - {id: wire, name: Wire, url: 'https://wire.example/feed', kind: feed, group: ports}
+  - {id: post, name: Post, url: 'https://post.example/', kind: feed, link: 'https://post.example/news'}
+  - {id: hot, name: Hot, url: 'https://hot.example/list', kind: rank, items: {select: '$[*]', fields: {title: $.t}}}
+`
+
+func priceMove(from, to int64) radar.Event {
+	return radar.Event{
+		Target: "lamp", Type: radar.Modified, Field: radar.FieldPrice, FieldType: radar.TypePrice, Currency: "EUR",
+		Old: radar.Int(from), Last: radar.Int(from), New: radar.Int(to), Offer: radar.Offer{InStock: radar.Bool(true)},
+		Level: radar.High, Reason: radar.Verbatim("high by the rule `new < 86`"),
+	}
+}
+
+func article(target, title, content string, tags ...string) radar.Event {
+	e := normal(target, title)
+	e.Tags, e.New = tags, radar.Object(radar.Fields{{Name: radar.FieldContent, Value: radar.Text(content)}})
+	return e
+}
+
+func TestWording(t *testing.T) {
+	restock := radar.Event{
+		Target: "lamp", Type: radar.Modified, Field: radar.FieldInStock, FieldType: radar.TypeStock, Level: radar.Normal,
+		Old: radar.Bool(false), Last: radar.Bool(false), New: radar.Bool(true), Offer: radar.Offer{Price: radar.Int(40), Currency: "EUR"},
+	}
+	told := func(target, title string, sources ...string) radar.Event {
+		e := normal(target, title)
+		e.Story, e.Sources, e.URL = 7, sources, "https://"+target+".example/7"
+		return e
+	}
+	broken := health("lamp", radar.Broken)
+	broken.Reason, broken.Remark = radar.Verbatim("proposed repair: span.cost"), radar.Say("it may have been redesigned", "可能改版了")
+
+	for name, c := range map[string]struct {
+		events []radar.Event
+		// Each is the whole text, but for an ellipsis at its end.
+		en, zh string
+	}{
+		"a price": {[]radar.Event{priceMove(50, 40)},
+			"Lamp: €50 → €40 ▼20%, in stock\n\nOpen https://shop.example/lamp", "Lamp：€50 → €40 ▼20%，有货\n\n查看 https://shop.example/lamp"},
+		"a restock at a new price": {[]radar.Event{priceMove(50, 40), restock},
+			"Lamp: back in stock at €40 (was €50)\n…", "Lamp：补货了，现价 €40（原价 €50）\n…"},
+		"two steps": {[]radar.Event{priceMove(50, 40), priceMove(40, 25)},
+			"Lamp: €50 → €25 ▼50%, in stock (2 changes)\n\n• €50 → €40 ▼20%, in stock\n• €40 → €25 ▼37.5%, in stock\nOpen https://shop.example/lamp", "Lamp：€50 → €25…"},
+		"a match, without a link to the feed": {[]radar.Event{article("wire", "Budget", "It passed. Tolls end in May. That is all.", `/toll\w*/`)},
+			"Wire: Budget\n\n“Tolls end in May.”", "Wire：Budget\n\n“Tolls end in May.”"},
+		"matches": {[]radar.Event{article("wire", "One", "A ferry.", "ferry"), article("wire", "Two", "No. Ferries.", "ferry")},
+			"Wire: 2 new items about ferry\n\n• One\n  “A ferry.”\n• Two\n  “Ferries.”", "Wire：2 条新内容，涉及ferry…"},
+		"a feed's own link":   {[]radar.Event{normal("post", "One")}, "Post: One\n\nOpen https://post.example/news", "Post：One…"},
+		"nothing but a title": {[]radar.Event{normal("hot", "One")}, "Hot: One\n\nSeen at 00:00", "Hot：One\n\n发现于 00:00"},
+		"a long title":        {[]radar.Event{normal("hot", strings.Repeat("long ", 30))}, "Hot: 1 new item\n\n• long long…", "Hot：1 条新内容…"},
+		"a topic": {[]radar.Event{told("post", "Strike ends", "hot", "post"), told("post", "Dockers return")},
+			"Post: Strike ends\n\nAlso on Hot\nOpen https://post.example/7\n• ↳ Post: Dockers return…", "Post：Strike ends\n\n另见：Hot…"},
+		"an outage": {[]radar.Event{broken},
+			"Lamp: unreadable\n\nit may have been redesigned\nNo changes…", "Lamp：读不到内容\n\n可能改版了\n自 00:00 起…"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			timeline(t, readers, func(r *rig) {
+				r.at("0s", c.events...)
+				r.must(r.deliverer.Flush(r.Context(), r.live.Plan()))
+				for channel, want := range map[string]string{"en": c.en, "zh": c.zh} {
+					got := r.triesOn(channel)[0].hooked().Text
+					if start, isCut := strings.CutSuffix(want, "…"); got != want && !(isCut && strings.HasPrefix(got, start)) {
+						t.Errorf("got\n%s\nwant\n%s", got, want)
+					}
+				}
+			})
+		})
+	}
 }

@@ -88,7 +88,10 @@ func (s *step) targets(ctx context.Context, tx store.Tx, now time.Time) (func(ra
 // post puts a draft in the outbox and starts its timers.
 func (s *step) post(ctx context.Context, tx store.Tx, draft batch.Draft, now time.Time) error {
 	slices.SortFunc(draft.Deliveries, func(a, b radar.Delivery) int { return cmp.Compare(a.Event, b.Event) })
-	l := letter{Composer: s.composer(s.plan, s.channel), draft: draft, now: now, reminder: map[int64]bool{}, mentions: slices.Clone(s.channel.Mentions)}
+	l := letter{
+		Composer: s.composer(s.plan, s.channel), draft: draft, now: now,
+		reminder: map[int64]bool{}, group: map[int64]string{}, mentions: slices.Clone(s.channel.Mentions),
+	}
 	for _, d := range draft.Deliveries {
 		views, err := tx.Verdicts(ctx, d.Event)
 		if err != nil {

@@ -15,7 +15,7 @@ func TestRecoveryWithinTheHoldCancelsBothMessages(t *testing.T) {
 		r.at("10m", health("a", radar.Broken))
 		r.at("20m", health("a", radar.Recovered))
 		r.at("1h")
-		r.expect("hook", "00:00 a: opens a window", "00:15 a: broken", "00:20 a: recovered")
+		r.expect("hook", "00:00 a: opens a window", "00:15 a: unreadable", "00:20 a: recovered")
 	})
 }
 
@@ -24,7 +24,7 @@ func TestAnOutageIsRepeatedDailyOnTheHealthChannels(t *testing.T) {
 		r.at("0m", health("a", radar.Failing))
 		r.at("49h", health("a", radar.Recovered))
 		r.at("73h")
-		r.expect("ops", "00:05 a: failing", "24:05 a: still failing", "48:05 a: still failing", "49:00 a: recovered")
+		r.expect("ops", "00:05 a: unreachable", "24:05 a: still unreachable", "48:05 a: still unreachable", "49:00 a: recovered")
 		r.expect("hook")
 	})
 }
@@ -48,7 +48,7 @@ func TestNoReminderOfWhatIsPausedRemovedOrWell(t *testing.T) {
 		r.at("25h")
 		pause(false)
 		r.at("26h")
-		r.expect("hook", "00:05 3 targets failing", "25:05 t0: still failing")
+		r.expect("hook", "00:05 3 targets unreachable", "25:05 t0: still unreachable")
 	})
 }
 
@@ -64,7 +64,7 @@ func TestANetworkOutageIsTwoSummaries(t *testing.T) {
 		r.at("31m", each(1, 200, recovered)...)
 		r.at("33m", each(200, 500, recovered)...)
 		r.at("1h")
-		r.expect("hook", "00:05 500 targets failing", "00:33 500 targets recovered")
-		r.contains(r.triesOn("hook")[0].hooked().Text, "t0: HTTP 502", "t255,", "t499")
+		r.expect("hook", "00:05 500 targets unreachable", "00:33 500 targets recovered")
+		r.contains(r.triesOn("hook")[0].hooked().Text, "t0\n  HTTP 502", "t255,", "t499")
 	})
 }

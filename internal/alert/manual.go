@@ -25,7 +25,7 @@ func (d *Deliverer) Try(ctx context.Context, plan *config.Plan, ch *config.Chann
 	c := d.composer(plan, ch)
 	m := c.Message(d.Now(), c.Say("Test message from the radar", "来自雷达的测试消息"), radar.Section{Link: plan.PublicURL, Lines: []radar.Line{
 		{Text: c.Say("Channel %s works. A change will look like this:", "渠道 %s 工作正常。有变化时，你会收到这样的消息：", ch.Name)},
-		{Text: c.Field(radar.FieldPrice) + " ¥1,899 → ¥1,599 ▼15.8%"},
+		{Text: c.Say("Kettle: €89 → €79 ▼11.2%, in stock", "电水壶：¥189 → ¥159 ▼15.9%，有货")},
 	}})
 	m.Mentions = ch.Mentions
 	parts, err := ch.Render(m)

@@ -17,8 +17,8 @@ const (
 	noticeRetry = time.Minute
 )
 
-var howToResend = radar.Say("The alerts are kept. Once the channel is mended, resend them from the dashboard or with: radar notify resend",
-	"提醒已保留。修好渠道后，可在网页中重发，或运行：radar notify resend")
+var howToResend = radar.Say("The alerts are kept. Once the channel is mended, they can be resent from the dashboard.",
+	"提醒已保留。修好渠道后，可在网页中重发。")
 
 // listener returns the other channel that can soonest take a notice, or nil if none works.
 func (s *step) listener(standings map[string]store.Channel, now time.Time) *config.Channel {

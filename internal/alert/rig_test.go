@@ -205,7 +205,7 @@ func record(ctx context.Context, tx store.Tx, plan *config.Plan, e radar.Event) 
 	}
 	var verdicts []radar.Verdict
 	for _, g := range plan.Target(e.Target).Groups {
-		verdicts = append(verdicts, radar.Verdict{Group: g.ID, Level: e.Level, Score: e.Score, Reason: e.Reason, Topic: e.Field})
+		verdicts = append(verdicts, radar.Verdict{Group: g.ID, Level: e.Level, Score: e.Score, Tags: e.Tags, Reason: e.Reason, Topic: e.Field})
 	}
 	e.At = time.Now()
 	if err := tx.AddEvent(ctx, status.Row, &e, verdicts); err != nil {

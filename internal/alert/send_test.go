@@ -43,7 +43,7 @@ func TestRateLimitedSpendsNoRetryAndPausesTheChannel(t *testing.T) {
 		r.always(delivered)
 		r.at("1h")
 		r.expect("hook", "00:00 t0: one [rate-limited]", "00:10 t0: one [rate-limited]", "00:20 t0: one [rate-limited]",
-			"00:30 t1: price false → true", "00:30 t0: one")
+			"00:30 t1: price no → yes", "00:30 t0: one")
 		if a := r.firstAlert(); a.Attempts != 4 {
 			r.Errorf("%d attempts", a.Attempts)
 		}
@@ -62,7 +62,7 @@ func TestPermanentFailureIsKeptReportedOnceAndResendable(t *testing.T) {
 		r.at("30m")
 		r.expect("hook", "00:00 a: one [permanent]", "00:05 a: two [permanent]", "00:10 a: three", "00:20 a: one")
 		r.expect("ops", "00:00 Alerts to hook are not getting through", "00:10 Alerts to hook get through again")
-		r.contains(r.triesOn("ops")[0].hooked().Text, "hook: wrong token", "radar notify resend")
+		r.contains(r.triesOn("ops")[0].hooked().Text, "hook: wrong token", "can be resent")
 		failed, err := r.store.FailedAlerts(r.Context())
 		if r.must(err); len(failed) != 1 || failed[0].Title != "a: two" || r.firstAlert().Status != radar.AlertSent {
 			r.Errorf("still failed: %+v", failed)
@@ -301,6 +301,6 @@ func TestFlushSendsWhatIsDueAndLeavesTheRest(t *testing.T) {
 		if r.withinRate("hook"); time.Since(r.began) > 3*time.Second {
 			r.Errorf("returned after %s", time.Since(r.began))
 		}
-		r.expect("hook", "00:00 t1: price false → true", "00:00 t0: one")
+		r.expect("hook", "00:00 t1: price no → yes", "00:00 t0: one")
 	})
 }

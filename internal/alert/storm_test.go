@@ -20,7 +20,7 @@ func TestABacklogMergesHighFirst(t *testing.T) {
 		r.at("30s", each(30, 32, item)...)
 		r.at("10m", each(32, 34, item)...)
 		r.at("1h")
-		r.expect("hook", "00:00 10 changes on 10 targets", "00:00 20 changes on 20 targets", "00:01 2 changes on 2 targets", "00:10 t32: one", "00:10 t33: one")
+		r.expect("hook", "00:00 t20, t21 and 8 more: 10 changes to price", "00:00 t0, t1 and 18 more: 20 new items", "00:01 t30, t31: 2 new items", "00:10 t32: one", "00:10 t33: one")
 	})
 }
 

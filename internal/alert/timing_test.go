@@ -17,12 +17,12 @@ func TestWindowEndsInASummaryThatOpensTheNext(t *testing.T) {
 		var lines []string
 		for i := 1; i <= 6; i++ {
 			r.at(fmt.Sprint(i, "m"), normal("a", fmt.Sprint("item ", i)))
-			lines = append(lines, fmt.Sprintf("00:0%d new: item %[1]d", i))
+			lines = append(lines, fmt.Sprintf("00:0%d item %[1]d", i))
 		}
 		r.at("35m", normal("a", "in the second"))
 		r.at("1h40m", normal("a", "after a calm one"))
 		r.at("3h")
-		r.expect("hook", "00:00 a: first", "00:30 a: 6 changes", "01:00 a: in the second", "01:40 a: after a calm one")
+		r.expect("hook", "00:00 a: first", "00:30 a: 6 new items", "01:00 a: in the second", "01:40 a: after a calm one")
 		r.contains(r.triesOn("hook")[1].hooked().Text, lines...)
 	})
 }
@@ -35,7 +35,7 @@ func TestHighLeavesAtOnceAndTakesItsTargetsNormalsAlong(t *testing.T) {
 		r.at("1m", normal("t0", "two"), scored("t0", "held"), normal("t1", "two"))
 		r.at("2m", high("t0", "price"))
 		r.at("2h")
-		r.expect("hook", "00:00 t0: one", "00:00 t1: one", "00:02 t0: 3 changes", "00:30 t1: two")
+		r.expect("hook", "00:00 t0: one", "00:00 t1: one", "00:02 t0: 2 new items, 1 other change", "00:30 t1: two")
 	})
 }
 
@@ -48,8 +48,8 @@ func TestHighsOfOneTopicMerge(t *testing.T) {
 		r.at("11m", high("a", "price"), high("a", "price"), normal("a", "one"))
 		r.at("12m", normal("a", "two"))
 		r.at("1h")
-		r.expect("hook", "00:00 a: price false → true", "00:02 a: promo false → true", "00:10 a: price, 3 changes",
-			"00:11 a: one", "00:20 a: price, 2 changes (and 1 more)")
+		r.expect("hook", "00:00 a: price no → yes", "00:02 a: promo no → yes", "00:10 a: 3 changes to price",
+			"00:11 a: one", "00:20 a: 1 new item, 2 other changes")
 	})
 }
 
@@ -58,7 +58,7 @@ func TestScoredItemsWaitForTheHoldTogether(t *testing.T) {
 		r.at("0m", scored("a", "one"))
 		r.at("3m", scored("a", "two"))
 		r.at("1h")
-		r.expect("hook", "00:05 a: 2 changes")
+		r.expect("hook", "00:05 a: 2 new items")
 	})
 }
 
@@ -82,7 +82,7 @@ func TestQuietHoursHoldAllButHigh(t *testing.T) {
 		r.at("10m", high("t0", "price"), normal("t0", "two"))
 		r.at("20m", health("t1", radar.Recovered))
 		r.at("26h") // long enough for a reminder, which would be false
-		r.expect("hook", "00:10 t0: price false → true", "01:00 t1: recovered", "01:00 t0: 2 changes")
+		r.expect("hook", "00:10 t0: price no → yes", "01:00 t1: recovered", "01:00 t0: 2 new items")
 	})
 }
 
@@ -100,7 +100,7 @@ func TestSnoozeHoldsEverythingForOneSummary(t *testing.T) {
 		r.at("2h10m")
 		snooze(time.Time{})
 		r.at("2h20m")
-		r.expect("hook", "01:00 a: 2 changes", "02:10 a: two")
+		r.expect("hook", "01:00 a: 1 new item, 1 other change", "02:10 a: two")
 	})
 }
 
@@ -110,7 +110,7 @@ func TestDigestGathersAllTargets(t *testing.T) {
 		r.at("10m", high("t2", "price"))
 		r.at("50m", normal("t0", "two"), normal("t1", "one"))
 		r.at("3h")
-		r.expect("hook", "00:10 t2: price false → true", "01:00 3 changes on 2 targets")
+		r.expect("hook", "00:10 t2: price no → yes", "01:00 t0, t1: 3 new items")
 	})
 }
 
@@ -126,8 +126,8 @@ targets:
   - {id: silent, url: 'http://127.0.0.1/', group: reported}`, func(r *rig) {
 		r.at("0m", normal("everywhere", "one"), high("grouped", "price"), high("own", "price"), high("silent", "price"))
 		r.at("1h")
-		r.expect("hook", "00:00 grouped: price false → true", "00:00 everywhere: one")
-		r.expect("pager", "00:00 own：价格 false → true")
+		r.expect("hook", "00:00 grouped: price no → yes", "00:00 everywhere: one")
+		r.expect("pager", "00:00 own：价格 否 → 是")
 	})
 }
 
@@ -176,6 +176,6 @@ func TestRestartKeepsWhatWaits(t *testing.T) {
 		time.Sleep(time.Hour)
 		r.start(hook + oneTarget)
 		r.at("2h")
-		r.expect("hook", "00:00 a: 2 changes", "00:10 a: price false → true", "01:11 a: two")
+		r.expect("hook", "00:00 a: 1 new item, 1 other change", "00:10 a: price no → yes", "01:11 a: two")
 	})
 }

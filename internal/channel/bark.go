@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
 
 	"plfm-radar/internal/fetch"
@@ -28,11 +30,15 @@ type barkBody struct {
 // barkLimit leaves room in Apple's 4,096 bytes for what the Bark server adds.
 const barkLimit = 3700
 
+// barkKey matches the keys that servers give out. One chosen by hand is taken to come first in the path.
+var barkKey = regexp.MustCompile(`^[[:alnum:]]{20,}$`)
+
 func newBark(s Settings, problems *radar.Problems) service {
 	b := &bark{s.address("https://api.day.app", problems), s.Token}
-	// The app offers addresses of the form SERVER/KEY/sample text.
-	if key, _, _ := strings.Cut(strings.TrimPrefix(b.url.Path, "/"), "/"); key != "push" && (b.key == "" || b.key.Reveal() == key) {
-		b.url.Path, b.url.RawQuery, b.key = "", "", radar.Secret(key)
+	// The app offers addresses of the form SERVER/KEY/sample text, and the server's may have a path of its own.
+	segments := strings.Split(strings.TrimPrefix(b.url.Path, "/"), "/")
+	if i := barkKeyAt(segments, b.key.Reveal()); i >= 0 {
+		b.url.Path, b.url.RawQuery, b.key = "/"+strings.Join(segments[:i], "/"), "", radar.Secret(segments[i])
 	}
 	if !plainToken.MatchString(b.key.Reveal()) {
 		problems.Add(radar.At("token"), "bark channels need a token: the device key, which follows the server's name in the addresses that the app shows",
@@ -42,6 +48,17 @@ func newBark(s Settings, problems *radar.Problems) service {
 		b.url = *b.url.JoinPath("push")
 	}
 	return b
+}
+
+// barkKeyAt finds the device key among the segments of a path; -1 if it is not there.
+func barkKeyAt(segments []string, known string) int {
+	if known != "" {
+		return slices.Index(segments, known)
+	}
+	if i := slices.IndexFunc(segments, barkKey.MatchString); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(segments, func(segment string) bool { return segment != "bark" && segment != "push" })
 }
 
 func (*bark) render(m radar.Message) ([]string, error) {

@@ -27,7 +27,7 @@ type kind struct {
 var kinds = map[string]kind{
 	"webhook":    {"url secret headers template", 60, 0, newWebhook},
 	"dingtalk":   {"url secret keyword mentions", 18, 0, newDingTalk},
-	"wecom":      {"url mentions", 18, 0, newWeCom},
+	"wecom":      {"url mentions plain_text", 18, 0, newWeCom},
 	"feishu":     {"url secret keyword mentions", 90, 250 * time.Millisecond, newFeishu},
 	"lark":       {"url secret keyword mentions", 90, 250 * time.Millisecond, newFeishu},
 	"slack":      {"url mentions", 50, 1100 * time.Millisecond, newSlack},

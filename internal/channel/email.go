@@ -60,18 +60,13 @@ func (s Settings) account() string {
 }
 
 func (*email) render(m radar.Message) ([]string, error) {
-	colour := "inherit"
-	if m.Level == radar.High {
-		colour = "#c62828"
-	}
 	page := layout{limit: unlimited, size: byteSize, markup: markup{
 		escape: html.EscapeString, link: htmlLink, newline: "\n", blank: "\n",
-		title:   around(`<h2 style="font-size:18px;margin:0 0 12px;color:`+colour+`">`, "</h2>"),
 		heading: around(`<h3 style="font-size:15px;margin:16px 0 4px">`, "</h3>"),
 		line:    around(`<div style="margin:6px 0">`, "</div>"),
 		detail:  around(`<div style="margin:2px 0 2px 16px;font-size:13px;color:#666">`, "</div>"),
 	}}.split(m)[0].body
-	text := wholeText(m)
+	text := layout{markup: plainText(), limit: unlimited, size: byteSize}.split(m)[0]
 	return []string{encode(emailPart{
 		// A mail program would decode "=?" in a subject as the start of an encoded word.
 		Subject: strings.ReplaceAll(text.title, "=?", "= ?"),
@@ -105,11 +100,4 @@ func (e *email) send(ctx context.Context, _ *fetch.Client, a Attempt) verdict {
 		return verdict{status: Permanent, what: radar.Say("the mail could not be written", "无法生成邮件"), said: err.Error()}
 	}
 	return e.server.submit(ctx, a, envelope{domain, e.from, e.to, data.Bytes()})
-}
-
-// wholeText is the message as plain text in one part.
-func wholeText(m radar.Message) part {
-	l := layout{markup: plainText(), limit: unlimited, size: byteSize}
-	l.title = unchanged
-	return l.split(m)[0]
 }

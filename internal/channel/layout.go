@@ -43,7 +43,7 @@ const (
 	linkEighths, headingEighths, titleEighths, mentionEighths = 2, 3, 1, 1
 )
 
-var openLabel = radar.Say("Open", "查看原文")
+var openLabel = radar.Say("Open", "查看")
 
 func (l layout) eighths(n int) int { return l.limit / 8 * n }
 
@@ -161,9 +161,16 @@ func (l layout) rows(line radar.Line, room int) []string {
 		}
 	}
 	if together := l.detail(strings.Join(actions, " · ")); len(actions) > 0 && l.size(together) <= room {
-		return append(rows, together)
+		apart = []string{together}
 	}
-	return append(rows, apart...)
+	rows = append(rows, apart...)
+	if line.Text == "" {
+		// There is no line for them to be indented under.
+		for i := range rows {
+			rows[i] = strings.TrimLeft(rows[i], " ")
+		}
+	}
+	return rows
 }
 
 // packer fills the bodies of parts with rows.
@@ -192,6 +199,7 @@ func (p *packer) section(s radar.Section, language radar.Language) {
 			}
 			linkShown = true
 		}
+		linkShown = linkShown || slices.ContainsFunc(line.Actions, func(a radar.Action) bool { return a.Link == s.Link })
 		rows := p.rows(line, room)
 		if block := strings.Join(rows, p.newline); block != "" && p.size(block) <= room {
 			rows = []string{block}

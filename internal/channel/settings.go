@@ -14,26 +14,27 @@ import (
 
 // Settings are a channel's type and what its service needs. Each type uses a few of them.
 type Settings struct {
-	Type     string                  `json:"type,omitempty" jsonschema:"The service: webhook, dingtalk, wecom, feishu, lark, slack, telegram, discord, ntfy, bark, serverchan, email or redis."`
-	URL      radar.Secret            `json:"url,omitempty" jsonschema:"The robot's or webhook's address; for Telegram, ntfy, Bark and ServerChan, a server other than the public one."`
-	Secret   radar.Secret            `json:"secret,omitempty" jsonschema:"The signing secret of a webhook or of a DingTalk or Feishu robot."`
-	Token    radar.Secret            `json:"token,omitempty" jsonschema:"The Telegram bot token, ntfy access token, Bark device key or ServerChan SendKey."`
-	Keyword  string                  `json:"keyword,omitempty" jsonschema:"A word that the DingTalk or Feishu robot requires in every message."`
-	Mentions []string                `json:"mentions,omitempty" jsonschema:"The people to notify in every alert, as the service identifies them."`
-	ChatID   string                  `json:"chat_id,omitempty" jsonschema:"The Telegram chat: its number, or the @name of a public channel."`
-	ThreadID string                  `json:"thread_id,omitempty" jsonschema:"The number of a Telegram forum topic or a Discord thread."`
-	Topic    radar.Secret            `json:"topic,omitempty" jsonschema:"The ntfy topic."`
-	Headers  map[string]radar.Secret `json:"headers,omitempty" jsonschema:"Extra HTTP headers for a webhook."`
-	Template radar.Secret            `json:"template,omitempty" jsonschema:"A Go template over id, level, title, text and events that replaces the webhook's body."`
-	Stream   string                  `json:"stream,omitempty" jsonschema:"The key of the Redis stream."`
-	MaxLen   int                     `json:"max_len,omitempty" jsonschema:"Trim the Redis stream to about this many entries, read or not."`
-	Host     string                  `json:"host,omitempty" jsonschema:"The SMTP server's name."`
-	Port     int                     `json:"port,omitempty" jsonschema:"The SMTP server's port; by default 465, or 587 with starttls and 25 with none."`
-	TLS      string                  `json:"tls,omitempty" jsonschema:"How mail is encrypted: implicit, starttls or none; by default implicit on port 465 and starttls on any other."`
-	Username string                  `json:"username,omitempty" jsonschema:"The SMTP account; by default the from address."`
-	Password radar.Secret            `json:"password,omitempty" jsonschema:"The SMTP password, app password or authorisation code."`
-	From     string                  `json:"from,omitempty" jsonschema:"The sender's mail address; by default the username."`
-	To       []string                `json:"to,omitempty" jsonschema:"The recipients' mail addresses."`
+	Type      string                  `json:"type,omitempty" jsonschema:"The service: webhook, dingtalk, wecom, feishu, lark, slack, telegram, discord, ntfy, bark, serverchan, email or redis."`
+	URL       radar.Secret            `json:"url,omitempty" jsonschema:"The robot's or webhook's address; for Telegram, ntfy, Bark and ServerChan, a server other than the public one."`
+	Secret    radar.Secret            `json:"secret,omitempty" jsonschema:"The signing secret of a webhook or of a DingTalk or Feishu robot."`
+	Token     radar.Secret            `json:"token,omitempty" jsonschema:"The Telegram bot token, ntfy access token, Bark device key or ServerChan SendKey."`
+	Keyword   string                  `json:"keyword,omitempty" jsonschema:"A word that the DingTalk or Feishu robot requires in every message."`
+	Mentions  []string                `json:"mentions,omitempty" jsonschema:"The people to notify in every alert, as the service identifies them."`
+	PlainText bool                    `json:"plain_text,omitempty" jsonschema:"Send a WeCom robot plain text, which people who read in WeChat can see."`
+	ChatID    string                  `json:"chat_id,omitempty" jsonschema:"The Telegram chat: its number, or the @name of a public channel."`
+	ThreadID  string                  `json:"thread_id,omitempty" jsonschema:"The number of a Telegram forum topic or a Discord thread."`
+	Topic     radar.Secret            `json:"topic,omitempty" jsonschema:"The ntfy topic."`
+	Headers   map[string]radar.Secret `json:"headers,omitempty" jsonschema:"Extra HTTP headers for a webhook."`
+	Template  radar.Secret            `json:"template,omitempty" jsonschema:"A Go template over id, level, title, text and events that replaces the webhook's body."`
+	Stream    string                  `json:"stream,omitempty" jsonschema:"The key of the Redis stream."`
+	MaxLen    int                     `json:"max_len,omitempty" jsonschema:"Trim the Redis stream to about this many entries, read or not."`
+	Host      string                  `json:"host,omitempty" jsonschema:"The SMTP server's name."`
+	Port      int                     `json:"port,omitempty" jsonschema:"The SMTP server's port; by default 465, or 587 with starttls and 25 with none."`
+	TLS       string                  `json:"tls,omitempty" jsonschema:"How mail is encrypted: implicit, starttls or none; by default implicit on port 465 and starttls on any other."`
+	Username  string                  `json:"username,omitempty" jsonschema:"The SMTP account; by default the from address."`
+	Password  radar.Secret            `json:"password,omitempty" jsonschema:"The SMTP password, app password or authorisation code."`
+	From      string                  `json:"from,omitempty" jsonschema:"The sender's mail address; by default the username."`
+	To        []string                `json:"to,omitempty" jsonschema:"The recipients' mail addresses."`
 }
 
 // maxKeyword bounds, in characters, what is added to a part when it is sent.
@@ -58,7 +59,7 @@ func trim(s radar.Secret) radar.Secret { return radar.Secret(strings.TrimSpace(s
 func (s Settings) refuseUnused(keys []string, problems *radar.Problems) {
 	for field, value := range reflect.ValueOf(s).Fields() {
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		empty := value.IsZero() || value.Kind() != reflect.Int && value.Len() == 0
+		empty := value.IsZero() || (value.Kind() == reflect.Slice || value.Kind() == reflect.Map) && value.Len() == 0
 		if key != "type" && !empty && !slices.Contains(keys, key) {
 			problems.Add(radar.At(key), "%s channels do not use %q: remove it (they use %s)",
 				"%s 渠道不使用 %q，请删去（可用的设置有 %s）", s.Type, key, strings.Join(keys, ", "))

@@ -14,7 +14,7 @@ import (
 type slack struct{ url url.URL }
 
 type slackBody struct {
-	// Text is what a notification shows.
+	// Text is what a notification shows, and all that Mattermost does.
 	Text        string       `json:"text"`
 	Blocks      []slackBlock `json:"blocks"`
 	UnfurlLinks bool         `json:"unfurl_links"`
@@ -56,7 +56,7 @@ func (*slack) render(m radar.Message) ([]string, error) {
 	return encodeEach(l.split(m), func(p part) slackBody {
 		block := slackBlock{Type: "section"}
 		block.Text.Type, block.Text.Text, block.Text.Verbatim = "mrkdwn", p.body, true
-		return slackBody{Text: l.escape(p.title), Blocks: []slackBlock{block}}
+		return slackBody{Text: p.body, Blocks: []slackBlock{block}}
 	}), nil
 }
 

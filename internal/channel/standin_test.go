@@ -212,9 +212,9 @@ var standIns = map[string]standIn{
 		receive: func(p posted) (shown, error) {
 			text := p.text("blocks.0.text.text")
 			out, err := showTagged(text, slackLink, 2, 1, `<[@!][^<>]*>`)
-			out.notified = groups(`<[@!]([^<>]*)>`, text+p.text("text"))
+			out.notified = groups(`<[@!]([^<>]*)>`, text)
 			return out, errors.Join(err,
-				require(p.at("blocks.0.text.verbatim") == true && p.at("unfurl_links") == false && p.text("text") != "", "shape"),
+				require(p.at("blocks.0.text.verbatim") == true && p.at("unfurl_links") == false && p.text("text") == text, "shape"),
 				require(text != "" && utf8.RuneCountInString(text) <= 3000, "3000 characters in a section"))
 		},
 	},

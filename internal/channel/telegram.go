@@ -61,7 +61,7 @@ func newTelegram(s Settings, problems *radar.Problems) service {
 
 func (*telegram) render(m radar.Message) ([]string, error) {
 	l := layout{markup: plainText(), limit: telegramLimit, size: utf16Size, mark: highMark}
-	l.escape = func(s string) string { return html.EscapeString(strings.ReplaceAll(s, "@", "＠")) }
+	l.escape = func(s string) string { return html.EscapeString(aroundAddresses(s, atTwin.Replace)) }
 	l.link, l.title, l.heading, l.detail = htmlLink, around("<b>", "</b>"), around("<b>", "</b>"), around("│ ", "")
 	for _, name := range telegramNames.people(m) {
 		l.mentions = append(l.mentions, "@"+name)

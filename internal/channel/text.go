@@ -98,26 +98,3 @@ func safeLink(link string) string {
 	}
 	return string(out)
 }
-
-// Chat services have each their own Markdown, most with no way to escape it,
-// so a character that could act as markup gives way to its full-width twin.
-// Those that act only at the start of a line can stay: a layout never puts
-// fetched text there.
-var (
-	markupChars = regexp.MustCompile("[<@*~`\\\\]|\\|\\|+|&#?\\w+;|\\] ?\\(|\\w*_\\w*")
-	// innerUnderscores matches names such as in_stock, which no Markdown reads as emphasis.
-	innerUnderscores = regexp.MustCompile(`^[[:alnum:]]+(_[[:alnum:]]+)+$`)
-	twins            = strings.NewReplacer("<", "＜", "@", "＠", "*", "＊", "~", "～", "`", "｀", `\`, "＼", "|", "｜", "&", "＆", "(", "（", "_", "＿")
-	bracketTwins     = strings.NewReplacer("[", "［", "]", "］")
-	mentionTwins     = strings.NewReplacer("<", "＜", "@", "＠")
-)
-
-// disarm makes text inert in Markdown.
-func disarm(s string) string {
-	return markupChars.ReplaceAllStringFunc(s, func(found string) string {
-		if innerUnderscores.MatchString(found) {
-			return found
-		}
-		return twins.Replace(found)
-	})
-}

@@ -11,7 +11,10 @@ import (
 )
 
 // weCom is a robot in a WeCom (企业微信) group.
-type weCom struct{ url url.URL }
+type weCom struct {
+	url       url.URL
+	plainText bool
+}
 
 type weComBody struct {
 	Type     string       `json:"msgtype"`
@@ -43,10 +46,13 @@ var weComCodes = map[int]meaning{
 
 func newWeCom(s Settings, problems *radar.Problems) service {
 	weComNames.check(s, problems)
-	return &weCom{s.address("", problems)}
+	return &weCom{s.address("", problems), s.PlainText}
 }
 
-func (*weCom) render(m radar.Message) ([]string, error) {
+func (w *weCom) render(m radar.Message) ([]string, error) {
+	if w.plainText {
+		return weComText(m), nil
+	}
 	l := layout{markup: markdown(), limit: weComMarkdownLimit, size: byteSize}
 	l.title = around("**", "**")
 	if m.Level == radar.High {
@@ -63,10 +69,10 @@ func (*weCom) render(m radar.Message) ([]string, error) {
 	}), nil
 }
 
-// weComText renders plain text, the only type that can notify everyone or a mobile number.
+// weComText renders plain text, the only type that WeChat shows, and that can notify everyone or a mobile number.
 func weComText(m radar.Message) []string {
 	l := layout{markup: plainText(), limit: weComTextLimit, size: byteSize, mark: highMark}
-	l.title, l.escape = unchanged, mentionTwins.Replace
+	l.title, l.escape = unchanged, disarmMentions
 	var first weComContent
 	for _, name := range weComNames.people(m) {
 		switch {

@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"cmp"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -53,12 +52,7 @@ func (v *visit) event() error {
 }
 
 // original returns where an event's change can be seen on the web, if anywhere.
-func (v *visit) original(e radar.Event) string {
-	if t := v.plan.Target(e.Target); t != nil {
-		return cmp.Or(ui.Link(e.URL), ui.Link(t.Link))
-	}
-	return ui.Link(e.URL)
-}
+func (v *visit) original(e radar.Event) string { return ui.Link(v.plan.Original(e)) }
 
 // dismiss leads on to the event's page if that has a rule to offer.
 func (v *visit) dismiss() error {

@@ -45,8 +45,10 @@ const (
 func (r Reader) Event(e radar.Event, passages int) Change {
 	c := Change{Label: r.Field(e.Field), Subject: Clip(cmp.Or(e.Title, e.Item), maxValue), Link: e.URL, language: r.Language}
 	switch {
-	case e.Type.IsHealth():
+	case e.Type.IsHealth() || e.Type == radar.Summary:
 		c.Label, c.Subject = r.label(e), e.Reason.In(r.Language)
+	case e.Type == radar.Cheapest:
+		c.Label, c.Subject = r.label(e), r.Value(e.New, radar.TypePrice, e.Currency)
 	case e.Field == "":
 		c.Label = r.label(e)
 		r.item(&c, e)
@@ -81,6 +83,7 @@ func Type(t radar.EventType) radar.Phrase {
 	return map[radar.EventType]radar.Phrase{
 		radar.Added: {EN: "new", ZH: "新增"}, radar.Removed: {EN: "withdrawn", ZH: "撤下"}, radar.Expired: {EN: "expired", ZH: "过期"},
 		radar.Modified: {EN: "changed", ZH: "变化"}, radar.Spike: {EN: "spike", ZH: "突变"}, radar.Spreading: {EN: "spreading", ZH: "正在扩散"},
+		radar.Summary: {EN: "many changes", ZH: "大量变化"}, radar.Cheapest: {EN: "now the cheapest", ZH: "现在最便宜"},
 		radar.Climbing: {EN: "climbing", ZH: "快速上升"}, radar.Peaked: {EN: "past its peak", ZH: "热度见顶"},
 		radar.Failing: Health(radar.HealthFailing), radar.Broken: Health(radar.HealthBroken), radar.Stale: Health(radar.HealthStale),
 		radar.Recovered: {EN: "recovered", ZH: "已恢复"}, radar.Gap: {EN: "may have missed items", ZH: "可能有遗漏"},
@@ -106,7 +109,7 @@ func (r Reader) item(c *Change, e radar.Event) {
 func (r Reader) values(c *Change, e radar.Event) {
 	oldCurrency := e.Currency
 	if e.Last.IsNull() && !e.New.IsNull() {
-		oldCurrency = "" // it was another, which the event does not record
+		oldCurrency = e.OldCurrency
 	}
 	c.Old, c.New = Clip(r.Value(e.Old, e.FieldType, oldCurrency), maxValue), Clip(r.Value(e.New, e.FieldType, e.Currency), maxValue)
 	percent, moved := e.Change()
@@ -125,12 +128,14 @@ func (r Reader) values(c *Change, e radar.Event) {
 	}
 }
 
-// mark replaces Old and New with passages.
-func (c *Change) mark(limit int) {
-	var pairs [][2]string
-	for _, hunk := range diff.Lines(c.Old, c.New) {
+// lineBreak stands between the lines of a passage.
+const lineBreak = " ¶ "
+
+// changedPairs returns each changed passage of a text as it was and as it is.
+func changedPairs(old, fresh string) (pairs [][2]string) {
+	for _, hunk := range diff.Lines(old, fresh) {
 		if len(hunk.Old) != len(hunk.New) {
-			pairs = append(pairs, [2]string{strings.Join(hunk.Old, " ¶ "), strings.Join(hunk.New, " ¶ ")})
+			pairs = append(pairs, [2]string{strings.Join(hunk.Old, lineBreak), strings.Join(hunk.New, lineBreak)})
 			continue
 		}
 		for i := range hunk.Old {
@@ -138,8 +143,14 @@ func (c *Change) mark(limit int) {
 		}
 	}
 	if len(pairs) == 0 { // only empty lines differ
-		pairs = [][2]string{{c.Old, c.New}}
+		return [][2]string{{old, fresh}}
 	}
+	return pairs
+}
+
+// mark replaces Old and New with passages.
+func (c *Change) mark(limit int) {
+	pairs := changedPairs(c.Old, c.New)
 	c.Old, c.New, c.More = "", "", max(len(pairs)-limit, 0)
 	for _, pair := range pairs[:len(pairs)-c.More] {
 		c.Passages = append(c.Passages, trim(diff.Words(withVisibleSpacing(pair[0], pair[1]))))

@@ -100,6 +100,8 @@ type place struct {
 	last  radar.Value
 	// oldCurrency is set for a price that was in another currency.
 	oldCurrency string
+	// around is the record, or the JSON object, that the field is in.
+	around *radar.Record
 	// silent differences make no event; uncounted ones do not even count as a difference.
 	silent, uncounted bool
 	// stepped is true where the numbers' steps have been recorded already.
@@ -117,6 +119,7 @@ func (p *place) key() string {
 
 // record compares the top-level fields of a page or item, and carries the notes over.
 func (c *comparison) record(old, fresh *radar.Record, at place) {
+	at.around = fresh
 	outer := at
 	pairs(old.Fields, fresh.Fields, func(name string, was radar.Value, i int) {
 		now := valueAt(fresh.Fields, i)
@@ -233,6 +236,7 @@ func (c *comparison) walk(p path, old, fresh radar.Value, at *place) {
 	if at.oldCurrency != "" {
 		event.FieldType, event.Last, event.OldCurrency = radar.TypePrice, radar.Value{}, at.oldCurrency
 	}
+	event.Offer = at.offerBeside(event.FieldType)
 	c.emit(event, at.item)
 }
 
@@ -297,6 +301,7 @@ func (c *comparison) members(pathOf func(name string) path, old, fresh radar.Fie
 			return
 		}
 		inner := *at
+		inner.around = &radar.Record{Fields: fresh}
 		inner.rekeyed = at.rekeyed && !was.IsNull() && !now.IsNull()
 		c.currencyByName(name, old, fresh, &inner)
 		c.walk(pathOf(name), was, now, &inner)

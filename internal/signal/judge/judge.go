@@ -65,6 +65,9 @@ type Scan struct {
 // score among them. Record holds the fields of the item or page that it is about.
 func (s *Scan) Judge(e *radar.Event, record radar.Fields) []radar.Verdict {
 	usual := s.byType(*e)
+	if usual.told {
+		e.Remark = usual.Reason
+	}
 	return s.settle(e, func(group *Group) (radar.Verdict, bool) {
 		if e.Type.IsHealth() {
 			return radar.Verdict{Level: radar.Normal, Reason: e.Reason}, true
@@ -159,10 +162,18 @@ type ruling struct {
 	noise bool
 	// routine is low only because rankings move all the time; asking for it with alert_on raises it.
 	routine bool
+	// told is true if the reason says more than the change does, so that a message gives it too.
+	told bool
 }
 
 func rule(level radar.Level, reason radar.Phrase) ruling {
 	return ruling{Verdict: radar.Verdict{Level: level, Reason: reason}}
+}
+
+func told(level radar.Level, reason radar.Phrase) ruling {
+	r := rule(level, reason)
+	r.told = true
+	return r
 }
 
 func noise(reason radar.Phrase) ruling {
@@ -177,7 +188,7 @@ func (s *Scan) byType(e radar.Event) ruling {
 	switch {
 	case e.Type.IsHealth(), e.Type == radar.Cheapest:
 	case e.Type == radar.Spike:
-		r = rule(radar.Low, e.Reason)
+		r = told(radar.Low, e.Reason)
 	case e.IsWholeItem():
 		r = s.itemRuling(e)
 	default:
@@ -212,7 +223,7 @@ func (s *Scan) fieldRuling(e radar.Event) ruling {
 		return noise(radar.Say("only a version number moved", "只有版本号变了"))
 	}
 	if reason := s.outlier(e); !reason.IsZero() {
-		return rule(radar.High, reason)
+		return told(radar.High, reason)
 	}
 	if e.Muted(s.Rules.Overruled) {
 		return noise(noiseReason(e))

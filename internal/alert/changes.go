@@ -1,0 +1,231 @@
+package alert
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"plfm-radar/internal/alert/feedback"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
+	"plfm-radar/internal/signal/judge"
+	"plfm-radar/internal/store"
+)
+
+const (
+	// Up to detailedUpTo entries each get their details; more get a line each.
+	detailedUpTo = 10
+	// maxLines bounds what one target, or a mass outage, puts in a message. The rest is counted.
+	maxLines = 200
+	// These are in characters.
+	maxTitle, maxName, maxListedName = 110, 50, 24
+	// A title names up to this many targets, sorts of news or fields.
+	namedInTitle = 3
+)
+
+// changes words an alert about changes: what happened and to what, then what helps the reader act, then a link.
+func (l *letter) changes() radar.Message {
+	entries := l.entries()
+	first := entries[0]
+	if title := l.about(first.Target, first.news.Headline); len(entries) == 1 && utf8.RuneCountInString(title) <= maxTitle {
+		return l.Message(l.now, title, l.alone(first))
+	}
+	targets := radar.GroupBy(entries, func(en *entry) string { return en.Target })
+	m := l.Message(l.now, describe.Clip(l.title(entries, targets), maxTitle))
+	detailed := len(entries) <= detailedUpTo
+	for _, own := range targets {
+		if len(own) > 1 || len(targets) == 1 {
+			m.Sections = append(m.Sections, l.section(own, detailed))
+			continue
+		}
+		// Targets with one thing to tell share a list, without headings.
+		if last := len(m.Sections) - 1; last < 0 || m.Sections[last].Heading != "" {
+			m.Sections = append(m.Sections, radar.Section{})
+		}
+		lines := l.lines(own[0], l.about(own[0].Target, own[0].news.Headline), detailed)
+		list := &m.Sections[len(m.Sections)-1]
+		list.Lines = append(list.Lines, lines...)
+	}
+	return m
+}
+
+func (l *letter) about(target, what string) string {
+	return l.Say("%s: %s", "%s：%s", describe.Clip(l.plan.Name(target), maxName), what)
+}
+
+func (l *letter) list(words []string) string { return strings.Join(words, l.Say(", ", "、")) }
+
+// alone is the body of a message whose title has told its one entry.
+func (l *letter) alone(en *entry) radar.Section {
+	line := radar.Line{Details: l.details(en), Actions: l.dismissal(en.Event)}
+	link := l.link(en.Event)
+	if l.isLate(en.Event) || link == "" && len(line.Details) == 0 {
+		line.Details = append(line.Details, l.Say("Seen at %s", "发现于 %s", l.Time(en.At, l.now)))
+	}
+	line.Actions = slices.Insert(line.Actions, 0, radar.Action{Label: l.Say("Open", "查看"), Link: link})
+	return radar.Section{Link: link, Lines: append([]radar.Line{line}, l.otherHeadlines(en)...)}
+}
+
+func (l *letter) isLate(e radar.Event) bool { return l.now.Sub(e.At) >= time.Minute }
+
+func (l *letter) section(own []*entry, detailed bool) radar.Section {
+	section := radar.Section{Heading: l.plan.Name(own[0].Target)}
+	for _, en := range listed(own) {
+		lines := l.lines(en, en.news.Headline, detailed)
+		// Changes to the target's own page share one link.
+		if en.URL == "" && en.Type != radar.Summary {
+			section.Link, lines[0].Link = cmp.Or(section.Link, lines[0].Link), ""
+		}
+		section.Lines = append(section.Lines, lines...)
+	}
+	section.Lines = append(section.Lines, l.rest(len(own)-maxLines)...)
+	return section
+}
+
+// listed returns those of a target's entries that get a line: the high ones, and then the latest.
+func listed(own []*entry) []*entry {
+	if len(own) <= maxLines {
+		return own
+	}
+	high := slices.IndexFunc(own, func(en *entry) bool { return en.Level < radar.High })
+	if high < 0 {
+		high = len(own)
+	}
+	room := max(maxLines-high, 0)
+	return slices.Concat(own[max(high-maxLines, 0):high], own[len(own)-room:])
+}
+
+func (l *letter) rest(count int) []radar.Line {
+	if count <= 0 {
+		return nil
+	}
+	return []radar.Line{{Text: l.Say("… and %d more, in the dashboard", "……还有 %d 条，请在网页中查看", count), Link: l.plan.PublicURL}}
+}
+
+func (l *letter) lines(en *entry, text string, detailed bool) []radar.Line {
+	line := radar.Line{Text: text, Link: l.link(en.Event)}
+	if l.isLate(en.Event) {
+		line.Text = l.Time(en.At, l.now) + " " + text
+	}
+	if detailed {
+		line.Details, line.Actions = l.details(en), l.dismissal(en.Event)
+	} else if quote := l.quote(en); quote != "" {
+		line.Details = []string{quote}
+	}
+	return append([]radar.Line{line}, l.otherHeadlines(en)...)
+}
+
+// link leads to where a person can read about an event, through the dashboard if that has an address.
+func (l *letter) link(e radar.Event) string {
+	switch {
+	case l.plan.PublicURL == "":
+		return l.plan.Original(e)
+	case e.Type == radar.Summary || e.Type.IsHealth():
+		return l.plan.PublicURL + "/events/" + strconv.FormatInt(e.ID, 10)
+	default:
+		return l.signed(e, store.Opened)
+	}
+}
+
+func (l *letter) signed(e radar.Event, kind store.Feedback) string {
+	return l.plan.PublicURL + feedback.Prefix + l.links.Token(e.ID, kind)
+}
+
+func (l *letter) dismissal(e radar.Event) []radar.Action {
+	if l.plan.PublicURL == "" {
+		return nil
+	}
+	return []radar.Action{{Label: l.Say("Not interesting", "不感兴趣"), Link: l.signed(e, store.Dismissed)}}
+}
+
+// title sums up several entries: "Kettle, Lamp and 7 more: 12 price drops, 3 restocks".
+func (l *letter) title(entries []*entry, targets [][]*entry) string {
+	what := l.tally(entries)
+	if len(targets) == 1 {
+		return l.about(entries[0].Target, cmp.Or(l.netMove(entries), what))
+	}
+	var names []string
+	for _, own := range targets[:min(len(targets), namedInTitle)] {
+		names = append(names, describe.Clip(l.plan.Name(own[0].Target), maxListedName))
+	}
+	if len(targets) > namedInTitle {
+		return l.Say("%[1]s and %[2]d more: %[4]s", "%[1]s等 %[3]d 个目标：%[4]s", l.list(names[:2]), len(targets)-2, len(targets), what)
+	}
+	return l.Say("%s: %s", "%s：%s", l.list(names), what)
+}
+
+// netMove tells the steps of one price as one move; "" if the entries are anything else.
+func (l *letter) netMove(entries []*entry) string {
+	steps := slices.SortedFunc(slices.Values(entries), func(a, b *entry) int { return cmp.Compare(a.ID, b.ID) })
+	first, net := steps[0], steps[len(steps)-1].Event
+	for _, en := range steps {
+		isStep := en.news.Sort == describe.PriceDrop || en.news.Sort == describe.PriceRise
+		if !isStep || en.Item != net.Item || en.Field != net.Field || en.Currency != net.Currency {
+			return ""
+		}
+	}
+	if len(steps) == 1 || first.Last.Equal(net.New) {
+		return ""
+	}
+	net.Old, net.Last = first.Last, first.Last
+	return l.Say("%s (%d changes)", "%s（变动 %d 次）", l.News(net).Headline, len(steps))
+}
+
+// tally counts entries by their sort, and names the keywords or fields that they are about if those are few.
+func (l *letter) tally(entries []*entry) string {
+	var counts []string
+	others := 0
+	for _, same := range radar.GroupBy(entries, func(en *entry) describe.Sort { return en.news.Sort }) {
+		count := 0
+		for _, en := range same {
+			count += describe.Changes(en.Event)
+		}
+		if sort := same[0].news.Sort; sort == describe.Other || len(counts) == namedInTitle {
+			others += count
+		} else {
+			counts = append(counts, sort.Count(count).In(l.Language))
+		}
+	}
+	keywords := fewOf(entries, func(en *entry) string {
+		if len(en.Tags) == 0 || !judge.IsWord(en.Tags[0]) {
+			return ""
+		}
+		return en.Tags[0]
+	})
+	fields := fewOf(entries, func(en *entry) string {
+		if en.Field == "" {
+			return ""
+		}
+		return l.Name(en.Field)
+	})
+	switch {
+	case len(counts) == 0 && keywords == nil && fields != nil:
+		return l.Say("%s to %s", "%[2]s共 %[1]s", describe.Other.Count(others), l.list(fields))
+	case len(counts) == 0:
+		counts = []string{describe.Other.Count(others).In(l.Language)}
+	case others > 0:
+		counts = append(counts, radar.Count(others, "other change", "other changes", "处其他变化").In(l.Language))
+	}
+	what := strings.Join(counts, l.Say(", ", "，"))
+	if keywords != nil {
+		return l.Say("%s about %s", "%s，涉及%s", what, l.list(keywords))
+	}
+	return what
+}
+
+// fewOf returns the entries' distinct names; nil if one has none, or if they are too many for a title.
+func fewOf(entries []*entry, name func(*entry) string) (names []string) {
+	for _, en := range entries {
+		own := name(en)
+		if !slices.Contains(names, own) {
+			names = append(names, own)
+		}
+		if own == "" || len(names) > namedInTitle {
+			return nil
+		}
+	}
+	return names
+}

@@ -1,0 +1,155 @@
+package alert
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
+	"plfm-radar/internal/signal/judge"
+)
+
+// entry is one thing that a message tells. It is mostly one event; a price goes with its stock state, and a topic with its sources.
+type entry struct {
+	radar.Event
+	// stock is the change of stock state that came with a price.
+	stock *radar.Event
+	// echoes are the message's other events on the same topic.
+	echoes []radar.Event
+	news   describe.News
+}
+
+// moment is one scan of one item, or of a target's own fields.
+type moment struct {
+	target, item string
+	at           int64
+}
+
+// entries returns what the message tells, the high ones first.
+func (l *letter) entries() []*entry {
+	var entries []*entry
+	topics := map[int64]*entry{}
+	offers := map[moment]*entry{}
+	for _, e := range l.events {
+		if first := topics[e.Story]; first != nil {
+			first.echoes = append(first.echoes, e)
+			first.Level = max(first.Level, e.Level)
+			continue
+		}
+		when := moment{e.Target, e.Item, e.At.UnixMilli()}
+		if other := offers[when]; other != nil && other.pair(e) {
+			continue
+		}
+		en := &entry{Event: e}
+		entries = append(entries, en)
+		if e.Story != 0 {
+			topics[e.Story] = en
+		}
+		if e.FieldType == radar.TypePrice || e.FieldType == radar.TypeStock {
+			offers[when] = en
+		}
+	}
+	for _, en := range entries {
+		if en.stock != nil {
+			en.news = l.Together(en.Event, *en.stock)
+		} else {
+			en.news = l.News(en.Event)
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(b.Level, a.Level) })
+	return entries
+}
+
+// pair takes in an event that makes a price and a stock state with the entry's own.
+func (en *entry) pair(e radar.Event) bool {
+	price, stock := en.Event, e
+	if stock.FieldType == radar.TypePrice {
+		price, stock = stock, price
+	}
+	if en.stock != nil || !describe.AreTogether(price, stock) {
+		return false
+	}
+	en.Event, en.stock = price, &stock
+	en.Level = max(price.Level, stock.Level)
+	return true
+}
+
+// details are what helps the reader act, after the headline.
+func (l *letter) details(en *entry) []string {
+	details := slices.Clone(en.news.Details)
+	if excerpt := cmp.Or(l.quote(en), en.news.Summary); excerpt != "" {
+		details = append(details, excerpt)
+	}
+	words := slices.DeleteFunc(slices.Clone(en.Tags), func(tag string) bool { return !judge.IsWord(tag) })
+	if len(words) > 0 && !en.Score.IsNull() {
+		details = append(details, l.Say("Keywords: %s", "关键词：%s", l.list(words)))
+	}
+	return append(details, l.topic(en)...)
+}
+
+// searched is a text in which keywords were looked for. File names the attachment that it came from, if any.
+type searched struct{ text, file string }
+
+// searchedIn returns an event's texts, the one to quote from by preference first.
+func searchedIn(e radar.Event) []searched { return []searched{{text: judge.Searched(e)}} }
+
+// quote returns the sentence in which the group's keywords matched, unless the changed words show them.
+func (l *letter) quote(en *entry) string {
+	group := l.plan.Group(l.group[en.ID])
+	if group == nil || len(en.Tags) == 0 {
+		return ""
+	}
+	shown := en.news.Headline + "\n" + strings.Join(en.news.Details, "\n")
+	if en.Field != "" && group.Keywords.Sentence(shown, "", en.Tags) != "" {
+		return ""
+	}
+	for _, s := range searchedIn(en.Event) {
+		if sentence := group.Keywords.Sentence(s.text, en.Title, en.Tags); sentence != "" {
+			return l.Quote(sentence, s.file)
+		}
+	}
+	return ""
+}
+
+// topic says how an entry's topic is doing, and where else it is. Other headlines are links of their own; see otherHeadlines.
+func (l *letter) topic(en *entry) (details []string) {
+	sources, named := slices.Clone(en.Sources), []string{en.Target}
+	for _, e := range en.echoes {
+		sources = append(append(sources, e.Sources...), e.Target)
+		if e.Type != radar.Added {
+			details = append(details, l.News(e).Details...)
+		}
+		if isOtherHeadline(e, en.Event) {
+			named = append(named, e.Target)
+		}
+	}
+	isSpreading := func(e radar.Event) bool { return e.Type == radar.Spreading }
+	if isSpreading(en.Event) || slices.ContainsFunc(en.echoes, isSpreading) {
+		return details // they name the sources
+	}
+	var names []string
+	for _, target := range sources {
+		if !slices.Contains(named, target) {
+			named, names = append(named, target), append(names, l.plan.Name(target))
+		}
+	}
+	if len(names) > 0 {
+		details = append(details, l.Say("Also on %s", "另见：%s", l.list(names)))
+	}
+	return details
+}
+
+func isOtherHeadline(echo, first radar.Event) bool {
+	return echo.Type == radar.Added && echo.Title != first.Title
+}
+
+// otherHeadlines keeps in sight what was folded into an entry, since two headlines may be related by mistake.
+func (l *letter) otherHeadlines(en *entry) (lines []radar.Line) {
+	for _, e := range en.echoes {
+		if isOtherHeadline(e, en.Event) {
+			lines = append(lines, radar.Line{Text: "↳ " + l.about(e.Target, l.News(e).Headline), Link: l.link(e)})
+		}
+	}
+	return lines
+}
