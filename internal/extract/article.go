@@ -3,6 +3,7 @@ package extract
 import (
 	readability "codeberg.org/readeck/go-readability/v2"
 
+	convert "plfm-radar/internal/extract/document"
 	"plfm-radar/internal/radar"
 )
 
@@ -12,11 +13,11 @@ const (
 	maxArticleElements = 50_000
 )
 
-// MainText returns an article's text without the page around it, on one line and
-// cut with a mark at 20,000 characters; "" if the reply is not HTML or has no such text.
+// MainText returns an article's text without the page around it, or all of a document's,
+// on one line and cut with a mark at 20,000 characters; "" if the reply is neither, or has no such text.
 func MainText(doc radar.Document, encoding string) string {
+	r := newReply(doc, encoding)
 	text, err := inTime(&deadline{limit: maxTime}, func(b *budget) string {
-		r := newReply(doc, encoding)
 		r.budget = b
 		return r.mainText()
 	})
@@ -30,12 +31,15 @@ func MainText(doc radar.Document, encoding string) string {
 }
 
 func (r *reply) mainText() string {
-	if r.plain() {
+	if r.plain() || r.format.Reading == convert.Digest {
 		return ""
 	}
 	t, err := r.markup()
 	if err != nil || t.isXML() {
 		return ""
+	}
+	if r.format.Reading != convert.AsServed {
+		return matchText(t.root, nil)
 	}
 	parser := readability.NewParser()
 	parser.MaxElemsToParse, parser.DisableJSONLD = maxArticleElements, true

@@ -9,6 +9,7 @@ import (
 
 	"github.com/andybalholm/cascadia"
 
+	convert "plfm-radar/internal/extract/document"
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
@@ -41,11 +42,14 @@ func (x *Extractor) Shape() radar.Shape { return x.shape }
 // further pages follow those of the first; other fields come from the first alone.
 func (x *Extractor) Extract(doc radar.Document, now time.Time, more ...radar.Document) Result {
 	unreadable := func(err error) Result { return Result{Defect: Unreadable(radar.Explain(err)), Unreadable: true} }
+	r := x.newReply(doc, nil) // a conversion has a time limit of its own
 	result, err := inTimeFor(doc.URL, x.deadline, func(b *budget) Result {
-		result, err := x.extract(x.newReply(doc, b), now, more)
+		r.budget = b
+		result, err := x.extract(r, now, more)
 		if err != nil {
 			return unreadable(err)
 		}
+		result.Warnings = append(result.Warnings, r.format.Warnings()...)
 		return result
 	})
 	if err != nil {
@@ -55,7 +59,10 @@ func (x *Extractor) Extract(doc radar.Document, now time.Time, more ...radar.Doc
 }
 
 func (x *Extractor) newReply(doc radar.Document, b *budget) *reply {
-	r := newReply(doc, x.encoding)
+	if x.page != nil && len(x.page.filters) > 0 && x.page.filters[0].written == "checksum" {
+		return servedReply(doc, x.encoding)
+	}
+	r := convertedReply(doc, convert.Options{Encoding: x.encoding, CSV: x.csv()})
 	r.budget, r.firsts = b, x.firsts
 	return r
 }

@@ -229,8 +229,7 @@ func TestDefects(t *testing.T) {
 		unreadable bool
 	}{
 		{Rules{}, " \n", "is empty", true},
-		{Rules{}, "%PDF-1.4\n1 0 obj", "application/pdf", true},
-		{Rules{}, "\x89PNG\r\n\x1a\n\x00\x00", "image/png", true},
+		{Rules{}, "%PDF-1.4\n1 0 obj", "damaged or cut short", true},
 		{Rules{}, strings.Repeat("<div>", 600), "512 levels", true},
 		{Rules{}, "<?xml version='1.0'?>" + strings.Repeat("<a>", 600), "512 levels", true},
 		{Rules{}, "<?xml version='1.0'?><a><b>1</b>", "not well-formed", true},

@@ -46,7 +46,7 @@ func WithFrames(doc radar.Document, encoding string, load func(*url.URL) (radar.
 	if err != nil || !mayHaveFrames(doc.Body, address) {
 		return doc, false
 	}
-	t := newReply(doc, encoding).webPage()
+	t := servedReply(doc, encoding).webPage()
 	f := framing{encoding: encoding, load: load, site: address, seen: map[string]bool{doc.URL: true}}
 	if t == nil || !f.fill(t, t.base(address), maxFrameDepth) {
 		return doc, false
@@ -68,7 +68,7 @@ func WithoutFrames(doc radar.Document) (bare radar.Document, ok bool) {
 		return doc, false
 	}
 	doc.Body = []byte(strings.NewReplacer(HiddenBySheet, "", StruckBySheet, "").Replace(string(doc.Body)))
-	t := newReply(doc, "").webPage()
+	t := servedReply(doc, "").webPage()
 	if t == nil {
 		return doc, false
 	}
@@ -217,7 +217,7 @@ func (f *framing) content(frame *html.Node, base *url.URL, depth int) *html.Node
 
 func (f *framing) open(frame *html.Node, base *url.URL) *reply {
 	if text, written := lookUpAttribute(frame, "srcdoc"); written {
-		return newReply(radar.Document{URL: base.String(), ContentType: "text/html", Body: []byte(text)}, "")
+		return servedReply(radar.Document{URL: base.String(), ContentType: "text/html", Body: []byte(text)}, "")
 	}
 	link := webAddress(base, frameSource(frame))
 	if link == nil || !SameSite(f.site, link) {
@@ -229,7 +229,7 @@ func (f *framing) open(frame *html.Node, base *url.URL) *reply {
 	}
 	f.seen[link.String()] = true
 	doc, loaded := f.load(link)
-	r := newReply(doc, f.encoding)
+	r := servedReply(doc, f.encoding)
 	if !loaded || r.address() == nil || !SameSite(f.site, r.address()) {
 		return nil
 	}
@@ -280,7 +280,7 @@ func foreignFrame(doc radar.Document, encoding string, address *url.URL) *url.UR
 	if !slices.ContainsFunc(tags, func(tag *html.Node) bool { return foreign(tag) != nil }) {
 		return nil
 	}
-	t := newReply(doc, encoding).webPage()
+	t := servedReply(doc, encoding).webPage()
 	if t == nil || page.Width(visibleText(t.root, nil)) > maxShellWidth {
 		return nil
 	}

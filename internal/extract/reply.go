@@ -2,16 +2,16 @@ package extract
 
 import (
 	"bytes"
-	"cmp"
 	"mime"
 	"net/url"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/andybalholm/cascadia"
 	"github.com/gabriel-vasile/mimetype"
 
 	"plfm-radar/internal/extract/decode"
+	convert "plfm-radar/internal/extract/document"
 	"plfm-radar/internal/radar"
 )
 
@@ -20,8 +20,11 @@ const byteOrderMark = "\ufeff"
 // reply is a document with what the server and its own bytes say about its type.
 type reply struct {
 	radar.Document
-	declared string
-	detected *mimetype.MIME
+	// format is what the document was before its conversion, and unconverted why that failed.
+	format      convert.Format
+	unconverted error
+	declared    string
+	detected    *mimetype.MIME
 	// stated is the target's encoding, and served the server's.
 	stated, served string
 	// utf8 is the body once it has been decoded.
@@ -31,11 +34,52 @@ type reply struct {
 	firsts []cascadia.Matcher
 }
 
+// newReply converts a document, so that all that reads a page reads that too.
 func newReply(doc radar.Document, encoding string) *reply {
+	return convertedReply(doc, convert.Options{Encoding: encoding})
+}
+
+func convertedReply(doc radar.Document, options convert.Options) *reply {
+	converted, err := convert.Convert(doc, options)
+	r := &reply{Document: converted.Document, detected: converted.Type, format: converted.Format, unconverted: err}
+	if r.format.Reading == convert.AsServed {
+		r.stated = options.Encoding
+	}
+	r.declared, r.served = splitType(r.ContentType)
+	return r
+}
+
+// servedReply is for those that have no use for a document's text, and must not wait for it.
+func servedReply(doc radar.Document, encoding string) *reply {
 	r := &reply{Document: doc, detected: mimetype.Detect(doc.Body), stated: encoding}
 	r.declared, r.served = splitType(doc.ContentType)
 	return r
 }
+
+// csv makes CSV a table for rules that select parts of one. For any others it is the text that it was sent as.
+func (x *Extractor) csv() convert.CSV {
+	isTable := x.page != nil && x.page.region.namesTable() || x.items != nil && x.items.rows.namesTable()
+	if isTable || slices.ContainsFunc(x.fields.fields, func(f *field) bool { return f.selector.namesTable() }) {
+		return convert.Always
+	}
+	return convert.Never
+}
+
+func (s *selector) namesTable() bool {
+	if s == nil {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(s.text, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		switch word {
+		case "section", "table", "thead", "tbody", "tr", "th", "td", "headers":
+			return true
+		}
+	}
+	return false
+}
+
+// Format is the kind of file that the reply was converted from.
+func (p *Parsed) Format() convert.Format { return p.reply.format }
 
 func splitType(contentType string) (mediaType, label string) {
 	mediaType, params, _ := mime.ParseMediaType(contentType)
@@ -57,17 +101,6 @@ func (r *reply) detectedType() string {
 	return mediaType
 }
 
-func (r *reply) binary() bool {
-	if r.is("text/plain") {
-		return false
-	}
-	saidText := r.stated != "" || strings.HasPrefix(r.declared, "text/") ||
-		strings.HasSuffix(r.declared, "xml") || strings.HasSuffix(r.declared, "json") || startsFeed(r.Body)
-	// One stray control byte hides text from mimetype, and a text may start with a short magic number.
-	couldBeText := r.detected.Parent() == nil || !r.is("application/pdf") && utf8.Valid(r.Body)
-	return !saidText || !couldBeText
-}
-
 // plain reports whether the reply is lines of text and not markup.
 func (r *reply) plain() bool {
 	mediaType := r.declared
@@ -85,15 +118,7 @@ func (r *reply) usable() error {
 	if len(bytes.TrimSpace(r.Body)) == 0 {
 		return radar.Say("the reply is empty", "响应为空").Err()
 	}
-	if r.binary() {
-		mediaType := r.detectedType()
-		if r.detected.Parent() == nil {
-			mediaType = cmp.Or(r.declared, mediaType)
-		}
-		return radar.Say("the reply is a binary file (%s), not text; watch a page that links to it instead",
-			"响应是二进制文件（%s）而不是文本；请改为监控链接到它的页面", mediaType).Err()
-	}
-	return nil
+	return r.unconverted
 }
 
 var errUndecodable = radar.Say("the reply's text cannot be decoded; set `encoding` to the site's own, such as gbk, big5 or windows-1252",
@@ -134,6 +159,12 @@ func (r *reply) address() *url.URL {
 // describe says what arrived, so that a login wall or an error message can be recognised from the defect.
 func (r *reply) describe() radar.Phrase {
 	text, _ := r.text()
+	if r.format.IsText {
+		return radar.Say("text starting %q", "以 %q 开头的文本", excerpt(r.mainText()))
+	}
+	if r.format.Reading != convert.AsServed {
+		return r.format.Name
+	}
 	if !strings.HasPrefix(strings.TrimSpace(text), "<") {
 		if _, err := parseJSON(text); err == nil {
 			return radar.Say("JSON starting %q", "以 %q 开头的 JSON", excerpt(text))

@@ -38,7 +38,7 @@ func Forward(doc radar.Document, encoding, refresh string) *url.URL {
 	if refresh == "" && !mayForward(doc.Body) {
 		return nil
 	}
-	r := newReply(doc, encoding)
+	r := servedReply(doc, encoding)
 	t := r.webPage()
 	if t == nil && refresh != "" && len(doc.Body) <= maxStubWidth && r.address() != nil {
 		t, _ = parseHTML("") // the header needs no page

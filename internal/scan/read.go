@@ -9,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/document"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan/noise"
@@ -80,6 +81,7 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 			return false, err
 		}
 	}
+	r.keepLineBreaks(&fresh.Snapshot)
 	defect, err := r.defect(ctx, fresh, rules)
 	if err != nil {
 		return false, err
@@ -136,6 +138,17 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	r.noteBlank(edited)
 	r.status.Memory.Items, r.status.Memory.TTL = len(result.Next.Items), fresh.TTL
 	return true, nil
+}
+
+// keepLineBreaks leaves a document's text as it stood, if it was only wrapped or paginated anew.
+func (r *run) keepLineBreaks(fresh *radar.Snapshot) {
+	if r.baseline || !r.Target.Judging.Shape.WholePage {
+		return
+	}
+	old, now := r.state.Snapshot.Fields.Get(radar.FieldText), fresh.Fields.Get(radar.FieldText)
+	if !old.Equal(now) && document.FormatOf(r.reply).Reading == document.Paragraphs && document.SameWords(old.String(), now.String()) {
+		fresh.Fields.Set(radar.FieldText, old)
+	}
 }
 
 // rules says how to compare, given what was edited since the state was read.

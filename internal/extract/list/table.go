@@ -270,31 +270,35 @@ func (l *List) keyByColumn(columns []column) bool {
 	if len(columns) == 0 {
 		return false
 	}
-	names := seq.Filter(columns, func(c column) bool { return l.Field(c.name).Type == "" && !defaultTyped[c.name] })
-	for _, c := range names {
-		if len(seq.Distinct(c.values)) == len(c.values) {
-			l.items.Key = c.name
-			return true
-		}
-	}
-	if len(names) < 2 || len(seq.Distinct(columns[0].values)) == len(columns[0].values) {
-		names = columns
-	}
-	var parts []string
-	joined := make([]string, len(names[0].values))
-	for _, c := range names {
-		parts = append(parts, "{"+c.name+"}")
-		for i, v := range c.values {
-			joined[i] += v + "\x00"
-		}
-		if len(seq.Distinct(joined)) == len(joined) {
-			break
-		}
-	}
-	if len(parts) == 1 {
-		l.items.Key = names[0].name
+	if keys := l.keyColumns(columns); len(keys) == 1 {
+		l.items.Key = keys[0].name
 	} else {
-		l.add(extract.Field{Name: radar.FieldID, Template: strings.Join(parts, " / ")})
+		holes := seq.Map(keys, func(c column) string { return "{" + c.name + "}" })
+		l.add(extract.Field{Name: radar.FieldID, Template: strings.Join(holes, " / ")})
 	}
 	return true
 }
+
+// keyColumns returns one column of words that tells all rows apart, or else as few columns as do so together.
+func (l *List) keyColumns(columns []column) (keys []column) {
+	names := seq.Filter(columns, func(c column) bool { return l.Field(c.name).Type == "" && !defaultTyped[c.name] })
+	if i := slices.IndexFunc(names, column.isDistinct); i >= 0 {
+		return names[i : i+1]
+	}
+	if len(names) < 2 || columns[0].isDistinct() {
+		names = nil
+	}
+	joined, most := make([]string, len(columns[0].values)), 0
+	for _, c := range slices.Concat(names, columns) {
+		longer := seq.Map(seq.Indexes(joined), func(i int) string { return joined[i] + "\x00" + c.values[i] })
+		if count := len(seq.Distinct(longer)); count > most {
+			keys, joined, most = append(keys, c), longer, count
+		}
+		if most == len(joined) {
+			break
+		}
+	}
+	return keys
+}
+
+func (c column) isDistinct() bool { return len(seq.Distinct(c.values)) == len(c.values) }

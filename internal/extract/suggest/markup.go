@@ -16,12 +16,12 @@ import (
 	"plfm-radar/internal/radar"
 )
 
-// markup advises on HTML. It works on a copy of the adviser, since work that passes the time limit is left behind.
-func (a *adviser) markup() {
+// study advises on markup. It works on a copy of the adviser, since work that passes the time limit is left behind.
+func (a *adviser) study(advise func(*adviser, *extract.Parsed)) {
 	own := *a
 	own.Choices = slices.Clone(a.Choices)
 	done, err := extract.Study(a.doc, a.base.Encoding, func(parsed *extract.Parsed) adviser {
-		own.advise(parsed)
+		advise(&own, parsed)
 		return own
 	})
 	if err != nil {
@@ -32,6 +32,9 @@ func (a *adviser) markup() {
 }
 
 func (a *adviser) advise(parsed *extract.Parsed) {
+	if a.sitemap(parsed) {
+		return
+	}
 	p, wall := parsed.Page(), obstacle(a.doc, parsed)
 	if parsed.Plain() && len(p.Tagged("a")) == 0 {
 		a.obstructed(wall)

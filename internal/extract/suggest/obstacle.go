@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/document"
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
@@ -159,6 +160,9 @@ func glanceAt(model *page.Page) (g glance) {
 }
 
 func obstacle(doc radar.Document, parsed *extract.Parsed) extract.Defect {
+	if parsed.Format().Reading != document.AsServed { // a notice about maintenance is no wall
+		return extract.Defect{}
+	}
 	g := glanceAt(parsed.Page())
 	if g.width > maxWallWidth {
 		return extract.Defect{}

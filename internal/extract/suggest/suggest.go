@@ -60,8 +60,8 @@ func Page(doc radar.Document, kind radar.Kind, base extract.Rules, now time.Time
 		a.Warning = problems[0].Phrase
 		return a.Advice
 	}
-	if !a.feed() && !a.json() {
-		a.markup()
+	if !a.document() && !a.feed() && !a.json() {
+		a.study((*adviser).advise)
 		a.Warning = cmp.Or(extract.Elsewhere(doc, a.base.Encoding, ""), a.Warning)
 		if a.kind != radar.KindPage {
 			if fault := extract.JSONFault(doc, a.base.Encoding); !fault.IsZero() {

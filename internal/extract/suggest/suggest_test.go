@@ -61,7 +61,7 @@ func TestKindsAreToldApart(t *testing.T) {
 		{"a number as JSON", typed(jsonType, "42"), "json page", ""},
 		{"JSON like a feed", typed(jsonType, `{"version": "2", "items": 3}`), "json page", ""},
 		{"empty", served(""), "", "empty"},
-		{"binary", typed("application/pdf", "%PDF-1.4\n\x00\x01"), "", "binary"},
+		{"binary", typed("application/pdf", "%PDF-1.4\n\x00\x01"), "", "damaged"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -33,6 +33,11 @@ func isArchive(file File) bool {
 	return err == nil && (string(start[:]) == "PK\x03\x04" || string(start[:]) == "PK\x05\x06")
 }
 
+func isWorkbook(file File) bool {
+	a, err := openArchive(file, usualLimits)
+	return err == nil && a.files["xl/workbook.xml"] != nil
+}
+
 func openArchive(file File, limits archiveLimits) (*archive, error) {
 	if file.Size > limits.size {
 		return nil, radar.Say("the archive is larger than the limit of %d MiB", "压缩包超过 %d MiB 的上限", limits.size>>20).Err()
@@ -54,8 +59,8 @@ func openArchive(file File, limits archiveLimits) (*archive, error) {
 // mistaken says what to do with an archive that is no backup. Office files are zips too.
 func (a *archive) mistaken() radar.Phrase {
 	switch {
-	case a.files["xl/workbook.xml"] != nil || a.files["content.xml"] != nil || a.files["Index/Document.iwa"] != nil:
-		return radar.Say("this is a workbook; save its sheet as CSV and import that", "这是表格工作簿；请把工作表另存为 CSV 后再导入")
+	case a.files["content.xml"] != nil || a.files["Index/Document.iwa"] != nil:
+		return radar.Say("this is a workbook; save it as XLSX or CSV and import that", "这是表格工作簿；请另存为 XLSX 或 CSV 后再导入")
 	case a.files["word/document.xml"] != nil:
 		return radar.Say("this is a Word document; save it as plain text and import that", "这是 Word 文档；请另存为纯文本后再导入")
 	default:

@@ -39,7 +39,7 @@ var readers = []reader{
 	{changedetection, radar.Verbatim("changedetection.io"), regexp.MustCompile(`"watching"\s*:\s*\{`).MatchString, readWatchList},
 	{"trendradar", radar.Verbatim("TrendRadar"), regexp.MustCompile(`(?m)^["']?platforms["']?\s*[:：]`).MatchString, readTrendRadar},
 	{"urlwatch", radar.Say("urlwatch or webchanges", "urlwatch 或 webchanges"), isJobs, readJobs},
-	{"csv", radar.Verbatim("CSV"), isTable, readTable},
+	{"csv", radar.Say("CSV or XLSX", "CSV 或 XLSX"), isTable, readTable},
 	{"urls", radar.Say("List of addresses", "网址列表"), isAddressList, readAddresses},
 	{keywordFile, radar.Say("TrendRadar keywords", "TrendRadar 关键词"), keywordSign.MatchString, readKeywords},
 }
@@ -76,6 +76,8 @@ type contents struct {
 
 var errTooMany = radar.Say("the file holds more than the limit of %d entries; split it", "文件超过 %d 项的上限；请拆分后导入", maxEntries).Err()
 
+var errTooLarge = radar.Say("the file is larger than the limit of %d MiB; split it", "文件超过 %d MiB 的上限；请拆分后导入", maxText>>20).Err()
+
 // tooManyLines refuses a file of one entry a line, in a small part of the time that reading the entries takes.
 func tooManyLines(text string) bool {
 	addresses := 0
@@ -96,7 +98,7 @@ func read(file File, options Options) (*contents, error) {
 		return nil, radar.Say("unknown format %q; use one of %v", "未知的格式 %q；可选：%v", c.format, Formats()).Err()
 	}
 	var err error
-	if isArchive(file) {
+	if isArchive(file) && !isWorkbook(file) {
 		c.format, err = changedetection, readBackup(c, file)
 	} else {
 		err = c.readText(file, options.Encoding)
@@ -120,13 +122,18 @@ func read(file File, options Options) (*contents, error) {
 
 func (c *contents) readText(file File, encoding string) error {
 	if file.Size > maxText {
-		return radar.Say("the file is larger than the limit of %d MiB; split it", "文件超过 %d MiB 的上限；请拆分后导入", maxText>>20).Err()
+		return errTooLarge
 	}
 	raw, err := io.ReadAll(io.NewSectionReader(file.Content, 0, file.Size))
 	if err != nil {
 		return err
 	}
-	text, err := c.decode(raw, encoding)
+	var text string
+	if isArchive(file) {
+		text, err = workbookText(raw)
+	} else {
+		text, err = c.decode(raw, encoding)
+	}
 	if err != nil {
 		return err
 	}
@@ -142,7 +149,7 @@ func (c *contents) readText(file File, encoding string) error {
 			return r.read(c, text)
 		}
 	}
-	return radar.Say("the file's format is not recognised; an import takes OPML, a list of addresses, CSV with a url column, urlwatch or webchanges jobs, "+
+	return radar.Say("the file's format is not recognised; an import takes OPML, a list of addresses, CSV or XLSX with a url column, urlwatch or webchanges jobs, "+
 		"a changedetection.io backup, or TrendRadar's files. If it is one of these, name the format",
-		"无法识别文件格式；可导入 OPML、网址列表、含网址列的 CSV、urlwatch 或 webchanges 任务、changedetection.io 备份和 TrendRadar 的文件。若属于其中之一，请指定格式").Err()
+		"无法识别文件格式；可导入 OPML、网址列表、含网址列的 CSV 或 XLSX、urlwatch 或 webchanges 任务、changedetection.io 备份和 TrendRadar 的文件。若属于其中之一，请指定格式").Err()
 }

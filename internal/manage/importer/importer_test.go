@@ -210,7 +210,7 @@ func TestAnUnusableFileSaysWhy(t *testing.T) {
 		"cut short at line 3":   "<opml>\n<body>\n<outline xmlUrl=\"https://a.ex",
 		"add a header row":      "https://a.example/,5m\nhttps://b.example/,1h\n",
 		"closing quote":         "name,url\n\"One,https://a.example/\nTwo,https://b.example/\n",
-		"save its sheet":        zipOf(t, map[string]string{"xl/workbook.xml": ""}),
+		"save it as XLSX":       zipOf(t, map[string]string{"content.xml": ""}),
 		"Word document":         zipOf(t, map[string]string{"word/document.xml": ""}),
 		"alias refer to itself": "url: https://a.example/\nfilter: &f [*f]\n",
 		"download it again":     zipOf(t, map[string]string{"url-watches.json": "{}"})[:40],

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"encoding/csv"
 	"iter"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"plfm-radar/internal/extract/document"
 	"plfm-radar/internal/manage/pasted"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/lazy"
@@ -87,18 +89,43 @@ type table struct {
 // rows yields each row's line and its trimmed cells.
 func rows(text string, separator rune) iter.Seq2[int, []string] {
 	return func(yield func(int, []string) bool) {
-		r := csv.NewReader(strings.NewReader(text))
-		r.Comma, r.LazyQuotes, r.FieldsPerRecord, r.TrimLeadingSpace = separator, true, -1, separator != '\t'
-		// Read so leniently, the only error is the end of the text.
-		for cells, err := r.Read(); err == nil; cells, err = r.Read() {
-			for i := range cells {
-				cells[i] = clean(cells[i])
+		for row := range document.Rows(text, separator) {
+			for i, cell := range row.Cells {
+				row.Cells[i] = clean(cell)
 			}
-			if line, _ := r.FieldPos(0); !yield(line, cells) {
+			if !yield(row.Number, row.Cells) {
 				return
 			}
 		}
 	}
+}
+
+// workbookText spells out as CSV the first sheet that has a column of addresses, or else the first. Rows keep their numbers.
+func workbookText(file []byte) (string, error) {
+	sheets, err := document.Workbook(file)
+	first := ""
+	for _, sheet := range sheets {
+		var text strings.Builder
+		w, line := csv.NewWriter(&text), 1
+		w.Comma = '\t'
+		for _, row := range sheet.Rows {
+			if text.Len() > maxText {
+				return "", errTooLarge
+			}
+			text.WriteString(strings.Repeat("\n", min(max(0, row.Number-line), maxEntries)))
+			for i, cell := range row.Cells {
+				row.Cells[i] = strings.ReplaceAll(cell, "\n", " ")
+			}
+			_ = w.Write(row.Cells) // memory takes it all
+			w.Flush()
+			line = row.Number + 1
+		}
+		if isTable(text.String()) {
+			return text.String(), nil
+		}
+		first = cmp.Or(first, text.String())
+	}
+	return first, err
 }
 
 // findTable looks above the first address for the row, and the separator, that give the most known columns.

@@ -181,8 +181,10 @@ func (d *draft) jobFilter(f filter, later []filter, isWebchanges bool) (why rada
 	case "reverse", "absolute_links": // they change how it is shown, and not when it changes
 	case "shellpipe", "execute":
 		return neverRun
-	case "pdf2text", "pypdf", "ocr":
-		d.refuse(radar.Say("it reads a PDF or an image, and the radar reads only text", "它读取 PDF 或图片，而雷达只读取文本"))
+	case "pdf2text", "pypdf":
+		d.pdfToText(f, later)
+	case "ocr":
+		d.refuse(radar.Say("it reads the text in an image, which the radar cannot", "它识别图片中的文字，而雷达做不到"))
 	default:
 		if f.selector() == "" {
 			return radar.Say("the radar has no such filter", "雷达没有对应的过滤器")
@@ -250,6 +252,18 @@ func (d *draft) orderFilter(f filter) {
 	} else {
 		d.addFilter("unique")
 	}
+}
+
+// pdfToText reads paragraphs, where the other tools read printed lines.
+func (d *draft) pdfToText(f filter, later []filter) {
+	if f.options.text("password") != "" {
+		d.refuse(radar.Say("it opens a PDF with a password, which the radar cannot", "它用密码打开 PDF，而雷达做不到"))
+	}
+	if slices.ContainsFunc(later, filter.matchesText) {
+		d.note("a line of a PDF is a whole paragraph or table row here; check that the filters keep what you want",
+			"在雷达中，PDF 的一行是一整段或表格的一行；请核对过滤器保留的内容")
+	}
+	d.addFilter("text")
 }
 
 // checksum stands in for a hash or a dump of the whole reply, which need not be text. Of a part, the text tells more.

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/document"
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/lazy"
@@ -31,7 +32,8 @@ type spot struct {
 
 // ReadLayout is LayoutOf for a reply that has yet to be parsed.
 func ReadLayout(doc radar.Document, encoding string) Layout {
-	if !strings.Contains(doc.ContentType, "html") && !strings.HasPrefix(strings.TrimSpace(string(doc.Body[:min(len(doc.Body), 64)])), "<") {
+	isMarkup := strings.Contains(doc.ContentType, "html") || strings.HasPrefix(strings.TrimSpace(string(doc.Body[:min(len(doc.Body), 64)])), "<")
+	if !isMarkup && document.FormatOf(doc).Reading != document.Paragraphs {
 		return Layout{}
 	}
 	parsed, err := extract.ParseMarkup(doc, encoding)
@@ -46,6 +48,13 @@ func LayoutOf(parsed *extract.Parsed) Layout {
 	model := parsed.Page()
 	bars := linkBars(model)
 	layout := Layout{spots: map[string]spot{}}
+	if parsed.Format().Reading != document.AsServed {
+		// A document has no menus or small print to be guessed at, but only its running headers and footers.
+		for _, running := range slices.Concat(model.Tagged("header"), model.Tagged("footer")) {
+			layout.spots[squeezed(extract.Text(running.Node))] = spot{margin: true, furniture: true}
+		}
+		return layout
+	}
 	if headings := model.Tagged("h1"); len(headings) > 0 {
 		layout.heading = extract.Text(headings[0].Node)
 	}

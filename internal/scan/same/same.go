@@ -16,6 +16,7 @@ const (
 	codeLost       = "lost"
 	codeEmptied    = "emptied"
 	codeRedirected = "redirected"
+	codeFormat     = "format"
 )
 
 // Reply is a new reply beside the last good one. The functions are costly, and are called only where they can decide.
@@ -64,6 +65,9 @@ func (r Reply) compare() extract.Defect {
 	}
 	if failure := r.errorRow(); !failure.IsZero() {
 		return failure
+	}
+	if defect, settled := r.otherFormat(); settled {
+		return defect
 	}
 	if r.Moved && !r.isSameThing() {
 		return r.redirected()
@@ -122,7 +126,7 @@ func (r Reply) wall() extract.Defect {
 
 // MayPass reports whether a defect is of a kind that is often gone a minute later.
 func MayPass(defect extract.Defect) bool {
-	return defect.Code == suggest.Outage || defect.Code == codeEmptied || defect.Code == codeRedirected
+	return defect.Code == suggest.Outage || defect.Code == codeEmptied || defect.Code == codeRedirected || defect.Code == codeFormat
 }
 
 // IsRepairable reports whether other selectors could mend a defect. They cannot if the reply is another page.
