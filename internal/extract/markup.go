@@ -126,7 +126,7 @@ func attribute(n *html.Node, name string) string {
 
 func lookUpAttribute(n *html.Node, name string) (string, bool) {
 	for _, a := range n.Attr {
-		if strings.EqualFold(a.Key, name) {
+		if len(a.Key) == len(name) && strings.EqualFold(a.Key, name) {
 			return a.Val, true
 		}
 	}

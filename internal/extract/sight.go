@@ -61,7 +61,7 @@ func bareWords(line string, isXML bool) string {
 	if _, text, named := strings.Cut(line, ": "); named && isXML {
 		return text
 	}
-	if strings.ContainsAny(line, "[~"+disabledMark) {
+	if strings.Contains(line, "[") || strings.Contains(line, strikeMark) || strings.Contains(line, disabledMark) {
 		line = marks().ReplaceAllString(line, "")
 	}
 	return fold(line)
@@ -142,7 +142,7 @@ func (w *textWriter) marked(n *html.Node) {
 	silent := len(w.text) == length
 	switch {
 	case n.DataAtom == atom.A:
-		offered := hasAttribute(n, "download") || radar.NamesFile(string(w.text[max(length, len(w.text)-radar.MaxExtension):]))
+		offered := page.HasAttr(n, "download") || radar.NamesFile(string(w.text[max(length, len(w.text)-radar.MaxExtension):]))
 		w.aside(fileAt(attribute(n, "href"), offered, w.sight.base))
 	case n.DataAtom == atom.Button && silent:
 		w.aside(fold(attribute(n, "aria-label")))
@@ -186,7 +186,7 @@ func (w *textWriter) picture(n *html.Node) {
 
 // inputText leaves out the fields that a visitor fills in, which sites preset with dates and tokens.
 func inputText(n *html.Node) string {
-	fixed := hasAttribute(n, "disabled") || hasAttribute(n, "readonly")
+	fixed := page.HasAttr(n, "disabled") || page.HasAttr(n, "readonly")
 	switch kind := strings.ToLower(attribute(n, "type")); {
 	case kind == "submit", kind == "button", kind == "reset":
 		return attribute(n, "value")
@@ -194,7 +194,7 @@ func inputText(n *html.Node) string {
 		return cmp.Or(attribute(n, "alt"), attribute(n, "value"))
 	case !fixed:
 		return ""
-	case kind == "checkbox" && hasAttribute(n, "checked"):
+	case kind == "checkbox" && page.HasAttr(n, "checked"):
 		return ticked
 	case kind == "checkbox":
 		return unticked
@@ -218,7 +218,7 @@ func disabled(n *html.Node) bool {
 	default:
 		return false
 	}
-	return hasAttribute(n, "disabled") || attribute(n, "aria-disabled") == "true"
+	return page.HasAttr(n, "disabled") || attribute(n, "aria-disabled") == "true"
 }
 
 func strikes(n *html.Node) bool { return struckOut(n) || strikingClass(attribute(n, "class")) }
@@ -249,11 +249,6 @@ func strikingClass(classes string) bool {
 	}
 	names := []string{"line-through", "text-decoration-line-through", "strike", "strikethrough", "strike-through", "strikeout"}
 	return slices.ContainsFunc(strings.Fields(classes), func(class string) bool { return slices.Contains(names, class) })
-}
-
-func hasAttribute(n *html.Node, name string) bool {
-	_, has := lookUpAttribute(n, name)
-	return has
 }
 
 func hasWords(n *html.Node) bool {
@@ -315,3 +310,5 @@ func hasOwnWords(n *html.Node) bool {
 	}
 	return false
 }
+
+func hasAttribute(n *html.Node, name string) bool { return page.HasAttr(n, name) }

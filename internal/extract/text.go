@@ -48,10 +48,19 @@ func (w *textWriter) separate(g gap) {
 }
 
 func (w *textWriter) write(text string) {
-	for _, r := range text {
+	for text != "" {
+		if length := plainLength(text, w.preformatted); length > 0 {
+			w.put(rune(text[0]))
+			w.text = append(w.text, text[1:length]...)
+			text = text[length:]
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text)
+		text = text[size:]
 		switch {
-		case r > ' ' && r < unicode.MaxASCII:
-			w.put(r)
+		case (r == ' ' || r == '\n') && !w.preformatted:
+			w.separate(spaceGap)
+			text = strings.TrimLeft(text, " ")
 		case w.preformatted && (r == '\n' || r == '\r'):
 			w.separate(w.blockGap)
 			if w.sight != nil {
@@ -73,6 +82,19 @@ func (w *textWriter) write(text string) {
 			w.put(r)
 		}
 	}
+}
+
+// plainLength measures the ASCII words that a text starts with, which need no folding.
+func plainLength(text string, preformatted bool) (length int) {
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c > ' ' && c < unicode.MaxASCII:
+			length = i + 1
+		case c != ' ' || preformatted || length == 0 || length < i:
+			return length
+		}
+	}
+	return length
 }
 
 func (w *textWriter) put(r rune) {
@@ -172,6 +194,9 @@ func excludes(exclude cascadia.Matcher, n *html.Node) bool {
 }
 
 func fold(text string) string {
+	if plainLength(text, false) == len(text) {
+		return text
+	}
 	w := textWriter{text: make([]byte, 0, len(text))}
 	w.write(text)
 	if string(w.text) == text {

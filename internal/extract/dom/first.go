@@ -93,7 +93,8 @@ func reachesBack(page string) (offset int) {
 			return offset
 		}
 		rest = rest[i+1:]
-		if hasName(rest, "body") || hasName(rest, "html") || hasName(rest, "base") || hasName(rest, "frameset") {
+		addsAttributes := (hasName(rest, "body") || hasName(rest, "html")) && rest[len("body")] != '>'
+		if addsAttributes || hasName(rest, "base") || hasName(rest, "frameset") {
 			offset = len(page) - len(rest)
 		}
 	}

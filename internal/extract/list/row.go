@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -29,8 +28,6 @@ func scaled(count, full int) float64 {
 
 // share is a part of a whole, from 0 to 1.
 func share(part, whole int) float64 { return min(1, float64(max(0, part))/float64(max(1, whole))) }
-
-func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
 func textOf(b *page.Block) string {
 	if len(b.Kids) == 0 {
@@ -136,7 +133,7 @@ func (f *Finder) titles(rows, links []*page.Block) []*page.Block {
 			text := options[i][choice.Index]
 			titles[i] = cmp.Or(titles[i], text)
 			saying := rowsSaying[textOf(text)]
-			if !hasLetter(textOf(text)) || text.IsFigure() || saying >= 3 && 2*saying > len(rows) {
+			if !page.HasLetter(textOf(text)) || text.IsFigure() || saying >= 3 && 2*saying > len(rows) {
 				continue
 			}
 			score := choice.Score
@@ -175,7 +172,7 @@ func (f *Finder) TitleOptions(row, link *page.Block) ([]*page.Block, []rank.Cand
 		c.Flag("-called a badge", words.Has(page.WordBadge|page.WordButton|page.WordHidden))
 		c.Flag("-an action", text.Link != nil && isAction(text.Link))
 		c.Flag("-a figure", text.IsFigure())
-		c.Flag("-no words", wordless(text) || !hasLetter(textOf(text)))
+		c.Flag("-no words", wordless(text) || !page.HasLetter(textOf(text)))
 		c.Add("-text repeats", scaled(f.texts[text.Own()]-1, 4))
 	}
 	return texts, candidates

@@ -19,6 +19,14 @@ func Attr(n *html.Node, name string) string {
 	return ""
 }
 
+// HasAttr reports whether an element has an attribute, even an empty one.
+func HasAttr(n *html.Node, name string) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name })
+}
+
+// HasLetter reports whether a text has a letter of any script.
+func HasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+
 // Width is the length of a text as it is shown: a Chinese character counts as two letters, and a stretch of white space as one.
 func Width(text string) (width int) {
 	spaced := false

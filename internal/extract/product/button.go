@@ -76,7 +76,7 @@ func controlAround(b *page.Block) *page.Block {
 
 func (s *shop) buttonState(b *page.Block) (state buttonState, ok bool) {
 	label, pictured := buttonLabel(b)
-	if !pictured && (!hasLetter(label) || page.Width(label) > 40) {
+	if !pictured && (!page.HasLetter(label) || page.Width(label) > 40) {
 		return 0, false
 	}
 	words := s.nearWords(b, 3) | b.Words()

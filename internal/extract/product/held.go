@@ -74,7 +74,7 @@ func (s *shop) heldText(b *page.Block) string {
 func (s *shop) chosenPrice(menu *page.Block) string {
 	var chosen *page.Block
 	for _, b := range menu.Parts(maxVariants) {
-		if b.DataAtom == atom.Option && (chosen == nil || hasAttribute(b, "selected")) {
+		if b.DataAtom == atom.Option && (chosen == nil || page.HasAttr(b.Node, "selected")) {
 			chosen = b
 		}
 	}
@@ -99,13 +99,4 @@ func (s *shop) splitOption(text string) (name, amount string) {
 		return text, ""
 	}
 	return strings.TrimRight(m.Before, " -–—:(|/,") + " " + strings.TrimLeft(m.After, " )"), m.Amount.StringFixed(2) + " " + m.Currency
-}
-
-func hasAttribute(b *page.Block, name string) bool {
-	for _, a := range b.Node.Attr {
-		if a.Key == name {
-			return true
-		}
-	}
-	return false
 }

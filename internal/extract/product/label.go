@@ -31,7 +31,7 @@ func (s *shop) labelOf(t *tag, opens, closes bool) (l label) {
 	before, after := t.Before, t.After
 	l.alone = utf8.RuneCountInString(before) <= 20 && utf8.RuneCountInString(after) <= 25 && (!opens || !hasDigit(before))
 	var heading string
-	if opens && !hasLetter(before) {
+	if opens && !page.HasLetter(before) {
 		lead, sentence := s.leadUp(t)
 		heading = s.columnHeading(t.block)
 		before = strings.TrimSpace(cmp.Or(heading, lead) + " " + before)
@@ -79,13 +79,13 @@ func (s *shop) roleInLine(t *tag, words page.Words) value.Role {
 	for i := t.end; i < min(len(s.runs), t.end+reach) && inLine(i); i++ {
 		after += " " + s.runs[i].Text
 	}
-	if !hasLetter(before) && !hasLetter(after) {
+	if !page.HasLetter(before) && !page.HasLetter(after) {
 		return value.Unlabelled
 	}
 	likely, sure := value.IsThreshold(before, after)
 	orMore := strings.HasPrefix(t.After, "+") && !strings.Contains(t.text, " +")
 	switch {
-	case sure, likely && !words.Has(page.WordPrice), orMore && hasLetter(after):
+	case sure, likely && !words.Has(page.WordPrice), orMore && page.HasLetter(after):
 		return value.Incidental
 	case value.IsUsed(before), value.RoleAfter(after, true) == value.Used && s.endsLine(t):
 		return value.Used
@@ -94,7 +94,7 @@ func (s *shop) roleInLine(t *tag, words page.Words) value.Role {
 }
 
 func (s *shop) isOtherAmount(text string) bool {
-	return hasDigit(text) && (!hasLetter(text) || len(value.Mentions(text, s.Locale)) > 0)
+	return hasDigit(text) && (!page.HasLetter(text) || len(value.Mentions(text, s.Locale)) > 0)
 }
 
 // endsLine reports whether no other number follows a tag on its line.

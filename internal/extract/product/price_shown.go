@@ -223,7 +223,7 @@ func (s *shop) describeNeighbours(f *rank.Features, tags []*tag, at int) {
 		}
 	}
 	f.Flag("-the dearer of two side by side", dearer)
-	f.Flag("+the cheaper of two side by side", reduced && t.alone && !hasLetter(t.After))
+	f.Flag("+the cheaper of two side by side", reduced && t.alone && !page.HasLetter(t.After))
 	f.Flag("-far below the price beside it", slight)
 	f.Flag("-followed by itself with tax", net)
 	f.Flag("+beside itself without tax", gross)

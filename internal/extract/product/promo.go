@@ -78,7 +78,7 @@ func (s *shop) isPromotion(text string, called bool) bool {
 	if page.Width(text) > width || value.IsPromotionLabel(text) {
 		return false
 	}
-	called = called && hasLetter(text) && wordCount(text) > 1
+	called = called && page.HasLetter(text) && wordCount(text) > 1
 	return (called || value.IsPromotion(text)) && s.likeness(text) < sameName
 }
 

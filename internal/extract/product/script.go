@@ -9,6 +9,7 @@ import (
 	"github.com/shopspring/decimal"
 	"golang.org/x/net/html/atom"
 
+	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
 )
@@ -180,7 +181,7 @@ func (r *scriptReader) price(o *object, name, text string, quoted bool) {
 	text = unquote(text)
 	stated := r.statedPrice(text, "")
 	// Digits among letters are a code, or a price that was encoded.
-	if !stated.priced() || hasLetter(text) && len(value.Mentions(text, r.Locale)) == 0 {
+	if !stated.priced() || page.HasLetter(text) && len(value.Mentions(text, r.Locale)) == 0 {
 		return
 	}
 	o.price, o.fit = stated.price, fit

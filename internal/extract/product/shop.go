@@ -154,8 +154,6 @@ func runCount(b *page.Block) int { return b.EndRun - b.FirstRun }
 
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
-func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
-
 func endsInColon(text string) bool {
 	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
 }

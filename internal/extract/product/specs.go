@@ -89,7 +89,7 @@ func readRows(table *page.Block, rows map[string][]string) (count int) {
 		name = strings.TrimRight(strings.Map(dropMarks, name), " :：")
 		text = strings.TrimSpace(strings.Map(dropMarks, text))
 		fits := page.Width(name) <= nameWidth && page.Width(text) <= valueWidth
-		isFilled := fits && hasLetter(name) && text != ""
+		isFilled := fits && page.HasLetter(name) && text != ""
 		if isFilled && !value.IsFleeting(name) && !value.IntroducesSpecs(name) {
 			rows[name] = append(rows[name], text)
 			count++

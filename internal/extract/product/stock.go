@@ -142,7 +142,7 @@ func (c *counter) notice(at int, text string) (stock Stock, ok bool) {
 	isQuestion := strings.ContainsAny(text, "?？") || endsInColon(text)
 	isTooShort := length == 1 && len(text) <= 4
 	isProse := !onStockLine && (length > 8 || isQuestion)
-	if !hasLetter(text) || isTooShort || isProse {
+	if !page.HasLetter(text) || isTooShort || isProse {
 		return stock, false
 	}
 	inStock, known := value.Stock(text, c.StockPhrases)

@@ -83,7 +83,7 @@ func (s *shop) mayBePrice(at int) bool {
 func (s *shop) bareMention(written spelling) []value.Mention {
 	text := written.text
 	var label string
-	if colon := strings.LastIndexAny(text, ":："); colon > 0 && hasLetter(text[:colon]) {
+	if colon := strings.LastIndexAny(text, ":："); colon > 0 && page.HasLetter(text[:colon]) {
 		label, text = text[:colon], strings.TrimLeft(text[colon:], ":： ")
 	}
 	if !bareAmount().MatchString(text) {

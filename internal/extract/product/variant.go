@@ -227,7 +227,7 @@ func (s *shop) menuOffers(found *Product) []offer {
 
 // isPrompt reports whether an option only asks for a choice, as "Select a size" does.
 func isPrompt(option *page.Block) bool {
-	if hasAttribute(option, "value") && option.Attr("value") == "" {
+	if page.HasAttr(option.Node, "value") && option.Attr("value") == "" {
 		return true
 	}
 	return option.Place == 0 && value.IsAboutOption(option.Text()) && !hasDigit(option.Text())

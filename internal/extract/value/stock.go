@@ -29,7 +29,11 @@ func Stock(text string, own StockPhrases) (inStock, known bool) {
 }
 
 func foldPhrase(text string) string {
-	words := strings.FieldsFunc(lower(fold(text)), func(r rune) bool { return r == ' ' || r == '-' || r == '_' })
+	s := lower(fold(text))
+	if isFolded(s) && !strings.ContainsAny(s, "-_") {
+		return s
+	}
+	words := strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || r == '-' || r == '_' })
 	return strings.Join(words, " ")
 }
 
@@ -94,6 +98,9 @@ var (
 // availableLater reports whether s names a day from which the thing can be had.
 // "Available from 3 sellers" names none, and a day of delivery says nothing of stock.
 func availableLater(s string) bool {
+	if !inStock.in(s) { // every lead has one of these, and the pattern is slow
+		return false
+	}
 	return slices.ContainsFunc(findAll(availableFrom(), s), func(lead match) bool {
 		rest := s[lead.end():]
 		m := match{rest, laterDay().FindStringSubmatchIndex(rest)}
@@ -130,15 +137,15 @@ func isAwaited(s string) bool {
 
 // affirms reports whether s holds any of the phrases, and none of them negated.
 func affirms(phrases wordList, s string) (affirmed, found bool) {
-	for phrase := range strings.SplitSeq(string(phrases), "|") {
-		if at := indexWord(s, phrase); at >= 0 {
-			if negated(s[:at], s[at+len(phrase):]) {
-				return false, true
-			}
-			found = true
+	if !phrases.in(s) {
+		return false, false
+	}
+	for _, phrase := range phrases.index().words {
+		if at := indexWord(s, phrase); at >= 0 && negated(s[:at], s[at+len(phrase):]) {
+			return false, true
 		}
 	}
-	return found, found
+	return true, true
 }
 
 func negated(before, after string) bool {

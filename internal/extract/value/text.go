@@ -12,6 +12,9 @@ const maxSearch = 2048
 // fold gives digits, punctuation and white space one spelling each, and drops invisible marks.
 func fold(text string) string {
 	text = head(strings.TrimSpace(text))
+	if isFolded(text) {
+		return text
+	}
 	var b strings.Builder
 	b.Grow(len(text))
 	space := false
@@ -33,6 +36,16 @@ func fold(text string) string {
 		b.WriteRune(r)
 	}
 	return b.String()
+}
+
+// isFolded is true of ASCII with single spaces between its words, which most text is.
+func isFolded(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return !strings.Contains(text, "  ") && !strings.HasSuffix(text, " ")
 }
 
 // head cuts text to maxSearch bytes, and leaves no part of a number at the cut.
@@ -85,6 +98,9 @@ func startsWithThreeDigits(s string) bool {
 
 // lower keeps every byte offset valid, which strings.ToLower does not.
 func lower(s string) string {
+	if isFolded(s) {
+		return strings.ToLower(s)
+	}
 	return strings.Map(func(r rune) rune {
 		if l := unicode.ToLower(r); utf8.RuneLen(l) == utf8.RuneLen(r) {
 			return l
@@ -122,79 +138,11 @@ func countDigits(s string) int {
 func skipSpace(s string) string { return strings.TrimPrefix(s, " ") }
 
 // splitsWord reports whether offset i lies inside a word.
-func splitsWord(s string, i int) bool { return isAlpha(lastRune(s[:i])) && isAlpha(firstRune(s[i:])) }
-
-// wordList holds words or phrases with | between them. As a constant it costs nothing at start-up.
-type wordList string
-
-func (w wordList) has(word string) bool {
-	for candidate := range strings.SplitSeq(string(w), "|") {
-		if candidate == word {
-			return true
-		}
+func splitsWord(s string, i int) bool {
+	if i > 0 && i < len(s) && s[i-1]|s[i] < utf8.RuneSelf {
+		return isASCIILetter(s[i-1]) && isASCIILetter(s[i])
 	}
-	return false
+	return isAlpha(lastRune(s[:i])) && isAlpha(firstRune(s[i:]))
 }
 
-// starts reports whether s begins with one of the words, whole.
-func (w wordList) starts(s string) bool {
-	for word := range strings.SplitSeq(string(w), "|") {
-		if strings.HasPrefix(s, word) && !splitsWord(s, len(word)) {
-			return true
-		}
-	}
-	return false
-}
-
-// ends reports whether s ends with one of the words, whole.
-func (w wordList) ends(s string) bool {
-	for word := range strings.SplitSeq(string(w), "|") {
-		if strings.HasSuffix(s, word) && !splitsWord(s, len(s)-len(word)) {
-			return true
-		}
-	}
-	return false
-}
-
-// find returns the first of the words that s holds, and where; -1 if there is none.
-func (w wordList) find(s string) (word string, at int) {
-	// Lists are long and texts short, so most words are ruled out by a byte that s lacks.
-	var has [256]bool
-	for i := range len(s) {
-		has[s[i]] = true
-	}
-	start, possible := 0, true
-	for i := 0; i <= len(w); i++ {
-		if i < len(w) && w[i] != '|' {
-			possible = possible && has[w[i]]
-			continue
-		}
-		if word := string(w[start:i]); possible {
-			if at := indexWord(s, word); at >= 0 {
-				return word, at
-			}
-		}
-		start, possible = i+1, true
-	}
-	return "", -1
-}
-
-func (w wordList) in(s string) bool {
-	_, at := w.find(s)
-	return at >= 0
-}
-
-// indexWord is strings.Index for whole words.
-func indexWord(s, word string) int {
-	for from := 0; word != ""; {
-		i := strings.Index(s[from:], word)
-		if i < 0 {
-			break
-		}
-		if i += from; !splitsWord(s, i) && !splitsWord(s, i+len(word)) {
-			return i
-		}
-		from = i + 1
-	}
-	return -1
-}
+func isASCIILetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
