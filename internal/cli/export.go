@@ -15,7 +15,7 @@ func (a *app) exportCommand() *cobra.Command {
 	var since, until, format string
 	command := &cobra.Command{
 		Use:       "export " + strings.Join(export.Tables, "|"),
-		Short:     "Stream the history, oldest first",
+		Short:     "Stream the history, oldest first, or the values that stand now",
 		Example:   "  radar export series --target phone --since 30d --format excel > phone.csv",
 		ValidArgs: export.Tables, Args: takes(1, 1),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -32,6 +32,9 @@ func (a *app) exportCommand() *cobra.Command {
 			if filter.Item != "" && !export.HasItems(args[0]) {
 				return usage("--item does not apply to %s", "--item 不适用于 %s", args[0])
 			}
+			if args[0] == export.Values && since+until != "" {
+				return usage("values are those of now; for the past, export series or snapshots", "values 只有当前值；过去的值请导出 series 或 snapshots")
+			}
 			if filter.Since, err = momentFlag("since", since, file.Plan); err != nil {
 				return err
 			}
@@ -40,12 +43,18 @@ func (a *app) exportCommand() *cobra.Command {
 			}
 			ctx := command.Context()
 			return a.readHistory(ctx, file, func(s *store.Store) error {
+				plan := file.Plan
+				if args[0] == export.Values || format == string(export.Excel) { // they name the targets that the dashboard made too
+					if plan, err = file.Beside(ctx, s.Reader); err != nil {
+						return err
+					}
+				}
 				if filter.Target != "" {
 					if err := checkHistory(ctx, s, file.Plan, filter.Target); err != nil {
 						return err
 					}
 				}
-				return export.Write(ctx, a.out, s.Reader, args[0], filter, export.Format(format))
+				return export.Write(ctx, a.out, export.Source{Reader: s.Reader, Plan: plan}, args[0], filter, export.Format(format))
 			})
 		},
 	}
@@ -54,6 +63,6 @@ func (a *app) exportCommand() *cobra.Command {
 	flags.StringVar(&filter.Item, "item", "", "only the item with this `key`")
 	flags.StringVar(&since, "since", "", "from this `time`: a date, a date and time, or a span back from now such as 7d")
 	flags.StringVar(&until, "until", "", "up to this `time`")
-	flags.StringVar(&format, "format", string(export.JSONLines), "jsonl, csv, or excel for CSV that Excel opens as UTF-8")
+	flags.StringVar(&format, "format", string(export.JSONLines), "jsonl, csv, or excel for CSV with names, local times and a column for each field")
 	return command
 }

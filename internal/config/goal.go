@@ -17,7 +17,11 @@ func goal(check checker, spec targetSpec) radar.Goal {
 	if text == "" {
 		return radar.Goal{}
 	}
-	// A bare number is YAML's, however the site writes its own.
+	if value.AmbiguousPrice(text) {
+		check.fail(radar.At("target_price"), "the dot in the target price %q can be read in two ways; write it like 1299 or 1.2990",
+			"目标价 %q 中的点既可能是千位分隔符，也可能是小数点；请写成 1299 或 1.2990 的形式", text)
+		return radar.Goal{}
+	}
 	amount, isPlain := radar.NumberLiteral(text).Decimal()
 	money, isPrice := value.Money{Amount: amount}, isPlain
 	if !isPlain && !strings.ContainsAny(text, "%％-") {

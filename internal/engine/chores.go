@@ -11,6 +11,7 @@ import (
 	"plfm-radar/internal/history/archive"
 	"plfm-radar/internal/history/report"
 	"plfm-radar/internal/radar/panics"
+	"plfm-radar/internal/scan/shops"
 )
 
 // chore is work that `serve` repeats, and that `scan` does once after its scans.
@@ -39,7 +40,12 @@ func (e *Engine) attend(ctx context.Context, c chore) {
 func (e *Engine) repeatChores(ctx context.Context) {
 	var workers sync.WaitGroup
 	defer workers.Wait()
-	for _, c := range e.chores() {
+	comparer := shops.Comparer{Store: e.Store, Scheduled: true}
+	comparing := chore{"comparing shops", 3 * time.Second, func(ctx context.Context) error {
+		_, err := comparer.Compare(ctx, e.Plan(), e.Scanner.Now())
+		return err
+	}}
+	for _, c := range append(e.chores(), comparing) {
 		workers.Go(func() {
 			for wait := time.Second; ; wait = c.every {
 				select {

@@ -9,6 +9,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
+	"plfm-radar/internal/scan/shops"
 	"plfm-radar/internal/schedule"
 	"plfm-radar/internal/store"
 )
@@ -46,6 +47,7 @@ func (e *Engine) Run(ctx context.Context) {
 
 // Round scans each target once and then sends what is due. It tells each result
 // to seen, one at a time. A scan that another process beat to the commit has no Outcome.
+// Nor has the last result, with the shops that have become the cheapest, if there are any.
 func (e *Engine) Round(ctx context.Context, targets []*config.Target, seen func(scan.Result)) error {
 	plan, began := e.Plan(), e.Scanner.Now()
 	var mu sync.Mutex
@@ -64,6 +66,10 @@ func (e *Engine) Round(ctx context.Context, targets []*config.Target, seen func(
 		return ctx.Err()
 	}
 	if fault == nil {
+		var news []radar.Event
+		if news, fault = (&shops.Comparer{Store: e.Store}).Compare(ctx, e.Plan(), e.Scanner.Now()); len(news) > 0 {
+			seen(scan.Result{Events: news})
+		}
 		for _, c := range e.chores() {
 			e.attend(ctx, c)
 		}

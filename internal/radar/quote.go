@@ -94,3 +94,10 @@ type Goal struct {
 	// Reached holds the keys of the items that have been told and are still at or under it. The page's own is empty.
 	Reached []string `json:"reached,omitempty"`
 }
+
+// Admits reports whether something can be bought for the goal's price or less. A page that names no currency is taken to be in the goal's.
+func (g Goal) Admits(o Quote) bool {
+	limit := Quote{Price: g.Price, Currency: o.Currency}
+	sameCurrency := o.Currency == g.Currency || o.Currency == ""
+	return o.CanBeBought() && sameCurrency && !limit.Undercuts(o)
+}

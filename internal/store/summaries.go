@@ -71,7 +71,7 @@ func fillSummaries(ctx context.Context, tx Tx) error {
 	return nil
 }
 
-// Current is a target's summary with how it is doing. Of the Status it has the health and the times.
+// Current is a target's summary with how it is doing. Of the Status it has the health, the times and whether it is Doubted.
 type Current struct {
 	radar.TargetSummary
 	Status radar.Status
@@ -81,14 +81,15 @@ type Current struct {
 
 const (
 	selectCurrent = `SELECT t.id, t.name, t.health, t.paused, t.scanned_at, t.read_at, t.changed_at, t.due_at,
-		s.price, s.currency, s.sold_out, s.gtin, s.unsettled, s.cheapest`
+		s.price, s.currency, s.sold_out, s.gtin, s.unsettled, s.cheapest,
+		t.health = 'broken' AND t.memory LIKE '%"doubted":%'`
 	fromSummaries = ` FROM summaries s JOIN targets t ON t.id = s.target_id`
 )
 
 func quoteColumns(c *Current) []any {
 	s, o := &c.Status, &c.Quote
 	return list(&s.Row, &s.Target, &s.Health, &s.Paused, moment(&s.ScannedAt), moment(&s.ReadAt), moment(&s.ChangedAt),
-		moment(&s.DueAt), decimal(&o.Price), &o.Currency, &o.SoldOut, &o.GTIN, &o.Unsettled, &c.Cheapest)
+		moment(&s.DueAt), decimal(&o.Price), &o.Currency, &o.SoldOut, &o.GTIN, &o.Unsettled, &c.Cheapest, &s.Memory.Doubted)
 }
 
 func currentColumns(c *Current) []any { return append(quoteColumns(c), packed(&c.TargetSummary)) }

@@ -20,9 +20,11 @@ templates:
   shop: {kind: product, group: shopping, interval: 20s, fields: {promo: .promo}}
 
 targets:
-  - {id: phone, name: "${PHONE}", url: "${SITE}/shop/0", use: shop}
+  - {id: phone, name: "${PHONE}", url: "${SITE}/shop/0", use: shop, target_price: 1650}
   - {id: headphones, name: "${HEADPHONES}", url: "${SITE}/shop/1", use: shop}
-  - {id: kettle, name: "${KETTLE}", url: "${SITE}/shop/2", use: shop}
+  - {id: kettle, name: "${KETTLE_HOME}", url: "${SITE}/shop/2", use: shop, target_price: 235}
+  - {id: kettle-market, name: "${KETTLE_MARKET}", url: "${SITE}/shop/3", use: shop}
+  - {id: kettle-corner, name: "${KETTLE_CORNER}", url: "${SITE}/shop/4", use: shop, same_as: kettle}
   - id: herald
     name: ${HERALD}
     url: ${SITE}/herald

@@ -10,7 +10,7 @@ import (
 
 func (w *world) handler() http.Handler {
 	mux := http.NewServeMux()
-	for n := range 3 {
+	for n := range goods {
 		mux.HandleFunc(fmt.Sprintf("GET /shop/%d", n), func(out http.ResponseWriter, _ *http.Request) { w.shop(out, w.product(n)) })
 	}
 	mux.HandleFunc("GET /herald", w.herald)
@@ -37,9 +37,10 @@ func (w *world) shop(out http.ResponseWriter, p product) {
 	if !p.inStock {
 		availability, notice = "OutOfStock", "Sold out|缺货"
 	}
-	w.page(out, p.name, fmt.Sprintf(`<script type="application/ld+json">{"@type": "Product", "name": %q,
-		"offers": {"@type": "Offer", "price": %d, "priceCurrency": "CNY", "availability": %q}}</script>
-		<p class="price">¥%[2]d</p><p class="promo">%[4]s</p><p class="stock">%s</p>`, p.name, p.price, availability, html.EscapeString(p.promotion), w.say(notice)))
+	w.page(out, p.name, fmt.Sprintf(`<script type="application/ld+json">{"@type": "Product", "name": %q, "gtin": %[6]q,
+		"offers": {"@type": "Offer", "price": %[2]d, "priceCurrency": "CNY", "availability": %[3]q}}</script>
+		<p class="price">¥%[2]d</p><p class="promo">%[4]s</p><p class="stock">%s</p>`,
+		p.name, p.price, availability, html.EscapeString(p.promotion), w.say(notice), p.gtin))
 }
 
 func (w *world) herald(out http.ResponseWriter, _ *http.Request) {

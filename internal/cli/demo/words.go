@@ -5,7 +5,9 @@ package demo
 var names = map[string]string{
 	"SHOPPING": "Shopping|购物", "INDUSTRY": "Industry news|行业动态",
 	"PHONE": "Aurora 12 phone|极光 12 手机", "HEADPHONES": "Quiet Pro headphones|静界 Pro 耳机", "KETTLE": "Pour-over kettle|手冲电热壶",
-	"HERALD": "Sample Herald|示例日报", "WIRE": "Sample Wire|示例快讯", "TRENDING": "Trending topics|热搜榜",
+	"KETTLE_HOME": "Kettle at Homeware|电热壶 · 家居馆", "KETTLE_MARKET": "Kettle at Sample Market|电热壶 · 示例商城",
+	"KETTLE_CORNER": "Kettle at Corner Shop|电热壶 · 街角小店",
+	"HERALD":        "Sample Herald|示例日报", "WIRE": "Sample Wire|示例快讯", "TRENDING": "Trending topics|热搜榜",
 	"ACQUISITION": "acquires|收购", "FUNDING": "raises|融资", "RECALL": "recalls|召回", "CORRECTION": "correction|更正",
 }
 

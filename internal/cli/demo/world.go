@@ -58,18 +58,30 @@ func pick(words []string, n int) string { return words[(n%len(words)+len(words))
 func period(hours, length float64) int { return int(math.Floor(hours / length)) }
 
 type product struct {
-	name, promotion string
-	price           int
-	inStock         bool
+	name, promotion, gtin string
+	price                 int
+	inStock               bool
+}
+
+// goods are what the shops sell. Two of the kettle's shops state its bar code, from the range that is kept for samples.
+var goods = []struct {
+	name, gtin string
+	usual      float64
+	// steady is for how many hours a price holds.
+	steady float64
+}{
+	{"PHONE", "", 1899, 9}, {"HEADPHONES", "", 899, 7},
+	{"KETTLE", "9521234500018", 259, 5}, {"KETTLE", "09521234500018", 251, 13}, {"KETTLE", "", 255, 17},
 }
 
 func (w *world) product(n int) product {
 	hours := w.hours() + float64(n)*1.7
-	usual := []float64{1899, 899, 259}[n]
+	sold := goods[n]
 	p := product{
-		name:      w.say(names[[]string{"PHONE", "HEADPHONES", "KETTLE"}[n]]),
+		name:      w.say(names[sold.name]),
+		gtin:      sold.gtin,
 		promotion: w.say(pick(promotions, period(hours, 31)+n)),
-		price:     int(usual*(1+0.03*math.Round(2*chance(n, period(hours, 9-2*float64(n)))-1))/10)*10 + 9,
+		price:     int(sold.usual*(1+0.03*math.Round(2*chance(n, period(hours, sold.steady))-1))/10)*10 + 9,
 		inStock:   n != 1 || period(hours+9.5, 4)%11 != 0,
 	}
 	// The phone's sales are timed so that one begins shortly before the demo does.

@@ -72,7 +72,7 @@ func (h *history) tidyAfter(days int) {
 func exported(t *testing.T, s *store.Store, table string, f store.Filter) string {
 	t.Helper()
 	var text strings.Builder
-	if err := export.Write(t.Context(), &text, s.Reader, table, f, export.JSONLines); err != nil {
+	if err := export.Write(t.Context(), &text, export.Source{Reader: s.Reader}, table, f, export.JSONLines); err != nil {
 		t.Fatal(err)
 	}
 	return text.String()

@@ -40,6 +40,7 @@ func (r *replay) judge(ctx context.Context, e radar.Event) (ruling, error) {
 	}
 	court, now := r.court(t, past), ruling{Event: e}
 	court.Elapsed = elapsed(e, past)
+	now.TargetPrice = t.Judging.WouldReach(e, record)
 	if e.Flap == radar.FlapSettled && (!t.LearnNoise || !e.Believes(radar.BeliefFlapping, t.Judging.Overruled)) {
 		e.Reason = radar.Say("every flip would have been told", "每次跳动都会单独提醒")
 		return ruling{Event: e}, nil
@@ -102,7 +103,8 @@ func traits(t *config.Target, item string) map[string]radar.Trait {
 }
 
 func hasRules(t *config.Target) bool {
-	return len(t.Judging.When) > 0 || slices.ContainsFunc(t.Groups, func(g *config.Group) bool { return len(g.When) > 0 })
+	hasOwn := len(t.Judging.When) > 0 || !t.Judging.Goal.Price.IsNull()
+	return hasOwn || slices.ContainsFunc(t.Groups, func(g *config.Group) bool { return len(g.When) > 0 })
 }
 
 // scene is a target's records at one moment, by item. The events of a scan come together, so one is kept.

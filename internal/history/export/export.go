@@ -1,10 +1,9 @@
-// Package export streams the history as JSON Lines or CSV.
+// Package export streams the history and the current values as JSON Lines or CSV.
 package export
 
 import (
 	"bufio"
 	"context"
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -14,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/history/values"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -21,14 +22,16 @@ import (
 // Format is how rows are written.
 type Format string
 
-// The formats. Excel is CSV with a byte order mark, without which Excel misreads Chinese.
+// The formats. Excel is CSV with a byte order mark, without which Excel misreads Chinese, and further columns for people.
+// Spreadsheet is the dashboard's: it has those in place of the ones for programs.
 const (
-	JSONLines Format = "jsonl"
-	CSV       Format = "csv"
-	Excel     Format = "excel"
+	JSONLines   Format = "jsonl"
+	CSV         Format = "csv"
+	Excel       Format = "excel"
+	Spreadsheet Format = "spreadsheet"
 )
 
-// Formats lists them all.
+// Formats lists those that can be asked for.
 var Formats = []Format{JSONLines, CSV, Excel}
 
 // downloading admits one export at a time. Each holds a connection for as long
@@ -45,10 +48,17 @@ func (d download) Write(p []byte) (int, error) {
 	return d.ResponseWriter.Write(p)
 }
 
+// Source is what an export reads.
+type Source struct {
+	store.Reader
+	Plan *config.Plan
+	// Group narrows the Values.
+	Group string
+}
+
 // Write streams one of Tables, oldest first.
-func Write(ctx context.Context, w io.Writer, r store.Reader, name string, f store.Filter, format Format) error {
-	t, known := tables[name]
-	if !known {
+func Write(ctx context.Context, w io.Writer, from Source, name string, f store.Filter, format Format) error {
+	if !slices.Contains(Tables, name) {
 		return fmt.Errorf("there is no table %q", name)
 	}
 	select {
@@ -61,17 +71,62 @@ func Write(ctx context.Context, w io.Writer, r store.Reader, name string, f stor
 		w = download{reply}
 	}
 	buffer := bufio.NewWriter(w)
-	write := Lines(buffer).Encode
-	if format != JSONLines {
-		var err error
-		if write, err = sheet(buffer, strings.Fields(t.columns), format); err != nil {
-			return err
-		}
+	var err error
+	if name == Values {
+		err = from.writeValues(ctx, buffer, values.Query{Target: f.Target, Item: f.Item, Group: from.Group}, format)
+	} else {
+		err = from.writeHistory(ctx, buffer, tables[name], f, format)
 	}
-	if err := t.rows(ctx, r, f, write); err != nil {
+	if err != nil {
 		return err
 	}
 	return buffer.Flush()
+}
+
+func (from Source) writeValues(ctx context.Context, w *bufio.Writer, q values.Query, format Format) error {
+	lines := func(visit func(line) error) error { return values.Records(ctx, from.Reader, from.Plan, q, visit) }
+	if format == JSONLines {
+		encoder := Lines(w)
+		return lines(func(l line) error { return encoder.Encode(l.Flat()) })
+	}
+	s := sheet{format: format, zone: from.Plan.Zone, fixed: values.Columns}
+	return s.write(w, true, lines)
+}
+
+func (from Source) writeHistory(ctx context.Context, w *bufio.Writer, t table, f store.Filter, format Format) error {
+	if format == JSONLines {
+		encoder := Lines(w)
+		return t.rows(ctx, from.Reader, f, func(record any, _ radar.Fields) error { return encoder.Encode(record) })
+	}
+	s := sheet{format: format, zone: from.Plan.Zone, fixed: t.columnsFor(format)}
+	if format == Excel {
+		s.documented = len(t.columns)
+	}
+	hasFields := t.hasFields && format != CSV
+	var places [][]int
+	return s.write(w, hasFields, func(visit func(line) error) error {
+		l := line{Fixed: make(radar.Fields, len(s.fixed))}
+		return t.rows(ctx, from.Reader, f, func(record any, fields radar.Fields) error {
+			row := reflect.ValueOf(record)
+			if places == nil {
+				places = placesOf(row.Type(), s.fixed)
+			}
+			for i, place := range places {
+				value := valueOf(row.FieldByIndex(place))
+				switch {
+				case s.fixed[i] == nameColumn:
+					value = radar.Text(from.Plan.Name(value.String()))
+				case format == Spreadsheet && value.Kind() == radar.ObjectValue && slices.Equal(value.Object(), fields):
+					value = radar.Value{} // a whole item, whose fields follow
+				}
+				l.Fixed[i].Value = value
+			}
+			if hasFields {
+				l.Fields = fields
+			}
+			return visit(l)
+		})
+	})
 }
 
 // Lines writes records as JSON Lines.
@@ -81,35 +136,17 @@ func Lines(w io.Writer) *json.Encoder {
 	return encoder
 }
 
-func sheet(w *bufio.Writer, columns []string, format Format) (func(any) error, error) {
-	if format == Excel {
-		if _, err := w.WriteRune('\uFEFF'); err != nil {
-			return nil, err
-		}
-	}
-	writer := csv.NewWriter(w) // it writes through w, so flushing that is enough
-	cells := make([]string, len(columns))
-	var places [][]int
-	return func(record any) error {
-		row := reflect.ValueOf(record)
-		if places == nil {
-			places = placesOf(row.Type(), columns)
-		}
-		for i, place := range places {
-			cells[i] = cell(valueOf(row.FieldByIndex(place)))
-		}
-		return writer.Write(cells)
-	}, writer.Write(columns)
-}
-
-// placesOf finds the field of a record that has each column's name in JSON.
+// placesOf finds the field of a record that each column is made from, by its name in JSON.
 func placesOf(record reflect.Type, columns []string) [][]int {
-	places := make([][]int, len(columns))
+	named := map[string][]int{}
 	for _, field := range reflect.VisibleFields(record) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if i := slices.Index(columns, name); i >= 0 {
-			places[i] = field.Index
-		}
+		named[name], named[name+localSuffix] = field.Index, field.Index
+	}
+	named[nameColumn] = named["target"]
+	places := make([][]int, len(columns))
+	for i, column := range columns {
+		places[i] = named[column]
 	}
 	return places
 }
@@ -146,13 +183,4 @@ func valueOf(field reflect.Value) radar.Value {
 	default:
 		return radar.Text(field.String())
 	}
-}
-
-// cell keeps a spreadsheet from running fetched text as a formula.
-func cell(v radar.Value) string {
-	text := v.String()
-	if v.Kind() == radar.TextValue && strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r\n＝＋－＠") == 0 {
-		return "'" + text
-	}
-	return text
 }

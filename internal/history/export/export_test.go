@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/storetest"
@@ -46,10 +47,10 @@ func (u *unread) Write([]byte) (int, error) {
 func TestAnUnreadDownloadGivesUpItsTurn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, began := storetest.SQLite(t), time.Now()
-		if err := Write(t.Context(), &unread{}, s.Reader, "events", store.Filter{}, CSV); !errors.Is(err, os.ErrDeadlineExceeded) || time.Since(began) != stallLimit {
+		if err := Write(t.Context(), &unread{}, Source{Reader: s.Reader, Plan: &config.Plan{}}, "events", store.Filter{}, CSV); !errors.Is(err, os.ErrDeadlineExceeded) || time.Since(began) != stallLimit {
 			t.Errorf("it ended after %s with %v", time.Since(began), err)
 		}
-		if err := Write(t.Context(), io.Discard, s.Reader, "events", store.Filter{}, CSV); err != nil {
+		if err := Write(t.Context(), io.Discard, Source{Reader: s.Reader, Plan: &config.Plan{}}, "events", store.Filter{}, CSV); err != nil {
 			t.Error(err)
 		}
 	})

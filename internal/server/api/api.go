@@ -53,6 +53,7 @@ func Register(mux *http.ServeMux, e *engine.Engine, gate *access.Gate, version s
 	s.importRoutes()
 	s.eventRoutes()
 	s.historyRoutes()
+	s.valueRoutes()
 	s.alertRoutes()
 	s.reportRoutes()
 	s.downloadRoutes()

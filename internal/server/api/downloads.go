@@ -68,14 +68,17 @@ func (s *server) exportReports(ctx context.Context, in *reportQuery) (*reportFil
 }
 
 func (s *server) exportHistory(ctx context.Context, in *struct {
-	Table  string        `path:"table" enum:"events,items,series,snapshots,scans,alerts"`
-	Format export.Format `query:"format" enum:"jsonl,csv,excel" default:"jsonl" doc:"excel is CSV with a byte order mark."`
+	Table  string        `path:"table" enum:"events,items,series,snapshots,scans,alerts,values"`
+	Format export.Format `query:"format" enum:"jsonl,csv,excel" default:"jsonl" doc:"excel is CSV with a byte order mark, names, local times and a column for each field."`
 	Target string        `query:"target" doc:"Only this target, which may have been deleted."`
 	Item   string        `query:"item" doc:"Only the item with this key."`
 	Span
 }) (_ *huma.StreamResponse, err error) {
 	if in.Item != "" && !export.HasItems(in.Table) {
 		return nil, invalid("query.item", "item does not apply to "+in.Table)
+	}
+	if in.Table == export.Values && in.Span != (Span{}) {
+		return nil, invalid("query", "since and until do not apply to values")
 	}
 	filter := store.Filter{Target: in.Target, Item: in.Item}
 	if filter.Since, filter.Until, err = s.span(in.Span); err == nil && in.Target != "" {
@@ -86,7 +89,7 @@ func (s *server) exportHistory(ctx context.Context, in *struct {
 		if w.Header().Set("Content-Type", mediaCSV+inUTF8); in.Format == export.JSONLines {
 			w.Header().Set("Content-Type", mediaLines)
 		}
-		if err := export.Write(ctx, w, s.Store.Reader, in.Table, filter, in.Format); err != nil {
+		if err := export.Write(ctx, w, export.Source{Reader: s.Store.Reader, Plan: s.Plan()}, in.Table, filter, in.Format); err != nil {
 			if ctx.Err() == nil {
 				s.Log.Error("an export failed", "table", in.Table, "error", err)
 			}

@@ -91,9 +91,11 @@ func TestAPriceFromScanToAlert(t *testing.T) {
 
 	c.call("DELETE /targets/phone", "", 204)
 	c.call("GET /targets/phone/snapshot", "", 200).has("fields.price", "1600")
+	noon := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC).In(c.Plan().Zone).Format(time.DateTime)
 	for query, want := range map[string]string{
 		"?target=phone&since=2026-03-03": `{"target":"phone","item":null,"field":"price","at":"2026-03-03T12:00:00Z","value":1600}` + "\n",
-		"?format=excel&until=2026-03-02": "\uFEFFtarget,item,field,at,value\nphone,,price,2026-03-01T12:00:00Z,1899\n",
+		"?format=excel&until=2026-03-02": "\uFEFFtarget,item,field,at,value,name,at_local\n" +
+			"phone,,price,2026-03-01T12:00:00Z,1899,phone," + noon + "\n",
 	} {
 		if got := c.call("GET /export/series"+query, "", 200).text; got != want {
 			t.Errorf("%s exports %q, want %q", query, got, want)

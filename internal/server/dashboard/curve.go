@@ -5,6 +5,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/trend"
+	"plfm-radar/internal/history/values"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/ui"
 	"plfm-radar/internal/signal/describe"
@@ -55,9 +56,20 @@ func (v *visit) spell(value radar.Value, u unit) string { return v.Value(value, 
 // curve draws one series; its chart has no lines if the series had no value in the period.
 func (v *visit) curve(id store.SeriesID, u unit, p period) (curve, error) {
 	s, err := trend.Load(v.ctx, v.Store.Reader, id, p.Since, p.Until)
+	var then radar.Record
+	if err == nil && u.kind == radar.TypePrice {
+		then, err = values.RecordAt(v.ctx, v.Store.Reader, id, p.Until)
+		u.currency = then.Notes[id.Field].Currency
+	}
 	c := curve{
 		Title: v.Field(id.Field), Chart: v.newChart(p, id.Field == radar.FieldRank),
 		Last: v.spell(s.Last, u), Low: v.spell(s.Low, u), High: v.spell(s.High, u), Move: v.move(id.Field, u.kind, s.First, s.Last),
+	}
+	switch {
+	case then.Quote().SoldOut:
+		c.Last, c.Move = v.Value(radar.Bool(false), radar.TypeStock, ""), move{}
+	case u.kind == radar.TypePrice && len(s.Points) > 0 && s.Points[len(s.Points)-1].Value.IsNull():
+		c.Last, c.Move = v.Say("no price", "暂无价格"), move{}
 	}
 	c.Chart.add(c.Title, "", s.Points, p)
 	return c, err

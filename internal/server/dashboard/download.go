@@ -15,11 +15,21 @@ func (v *visit) download() error {
 	if err := found(ok && slices.Contains(export.Tables, table), err); err != nil {
 		return err
 	}
+	v.sendSheet(id+"-"+table, table, store.Filter{Target: id})
+	return nil
+}
+
+func (v *visit) downloadValues() error {
+	v.sendSheet(export.Values+"-"+v.now.In(v.Zone).Format("2006-01-02"), export.Values, store.Filter{})
+	return nil
+}
+
+func (v *visit) sendSheet(name, table string, f store.Filter) {
 	v.w.Header().Set("Content-Type", "text/csv; charset=utf-8")
-	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": id + "-" + table + ".csv"}))
-	if err := export.Write(v.ctx, v.w, v.Store.Reader, table, store.Filter{Target: id}, export.Excel); err != nil && v.ctx.Err() == nil {
-		v.Log.Error("a download failed", "target", id, "error", err)
+	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name + ".csv"}))
+	from := export.Source{Reader: v.Store.Reader, Plan: v.plan, Group: v.param("group")}
+	if err := export.Write(v.ctx, v.w, from, table, f, export.Spreadsheet); err != nil && v.ctx.Err() == nil {
+		v.Log.Error("a download failed", "file", name, "error", err)
 		panic(http.ErrAbortHandler) // so that half a file does not pass for a whole one
 	}
-	return nil
 }

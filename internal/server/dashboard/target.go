@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 
+	"plfm-radar/internal/history/values"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan/noise"
@@ -49,6 +50,9 @@ func (v *visit) header(tab string) (header, error) {
 
 type targetPage struct {
 	header
+	// Goal is the target price, and Shops counts those that sell the same.
+	Goal    string
+	Shops   int
 	Repair  manage.Repair
 	Muted   []radar.Belief
 	Period  period
@@ -93,6 +97,16 @@ func (v *visit) target() (err error) {
 		return err
 	}
 	page.Fields = v.facts(state.Snapshot.Record, state.Shape.Fields)
+	if goal := page.Judging.Aim(state); !goal.Price.IsNull() {
+		page.Goal = v.Value(goal.Price, radar.TypePrice, goal.Currency)
+	}
+	if quote := state.Quote(); !quote.Price.IsNull() || quote.SoldOut {
+		product, err := values.ProductOf(v.ctx, v.Store.Reader, v.plan, page.ID)
+		if err != nil {
+			return err
+		}
+		page.Shops = len(product)
+	}
 	if page.LearnNoise {
 		page.Muted = noise.Held(state, page.Status.Memory.Reads, page.Status.ScannedAt, page.Judging.Overruled)
 	}

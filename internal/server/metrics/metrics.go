@@ -12,8 +12,10 @@ import (
 	"time"
 
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/history/values"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
+	"plfm-radar/internal/scan/shops"
 	"plfm-radar/internal/store"
 )
 
@@ -56,7 +58,7 @@ func (c *collector) observe(result scan.Result) {
 
 func (c *collector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var p page
-	for _, write := range []func(context.Context, *page) error{c.targets, c.history} {
+	for _, write := range []func(context.Context, *page) error{c.targets, c.values, c.history} {
 		if err := write(r.Context(), &p); err != nil {
 			if r.Context().Err() == nil {
 				c.engine.Log.Error("cannot read the metrics", "error", err)
@@ -104,6 +106,36 @@ func (c *collector) targets(ctx context.Context, p *page) error {
 		}
 	}
 	return nil
+}
+
+func (c *collector) values(ctx context.Context, p *page) error {
+	name := p.family("radar_value", "gauge", "The current numbers of targets' own fields. in_stock is 1 or 0.")
+	var stale []string
+	err := values.Each(ctx, c.engine.Store.Reader, c.engine.Plan(), func(s shops.Shop) {
+		if s.IsStale() {
+			stale = append(stale, s.ID)
+		}
+		for _, field := range s.Fields {
+			number, isNumber := field.Value.Float()
+			isStock := field.Name == radar.FieldInStock && field.Value.Kind() == radar.BoolValue
+			if !isNumber && !isStock {
+				continue
+			}
+			if field.Value.Equal(radar.Bool(true)) {
+				number = 1
+			}
+			labels := []string{"target", s.ID, "field", field.Name}
+			if currency := s.Notes[field.Name].Currency; currency != "" {
+				labels = append(labels, "currency", currency)
+			}
+			p.sample(name, number, labels...)
+		}
+	})
+	name = p.family("radar_value_stale", "gauge", "1 for a target that is paused or cannot be read, whose values are its last.")
+	for _, target := range stale {
+		p.sample(name, 1, "target", target)
+	}
+	return err
 }
 
 func (c *collector) history(ctx context.Context, p *page) error {

@@ -113,6 +113,7 @@ func (v visit) frame() frame {
 		Sections: []section{
 			{Path: "/", Name: radar.Say("Home", "首页"), under: " events"},
 			{Path: "/targets", Name: radar.Say("Targets", "目标"), under: "targets new-target edit import bulk"},
+			{Path: "/values", Name: radar.Say("Values", "现状"), under: "values"},
 			{Path: "/stories", Name: radar.Say("Stories", "传播"), under: "stories"},
 			{Path: "/reports", Name: radar.Say("Reports", "报告"), under: "reports effectiveness"},
 			{Path: "/alerts", Name: radar.Say("Alerts", "提醒"), under: "alerts"},

@@ -36,7 +36,7 @@ func (r Rules) MarkReached(state radar.State, changes []radar.Event) radar.Goal 
 	for _, key := range goal.Reached {
 		quote, listed := quotes[key]
 		undecided := len(state.Pending) > 0 || quote.Currency != goal.Currency
-		if listed && (undecided || isWithin(quote, goal)) {
+		if listed && (undecided || goal.Admits(quote)) {
 			reached[key] = true
 		}
 	}
@@ -48,7 +48,7 @@ func (r Rules) MarkReached(state radar.State, changes []radar.Event) radar.Goal 
 				continue
 			}
 			for _, key := range subjectsOf(e, state, quotes) {
-				if !reached[key] && isWithin(quotes[key], goal) {
+				if !reached[key] && goal.Admits(quotes[key]) {
 					reached[key] = true
 					changes[i].TargetPrice, changes[i].Currency = goal.Price, quotes[key].Currency
 				}
@@ -57,6 +57,22 @@ func (r Rules) MarkReached(state radar.State, changes []radar.Event) radar.Goal 
 	}
 	goal.Reached = slices.Sorted(maps.Keys(reached))
 	return goal
+}
+
+// WouldReach is MarkReached for a stored event, under a target price that may be another than it was then.
+// It goes by the event and its record alone.
+func (r Rules) WouldReach(e radar.Event, record radar.Fields) radar.Value {
+	if r.Goal.Price.IsNull() || r.Goal.Price.Equal(e.TargetPrice) {
+		return r.Goal.Price
+	}
+	now := radar.Record{Fields: record}.Quote()
+	now.Currency = cmp.Or(e.Currency, now.Currency)
+	goal := radar.Goal{Price: r.Goal.Price, Currency: cmp.Or(r.Goal.Currency, e.OldCurrency, now.Currency)}
+	crosses := (isDrop(e) || isPriced(e)) && !goal.Admits(radar.Quote{Price: e.Last})
+	if goal.Admits(now) && (crosses || r.makesAvailable(e)) && !e.Muted(r.Overruled) {
+		return goal.Price
+	}
+	return radar.Value{}
 }
 
 // quotesOf returns what is for sale, by item. A product with variants is bought as one of them.
@@ -88,13 +104,6 @@ func subjectsOf(e radar.Event, state radar.State, quotes map[string]radar.Quote)
 	return keys
 }
 
-func isWithin(quote radar.Quote, goal radar.Goal) bool {
-	// A page that names no currency is taken to be in the user's.
-	limit := radar.Quote{Price: goal.Price, Currency: quote.Currency}
-	sameCurrency := quote.Currency == goal.Currency || quote.Currency == ""
-	return quote.CanBeBought() && sameCurrency && !limit.Undercuts(quote)
-}
-
 func isDrop(e radar.Event) bool {
 	sign, _ := priceMove(e)
 	return e.Field == radar.FieldPrice && sign < 0
@@ -120,5 +129,6 @@ func byGoal(e radar.Event, record radar.Fields, group *Group, usual ruling) (rad
 	}
 	why := radar.Say("it has reached your target price of %s", "已达到目标价 %s", e.TargetPrice)
 	// A topic of its own keeps it from waiting behind an earlier high alert about the price.
-	return radar.Verdict{Level: radar.High, Reason: radar.Join(usual.Reason, why), Topic: "target_price"}, true
+	const setting = "target_price"
+	return radar.Verdict{Level: radar.High, Reason: radar.Join(usual.Reason, why), Topic: setting, Asked: setting}, true
 }

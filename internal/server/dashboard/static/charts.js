@@ -100,7 +100,7 @@
       ],
       series: [{}, ...chart.lines.map((_, i) => ({
         stroke: colour(box, `line${i}`),
-        fill: chart.ranks ? undefined : colour(box, "wash"),
+        fill: chart.ranks || chart.lines.length > 1 ? undefined : colour(box, "wash"),
         width: 1.6,
         points: { show: false },
         paths: uPlot.paths.stepped({ align: 1 }),

@@ -1,0 +1,165 @@
+// Package shops joins the targets that sell one product, and tells when another of them has become the cheapest.
+package shops
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// Shop is a target with what it last read.
+type Shop struct {
+	*config.Target
+	store.Current
+}
+
+// IsStopped reports whether it is not being scanned.
+func (s Shop) IsStopped() bool { return !s.Enabled || s.Status.Paused }
+
+// IsStale reports whether the page may have changed unseen.
+func (s Shop) IsStale() bool { return s.IsStopped() || s.Status.Health.IsDown() }
+
+// Goal is the shop's target price, in the currency that it applies to.
+func (s Shop) Goal() radar.Goal {
+	goal := s.Judging.Goal
+	goal.Currency = cmp.Or(goal.Currency, s.TargetCurrency, s.Quote.Currency)
+	return goal
+}
+
+func (s Shop) competes() bool { return s.Quote.CanBeBought() && !s.IsStale() }
+
+// Product is the shops that sell one thing: by currency, and the best offer first. A target that nothing links stands alone.
+type Product []Shop
+
+// Link joins shops that have the same GTIN, or of which one is the `same_as` of another, also by way of a third.
+func Link(shops []Shop) []Product {
+	parents := map[string]string{}
+	root := func(name string) string {
+		top := name
+		for parents[top] != "" {
+			top = parents[top]
+		}
+		for name != top {
+			name, parents[name] = parents[name], top
+		}
+		return top
+	}
+	join := func(a, b string) {
+		if a, b = root(a), root(b); a != b {
+			parents[a] = b
+		}
+	}
+	for _, s := range shops {
+		if s.SameAs == config.Apart {
+			continue
+		}
+		if s.SameAs != "" {
+			join(s.ID, s.SameAs)
+		}
+		if s.Quote.GTIN != "" {
+			join(s.ID, "#"+s.Quote.GTIN) // no id starts so
+		}
+	}
+	var products []Product
+	for _, linked := range radar.GroupBy(shops, func(s Shop) string { return root(s.ID) }) {
+		products = append(products, ordered(linked))
+	}
+	return products
+}
+
+// ordered puts first the currency in which most shops compete. Of equal offers, the one that was the cheapest stays so.
+func ordered(p Product) Product {
+	if len(p) == 1 {
+		return p
+	}
+	competing := map[string]int{}
+	for _, s := range p {
+		competing[s.Quote.Currency] += one(s.competes())
+	}
+	slices.SortFunc(p, func(a, b Shop) int {
+		return cmp.Or(
+			competing[b.Quote.Currency]-competing[a.Quote.Currency],
+			cmp.Compare(b.Quote.Currency, a.Quote.Currency),
+			one(b.competes())-one(a.competes()),
+			one(a.Quote.Price.IsNull())-one(b.Quote.Price.IsNull()),
+			one(b.Quote.Undercuts(a.Quote))-one(a.Quote.Undercuts(b.Quote)),
+			one(b.Cheapest == b.note())-one(a.Cheapest == a.note()),
+			cmp.Compare(a.ID, b.ID),
+		)
+	})
+	return p
+}
+
+func one(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// note is how the store knows a shop as the cheapest.
+func (s Shop) note() string { return s.Quote.Currency + " " + s.ID }
+
+// Markets parts a product's shops by currency, since only those of one are compared.
+func (p Product) Markets() []Product {
+	var markets []Product
+	for _, shops := range radar.GroupBy(p, func(s Shop) string { return s.Quote.Currency }) {
+		markets = append(markets, shops)
+	}
+	return markets
+}
+
+// IsCheapest reports whether a shop has the best offer in its currency, among several shops.
+func (p Product) IsCheapest(s Shop) bool {
+	first := slices.IndexFunc(p, func(other Shop) bool { return other.Quote.Currency == s.Quote.Currency })
+	hasRival := first+1 < len(p) && p[first+1].Quote.Currency == s.Quote.Currency
+	return p[first].ID == s.ID && s.competes() && hasRival
+}
+
+// Linked returns the products that have, or lately had, more than one shop. Of each summary it reads the Quote alone.
+func Linked(ctx context.Context, r store.Reader, plan *config.Plan) ([]Product, error) {
+	var named []string
+	for _, t := range plan.Targets {
+		if t.SameAs != "" && t.SameAs != config.Apart {
+			named = append(named, t.ID, t.SameAs)
+		}
+	}
+	quotes, err := r.Quotes(ctx, named)
+	var shops []Shop
+	for _, c := range quotes {
+		if t := plan.Target(c.Status.Target); t != nil {
+			shops = append(shops, Shop{t, c})
+		}
+	}
+	return Link(shops), err
+}
+
+// ID is the first of the ids of a product's shops.
+func (p Product) ID() string {
+	return slices.MinFunc(p, func(a, b Shop) int { return cmp.Compare(a.ID, b.ID) }).ID
+}
+
+// Name is a lone target's. Several shops go by the shortest title that they give the product, which has the least sales talk.
+func (p Product) Name() string {
+	var shortest string
+	for _, s := range p {
+		title := s.Fields.Get(radar.FieldTitle).String()
+		if title != "" && (shortest == "" || cmp.Or(len(title)-len(shortest), cmp.Compare(title, shortest)) < 0) {
+			shortest = title
+		}
+	}
+	if len(p) == 1 || shortest == "" {
+		return p[0].Name
+	}
+	return shortest
+}
+
+// ChangedAt is when any of the shops last changed.
+func (p Product) ChangedAt() time.Time {
+	return slices.MaxFunc(p, func(a, b Shop) int { return a.Status.ChangedAt.Compare(b.Status.ChangedAt) }).Status.ChangedAt
+}
