@@ -3,7 +3,7 @@ package radar
 import (
 	"bytes"
 	"encoding/json"
-	"strings"
+	"io"
 	"unicode/utf8"
 )
 
@@ -13,20 +13,10 @@ func (v Value) MarshalJSON() ([]byte, error) { return v.appendJSON(nil), nil }
 // MarshalJSON writes an object with the fields in their order.
 func (f Fields) MarshalJSON() ([]byte, error) { return f.appendJSON(nil), nil }
 
-// UnmarshalJSON reads any JSON value, keeping the order of members.
+// UnmarshalJSON reads any JSON value, keeping the order of members. It leaves checking the syntax to package json.
 func (v *Value) UnmarshalJSON(data []byte) (err error) {
-	// Most values are a number or plain text, for which a Decoder is many times the work.
-	switch {
-	case len(data) > 0 && (data[0] == '-' || data[0] >= '0' && data[0] <= '9') && json.Valid(data):
-		*v = NumberLiteral(string(bytes.TrimSpace(data)))
-		return nil
-	case len(data) > 1 && data[0] == '"' && bytes.IndexAny(data[1:], "\"\\") == len(data)-2 && data[len(data)-1] == '"' && utf8.Valid(data):
-		*v = Text(string(data[1 : len(data)-1]))
-		return nil
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	*v, err = decodeValue(decoder)
+	r := valueReader{data}
+	*v, err = r.value()
 	return err
 }
 
@@ -71,9 +61,17 @@ func (f Fields) appendJSON(b []byte) []byte {
 	return append(b, '}')
 }
 
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] == '"' || s[i] == '\\' {
+			return false
+		}
+	}
+	return utf8.ValidString(s)
+}
+
 func appendQuoted(b []byte, s string) []byte {
-	special := func(r rune) bool { return r < ' ' || r == '"' || r == '\\' || r == utf8.RuneError }
-	if !strings.ContainsFunc(s, special) {
+	if isPlain(s) {
 		return append(append(append(b, '"'), s...), '"')
 	}
 	buffer := bytes.NewBuffer(b)
@@ -83,45 +81,91 @@ func appendQuoted(b []byte, s string) []byte {
 	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
 }
 
-func decodeValue(decoder *json.Decoder) (Value, error) {
-	token, err := decoder.Token()
-	if err != nil {
-		return Value{}, err
+// valueReader reads valid JSON. Every stored snapshot goes through it, and a json.Decoder's tokens are several times the work.
+type valueReader struct{ rest []byte }
+
+// next skips to the next value or closing bracket, and returns its first byte; 0 at the end.
+func (r *valueReader) next() byte {
+	r.rest = bytes.TrimLeft(r.rest, ",: \t\r\n")
+	if len(r.rest) == 0 {
+		return 0
 	}
-	switch token := token.(type) {
-	case string:
-		return Text(token), nil
-	case json.Number:
-		return NumberLiteral(token.String()), nil
-	case bool:
-		return Bool(token), nil
-	case json.Delim:
-		return decodeNested(decoder, token == '{')
+	return r.rest[0]
+}
+
+func (r *valueReader) take(length int) []byte {
+	taken := r.rest[:length]
+	r.rest = r.rest[length:]
+	return taken
+}
+
+func (r *valueReader) value() (Value, error) {
+	switch r.next() {
+	case 0, ']', '}':
+		return Value{}, io.ErrUnexpectedEOF
+	case '"':
+		return r.text()
+	case '[':
+		elements, err := r.members(']')
+		return List(elements), err
+	case '{':
+		members, err := r.members('}') // names and values alternate
+		fields := make(Fields, len(members)/2)
+		for i := range fields {
+			fields[i] = Field{members[2*i].text, members[2*i+1]}
+		}
+		return Object(fields), err
 	default:
-		return Value{}, nil
+		return r.literal(), nil
 	}
 }
 
-func decodeNested(decoder *json.Decoder, isObject bool) (Value, error) {
-	var members []Value // an object's names and values alternate
-	for decoder.More() {
-		member, err := decodeValue(decoder)
+func (r *valueReader) members(closing byte) (members []Value, err error) {
+	r.take(1)
+	for r.next() != closing {
+		member, err := r.value()
 		if err != nil {
-			return Value{}, err
+			return nil, err
 		}
 		members = append(members, member)
 	}
-	if _, err := decoder.Token(); err != nil {
-		return Value{}, err
+	r.take(1)
+	return members, nil
+}
+
+func (r *valueReader) text() (Value, error) {
+	end, escaped := 1, false
+	for ; end < len(r.rest) && r.rest[end] != '"'; end++ {
+		if r.rest[end] == '\\' {
+			escaped = true
+			end++
+		}
 	}
-	if !isObject {
-		return List(members), nil
+	if end >= len(r.rest) {
+		return Value{}, io.ErrUnexpectedEOF
 	}
-	fields := make(Fields, len(members)/2)
-	for i := range fields {
-		fields[i] = Field{members[2*i].text, members[2*i+1]}
+	quoted := r.take(end + 1)
+	if !escaped && utf8.Valid(quoted) {
+		return Text(string(quoted[1:end])), nil
 	}
-	return Object(fields), nil
+	var text string
+	err := json.Unmarshal(quoted, &text)
+	return Text(text), err
+}
+
+func (r *valueReader) literal() Value {
+	length := bytes.IndexAny(r.rest, ",]} \t\r\n")
+	if length < 0 {
+		length = len(r.rest)
+	}
+	switch word := string(r.take(length)); word {
+	case "null":
+		return Value{}
+	case "true", "false":
+		return Bool(word == "true")
+	default:
+		return NumberLiteral(word)
+	}
 }
 
 // String returns the fields as a JSON object.

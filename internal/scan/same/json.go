@@ -3,6 +3,7 @@ package same
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -96,11 +97,16 @@ func filled(v radar.Value) (count int) {
 	return count
 }
 
+// readObject reads the JSON that a body starts with.
+func readObject(body []byte, into *radar.Fields) error {
+	return json.NewDecoder(bytes.NewReader(body)).Decode(into)
+}
+
 // errorObject finds an API's error where its data was. A status API, which has nothing but its status, has only changes.
 func (r Reply) errorObject() extract.Defect {
 	var fields radar.Fields
 	body := bytes.TrimSpace(r.Body)
-	if len(body) > maxErrorBytes || !bytes.HasPrefix(body, []byte("{")) || fields.UnmarshalJSON(body) != nil {
+	if len(body) > maxErrorBytes || !bytes.HasPrefix(body, []byte("{")) || readObject(body, &fields) != nil {
 		return extract.Defect{}
 	}
 	now := open(fields)
@@ -113,7 +119,7 @@ func (r Reply) errorObject() extract.Defect {
 		return extract.Defect{}
 	}
 	var last radar.Fields
-	isList := last.UnmarshalJSON(bytes.TrimSpace(r.Last().Body)) != nil
+	isList := readObject(r.Last().Body, &last) != nil
 	was := open(last)
 	otherCode := slices.ContainsFunc(now.codes, func(f radar.Field) bool {
 		_, isNumber := radar.NumberLiteral(f.Value.String()).Float()
