@@ -94,6 +94,7 @@ func ordeal(t *testing.T, database string, kills int) {
 	}
 	r.until("every event is delivered", func() bool { return w.delivered() >= len(events) })
 	kill()
+	r.checkHistory(w)
 	if w.checkAlerts(events); untried != "" {
 		t.Errorf("it never came about that %s", untried)
 	}
@@ -184,21 +185,76 @@ func isClosed(c <-chan struct{}) bool {
 
 // outliveLeases ages by a minute what the killed process held, in place of waiting for that.
 func (r *radar) outliveLeases() {
-	driver, statements := "sqlite", []string{`UPDATE alerts SET lease_until = lease_until - 60000 WHERE lease_until > 0`}
+	statements := []string{`UPDATE alerts SET lease_until = lease_until - 60000 WHERE lease_until > 0`}
 	if store.IsPostgres(r.database) {
-		driver, statements = "pgx", append(statements,
+		statements = append(statements,
 			`UPDATE host_turns SET lease_until = lease_until - 60000`,
 			`UPDATE river_job SET attempted_at = attempted_at - INTERVAL '1 minute' WHERE state = 'running'`,
 			`UPDATE river_leader SET elected_at = elected_at - INTERVAL '1 minute', expires_at = expires_at - INTERVAL '1 minute'`)
 	} else if _, err := os.Stat(r.database); err != nil {
 		return
 	}
-	db, err := sql.Open(driver, r.database)
-	r.must(err)
+	db := r.openAside()
 	for _, statement := range statements {
 		_, _ = db.Exec(statement) // after an early kill the table may not exist
 	}
 	r.must(db.Close())
+}
+
+func (r *radar) openAside() *sql.DB {
+	driver := "sqlite"
+	if store.IsPostgres(r.database) {
+		driver = "pgx"
+	}
+	db, err := sql.Open(driver, r.database)
+	r.must(err)
+	return db
+}
+
+// checkHistory wants every version of every source once, as a snapshot and as a reply, however it is stored.
+func (r *radar) checkHistory(w *world) {
+	s := storetest.Open(r.T, r.database)
+	snapshots, replies := map[string][]store.Snapshot{}, map[string][]string{}
+	r.must(s.Snapshots(r.Context(), store.Filter{}, func(snapshot store.Snapshot) error {
+		snapshots[snapshot.Target] = append(snapshots[snapshot.Target], snapshot)
+		return nil
+	}))
+	ids, err := s.OldReplies(r.Context(), time.Now().Add(time.Hour), 100_000)
+	r.must(err)
+	for _, id := range ids {
+		reply, _, err := s.OldReply(r.Context(), id)
+		r.must(err)
+		replies[reply.Target] = append(replies[reply.Target], string(reply.Body))
+	}
+	for _, last := range w.sources {
+		if len(snapshots[last.id]) != last.version+1 || len(replies[last.id]) != last.version {
+			r.Fatalf("%s is at version %d, with %d snapshots and %d earlier replies",
+				last.id, last.version, len(snapshots[last.id]), len(replies[last.id]))
+		}
+		for version, snapshot := range snapshots[last.id] {
+			then := source{id: last.id, isList: last.isList, version: version}
+			if !then.shows(snapshot) || version < last.version && replies[last.id][version] != then.page() {
+				r.Errorf("version %d of %s is not as it was", version, last.id)
+			}
+		}
+	}
+	db := r.openAside()
+	for _, table := range []string{"snapshots", "replies"} {
+		var differences int
+		r.must(db.QueryRow(`SELECT COUNT(base_id) FROM ` + table).Scan(&differences))
+		if differences == 0 {
+			r.Errorf("none of the %s is a difference", table)
+		}
+	}
+	r.must(db.Close())
+}
+
+func (s *source) shows(snapshot store.Snapshot) bool {
+	if s.isList {
+		newest := fmt.Sprintf("%s item %d", s.id, s.version)
+		return len(snapshot.Items) == s.version+2 && snapshot.Items[0].Fields.Get("title").String() == newest
+	}
+	return snapshot.Fields.Get("edition").String() == fmt.Sprintf("edition %c", edition(s.version))
 }
 
 func (r *radar) events() (events []event) {

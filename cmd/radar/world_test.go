@@ -92,8 +92,16 @@ func (s *source) page() string {
 		fmt.Fprintf(&page, "<li><a>%s item %d</a></li>", s.id, n)
 	}
 	fmt.Fprintf(&page, "<b>edition %c</b>", edition(s.version))
-	return page.String() + "<!--" + strings.Repeat(" ", 2*page.Len()) + "--><li><a>pinned</a></li><i>footer</i>"
+	return page.String() + "<!--" + strings.Repeat(" ", 2*page.Len()) + "--><li><a>pinned" + footer + "</a></li><i>" + footer + "</i>"
 }
+
+// footer compresses so badly that snapshots and replies are stored as differences.
+var footer = func() (text string) {
+	for chance := rand.New(rand.NewPCG(0, 0)); len(text) < 1000; {
+		text += fmt.Sprintf(" %x", chance.Uint32())
+	}
+	return text
+}()
 
 func edition(version int) rune { return '一' + rune(version) }
 

@@ -9,6 +9,7 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 // misread leaves a target as an earlier release might have: the same reply, read another way.
@@ -111,13 +112,13 @@ func TestSeriesGoOnThroughAnUpgrade(t *testing.T) {
 func TestRowsThatAnUpgradeFindsAreStored(t *testing.T) {
 	r := newRig(t, news)
 	r.scan("n", rows("a"))
-	var narrow radar.Snapshot
-	r.misread("n", func(s *radar.Snapshot) { narrow = *s })
+	r.misread("n", func(*radar.Snapshot) {})
 	// The stored reply has a row that the earlier release overlooked.
 	err := r.Store.Write(t.Context(), func(ctx context.Context, tx store.Tx) error {
 		status, _, err := tx.Status(ctx, "n")
+		narrow, _, stateErr := tx.State(ctx, status.Row)
 		reply := radar.Document{URL: r.site.URL + "/n", Body: []byte(rows("b", "a"))}
-		return errors.Join(err, tx.AddSnapshot(ctx, status.Row, r.now, radar.State{Snapshot: narrow}, reply))
+		return errors.Join(err, stateErr, storetest.AddSnapshot(ctx, tx, status.Row, r.now, narrow, reply))
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -8,6 +8,7 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 func TestAnUpgradeDoesNotAnnounceWhatLayBehindAStubOrInAFrame(t *testing.T) {
@@ -34,7 +35,7 @@ func (r *rig) storedBeforeUpgrade(page string) {
 		status, _, statusErr := tx.Status(ctx, "p")
 		state, _, stateErr := tx.State(ctx, status.Row)
 		stored := radar.Document{URL: r.site.URL + "/p", ContentType: "text/html", Body: []byte(page)}
-		return errors.Join(statusErr, stateErr, tx.AddSnapshot(ctx, status.Row, r.now, state, stored))
+		return errors.Join(statusErr, stateErr, storetest.AddSnapshot(ctx, tx, status.Row, r.now, state, stored))
 	})
 	if err != nil {
 		r.Fatal(err)

@@ -208,7 +208,7 @@ func TestSnapshotAtRebuildsARankingFromItsSeries(t *testing.T) {
 					return err
 				}
 			}
-			return tx.AddSnapshot(ctx, rows[0], minute(1), state, radar.Document{})
+			return storetest.AddSnapshot(ctx, tx, rows[0], minute(1), state, radar.Document{})
 		})
 		if _, found, err := s.SnapshotAt(t.Context(), "t0", minute(0)); found || err != nil {
 			t.Errorf("before the first scan: %v, %v", found, err)

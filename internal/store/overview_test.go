@@ -23,8 +23,8 @@ func TestOverviewFollowsTheHistory(t *testing.T) {
 			alert, err := tx.AddAlert(ctx, "team", radar.AlertChanges, radar.Message{ID: store.NewAlertID(), At: browseStart, Level: radar.Normal})
 			return errors.Join(err,
 				tx.ReleaseAlert(ctx, radar.Alert{Row: alert, Status: radar.AlertFailed, Attempts: 1}, time.Time{}),
-				tx.AddSnapshot(ctx, row, browseStart, radar.State{}, radar.Document{}),
-				tx.AddSnapshot(ctx, row, browseStart.Add(time.Hour), radar.State{}, radar.Document{}),
+				storetest.AddSnapshot(ctx, tx, row, browseStart, radar.State{}, radar.Document{}),
+				storetest.AddSnapshot(ctx, tx, row, browseStart.Add(time.Hour), radar.State{}, radar.Document{}),
 				tx.AddPoint(ctx, row, radar.Point{Field: "price", At: browseStart, Value: radar.Int(5)}),
 				tx.AddPoint(ctx, row, radar.Point{Item: "a", Field: "rank", At: browseStart, Value: radar.Int(1)}))
 		})

@@ -25,20 +25,6 @@ func (tx Tx) SaveState(ctx context.Context, target int64, state radar.State) err
 	return tx.SavePacked(ctx, p)
 }
 
-// AddSnapshot puts a state's snapshot in the history, with the reply that it was read from.
-func (tx Tx) AddSnapshot(ctx context.Context, target int64, at time.Time, state radar.State, reply radar.Document) error {
-	p, err := tx.PackSnapshot(ctx, target, at, state, reply)
-	if err != nil {
-		return err
-	}
-	return tx.addSnapshot(ctx, p)
-}
-
-// AddBrokenReply keeps the reply of a broken scan.
-func (tx Tx) AddBrokenReply(ctx context.Context, target int64, at, outageStart time.Time, reply radar.Document) error {
-	return tx.SavePacked(ctx, PackBrokenReply(target, at, outageStart, reply))
-}
-
 // Reply is a stored raw reply.
 type Reply struct {
 	radar.Document
