@@ -241,7 +241,7 @@ var actions = map[string]action{
 
 func redesign(w *world) { w.Read("lamp", managetest.Shop("amount", 999)) }
 
-func targets(w *world, _ string) string { return strings.Join(manage.IDs(w.Plan().Targets), " ") }
+func targets(w *world, _ string) string { return strings.Join(manage.IDs(w.Plan().Targets()), " ") }
 
 func paused(w *world, _ string) string { return fmt.Sprint(w.Status("lamp").Paused) }
 

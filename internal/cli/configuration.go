@@ -41,7 +41,7 @@ func (a *app) validateCommand() *cobra.Command {
 			if file.Absent {
 				verdict = " does not exist, so the defaults apply: "
 			}
-			a.out.line(plain(file.Path + verdict + fmt.Sprintf("%s, %s, %s", radar.Count(len(plan.Targets), "target", "targets", "").EN,
+			a.out.line(plain(file.Path + verdict + fmt.Sprintf("%s, %s, %s", radar.Count(plan.Count(), "target", "targets", "").EN,
 				radar.Count(len(plan.Groups), "group", "groups", "").EN, radar.Count(len(plan.Channels), "channel", "channels", "").EN)))
 			return nil
 		},

@@ -27,11 +27,11 @@ func (a *app) listCommand() *cobra.Command {
 			plan := e.Plan()
 			words := reader(plan)
 			var rows [][]span
-			if a.out.interactive && len(plan.Targets) > 0 && !asJSON {
+			if a.out.interactive && plan.Count() > 0 && !asJSON {
 				rows = append(rows, heading("ID", words.Say("KIND", "类型"), words.Say("EVERY", "间隔"), words.Say("HEALTH", "状态"),
 					words.Say("SCANNED", "上次扫描"), words.Say("FROM", "来源"), words.Say("NAME", "名称")))
 			}
-			for _, t := range plan.Targets {
+			for _, t := range plan.Targets() {
 				if asJSON {
 					if err := printObject(a.out, export.Target(t, statuses[t.ID])); err != nil {
 						return err
@@ -40,7 +40,7 @@ func (a *app) listCommand() *cobra.Command {
 					rows = append(rows, listRow(words, t, statuses[t.ID]))
 				}
 			}
-			if a.out.table(rows); len(plan.Targets) == 0 {
+			if a.out.table(rows); plan.Count() == 0 {
 				a.err.line(plain(nothingToWatch.In(a.language)))
 			}
 			return nil

@@ -38,7 +38,7 @@ func idsOf[T any](all []T, id func(T) string) (ids []string) {
 }
 
 func targetIDs(plan *config.Plan) []string {
-	return idsOf(plan.Targets, func(t *config.Target) string { return t.ID })
+	return idsOf(plan.Targets(), func(t *config.Target) string { return t.ID })
 }
 
 func groupIDs(plan *config.Plan) []string {

@@ -63,7 +63,7 @@ func (r *round) choose(ctx context.Context, e *engine.Engine, ids []string, only
 	if err != nil {
 		return nil, err
 	}
-	targets := slices.DeleteFunc(slices.Clone(r.plan.Targets), func(t *config.Target) bool { return !t.Enabled || statuses[t.ID].Paused })
+	targets := slices.DeleteFunc(slices.Clone(r.plan.Targets()), func(t *config.Target) bool { return !t.Enabled || statuses[t.ID].Paused })
 	if len(ids) > 0 {
 		if targets, err = manage.New(e).Targets(operator, ids...); err != nil {
 			return nil, err
@@ -111,7 +111,7 @@ func (r *round) run(ctx context.Context, e *engine.Engine, targets []*config.Tar
 	switch {
 	case err != nil:
 		return err
-	case len(r.plan.Targets) == 0:
+	case r.plan.Count() == 0:
 		r.err.line(plain(nothingToWatch.In(r.language)))
 	case r.failed > 0:
 		return radar.Say("%d of %s could not be read", "%[2]s中有 %[1]d 个无法读取", r.failed, radar.Count(len(targets)+skipped, "target", "targets", "个目标")).Err()

@@ -48,7 +48,7 @@ func (a *app) serveAndReload(ctx context.Context, e *engine.Engine, listener net
 	hangup := make(chan os.Signal, 1)
 	signal.Notify(hangup, syscall.SIGHUP)
 	defer signal.Stop(hangup)
-	a.log.Info("the radar is running", "dashboard", "http://"+listener.Addr().String(), "targets", len(e.Plan().Targets))
+	a.log.Info("the radar is running", "dashboard", "http://"+listener.Addr().String(), "targets", e.Plan().Count())
 	return a.serve(ctx, e, listener, server.Options{Version: version()}, e.Follow, func(ctx context.Context) {
 		for {
 			select {

@@ -22,15 +22,19 @@ import (
 	"plfm-radar/internal/timing/batch"
 )
 
-// entry is a definition as a tree.
+// entry is a definition on its way into a plan.
 type entry struct {
 	kind   store.DefinitionKind
 	origin string
+	// node is its tree. If that is nil, it is read from stored when its turn comes, so that few trees exist at a time.
 	node   *yaml.Node
+	stored *store.Definition
 	// fresh is true for what someone is saving now. Checks that depend on other
 	// settings apply only to it, so that narrowing those does not stop the radar.
 	fresh bool
 }
+
+func entryOf(d store.Definition) entry { return entry{kind: d.Kind, origin: d.Origin, stored: &d} }
 
 func (e entry) definition(position int) (store.Definition, error) {
 	name := textOf(e.node, "id")
@@ -54,16 +58,16 @@ func cloned(n *yaml.Node) *yaml.Node {
 // trusted reports whether an origin's addresses were typed on this machine, and so may be private.
 func trusted(origin string) bool { return origin == store.OriginFile || origin == store.OriginCommand }
 
-// compiler builds a plan, and gathers every mistake on the way.
+// compiler builds a plan from the one before, and gathers every mistake on the way.
 type compiler struct {
-	plan               *Plan
+	before, plan       *Plan
 	mistakes, warnings Mistakes
-	// settings is the merged tree, from which targets take defaults and templates.
-	settings     *yaml.Node
-	ignoreFields []string
-	logins       *logins
-	// defined holds the ids of the target definitions so far.
-	defined     map[string]bool
+	// whole is true if nothing of the plan before is kept.
+	whole bool
+	// touched holds the ids of the target definitions that were compiled or taken out.
+	touched []string
+	// withheld holds the paths of the inherited credentials that each definition did not get.
+	withheld    map[string][][]string
 	extractions map[string]*Extraction
 	ignores     map[string]diff.Ignore
 }
@@ -72,55 +76,38 @@ func (c *compiler) checker(subject string, n *yaml.Node) checker {
 	return checker{node: n, subject: subject, mistakes: &c.mistakes, warnings: &c.warnings}
 }
 
-func newCompiler(plan *Plan) *compiler {
+// newCompiler starts with a plan that equals the one before.
+func newCompiler(before *Plan) *compiler {
+	plan := *before
+	plan.targets = before.targets.copy()
+	plan.Retention.IsPrice = plan.isPrice
 	return &compiler{
-		plan: plan, settings: mapping(), defined: map[string]bool{}, extractions: map[string]*Extraction{}, ignores: map[string]diff.Ignore{},
+		before: before, plan: &plan,
+		withheld: map[string][][]string{}, extractions: map[string]*Extraction{}, ignores: map[string]diff.Ignore{},
 	}
 }
 
-// compile is the one validator. The plan is usable only if there are no mistakes.
+// compile makes a plan from nothing.
 func compile(entries []entry) *compiler {
-	c := newCompiler(&Plan{targets: map[string]*Target{}, groups: map[string]*Group{}, channels: map[string]*Channel{}})
-	byKind := map[store.DefinitionKind][]entry{}
-	for _, e := range entries {
-		byKind[e.kind] = append(byKind[e.kind], e)
-	}
-	var fromFile *yaml.Node
-	for _, e := range byKind[store.KindSettings] {
-		if e.origin == store.OriginFile {
-			fromFile = e.node
-		} else {
-			c.settings = e.node
-		}
-	}
-	c.logins = newLogins(fromFile, c.settings)
-	c.settings = overlay(c.settings, fromFile)
-	check := c.checker("", c.settings)
-	spec := decode[settingsSpec](check, c.settings, nil)
-	c.general(check, spec, fromFile)
+	nothing := &Plan{targets: newIndex(), basis: &basis{}, titles: &titles{}}
+	return nothing.revise(nil, entries)
+}
 
-	for _, e := range byKind[store.KindChannel] {
-		c.addChannel(e)
+// parsed returns an entry with its tree.
+func (c *compiler) parsed(e entry) entry {
+	if e.node == nil {
+		var p parser
+		e.node = cmp.Or(p.parse([]byte(e.stored.Body)), mapping())
+		c.mistakes = append(c.mistakes, p.mistakes...)
 	}
-	c.plan.HealthChannels = c.channelsNamed(check, spec.Alerts.HealthChannels, "alerts", "health_channels")
-	c.addUngrouped(check, spec.Report)
-	for _, e := range byKind[store.KindGroup] {
-		c.addGroup(e)
-	}
-	for _, e := range byKind[store.KindTarget] {
-		c.addTarget(e)
-	}
-	c.plan.relate()
-	c.guardSecrets()
-	c.plan.basis = basis{c.settings, c.ignoreFields, *c.logins}
-	return c
+	return e
 }
 
 func (c *compiler) general(check checker, spec settingsSpec, fromFile *yaml.Node) {
 	p := c.plan
 	p.Zone, p.Language = cmp.Or(spec.Timezone.Location, machineZone()), cmp.Or(spec.Language, machineLanguage())
 	p.statedZone = spec.Timezone.Location
-	p.Templates, c.ignoreFields = slices.Sorted(maps.Keys(spec.Templates)), spec.IgnoreFields
+	p.Templates, p.basis.ignoreFields = slices.Sorted(maps.Keys(spec.Templates)), spec.IgnoreFields
 	for _, name := range p.Templates {
 		if spec.Templates[name].Use != "" {
 			check.fail(radar.At("templates", name, "use"), "template %q cannot use another; put what they share under `defaults`, or merge it in with YAML's <<",
@@ -145,25 +132,6 @@ func (c *compiler) general(check checker, spec settingsSpec, fromFile *yaml.Node
 		p.Retry = append(p.Retry, time.Duration(step))
 	}
 	p.Fetch = fetchOptions(check, spec.Fetch)
-}
-
-// relate works out what depends on all the targets.
-func (p *Plan) relate() {
-	requests := make(map[string]int, len(p.Targets))
-	for _, t := range p.Targets {
-		requests[t.RequestKey]++
-	}
-	for _, t := range p.Targets {
-		t.Shared = requests[t.RequestKey] > 1
-	}
-	for _, g := range p.Groups {
-		var ids []string
-		for _, t := range g.Targets {
-			ids = append(ids, t.ID)
-		}
-		slices.Sort(ids)
-		g.Members = fingerprint(ids...)
-	}
 }
 
 // identify starts checking an entry. It reports whether the entry has an id of its own.

@@ -13,7 +13,7 @@ import (
 
 // guardSecrets tells the client which of its options came from outside the file.
 func (c *compiler) guardSecrets() {
-	fromFile, options := member(c.logins.file, "fetch"), &c.plan.Fetch
+	fromFile, options := member(c.plan.basis.logins.file, "fetch"), &c.plan.Fetch
 	options.UntrustedProxy = options.Proxy != "" && options.Proxy != "direct" && member(fromFile, "proxy") == nil
 	options.UntrustedCA = options.CA != "" && member(fromFile, "ca") == nil
 	c.plan.Heartbeat.Confidential = c.plan.Heartbeat.Trusted

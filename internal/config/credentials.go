@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"net/url"
 	"slices"
@@ -121,15 +120,10 @@ type logins struct {
 	shared map[string]map[string]bool
 	// everywhere holds the servers of all the file's targets.
 	everywhere map[string]bool
-	// withheld holds the paths of what each definition did not get.
-	withheld map[string][][]string
 }
 
 func newLogins(file, web *yaml.Node) *logins {
-	l := &logins{
-		file: file, web: web, shared: map[string]map[string]bool{}, everywhere: map[string]bool{},
-		withheld: map[string][][]string{},
-	}
+	l := &logins{file: file, web: web, shared: map[string]map[string]bool{}, everywhere: map[string]bool{}}
 	found := credentialsIn(member(file, "defaults"))
 	for _, template := range members(member(file, "templates")) {
 		found = append(found, credentialsIn(template)...)
@@ -157,7 +151,8 @@ func (l *logins) note(target *yaml.Node, address string) {
 
 // confine takes from a target that was made outside the file the inherited credentials
 // that are not for its server. Own is the target as it was written; check has it with all that it inherits.
-func (l *logins) confine(check checker, own *yaml.Node, spec targetSpec) targetSpec {
+// The paths of what it takes are added to taken, under the definition's id.
+func (l *logins) confine(check checker, own *yaml.Node, spec targetSpec, taken map[string][][]string) targetSpec {
 	webTemplate := member(member(l.web, "templates"), spec.Use)
 	fileTemplate := member(member(l.file, "templates"), spec.Use)
 	var withheld []string
@@ -172,7 +167,7 @@ func (l *logins) confine(check checker, own *yaml.Node, spec targetSpec) targetS
 			if diverted || !l.allows(layer, c, spec) {
 				spec = spec.without(c.path)
 				withheld = append(withheld, strings.Join(c.path, "."))
-				l.withheld[DefinitionOf(spec.ID)] = append(l.withheld[DefinitionOf(spec.ID)], c.path)
+				taken[DefinitionOf(spec.ID)] = append(taken[DefinitionOf(spec.ID)], c.path)
 			} else if c.path[0] == "body" || c.path[0] == "steps" {
 				spec.LoginHosts = append([]string{}, serversOf(layer)...)
 			}
@@ -273,39 +268,31 @@ func (s targetSpec) without(path []string) targetSpec {
 	return s
 }
 
-// pinLogins ties the login of each of the dashboard's templates that names no host to those of its first targets.
-func pinLogins(ctx context.Context, tx store.Tx, plan *Plan) error {
-	stored, found, err := tx.Definition(ctx, store.KindSettings, store.OriginWeb)
-	if err != nil || !found {
-		return err
-	}
-	entries, err := parseStored([]store.Definition{stored})
-	if err != nil {
-		return err
-	}
-	pinned := false
-	for name, template := range members(member(entries[0].node, "templates")) {
-		if len(credentialsIn(template)) == 0 || !isUnpinned(template) {
+// pinned ties the login of each of the dashboard's templates that names no host to those of its first targets.
+// It returns the dashboard's settings with that, or nil if there is nothing to tie.
+func (p *Plan) pinned() (*store.Definition, error) {
+	web := p.basis.logins.web
+	var pins []*yaml.Node
+	for name, template := range members(member(web, "templates")) {
+		if !isUnpinned(template) || len(credentialsIn(template)) == 0 {
 			continue
 		}
 		var used servers
-		for _, t := range plan.Targets {
-			if t.Template == name.Value && t.Origin != store.OriginFile {
+		for _, t := range p.Using(name.Value) {
+			if t.Origin != store.OriginFile {
 				used = used.with(t.Request.URL.Reveal())
 			}
 		}
 		if len(used) > 0 {
-			template.Content = append(template.Content, scalar(loginHostsKey), nodeOf(radar.TextList(used)))
-			pinned = true
+			pins = append(pins, name, mapping(scalar(loginHostsKey), nodeOf(radar.TextList(used))))
 		}
 	}
-	if !pinned {
-		return nil
+	if len(pins) == 0 {
+		return nil, nil
 	}
-	if stored, err = entries[0].definition(stored.Position); err != nil {
-		return err
-	}
-	return tx.ChangeDefinitions(ctx, []store.Definition{stored}, nil)
+	e := entry{kind: store.KindSettings, origin: store.OriginWeb, node: overlay(web, mapping(scalar("templates"), mapping(pins...)))}
+	d, err := e.definition(p.definition(store.KindSettings, store.OriginWeb).Position)
+	return &d, err
 }
 
 // turnedDown gives a target a null at each of some paths.

@@ -3,52 +3,161 @@ package config
 import (
 	"cmp"
 	"context"
+	"sync"
 
 	"plfm-radar/internal/store"
 )
 
-// titles is what people last called each target and channel, by kind and id. Many have left the plan.
-type titles map[store.DefinitionKind]map[string]string
+// titles is what people last called the targets and channels that have left the plan. A plan shares it with those before.
+type titles struct{ byKey sync.Map }
+
+func (t *titles) of(kind store.DefinitionKind, id string) string {
+	known, _ := t.byKey.Load(key{kind, id})
+	title, _ := known.(string)
+	return cmp.Or(title, id)
+}
+
+// titleOf is a name as it is stored.
+func titleOf(id, name string) string {
+	if name == id {
+		return ""
+	}
+	return name
+}
 
 // ChannelName returns what people call a channel, which may have left the plan.
 func (p *Plan) ChannelName(id string) string {
 	if ch := p.channels[id]; ch != nil {
 		return ch.Name
 	}
-	return cmp.Or(p.titles[store.KindChannel][id], id)
+	return p.titles.of(store.KindChannel, id)
 }
 
-// recall lets a plan name what has left it.
-func (p *Plan) recall(ctx context.Context, r store.Reader) (err error) {
-	p.titles = titles{}
-	for _, kind := range []store.DefinitionKind{store.KindTarget, store.KindChannel} {
-		if p.titles[kind], err = r.Titles(ctx, kind); err != nil {
+// nameOf returns that of a target or channel, if it is in the plan.
+func (p *Plan) nameOf(kind store.DefinitionKind, id string) (name string, found bool) {
+	if ch := p.channels[id]; ch != nil && kind == store.KindChannel {
+		return ch.Name, true
+	}
+	if t := p.Target(id); t != nil && kind == store.KindTarget {
+		return t.Name, true
+	}
+	return "", false
+}
+
+var titledKinds = []store.DefinitionKind{store.KindTarget, store.KindChannel}
+
+// recall lets a plan name all that has left it.
+func (p *Plan) recall(ctx context.Context, r store.Reader) error {
+	p.titles = &titles{}
+	for _, kind := range titledKinds {
+		stored, err := r.Titles(ctx, kind)
+		if err != nil {
+			return err
+		}
+		for id, title := range stored {
+			if _, present := p.nameOf(kind, id); !present {
+				p.titles.byKey.Store(key{kind, id}, title)
+			}
+		}
+	}
+	return nil
+}
+
+// recallDeparted lets a plan name what has left it by some changes that another process has stored.
+func (c *compiler) recallDeparted(ctx context.Context, r store.Reader, changed []store.Definition) error {
+	var keys []key
+	for i := range changed {
+		keys = append(keys, keyOf(&changed[i]))
+	}
+	for _, t := range (Revision{Before: c.before, touched: c.touched}).Was() {
+		keys = append(keys, key{store.KindTarget, t.ID})
+	}
+	for _, k := range keys {
+		isTitled := k.kind == store.KindTarget || k.kind == store.KindChannel
+		if _, present := c.plan.nameOf(k.kind, k.name); present || !isTitled {
+			continue
+		}
+		title, err := r.Title(ctx, k.kind, k.name)
+		if err != nil {
+			return err
+		}
+		c.plan.titles.byKey.Store(k, title)
+	}
+	return nil
+}
+
+// settle follows an edit up: it enrols new terms, notes new names, and retires the targets that have left the plan.
+func (d *draft) settle(ctx context.Context, tx store.Tx) error {
+	now := d.Now()
+	if err := enrolTerms(ctx, tx, now); err != nil {
+		return err
+	}
+	for _, t := range now {
+		wasAdded := t.ID == t.definition.Name && d.Before.definition(store.KindTarget, t.ID) == nil
+		if wasAdded || t.Name == d.Before.Name(t.ID) {
+			continue
+		}
+		if err := tx.SetTitle(ctx, store.KindTarget, t.ID, titleOf(t.ID, t.Name)); err != nil {
+			return err
+		}
+	}
+	for _, t := range d.Was() {
+		if d.After.Target(t.ID) != nil {
+			continue
+		}
+		d.After.titles.byKey.Store(key{store.KindTarget, t.ID}, t.Name)
+		if err := tx.RetireTarget(ctx, t.ID); err != nil {
+			return err
+		}
+	}
+	if d.Before.basis == d.After.basis {
+		return nil
+	}
+	for _, ch := range d.Before.Channels {
+		d.After.titles.byKey.Store(key{store.KindChannel, ch.ID}, ch.Name)
+	}
+	return noteNames(ctx, tx, store.KindChannel, channelNames(d.After))
+}
+
+func channelNames(p *Plan) map[string]string {
+	names := map[string]string{}
+	for _, ch := range p.Channels {
+		names[ch.ID] = ch.Name
+	}
+	return names
+}
+
+// noteNames stores the names, by id, that differ from the stored ones.
+func noteNames(ctx context.Context, tx store.Tx, kind store.DefinitionKind, names map[string]string) error {
+	stored, err := tx.Titles(ctx, kind)
+	if err != nil {
+		return err
+	}
+	for id, name := range names {
+		if name == cmp.Or(stored[id], id) {
+			continue
+		}
+		if err := tx.SetTitle(ctx, kind, id, titleOf(id, name)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// settle notes the names in a new plan, and retires the held targets that have left it, by whatever way.
-func (p *Plan) settle(ctx context.Context, tx store.Tx) error {
-	if err := p.recall(ctx, tx.Reader); err != nil {
+// settleAll is settle for a file, whose earlier plan this process may never have seen.
+func (p *Plan) settleAll(ctx context.Context, tx store.Tx) error {
+	if err := enrolTerms(ctx, tx, p.Targets()); err != nil {
 		return err
 	}
-	note := func(kind store.DefinitionKind, id, name string) error {
-		if name == cmp.Or(p.titles[kind][id], id) {
-			return nil
-		}
-		return tx.SetTitle(ctx, kind, id, name)
+	names := make(map[string]string, p.Count())
+	for _, t := range p.Targets() {
+		names[t.ID] = t.Name
 	}
-	for _, t := range p.Targets {
-		if err := note(store.KindTarget, t.ID, t.Name); err != nil {
-			return err
-		}
+	if err := noteNames(ctx, tx, store.KindTarget, names); err != nil {
+		return err
 	}
-	for _, ch := range p.Channels {
-		if err := note(store.KindChannel, ch.ID, ch.Name); err != nil {
-			return err
-		}
+	if err := noteNames(ctx, tx, store.KindChannel, channelNames(p)); err != nil {
+		return err
 	}
 	held, err := tx.HeldTargets(ctx)
 	if err != nil {

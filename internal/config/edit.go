@@ -26,8 +26,10 @@ type Edit struct {
 	// ID names the definition to replace or remove; it is empty to create one. Settings need none.
 	ID string
 	// Body is YAML or JSON as the file spells it; empty to remove. Variables in it are not expanded.
-	Body   string
-	Origin string
+	Body string
+	// Settings, if not empty, stand in place of Body.
+	Settings radar.Fields
+	Origin   string
 	// Version, if set, is that of the definition that the editor started from.
 	Version string
 }
@@ -46,128 +48,133 @@ func (e EditError) Error() string { return Subject(e.Kind, e.ID) + ": " + e.Reas
 
 func (e EditError) Unwrap() error { return e.Reason }
 
-// Review sees the plan before and after some edits, in the transaction that saves them. An error stops them.
-type Review func(ctx context.Context, tx store.Tx, before, after *Plan) error
+// Review sees what some edits make of the plan, in the transaction that saves them. An error stops them.
+type Review func(ctx context.Context, tx store.Tx, r Revision) error
 
 // Save makes all of the edits or none. It returns the warnings about what was saved.
 func (l *Live) Save(ctx context.Context, edits ...Edit) (Mistakes, error) {
-	return l.SaveReviewed(ctx, func(context.Context, store.Tx, *Plan, *Plan) error { return nil }, edits...)
+	return l.SaveReviewed(ctx, nil, edits...)
 }
 
 // SaveReviewed is Save for edits that must pass a review.
-func (l *Live) SaveReviewed(ctx context.Context, review Review, edits ...Edit) (warnings Mistakes, err error) {
-	err = l.change(ctx, func(ctx context.Context, tx store.Tx, stored []store.Definition) (*Plan, error) {
-		d, err := draft(stored, edits)
-		if err != nil {
-			return nil, err
-		}
-		before, err := l.planOf(ctx, tx, stored)
-		if err != nil {
-			return nil, err
-		}
-		if err := review(ctx, tx, before, d.plan); err != nil {
-			return nil, err
-		}
-		warnings = d.warnings
-		return d.plan, tx.ChangeDefinitions(ctx, d.put, d.removed)
-	})
-	return warnings, err
-}
-
-// planOf returns the plan in force, unless another process has changed the stored definitions since.
-func (l *Live) planOf(ctx context.Context, tx store.Tx, stored []store.Definition) (*Plan, error) {
-	generation, err := tx.Generation(ctx)
+func (l *Live) SaveReviewed(ctx context.Context, review Review, edits ...Edit) (Mistakes, error) {
+	const few = 100
+	slow := len(edits) > few || slices.ContainsFunc(edits, func(e Edit) bool { return e.Kind != store.KindTarget })
+	compile := func(plan *Plan) (*draft, error) { return plan.edit(edits) }
+	d, err := l.save(ctx, saving{compile: compile, slow: slow, write: l.store.Write, review: review})
 	if err != nil {
 		return nil, err
 	}
-	if plan := l.Plan(); plan != nil && plan.Generation == generation {
-		return plan, nil
-	}
-	plan, err := compileStored(stored)
-	if err != nil {
-		return nil, err
-	}
-	return plan, plan.recall(ctx, tx.Reader)
+	return d.warnings, nil
 }
 
 // Try returns the plan that the edits would give, and saves nothing.
 func (l *Live) Try(ctx context.Context, edits ...Edit) (*Plan, Mistakes, error) {
-	stored, err := l.store.Definitions(ctx)
+	if err := l.Refresh(ctx); err != nil {
+		return nil, nil, err
+	}
+	d, err := l.Plan().edit(edits)
 	if err != nil {
 		return nil, nil, err
 	}
-	d, err := draft(stored, edits)
-	return d.plan, d.warnings, err
+	return d.After, d.warnings, nil
 }
 
-type drafted struct {
-	plan         *Plan
-	warnings     Mistakes
-	put, removed []store.Definition
+// Checker returns a function that validates a new target by itself. It returns the target, or a search's first term.
+// Those with the same rules share their Extraction, with each other and with the plan's.
+func (p *Plan) Checker() func(Edit) (*Target, Mistakes) {
+	c := newCompiler(p)
+	unstored := &store.Definition{}
+	return func(edit Edit) (*Target, Mistakes) {
+		e, mistakes := edit.entry(store.Definition{})
+		if len(mistakes) > 0 {
+			return nil, mistakes
+		}
+		e.stored = unstored
+		c.mistakes, c.warnings = nil, nil
+		if targets := c.targets(e); len(c.mistakes) == 0 {
+			return targets[0], nil
+		}
+		return nil, c.mistakes
+	}
 }
 
-func draft(stored []store.Definition, edits []Edit) (d drafted, err error) {
-	entries, err := parseStored(stored)
+// edit compiles some edits, and what rests on them.
+func (p *Plan) edit(edits []Edit) (*draft, error) {
+	gone, added, err := p.changesOf(edits)
 	if err != nil {
-		return d, err
+		return nil, err
 	}
-	type id struct {
-		kind store.DefinitionKind
-		name string
+	d := newDraft(p)
+	if err := d.revise(gone, added); err != nil {
+		return nil, err
 	}
-	index := map[id]int{}
+	if len(d.warnings) > 0 {
+		edited := map[string]bool{}
+		for k := range d.edited {
+			edited[Subject(k.kind, k.name)] = true
+		}
+		d.warnings = slices.DeleteFunc(d.warnings, func(m Mistake) bool { return !edited[m.Subject] })
+	}
+	return d, d.pinLogins()
+}
+
+// changesOf returns the definitions that some edits remove or replace, and those that they add.
+func (p *Plan) changesOf(edits []Edit) (gone []key, added []entry, err error) {
+	// Beyond so many, trees are not kept until they are compiled, but read again.
+	const keptTrees = 1000
 	// Positions outside the file start far up, so that the file's come first however many it gains.
-	position := 1 << 24
-	for i, definition := range stored {
-		index[id{definition.Kind, definition.Name}], position = i, max(position, definition.Position+1)
-	}
-	touched := map[string]bool{}
+	position := max(1<<24, p.last)
+	// latest holds the place in added of each definition so far. Of two edits of one, the later counts.
+	latest := map[key]int{}
 	for _, edit := range edits {
 		if edit.Kind == store.KindSettings {
 			edit.ID, edit.Origin = store.OriginWeb, store.OriginWeb
 		}
-		i, exists := index[id{edit.Kind, edit.ID}]
 		var old store.Definition
-		if exists = exists && i < len(stored); exists {
-			old = stored[i]
-			entries[i].node = nil
+		known := p.definition(edit.Kind, edit.ID)
+		if known != nil {
+			old = *known
+			gone = append(gone, keyOf(known))
 		}
-		if err := edit.allowed(old, exists); err != nil {
-			return d, EditError{edit.Kind, edit.ID, err}
+		if err := edit.allowed(old, known != nil); err != nil {
+			return nil, nil, EditError{edit.Kind, edit.ID, err}
 		}
-		if edit.Body == "" {
-			d.removed = append(d.removed, old)
+		if i, again := latest[keyOf(&old)]; again {
+			added[i] = entry{}
+		}
+		if edit.removes() {
 			continue
 		}
-		e, err := edit.entry(old)
-		if err != nil {
-			return d, err
+		e, mistakes := edit.entry(old)
+		if len(mistakes) > 0 {
+			return nil, nil, mistakes
 		}
 		position++
 		definition, err := e.definition(cmp.Or(old.Position, position))
 		if err != nil {
-			return d, err
+			return nil, nil, err
 		}
-		if _, taken := index[id{e.kind, definition.Name}]; taken && !exists && definition.Name != "" {
-			return d, EditError{e.kind, definition.Name, ErrExists}
+		_, twice := latest[keyOf(&definition)]
+		taken := twice || p.definition(e.kind, definition.Name) != nil
+		if known == nil && taken && definition.Name != "" {
+			return nil, nil, EditError{e.kind, definition.Name, ErrExists}
 		}
-		if !exists {
-			i, entries = len(entries), append(entries, entry{})
+		e.stored = &definition
+		if len(edits) > keptTrees {
+			e.node = nil
 		}
-		entries[i], index[id{e.kind, definition.Name}], d.put = e, i, append(d.put, definition)
-		touched[Subject(e.kind, definition.Name)] = true
+		latest[keyOf(&definition)] = len(added)
+		added = append(added, e)
 	}
-	c := compile(slices.DeleteFunc(entries, func(e entry) bool { return e.node == nil }))
-	if len(c.mistakes) > 0 {
-		return d, c.mistakes
-	}
-	d.plan, d.warnings = c.plan, slices.DeleteFunc(c.warnings, func(m Mistake) bool { return !touched[m.Subject] })
-	return d, nil
+	return gone, slices.DeleteFunc(added, func(e entry) bool { return e.stored == nil }), nil
 }
+
+func (edit Edit) removes() bool { return edit.Body == "" && len(edit.Settings) == 0 }
 
 func (edit Edit) allowed(old store.Definition, exists bool) error {
 	switch {
-	case !exists && (edit.Body == "" || edit.ID != "" && edit.Kind != store.KindSettings):
+	case !exists && (edit.removes() || edit.ID != "" && edit.Kind != store.KindSettings):
 		return ErrNotFound
 	case old.Origin == store.OriginFile:
 		return ErrReadOnly
@@ -179,9 +186,14 @@ func (edit Edit) allowed(old store.Definition, exists bool) error {
 }
 
 // entry reads the body of an edit that replaces old, which is zero for a new definition.
-func (edit Edit) entry(old store.Definition) (entry, error) {
+func (edit Edit) entry(old store.Definition) (entry, Mistakes) {
 	var p parser
-	n := p.parse([]byte(edit.Body))
+	var n *yaml.Node
+	if len(edit.Settings) > 0 {
+		n = p.tree(nodeOf(radar.Object(edit.Settings)))
+	} else {
+		n = p.parse([]byte(edit.Body))
+	}
 	switch id := textOf(n, "id"); {
 	case n == nil:
 	case edit.Kind == store.KindSettings:

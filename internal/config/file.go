@@ -95,6 +95,15 @@ func Parse(path string, text []byte, lookup func(string) (string, bool)) (*File,
 	check := checker{node: root, mistakes: &p.mistakes, warnings: &p.warnings}
 	file := &File{Path: path, Local: local(check, filepath.Dir(path)), text: text, lookup: lookup, variables: variables.stored()}
 	entries := p.entries(check)
+	file.definitions = make([]store.Definition, len(entries))
+	for position, e := range entries {
+		definition, err := e.definition(position)
+		if err != nil {
+			return nil, err
+		}
+		file.definitions[position] = definition
+		entries[position].stored = &file.definitions[position]
+	}
 	compiled := compile(entries)
 	// What is wrong with a value only because its variable is unset is not worth a second line.
 	p.mistakes = append(p.mistakes, slices.DeleteFunc(compiled.mistakes, func(m Mistake) bool { return p.unset[m.Line] })...)
@@ -104,13 +113,6 @@ func Parse(path string, text []byte, lookup func(string) (string, bool)) (*File,
 	file.Plan, file.Warnings = compiled.plan, append(append(p.warnings, compiled.warnings...).in(path), variables.warnings()...)
 	if isNull(member(root, "timezone")) {
 		file.Warnings = append(file.Warnings, checkTZ(lookup)...)
-	}
-	for position, e := range entries {
-		definition, err := e.definition(position)
-		if err != nil {
-			return nil, err
-		}
-		file.definitions = append(file.definitions, definition)
 	}
 	return file, nil
 }

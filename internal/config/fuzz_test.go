@@ -40,15 +40,15 @@ targets:
 			}
 			return
 		}
-		stored, err := compileStored(file.definitions)
+		stored, err := (*Plan)(nil).matching(file.definitions)
 		if err != nil {
 			t.Fatalf("the stored form is refused: %v", err)
 		}
-		if len(stored.Targets) != len(file.Plan.Targets) || len(stored.Groups) != len(file.Plan.Groups) || len(stored.Channels) != len(file.Plan.Channels) {
+		if stored.Count() != file.Plan.Count() || len(stored.Groups) != len(file.Plan.Groups) || len(stored.Channels) != len(file.Plan.Channels) {
 			t.Fatal("the stored form holds other definitions")
 		}
-		for i, want := range file.Plan.Targets {
-			if got := stored.Targets[i]; got.ID != want.ID || got.Name != want.Name || got.Link != want.Link || got.Fingerprint != want.Fingerprint {
+		for i, want := range file.Plan.Targets() {
+			if got := stored.Targets()[i]; got.ID != want.ID || got.Name != want.Name || got.Link != want.Link || got.Fingerprint != want.Fingerprint {
 				t.Errorf("%+v came back as %+v", want, got)
 			}
 		}

@@ -40,7 +40,8 @@ func (c *compiler) addGroup(e entry) {
 		Name:  cmp.Or(spec.Name, spec.ID), Origin: e.origin, Channels: c.channelsNamed(check, spec.Channels, "channels"),
 		Mentions: spec.Mentions, Spread: spec.Spread, ReportOnly: spec.ReportOnly, timing: spec.Alerts,
 	}
-	if len(g.Channels) == 0 {
+	g.namesChannels = len(g.Channels) > 0
+	if !g.namesChannels {
 		g.Channels = c.plan.Channels
 	}
 	g.Daily, g.Weekly = spec.Report.over(check, c.plan.Ungrouped.Daily, c.plan.Ungrouped.Weekly)

@@ -30,7 +30,7 @@ func TestAnotherProcessCompilesTheSamePlan(t *testing.T) {
 		if err := second.Refresh(t.Context()); err != nil {
 			t.Fatal(err)
 		}
-		for _, want := range first.Plan().Targets {
+		for _, want := range first.Plan().Targets() {
 			if got := second.Plan().Target(want.ID); got == nil || got.Fingerprint != want.Fingerprint || got.Name != want.Name || got.Link != want.Link {
 				t.Errorf("%s came back as %+v", want.ID, got)
 			}

@@ -48,13 +48,20 @@ func (p *parser) parse(text []byte) *yaml.Node {
 			p.fail(document.Content[0], "expected settings such as `targets:` here%s", "这里应是 `targets:` 之类的设置%s", signHint(document.Content[0].Value))
 			return nil
 		default:
-			if err := new(Extent).Add(document.Content[0]); err != nil {
-				p.fail(document.Content[0], "%s", "%s", radar.Explain(err))
+			if root = p.tree(document.Content[0]); root == nil {
 				return nil
 			}
-			root = p.resolve("", document.Content[0], false)
 		}
 	}
+}
+
+// tree resolves a document, or returns nil if it is too large.
+func (p *parser) tree(document *yaml.Node) *yaml.Node {
+	if err := new(Extent).Add(document); err != nil {
+		p.fail(document, "%s", "%s", radar.Explain(err))
+		return nil
+	}
+	return p.resolve("", document, false)
 }
 
 func (p *parser) fail(n *yaml.Node, en, zh string, args ...any) {

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"time"
 
 	"plfm-radar/internal/channel"
@@ -15,7 +14,8 @@ import (
 	"plfm-radar/internal/timing/pace"
 )
 
-// Plan is a whole configuration, checked and compiled. It is never changed; a reload makes another.
+// Plan is a whole configuration, checked and compiled. It is never changed;
+// an edit makes another, which shares all that the edit did not touch.
 type Plan struct {
 	// Generation is that of the stored definitions it was compiled from.
 	Generation int64
@@ -32,7 +32,6 @@ type Plan struct {
 	// Templates names those that a target may use.
 	Templates []string
 
-	Targets  []*Target
 	Groups   []*Group
 	Channels []*Channel
 	// Ungrouped stands for the targets that are in no group. Its ID is empty, and it is not among Groups.
@@ -41,24 +40,13 @@ type Plan struct {
 	// statedZone is nil if Zone is the machine's.
 	statedZone *time.Location
 
-	targets  map[string]*Target
+	targets  *index
 	groups   map[string]*Group
 	channels map[string]*Channel
-	titles   titles
-	basis    basis
-}
-
-// Target returns the target with an id, or nil.
-func (p *Plan) Target(id string) *Target { return p.targets[id] }
-
-// Watching returns a target that reads an address, or nil.
-func (p *Plan) Watching(address string) *Target {
-	for _, t := range p.Targets {
-		if t.Request.URL.Reveal() == address {
-			return t
-		}
-	}
-	return nil
+	titles   *titles
+	basis    *basis
+	// last is the highest position of a definition.
+	last int
 }
 
 // Group returns the group with an id, Ungrouped for the empty one, or nil.
@@ -69,10 +57,10 @@ func (p *Plan) Channel(id string) *Channel { return p.channels[id] }
 
 // Name returns what people call a target, which may have left the plan.
 func (p *Plan) Name(target string) string {
-	if t := p.targets[target]; t != nil {
+	if t := p.Target(target); t != nil {
 		return t.Name
 	}
-	return cmp.Or(p.titles[store.KindTarget][target], target)
+	return p.titles.of(store.KindTarget, target)
 }
 
 // TimingOf returns the waits of a target's alerts in one of its groups. Either may have left the plan.
@@ -81,7 +69,7 @@ func (p *Plan) TimingOf(target, group string) batch.Timing {
 	if g := p.groups[group]; g != nil {
 		timing = g.timing.over(timing)
 	}
-	if t := p.targets[target]; t != nil {
+	if t := p.Target(target); t != nil {
 		timing = t.timing.over(timing)
 	}
 	return timing
@@ -101,9 +89,8 @@ type Target struct {
 	Enabled bool
 
 	Request fetch.Request
-	// RequestKey is the same for targets that make the same request; Shared says that there are such.
+	// RequestKey is the same for targets that make the same request.
 	RequestKey string
-	Shared     bool
 	// Source differs whenever the address, method or body does.
 	Source string
 	// Fingerprint differs whenever the same reply might be read or compared otherwise.
@@ -133,14 +120,17 @@ type Target struct {
 	kind     radar.Kind
 	channels []*Channel
 	timing   timingSpec
+	// definition is what it was compiled from, and term its place among the targets that this gave.
+	definition *store.Definition
+	term       int
 }
 
 // Extraction is shared by all the targets that have the same rules.
 type Extraction struct {
 	Rules     extract.Rules
 	Extractor *extract.Extractor
-	// fingerprint identifies the Shape.
-	fingerprint string
+	// key identifies the Rules, and fingerprint the Shape.
+	key, fingerprint string
 }
 
 // Kind says how the target's reply is read.
@@ -164,10 +154,9 @@ type Group struct {
 	Spread        int
 	Daily, Weekly Schedule
 	ReportOnly    bool
-	Targets       []*Target
-	// Members differs whenever other targets belong to the group.
-	Members string
-	timing  timingSpec
+	// namesChannels is false if it has every channel for want of a choice.
+	namesChannels bool
+	timing        timingSpec
 }
 
 // Channel is one place that alerts go to.

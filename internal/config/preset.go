@@ -54,9 +54,10 @@ func (p *Plan) Alone(settings radar.Fields, isTrusted bool) (*Target, error) {
 	if p.statedZone != nil {
 		general.Content = append(general.Content, scalar("timezone"), scalar(p.statedZone.String()))
 	}
-	c := compile([]entry{{kind: store.KindSettings, node: general}, {kind: store.KindTarget, origin: origin, node: nodeOf(radar.Object(settings))}})
+	c := compile([]entry{{kind: store.KindSettings, node: general, stored: &store.Definition{}}})
+	targets := c.targets(entry{kind: store.KindTarget, origin: origin, node: nodeOf(radar.Object(settings)), stored: &store.Definition{}})
 	if len(c.mistakes) > 0 {
 		return nil, c.mistakes
 	}
-	return c.plan.Targets[0], nil
+	return targets[0], nil
 }

@@ -73,7 +73,7 @@ func (c *compiler) request(check checker, spec targetSpec, t *Target) {
 		URL: radar.Secret(address), Method: strings.ToUpper(spec.Method), Headers: spec.Headers, Body: spec.Body,
 		Proxy: spec.Proxy, Timeout: time.Duration(spec.Timeout), Trusted: trusted(t.Origin), Encoding: spec.Encoding,
 	}
-	t.Request.Confidential = c.logins.confidential(t.Origin, check.node, spec)
+	t.Request.Confidential = c.plan.basis.logins.confidential(t.Origin, check.node, spec)
 	login(check, spec.requestSpec, &t.Request)
 	rendering(check, spec, &t.Request)
 	carriesText := spec.Body != "" || len(spec.Steps) > 0

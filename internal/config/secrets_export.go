@@ -36,7 +36,7 @@ func exportWithValues(definitions []store.Definition) (text string, values map[s
 	settings = overlay(settings, fromFile)
 
 	// In the file, every target would get the shared logins.
-	withheld := compile(entries).logins.withheld
+	withheld := compile(entries).withheld
 	vars := variables{names: map[string]string{}, values: map[string]string{}}
 	var legend strings.Builder
 	spell := func(kind store.DefinitionKind, n *yaml.Node, origin func(secret) string) radar.Fields {

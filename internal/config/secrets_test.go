@@ -144,7 +144,10 @@ targets:
 		store.Definition{Kind: store.KindTarget, Name: "api", Origin: "web", Body: `{id: api, use: shop, group: rivals, url: "https://api.example/v?page=2&token=hush", body: "password=hush\n"}`},
 		store.Definition{Kind: store.KindTarget, Name: "007", Origin: "command", Body: `{id: "007", name: "${A} $${B} ${1}", url: "https://x.example/?q=${C}", fields: {a: {select: b, regex: '\$(\d+)'}}}`},
 	)
-	want, err := compileStored(definitions)
+	for i := range definitions {
+		definitions[i].Position = i
+	}
+	want, err := (*Plan)(nil).matching(definitions)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -154,13 +157,13 @@ targets:
 	}
 	gist := func(p *Plan) (facts []any) {
 		facts = append(facts, p.Language, p.Zone.String(), p.Heartbeat.URL.Reveal(), p.Templates)
-		for _, t := range p.Targets {
+		for _, t := range p.Targets() {
 			t.Request.Trusted = true // as all in a file are
 			facts = append(facts, t.ID, t.Name, t.Link, t.Request.Key(), t.fingerprint, t.Request.URL.Reveal(), t.Request.Body.Reveal(), t.Request.Headers["Cookie"].Reveal(),
 				t.Interval, t.Confirm, t.Judging.Conditions, t.Groups[0].ID)
 		}
 		for _, g := range p.Groups {
-			facts = append(facts, g.ID, g.Members, len(g.Channels))
+			facts = append(facts, g.ID, p.MembersDigest(g), len(g.Channels))
 		}
 		return facts
 	}

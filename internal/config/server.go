@@ -45,19 +45,13 @@ func (f *File) asServer() *server {
 // Serve is Apply for the process that follows the file. It returns the variables that
 // another server had set and this one lacks. They end, unless that server still runs.
 func (l *Live) Serve(ctx context.Context, file *File) (dropped []string, err error) {
-	err = l.change(ctx, func(ctx context.Context, tx store.Tx, stored []store.Definition) (*Plan, error) {
-		other, err := runningServer(ctx, tx.Reader)
-		if err != nil {
-			return nil, err
-		}
+	err = l.apply(ctx, func(stored []store.Definition, other *server) (application, error) {
+		a, err := file.applied(stored)
+		a.note, a.served = file.asServer(), file.variables
 		if other != nil {
-			dropped = slices.Sorted(maps.Keys(file.asServer().lacks(other.Variables)))
+			dropped = slices.Sorted(maps.Keys(a.note.lacks(other.Variables)))
 		}
-		if err := file.asServer().save(ctx, tx); err != nil {
-			return nil, err
-		}
-		l.served = file.variables
-		return l.apply(ctx, tx, file, stored)
+		return a, err
 	})
 	return dropped, err
 }
@@ -106,43 +100,34 @@ func (l *Live) restoreVariables(ctx context.Context) error {
 // file, under that server's variables; the command's own hold for the command alone.
 // If the server follows some other file, which leaves this one unused, Join returns its path.
 func (l *Live) Join(ctx context.Context, file *File) (followed string, err error) {
-	err = l.change(ctx, func(ctx context.Context, tx store.Tx, stored []store.Definition) (*Plan, error) {
-		running, err := runningServer(ctx, tx.Reader)
-		if err != nil {
-			return nil, err
-		}
+	err = l.apply(ctx, func(stored []store.Definition, running *server) (application, error) {
 		if running == nil {
-			return l.apply(ctx, tx, file, stored)
+			return file.applied(stored)
 		}
 		switch own := file.asServer(); {
 		case file.Absent || own.Digest == running.Digest:
 		case own.Path != running.Path:
 			followed = running.Path
 		default:
-			if stored, err = l.catchUp(ctx, tx, file, running, stored); err != nil {
-				return nil, err
-			}
+			return file.appliedFor(running, stored)
 		}
-		return l.keep(file, stored)
+		return file.kept(stored)
 	})
 	return followed, err
 }
 
-// catchUp stores an edit that the server has not read yet, and returns the definitions after it.
-func (l *Live) catchUp(ctx context.Context, tx store.Tx, file *File, running *server, stored []store.Definition) (
-	[]store.Definition, error,
-) {
-	edited, err := file.with(running.Variables)
+// appliedFor stores an edit that the server has not read yet, as the server would.
+func (f *File) appliedFor(running *server, stored []store.Definition) (application, error) {
+	edited, err := f.with(running.Variables)
 	if err != nil {
-		return nil, err
+		return application{}, err
 	}
-	if _, err := l.apply(ctx, tx, edited, stored); err != nil {
-		return nil, err
+	if _, err := edited.beside(stored); err != nil {
+		return application{}, err
 	}
-	if err := edited.asServer().save(ctx, tx); err != nil {
-		return nil, err
-	}
-	return tx.Definitions(ctx)
+	a, err := f.kept(slices.Concat(edited.definitions, slices.DeleteFunc(stored, isFromFile)))
+	a.file, a.note = edited, edited.asServer()
+	return a, err
 }
 
 // with reads the file again, with other values of the variables that override stored settings.

@@ -58,7 +58,7 @@ func inForce(t *testing.T, l *config.Live) string {
 	}
 	plan := l.Plan()
 	said := fmt.Sprint(plan.Zone.String() == "Asia/Shanghai", plan.Fetch.AllowPrivate, plan.PublicURL)
-	for _, target := range plan.Targets {
+	for _, target := range plan.Targets() {
 		said += " " + target.Request.URL.Reveal()
 	}
 	return said

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -71,7 +72,7 @@ func YAML(settings radar.Value) string {
 func nodeOf(v radar.Value) *yaml.Node {
 	switch v.Kind() {
 	case radar.NullValue:
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"}
 	case radar.TextValue:
 		return scalar(strings.ToValidUTF8(v.String(), "\uFFFD"))
 	case radar.ListValue:
@@ -86,8 +87,14 @@ func nodeOf(v radar.Value) *yaml.Node {
 			n.Content = append(n.Content, nodeOf(radar.Text(field.Name)), nodeOf(field.Value))
 		}
 		return n
+	case radar.BoolValue:
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: v.String()}
 	default:
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: v.String()}
+		tag := "!!float"
+		if _, err := strconv.ParseInt(v.String(), 10, 64); err == nil {
+			tag = "!!int"
+		}
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: v.String()}
 	}
 }
 

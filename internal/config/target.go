@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -44,44 +45,54 @@ func inherit(settings, target *yaml.Node) *yaml.Node {
 }
 
 func (c *compiler) addTarget(e entry) {
+	for _, t := range c.targets(e) {
+		c.plan.targets.add(t)
+	}
+}
+
+// targets compiles one definition: to one target, or to a search's terms.
+func (c *compiler) targets(e entry) (targets []*Target) {
+	e = c.parsed(e)
 	n := e.node
 	if e.origin != store.OriginFile {
-		n = inherit(c.settings, n)
+		n = inherit(c.plan.basis.settings, n)
 	}
-	check, identified := c.identify(e, n, func(id string) bool { return c.defined[id] })
+	check, identified := c.identify(e, n, func(id string) bool { return c.plan.definition(store.KindTarget, id) != nil })
 	spec := decode[targetSpec](check, n, nil)
 	if !isMapping(n) {
-		return
+		return nil
 	}
 	if spec.Use != "" && !slices.Contains(c.plan.Templates, spec.Use) {
 		check.fail(radar.At("use"), "unknown template %q%s", "没有模板 %q%s", spec.Use, cmp.Or(hintOrList(spec.Use, c.plan.Templates), radar.Say(" (define it under `templates`)", "（请先在 `templates` 下定义）")))
-		return
+		return nil
 	}
 	if !checkPreset(check, spec.Preset) {
-		return
+		return nil
 	}
 	spec.Name = cmp.Or(spec.Name, spec.ID)
 	if e.origin != store.OriginFile && spec.Preset == "" && member(e.node, "url") == nil && spec.Link == "" {
 		// The address is the file's, and may have had secrets from the environment put into it.
 		spec.Link, _ = linkBehindVariables("", spec.URL.Reveal())
 	}
-	for _, one := range searches(check, spec) {
+	logins := c.plan.basis.logins
+	for term, one := range searches(check, spec) {
 		known := len(c.mistakes)
-		if e.origin == store.OriginFile {
-			c.logins.note(n, one.URL.Reveal())
-		} else if one.Kind != radar.KindPush {
-			one = c.logins.confine(check, e.node, one)
+		switch {
+		case e.origin == store.OriginFile && c.whole:
+			logins.note(n, one.URL.Reveal())
+		case e.origin != store.OriginFile && one.Kind != radar.KindPush:
+			one = logins.confine(check, e.node, one, c.withheld)
 		}
-		if t := c.target(check, one, e.origin); identified {
-			c.plan.Targets, c.plan.targets[t.ID], c.defined[spec.ID] = append(c.plan.Targets, t), t, true
-			for _, g := range t.Groups {
-				g.Targets = append(g.Targets, t)
-			}
+		t := c.target(check, one, e.origin)
+		t.definition, t.term = e.stored, term
+		if identified {
+			targets = append(targets, t)
 		}
 		if len(c.mistakes) > known {
-			return // every other term has the same
+			break // every other term has the same
 		}
 	}
+	return targets
 }
 
 func (c *compiler) target(check checker, spec targetSpec, origin string) *Target {
@@ -145,11 +156,15 @@ func (c *compiler) extraction(check checker, spec extractionSpec) *Extraction {
 		rules.Items = &extract.Items{Select: spec.Items.Select, Key: spec.Items.Key, Fields: spec.Items.Fields}
 	}
 	encoded, _ := json.Marshal(rules) // plain data always encodes
-	key := zone.String() + string(encoded)
+	digest := sha256.Sum256(append(encoded, zone.String()...))
+	key := string(digest[:])
 	if shared := c.extractions[key]; shared != nil {
 		return shared
 	}
-	x := &Extraction{Rules: rules}
+	if alike := c.before.targets.first(byRules, key); alike != nil {
+		return alike.Extraction
+	}
+	x := &Extraction{Rules: rules, key: key}
 	if spec.Kind == "" && textOf(check.node, "kind") != "" {
 		return x // the kind is misspelt, and the rest cannot be judged without it
 	}
@@ -177,7 +192,7 @@ func (c *compiler) ignore(own []string) diff.Ignore {
 	key := strings.Join(own, "\n")
 	compiled, found := c.ignores[key]
 	if !found {
-		compiled = diff.NewIgnore(slices.Concat(c.ignoreFields, own))
+		compiled = diff.NewIgnore(slices.Concat(c.plan.basis.ignoreFields, own))
 		c.ignores[key] = compiled
 	}
 	return compiled

@@ -21,14 +21,6 @@ func DefinitionOf(target string) string {
 	return id
 }
 
-// Named returns the target with an id, or those of all the terms of the search with that id.
-func (p *Plan) Named(id string) []*Target {
-	if t := p.targets[id]; t != nil {
-		return []*Target{t}
-	}
-	return slices.DeleteFunc(slices.Clone(p.Targets), func(t *Target) bool { return DefinitionOf(t.ID) != id })
-}
-
 // searches makes one target of each of a search's terms, named ID:TERM, so
 // that each has a history and a health of its own. Without terms it is the target itself.
 func searches(check checker, spec targetSpec) []targetSpec {

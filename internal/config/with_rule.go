@@ -15,17 +15,19 @@ func (p *Plan) WithRule(kind store.DefinitionKind, id, condition string, level r
 	if err != nil {
 		return nil, err
 	}
-	next := *p
-	next.Targets, next.Groups = slices.Clone(p.Targets), slices.Clone(p.Groups)
-	next.targets, next.groups = maps.Clone(p.targets), maps.Clone(p.groups)
-	for i, g := range p.Groups {
-		if kind == store.KindGroup && g.ID == id {
-			changed := *g
-			changed.When = append(slices.Clone(g.When), rule)
+	next := newCompiler(p).plan
+	next.Groups, next.groups = slices.Clone(p.Groups), maps.Clone(p.groups)
+	targets := p.Named(id)
+	if kind == store.KindGroup {
+		targets = nil
+		if i := slices.Index(p.Groups, p.groups[id]); i >= 0 {
+			changed := *p.Groups[i]
+			changed.When = append(slices.Clone(changed.When), rule)
 			next.Groups[i], next.groups[id] = &changed, &changed
+			targets = p.Members(&changed)
 		}
 	}
-	for i, t := range p.Targets {
+	for _, t := range targets {
 		changed := *t
 		if kind == store.KindTarget && DefinitionOf(t.ID) == id {
 			changed.Judging.When = append(slices.Clone(t.Judging.When), rule)
@@ -34,7 +36,8 @@ func (p *Plan) WithRule(kind store.DefinitionKind, id, condition string, level r
 		for _, g := range t.Groups {
 			changed.Groups = append(changed.Groups, next.groups[g.ID])
 		}
-		next.Targets[i], next.targets[t.ID] = &changed, &changed
+		next.targets.remove(t)
+		next.targets.add(&changed)
 	}
-	return &next, nil
+	return next, nil
 }

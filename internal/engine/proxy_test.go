@@ -73,7 +73,7 @@ targets:
 		config.Edit{Kind: store.KindTarget, Origin: store.OriginWeb, Body: expand("{id: own, url: SITE/own, cookie: a=mine}")})
 	must(err)
 
-	must(e.Round(ctx, e.Plan().Targets, func(scan.Result) {}))
+	must(e.Round(ctx, e.Plan().Targets(), func(scan.Result) {}))
 	must(e.Deliverer.Test(ctx, e.Plan(), e.Plan().Channel("chat")))
 	if proxy.heard() != "/open /own" || site.heard() != "/chat /heir /hush /hush-too /login" {
 		t.Errorf("the proxy read %q, and %q went past it", proxy.heard(), site.heard())

@@ -44,7 +44,7 @@ func (e *Engine) Reload(ctx context.Context) {
 	case file.Local != e.Local:
 		e.Log.Warn("configuration reloaded, but database, listen and password only change at a restart")
 	case wasRefused || e.Plan().Generation != before:
-		e.Log.Info("configuration reloaded", "targets", len(e.Plan().Targets))
+		e.Log.Info("configuration reloaded", "targets", e.Plan().Count())
 		e.warn(file.Warnings)
 	}
 }

@@ -24,14 +24,13 @@ func (m Manager) WithIDs(ctx context.Context, _ radar.User, changes ...Change) (
 	if !slices.ContainsFunc(changes, lacksID) {
 		return changes, nil
 	}
-	taken, err := m.engine.Store.UsedIDs(ctx, store.KindTarget)
+	pool, err := ids.Load(ctx, m.engine.Store.Reader, store.KindTarget)
 	if err != nil {
 		return nil, err
 	}
 	for _, c := range changes {
-		taken = append(taken, idOf(c))
+		pool.Reserve(idOf(c))
 	}
-	pool := ids.Without(taken...)
 	changes = slices.Clone(changes)
 	for i, c := range changes {
 		if lacksID(c) {

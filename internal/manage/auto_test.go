@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -36,7 +37,7 @@ func wantRead(t *testing.T, w *managetest.World, id string, kind radar.Kind, nam
 }
 
 func scanAll(w *managetest.World) {
-	w.Must(w.Round(w.T.Context(), w.Plan().Targets, func(scan.Result) {}))
+	w.Must(w.Round(w.T.Context(), w.Plan().Targets(), func(scan.Result) {}))
 }
 
 func TestTheFirstScanRecognisesAndTakesTheBaseline(t *testing.T) {
@@ -64,13 +65,13 @@ func TestTheFirstScanRecognisesAndTakesTheBaseline(t *testing.T) {
 	wantRead(t, w, "used", radar.KindFeed, "From the template")
 	wantRead(t, w, "search:a", radar.KindFeed, "search · a")
 	wantRead(t, w, "search:b", radar.KindFeed, "search · b")
-	if lamp, g := w.Plan().Target("lamp"), w.Plan().Group("g"); lamp.Groups[0] != g || len(g.Targets) != 1 || g.Targets[0] != lamp {
+	if lamp, g := w.Plan().Target("lamp"), w.Plan().Group("g"); lamp.Groups[0] != g || !slices.Equal(w.Plan().Members(g), []*config.Target{lamp}) {
 		t.Errorf("the lamp and its group have lost each other")
 	}
 	stored, _, err := w.Live.Try(t.Context())
 	w.Must(err)
-	for _, want := range stored.Targets {
-		if got := w.Plan().Target(want.ID); got.Fingerprint != want.Fingerprint || got.Shared != want.Shared {
+	for _, want := range stored.Targets() {
+		if got := w.Plan().Target(want.ID); got.Fingerprint != want.Fingerprint || w.Plan().Shared(got) != stored.Shared(want) {
 			t.Errorf("%s is not as a whole compilation has it", want.ID)
 		}
 	}

@@ -26,13 +26,13 @@ type effect struct {
 	what   radar.Phrase
 }
 
-func consequencesOf(before, after *config.Plan, edits []config.Edit) []radar.Phrase {
-	c := comparison{before: before, after: after, edited: map[string]bool{}}
+func consequencesOf(r config.Revision, edits []config.Edit) []radar.Phrase {
+	c := comparison{before: r.Before, after: r.After, edited: map[string]bool{}}
 	for _, edit := range edits {
 		c.edited[config.Subject(edit.Kind, edit.ID)] = true
 	}
-	for _, was := range before.Targets {
-		now := after.Target(was.ID)
+	for _, was := range r.Was() {
+		now := r.After.Target(was.ID)
 		if now == nil || was.Enabled && !now.Enabled {
 			c.stopping(was)
 			continue

@@ -161,8 +161,9 @@ func (m Manager) editable(ctx context.Context, kind store.DefinitionKind, id, ve
 
 // commit is the way by which the actions change the plan. Known are consequences that the plans would not show.
 func (m Manager) commit(ctx context.Context, consent Consent, edits []config.Edit, known ...radar.Phrase) (config.Mistakes, error) {
-	review := func(ctx context.Context, tx store.Tx, before, after *config.Plan) error {
-		inherited, err := inheritances(ctx, tx.Reader, before, after)
+	review := func(ctx context.Context, tx store.Tx, r config.Revision) error {
+		before, after := r.Before, r.After
+		inherited, err := inheritances(ctx, tx.Reader, r)
 		if err != nil {
 			return err
 		}
@@ -170,7 +171,7 @@ func (m Manager) commit(ctx context.Context, consent Consent, edits []config.Edi
 		if err != nil {
 			return err
 		}
-		if err := consent.check(slices.Concat(known, consequencesOf(before, after, edits), inherited, stranded)); err != nil {
+		if err := consent.check(slices.Concat(known, consequencesOf(r, edits), inherited, stranded)); err != nil {
 			return err
 		}
 		if err := retire(ctx, tx, before, after); err != nil {

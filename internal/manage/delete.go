@@ -49,11 +49,12 @@ func (m Manager) Delete(ctx context.Context, user radar.User, deletion Deletion,
 
 // leaving returns the edits that take a group out of the targets that name it themselves.
 func (m Manager) leaving(ctx context.Context, group Definition) (edits []config.Edit, err error) {
-	g := m.engine.Plan().Group(group.Name)
+	plan := m.engine.Plan()
+	g := plan.Group(group.Name)
 	if group.Kind != store.KindGroup || g == nil {
 		return nil, nil
 	}
-	for _, terms := range radar.GroupBy(g.Targets, func(t *config.Target) string { return config.DefinitionOf(t.ID) }) {
+	for _, terms := range radar.GroupBy(plan.Members(g), func(t *config.Target) string { return config.DefinitionOf(t.ID) }) {
 		member, err := m.definition(ctx, store.KindTarget, terms[0].ID)
 		if err != nil {
 			return nil, err

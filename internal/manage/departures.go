@@ -11,8 +11,9 @@ import (
 )
 
 // inheritances tells of what a new target or channel would take over because its id was typed, and was a deleted one's.
-func inheritances(ctx context.Context, r store.Reader, before, after *config.Plan) (sentences []radar.Phrase, err error) {
-	for _, t := range after.Targets {
+func inheritances(ctx context.Context, r store.Reader, revision config.Revision) (sentences []radar.Phrase, err error) {
+	before := revision.Before
+	for _, t := range revision.Now() {
 		if before.Target(t.ID) != nil {
 			continue
 		}
@@ -63,16 +64,8 @@ func strandedAlerts(ctx context.Context, r store.Reader, before, after *config.P
 	return sentences, nil
 }
 
-// retire ends what was pending for each target, group and channel that leaves the plan.
+// retire ends what was pending for each group and channel that leaves the plan.
 func retire(ctx context.Context, tx store.Tx, before, after *config.Plan) error {
-	for _, t := range before.Targets {
-		if after.Target(t.ID) != nil {
-			continue
-		}
-		if err := tx.RetireTarget(ctx, t.ID); err != nil {
-			return err
-		}
-	}
 	for _, g := range before.Groups {
 		if after.Group(g.ID) != nil {
 			continue

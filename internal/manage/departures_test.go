@@ -160,7 +160,7 @@ func TestATermGoesAloneEvenIfItsTemplateListsIt(t *testing.T) {
 	for _, c := range [][2]string{{"q:green_tea", "[q:rice q:salt]"}, {"q:salt", "[q:rice]"}, {"q:rice", "[]"}} {
 		_, err := w.Remove(t.Context(), owner, []string{c[0]}, manage.AskIfNeeded)
 		w.Must(err)
-		if left := fmt.Sprint(manage.IDs(w.Plan().Targets)); left != c[1] {
+		if left := fmt.Sprint(manage.IDs(w.Plan().Targets())); left != c[1] {
 			t.Errorf("without %s there are %s", c[0], left)
 		}
 	}

@@ -100,12 +100,12 @@ func linesOf(text string) (lines []Line, err error) {
 // watchedAddresses has the ids of the targets by their places. A feed stands also for the page that it links to.
 func watchedAddresses(plan *config.Plan) map[string]string {
 	watched := map[string]string{}
-	for _, t := range plan.Targets {
+	for _, t := range plan.Targets() {
 		if t.Kind() == radar.KindFeed || t.Kind() == radar.KindRank {
 			watched[placeOf(t.Link)] = t.ID
 		}
 	}
-	for _, t := range plan.Targets {
+	for _, t := range plan.Targets() {
 		watched[placeOf(t.Request.URL.Reveal())] = t.ID
 	}
 	return watched

@@ -24,7 +24,7 @@ func (m Manager) Matching(ctx context.Context, user radar.User, kind store.Defin
 		if g == nil {
 			return nil, refuse(Missing, "there is no group %q", "没有分组 %q", id)
 		}
-		return matches.Stored(ctx, reader, g.Targets, g)
+		return matches.Stored(ctx, reader, m.engine.Plan().Members(g), g)
 	default:
 		return nil, nil
 	}

@@ -116,7 +116,7 @@ func (m Manager) proposeRepair(ctx context.Context, user radar.User, id string, 
 // Repair saves the proposed selectors and has the target scanned. The history stays,
 // and the scan compares with the last good values. A repair that is refused is returned too.
 func (m Manager) Repair(ctx context.Context, user radar.User, id string, consent Consent) (Repair, error) {
-	repair, err := m.proposeRepair(ctx, user, id, len(m.engine.Plan().Targets))
+	repair, err := m.proposeRepair(ctx, user, id, m.engine.Plan().Count())
 	switch {
 	case err != nil:
 		return repair, err

@@ -92,7 +92,7 @@ func (m Manager) siblings(ctx context.Context, plan *config.Plan, of *config.Tar
 		return nil, err
 	}
 	var healthy, broken []*config.Target
-	for _, t := range plan.Targets {
+	for _, t := range plan.Targets() {
 		switch {
 		case t.Template != of.Template || config.DefinitionOf(t.ID) == config.DefinitionOf(of.ID):
 		case statuses[t.ID].Health == radar.HealthBroken:

@@ -2,7 +2,6 @@ package manage
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"plfm-radar/internal/config"
@@ -46,7 +45,7 @@ func NoTarget(user radar.User, plan *config.Plan, id string) error {
 	if terms := plan.Named(id); len(terms) > 0 {
 		return refuse(Missing, "%q is a search; name one of its terms, such as %q", "%q 是一个搜索；请指定其中一个搜索词，如 %q", id, terms[0].ID)
 	}
-	hint := config.Hint(id, IDs(plan.Targets))
+	hint := config.Hint(id, IDs(plan.Targets()))
 	if hint.IsZero() && user.Via == radar.ViaCommand {
 		hint = radar.Say("; `radar list` shows them", "；可用 `radar list` 查看")
 	}
@@ -109,11 +108,16 @@ func (m Manager) ScanNow(ctx context.Context, user radar.User, targetIDs []strin
 	if err != nil {
 		return nil, err
 	}
-	statuses, err := m.engine.Store.Statuses(ctx)
-	if err != nil {
-		return nil, err
+	var due []*config.Target
+	for _, t := range targets {
+		status, _, err := m.engine.Store.Status(ctx, t.ID)
+		if err != nil {
+			return nil, err
+		}
+		if t.Enabled && t.Push == nil && !status.Paused {
+			due = append(due, t)
+		}
 	}
-	due := slices.DeleteFunc(targets, func(t *config.Target) bool { return !t.Enabled || t.Push != nil || statuses[t.ID].Paused })
 	return due, m.steer(ctx, due, func(ctx context.Context, tx store.Tx, id string) error { return tx.ScanNow(ctx, id) })
 }
 

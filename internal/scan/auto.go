@@ -73,7 +73,7 @@ func (r *run) recognise(ctx context.Context) (recognised *config.Target, result 
 var nothingFits = extract.Unreadable(radar.Say("nothing on the page can be watched", "页面上没有可监测的内容"))
 
 func (r *run) save(ctx context.Context, old store.Definition, found finding) error {
-	return r.Live.Replace(ctx, old, found.definition, func(ctx context.Context, tx store.Tx) error {
+	return r.Live.Replace(ctx, r.Plan, old, found.definition, func(ctx context.Context, tx store.Tx) error {
 		status, _, err := tx.Status(ctx, r.Target.ID)
 		if err != nil {
 			return err

@@ -13,7 +13,7 @@ import (
 // fetch gets the target's reply, and any further pages of it.
 func (r *run) fetch(ctx context.Context) (reply fetch.Reply, err error) {
 	defer func() { r.at = r.moment() }()
-	turn := fetch.Turn{Shared: r.Target.Shared, LastScan: r.status.ScannedAt}
+	turn := fetch.Turn{Shared: r.Plan.Shared(r.Target), LastScan: r.status.ScannedAt}
 	if r.Target.ObeyRobots {
 		if err := r.obeyRobots(ctx, r.Target.Request); err != nil {
 			return reply, err

@@ -51,12 +51,13 @@ func (c *commit) rescore(ctx context.Context, g *config.Group) error {
 	turn.(*sync.Mutex).Lock()
 	defer turn.(*sync.Mutex).Unlock()
 	rules, err := c.Store.ScoredUnder(ctx, g.ID)
-	if err != nil || rules == g.Members {
+	if err != nil || rules == c.Plan.MembersDigest(g) {
 		return err
 	}
 	counts, totals := map[time.Time]int{}, map[time.Time]float64{}
-	for _, t := range g.Targets {
-		items, err := c.Store.Originals(ctx, t.ID, c.at.Add(-judge.BaselineSpan), max(maxRescored/len(g.Targets), 10))
+	members := c.Plan.Members(g)
+	for _, t := range members {
+		items, err := c.Store.Originals(ctx, t.ID, c.at.Add(-judge.BaselineSpan), max(maxRescored/len(members), 10))
 		if err != nil {
 			return err
 		}
@@ -67,7 +68,7 @@ func (c *commit) rescore(ctx context.Context, g *config.Group) error {
 		}
 	}
 	return c.write(ctx, func(ctx context.Context, tx store.Tx) error {
-		outdated, err := tx.ResetScores(ctx, g.ID, g.Members)
+		outdated, err := tx.ResetScores(ctx, g.ID, c.Plan.MembersDigest(g))
 		if err != nil || !outdated {
 			return err
 		}

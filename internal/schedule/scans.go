@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
 	"plfm-radar/internal/store"
 )
@@ -34,6 +36,8 @@ type Scans struct {
 	generation         int64
 	due                agenda
 	lanes              lanes
+	// booked has the appointment of each target that waits in either. Any other of its entries there is void.
+	booked map[string]appointment
 	// running has when each scan in progress began; again those whose due time changed meanwhile.
 	running map[string]time.Time
 	again   map[string]bool
@@ -55,12 +59,15 @@ func (s *Scans) Check() error {
 // Run works until ctx ends, and then waits for the scans in progress.
 func (s *Scans) Run(ctx context.Context) {
 	s.running, s.again = map[string]time.Time{}, map[string]bool{}
+	s.booked = map[string]appointment{}
 	s.lanes.limit = s.MaxRunning
 	results := make(chan finished)
 	look, alarm := time.NewTicker(lookEvery), time.NewTimer(0)
 	defer look.Stop()
 	defer alarm.Stop()
-	s.look(ctx)
+	s.heed(ctx, s.look(ctx, -1))
+	// Looking may mean compiling a large import, so scans go on meanwhile.
+	found, looking := make(chan news, 1), false
 	for ctx.Err() == nil {
 		s.start(ctx, results)
 		if alarm.Stop(); len(s.due) > 0 {
@@ -70,7 +77,13 @@ func (s *Scans) Run(ctx context.Context) {
 		case <-ctx.Done():
 		case <-alarm.C:
 		case <-look.C:
-			s.look(ctx)
+			if !looking {
+				looking = true
+				go func(since int64) { found <- s.look(ctx, since) }(s.generation)
+			}
+		case n := <-found:
+			looking = false
+			s.heed(ctx, n)
 		case f := <-results:
 			s.finish(f)
 		}
@@ -78,13 +91,29 @@ func (s *Scans) Run(ctx context.Context) {
 	for len(s.running) > 0 {
 		s.finish(<-results)
 	}
+	if looking {
+		<-found
+	}
 }
 
-// look follows changes of the plan, pauses and requests to scan now.
-func (s *Scans) look(ctx context.Context) {
-	err := s.Live.Refresh(ctx)
+// news is what has changed of the plan, the pauses and the requests to scan now.
+type news struct {
+	store.Changes
+	err error
+}
+
+// look refreshes the plan last, so that it is as new as the news.
+func (s *Scans) look(ctx context.Context, since int64) (n news) {
+	if n.Changes, n.err = s.Store.ScheduleChanges(ctx, since); n.err == nil {
+		n.err = s.Live.Refresh(ctx)
+	}
+	return n
+}
+
+func (s *Scans) heed(ctx context.Context, n news) {
+	err := n.err
 	if err == nil {
-		err = s.reload(ctx)
+		err = s.follow(ctx, n.Changes)
 	}
 	if ctx.Err() != nil {
 		return
@@ -110,38 +139,79 @@ func (s *Scans) allowance(t *config.Target) time.Duration {
 	return time.Duration(max(t.Pages, 1)) * (fetch.Timeout + t.Request.Timeout + fetch.HostInterval*time.Duration(fetch.HostConcurrency))
 }
 
-func (s *Scans) reload(ctx context.Context) error {
-	plan := s.Live.Plan()
-	generation, err := s.Store.ScheduleGeneration(ctx)
-	if err != nil || plan == s.plan && generation == s.generation {
+// follow books the targets anew that have changed.
+func (s *Scans) follow(ctx context.Context, changes store.Changes) error {
+	isFirst := s.plan == nil
+	isSettings := func(d store.Definition) bool { return d.Kind == store.KindSettings }
+	plan, rebook := s.Live.Plan(), s.rebook
+	if isFirst || !changes.Known || slices.ContainsFunc(changes.Definitions, isSettings) {
+		rebook = s.rebookAll
+	}
+	if err := rebook(ctx, plan, changes.Definitions); err != nil {
 		return err
 	}
+	s.plan, s.generation = plan, changes.Generation
+	if plan.Target(s.faulted) == nil {
+		s.faulted = ""
+	}
+	return nil
+}
+
+func (s *Scans) rebook(ctx context.Context, plan *config.Plan, changed []store.Definition) error {
+	for _, d := range changed {
+		if d.Kind != store.KindTarget {
+			continue
+		}
+		for _, t := range plan.Named(d.Name) {
+			status, _, err := s.Store.Status(ctx, t.ID)
+			if err != nil {
+				return err
+			}
+			s.consider(t, status)
+		}
+	}
+	return nil
+}
+
+func (s *Scans) rebookAll(ctx context.Context, plan *config.Plan, _ []store.Definition) error {
 	statuses, err := s.Store.Statuses(ctx)
 	if err != nil {
 		return err
 	}
-	s.plan, s.generation, s.due = plan, generation, s.due[:0]
+	s.due = nil
 	s.lanes.clear()
-	if t := plan.Target(s.faulted); t == nil || !t.Enabled || statuses[t.ID].Paused {
+	clear(s.booked)
+	for _, t := range plan.Targets() {
+		s.consider(t, statuses[t.ID])
+	}
+	return nil
+}
+
+// isScheduled is false for a target that has left the plan, or that nothing is to be done for at any time.
+func isScheduled(t *config.Target) bool {
+	return t != nil && t.Enabled && (t.Push == nil || t.StaleAfter > 0)
+}
+
+// consider books a target as its status says, in place of any appointment that it has.
+func (s *Scans) consider(t *config.Target, status radar.Status) {
+	wanted := isScheduled(t) && !status.Paused
+	if !wanted && t.ID == s.faulted {
 		s.faulted = "" // it will not be tried again
 	}
-	for id := range s.running {
-		s.again[id] = false
+	switch _, running := s.running[t.ID]; {
+	case running:
+		s.again[t.ID] = wanted
+	case wanted:
+		// A due time beyond any wait is from before the clock was set back; the scan sorts that out.
+		s.book(t, earlier(status.DueAt, time.Now().Add(t.Interval)))
+	default:
+		delete(s.booked, t.ID)
 	}
-	for order, t := range plan.Targets {
-		status := statuses[t.ID]
-		_, running := s.running[t.ID]
-		switch {
-		case !t.Enabled || status.Paused || t.Push != nil && t.StaleAfter == 0:
-		case running:
-			s.again[t.ID] = true
-		default:
-			// A due time beyond any wait is from before the clock was set back; the scan sorts that out.
-			s.due = append(s.due, appointment{earlier(status.DueAt, time.Now().Add(t.Interval)), order, t})
-		}
-	}
-	heap.Init(&s.due)
-	return nil
+}
+
+func (s *Scans) book(t *config.Target, at time.Time) {
+	s.booked[t.ID] = appointment{at, t}
+	heap.Push(&s.due, appointment{at, t})
 }
 
 func earlier(a, b time.Time) time.Time {
@@ -152,20 +222,39 @@ func earlier(a, b time.Time) time.Time {
 }
 
 func (s *Scans) start(ctx context.Context, results chan<- finished) {
-	for now := time.Now(); len(s.due) > 0 && !s.due[0].at.After(now); {
-		s.lanes.add(heap.Pop(&s.due).(appointment).target)
+	now := time.Now()
+	for len(s.due) > 0 && !s.due[0].at.After(now) {
+		if a := heap.Pop(&s.due).(appointment); s.booked[a.target.ID] == a {
+			s.lanes.add(a.target)
+		}
 	}
 	for s.plan != nil {
-		job := scan.Job{Plan: s.plan, Target: s.lanes.next(s.plan.Fetch.HostConcurrency), OnlyIfDue: true}
-		if job.Target == nil {
+		queued := s.lanes.next(s.plan.Fetch.HostConcurrency)
+		if queued == nil {
 			return
 		}
-		s.running[job.Target.ID] = time.Now()
+		// An edit of its group or channel leaves the appointment, and makes another target of it.
+		job := scan.Job{Plan: s.plan, Target: s.plan.Target(queued.ID), OnlyIfDue: true}
+		if !s.claim(queued, now) || !isScheduled(job.Target) {
+			s.lanes.done(queued)
+			continue
+		}
+		s.running[queued.ID] = time.Now()
 		go func() {
 			result, err := s.Scan(ctx, job)
-			results <- finished{job.Target, result, err}
+			results <- finished{queued, result, err}
 		}()
 	}
+}
+
+// claim uses up the appointment of a target that has waited its turn, unless that has become void meanwhile.
+func (s *Scans) claim(t *config.Target, now time.Time) bool {
+	a := s.booked[t.ID]
+	if a.target != t || a.at.After(now) {
+		return false
+	}
+	delete(s.booked, t.ID)
+	return true
 }
 
 func (s *Scans) finish(f finished) {
@@ -191,8 +280,8 @@ func (s *Scans) finish(f finished) {
 	if reloaded && f.err == nil {
 		due = time.Now()
 	}
-	if !reloaded || wanted {
-		heap.Push(&s.due, appointment{at: due, target: s.plan.Target(id)})
+	if t := s.plan.Target(id); t != nil && (!reloaded || wanted) {
+		s.book(t, due)
 	}
 }
 
@@ -207,13 +296,11 @@ func LogScan(log *slog.Logger, r scan.Result) {
 }
 
 type appointment struct {
-	at time.Time
-	// order keeps targets that are due together in the order of the plan.
-	order  int
+	at     time.Time
 	target *config.Target
 }
 
-// agenda is a heap with the earliest appointment first.
+// agenda is a heap with the earliest appointment first, and those that are due together in the order of the plan.
 type agenda []appointment
 
 func (a agenda) Len() int      { return len(a) }
@@ -221,7 +308,7 @@ func (a agenda) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
 func (a *agenda) Push(x any)   { *a = append(*a, x.(appointment)) }
 
 func (a agenda) Less(i, j int) bool {
-	return a[i].at.Before(a[j].at) || a[i].at.Equal(a[j].at) && a[i].order < a[j].order
+	return a[i].at.Before(a[j].at) || a[i].at.Equal(a[j].at) && config.InOrder(a[i].target, a[j].target) < 0
 }
 
 func (a *agenda) Pop() any {

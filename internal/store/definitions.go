@@ -4,6 +4,8 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // DefinitionKind says what a Definition defines.
@@ -79,10 +81,18 @@ func (tx Tx) ReplaceDefinitions(ctx context.Context, origin string, wanted []Def
 	return tx.ChangeDefinitions(ctx, put, slices.Collect(maps.Values(left)))
 }
 
+// NewTarget is the definition of a target that is not in the plan, with what people call it, unless that is its id.
+type NewTarget struct {
+	*Definition
+	Title string
+}
+
 // ChangeDefinitions stores some definitions and removes others. A new or edited
 // target falls due at once, and a scan of it that is in progress will lose.
-func (tx Tx) ChangeDefinitions(ctx context.Context, put, removed []Definition) error {
-	if len(put)+len(removed) == 0 {
+// Targets that are known to be new are stored much faster as added.
+func (tx Tx) ChangeDefinitions(ctx context.Context, put, removed []Definition, added ...NewTarget) error {
+	count := len(put) + len(removed) + len(added)
+	if count == 0 {
 		return nil
 	}
 	for _, d := range removed {
@@ -95,7 +105,56 @@ func (tx Tx) ChangeDefinitions(ctx context.Context, put, removed []Definition) e
 			return err
 		}
 	}
-	return tx.run(ctx, `UPDATE counters SET value = value + 1 WHERE name IN ('plan', 'schedule')`)
+	if err := tx.addTargets(ctx, added); err != nil {
+		return err
+	}
+	var about []Definition
+	if count <= largestStep {
+		about = slices.Concat(put, removed)
+		for _, t := range added {
+			about = append(about, *t.Definition)
+		}
+	}
+	if err := tx.step(ctx, planCounter, about...); err != nil {
+		return err
+	}
+	return tx.step(ctx, scheduleCounter, about...)
+}
+
+const dueAtOnce = `revision = targets.revision + 1, due_at = 0, not_before = 0`
+
+func (tx Tx) addTargets(ctx context.Context, added []NewTarget) error {
+	const perStatement = 32
+	for some := range slices.Chunk(added, perStatement) {
+		var definitions, targets []any
+		for _, t := range some {
+			definitions = append(definitions, t.Kind, t.Name, t.Origin, t.Position, t.Body)
+			targets = append(targets, t.Name, text(t.Title))
+		}
+		err := tx.run(ctx, `INSERT INTO definitions (kind, name, origin, position, body) VALUES `+placeholders(len(some), 5), definitions...)
+		if err != nil {
+			return err
+		}
+		err = tx.run(ctx, `INSERT INTO targets (name, title) VALUES `+placeholders(len(some), 2)+
+			` ON CONFLICT (name) DO UPDATE SET title = excluded.title, `+dueAtOnce, targets...)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// placeholders spells rows of parameters, such as ($1, $2), ($3, $4).
+func placeholders(rows, columns int) string {
+	all := make([]string, rows)
+	row := make([]string, columns)
+	for i := range all {
+		for j := range row {
+			row[j] = "$" + strconv.Itoa(i*columns+j+1)
+		}
+		all[i] = "(" + strings.Join(row, ", ") + ")"
+	}
+	return strings.Join(all, ", ")
 }
 
 func (tx Tx) define(ctx context.Context, d Definition) error {
@@ -109,8 +168,7 @@ func (tx Tx) define(ctx context.Context, d Definition) error {
 	case err != nil || old.Body == d.Body:
 		return err
 	case d.Kind == KindTarget:
-		return tx.run(ctx, `INSERT INTO targets (name) VALUES ($1)
-			ON CONFLICT (name) DO UPDATE SET revision = targets.revision + 1, due_at = 0, not_before = 0`, d.Name)
+		return tx.run(ctx, `INSERT INTO targets (name) VALUES ($1) ON CONFLICT (name) DO UPDATE SET `+dueAtOnce, d.Name)
 	case d.Kind == KindChannel:
 		return tx.run(ctx, `INSERT INTO channels (name) VALUES ($1) ON CONFLICT (name) DO UPDATE SET blocked_until = 0`, d.Name)
 	case d.Kind == KindGroup:
@@ -119,4 +177,10 @@ func (tx Tx) define(ctx context.Context, d Definition) error {
 	default:
 		return nil
 	}
+}
+
+// Title returns what people last called a target or a channel; nothing, if that is its id.
+func (r Reader) Title(ctx context.Context, kind DefinitionKind, id string) (title string, err error) {
+	_, err = r.one(ctx, `SELECT title FROM `+tableOf[kind]+` WHERE name = $1`, list(id), &title)
+	return title, err
 }

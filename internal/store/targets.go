@@ -21,6 +21,11 @@ func (r Reader) Status(ctx context.Context, target string) (status radar.Status,
 	return status, found, err
 }
 
+// HasRow reports whether a target with an id is, or once was, in the plan.
+func (r Reader) HasRow(ctx context.Context, target string) (bool, error) {
+	return r.one(ctx, `SELECT 1 FROM targets WHERE name = $1`, list(target), new(int))
+}
+
 // Statuses returns the standing of every target by its id, without the Memory.
 func (r Reader) Statuses(ctx context.Context) (map[string]radar.Status, error) {
 	statuses := map[string]radar.Status{}
@@ -62,17 +67,11 @@ func (tx Tx) SaveStatus(ctx context.Context, s radar.Status) error {
 	return err
 }
 
-// ScheduleGeneration rises whenever something other than a scan changes which targets are due.
-func (r Reader) ScheduleGeneration(ctx context.Context) (generation int64, err error) {
-	_, err = r.one(ctx, `SELECT value FROM counters WHERE name = 'schedule'`, nil, &generation)
-	return generation, err
-}
-
-func (tx Tx) reschedule(ctx context.Context, query string, args ...any) error {
-	if err := tx.run(ctx, query, args...); err != nil {
+func (tx Tx) reschedule(ctx context.Context, query, target string, args ...any) error {
+	if err := tx.run(ctx, query, append(list(target), args...)...); err != nil {
 		return err
 	}
-	return tx.run(ctx, `UPDATE counters SET value = value + 1 WHERE name = 'schedule'`)
+	return tx.step(ctx, scheduleCounter, Definition{Kind: KindTarget, Name: target})
 }
 
 // Pause stops or resumes the scheduled scans of a target.

@@ -26,7 +26,7 @@ func (d *Demo) PlayWeek(ctx context.Context, progress func(time.Duration)) error
 	for ago := Week; ago >= 0; ago -= stride(ago) {
 		d.world.rewound.Store(d.world.start.Add(-ago).UnixMilli())
 		var fault error
-		err := d.Round(ctx, d.Plan().Targets, func(r scan.Result) {
+		err := d.Round(ctx, d.Plan().Targets(), func(r scan.Result) {
 			if !r.Error.IsZero() {
 				fault = r.Error.Err()
 			}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode"
@@ -15,6 +16,8 @@ import (
 // Pool hands out ids that are not taken.
 type Pool struct {
 	taken map[string]bool
+	// known, if set, is asked about the ids that are not among taken.
+	known func(id string) bool
 	// tried is the highest suffix known to be taken for each stem, so that many alike cost no more than one each.
 	tried map[string]int
 }
@@ -28,26 +31,47 @@ func Without(taken ...string) *Pool {
 	return p
 }
 
+// Asking returns a pool in which the ids are taken that known reports.
+func Asking(known func(id string) bool) *Pool {
+	p := Without()
+	p.known = known
+	return p
+}
+
 // Load returns the pool for one kind. The id of what was deleted stays taken, since its history is kept under it.
 func Load(ctx context.Context, r store.Reader, kind store.DefinitionKind) (*Pool, error) {
+	if kind == store.KindTarget {
+		// There may be too many to list. A database that cannot answer will not save the target either.
+		return Asking(func(id string) bool {
+			found, _ := r.HasRow(ctx, id)
+			return found
+		}), nil
+	}
 	used, err := r.UsedIDs(ctx, kind)
 	return Without(used...), err
 }
 
-// Free returns the first of stem, stem-2, stem-3 and so on that is not taken.
+func (p *Pool) has(id string) bool { return p.taken[id] || p.known != nil && p.known(id) }
+
+// Free returns stem or, if that is taken, one of stem-2, stem-3 and so on that follows a taken one.
 func (p *Pool) Free(stem string) string {
-	if !p.taken[stem] {
+	if !p.has(stem) {
 		return stem
 	}
-	for {
-		suffix := max(p.tried[stem], 1) + 1
-		id := stem + "-" + strconv.Itoa(suffix)
-		if !p.taken[id] {
-			return id
-		}
-		p.tried[stem] = suffix
+	numbered := func(suffix int) string { return stem + "-" + strconv.Itoa(suffix) }
+	// Steps that double, and then halve, find the end of thousands alike in a few questions.
+	taken, step := max(p.tried[stem], 1), 1
+	for p.has(numbered(taken + step)) {
+		taken += step
+		step *= 2
 	}
+	taken += sort.Search(step-1, func(i int) bool { return !p.has(numbered(taken + 1 + i)) })
+	p.tried[stem] = taken
+	return numbered(taken + 1)
 }
+
+// Reserve takes an id as it is.
+func (p *Pool) Reserve(id string) { p.taken[id] = true }
 
 // Take is Free, and takes the id.
 func (p *Pool) Take(stem string) string {

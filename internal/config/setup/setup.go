@@ -166,9 +166,5 @@ func (s Surveyor) freeID(stem string) string {
 	if s.IDs != nil {
 		return s.IDs.Free(stem)
 	}
-	var taken []string
-	for _, t := range s.Plan.Targets {
-		taken = append(taken, config.DefinitionOf(t.ID))
-	}
-	return ids.Without(taken...).Free(stem)
+	return ids.Asking(func(id string) bool { return len(s.Plan.Named(id)) > 0 }).Free(stem)
 }

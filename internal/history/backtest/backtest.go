@@ -124,7 +124,7 @@ func (o Options) targets(plan *config.Plan) (map[string]*config.Target, error) {
 		return nil, radar.Say("there is no group %q", "没有分组 %q", o.Group).Err()
 	}
 	targets := map[string]*config.Target{}
-	for _, t := range plan.Targets {
+	for _, t := range plan.Targets() {
 		if (o.Target == "" || t.ID == o.Target) && (o.Group == "" || slices.Contains(t.Groups, plan.Group(o.Group))) {
 			targets[t.ID] = t
 		}

@@ -26,9 +26,9 @@ func (r *replay) loadBaselines(ctx context.Context) error {
 	r.baselines = map[string]*baseline{}
 	moving := map[string][]*config.Group{}
 	for _, g := range r.plan.Groups {
-		if g.Keywords.Moving() && slices.ContainsFunc(g.Targets, func(t *config.Target) bool { return r.wanted(t.ID) }) {
+		if g.Keywords.Moving() && slices.ContainsFunc(r.plan.Members(g), func(t *config.Target) bool { return r.wanted(t.ID) }) {
 			r.baselines[g.ID] = &baseline{scans: []scored{{}}}
-			for _, t := range g.Targets {
+			for _, t := range r.plan.Members(g) {
 				moving[t.ID] = append(moving[t.ID], g)
 			}
 		}

@@ -57,7 +57,7 @@ func (r *replay) findCrossings(ctx context.Context) error {
 	if first.Before(r.start) {
 		first = r.start
 	}
-	for _, t := range r.plan.Targets {
+	for _, t := range r.plan.Targets() {
 		w := walk{replay: r, target: t, values: map[store.SeriesID]radar.Value{}}
 		if shape := t.Judging.Shape; !r.wanted(t.ID) || !hasRules(t) || len(w.quietFields(shape.Fields))+len(w.quietFields(shape.ItemFields)) == 0 {
 			continue

@@ -118,7 +118,7 @@ func (b *builder) withoutExcluded(ctx context.Context, arrivals []change) ([]cha
 }
 
 func (b *builder) risers(ctx context.Context) (all []trend.Move, err error) {
-	for _, t := range b.group.Targets {
+	for _, t := range b.plan.Members(b.group) {
 		if t.Kind() == radar.KindRank {
 			risers, _, err := trend.Movers(ctx, b.store.Reader, t.ID, radar.FieldRank, b.since, b.end(), maxTop)
 			if err != nil {

@@ -107,7 +107,7 @@ type Options struct {
 // Groups returns those that have reports: the plan's, and Ungrouped if any target is in it.
 func Groups(plan *config.Plan) []*config.Group {
 	groups := plan.Groups[:len(plan.Groups):len(plan.Groups)]
-	if len(plan.Ungrouped.Targets) > 0 || len(groups) == 0 {
+	if plan.HasMembers(plan.Ungrouped) || len(groups) == 0 {
 		groups = append(groups, plan.Ungrouped)
 	}
 	return groups

@@ -69,7 +69,7 @@ func (d *edition) riserLines(risers []trend.Move) (lines []Line) {
 }
 
 func (d *edition) healthLines(statuses map[string]radar.Status) (lines []Line) {
-	for _, t := range d.group.Targets {
+	for _, t := range d.plan.Members(d.group) {
 		s := statuses[t.ID]
 		if !d.hears(t.ID) || !t.Enabled || s.Paused || !slices.Contains([]radar.Health{radar.HealthFailing, radar.HealthBroken, radar.HealthStale}, s.Health) {
 			continue

@@ -74,7 +74,7 @@ func (b *builder) messages(ctx context.Context) (map[*config.Channel]radar.Messa
 	var channels []*config.Channel
 	var audiences []audience
 	for _, ch := range b.plan.Channels {
-		if slices.ContainsFunc(b.group.Targets, func(t *config.Target) bool { return routed(t, ch) }) {
+		if slices.ContainsFunc(b.plan.Members(b.group), func(t *config.Target) bool { return routed(t, ch) }) {
 			channels = append(channels, ch)
 			audiences = append(audiences, audience{ch.Language, func(target string) bool { return routed(b.plan.Target(target), ch) }})
 		}

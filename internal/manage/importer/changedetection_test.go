@@ -106,7 +106,7 @@ func TestJSONFilters(t *testing.T) {
 		"json:$.rows[*].id": `"filters":["select $.rows[*].id"]`,
 		"jq:.rows | length": `"kind":"json","jq":".rows | length"`,
 	} {
-		r.take(fmt.Sprintf(`{"watching": {"u": {"url": "https://a.example/%d", "content_type": "application/json", "include_filters": [%q]}}}`, len(r.Plan().Targets), filter), Options{})
+		r.take(fmt.Sprintf(`{"watching": {"u": {"url": "https://a.example/%d", "content_type": "application/json", "include_filters": [%q]}}}`, r.Plan().Count(), filter), Options{})
 		mustHold(t, r.saved(), want)
 	}
 }

@@ -1,60 +1,28 @@
 package importer
 
 import (
-	"context"
 	"crypto/rand"
-	"errors"
 	"slices"
 	"strconv"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/store"
 )
 
 // essential are the settings without which a target would ask for something else, or by another route.
 var essential = []string{"url", "preset", "method", "body", "proxy"}
 
-// check has the validator judge all the drafts at once, takes out what it
-// objects to, and asks again. The plan that it returns holds them under passing ids.
-func check(ctx context.Context, live *config.Live, drafts []*draft) (*config.Plan, error) {
+// check has the validator judge each draft under a passing id, takes out what it objects to, and asks again.
+func check(plan *config.Plan, drafts []*draft) {
 	// Taking one setting out may bring another's fault to light, but not for ever.
 	const mendingRounds = 3
-	prefix := rand.Text()
-	id := func(i int) string { return prefix + strconv.Itoa(i) }
-	bodies := make([]config.Edit, len(drafts))
-	for round := 0; ; round++ {
-		var edits []config.Edit
-		subjects := map[string]int{}
-		for i, d := range drafts {
-			if d.Status == Refused {
-				continue
+	id, judge := rand.Text(), plan.Checker()
+	for _, d := range drafts {
+		for round := 0; d.Status != Refused && d.compiled == nil; round++ {
+			var mistakes config.Mistakes
+			if d.compiled, mistakes = judge(d.edit(id)); len(mistakes) > 0 {
+				d.mend(mistakes, round < mendingRounds)
 			}
-			if bodies[i].Body == "" {
-				bodies[i] = d.edit(id(i))
-			}
-			edits, subjects[config.Subject(store.KindTarget, id(i))] = append(edits, bodies[i]), i
-		}
-		plan, _, err := live.Try(ctx, edits...)
-		if err == nil {
-			for _, i := range subjects {
-				drafts[i].compiled = plan.Named(id(i))[0]
-			}
-			return plan, nil
-		}
-		mistakes, _ := errors.AsType[config.Mistakes](err)
-		faults := map[int]config.Mistakes{}
-		for _, m := range mistakes {
-			if i, ours := subjects[m.Subject]; ours {
-				faults[i] = append(faults[i], m)
-			}
-		}
-		if len(faults) == 0 {
-			return nil, err
-		}
-		for i, own := range faults {
-			drafts[i].mend(own, round < mendingRounds)
-			bodies[i] = config.Edit{}
 		}
 	}
 }

@@ -46,8 +46,8 @@ func fuzz(f *testing.F, format Format, wrap func(testing.TB, string) string, see
 				}
 			}
 		}
-		if added != len(plan.Targets) {
-			t.Errorf("%d are reported as added, and the plan gains %d", added, len(plan.Targets))
+		if added != plan.Count() {
+			t.Errorf("%d are reported as added, and the plan gains %d", added, plan.Count())
 		}
 	})
 }

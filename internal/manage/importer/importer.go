@@ -63,10 +63,11 @@ func Import(ctx context.Context, e *engine.Engine, file File, options Options) (
 
 // propose settles what becomes of each entry, and returns the edits that add the new ones.
 func propose(ctx context.Context, e *engine.Engine, found *contents) (*grouping, []config.Edit, error) {
-	plan, err := check(ctx, e.Live, found.drafts)
-	if err != nil {
+	if err := e.Live.Refresh(ctx); err != nil {
 		return nil, nil, err
 	}
+	plan := e.Plan()
+	check(plan, found.drafts)
 	imported, err := e.Store.ImportedAs(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -91,6 +92,7 @@ func propose(ctx context.Context, e *engine.Engine, found *contents) (*grouping,
 		if d.Status == Added {
 			edits = append(edits, d.edit(d.ID))
 		}
+		d.compiled, d.settings = nil, nil // a large import needs the room
 	}
 	return groups, edits, nil
 }

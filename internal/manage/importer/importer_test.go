@@ -192,7 +192,7 @@ max_tries: 5
 	mustHold(t, remarks(result), "1 refused 192.168.7.7 is a private address", "fetch.allow_private", "3 refused its address",
 		"not valid YAML", "8 added `grepi` is left out", "`max_tries` is left out")
 	mustHold(t, r.saved(), `/${HOME}?api_key=hunter2","filters":["drop fine"]}`)
-	if targets := r.Plan().Targets; len(targets) != 1 || targets[0].Request.Trusted {
+	if targets := r.Plan().Targets(); len(targets) != 1 || targets[0].Request.Trusted {
 		t.Errorf("targets: %v", targets)
 	}
 }

@@ -54,16 +54,9 @@ func exactly(t *config.Target) likeness {
 // imported has the digests of the entries that targets were made from.
 func match(plan *config.Plan, imported map[string][]string, drafts []*draft) {
 	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return d.Status == Refused })
-	incoming := map[*config.Target]bool{}
-	for _, d := range drafts {
-		incoming[d.compiled] = true
-	}
 	exact, loose := map[likeness]*config.Target{}, map[likeness][]*config.Target{}
 	watching := map[string]*config.Target{}
-	for _, t := range plan.Targets {
-		if incoming[t] {
-			continue
-		}
+	for _, t := range plan.Targets() {
 		like := exactly(t)
 		exact[like], watching[like.source] = t, t
 		if page := source(t.Link, ""); t.Kind() == radar.KindFeed && watching[page] == nil {

@@ -26,10 +26,11 @@ func (d *draft) title() string {
 
 // name gives each draft its target's id. That of a removed target stays taken, since its history is kept under it.
 func name(ctx context.Context, s *store.Store, drafts []*draft) error {
-	targets, err := ids.Load(ctx, s.Reader, store.KindTarget)
+	used, err := s.UsedIDs(ctx, store.KindTarget)
 	if err != nil {
 		return err
 	}
+	targets := ids.Without(used...)
 	for _, d := range drafts {
 		switch {
 		case d.Status == Refused:

@@ -55,7 +55,6 @@ type Node struct {
 
 	attending schedule.Pulse
 	trouble   atomic.Pointer[trouble]
-	sharers   atomic.Pointer[sharers]
 }
 
 type trouble struct {

@@ -49,7 +49,7 @@ func (d *dispatcher) scan(ctx context.Context, job scan.Job) (scan.Result, error
 	if t.Pace.Priority == pace.High {
 		queue = queueUrgent
 	}
-	args := scanArgs{Target: t.ID, Request: d.node.sharing(job.Plan, t)[0].ID, Plan: job.Plan.Generation}
+	args := scanArgs{Target: t.ID, Request: job.Plan.FirstRequesting(t).ID, Plan: job.Plan.Generation}
 	due, err := d.await(ctx, args, queue)
 	return scan.Result{DueAt: due}, err
 }

@@ -98,7 +98,7 @@ func (n *Node) scan(ctx context.Context, plan *config.Plan, args scanArgs) (time
 	if err != nil || result.Outcome == "" || result.Outcome == radar.ScanFailed {
 		return result.DueAt, err
 	}
-	for _, other := range n.sharing(plan, t) {
+	for _, other := range plan.Requesting(t.RequestKey) {
 		if other == t {
 			continue
 		}
@@ -120,28 +120,4 @@ func (n *Node) scanIfDue(ctx context.Context, plan *config.Plan, t *config.Targe
 		schedule.LogScan(n.Log, result)
 	}
 	return result, err
-}
-
-// sharers has the targets of one plan that share a reply, by their request's key.
-type sharers struct {
-	plan    *config.Plan
-	targets map[string][]*config.Target
-}
-
-// sharing returns the targets that can use one reply with t, itself included.
-func (n *Node) sharing(plan *config.Plan, t *config.Target) []*config.Target {
-	if !t.Shared {
-		return []*config.Target{t}
-	}
-	known := n.sharers.Load()
-	if known == nil || known.plan != plan {
-		known = &sharers{plan, map[string][]*config.Target{}}
-		for _, other := range plan.Targets {
-			if other.Shared {
-				known.targets[other.RequestKey] = append(known.targets[other.RequestKey], other)
-			}
-		}
-		n.sharers.Store(known)
-	}
-	return known.targets[t.RequestKey]
 }

@@ -52,8 +52,8 @@ func (r Receiver) Consume(ctx context.Context) {
 				delete(running, id)
 			}
 		}
-		for _, t := range known.Targets {
-			if _, started := running[t.ID]; !started && t.Push != nil && t.Push.Stream.Key != "" {
+		for _, t := range known.Streaming() {
+			if _, started := running[t.ID]; !started {
 				own, stop := context.WithCancel(ctx)
 				running[t.ID] = reading{t.Push.Stream, stop}
 				consumers.Go(func() { (&consumer{Receiver: r, Stream: t.Push.Stream, target: t}).run(own) })

@@ -26,7 +26,7 @@ func (s *server) targets(ctx context.Context, id string) ([]targetRecord, error)
 	plan := s.Plan()
 	if id == "" {
 		statuses, err := s.Store.StatusesWithGuesses(ctx)
-		return each(plan.Targets, func(t *config.Target) targetRecord {
+		return each(plan.Targets(), func(t *config.Target) targetRecord {
 			return targetRecord{TargetRecord: export.Target(t, statuses[t.ID])}
 		}), err
 	}
@@ -45,7 +45,7 @@ func (s *server) groups(_ context.Context, id string) ([]groupRecord, error) {
 	return each(chosen(plan.Groups, plan.Group, id), func(g *config.Group) groupRecord {
 		return groupRecord{
 			ID: g.ID, Name: g.Name, Origin: g.Origin,
-			Targets:  each(g.Targets, func(t *config.Target) string { return t.ID }),
+			Targets:  each(plan.Members(g), func(t *config.Target) string { return t.ID }),
 			Channels: each(g.Channels, func(c *config.Channel) string { return c.ID }),
 		}
 	}), nil

@@ -99,7 +99,7 @@ func (v *visit) attention(statuses map[string]radar.Status) (a attention, err er
 	if refused := v.Refused(); refused != nil {
 		a.Refused = radar.Explain(refused).In(v.Language)
 	}
-	for _, t := range v.plan.Targets {
+	for _, t := range v.plan.Targets() {
 		switch s := statuses[t.ID]; {
 		case !ailing(t, s) || s.Health == radar.HealthRetrying: // one failed fetch is not news
 		case len(a.Targets) < homeAiling:
@@ -123,7 +123,7 @@ func (v *visit) attention(statuses map[string]radar.Status) (a attention, err er
 
 // trends draws the targets that changed last. They keep the plan's order, so that they do not swap places as changes arrive.
 func (v *visit) trends(f eventFilter, statuses map[string]radar.Status, p period) (curves []curve, err error) {
-	candidates := slices.DeleteFunc(slices.Clone(v.plan.Targets), func(t *config.Target) bool {
+	candidates := slices.DeleteFunc(slices.Clone(v.plan.Targets()), func(t *config.Target) bool {
 		return t.Kind() == radar.KindList || t.Kind() == radar.KindFeed || t.Extractor.Shape().WholePage ||
 			f.Target != "" && t.ID != f.Target || !inGroup(t, f.Group)
 	})

@@ -22,7 +22,7 @@ type reportsPage struct {
 }
 
 func (v *visit) reports() (err error) {
-	page := reportsPage{Groups: report.Groups(v.plan), Span: cmp.Or(v.param("span"), "day"), File: v.with("download", "1"), HasTargets: len(v.plan.Targets) > 0}
+	page := reportsPage{Groups: report.Groups(v.plan), Span: cmp.Or(v.param("span"), "day"), File: v.with("download", "1"), HasTargets: v.plan.Count() > 0}
 	chosen := 0
 	if v.r.Form.Has("group") {
 		if chosen = slices.IndexFunc(page.Groups, func(g *config.Group) bool { return g.ID == v.param("group") }); chosen < 0 {

@@ -53,7 +53,7 @@ func (v *visit) search() (err error) {
 	case utf8.RuneCountInString(page.Query) > maxQuery:
 		return mistake{radar.Say("A search can be %d characters long at most.", "搜索内容最多 %d 个字符。", maxQuery)}
 	}
-	for _, t := range v.plan.Targets {
+	for _, t := range v.plan.Targets() {
 		switch {
 		case !named(t, page.Query):
 		case len(page.Targets) < searchResults:

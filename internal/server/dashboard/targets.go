@@ -58,7 +58,7 @@ type targetFilter struct {
 
 func (v *visit) matching(f targetFilter) ([]*config.Target, error) {
 	statuses, err := v.Store.Statuses(v.ctx)
-	return slices.DeleteFunc(slices.Clone(v.plan.Targets), func(t *config.Target) bool {
+	return slices.DeleteFunc(slices.Clone(v.plan.Targets()), func(t *config.Target) bool {
 		return !named(t, f.Text) || !inGroup(t, f.Group) || f.Ailing && !ailing(t, statuses[t.ID])
 	}), err
 }

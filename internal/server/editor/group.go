@@ -97,7 +97,7 @@ func (ed *editor) postGroup(w http.ResponseWriter, r *http.Request) error {
 	default:
 		plan, err := ed.try(r.Context(), d, settings, id)
 		if plan != nil && plan.Group(id) != nil {
-			p.Matches, err = matches.Stored(r.Context(), ed.Store.Reader, plan.Group(id).Targets, plan.Group(id))
+			p.Matches, err = matches.Stored(r.Context(), ed.Store.Reader, plan.Members(plan.Group(id)), plan.Group(id))
 		}
 		if plan != nil && err == nil && action == "backtest" {
 			d.Outcome, err = ed.backtest(r.Context(), plan, backtest.Options{Group: id})

@@ -37,7 +37,7 @@ func TestANewListShowsWhatAlreadyMatches(t *testing.T) {
 	r.get("/new-target?group=g").press("look", "url", "SITE/news").shows("#preview .matches a", "New crane arrives").
 		press("save").shows(".notice", "New crane arrives")
 	r.scanAll()
-	r.get("/edit/"+r.Plan().Targets[0].ID).press("save").shows(".notice", "already match 1 of")
+	r.get("/edit/"+r.Plan().Targets()[0].ID).press("save").shows(".notice", "already match 1 of")
 }
 
 func TestADurationNeedsItsUnit(t *testing.T) {

@@ -16,8 +16,8 @@ func TestOneAddressTooManyAddsNone(t *testing.T) {
 		fmt.Fprintf(&addresses, "SITE/p/%d\n", i)
 	}
 	r.get("/new-target/many").press("save", "addresses", addresses.String()).is(http.StatusUnprocessableEntity).shows(beside("addresses"), fmt.Sprint("over ", manage.MaxAddresses))
-	if len(r.Plan().Targets) > 0 || r.requests() != "" {
-		t.Errorf("it added %d targets and asked for %q", len(r.Plan().Targets), r.requests())
+	if r.Plan().Count() > 0 || r.requests() != "" {
+		t.Errorf("it added %d targets and asked for %q", r.Plan().Count(), r.requests())
 	}
 }
 

@@ -170,7 +170,7 @@ func (r *rig) wantStored(kind store.DefinitionKind, id, path, want string) {
 
 func (r *rig) scanAll() {
 	r.Helper()
-	for _, t := range r.Plan().Targets {
+	for _, t := range r.Plan().Targets() {
 		_, err := r.Scanner.Scan(r.Context(), scan.Job{Plan: r.Plan(), Target: t})
 		r.must(err)
 	}

@@ -42,7 +42,7 @@ func (ed *editor) showSettings(w http.ResponseWriter, r *http.Request) error {
 // skippedProxy tells of what goes round a proxy that was set here.
 func skippedProxy(plan *config.Plan) []problem {
 	var names []string
-	for _, t := range plan.Targets {
+	for _, t := range plan.Targets() {
 		if plan.Fetch.SkipsProxy(t.Request) {
 			names = append(names, t.Name)
 		}

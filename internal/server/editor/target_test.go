@@ -211,12 +211,12 @@ func TestMovingAndDeletingInBulk(t *testing.T) {
 	r.wantStored(target, "a", "group", `["g"]`)
 	r.wantStored(target, "b", "group", "")
 	asked := r.post("/bulk/delete", url.Values{"id": {"a", "b"}}).shows("main", "history is kept")
-	if len(r.Plan().Targets) != 3 {
+	if r.Plan().Count() != 3 {
 		t.Fatal("deleted without asking")
 	}
 	asked.press("", "confirmed", "true").shows(".notice", "Deleted 2 targets")
-	if len(r.Plan().Targets) != 1 {
-		t.Errorf("%d targets are left, want the file's", len(r.Plan().Targets))
+	if r.Plan().Count() != 1 {
+		t.Errorf("%d targets are left, want the file's", r.Plan().Count())
 	}
 }
 

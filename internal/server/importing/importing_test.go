@@ -52,7 +52,7 @@ func TestAFileIsPreviewedAndThenImported(t *testing.T) {
 	send(http.MethodPost, "/import", plainForm, "", http.StatusUnprocessableEntity, "Choose a file")
 	upload("", http.StatusUnprocessableEntity, "watch.csv: the file is empty", `value="Home"`)
 	preview := upload(sheet, http.StatusOK, "1 to add", "&lt;b&gt;Kettle", "fetch.allow_private")
-	if len(e.Plan().Targets) != 0 {
+	if e.Plan().Count() != 0 {
 		t.Fatal("the preview saved a target")
 	}
 	token := regexp.MustCompile(`name="token" value="(\w+)"`).FindStringSubmatch(preview)[1]
@@ -64,7 +64,7 @@ func TestAFileIsPreviewedAndThenImported(t *testing.T) {
 	}
 	send(http.MethodPost, "/import/confirm", plainForm, "token="+token, http.StatusGone, "Choose it again")
 	upload(strings.Repeat("a", fetch.MaxBody), http.StatusRequestEntityTooLarge, "20 MiB")
-	if targets := e.Plan().Targets; len(targets) != 1 || targets[0].Groups[0].Name != "Home" {
+	if targets := e.Plan().Targets(); len(targets) != 1 || targets[0].Groups[0].Name != "Home" {
 		t.Errorf("targets: %v", targets)
 	}
 }

@@ -75,7 +75,7 @@ func (c *collector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (c *collector) targets(ctx context.Context, p *page) error {
 	plan, counts := c.engine.Plan(), map[radar.Health]float64{}
-	targets := make([]store.Vitals, 0, len(plan.Targets))
+	targets := make([]store.Vitals, 0, plan.Count())
 	if err := c.engine.Store.Vitals(ctx, func(v store.Vitals) error {
 		switch t := plan.Target(v.Target); {
 		case t == nil:
