@@ -9,15 +9,16 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
+	"plfm-radar/internal/signal/judge"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/enginetest"
+	"plfm-radar/internal/testkit/servertest"
 	"plfm-radar/internal/testkit/storetest"
 )
 
@@ -50,7 +51,9 @@ func longestWait(b *testing.B, e *engine.Engine, work func()) {
 		}
 	})
 	b.ResetTimer()
+	before := processorTime(b)
 	work()
+	b.ReportMetric((processorTime(b) - before).Seconds(), "cpu-s")
 	done.Store(true)
 	beside.Wait()
 	b.ReportMetric(longest.Seconds(), "s-others-wait")
@@ -58,8 +61,10 @@ func longestWait(b *testing.B, e *engine.Engine, work func()) {
 
 // BenchmarkLargeResult records one large result, at a usual size and at ten times that.
 func BenchmarkLargeResult(b *testing.B) {
-	const target = `targets: [{id: t, url: "https://site.example/", group: g, `
-	const list = target + `kind: list, items: {select: "$[*]", fields: {id: $.id, title: $.title, content: $.content}}}]`
+	closed, err := servertest.FreePort()
+	must(b, err)
+	target := `targets: [{id: t, url: "http://127.0.0.1:` + closed + `/", group: g, `
+	list := target + `kind: list, items: {select: "$[*]", fields: {id: $.id, title: $.title, content: $.content}}}]`
 	const group = "groups: [{id: g, keywords: {融资: 5}}]\n"
 	rows := func(from, count, characters int) string {
 		return "[" + joined(count, func(n int) string {
@@ -88,7 +93,7 @@ func BenchmarkLargeResult(b *testing.B) {
 			give(b, e, "t", rows(1, 10, 0))
 			return e, rows(1, size, 0)
 		}},
-		{"most-events", []int{1000}, func(b *testing.B, database string, size int) (*engine.Engine, string) {
+		{"most-events", []int{judge.MaxEvents}, func(b *testing.B, database string, size int) (*engine.Engine, string) {
 			e := enginetest.Open(b, database+group+list)
 			give(b, e, "t", rows(1, 1, 1000))
 			return e, rows(1, size, 1000)
@@ -112,32 +117,26 @@ func BenchmarkLargeResult(b *testing.B) {
 	}
 }
 
-func ownProcessorTime(b *testing.B) time.Duration {
-	var usage syscall.Rusage
-	must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
-// BenchmarkRecording hands small documents to 100 targets at once, without the network or the queue of a cluster.
-// Its processor time is the radar's, without that of PostgreSQL.
+// BenchmarkRecording hands small documents to one target or to many at once, without the network or the queue
+// of a cluster. Its processor time is the radar's, without that of PostgreSQL.
 func BenchmarkRecording(b *testing.B) {
-	const targets, rounds = 100, 100
+	const scans = 10_000
 	for _, c := range []struct {
-		name  string
-		every int
-	}{{"unchanged", rounds + 1}, {"a-tenth-change", 10}, {"all-change", 1}} {
+		name           string
+		targets, every int
+	}{{"alone", 1, scans}, {"unchanged", 100, scans}, {"tenth-changes", 100, 10}, {"each-changes", 100, 1}} {
 		b.Run(c.name, func(b *testing.B) {
 			onBothEngines(b, func(b *testing.B, database string) {
-				all := joined(targets, func(n int) string { return fmt.Sprintf(`{id: t%d, url: "https://site.example/%[1]d", kind: json}`, n) })
+				all := joined(c.targets, func(n int) string { return fmt.Sprintf(`{id: t%d, kind: push, secret: s}`, n) })
 				e := enginetest.Open(b, database+"targets: ["+all+"]")
 				var scanning sync.WaitGroup
 				b.ResetTimer()
-				before := ownProcessorTime(b)
-				for n := range targets {
+				before := processorTime(b)
+				for n := range c.targets {
 					job := scan.Job{Plan: e.Plan(), Target: e.Plan().Target(fmt.Sprint("t", n))}
 					scanning.Go(func() {
-						for round := range rounds {
-							body := fmt.Appendf(nil, `{"n": %d}`, (round+n%c.every)/c.every*min(rounds/c.every, 1))
+						for round := range scans / c.targets {
+							body := fmt.Appendf(nil, `{"n": %d}`, (round+n)/c.every)
 							if _, err := e.Scanner.Push(b.Context(), job, radar.Document{Body: body}, ""); err != nil {
 								b.Error(err)
 							}
@@ -145,8 +144,8 @@ func BenchmarkRecording(b *testing.B) {
 					})
 				}
 				scanning.Wait()
-				b.ReportMetric(targets*rounds/b.Elapsed().Seconds(), "scans/s")
-				b.ReportMetric(float64((ownProcessorTime(b)-before).Microseconds())/(targets*rounds), "cpu-µs/scan")
+				b.ReportMetric(scans/b.Elapsed().Seconds(), "scans/s")
+				b.ReportMetric(float64((processorTime(b)-before).Microseconds())/scans, "cpu-µs/scan")
 			})
 		})
 	}

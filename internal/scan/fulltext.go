@@ -106,7 +106,7 @@ func (r *run) mainText(ctx context.Context, link string) (string, error) {
 
 // withBody gives an item the text behind its link. That text is no part of the snapshot, since it is read only once.
 func withBody(fields radar.Fields, body string) radar.Fields {
-	if len(body) <= len(fields.Get(radar.FieldContent).String()) {
+	if body == "" || len(body) <= len(fields.Get(radar.FieldContent).String()) {
 		return fields
 	}
 	fields = slices.Clone(fields)

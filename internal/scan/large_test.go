@@ -72,8 +72,8 @@ func TestWhatIsSingledOutAmongManyKeepsItsEvent(t *testing.T) {
 			rows("kept"), arrivals, "normal added 关税; normal summary",
 		},
 		"a condition": {
-			`targets: [{id: n, url: SITE/n, kind: json, when: [{if: 'field == "k1100"', level: high}]}]`,
-			numbers(many, 0), numbers(many, 1), "high modified k1100 1100>1101; normal summary",
+			`targets: [{id: n, url: SITE/n, kind: json, when: [{if: 'field == "k600"', level: normal}]}]`,
+			numbers(many, 0), numbers(many, 1), "normal modified k600 600>601; normal summary",
 		},
 		"alert_on": {
 			with(news, "alert_on: [removed_item]"),

@@ -34,6 +34,7 @@ type KeywordRules struct {
 type Keywords struct {
 	KeywordRules
 	wanted, excluded []term
+	index            *termIndex
 }
 
 // term matches if all its parts do.
@@ -70,6 +71,7 @@ func NewKeywords(rules KeywordRules) (*Keywords, radar.Problems) {
 	for i, word := range rules.Exclude {
 		k.excluded = append(k.excluded, k.compile(word, radar.At("exclude", strconv.Itoa(i)), &problems))
 	}
+	k.index = indexTerms(k.wanted)
 	return k, problems
 }
 
@@ -135,8 +137,8 @@ type Match struct {
 	Excluded string
 }
 
-// finder returns what tells whether a text holds a part.
-func (k *Keywords) finder(text string) func(part) bool {
+// finder returns what tells whether a text holds a part, and the text as words are looked for in it.
+func (k *Keywords) finder(text string) (has func(part) bool, searched string) {
 	plain := typed(text)
 	folded := k.foldCase(plain)
 	words := wording{cased: closeUp(plain), folded: folded}
@@ -149,7 +151,7 @@ func (k *Keywords) finder(text string) func(part) bool {
 			return p.pattern.MatchString(folded) || text != folded && p.pattern.MatchString(text)
 		}
 		return words.has(p.word)
-	}
+	}, words.folded
 }
 
 // FirstMentions returns what tells, of one stretch of text after another, whether
@@ -161,7 +163,8 @@ func (s *Scan) FirstMentions() func(stretch string) bool {
 			unseen = s.keywordParts()
 		}
 		for k, parts := range unseen {
-			unseen[k] = slices.DeleteFunc(parts, k.finder(stretch))
+			has, _ := k.finder(stretch)
+			unseen[k] = slices.DeleteFunc(parts, has)
 			first = first || len(unseen[k]) < len(parts)
 		}
 		return first
@@ -180,12 +183,12 @@ func (s *Scan) keywordParts() map[*Keywords][]part {
 
 // Match scores a text, counting each keyword once.
 func (k *Keywords) Match(text string) (m Match) {
-	has := k.finder(text)
+	has, searched := k.finder(text)
 	holds := func(t term) bool { return !slices.ContainsFunc(t, func(p part) bool { return !has(p) }) }
 	if i := slices.IndexFunc(k.excluded, holds); i >= 0 {
 		return Match{Excluded: k.Exclude[i]}
 	}
-	for i, t := range k.wanted {
+	for i, t := range k.candidates(searched) {
 		if holds(t) {
 			m.Score += k.Keywords[i].Weight
 			m.Found = append(m.Found, k.Keywords[i])

@@ -9,7 +9,7 @@ import (
 )
 
 // MaxEvents is how many of one scan's changes can have an event of their own.
-const MaxEvents = 1000
+const MaxEvents = 500
 
 // Many sorts more than MaxEvents changes into classes of those that were judged alike,
 // so that the few which stand out keep their events.

@@ -70,6 +70,7 @@ func (s *Scan) fault(r Rule, err error) radar.Phrase {
 
 func (r Rule) verdict(v radar.Verdict) radar.Verdict {
 	v.Level, v.Reason = r.Level, radar.Join(v.Reason, radar.Say("%s by the rule `%s`", "按规则 `%[2]s` 定为%[1]s", r.Level.Phrase(), r.Source))
+	v.Asked = r.Source
 	return v
 }
 
