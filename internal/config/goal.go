@@ -41,3 +41,10 @@ func goal(check checker, spec targetSpec) radar.Goal {
 	}
 	return radar.Goal{Price: radar.Number(money.Amount), Currency: cmp.Or(named, stated)}
 }
+
+func mayHavePrice(t *Target) bool {
+	shape := t.Extractor.Shape()
+	_, own := shape.Fields[radar.FieldPrice]
+	_, ofItems := shape.ItemFields[radar.FieldPrice]
+	return own || ofItems || shape.WholeJSON || t.kind == radar.KindAuto
+}

@@ -211,6 +211,10 @@ func judging(check checker, spec targetSpec, t *Target) judge.Rules {
 		return rules
 	}
 	rules.Shape = t.Extractor.Shape()
+	if !rules.Goal.Price.IsNull() && !mayHavePrice(t) {
+		check.warn(radar.At("target_price"), "target_price has no effect without a field named price; use `kind: product`",
+			"没有名为 price 的字段时，目标价不起作用；请把类型改为商品（`kind: product`）")
+	}
 	if spec.Tolerance != nil && (!rules.Shape.WholePage || *spec.Tolerance > bits) {
 		check.fail(radar.At("tolerance"), "tolerance is for a whole page, without `fields`, and counts bits from 0 to %d; 3 is usual",
 			"tolerance 只用于没有 `fields` 的整页监测，取值为 0 到 %d，通常填 3", bits)

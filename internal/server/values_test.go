@@ -64,6 +64,7 @@ func TestHeadingsShowNoPriceThatDoesNotHold(t *testing.T) {
 	}
 	r.shows(r.get("/targets/yen"), "figcaption", "low ¥4,700")
 	r.shows(r.get("/targets/a"), "figcaption > b", "sold out")
+	r.shows(r.get("/targets?name=Alder"), "tbody td.num", "sold out")
 }
 
 func TestValuesForPrograms(t *testing.T) {

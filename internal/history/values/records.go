@@ -39,7 +39,7 @@ type Query struct {
 }
 
 func (q Query) targets(plan *config.Plan) []*config.Target {
-	targets := slices.DeleteFunc(slices.Clone(plan.Targets), func(t *config.Target) bool {
+	targets := slices.DeleteFunc(slices.Clone(plan.Targets()), func(t *config.Target) bool {
 		isOther := q.Target != "" && t.ID != q.Target && config.DefinitionOf(t.ID) != q.Target
 		return isOther || !t.InGroup(q.Group) || t.ID < q.After.Target
 	})

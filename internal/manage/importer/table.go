@@ -50,7 +50,10 @@ var columnNames = meanings(map[string]string{
 	"select":       "selector css cssselector xpath jsonpath 选择器 css选择器",
 	"exclude":      "排除",
 	"currency":     "货币 币种",
-	"enabled":      "enable active 启用 是否启用 啟用",
+	"target_price": "pricetarget desiredprice wishprice wantedprice alertprice pricealert pricebelow maxprice pricelimit zielpreis wunschpreis " +
+		"目标价 目标价格 期望价 期望价格 心理价位 提醒价 提醒价格 目標價 目標價格",
+	"same_as": "sameproduct 同款 同一商品",
+	"enabled": "enable active 启用 是否启用 啟用",
 })
 
 // headerRemark is a unit or a hint beside a column's name.

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/width"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/manage/pasted"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
@@ -64,6 +65,9 @@ func (t table) add(c *contents, line int, cells []string) {
 	d.wantedID = cell("id")
 	d.join(strings.FieldsFunc(cell("group"), func(r rune) bool { return strings.ContainsRune(separators+"、", r) })...)
 	kind, selector := cmp.Or(kindNames[letters(cell("kind"))], strings.ToLower(cell("kind"))), cell("select")
+	if kind == "" && selector != "" && cell("target_price") != "" {
+		kind = string(radar.KindProduct)
+	}
 	switch {
 	case kind+selector+cell("exclude") == "":
 		d.guess()
@@ -81,6 +85,8 @@ func (t table) add(c *contents, line int, cells []string) {
 	d.set("cron", cell("cron"))
 	d.set("active_hours", cell("active_hours"))
 	d.set("currency", cell("currency"))
+	d.set("target_price", t.targetPrice(cells))
+	d.set("same_as", cell("same_as"))
 	d.set("priority", cmp.Or(levelNames[letters(cell("priority"))], cell("priority")))
 	if interval := cell("interval"); interval != "" {
 		d.setInterval(interval, t.titles[t.columns["interval"]])
@@ -91,6 +97,19 @@ func (t table) add(c *contents, line int, cells []string) {
 	case answer == "" && cell("enabled") != "":
 		d.leaveOut("enabled", radar.Say("%q is neither yes nor no", "%q 既不是“是”也不是“否”", describe.Clip(cell("enabled"), 20)))
 	}
+}
+
+// targetPrice reads a cell, whose currency may be in its column's title.
+func (t table) targetPrice(cells []string) string {
+	price := t.optional(cells, "target_price")
+	if price == "" || value.Currency(price, value.Locale{}) != "" {
+		return price
+	}
+	remark := strings.Trim(headerRemark.FindString(t.titles[t.columns["target_price"]]), " ()（）[]")
+	if value.Currency(remark, value.Locale{}) == "" {
+		return price
+	}
+	return price + " " + remark
 }
 
 // setInterval reads a cell, whose unit may be in its column's title.

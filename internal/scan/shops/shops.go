@@ -124,7 +124,7 @@ func (p Product) IsCheapest(s Shop) bool {
 // Linked returns the products that have, or lately had, more than one shop. Of each summary it reads the Quote alone.
 func Linked(ctx context.Context, r store.Reader, plan *config.Plan) ([]Product, error) {
 	var named []string
-	for _, t := range plan.Targets {
+	for _, t := range plan.Targets() {
 		if t.SameAs != "" && t.SameAs != config.Apart {
 			named = append(named, t.ID, t.SameAs)
 		}

@@ -125,7 +125,7 @@ func (v *visit) attention(statuses map[string]radar.Status) (a attention, err er
 func (v *visit) trends(f eventFilter, statuses map[string]radar.Status, p period) (curves []curve, err error) {
 	candidates := slices.DeleteFunc(slices.Clone(v.plan.Targets()), func(t *config.Target) bool {
 		return t.Kind() == radar.KindList || t.Kind() == radar.KindFeed || t.Extractor.Shape().WholePage ||
-			f.Target != "" && t.ID != f.Target || !inGroup(t, f.Group)
+			f.Target != "" && t.ID != f.Target || !t.InGroup(f.Group)
 	})
 	recent := slices.Clone(candidates)
 	slices.SortStableFunc(recent, func(a, b *config.Target) int { return statuses[b.ID].ChangedAt.Compare(statuses[a.ID].ChangedAt) })
@@ -149,10 +149,6 @@ func (v *visit) trends(f eventFilter, statuses map[string]radar.Status, p period
 		}
 	}
 	return curves, nil
-}
-
-func inGroup(t *config.Target, group string) bool {
-	return group == "" || slices.ContainsFunc(t.Groups, func(g *config.Group) bool { return g.ID == group })
 }
 
 // mainCurve draws a ranking's leaders, or another target's first number.

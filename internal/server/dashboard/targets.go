@@ -2,11 +2,11 @@ package dashboard
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/history/values"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
@@ -59,7 +59,7 @@ type targetFilter struct {
 func (v *visit) matching(f targetFilter) ([]*config.Target, error) {
 	statuses, err := v.Store.Statuses(v.ctx)
 	return slices.DeleteFunc(slices.Clone(v.plan.Targets()), func(t *config.Target) bool {
-		return !named(t, f.Text) || !inGroup(t, f.Group) || f.Ailing && !ailing(t, statuses[t.ID])
+		return !named(t, f.Text) || !t.InGroup(f.Group) || f.Ailing && !ailing(t, statuses[t.ID])
 	}), err
 }
 
@@ -82,13 +82,7 @@ func (v *visit) targets() error {
 		return err
 	}
 	page.Total = len(targets)
-	skip := int(min(number(v.param("skip")), int64(len(targets))))
-	if skip > 0 {
-		page.Pager.First = v.with("skip", "")
-	}
-	if targets = targets[skip:]; len(targets) > pageSize {
-		targets, page.Pager.Next = targets[:pageSize], v.with("skip", strconv.Itoa(skip+pageSize))
-	}
+	targets, page.Pager = skipping(v, targets)
 	for _, t := range targets {
 		r, err := v.targetRow(t)
 		if err != nil {
@@ -113,28 +107,20 @@ func (v *visit) targetRow(t *config.Target) (targetRow, error) {
 		ofOneScan := slices.DeleteFunc(slices.Clone(latest), func(e radar.Event) bool { return !e.At.Equal(latest[0].At) })
 		r.Latest = new(v.briefRow(leading(ofOneScan), 1))
 	}
-	if status.Memory.Items > 0 {
-		r.Value = radar.Count(status.Memory.Items, "item", "items", "条").In(v.Language)
-		return r, nil
-	}
-	numbers, err := v.numbers(t, firstNumbers)
-	if err != nil || len(numbers) == 0 {
+	now, err := values.Of(v.ctx, v.Store.Reader, t)
+	main := values.Main(now)
+	switch {
+	case err != nil || now.Status.ReadAt.IsZero() || main.Name != "" && main.Value.Kind() > radar.NumberValue:
 		return r, err
+	case now.Quote.SoldOut:
+		r.Value = v.Value(radar.Bool(false), radar.TypeStock, "")
+	case main.Name == radar.FieldPrice:
+		r.Value = v.spellField(now, main)
+	default:
+		r.Value, r.Field = v.spellField(now, main), v.Field(main.Name)
 	}
-	points, err := v.Store.PointsBefore(v.ctx, store.SeriesID{Target: t.ID, Field: numbers[0]}, v.now, sparkPoints)
-	if err != nil || len(points) == 0 {
-		return r, err
+	if main.Name != "" {
+		r.Spark, err = v.spark(store.SeriesID{Target: t.ID, Field: main.Name}, v.now)
 	}
-	u := unit{kind: t.Extractor.Shape().Fields[numbers[0]].Type}
-	if u.kind == radar.TypePrice { // only the snapshot knows the currency, and a whole document's can be large
-		state, _, err := v.Store.State(v.ctx, status.Row)
-		if err != nil {
-			return r, err
-		}
-		u = unitOf(state.Shape.Fields, state.Snapshot.Record, numbers[0])
-	} else {
-		r.Field = v.Field(numbers[0])
-	}
-	r.Value, r.Spark = v.spell(points[len(points)-1].Value, u), sparkOf(points, numbers[0] == radar.FieldRank)
-	return r, nil
+	return r, err
 }

@@ -88,9 +88,6 @@ func (c *control) Value() string { return c.values.Get(c.Name) }
 // Concealed reports whether a saved secret stands behind the text.
 func (c *control) Concealed() bool { return strings.Contains(c.Value(), config.Placeholder) }
 
-// Below is the price typed for a ready-made condition.
-func (c *control) Below() string { return c.values.Get("below") }
-
 // Has reports whether an option is chosen.
 func (c *control) Has(value string) bool { return slices.Contains(c.values[c.Name], value) }
 

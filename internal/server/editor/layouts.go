@@ -101,10 +101,32 @@ func headersControl() *control {
 	return field("headers", asHeaders, "Headers", "请求头").hint("One a line, as Name: value.", "每行一个，格式为“名称: 值”。")
 }
 
+// sameAsControl offers the other targets that have a price, or takes an id where they are too many to list.
+func sameAsControl(plan *config.Plan, d *draft) *control {
+	const mostListed = 300
+	c := field("same_as", asChoice, "The same product as", "与它是同一商品").hint(
+		"Shops are compared, and you are told when another is the cheapest.", "各商家会放在一起比价，最便宜的换了一家时提醒。").of(
+		choice("", "Those with the same bar code", "条形码相同的商品"), choice(config.Apart, "None", "不与任何商品比价"))
+	for _, t := range plan.Targets() {
+		if _, priced := t.Judging.Shape.Fields[radar.FieldPrice]; priced && t.ID != d.ID {
+			c.Options = append(c.Options, option{t.ID, radar.Verbatim(t.Name)})
+		}
+		if len(c.Options) > mostListed {
+			c.Widget, c.Options, c.Example = asText, nil, radar.Say("The other target's ID", "另一个目标的 ID")
+			break
+		}
+	}
+	return c
+}
+
 func targetSections(plan *config.Plan, d *draft) []*section {
 	return []*section{
 		address(field("url", asText, "Address", "网址").like("https://")),
 		shown(field("name", asText, "Name", "名称"), intervalControl(), triggersControl()),
+		folded("price", "Target price and other shops", "目标价与比价",
+			field("target_price", asText, "Target price", "目标价").hint(
+				"Such as 86. You are told at once when it can be bought for this or less.", "如 1500。有货且价格不高于此数时，立即提醒。"),
+			sameAsControl(plan, d)),
 		folded("conditions", "Conditions", "提醒条件", rulesControl(),
 			field("confirm", asNumber, "Scans that must agree", "连续确认次数").like("1").
 				hint("2 or more keeps quiet about a value that flips back.", "设为 2 或更大，来回跳动的值就不会提醒。"),

@@ -5,10 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/width"
-
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 )
@@ -99,11 +96,9 @@ type readyRule struct {
 	Label           radar.Phrase
 }
 
-const priceBelow = `field == "price" && new < `
-
 var readyRules = []readyRule{
 	{"restock", "restock", radar.Say("Back in stock", "补货")},
-	{"lowest", priceBelow + "lowest(30)", radar.Say("Lowest in 30 days", "30 天最低价")},
+	{"lowest", `field == "price" && new < lowest(30)`, radar.Say("Lowest in 30 days", "30 天最低价")},
 	{"top", "entered_top(10)", radar.Say("Entered the top 10", "进入前 10 名")},
 }
 
@@ -114,32 +109,14 @@ func (r row) Meaning() radar.Phrase {
 			return ready.Label
 		}
 	}
-	if price, found := strings.CutPrefix(r["if"], priceBelow); found && strings.Trim(price, "0123456789.") == "" {
-		return radar.Say("Price below %s", "价格低于 %s", price)
-	}
 	return radar.Phrase{}
 }
 
-// takeReadyRules adds the condition whose button was pressed, and the one for a price that was typed.
+// takeReadyRules adds the condition whose button was pressed.
 func (f *form) takeReadyRules(pressed string) {
-	when := f.Control("when")
-	var conditions []string
 	for _, ready := range readyRules {
-		if ready.Name == pressed {
-			conditions = append(conditions, ready.condition)
-		}
-	}
-	if typed := strings.TrimSpace(f.Values.Get("below")); typed != "" || pressed == "below" {
-		if price, ok := value.Number(width.Fold.String(typed), value.Locale{}); ok {
-			conditions = append(conditions, priceBelow+price.String())
-			f.Values.Del("below")
-		} else {
-			when.Problems = append(when.Problems, problem{Phrase: radar.Say("Type the price as a number, such as 1500.", "请用数字填写价格，如 1500。")})
-		}
-	}
-	for _, condition := range conditions {
-		if !slices.Contains(f.Values["when:if"], condition) {
-			when.addRow(f.Values, row{"if": condition, "level": "high"})
+		if ready.Name == pressed && !slices.Contains(f.Values["when:if"], ready.condition) {
+			f.Control("when").addRow(f.Values, row{"if": ready.condition, "level": "high"})
 			f.unfold("conditions")
 		}
 	}

@@ -21,12 +21,15 @@ func TestAnAddressBecomesAPriceWatch(t *testing.T) {
 	if got := r.requests(); got != "/kettle" {
 		t.Errorf("previews asked the site for %q, want one fetch", got)
 	}
-	p = p.press("save", "below", "１,５００").shows(".notice", "Now watching Copper kettle")
+	p = p.press("save", "target_price", "１,５００").shows(".notice", "Now watching Copper kettle")
 	if p.path != "/new-channel" {
 		t.Errorf("led on to %s, want the form for a first channel", p.path)
 	}
 	r.wantStored(target, "page", "kind", "product")
-	r.wantStored(target, "page", "when", `[{"if":"field == \"price\" && new < lowest(30)","level":"high"},{"if":"field == \"price\" && new < 1500","level":"high"}]`)
+	r.wantStored(target, "page", "when", `[{"if":"field == \"price\" && new < lowest(30)","level":"high"}]`)
+	if goal := r.Plan().Target("page").Judging.Goal; goal.Price.String() != "1500" {
+		t.Errorf("the target price is %s, want 1500", goal.Price)
+	}
 	r.get("/new-target").press("look", "url", "SITE/kettle").shows("#preview", "already watched")
 }
 
@@ -163,9 +166,9 @@ func TestTwoEditorsDoNotOverwriteEachOtherSilently(t *testing.T) {
 	r := start(t, loopback)
 	r.define(target, "{id: a, url: SITE/kettle}")
 	mine, theirs := r.get("/edit/a"), r.get("/edit/a")
-	theirs.press("save", "name", "Theirs", "alert_on", "price_drop", "below", "80", "rest", "locale: de")
+	theirs.press("save", "name", "Theirs", "alert_on", "price_drop", "target_price", "80", "rest", "locale: de")
 	mine = mine.press("save", "name", "Mine").is(http.StatusConflict)
-	if got := mine.text(".differences tbody tr > *"); got != "Name\nTheirs\nMine\nAlert me about\nPrice drops\n—\nConditions\nPrice below 80 (high)\n—\nOther settings\nlocale: de\n\n—\n" {
+	if got := mine.text(".differences tbody tr > *"); got != "Name\nTheirs\nMine\nAlert me about\nPrice drops\n—\nTarget price\n80\n—\nOther settings\nlocale: de\n\n—\n" {
 		t.Errorf("the differences are %q", got)
 	}
 	r.wantStored(target, "a", "name", "Theirs")
