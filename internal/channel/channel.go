@@ -36,6 +36,7 @@ var kinds = map[string]kind{
 	"ntfy":       {"url topic token", 10, 0, newNtfy},
 	"bark":       {"url token", 30, 0, newBark},
 	"serverchan": {"url token", 5, 0, newServerChan},
+	"apprise":    {"url urls token tag", 20, 0, newApprise},
 	"redis":      {"url stream max_len", 6000, 0, newRedis},
 	"email":      {"host port tls username password from to", 10, 0, newEmail},
 }

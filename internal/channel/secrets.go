@@ -31,6 +31,9 @@ func secretsOf(s Settings) *secrets {
 		texts = append(texts, value.Reveal(), credential)
 	}
 	inside := s.Secret.Reveal() + " " + s.Token.Reveal() + " " + s.Template.Reveal()
+	for _, address := range s.URLs {
+		texts, inside = append(texts, address.Reveal()), inside+" "+address.Reveal()
+	}
 	if u, ok := parseHTTP(s.URL.Reveal()); ok {
 		inside += " " + u.Path
 		if last := u.Path[strings.LastIndex(u.Path, "/")+1:]; last != "send" {

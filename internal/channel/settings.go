@@ -14,16 +14,18 @@ import (
 
 // Settings are a channel's type and what its service needs. Each type uses a few of them.
 type Settings struct {
-	Type      string                  `json:"type,omitempty" jsonschema:"The service: webhook, dingtalk, wecom, feishu, lark, slack, telegram, discord, ntfy, bark, serverchan, email or redis."`
-	URL       radar.Secret            `json:"url,omitempty" jsonschema:"The robot's or webhook's address; for Telegram, ntfy, Bark and ServerChan, a server other than the public one."`
+	Type      string                  `json:"type,omitempty" jsonschema:"The service: webhook, dingtalk, wecom, feishu, lark, slack, telegram, discord, ntfy, bark, serverchan, apprise, email or redis."`
+	URL       radar.Secret            `json:"url,omitempty" jsonschema:"The robot's, webhook's or Apprise server's address; for Telegram, ntfy, Bark and ServerChan, a server other than the public one."`
 	Secret    radar.Secret            `json:"secret,omitempty" jsonschema:"The signing secret of a webhook or of a DingTalk or Feishu robot."`
-	Token     radar.Secret            `json:"token,omitempty" jsonschema:"The Telegram bot token, ntfy access token, Bark device key or ServerChan SendKey."`
+	Token     radar.Secret            `json:"token,omitempty" jsonschema:"The Telegram bot token, ntfy access token, Bark device key, ServerChan SendKey or key of a stored Apprise configuration."`
 	Keyword   string                  `json:"keyword,omitempty" jsonschema:"A word that the DingTalk or Feishu robot requires in every message."`
 	Mentions  []string                `json:"mentions,omitempty" jsonschema:"The people to notify in every alert, as the service identifies them."`
 	PlainText bool                    `json:"plain_text,omitempty" jsonschema:"Send a WeCom robot plain text, which people who read in WeChat can see."`
 	ChatID    string                  `json:"chat_id,omitempty" jsonschema:"The Telegram chat: its number, or the @name of a public channel."`
 	ThreadID  string                  `json:"thread_id,omitempty" jsonschema:"The number of a Telegram forum topic or a Discord thread."`
 	Topic     radar.Secret            `json:"topic,omitempty" jsonschema:"The ntfy topic."`
+	URLs      []radar.Secret          `json:"urls,omitempty" jsonschema:"The Apprise addresses to notify, such as tgram://TOKEN/CHAT."`
+	Tag       string                  `json:"tag,omitempty" jsonschema:"Notify only the stored Apprise addresses with this tag."`
 	Headers   map[string]radar.Secret `json:"headers,omitempty" jsonschema:"Extra HTTP headers for a webhook."`
 	Template  radar.Secret            `json:"template,omitempty" jsonschema:"A Go template over id, level, title, text and events that replaces the webhook's body."`
 	Stream    string                  `json:"stream,omitempty" jsonschema:"The key of the Redis stream."`

@@ -263,6 +263,16 @@ var standIns = map[string]standIn{
 				require(p.text("body") != "" && len(p.raw)+addedByServer <= 4096, "4096 bytes of payload"))
 		},
 	},
+	"apprise": {
+		settings: withToken(Settings{Type: "apprise", URLs: []radar.Secret{"tgram://" + testToken + "/1", " mailto://ann:sesame@mail.example"}}),
+		success:  `{"error":null,"details":[]}`, markdown: true,
+		receive: func(p posted) (shown, error) {
+			text := p.text("title") + "\n" + p.text("body")
+			return showPlain(text, groups(`<[@!]([^<>]*)>`, text)), errors.Join(
+				require(p.URL.Path == "/notify" && p.text("urls") == "tgram://"+testToken+"/1 mailto://ann:sesame@mail.example", "addresses"),
+				require(p.text("body") != "" && p.text("format") == "text" && units(text) <= 2000, "shape"))
+		},
+	},
 	"serverchan": {
 		settings: withToken(Settings{Type: "serverchan", Token: testToken}), success: `{"code":0,"message":"","data":{}}`, markdown: true,
 		receive: func(p posted) (shown, error) {
