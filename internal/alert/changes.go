@@ -61,6 +61,10 @@ func (l *letter) list(words []string) string { return strings.Join(words, l.Say(
 // alone is the body of a message whose title has told its one entry.
 func (l *letter) alone(en *entry) radar.Section {
 	line := radar.Line{Details: l.details(en), Actions: l.dismissal(en.Event)}
+	words := slices.DeleteFunc(slices.Clone(en.Tags), func(tag string) bool { return !judge.IsWord(tag) })
+	if len(words) > 0 && !en.Score.IsNull() {
+		line.Details = append(line.Details, l.Say("Keywords: %s", "关键词：%s", l.list(words)))
+	}
 	link := l.link(en.Event)
 	if l.isLate(en.Event) || link == "" && len(line.Details) == 0 {
 		line.Details = append(line.Details, l.Say("Seen at %s", "发现于 %s", l.Time(en.At, l.now)))
@@ -114,6 +118,8 @@ func (l *letter) lines(en *entry, text string, detailed bool) []radar.Line {
 		line.Details, line.Actions = l.details(en), l.dismissal(en.Event)
 	} else if quote := l.quote(en); quote != "" {
 		line.Details = []string{quote}
+	} else if en.Field != "" {
+		line.Details = en.news.Details[:min(len(en.news.Details), 1)]
 	}
 	return append([]radar.Line{line}, l.otherHeadlines(en)...)
 }
@@ -202,7 +208,7 @@ func (l *letter) tally(entries []*entry) string {
 		return l.Name(en.Field)
 	})
 	switch {
-	case len(counts) == 0 && keywords == nil && fields != nil:
+	case len(counts) == 0 && keywords == nil && fields != nil && utf8.RuneCountInString(l.list(fields)) <= maxListedName:
 		return l.Say("%s to %s", "%[2]s共 %[1]s", describe.Other.Count(others), l.list(fields))
 	case len(counts) == 0:
 		counts = []string{describe.Other.Count(others).In(l.Language)}

@@ -52,7 +52,7 @@ func TestWording(t *testing.T) {
 		"a price": {[]radar.Event{priceMove(50, 40)},
 			"Lamp: €50 → €40 ▼20%, in stock\n\nOpen https://shop.example/lamp", "Lamp：€50 → €40 ▼20%，有货\n\n查看 https://shop.example/lamp"},
 		"a restock at a new price": {[]radar.Event{priceMove(50, 40), restock},
-			"Lamp: back in stock at €40 (was €50)\n…", "Lamp：补货了，现价 €40（原价 €50）\n…"},
+			"Lamp: back in stock at €40 (was €50)\n…", "Lamp：补货了，现价 €40（此前 €50）\n…"},
 		"two steps": {[]radar.Event{priceMove(50, 40), priceMove(40, 25)},
 			"Lamp: €50 → €25 ▼50%, in stock (2 changes)\n\n• €50 → €40 ▼20%, in stock\n• €40 → €25 ▼37.5%, in stock\nOpen https://shop.example/lamp", "Lamp：€50 → €25…"},
 		"a match, without a link to the feed": {[]radar.Event{article("wire", "Budget", "It passed. Tolls end in May. That is all.", `/toll\w*/`)},
@@ -65,7 +65,7 @@ func TestWording(t *testing.T) {
 		"a topic": {[]radar.Event{told("post", "Strike ends", "hot", "post"), told("post", "Dockers return")},
 			"Post: Strike ends\n\nAlso on Hot\nOpen https://post.example/7\n• ↳ Post: Dockers return…", "Post：Strike ends\n\n另见：Hot…"},
 		"an outage": {[]radar.Event{broken},
-			"Lamp: unreadable\n\nit may have been redesigned\nNo changes…", "Lamp：读不到内容\n\n可能改版了\n自 00:00 起…"},
+			"Lamp: unreadable\n\nit may have been redesigned\nNoticed at 00:00.…", "Lamp：读不到内容\n\n可能改版了\n发现于 00:00…"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			timeline(t, readers, func(r *rig) {

@@ -81,10 +81,6 @@ func (l *letter) details(en *entry) []string {
 	if excerpt := cmp.Or(l.quote(en), en.news.Summary); excerpt != "" {
 		details = append(details, excerpt)
 	}
-	words := slices.DeleteFunc(slices.Clone(en.Tags), func(tag string) bool { return !judge.IsWord(tag) })
-	if len(words) > 0 && !en.Score.IsNull() {
-		details = append(details, l.Say("Keywords: %s", "关键词：%s", l.list(words)))
-	}
 	return append(details, l.topic(en)...)
 }
 

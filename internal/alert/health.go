@@ -57,8 +57,8 @@ func (l *letter) healthLabel(e radar.Event) string {
 func (l *letter) oneTrouble(e radar.Event) radar.Section {
 	details := l.News(e).Details
 	if batch.IsOutage(radar.Delivery{Type: e.Type}) {
-		details = append(details, l.Say("No changes can be seen there since %s. The radar keeps trying, and will say when it works again.",
-			"自 %s 起无法发现它的变化。雷达会继续尝试，恢复后再通知。", l.Time(e.At, l.now)))
+		details = append(details, l.Say("Noticed at %s. Its changes cannot be seen until it works again, and you will be told when it does.",
+			"发现于 %s。恢复之前看不到它的变化，恢复后会再通知。", l.Time(e.At, l.now)))
 	}
 	return radar.Section{Link: l.link(e), Lines: []radar.Line{{Details: details}}}
 }

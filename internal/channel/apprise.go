@@ -74,7 +74,7 @@ func (*apprise) render(m radar.Message) ([]string, error) {
 	l := layout{markup: plainText(), limit: appriseLimit, size: utf16Size}
 	// Apprise hands text on as it is, to services that read Markdown and mentions in it.
 	l.escape = disarm
-	l.heading = around("▪ ", "")
+	l.heading, l.detail = around("▪ ", ""), markdown().detail
 	kind := "info"
 	if m.Level == radar.High {
 		kind = "warning"
@@ -95,13 +95,18 @@ func (a *apprise) send(ctx context.Context, client *fetch.Client, attempt Attemp
 }
 
 func judgeApprise(r reply) verdict {
-	isPage := bytes.HasPrefix(bytes.TrimSpace(r.Body), []byte("<"))
-	answer := decode[struct{ Error string }](r)
-	if r.Status == http.StatusOK && !isPage && answer.Error == "" {
+	answer := decode[struct {
+		Error   string
+		Details []any
+	}](r)
+	// Servers that do not answer in JSON say so in a sentence.
+	isConfirmed := answer.Details != nil || bytes.Contains(r.Body, []byte("Notification(s) sent"))
+	if r.Status == http.StatusOK && isConfirmed {
 		return delivered
 	}
-	// The rest of a reply is the server's log, which may spell an address in a form that would not be known for a secret.
-	r.Body = nil
+	if r.Status == http.StatusFailedDependency || r.Status == http.StatusBadRequest {
+		r.Body = nil // the server's log, which may spell an address in a form that is not known for a secret
+	}
 	v := r.byStatus(answer.Error)
 	switch r.Status {
 	case http.StatusNoContent:

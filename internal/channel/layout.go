@@ -160,7 +160,11 @@ func (l layout) rows(line radar.Line, room int) []string {
 			apart = append(apart, l.row(l.detail, label, link, room))
 		}
 	}
-	if together := l.detail(strings.Join(actions, " · ")); len(actions) > 0 && l.size(together) <= room {
+	style := l.detail
+	if line.Text == "" {
+		style = unchanged
+	}
+	if together := style(strings.Join(actions, " · ")); len(actions) > 0 && l.size(together) <= room {
 		apart = []string{together}
 	}
 	rows = append(rows, apart...)

@@ -26,8 +26,8 @@ func (r *run) announceBroken(defect extract.Defect, why radar.Phrase) {
 	isNews := !r.announced(radar.Broken)
 	r.announce(radar.Broken, why)
 	if isNews && same.IsRepairable(defect) {
-		r.health[len(r.health)-1].Remark = radar.Say("the site answers, but what is watched is not found on it, so it may have been redesigned",
-			"网站可以访问，但找不到要监测的内容，可能是改版了")
+		r.health[len(r.health)-1].Remark = radar.Say("The site answers, but what is watched is not found on it. It may have been redesigned.",
+			"网站可以访问，但找不到要监测的内容，可能是改版了。")
 	}
 }
 
@@ -68,12 +68,15 @@ func (r *run) succeeded() {
 	memory.Doubted = false
 	if r.announced(radar.Failing) || r.announced(radar.Broken) {
 		why := radar.Say("it can be read now", "现在可以正常读取了")
+		var remark radar.Phrase
 		if r.accepting {
 			why = radar.Say("the changed page was accepted as the new baseline", "已把变化后的页面作为新的基线")
 		} else if !r.before.ReadAt.IsZero() {
-			why = radar.Say("read again, %s after its last good scan", "恢复正常，距上次成功扫描 %s", describe.Span(r.at.Sub(r.before.ReadAt)))
+			gap := describe.Span(r.at.Sub(r.before.ReadAt))
+			why = radar.Say("read again, %s after its last good scan", "恢复正常，距上次成功扫描 %s", gap)
+			remark = radar.Say("It is being watched again, after a gap of %s.", "已继续监测，中间中断了 %s。", gap)
 		}
-		r.health = append(r.health, radar.Event{Type: radar.Recovered, Reason: why})
+		r.health = append(r.health, radar.Event{Type: radar.Recovered, Reason: why, Remark: remark})
 	}
 	if r.diff.Changed || len(r.diff.Steps) > 0 {
 		r.status.ChangedAt = r.at

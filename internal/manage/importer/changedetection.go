@@ -107,9 +107,6 @@ func (s *datastore) object(name string) (options, error) {
 }
 
 func (s *datastore) addTo(c *contents) error {
-	if isSet(s.application["notification_urls"]) {
-		c.whole.leaveOut("notification_urls", ownChannels)
-	}
 	created := func(uuid string) float64 { return number(s.watches[uuid]["date_created"]) }
 	s.byAddress = s.addressTags()
 	s.headers = slices.Concat(s.headers, s.headerFile("headers.txt"))

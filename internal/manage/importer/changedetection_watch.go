@@ -65,9 +65,7 @@ func (s *datastore) addWatch(c *contents, uuid string) {
 		w.lowIf("true")
 		w.note("it was muted, so it does not alert until you remove its last `when` rule", "它原已静音；删除最后一条 `when` 规则后才会提醒")
 	}
-	if len(w.gather("notification_urls")) > 0 {
-		w.leaveOut("notification_urls", ownChannels)
-	}
+	w.notifications()
 	for _, key := range []string{"ignore_status_codes", "notification_title", "notification_body"} {
 		if isSet(own[key]) {
 			w.leaveOut(key, noCounterpart)

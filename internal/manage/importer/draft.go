@@ -31,6 +31,8 @@ type draft struct {
 	wantedID string
 	// folders are the names of its groups.
 	folders []string
+	// notify holds its Apprise addresses.
+	notify []string
 	// bare is the file's address, if it says nothing on how to read it.
 	bare string
 	// awaitsName is true if Name only stands in until the first scan has read the page's own.

@@ -68,6 +68,9 @@ type contents struct {
 	drafts       []*draft
 	keywords     []*keywordBlock
 	keywordGroup string
+	// apprise is the server for notification addresses, and channels are those made of them.
+	apprise  string
+	channels []Entry
 	// webchanges is true of jobs that are not urlwatch's, whose filters have other defaults.
 	webchanges bool
 	// whole takes the notes on the file itself.
@@ -94,6 +97,7 @@ func (c *contents) full() bool { return len(c.drafts)+len(c.keywords) > maxEntri
 
 func read(file File, options Options) (*contents, error) {
 	c := &contents{format: options.Format, stated: options.Format != "", keywordGroup: cmp.Or(clean(options.Group), trendGroup)}
+	c.apprise = clean(options.Apprise)
 	if c.stated && !slices.Contains(Formats(), c.format) {
 		return nil, radar.Say("unknown format %q; use one of %v", "未知的格式 %q；可选：%v", c.format, Formats()).Err()
 	}

@@ -30,8 +30,10 @@ type Options struct {
 	// Encoding names the character set of a text that is none of UTF-8, UTF-16 and GBK.
 	Encoding string
 	// Group is one more group for every target, and the one that takes keywords.
-	Group  string
-	DryRun bool
+	Group string
+	// Apprise is the address of an Apprise API server, without which notification addresses are left out.
+	Apprise string
+	DryRun  bool
 }
 
 // FileError says why a whole file cannot be imported. Nothing has been saved.
@@ -87,7 +89,11 @@ func propose(ctx context.Context, e *engine.Engine, found *contents) (*grouping,
 	if err := groups.addKeywords(ctx, e.Store, found.keywordGroup, found.keywords); err != nil {
 		return nil, nil, err
 	}
-	edits := groups.edits()
+	channels, err := found.addChannels(ctx, e.Live)
+	if err != nil {
+		return nil, nil, err
+	}
+	edits := append(channels, groups.edits()...)
 	for _, d := range found.drafts {
 		if d.Status == Added {
 			edits = append(edits, d.edit(d.ID))

@@ -24,6 +24,7 @@ type Kind string
 const (
 	KindTarget   Kind = "target"
 	KindGroup    Kind = "group"
+	KindChannel  Kind = "channel"
 	KindKeywords Kind = "keywords"
 )
 
@@ -76,7 +77,7 @@ var (
 type Result struct {
 	Format Format
 	DryRun bool
-	// Entries has the new groups first, and then the file's order.
+	// Entries has the new groups and channels first, and then the file's order.
 	Entries []Entry
 	// Notes concern the whole file.
 	Notes []radar.Phrase
@@ -87,6 +88,7 @@ func (c *contents) result(groups *grouping, dryRun bool) Result {
 	for _, g := range groups.made {
 		r.Entries = append(r.Entries, Entry{Kind: KindGroup, Status: Added, ID: g.id, Name: g.name})
 	}
+	r.Entries = append(r.Entries, c.channels...)
 	for _, k := range c.keywords {
 		r.Entries = append(r.Entries, k.Entry)
 	}
@@ -99,10 +101,10 @@ func (c *contents) result(groups *grouping, dryRun bool) Result {
 	return r
 }
 
-// Count returns how many of the file's entries have a status. The groups made for them do not count.
+// Count returns how many of the file's entries have a status. The groups and channels made for them do not count.
 func (r Result) Count(status Status) (n int) {
 	for _, e := range r.Entries {
-		if e.Status == status && e.Kind != KindGroup {
+		if e.Status == status && e.Kind != KindGroup && e.Kind != KindChannel {
 			n++
 		}
 	}
@@ -146,6 +148,8 @@ func (e Entry) Label() radar.Phrase {
 	switch e.Kind {
 	case KindGroup:
 		return radar.Say("group %s", "分组 %s", e.Name)
+	case KindChannel:
+		return radar.Say("channel %s", "渠道 %s", e.Name)
 	case KindKeywords:
 		return radar.Say("keywords %s", "关键词 %s", e.Name)
 	default:

@@ -22,11 +22,12 @@ func (s *server) importFile(ctx context.Context, in *struct {
 	Format   string `query:"format" doc:"As for radar import. Default: recognised from the file."`
 	Encoding string `query:"encoding" doc:"The character set of a text that is none of UTF-8, UTF-16 and GBK."`
 	Group    string `query:"group" doc:"One more group for every target."`
+	Apprise  string `query:"apprise" doc:"An Apprise API server, to keep changedetection.io's notification addresses."`
 	DryRun   bool   `query:"dry_run" doc:"Say what would happen, and save nothing."`
 	RawBody  []byte `contentType:"application/octet-stream"`
 }) (importer.ImportRecord, error) {
 	result, err := s.manage.Import(ctx, access.User(ctx),
 		importer.File{Name: in.Name, Content: bytes.NewReader(in.RawBody), Size: int64(len(in.RawBody))},
-		importer.Options{Format: importer.Format(in.Format), Encoding: in.Encoding, Group: in.Group, DryRun: in.DryRun})
+		importer.Options{Format: importer.Format(in.Format), Encoding: in.Encoding, Group: in.Group, Apprise: in.Apprise, DryRun: in.DryRun})
 	return result.JSON(s.Plan().Language), err
 }

@@ -48,6 +48,9 @@ func (p *channelPage) narrow(kind string) {
 	case p.Recognised != "" || kind == "" || kind == "webhook":
 	case kind == "redis":
 		address.like("redis://host:6379").hint("", "")
+	case kind == "apprise":
+		address.like("http://apprise:8000").hint("Where your Apprise API server answers.", "你的 Apprise API 服务器的地址。")
+		p.Control("token").hint("Only for addresses stored in Apprise: their key.", "使用 Apprise 中已保存的配置时，填写它的 Key。")
 	case !p.Control("token").Hidden:
 		address.hint("Leave it empty, unless you run your own server or relay.", "留空即可；使用自建服务器或中转时才需要填写。")
 	default:

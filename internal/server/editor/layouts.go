@@ -191,7 +191,7 @@ var channelTypes = []option{
 	choice("dingtalk", "DingTalk", "钉钉"), choice("wecom", "WeCom", "企业微信"), choice("feishu", "Feishu", "飞书"), choice("lark", "Lark", "Lark"),
 	choice("slack", "Slack", "Slack"), choice("telegram", "Telegram", "Telegram"), choice("discord", "Discord", "Discord"), choice("ntfy", "ntfy", "ntfy"),
 	choice("bark", "Bark", "Bark"), choice("serverchan", "ServerChan", "Server酱"), choice("email", "Email", "邮件"), choice("webhook", "Webhook", "Webhook"),
-	choice("redis", "Redis stream", "Redis 流"),
+	choice("apprise", "Apprise API server", "Apprise API 服务器"), choice("redis", "Redis stream", "Redis 流"),
 }
 
 func typeName(kind string) radar.Phrase {
@@ -207,15 +207,20 @@ func channelSections(_ *config.Plan, d *draft) []*section {
 		types = types[1:]
 	}
 	return []*section{
-		address(field("url", asText, "Address", "地址").like("https://").only("webhook dingtalk wecom feishu lark slack telegram discord ntfy bark serverchan redis").
+		address(field("url", asText, "Address", "地址").like("https://").only("webhook dingtalk wecom feishu lark slack telegram discord ntfy bark serverchan apprise redis").
 			hint("Add a custom robot or webhook in your group chat's settings, and paste its address. For mail or your phone, choose the service below.",
 				"在群聊的设置里添加自定义机器人，把它的 Webhook 地址粘贴到这里。使用邮件或手机推送时，请在下方选择服务。")),
 		shown(
 			field("type", asChoice, "Service", "服务").of(types...),
 			field("secret", asPassword, "Signing secret", "签名密钥").only("webhook dingtalk feishu lark").hint("Only if signing is turned on.", "开启了“加签”或“签名校验”时才需要。"),
 			field("keyword", asText, "Required keyword", "自定义关键词").only("dingtalk feishu lark").hint("Only if the robot demands one.", "机器人设置了关键词时才需要。"),
-			field("token", asPassword, "Token or key", "令牌或 Key").only("telegram ntfy bark serverchan").
+			field("plain_text", asSwitch, "Send plain text", "发送纯文本").only("wecom").of(usuallyNo...).
+				hint("For people who read the group in WeChat, which shows no formatted messages.", "有人在微信里看这个群时请开启，微信不显示带格式的消息。"),
+			field("urls", asLines, "Apprise addresses", "Apprise 通知地址").only("apprise").like("tgram://TOKEN/CHAT").
+				hint("One a line. Or leave this empty, and give the key of addresses stored in Apprise.", "每行一个。也可以留空，改填 Apprise 中已保存配置的 Key。"),
+			field("token", asPassword, "Token or key", "令牌或 Key").only("telegram ntfy bark serverchan apprise").
 				hint("Telegram's bot token, Bark's device key or ServerChan's SendKey. ntfy needs one only for a protected topic.", "Telegram 的机器人令牌、Bark 的设备 Key 或 Server酱 的 SendKey。ntfy 只有受保护的主题才需要。"),
+			field("tag", asText, "Tag", "标签").only("apprise").hint("With a key: only the addresses that have this tag.", "配合 Key 使用：只发往带这个标签的地址。"),
 			field("stream", asText, "Stream key", "流的键名").only("redis"),
 			field("max_len", asNumber, "Trim the stream to about this many entries", "流的大致最大长度").only("redis"),
 			field("chat_id", asText, "Chat ID", "Chat ID").like("-1001234567890").only("telegram"),

@@ -74,6 +74,7 @@ func receive(r *http.Request) (u upload, err error) {
 		return u, err
 	}
 	u.options = importer.Options{Format: importer.Format(r.FormValue("format")), Group: r.FormValue("group"), Encoding: r.FormValue("encoding")}
+	u.options.Apprise = r.FormValue("apprise")
 	file, header, err := r.FormFile("file")
 	if err != nil {
 		return u, err

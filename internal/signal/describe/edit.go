@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// nearby is how many bytes of unchanged text stand on each side of a change: about 7 words, or 14 Chinese characters.
+	// nearby is how many bytes of unchanged text stand on each side of a change: about 7 words, or a Chinese clause.
 	nearby = 42
 	// A line with more changes than this is told as rewritten.
 	maxSwaps = 3
@@ -114,10 +114,22 @@ func endsWord(r rune) bool {
 	return unicode.IsSpace(r) || r >= firstIdeographic && !unicode.Is(unicode.Hangul, r)
 }
 
+// isCut reports whether the text around a change may stop at a character that lies so many bytes from it.
+func isCut(r rune, distance int) bool {
+	switch {
+	case strings.ContainsRune("，。；！？", r):
+		return distance >= nearby/3
+	case unicode.IsSpace(r):
+		return distance >= nearby
+	default:
+		return endsWord(r) && distance >= 2*nearby || distance >= maxValue
+	}
+}
+
 // head returns the start of a text, up to the end of a word.
 func head(text string) string {
 	for i, r := range text {
-		if i >= nearby && endsWord(r) || i >= maxValue {
+		if isCut(r, i) && i+utf8.RuneLen(r) < len(text) {
 			return text[:i] + "…"
 		}
 	}
@@ -128,7 +140,7 @@ func head(text string) string {
 func tail(text string) string {
 	for i := len(text); i > 0; {
 		r, size := utf8.DecodeLastRuneInString(text[:i])
-		if length := len(text) - i; length >= nearby && endsWord(r) || length >= maxValue {
+		if isCut(r, len(text)-i) {
 			return "…" + text[i:]
 		}
 		i -= size

@@ -55,6 +55,7 @@ func (r Reader) Event(e radar.Event, passages int) Change {
 	case e.Type == radar.Modified && e.Old.Kind() == radar.TextValue && e.New.Kind() == radar.TextValue && e.FieldType != radar.TypeDate:
 		c.Old, c.New = diff.News(e)
 		c.mark(passages)
+		c.More += e.Omitted
 		if e.Field == radar.FieldTitle && e.Item != "" {
 			c.Label, c.Subject = r.Say("retitled", "改了标题"), ""
 		}

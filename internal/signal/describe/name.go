@@ -21,7 +21,7 @@ var (
 // maxSteps is how much of a path's end names a field.
 const maxSteps = 4
 
-// Name is Field in words: data.skus[id=7].list_price is "skus 7 list price".
+// Name is Field in words: data.skus[id=7].list_price is "skus 7 · list price".
 func (r Reader) Name(path string) string {
 	var words []string
 	for _, step := range pathStep().FindAllStringSubmatch(path, -1) {
@@ -29,8 +29,15 @@ func (r Reader) Name(path string) string {
 			words = append(words, r.stepName(step[0], step[1]))
 		}
 	}
-	name := Clip(strings.Join(words[max(len(words)-maxSteps, 0):], " "), maxSubject)
-	return cmp.Or(name, r.Say("value", "数据"))
+	if len(words) == 0 {
+		return r.Say("value", "数据")
+	}
+	last := len(words) - 1
+	within := strings.Join(words[max(len(words)-maxSteps, 0):last], " ")
+	if strings.HasSuffix(path, "]") {
+		return Clip(strings.TrimSpace(within+" "+words[last]), maxSubject)
+	}
+	return dotted(Clip(within, maxSubject), Clip(words[last], maxSubject))
 }
 
 func (r Reader) stepName(step, label string) string {

@@ -3,6 +3,7 @@ package describe
 import (
 	"cmp"
 	"strings"
+	"unicode/utf8"
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/diff"
@@ -39,6 +40,8 @@ func (s Sort) Count(n int) radar.Phrase { return radar.Count(n, s.One, s.Many, s
 
 const (
 	maxSubject = 60
+	// A longer edit is a detail, under a headline that says what was edited.
+	maxShortEdit = 32
 	// maxEdits bounds the changed places of one text that are told.
 	maxEdits = 5
 )
@@ -58,9 +61,14 @@ func (r Reader) News(e radar.Event) (n News) {
 		n = r.itemNews(e)
 	default:
 		n = r.fieldNews(e)
-		if e.Field != radar.FieldTitle {
-			n.Headline = dotted(Clip(cmp.Or(e.Title, e.Item), maxSubject), n.Headline)
-		}
+	}
+	return r.completed(n, e)
+}
+
+// completed adds the item whose field changed, and what else is known of the change.
+func (r Reader) completed(n News, e radar.Event) News {
+	if e.Field != "" && e.Field != radar.FieldTitle {
+		n.Headline = dotted(Clip(cmp.Or(e.Title, e.Item), maxSubject), n.Headline)
 	}
 	n.Sort = cmp.Or(n.Sort, Other)
 	n.Details = append(n.Details, r.remarks(e)...)
@@ -148,13 +156,13 @@ func (r Reader) fieldNews(e radar.Event) News {
 	case e.FieldType == radar.TypePrice:
 		return r.priceNews(e)
 	case e.FieldType == radar.TypeStock:
-		return r.stockNews(e)
+		return r.stockNews(e, "")
 	case e.New.IsNull():
 		return News{Headline: r.Say("%s is gone (was %s)", "%s 没有了（原为 %s）", name, r.spoken(e.Old, e))}
 	case e.Old.IsNull():
 		return News{Headline: r.Say("%s is now %s", "新出现 %s：%s", name, r.spoken(e.New, e))}
 	case e.FieldType == radar.TypeURL:
-		return News{Headline: r.Say("%s changed", "%s 变了", name), Details: []string{e.New.String()}}
+		return News{Headline: r.Say("%s changed", "%s有改动", name), Details: []string{e.New.String()}}
 	case isText:
 		return r.textNews(e, name)
 	}
@@ -169,21 +177,26 @@ func (r Reader) textNews(e radar.Event, name string) News {
 	for _, pair := range pairs[:min(len(pairs), maxEdits)] {
 		edits = append(edits, r.edit(pair[0], pair[1]))
 	}
+	places := len(pairs) + e.Omitted
 	isPage := e.Field == radar.FieldText && e.Item == ""
+	isShort := places == 1 && utf8.RuneCountInString(edits[0]) <= maxShortEdit
 	switch {
-	case len(pairs) == 1 && isPage:
-		return News{Headline: edits[0]}
-	case len(pairs) == 1 && e.Field == radar.FieldTitle && e.Item != "":
+	case places == 1 && e.Field == radar.FieldTitle && e.Item != "":
 		return News{Headline: dotted(r.Say("retitled", "改了标题"), edits[0])}
-	case len(pairs) == 1:
+	case isShort && isPage:
+		return News{Headline: edits[0]}
+	case isShort:
 		return News{Headline: name + " " + edits[0]}
 	case isPage:
 		name = r.Say("the page", "页面")
 	}
-	if more := len(pairs) - len(edits); more > 0 {
+	if places == 1 {
+		return News{Headline: r.Say("%s changed", "%s有改动", name), Details: edits}
+	}
+	if more := places - len(edits); more > 0 {
 		edits = append(edits, r.Say("… and %s", "……还有 %s", radar.Count(more, "more place", "more places", "处")))
 	}
-	return News{Headline: r.Say("%s changed in %d places", "%s有 %d 处改动", name, len(pairs)), Details: edits}
+	return News{Headline: r.Say("%s changed in %d places", "%s有 %d 处改动", name, places), Details: edits}
 }
 
 // Quote sets out the sentence in which a keyword matched. File names the attachment that has it, if one does.

@@ -28,11 +28,13 @@ func TestOnlyTheChangedWordsAreTold(t *testing.T) {
 		{"The form for this year is at https://a.example/x/1", "The form for this year is at https://a.example/y/1",
 			"The form for this year is at [https://a.example/x/1 → https://a.example/y/1]"},
 		{"申报截止日期为五月一日，逾期不补。", "申报截止日期为六月一日，逾期不补。", "申报截止日期为[五 → 六]月一日，逾期不补。"},
+		{"本办法适用于全市各类企业，补贴标准为每人每月三百元，由所在区县财政承担。", "本办法适用于全市各类企业，补贴标准为每人每月五百元，由所在区县财政承担。",
+			"…补贴标准为每人每月[三 → 五]百元，由所在区县财政承担。"},
 		{"One", "One\nTwo\nThree", "added “Two / Three”"},
 		{"a 1 b\nsame\nc 2 d", "a 3 b\nsame\nc 4 d", "the page changed in 2 places|a [1 → 3] b|c [2 → 4] d"},
 	} {
 		e := radar.Event{Type: radar.Modified, Field: radar.FieldText, Old: radar.Text(c[0]), New: radar.Text(c[1])}
-		if got := toldIn(radar.English, e); got != c[2] {
+		if got := strings.TrimPrefix(toldIn(radar.English, e), "the page changed|"); got != c[2] {
 			t.Errorf("got  %s\nwant %s", got, c[2])
 		}
 	}
@@ -48,8 +50,8 @@ func TestADocumentsChangesAreToldWithoutPaths(t *testing.T) {
 	}
 	for _, c := range [][3]string{
 		{`{"data":{"seatsLeft":4}}`, `{"data":{"seatsLeft":2}}`, "seats left 4 → 2 ▼50%"},
-		{`{"a.b":{"is_open":false}}`, `{"a.b":{"is_open":true}}`, "a.b is open no → yes"},
-		{`{"skus":[{"id":7,"price":4,"in_stock":false}]}`, `{"skus":[{"id":7,"price":5,"in_stock":false}]}`, "skus 7 price 4 → 5 ▲25%, but sold out"},
+		{`{"a.b":{"is_open":false}}`, `{"a.b":{"is_open":true}}`, "a.b · is open no → yes"},
+		{`{"skus":[{"id":7,"price":4,"in_stock":false}]}`, `{"skus":[{"id":7,"price":5,"in_stock":false}]}`, "skus 7 · price 4 → 5 ▲25%, but sold out"},
 		{`{"skus":[{"id":7,"price":4,"in_stock":false}]}`, `{"skus":[{"id":7,"price":4,"in_stock":true}]}`, "skus 7 · back in stock at 4"},
 		{`{"a":1}`, `{"a":1,"gate":{"name":"B","open":true}}`, "gate is now name B, open yes"},
 	} {

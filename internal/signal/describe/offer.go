@@ -22,11 +22,11 @@ func (r Reader) Together(price, stock radar.Event) News {
 		return r.News(price)
 	}
 	stock.TargetPrice = cmp.Or(stock.TargetPrice, price.TargetPrice)
-	n := r.News(stock)
+	was := ""
 	if !price.Last.IsNull() && !price.Last.Equal(price.New) {
-		n.Headline += r.Say(" (was %s)", "（原价 %s）", r.Value(price.Last, radar.TypePrice, cmp.Or(price.Currency, stock.Offer.Currency)))
+		was = r.Say(" (was %s)", "（此前 %s）", r.Value(price.Last, radar.TypePrice, cmp.Or(price.Currency, stock.Offer.Currency)))
 	}
-	return n
+	return r.completed(r.stockNews(stock, was), stock)
 }
 
 func isTrue(v radar.Value) bool { return v.Equal(radar.Bool(true)) }
@@ -73,7 +73,8 @@ func (r Reader) outlook(e radar.Event, price, inStock radar.Value) string {
 	}
 }
 
-func (r Reader) stockNews(e radar.Event) (n News) {
+// stockNews takes the words for the former price, if that changed too.
+func (r Reader) stockNews(e radar.Event, was string) (n News) {
 	switch {
 	case isTrue(e.New) && isFalse(e.Last):
 		n = News{Headline: r.Say("back in stock", "补货了"), Sort: Restock}
@@ -88,7 +89,9 @@ func (r Reader) stockNews(e radar.Event) (n News) {
 		n.Headline = dotted(r.Name(cmp.Or(strings.TrimSuffix(parent(e.Field), "."), e.Field)), n.Headline)
 	}
 	if price := e.Offer.Price; isTrue(e.New) && !price.IsNull() {
-		n.Headline += r.Say(" at %s", "，现价 %s", r.Value(price, radar.TypePrice, e.Offer.Currency)) + r.outlook(e, price, radar.Value{})
+		n.Headline += r.Say(" at %s", "，现价 %s", r.Value(price, radar.TypePrice, e.Offer.Currency)) + was + r.outlook(e, price, radar.Value{})
+	} else {
+		n.Headline += was
 	}
 	return n
 }
