@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -67,6 +68,8 @@ type bundle struct {
 type filing struct {
 	fields radar.Fields
 	print  story.Print
+	// headline is empty for an item that has no topic.
+	headline string
 	// shared are those of the keys that other targets have too.
 	keys, shared []int64
 	kin          Kin
@@ -129,8 +132,12 @@ func (b *bundle) match(ctx context.Context, reader store.Reader, limit int) erro
 		return errOvertaken
 	}
 	for _, f := range overtaken {
-		if f.kin, err = findKin(ctx, reader, b.Row, math.MaxInt64, b.At, f.print, f.shared); err != nil {
+		kin, err := findKin(ctx, reader, b.Row, b.At, f.print, f.shared)
+		if err != nil {
 			return err
+		}
+		if kin.ID != 0 { // or it keeps the topic that it has
+			f.kin = kin
 		}
 	}
 	b.matchedUpTo = last
@@ -178,7 +185,13 @@ func (b *bundle) saveItem(ctx context.Context, tx store.Tx, item store.PackedIte
 	}
 	f.id = saved.ID
 	if f.kin.ID != 0 {
-		if err := tx.MarkRepost(ctx, f.id, f.kin.Story()); err != nil {
+		if err := tx.JoinStory(ctx, f.id, f.kin.Story(), f.kin.original()); err != nil {
+			return err
+		}
+	}
+	if f.headline != "" {
+		h := store.Headline{Item: f.id, Target: b.Row, Story: cmp.Or(f.kin.Story(), f.id), At: b.At, Title: f.headline}
+		if err := tx.AddHeadline(ctx, h); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/judge"
+	"plfm-radar/internal/signal/story"
 	"plfm-radar/internal/store"
 )
 
@@ -23,6 +24,10 @@ type commit struct {
 	later  []store.PackedPart
 	// arrivals has the bundle's filings by their items' keys.
 	arrivals map[string]*filing
+	// late has the headlines that came in since the arrivals were first matched, up to the item headlinesUpTo.
+	late          *story.Recent
+	headlinesUpTo int64
+	turns         []turn
 	// fields finds the record that an event is about.
 	fields map[string]radar.Fields
 	events []radar.Event
@@ -109,14 +114,18 @@ func (c *commit) prepare(ctx context.Context) (err error) {
 	for i, f := range c.bundle.filings {
 		if f != nil {
 			c.arrivals[rows[i].Item] = f
+			f.headline = c.headlineOf(f)
 		}
 	}
-	return nil
+	return c.findTurns(ctx)
 }
 
 // match is a matchFunc.
 func (c *commit) match(ctx context.Context, reader store.Reader, limit int) error {
 	if err := c.bundle.match(ctx, reader, limit); err != nil {
+		return err
+	}
+	if err := c.matchTopics(ctx, reader, limit); err != nil {
 		return err
 	}
 	return c.judgeNews(ctx, reader)
@@ -148,6 +157,11 @@ func (c *commit) save(ctx context.Context, tx store.Tx) error {
 			return err
 		}
 	}
+	for _, t := range c.turns {
+		if err := c.saveTurn(ctx, t); err != nil {
+			return err
+		}
+	}
 	c.log.Events = len(c.events)
 	return cmp.Or(c.past.Err, tx.AddScan(ctx, c.status.Row, c.log))
 }
@@ -156,6 +170,8 @@ func (c *commit) saveNews(ctx context.Context, n *news) error {
 	beginsStory := n.filing != nil && n.filing.kin.ID == 0
 	if beginsStory {
 		n.Story = n.filing.id
+	} else if n.filing != nil && n.filing.kin.Related {
+		n.Original = n.filing.id
 	}
 	if err := c.record(ctx, n, beginsStory); err != nil || !isArrival(*n.Event) || !InStory(*n.Event) {
 		return err
@@ -166,18 +182,15 @@ func (c *commit) saveNews(ctx context.Context, n *news) error {
 // record stores an event and sets it on its way to the channels. None has heard of a story that it begins.
 func (c *commit) record(ctx context.Context, n *news, beginsStory bool) error {
 	e := n.stored
-	e.At, e.Story = c.at, n.Story
+	e.At, e.Story, e.Original = c.at, n.Story, n.Original
 	if err := c.tx.AddIndexedEvent(ctx, c.status.Row, &e, n.verdicts, n.words); err != nil {
 		return err
 	}
 	c.events = append(c.events, e)
-	story := e.Story
-	if e.Type != radar.Added {
-		story = 0
-	}
+	original := OriginalOf(e)
 	for _, d := range Route(c.Plan, c.Target, e, n.verdicts) {
-		if d.Status == radar.DeliveryWaiting && story != 0 && !beginsStory && HeldIfTold(e) {
-			told, err := c.tx.Told(ctx, d.Channel, story)
+		if d.Status == radar.DeliveryWaiting && original != 0 && !beginsStory && HeldIfTold(e) {
+			told, err := c.tx.Told(ctx, d.Channel, original)
 			if err != nil {
 				return err
 			}
@@ -185,7 +198,7 @@ func (c *commit) record(ctx context.Context, n *news, beginsStory bool) error {
 				d.Status, d.Note = radar.DeliverySkipped, radar.Say("this channel has already heard of the story", "该渠道已收到过这条消息")
 			}
 		}
-		if err := c.tx.AddDelivery(ctx, d, story); err != nil {
+		if err := c.tx.AddDelivery(ctx, d, original); err != nil {
 			return err
 		}
 	}

@@ -1,12 +1,11 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
-	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/story"
 	"plfm-radar/internal/store"
@@ -15,8 +14,16 @@ import (
 // Kin is the earlier item, on another target, whose story an item joins. Its ID is 0 if there is none.
 type Kin struct {
 	store.Item
-	// Related is true if the two share a headline and no more. They count as one story, and each is told.
+	// Related is true if the two share a topic and no more. They count as one story, and each is told.
 	Related bool
+}
+
+// original is the id of the item that a repost copies, and 0 for any other.
+func (k Kin) original() int64 {
+	if k.Related {
+		return 0
+	}
+	return k.Original()
 }
 
 func kinship(own story.Print, other store.Item) (Kin, bool) {
@@ -27,7 +34,7 @@ func kinship(own story.Print, other store.Item) (Kin, bool) {
 }
 
 // findKin prefers an item that this one repeats to one that it is related to.
-func findKin(ctx context.Context, reader store.Reader, target, id int64, at time.Time, own story.Print, keys []int64) (found Kin, err error) {
+func findKin(ctx context.Context, reader store.Reader, target int64, at time.Time, own story.Print, keys []int64) (found Kin, err error) {
 	candidates, err := reader.Candidates(ctx, target, keys, at.Add(-story.Window), at)
 	if err != nil {
 		return Kin{}, err
@@ -38,7 +45,7 @@ func findKin(ctx context.Context, reader store.Reader, target, id int64, at time
 			return Kin{}, err
 		}
 		switch kin, matches := kinship(own, other); {
-		case !matches || candidate > id:
+		case !matches:
 		case !kin.Related:
 			return kin, nil
 		case found.ID == 0:
@@ -57,48 +64,65 @@ func (c *commit) identify(ctx context.Context, reader store.Reader, n *news) err
 	var kin Kin
 	if f := c.arrivals[n.Item]; f != nil && !stored {
 		n.filing, n.kin, kin = f, f.kin.ID, f.kin
-		item = store.Item{Fields: f.fields, RepostOf: kin.Story()}
+		item = store.Item{Joined: kin.Story(), RepostOf: kin.original()}
 	}
-	n.Story, n.DuplicateOf, n.RelatedTo = item.Story(), nil, nil
-	if item.RepostOf == 0 || n.Repeated && n.Returned {
+	n.Story, n.Original, n.Sources, n.DuplicateOf, n.RelatedTo = item.Story(), 0, nil, nil, nil
+	if item.Joined == 0 {
 		return nil
 	}
-	own := story.Of(item.Fields)
-	if stored { // it has returned, or waited for `confirm`
-		if kin, err = findKin(ctx, reader, c.status.Row, item.ID, item.FirstSeen, own, own.Keys()); err != nil {
+	if item.Original() != n.Story {
+		n.Original = item.Original()
+	}
+	if n.Repeated && n.Returned {
+		return nil
+	}
+	// A repost names its original. So does an item that has returned or waited for `confirm`, or else its story's first.
+	if wanted := cmp.Or(item.RepostOf, kin.ID, item.Joined); wanted != kin.ID {
+		earlier, found, err := reader.Item(ctx, wanted)
+		if err != nil {
 			return err
 		}
+		if found {
+			kin.Item = earlier
+		}
 	}
-	kin, err = firstKin(ctx, reader, own, item, kin)
 	switch ref := (&radar.ItemRef{Target: kin.Target, Item: kin.Key}); {
-	case kin.ID == 0:
-	case kin.Related:
+	case kin.ID == 0: // it is in the archive
+	case item.RepostOf == 0:
 		n.RelatedTo = ref
 	default:
 		n.DuplicateOf = ref
 	}
+	n.Sources, err = c.sources(ctx, reader, n.Story)
 	return err
 }
 
-// firstKin returns the first item of a story, unless that only shares the headline of an item that this one repeats.
-func firstKin(ctx context.Context, reader store.Reader, own story.Print, item store.Item, kin Kin) (Kin, error) {
-	if kin.Related || kin.ID == item.RepostOf {
-		return kin, nil
+// sources returns the first targets that carry a story, and this one; none if it is alone.
+func (c *commit) sources(ctx context.Context, reader store.Reader, id int64) ([]string, error) {
+	const named = 8
+	targets, err := reader.StoryTargets(ctx, id)
+	targets = targets[:min(len(targets), named)]
+	if !slices.Contains(targets, c.Target.ID) {
+		targets = append(targets, c.Target.ID)
 	}
-	first, found, err := reader.Item(ctx, item.RepostOf)
-	if err != nil || !found {
-		return Kin{}, err
+	if len(targets) == 1 {
+		return nil, err
 	}
-	if toFirst, _ := kinship(own, first); !toFirst.Related || kin.ID == 0 {
-		return toFirst, nil
-	}
-	return kin, nil
+	return targets, err
 }
 
 // InStory reports whether an added item has joined the story of an earlier one.
 func InStory(e radar.Event) bool { return e.DuplicateOf != nil || e.RelatedTo != nil }
 
-// HeldIfTold reports whether an added item is kept from the channels that have heard of its story.
+// OriginalOf returns the id of the first copy of an added item, by which a channel is known to have heard of it; otherwise 0.
+func OriginalOf(e radar.Event) int64 {
+	if e.Type != radar.Added {
+		return 0
+	}
+	return cmp.Or(e.Original, e.Story)
+}
+
+// HeldIfTold reports whether an added item is kept from the channels that have heard of its original.
 func HeldIfTold(e radar.Event) bool { return e.DuplicateOf != nil || !e.Returned && e.RelatedTo == nil }
 
 func (c *commit) noteRepost(e *radar.Event, verdicts []radar.Verdict) {
@@ -107,7 +131,7 @@ func (c *commit) noteRepost(e *radar.Event, verdicts []radar.Verdict) {
 	case e.DuplicateOf != nil:
 		note = radar.Say("repost of a story first seen on %s", "转载，最早见于 %s", c.Plan.Name(e.DuplicateOf.Target))
 	case e.RelatedTo != nil:
-		note = radar.Say("%s has the same headline", "%s 也有相同的标题", c.Plan.Name(e.RelatedTo.Target))
+		note = radar.Say("%s has a headline on the same topic", "%s 也有同一话题的标题", c.Plan.Name(e.RelatedTo.Target))
 	default:
 		return
 	}
@@ -115,39 +139,4 @@ func (c *commit) noteRepost(e *radar.Event, verdicts []radar.Verdict) {
 	for i := range verdicts {
 		verdicts[i].Reason = radar.Join(verdicts[i].Reason, note)
 	}
-}
-
-// spread makes an event for the groups in which a repost brings its story to `spread` targets.
-func (c *commit) spread(ctx context.Context, repost radar.Event, record radar.Fields) error {
-	if !slices.ContainsFunc(c.Target.Groups, func(g *config.Group) bool { return g.Spread > 0 }) {
-		return nil
-	}
-	carriers, err := c.tx.StoryTargets(ctx, repost.Story)
-	if err != nil {
-		return err
-	}
-	reached := map[string]radar.Phrase{}
-	for _, g := range c.Target.Groups {
-		var names []string
-		for _, id := range carriers {
-			if t := c.Plan.Target(id); t != nil && slices.Contains(t.Groups, g) {
-				names = append(names, t.Name)
-			}
-		}
-		if g.Spread == 0 || len(names) < g.Spread {
-			continue
-		}
-		news, err := c.tx.MarkSpread(ctx, repost.Story, g.ID)
-		if err != nil {
-			return err
-		}
-		if news {
-			reached[g.ID] = radar.Say("the story has reached %d sources: %s", "已出现在 %d 个来源：%s", len(names), strings.Join(names, ", "))
-		}
-	}
-	if len(reached) == 0 {
-		return nil
-	}
-	e, verdicts := c.judge.Spread(repost, record, reached)
-	return c.record(ctx, c.ready(&news{Event: &e, verdicts: verdicts}), false)
 }

@@ -27,6 +27,7 @@ type Scanner struct {
 	// readers bounds how many replies are parsed at once, since a tree is many times its page's size.
 	readers chan struct{}
 	robots  *robots.Cache
+	topics  topics
 	// rescoring has a mutex for each group that has a baseline.
 	rescoring sync.Map
 }

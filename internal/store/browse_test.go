@@ -143,7 +143,7 @@ func TestPagesOfItemsScansAlertsAndStories(t *testing.T) {
 			for i := range 6 {
 				saved, err := tx.SaveItem(ctx, rows[i%2], browseStart, titled(fmt.Sprint("k", i), "x"), "")
 				if err == nil && (i == 1 || i == 3) {
-					err = tx.MarkRepost(ctx, saved.ID, saved.ID-1)
+					err = tx.JoinStory(ctx, saved.ID, saved.ID-1, saved.ID-1)
 				}
 				if err == nil {
 					err = tx.AddScan(ctx, rows[i%2], radar.Scan{At: browseStart, Outcome: radar.ScanOK, Items: i})

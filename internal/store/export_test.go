@@ -76,7 +76,7 @@ func (s *Store) RepeatEvents(ctx context.Context, tx Tx, pattern []Judged, rows 
 	queries := []string{
 		`INSERT INTO events (target_id, at, type, item, field, level, body) SELECT target_id, ` + at + `, 'added', item, '', level, body`,
 		`INSERT INTO event_words (rowid, words) SELECT n + $1, words` + vector,
-		`INSERT INTO items (target_id, key_hash, item, first_seen, repost_of, fields, raw)
+		`INSERT INTO items (target_id, key_hash, item, first_seen, story_id, fields, raw)
 			SELECT target_id, n + $1, item, ` + at + `, CASE WHEN n % 10 = 0 THEN n + $1 - 1 END, fields, fields`,
 		`INSERT INTO item_words (rowid, words) SELECT n + $1, item_words` + vector,
 		`INSERT INTO scans (target_id, at, duration_ms, outcome, http_status, bytes, items, events, error) SELECT target_id, ` + at + `, 1, 'ok', 200, 1, 1, 1, ''`,

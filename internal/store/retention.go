@@ -64,8 +64,15 @@ func (tx Tx) dropEach(ctx context.Context, ids []int64, statements ...string) (i
 }
 
 // OldItems returns some of the items that left their page before a moment, with their source rows.
+// A story's items wait for the last of them, or a later one would pass for its first.
 func (r Reader) OldItems(ctx context.Context, before time.Time, limit int) ([]Item, error) {
-	return all(ctx, r.statements, selectItem+`, i.raw`+fromItems+` WHERE i.left_at > 0 AND i.left_at < $1 ORDER BY i.left_at, i.id LIMIT $2`,
+	const (
+		story  = `COALESCE(i.story_id, i.id)`
+		stays  = ` AND (other.left_at = 0 OR other.left_at >= $1))`
+		allOld = ` AND NOT EXISTS (SELECT 1 FROM items other WHERE other.id = i.story_id` + stays +
+			` AND NOT EXISTS (SELECT 1 FROM items other WHERE other.story_id = ` + story + stays
+	)
+	return all(ctx, r.statements, selectItem+`, i.raw`+fromItems+` WHERE i.left_at > 0 AND i.left_at < $1`+allOld+` ORDER BY i.left_at, i.id LIMIT $2`,
 		list(millis(before), limit), func(i *Item) []any { return append(itemColumns(i), compressed(&i.Raw)) })
 }
 

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"plfm-radar/internal/radar"
 )
 
 const (
@@ -46,9 +48,29 @@ func (r Reader) Candidates(ctx context.Context, target int64, keys []int64, sinc
 	return ids[:min(len(ids), maxCandidates)], nil
 }
 
-// MarkRepost joins an item to a story.
-func (tx Tx) MarkRepost(ctx context.Context, item, story int64) error {
-	return tx.run(ctx, `UPDATE items SET repost_of = $2, story_id = $2 WHERE id = $1`, item, story)
+// JoinStory puts an item in a story. Original is the item that it is a copy of, or 0.
+func (tx Tx) JoinStory(ctx context.Context, item, story, original int64) error {
+	return tx.run(ctx, `UPDATE items SET story_id = $2, repost_of = $3 WHERE id = $1`, item, story, idOrNull(original))
+}
+
+// Headline is a recent item's title. Item, Target and Story are ids.
+type Headline struct {
+	Item, Target, Story int64
+	At                  time.Time
+	Title               string
+}
+
+// AddHeadline files a title for the topics of the items that follow.
+func (tx Tx) AddHeadline(ctx context.Context, h Headline) error {
+	return tx.run(ctx, `INSERT INTO headlines (item_id, target_id, story_id, at, title) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
+		h.Item, h.Target, h.Story, millis(h.At), text(h.Title))
+}
+
+// Headlines returns those filed since a moment, for the items after one id and up to another, newest first.
+func (r Reader) Headlines(ctx context.Context, after, last int64, since time.Time, limit int) ([]Headline, error) {
+	return all(ctx, r.statements, `SELECT item_id, target_id, story_id, at, title FROM headlines
+		WHERE item_id > $1 AND item_id <= $2 AND at >= $3 ORDER BY item_id DESC LIMIT $4`, list(after, last, millis(since), limit),
+		func(h *Headline) []any { return list(&h.Item, &h.Target, &h.Story, moment(&h.At), &h.Title) })
 }
 
 // inStory picks the items of the story $1. A later item's id is no story's.
@@ -70,8 +92,25 @@ func (r Reader) Stories(ctx context.Context, before int64, limit int) ([]int64, 
 		GROUP BY story_id ORDER BY story_id DESC LIMIT $2`, list(cursor(before), pageSize(limit)), itself[int64])
 }
 
-// MarkSpread records that a story has spread in a group, and reports whether that is news.
-func (tx Tx) MarkSpread(ctx context.Context, story int64, group string) (bool, error) {
-	added, err := tx.exec(ctx, `INSERT INTO spreads (story_id, group_name) VALUES ($1, $2) ON CONFLICT DO NOTHING`, story, group)
-	return added > 0, err
+// Milestones are the kinds of event that a group has had about a story.
+type Milestones int64
+
+func milestone(t radar.EventType) Milestones {
+	return map[radar.EventType]Milestones{radar.Spreading: 1, radar.Climbing: 2, radar.Peaked: 4}[t]
+}
+
+// Has reports whether a kind is among them.
+func (m Milestones) Has(t radar.EventType) bool { return m&milestone(t) != 0 }
+
+// Milestones returns what a group has heard of a story.
+func (r Reader) Milestones(ctx context.Context, story int64, group string) (heard Milestones, err error) {
+	_, err = r.one(ctx, `SELECT told FROM spreads WHERE story_id = $1 AND group_name = $2`, list(story, group), &heard)
+	return heard, err
+}
+
+// MarkMilestone records that a group hears of a story's milestone, and reports whether that is news.
+func (tx Tx) MarkMilestone(ctx context.Context, story int64, group string, t radar.EventType) (bool, error) {
+	marked, err := tx.exec(ctx, `INSERT INTO spreads (story_id, group_name, told) VALUES ($1, $2, $3) ON CONFLICT (story_id, group_name)
+		DO UPDATE SET told = spreads.told | excluded.told WHERE (spreads.told & excluded.told) = 0`, story, group, int64(milestone(t)))
+	return marked > 0, err
 }

@@ -38,6 +38,7 @@ func (s *Store) Tidy(ctx context.Context, now time.Time, zone *time.Location, ke
 			ORDER BY t.id, old.at, old.id LIMIT $2)`, cutoff(now, keep.Snapshots), tidyStep),
 		deleting(`DELETE FROM story_keys WHERE (week, print, item_id) IN (SELECT week, print, item_id FROM story_keys WHERE week < $1 LIMIT $2)`,
 			weekOf(now.Add(-week)), tidyStep),
+		deleting(`DELETE FROM headlines WHERE item_id IN (SELECT item_id FROM headlines WHERE at < $1 LIMIT $2)`, millis(now.Add(-day)), tidyStep),
 		deleting(`DELETE FROM scores WHERE hour < $1`, hourOf(now.Add(-week))),
 		deleting(`DELETE FROM receipts WHERE at < $1`, millis(now.Add(-keepReceipts))),
 		deleting(`DELETE FROM robots WHERE expires < $1`, millis(now.Add(-week))),

@@ -184,14 +184,14 @@ func (r *replay) route(ctx context.Context, e ruling, was original) error {
 
 // tell notes that a channel hears of an event's story, and reports whether it is held back as a repeat.
 func (r *replay) tell(ctx context.Context, channel string, e radar.Event) (repeat bool, err error) {
-	if e.Type != radar.Added || e.Story == 0 {
+	key := telling{channel, scan.OriginalOf(e)}
+	if key.story == 0 {
 		return false, nil
 	}
-	key := telling{channel, e.Story}
 	repeat = r.told[key] && scan.HeldIfTold(e)
 	if !repeat && e.DuplicateOf != nil {
 		// What lies outside the replay stays as it really was.
-		tellings, err := r.reader.Tellings(ctx, channel, e.Story)
+		tellings, err := r.reader.Tellings(ctx, channel, key.story)
 		if err != nil {
 			return false, err
 		}

@@ -129,7 +129,7 @@ targets: [{id: a, url: "`+s.URL+`/a"}, {id: b, url: "`+s.URL+`/b"}]`)
 		t.Errorf("the source row is %q", raw)
 	}
 	c.call("GET /stories", "", 200).has("data.items.target", `[["a","b"]]`)
-	c.call("GET /stories/1", "", 200).has("items.id", "[1,3]")
+	c.call("GET /stories/1", "", 200).has("items.id", "[1,3]", "sources", `["a","b"]`, "timeline.peak", "[1,1]")
 	c.call("GET /stories/3", "", 404)
 }
 

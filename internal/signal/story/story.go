@@ -65,3 +65,6 @@ func (p Print) Same(q Print) (how Match) {
 	}
 	return NoMatch
 }
+
+// IsHeadline reports whether the title says enough to have a topic, unlike "Weekly update".
+func (p Print) IsHeadline() bool { return p.title.distinct }

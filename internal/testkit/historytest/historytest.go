@@ -76,10 +76,13 @@ func (w *World) Must(err error) {
 	}
 }
 
+// Put sets a target's page.
+func (w *World) Put(target, page string) { w.pages.Store(target, page) }
+
 // Show sets a target's page and scans it, which takes a second. An empty page is not found.
 func (w *World) Show(target, page string) scan.Result {
 	w.t.Helper()
-	w.pages.Store(target, page)
+	w.Put(target, page)
 	result, err := w.Scanner.Scan(w.t.Context(), scan.Job{Plan: w.Plan(), Target: w.Plan().Target(target)})
 	w.Must(err)
 	w.Wait(time.Second)
