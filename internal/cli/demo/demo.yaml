@@ -39,6 +39,7 @@ targets:
     name: ${TRENDING}
     url: ${SITE}/trending.json
     kind: rank
+    group: industry
     interval: 15s
     items:
       select: $.data[*]

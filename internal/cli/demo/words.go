@@ -39,6 +39,13 @@ var headlines = []string{
 	"%s trains %d apprentices|%s培养 %d 名学徒",
 }
 
+// rewordings are how the wire and the ranking put some of the headlines, by their index.
+var rewordings = map[int]struct{ wire, ranking string }{
+	1: {"Investors back %s, which raises $%d million|%s宣布融资 %d 亿元", "%s raises millions|%s完成融资"},
+	5: {"%s acquires patent-rich rival: %d patents|%s收购同行，获得 %d 项专利", "%s acquires rival|%s收购同行"},
+	9: {"Fire risk: %s recalls chargers, %d thousand in all|存在隐患，%s宣布召回充电器 %d 万个", "%s recalls chargers|%s召回充电器"},
+}
+
 const correction = "Correction: %s|更正：%s"
 
 var subjects = []string{

@@ -100,19 +100,32 @@ type article struct {
 	published time.Time
 }
 
-// articles returns a site's latest, newest first. Site 1 reposts some of site 0's a little later.
+// articleEvery is the hours between two articles of a site.
+const articleEvery = 1.3
+
+// rewording returns the other wordings of site 0's article n, which are empty for most.
+func rewording(n int) (wire, ranking string) {
+	other := rewordings[((2*n+1)%len(headlines)+len(headlines))%len(headlines)]
+	return other.wire, other.ranking
+}
+
+// articles returns a site's latest, newest first. Site 1 reposts or rewords some of site 0's a little later.
 func (w *world) articles(site int) (latest []article) {
-	const every, shown = 1.3, 10
+	const every, shown = articleEvery, 10
 	lead := 0.25 - 0.5*float64(site)
 	hours := w.hours() + lead
 	for n := period(hours, every); len(latest) < shown; n-- {
 		age, story := hours-float64(n)*every, 2*n
-		if site == 1 && n%3 != 0 {
+		wording, _ := rewording(n)
+		if site == 1 && n%3 != 0 && wording == "" {
 			story++
+		}
+		if site == 0 || wording == "" {
+			wording = pick(headlines, story+1)
 		}
 		figure := 12 + int(chance(3, story)*70)
 		headline := func(figure int) string {
-			return fmt.Sprintf(w.say(pick(headlines, story+1)), w.say(pick(companies, story)), figure)
+			return fmt.Sprintf(w.say(wording), w.say(pick(companies, story)), figure)
 		}
 		a := article{n + 1000, headline(figure), w.moment(float64(n)*every - lead).Truncate(time.Minute)}
 		switch {
@@ -138,7 +151,12 @@ func (w *world) ranking() (topics []topic) {
 	for n := period(hours, every); n > period(hours, every)-30; n-- {
 		age := (hours - float64(n)*every) / (2.5 + 4*chance(4, n))
 		heat := (4e5 + 2.2e6*chance(5, n)) * age * math.Exp(1-age) * (1 + 0.06*math.Sin(hours*2.1+float64(n)))
-		topics = append(topics, topic{fmt.Sprintf(w.say(pick(angles, n)), w.say(pick(subjects, n))), int(heat)})
+		word := fmt.Sprintf(w.say(pick(angles, n)), w.say(pick(subjects, n)))
+		latest := period(float64(n)*every, articleEvery)
+		if _, wording := rewording(latest); wording != "" {
+			word = fmt.Sprintf(w.say(wording), w.say(pick(companies, 2*latest)))
+		}
+		topics = append(topics, topic{word, int(heat)})
 	}
 	slices.SortFunc(topics, func(a, b topic) int { return cmp.Compare(b.Heat, a.Heat) })
 	return topics[:shown]

@@ -49,6 +49,8 @@ func (r *replay) judge(ctx context.Context, e radar.Event) (ruling, error) {
 		now.Noisy, now.NoisyLines, now.Steadied, now.Flap = false, nil, nil, ""
 	}
 	switch {
+	case e.Type.IsMilestone():
+		now.verdicts = rejudgeTurn(court, &now.Event)
 	case e.Type != radar.Spike && e.Field != "" && traits(t, e.Item)[diff.TopField(e.Field)].Quiet:
 		if now.Event, now.verdicts = court.Quiet(stepOf(e), record, e); len(now.verdicts) == 0 {
 			now.Level, now.Reason = e.Level, radar.Say("the number is quiet, and no rule comes true", "该数值不产生事件，也没有规则被触发")
@@ -58,6 +60,20 @@ func (r *replay) judge(ctx context.Context, e radar.Event) (ruling, error) {
 	}
 	r.noteFaults(court)
 	return now, past.Err
+}
+
+// rejudgeTurn gives a story's climb or peak to the groups whose present keywords match it.
+func rejudgeTurn(court *judge.Scan, e *radar.Event) []radar.Verdict {
+	reasons := map[string]radar.Phrase{}
+	for _, g := range court.Groups {
+		if court.Follows(g, e.New.Object()) {
+			reasons[g.ID] = e.Reason
+		}
+	}
+	if len(reasons) == 0 {
+		return nil
+	}
+	return court.Course(e, e.New.Object(), reasons)
 }
 
 // court returns a target's judge. There is one for the whole run, so that a costly condition uses up its time once.

@@ -49,7 +49,7 @@ func Timeline(ctx context.Context, r store.Reader, plan *config.Plan, id int64, 
 	s, err := Load(ctx, r, plan, id)
 	for i := 0; i < min(len(s.Sightings), limit) && err == nil; i++ {
 		seen := &s.Sightings[i]
-		seen.Stay, err = trend.LoadStay(ctx, r, seen.Target, seen.Key, now)
+		seen.Stay, err = trend.LoadStay(ctx, r, seen.Target, seen.Key, now.Add(time.Millisecond)) // a scan may be of this very moment
 	}
 	return s, err
 }

@@ -41,7 +41,7 @@ func (s *server) stories(ctx context.Context, in *Paging) (page[storyRecord], er
 }
 
 func (s *server) story(ctx context.Context, in *Numbered) (storyRecord, error) {
-	found, err := stories.Timeline(ctx, s.Store.Reader, s.Plan(), in.ID, throughSecond(s.now()), maxTimeline)
+	found, err := stories.Timeline(ctx, s.Store.Reader, s.Plan(), in.ID, s.now(), maxTimeline)
 	if err == nil && len(found.Sightings) == 0 {
 		err = missing("story", in.ID)
 	}
