@@ -86,7 +86,7 @@ func (b *bundle) addScores(ctx context.Context, tx store.Tx) error {
 	for i, g := range b.groups {
 		count, total := 0, 0.0
 		for _, f := range b.filings {
-			if f != nil && f.id != 0 && f.kin.ID == 0 {
+			if f != nil && f.id != 0 && !f.isRepost() {
 				count++
 				total += f.scores[i]
 			}
