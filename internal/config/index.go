@@ -27,6 +27,8 @@ const (
 	byTemplate
 	// byStream has the targets that read one, all under the empty value.
 	byStream
+	// bySameAs likewise has those that name another.
+	bySameAs
 )
 
 // listing files a target under one value of a facet.
@@ -71,6 +73,9 @@ func listingsOf(t *Target) iter.Seq[listing] {
 		}
 		if t.Push != nil && t.Push.Stream.Key != "" {
 			all = append(all, listing{byStream, "", t})
+		}
+		if t.SameAs != "" && t.SameAs != Apart {
+			all = append(all, listing{bySameAs, "", t})
 		}
 		slices.Values(all)(yield)
 	}
@@ -199,6 +204,9 @@ func (p *Plan) Using(template string) []*Target { return p.targets.all(byTemplat
 
 // Streaming returns the targets that read a Redis stream.
 func (p *Plan) Streaming() []*Target { return p.targets.all(byStream, "") }
+
+// Linking returns the targets that have a `same_as`.
+func (p *Plan) Linking() []*Target { return p.targets.all(bySameAs, "") }
 
 // Members returns the targets of a group.
 func (p *Plan) Members(g *Group) []*Target { return p.targets.all(byGroup, g.ID) }

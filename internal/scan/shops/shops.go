@@ -124,10 +124,8 @@ func (p Product) IsCheapest(s Shop) bool {
 // Linked returns the products that have, or lately had, more than one shop. Of each summary it reads the Quote alone.
 func Linked(ctx context.Context, r store.Reader, plan *config.Plan) ([]Product, error) {
 	var named []string
-	for _, t := range plan.Targets() {
-		if t.SameAs != "" && t.SameAs != config.Apart {
-			named = append(named, t.ID, t.SameAs)
-		}
+	for _, t := range plan.Linking() {
+		named = append(named, t.ID, t.SameAs)
 	}
 	quotes, err := r.Quotes(ctx, named)
 	var shops []Shop
