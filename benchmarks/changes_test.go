@@ -49,7 +49,7 @@ func pushedRow(version int) string {
 }
 
 // BenchmarkSmallChanges gives what each small change of something large adds to the
-// database, the processor time of its scan, and that of exporting its snapshot.
+// database, the processor time of its scan, and that of reading back one of the last 200 snapshots.
 func BenchmarkSmallChanges(b *testing.B) {
 	const (
 		page   = "url: 'https://site.example/', learn_noise: false"
@@ -78,7 +78,11 @@ func BenchmarkSmallChanges(b *testing.B) {
 			}
 			give(b, e, "t", version(0))
 			before, began := stored(), processorTime(b)
+			var lately time.Time
 			for n := range c.changes {
+				if n == c.changes-200 {
+					lately = time.Now()
+				}
 				if len(give(b, e, "t", version(n+1)).Events) == 0 {
 					b.Fatal("the change made no event")
 				}
@@ -86,8 +90,9 @@ func BenchmarkSmallChanges(b *testing.B) {
 			scanned := processorTime(b)
 			b.ReportMetric((stored()-before)/1000/float64(c.changes), "KB/change")
 			b.ReportMetric((scanned-began).Seconds()*1000/float64(c.changes), "ms/change")
-			must(b, e.Store.Snapshots(b.Context(), store.Filter{}, func(store.Snapshot) error { return nil }))
-			b.ReportMetric((processorTime(b)-scanned).Seconds()*1000/float64(c.changes+1), "ms/snapshot-read")
+			read := 0
+			must(b, e.Store.Snapshots(b.Context(), store.Filter{Since: lately}, func(store.Snapshot) error { read++; return nil }))
+			b.ReportMetric((processorTime(b)-scanned).Seconds()*1000/float64(read), "ms/snapshot-read")
 		})
 	}
 }

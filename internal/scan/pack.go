@@ -17,6 +17,8 @@ func (r *run) pack(ctx context.Context) (store.Packed, error) {
 		return store.Packed{}, nil
 	case !r.diff.Changed:
 		return store.PackState(r.status.Row, r.state)
+	case r.Target.Push != nil:
+		return r.Store.PackPushedList(ctx, r.status.Row, r.at, r.state, r.reply)
 	default:
 		return r.Store.PackSnapshot(ctx, r.status.Row, r.at, r.state, r.reply)
 	}

@@ -40,11 +40,17 @@ func (r Reader) PackSnapshot(ctx context.Context, target int64, at time.Time, st
 	if err != nil {
 		return Packed{}, err
 	}
-	snapshot, err := r.nextVersion(ctx, snapshots, target, at, content)
+	return r.packEncoded(ctx, target, at, state, reply, encode(content), encoded{})
+}
+
+func (r Reader) packEncoded(ctx context.Context, target int64, at time.Time,
+	state radar.State, reply radar.Document, fresh, known encoded,
+) (Packed, error) {
+	snapshot, err := r.nextVersion(ctx, snapshots, target, at, fresh, known)
 	if err != nil {
 		return Packed{}, err
 	}
-	raw, err := r.nextVersion(ctx, replies, target, at, reply.Body)
+	raw, err := r.nextVersion(ctx, replies, target, at, encode(reply.Body), encoded{})
 	if err != nil {
 		return Packed{}, err
 	}
@@ -52,6 +58,8 @@ func (r Reader) PackSnapshot(ctx context.Context, target int64, at time.Time, st
 	body, err := packAround(snapshot.body, state)
 	return Packed{target: target, at: at, state: &state, stateBody: body, snapshot: &snapshot, document: reply, reply: &raw}, err
 }
+
+var stateStart = framed([]byte(`{"snapshot":`))
 
 // packAround is pack for a state whose snapshot, which is nearly all of it, is packed already.
 func packAround(snapshot []byte, state radar.State) ([]byte, error) {
@@ -62,13 +70,11 @@ func packAround(snapshot []byte, state radar.State) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	before := []byte(`{"snapshot":`)
 	rest[0] = ','
 	if !bytes.HasPrefix(snapshot, zstdMagic) {
-		return compress(slices.Concat(before, snapshot, rest)), nil
+		return compress(slices.Concat(stateStart.content, snapshot, rest)), nil
 	}
-	// Frames of zstd that follow each other read as one.
-	return slices.Concat(encoder.EncodeAll(before, nil), snapshot, encoder.EncodeAll(rest, nil)), nil
+	return slices.Concat(stateStart.body, snapshot, framed(rest).body), nil
 }
 
 // PackBrokenReply packs the reply of a broken scan. Of those since outageStart

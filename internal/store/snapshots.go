@@ -12,7 +12,8 @@ import (
 
 // State returns a target's current snapshot, if it has had a good scan.
 func (r Reader) State(ctx context.Context, target int64) (state radar.State, found bool, err error) {
-	found, err = r.one(ctx, `SELECT body FROM states WHERE target_id = $1`, list(target), packed(&state))
+	read := func(body []byte) error { return keptList(target).Load().readState(body, &state) }
+	found, err = r.one(ctx, `SELECT body FROM states WHERE target_id = $1`, list(target), column[[]byte](read))
 	return state, found, err
 }
 

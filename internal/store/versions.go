@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -82,6 +83,14 @@ func rebuild(chain []version) (content []byte, err error) {
 	return delta.Apply(bodies[0], bodies[1:]...)
 }
 
+// encoded is some content, and the body that stores it whole.
+type encoded struct{ content, body []byte }
+
+func encode(content []byte) encoded { return encoded{content, compress(content)} }
+
+// framed compresses content however short it is. Frames of zstd that follow each other read as one.
+func framed(content []byte) encoded { return encoded{content, encoder.EncodeAll(content, nil)} }
+
 // newVersion is one that is ready to be stored.
 type newVersion struct {
 	version
@@ -97,10 +106,13 @@ var previous = map[versions]string{
 		AND id = (SELECT id FROM replies WHERE target_id = $1 AND snapshot_id IS NOT NULL ORDER BY id DESC LIMIT 1)`,
 }
 
-// nextVersion compresses a target's new version, and works out the previous one's difference from it.
-func (r Reader) nextVersion(ctx context.Context, table versions, target int64, at time.Time, content []byte) (next newVersion, err error) {
-	next.body = compress(content)
-	if len(content) < compressFrom {
+// nextVersion works out the difference of a target's previous version from its new one.
+// Known, if it is that previous version, spares decompressing it.
+func (r Reader) nextVersion(ctx context.Context, table versions, target int64, at time.Time,
+	fresh, known encoded,
+) (next newVersion, err error) {
+	next.body = fresh.body
+	if len(fresh.content) < compressFrom {
 		return next, nil
 	}
 	var last version
@@ -108,11 +120,12 @@ func (r Reader) nextVersion(ctx context.Context, table versions, target int64, a
 	if err != nil || !found || last.base != 0 || last.burden >= maxBurden {
 		return next, err
 	}
-	lastContent, err := decompress(last.body)
-	if err != nil {
-		return next, nil //nolint:nilerr // a damaged one stays as it is, and whoever reads it is told
+	if !bytes.Equal(known.body, last.body) {
+		if known.content, err = decompress(last.body); err != nil {
+			return next, nil //nolint:nilerr // a damaged one stays as it is, and whoever reads it is told
+		}
 	}
-	difference := compress(delta.Make(content, lastContent))
+	difference := compress(delta.Make(fresh.content, known.content))
 	share := 1 + maxBurden*int64(len(difference))/int64(len(last.body)+1)
 	if burden := int64(last.burden) + share; burden <= maxBurden {
 		next.burden = int(burden)
