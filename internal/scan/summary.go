@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"time"
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
@@ -38,7 +39,7 @@ func grouped(count int) string {
 
 func (c *commit) summary(classes []judge.Class, example radar.Event, besideOthers bool) radar.Event {
 	total := 0
-	var counts radar.Fields
+	counts := radar.Fields{{Name: "changes"}}
 	var kinds []radar.Phrase
 	sameTypes := radar.GroupBy(classes, func(class judge.Class) radar.EventType { return class.Type })
 	for _, same := range sameTypes {
@@ -50,6 +51,10 @@ func (c *commit) summary(classes []judge.Class, example radar.Event, besideOther
 		counts.Set(string(same[0].Type), radar.Int(int64(count)))
 		kinds = append(kinds, radar.Say("%s %s", "%[2]s %[1]s 条", grouped(count), describe.Type(same[0].Type)))
 	}
+	counts.Set("changes", radar.Int(int64(total)))
+	// The moments on either side of the scan, as compare takes them.
+	counts.Set("from", radar.Text(c.at.Add(-time.Millisecond).UTC().Format(time.RFC3339Nano)))
+	counts.Set("to", radar.Text(c.at.UTC().Format(time.RFC3339Nano)))
 	reason := radar.Say("%s changes in one scan, too many to list", "一次扫描发现 %s 条变化，无法逐条列出", grouped(total))
 	if besideOthers {
 		reason = radar.Say("%s more changes in this scan, too many to list", "这次扫描另有 %s 条变化，无法逐条列出", grouped(total))
@@ -61,8 +66,7 @@ func (c *commit) summary(classes []judge.Class, example radar.Event, besideOther
 		return describe.Reader{Language: language, Zone: c.Plan.Zone}.Event(example, 1).Line()
 	}
 	return radar.Event{
-		Target: c.Target.ID, At: c.at, Type: radar.Summary,
-		New:    radar.Object(append(radar.Fields{{Name: "changes", Value: radar.Int(int64(total))}}, counts...)),
+		Target: c.Target.ID, At: c.at, Type: radar.Summary, New: radar.Object(counts),
 		Reason: radar.Say("%s. One of them: %s", "%s。其中一条：%s", reason, radar.Phrase{EN: line(radar.English), ZH: line(radar.Chinese)}),
 	}
 }

@@ -126,11 +126,17 @@ func (s *Scans) heed(ctx context.Context, n news) {
 	}
 	// Silence is a stall only while a scan has overrun its time-outs.
 	for id, began := range s.running {
-		if t := s.plan.Target(id); t != nil && time.Since(began) > s.allowance(t) {
+		if t := s.plan.Target(id); t != nil && time.Since(began) > s.allowance(t) && !s.isRecorded(ctx, id) {
 			return
 		}
 	}
 	s.recording.Beat(nil)
+}
+
+// isRecorded reports whether a scan in progress has made its commit, and is only writing its backlog.
+func (s *Scans) isRecorded(ctx context.Context, id string) bool {
+	backlogged, err := s.Store.Backlogged(ctx)
+	return err == nil && slices.Contains(backlogged, id)
 }
 
 // allowance is how long a scan's requests can take, with their waits for the host.

@@ -19,24 +19,6 @@ func (tx Tx) AddScan(ctx context.Context, target int64, s radar.Scan) error {
 		target, millis(s.At), s.Duration.Milliseconds(), s.Outcome, s.HTTPStatus, s.Bytes, s.Items, s.Events, phrase(s.Error))
 }
 
-// Status holds the target's row first, since scans that found nothing are recorded beside the writer.
-func (tx Tx) Status(ctx context.Context, target string) (radar.Status, bool, error) {
-	if tx.pipeline != nil {
-		if err := tx.run(ctx, `SELECT 1 FROM targets WHERE name = $1 FOR NO KEY UPDATE`, target); err != nil {
-			return radar.Status{}, false, err
-		}
-	}
-	return tx.Reader.Status(ctx, target)
-}
-
-const updateStatus = `UPDATE targets SET revision = revision + 1, health = $3, failures = $4, error = $5, scanned_at = $6,
-	read_at = $7, changed_at = $8, due_at = $9, not_before = $10, memory = $11, warning = $12 WHERE id = $1 AND revision = $2`
-
-func statusValues(s radar.Status, memory string) []any {
-	return list(s.Row, s.Revision, s.Health, s.Failures, phrase(s.Error), millis(s.ScannedAt),
-		millis(s.ReadAt), millis(s.ChangedAt), millis(s.DueAt), millis(s.NotBefore), memory, phrase(s.Warning))
-}
-
 // idleScan is a scan that found nothing, on its way to the database.
 type idleScan struct {
 	status radar.Status

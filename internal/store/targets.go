@@ -51,16 +51,31 @@ func (r Reader) StatusesWithGuesses(ctx context.Context) (map[string]radar.Statu
 	return statuses, err
 }
 
+// Status holds the target's row first, since scans that found nothing are recorded beside the writer.
+func (tx Tx) Status(ctx context.Context, target string) (radar.Status, bool, error) {
+	if tx.pipeline != nil {
+		if err := tx.run(ctx, `SELECT 1 FROM targets WHERE name = $1 FOR NO KEY UPDATE`, target); err != nil {
+			return radar.Status{}, false, err
+		}
+	}
+	return tx.Reader.Status(ctx, target)
+}
+
+const updateStatus = `UPDATE targets SET revision = revision + 1, health = $3, failures = $4, error = $5, scanned_at = $6,
+	read_at = $7, changed_at = $8, due_at = $9, not_before = $10, memory = $11, warning = $12 WHERE id = $1 AND revision = $2`
+
+func statusValues(s radar.Status, memory string) []any {
+	return list(s.Row, s.Revision, s.Health, s.Failures, phrase(s.Error), millis(s.ScannedAt),
+		millis(s.ReadAt), millis(s.ChangedAt), millis(s.DueAt), millis(s.NotBefore), memory, phrase(s.Warning))
+}
+
 // SaveStatus stores what a scan made of the status that it read, or returns ErrConflict if that is out of date.
 func (tx Tx) SaveStatus(ctx context.Context, s radar.Status) error {
 	memory, err := json.Marshal(s.Memory)
 	if err != nil {
 		return err
 	}
-	changed, err := tx.exec(ctx, `UPDATE targets SET revision = revision + 1, health = $3, failures = $4, error = $5, scanned_at = $6,
-		read_at = $7, changed_at = $8, due_at = $9, not_before = $10, memory = $11, warning = $12 WHERE id = $1 AND revision = $2`,
-		s.Row, s.Revision, s.Health, s.Failures, phrase(s.Error), millis(s.ScannedAt),
-		millis(s.ReadAt), millis(s.ChangedAt), millis(s.DueAt), millis(s.NotBefore), string(memory), phrase(s.Warning))
+	changed, err := tx.exec(ctx, updateStatus, statusValues(s, string(memory))...)
 	if err == nil && changed == 0 {
 		return ErrConflict
 	}

@@ -158,6 +158,9 @@ func leading(events []radar.Event) radar.Event {
 	return slices.MaxFunc(events, func(a, b radar.Event) int { return weight(a) - weight(b) })
 }
 
+// IsSummary reports whether the row stands for more changes than were listed.
+func (r row) IsSummary() bool { return r.Type == radar.Summary }
+
 // Tone is the class of the badge that says what happened to an item or a target.
 func (r row) Tone() string {
 	switch r.Type {
