@@ -29,9 +29,10 @@ const (
 // changes words an alert about changes: what happened and to what, then what helps the reader act, then a link.
 func (l *letter) changes() radar.Message {
 	entries := l.entries()
-	first := entries[0]
-	if title := l.about(first.Target, first.news.Headline); len(entries) == 1 && utf8.RuneCountInString(title) <= maxTitle {
-		return l.Message(l.now, title, l.alone(first))
+	if lead := leadOf(entries); lead != nil {
+		if title := l.about(lead.Target, lead.news.Headline); utf8.RuneCountInString(title) <= maxTitle {
+			return l.Message(l.now, title, l.under(lead, entries))
+		}
 	}
 	targets := radar.GroupBy(entries, func(en *entry) string { return en.Target })
 	m := l.Message(l.now, describe.Clip(l.title(entries, targets), maxTitle))
@@ -58,19 +59,47 @@ func (l *letter) about(target, what string) string {
 
 func (l *letter) list(words []string) string { return strings.Join(words, l.Say(", ", "、")) }
 
-// alone is the body of a message whose title has told its one entry.
-func (l *letter) alone(en *entry) radar.Section {
-	line := radar.Line{Details: l.details(en), Actions: l.dismissal(en.Event)}
-	words := slices.DeleteFunc(slices.Clone(en.Tags), func(tag string) bool { return !judge.IsWord(tag) })
-	if len(words) > 0 && !en.Score.IsNull() {
-		line.Details = append(line.Details, l.Say("Keywords: %s", "关键词：%s", l.list(words)))
+// leadOf returns the entry that can be the title: the only one, or a product's one change of price or stock among lesser ones.
+func leadOf(entries []*entry) (lead *entry) {
+	first := entries[0]
+	if len(entries) == 1 {
+		return first
 	}
-	link := l.link(en.Event)
-	if l.isLate(en.Event) || link == "" && len(line.Details) == 0 {
-		line.Details = append(line.Details, l.Say("Seen at %s", "发现于 %s", l.Time(en.At, l.now)))
+	for _, en := range entries {
+		isOffer := en.FieldType == radar.TypePrice || en.FieldType == radar.TypeStock
+		switch {
+		case en.Target != first.Target || en.URL != first.URL || len(entries) > detailedUpTo:
+			return nil
+		case en.news.Sort == describe.Other:
+		case isOffer && lead == nil:
+			lead = en
+		default:
+			return nil
+		}
 	}
-	line.Actions = slices.Insert(line.Actions, 0, radar.Action{Label: l.Say("Open", "查看"), Link: link})
-	return radar.Section{Link: link, Lines: append([]radar.Line{line}, l.otherHeadlines(en)...)}
+	return lead
+}
+
+// under is the body of a message whose title has told its lead.
+func (l *letter) under(lead *entry, entries []*entry) radar.Section {
+	section, details := radar.Section{Link: l.link(lead.Event)}, l.details(lead)
+	words := slices.DeleteFunc(slices.Clone(lead.Tags), func(tag string) bool { return !judge.IsWord(tag) })
+	if len(words) > 0 && !lead.Score.IsNull() {
+		details = append(details, l.Say("Keywords: %s", "关键词：%s", l.list(words)))
+	}
+	if l.isLate(lead.Event) || section.Link == "" && len(details) == 0 {
+		details = append(details, l.Say("Seen at %s", "发现于 %s", l.Time(lead.At, l.now)))
+	}
+	section.Lines = []radar.Line{{Details: details}}
+	for _, en := range entries {
+		if en != lead {
+			section.Lines = append(section.Lines, radar.Line{Text: en.news.Headline, Details: l.details(en)})
+		}
+	}
+	open := radar.Action{Label: l.Say("Open", "查看"), Link: section.Link}
+	section.Lines = append(section.Lines, radar.Line{Actions: append([]radar.Action{open}, l.dismissal(lead.Event)...)})
+	section.Lines = append(section.Lines, l.otherHeadlines(lead)...)
+	return section
 }
 
 func (l *letter) isLate(e radar.Event) bool { return l.now.Sub(e.At) >= time.Minute }

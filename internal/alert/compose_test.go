@@ -53,6 +53,8 @@ func TestWording(t *testing.T) {
 			"Lamp: €50 → €40 ▼20%, in stock\n\nOpen https://shop.example/lamp", "Lamp：€50 → €40 ▼20%，有货\n\n查看 https://shop.example/lamp"},
 		"a restock at a new price": {[]radar.Event{priceMove(50, 40), restock},
 			"Lamp: back in stock at €40 (was €50)\n…", "Lamp：补货了，现价 €40（此前 €50）\n…"},
+		"a price leads lesser changes": {[]radar.Event{high("lamp", "gift"), priceMove(50, 40)},
+			"Lamp: €50 → €40 ▼20%, in stock\n\n• gift no → yes\nOpen https://shop.example/lamp", "Lamp：€50 → €40…"},
 		"two steps": {[]radar.Event{priceMove(50, 40), priceMove(40, 25)},
 			"Lamp: €50 → €25 ▼50%, in stock (2 changes)\n\n• €50 → €40 ▼20%, in stock\n• €40 → €25 ▼37.5%, in stock\nOpen https://shop.example/lamp", "Lamp：€50 → €25…"},
 		"a match, without a link to the feed": {[]radar.Event{article("wire", "Budget", "It passed. Tolls end in May. That is all.", `/toll\w*/`)},

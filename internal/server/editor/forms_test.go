@@ -67,8 +67,11 @@ func TestEachTypeOfChannelShowsExactlyItsSettings(t *testing.T) {
 				continue
 			}
 			value := "1"
-			if c.Widget == asHeaders {
+			switch c.Widget {
+			case asHeaders:
 				value = "{a: b}"
+			case asSwitch:
+				value = "true"
 			}
 			_, _, err := r.Live.Try(t.Context(), config.Edit{Kind: store.KindChannel, Origin: store.OriginWeb, Body: "{id: a, type: " + kind + ", " + c.Name + ": " + value + "}"})
 			if unused := err != nil && strings.Contains(err.Error(), "do not use"); unused != c.Hidden {
