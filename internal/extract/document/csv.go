@@ -70,11 +70,10 @@ func isCSV(f *file) bool {
 		return false
 	}
 	said := strings.HasSuffix(f.declared, "csv") || strings.HasSuffix(f.declared, "-separated-values")
-	if !said && (start[0] == '[' || bytes.Contains(f.Body, []byte("</"))) {
-		return false
-	}
+	// A piece of HTML may open with a word, and a cell may hold tags.
+	mayBeOther := !said && (start[0] == '[' || bytes.Contains(f.Body, []byte("</")))
 	text, ok := f.csvText(sampled)
-	if !ok || f.CSV == Always {
+	if !ok || f.CSV == Always && !mayBeOther {
 		return ok
 	}
 	between, share := separator(text)
@@ -83,9 +82,13 @@ func isCSV(f *file) bool {
 	}
 	// Prose and logs have commas too, but no row of short names over them.
 	t := tableOf(slices.Collect(Rows(text, between)))
-	isName := func(title string) bool { return len(title) <= 60 && !strings.ContainsAny(title, "={}\"。") }
 	isRegular := len(t.titles) > 2 || share >= 0.8
-	return t.headed && len(t.body) >= 2 && isRegular && !slices.ContainsFunc(t.titles, func(title string) bool { return !isName(title) })
+	return t.headed && len(t.body) >= 2 && isRegular && !slices.ContainsFunc(t.titles, isProse)
+}
+
+func isProse(title string) bool {
+	isSentence := strings.Count(title, " ") > 1 && strings.HasSuffix(title, ".")
+	return isSentence || len(title) > 60 || strings.ContainsAny(title, "={}<。")
 }
 
 func writeCSV(p *page, f *file) error {

@@ -12,11 +12,11 @@ import (
 // isPDF allows for what a careless script prints before the file, as PDF viewers do.
 func isPDF(f *file) bool {
 	const near = 1 << 10
-	if f.detected.Is("application/pdf") {
-		return true
+	before, _, found := bytes.Cut(f.Body[:min(near, len(f.Body))], []byte("%PDF-"))
+	if !found {
+		return false
 	}
-	starts := bytes.Contains(f.Body[:min(near, len(f.Body))], []byte("%PDF-"))
-	return starts && bytes.HasSuffix(bytes.TrimSpace(f.Body), []byte("%%EOF"))
+	return len(bytes.Trim(before, "\ufeff \r\n")) == 0 || bytes.HasSuffix(bytes.TrimSpace(f.Body), []byte("%%EOF"))
 }
 
 func writePDF(p *page, f *file) error {
@@ -69,7 +69,7 @@ func unbroken(text string) string {
 	var last rune
 	var between []rune
 	for _, r := range text {
-		if unicode.IsSpace(r) || r == '|' || r == '-' {
+		if unicode.IsSpace(r) || r == '-' {
 			between = append(between, r)
 			continue
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
@@ -17,6 +19,7 @@ var (
 	commaAmount      = lazy.Regexp(`^[+-]?(?:\d+|\d{1,3}(?:[. \x{a0}\x{202f}]\d{3})+)(?:,\d+)? ?%?$`)
 	clearCommaAmount = lazy.Regexp(`^[^,]*\d,(?:\d\d?|\d{4,})\D*$|\d\.\d{3},\d`)
 	codeHeader       = lazy.Regexp(`(?:^|_)(?:sku|code|id|no|nr|ean|gtin|upc|isbn)$|(?:[编編货貨型]|代|条形?)[号號码碼]$`)
+	noValue          = lazy.Regexp(`(?i)^(?:n/a|nan|null|#n/a|#[a-z/0]+[!?]|无|暂无)$`)
 	toPointAmount    = strings.NewReplacer(".", "", " ", "", "\u00a0", "", "\u202f", "", ",", ".")
 )
 
@@ -37,6 +40,7 @@ func (f *Finder) Sheet(table *page.Block, selector string) *List {
 	for i, c := range columns {
 		title := c.cells[0].Attr("headers")
 		c.selector = fmt.Sprintf(`td[headers="%s"]`, title)
+		c.values = seq.Map(c.values, plainCell)
 		if hasCommaAmounts && c.mostly(commaAmount().MatchString) {
 			c.values = seq.Map(c.values, toPointAmount.Replace)
 		}
@@ -82,6 +86,14 @@ func (l *List) addSheetColumn(c column) string {
 		l.replace(extract.Field{Name: name, Select: c.selector})
 	}
 	return name
+}
+
+// plainCell is a value as it counts towards its column's type: a formula's error says nothing against numbers.
+func plainCell(text string) string {
+	if noValue().MatchString(text) {
+		return "-"
+	}
+	return width.Fold.String(text)
 }
 
 func isAddress(text string) bool {

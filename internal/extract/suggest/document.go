@@ -11,6 +11,7 @@ import (
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/document"
 	"plfm-radar/internal/extract/list"
+	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
 )
@@ -48,10 +49,15 @@ func (a *adviser) document() bool {
 // sheets offers the first sheet, whatever it may come to be called, and the others by name.
 func (a *adviser) sheets(parsed *extract.Parsed) {
 	finder := list.NewFinder(parsed, a.base, a.now)
-	for i, section := range seq.Head(parsed.Page().Tagged("section"), maxChoices-1) {
-		name, table := section.Attr("title"), section.Kids[len(section.Kids)-1]
+	all := parsed.Page().Tagged("section")
+	tableIn := func(section *page.Block) *page.Block { return section.Kids[len(section.Kids)-1] }
+	// A sheet of one column before the data is a cover or a note.
+	isWide := func(section *page.Block) bool { return strings.Contains(tableIn(section).Attr("summary"), ", ") }
+	ordered := seq.Distinct(append(seq.Filter(all, isWide), all...))
+	for _, section := range seq.Head(ordered, maxChoices-1) {
+		name, table := section.Attr("title"), tableIn(section)
 		selector := "section:first-of-type"
-		if i > 0 {
+		if section != all[0] {
 			selector = fmt.Sprintf(`section[title="%s"]`, strings.ReplaceAll(name, `"`, `\"`))
 		}
 		l := finder.Sheet(table, selector+" tbody > tr")

@@ -127,10 +127,9 @@ func (m *lineMaker) endLine() {
 
 // isStretched is true for a justified line, whose few words stand equally far apart.
 func (m *lineMaker) isStretched() bool {
-	hasSpace := func(cell string) bool { return strings.Contains(cell, " ") }
-	hasLetter := func(cell string) bool { return strings.ContainsFunc(cell, unicode.IsLetter) }
+	isData := func(letter rune) bool { return letter == ' ' || unicode.IsDigit(letter) || isUnspaced(letter) }
 	isEven := len(m.gaps) > 1 && slices.Max(m.gaps)-slices.Min(m.gaps) < 1
-	return isEven && !slices.ContainsFunc(m.line.Cells, hasSpace) && slices.ContainsFunc(m.line.Cells[1:], hasLetter)
+	return isEven && !strings.ContainsFunc(strings.Join(m.line.Cells, ""), isData)
 }
 
 // isUnspaced is true for the scripts that put no space between words, and their punctuation.

@@ -87,7 +87,7 @@ func markNumbers(edges []edge) {
 		for number, rest := range numbersIn(e.text) {
 			first := number - e.page
 			// A lone "Price 1" is no page number, and "Page 1" is.
-			isEvident := first == 1 && (rest == "" || len(e.text)-len(rest) > len("Page 1")-1)
+			isEvident := first == 1 && (rest == "" || len(e.text)-len(rest) >= len("Page 1"))
 			if len(pagesFrom[first]) > 1 || isEvident {
 				edges[i].text, edges[i].numbered = rest, true
 			}
@@ -108,23 +108,21 @@ func takeRunning(pages []page) (header, footer []string) {
 	}
 	edges := edgesOf(pages)
 	markNumbers(edges)
-	same, numbered := map[spot]int{}, map[int]int{}
+	same := map[spot]int{}
 	for _, e := range edges {
 		same[spot{e.atTop, e.height, e.text, e.numbered}]++
-		if e.numbered && e.apart {
-			numbered[e.height]++
-		}
 	}
 	outerRuns := false
 	for _, e := range edges {
 		repeats := same[spot{e.atTop, e.height, e.text, e.numbered}]
 		onMost := repeats > 1 && 2*repeats > len(pages)
 		// A book's header names the chapter beside the number.
-		isNumber := e.numbered && (e.text == "" || e.apart && 2*numbered[e.height] > max(len(pages), 2))
+		isNumber := e.numbered && (e.text == "" || e.apart && repeats > 1)
 		l := &pages[e.page][e.line]
 		isTableHeader := len(l.Cells) > 1 && !e.apart && !e.numbered
 		runs := (e.depth == 0 || outerRuns) && !isTableHeader && (onMost || isNumber)
 		outerRuns = runs
+		// A single page repeats nothing, but its footer is to read as it would on several.
 		if !runs && e.numbered && e.depth == 0 && len(pages) == 1 && l.Cells != nil {
 			l.Cells = []string{e.text}
 		}

@@ -1,0 +1,78 @@
+//go:build !race
+
+// The race detector would slow compiling PDFium many times over, in a child that has one goroutine.
+
+package document_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"plfm-radar/internal/extract/document/pdf"
+	"plfm-radar/internal/testkit/samples"
+)
+
+const (
+	first  = "Stalls on the north side of the square will close for repairs, and their holders may trade in the yard."
+	second = "施工期间广场北侧摊位暂停使用，持证摊主可以凭原有证件到东院继续经营，不另行收取费用。"
+	fees   = "Zone\tFee\nNorth\t12\nYard\t9"
+)
+
+func TestAPDFReadsAlikeHoweverItIsWrappedAndPaginated(t *testing.T) {
+	const want = "Ash Market\n" + first + "\n" + second + "\nZone Fee\nNorth 12\nYard 9"
+	framed := func(pages ...string) string {
+		for i, page := range pages {
+			gap := strings.Repeat("\n", 20-strings.Count(page, "\n"))
+			pages[i] = fmt.Sprintf("Ash Market\n\n\n%s%s第 %d 页 共 %d 页", page, gap, i+1, len(pages))
+		}
+		return samples.PDF(pages...)
+	}
+	for name, file := range map[string]string{
+		"one page":    framed(first[:62] + "\n" + first[63:] + "\n\n" + second[:90] + "\n" + second[90:] + "\n\n" + fees),
+		"three pages": framed(first[:38]+"\n"+first[39:72], first[73:]+"\n\n"+second[:66]+"\n"+second[66:]+"\n\n"+fees[:17], fees[:9]+fees[18:]),
+	} {
+		if got := text(t, file); got != want {
+			t.Errorf("%s: got\n%s", name, got)
+		}
+	}
+}
+
+func TestWhatOpensEachPageIsNotTakenForAHeader(t *testing.T) {
+	file := samples.PDF("1 Alder Ltd\n\n\nKettle\t40", "2 Birch Ltd\n\n\nKettle\t55")
+	if got, want := text(t, file), "1 Alder Ltd\nKettle 40\n2 Birch Ltd\nKettle 55"; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPDFThatCannotBeReadSaysWhy(t *testing.T) {
+	key := strings.Repeat("ab", 32)
+	lock := "/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<" + key + ">/U<" + key + ">>>/ID[<01><01>]/Root"
+	for want, file := range map[string]string{
+		"SHA-256":     samples.PDF(""),
+		"password":    strings.Replace(samples.PDF(first), "/Root", lock, 1),
+		"damaged":     "%PDF-1.4\nnothing\n%%EOF",
+		"2,000 pages": samples.PDF(make([]string, 2001)...),
+	} {
+		if got := text(t, file); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func BenchmarkAPDFOf30Pages(b *testing.B) {
+	pages := make([]string, 30)
+	for i := range pages {
+		pages[i] = strings.Repeat(fmt.Sprintf("%c. %s\n", 'A'+i, first[:80]), 50)
+	}
+	file := []byte(samples.PDF(pages...))
+	read := func() {
+		if text, err := pdf.Read(file); err != nil || len(text.Body) == 0 {
+			b.Fatal(text, err)
+		}
+	}
+	read() // the first compiles PDFium
+	for b.Loop() {
+		read()
+	}
+}

@@ -1,0 +1,46 @@
+package scan_test
+
+import (
+	"strings"
+	"testing"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/testkit/samples"
+)
+
+const wholeFile = `targets: [{id: d, url: SITE/d}]`
+
+func TestADocumentChangesOnlyWithItsWords(t *testing.T) {
+	r := newRig(t, wholeFile)
+	r.expect("d", samples.Word(strings.Repeat("The pool opens at nine. ", 30), "Entry is free."), "")
+	r.expect("d", samples.Word(strings.Repeat("The pool opens at nine. ", 30)+"Entry is free."), "")
+	// On a web page, so short a notice in place of the text would be an outage.
+	if got := r.scan("d", samples.Word("Service unavailable")); len(got.Events) != 1 || got.Events[0].Type != radar.Modified {
+		t.Errorf("got %q (%s)", told(got), got.Error.EN)
+	}
+}
+
+func TestAFileAndAPageAreNeverEachOthersChange(t *testing.T) {
+	const page = "<html><h1>Welcome</h1><p>Find forms, opening hours and news from every department of the town.</p></html>"
+	for _, turn := range [][2]string{
+		{samples.Word("Fees"), page}, {"\x00\x01 build 1", page}, {"Tea,Stock\nSencha,4\nAssam,9\n", page}, {page, "\x89PNG\r\n\x1a\n\x00\x00"},
+	} {
+		r := newRig(t, wholeFile)
+		r.scan("d", turn[0])
+		got := r.scan("d", turn[1])
+		if !strings.Contains(got.Error.EN, "the address gave") || strings.Contains(told(got), "modified") {
+			t.Errorf("%.20q: got %q (%s)", turn[0], told(got), got.Error.EN)
+		}
+		if got := r.scan("d", turn[0]); strings.Contains(told(got), "modified") || !got.Error.IsZero() {
+			t.Errorf("%.20q is back: got %q (%s)", turn[0], told(got), got.Error.EN)
+		}
+	}
+}
+
+func TestASheetIsFollowedThroughSortingAndMovedColumns(t *testing.T) {
+	r := newRig(t, `targets: [{id: d, url: SITE/d, kind: list, items: {select: tbody > tr, key: tea, `+
+		`fields: {tea: 'td[headers="Tea"]', price: 'td[headers="Price"]'}}}]`)
+	r.expect("d", samples.Workbook("Tea\tPrice\nSencha\t4\nAssam\t9"), "")
+	r.expect("d", samples.Workbook("Teas\nPrice\tTea\n9\tAssam\n4\tSencha"), "")
+	r.expect("d", "Tea;Price\nAssam;7\nSencha;4\n", "high modified price 9>7")
+}
