@@ -190,7 +190,7 @@ func (p *page) sheet(s Sheet) {
 		p.markup("<tr>")
 		for i, column := range t.columns {
 			p.markup(openings[i])
-			p.text(row.cell(column))
+			p.text(strings.Replace(row.cell(column), "#DIV/0!", "#DIV!", 1)) // or a price would read it as 0
 		}
 		p.markup("</tr>\n")
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"plfm-radar/internal/radar"
+	files "plfm-radar/internal/testkit/samples"
 )
 
 func watchWith(settings string) string {
@@ -45,6 +46,7 @@ func TestAWatchAlertsWhereItDidBefore(t *testing.T) {
 		"jq in a script":  {jobWith("[xpath: '//script[2]/text()', jq: .ok]"), []string{linkedData(`{"ok":false}`), linkedData(`{"ok":true}`)}},
 		"jq of a counter": {jobWith("[jq: '{views}']"), []string{`{"views":10}`, `{"views":11}`}},
 		"checksum":        {jobWith("[sha1sum]"), []string{"\x89PNG\r\n\x1a\n\x00", "\x89PNG\r\n\x1a\n\x01"}},
+		"pdf2text":        {jobWith("[pdf2text, grep: ^Tea]"), []string{files.Word("Tea: 3", "A"), files.Word("Tea: 3", "B"), files.Word("Tea: 4", "B")}},
 		"webchanges link": {"url: SITE\nfilters: [html2text]", []string{`<html><a href="/a">Get</a>`, `<html><a href="/b">Get</a>`}},
 		"additions only":  {jobWith("[html2text]\nadditions_only: true"), []string{menu, "<html><p>Tea: 3", "<html><p>Tea: 3<p>Pie: 2"}},
 		"deletions only":  {jobWith("[html2text]\ndeletions_only: yes"), []string{menu, menu + "<p>Pie: 2", menu}},

@@ -80,14 +80,26 @@ func start(cache string) (pdfium.Pdfium, error) {
 	}
 	// Without an FSConfig of its own, it would be given the whole file system.
 	pool, err := webassembly.Init(webassembly.Config{
+		Context:  experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(reserve)),
 		MaxTotal: 1, RuntimeConfig: config, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 	})
 	if err != nil {
 		return nil, err
 	}
-	debug.SetMemoryLimit(2 * maxMemory)
+	// The collector counts all that is reserved as in use.
+	debug.SetMemoryLimit(3 * maxMemory)
+	debug.SetGCPercent(15)
 	return pool.GetInstanceWithContext(context.Background())
 }
+
+// reserved is all the memory that PDFium may have. What it never touches costs nothing, and growing by copies would cost threefold.
+type reserved []byte
+
+func reserve(_, most uint64) experimental.LinearMemory { return make(reserved, most) }
+
+func (m reserved) Reallocate(size uint64) []byte { return m[:size] }
+
+func (reserved) Free() {}
 
 var errTooLong = errors.New("too long")
 
