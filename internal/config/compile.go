@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"maps"
 	"net/url"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,9 +27,10 @@ import (
 type entry struct {
 	kind   store.DefinitionKind
 	origin string
-	// node is its tree. If that is nil, it is read from stored when its turn comes, so that few trees exist at a time.
-	node   *yaml.Node
-	stored *store.Definition
+	// node is its tree. If that is nil, it is made of settings or else of stored when its turn comes, so that few exist at a time.
+	node     *yaml.Node
+	settings radar.Fields
+	stored   *store.Definition
 	// fresh is true for what someone is saving now. Checks that depend on other
 	// settings apply only to it, so that narrowing those does not stop the radar.
 	fresh bool
@@ -70,6 +72,22 @@ type compiler struct {
 	withheld    map[string][][]string
 	extractions map[string]*Extraction
 	ignores     map[string]diff.Ignore
+	// treatments has the latest of the targets that are read alike and as often.
+	treatments map[reading]*Treatment
+}
+
+type reading struct {
+	extraction *Extraction
+	interval   time.Duration
+}
+
+// shareTreatment gives a target the Treatment of an earlier one, if they are equal.
+func (c *compiler) shareTreatment(t *Target) {
+	like := reading{t.Extraction, t.Interval}
+	if earlier := c.treatments[like]; reflect.DeepEqual(earlier, t.Treatment) {
+		t.Treatment = earlier
+	}
+	c.treatments[like] = t.Treatment
 }
 
 func (c *compiler) checker(subject string, n *yaml.Node) checker {
@@ -84,6 +102,7 @@ func newCompiler(before *Plan) *compiler {
 	return &compiler{
 		before: before, plan: &plan,
 		withheld: map[string][][]string{}, extractions: map[string]*Extraction{}, ignores: map[string]diff.Ignore{},
+		treatments: map[reading]*Treatment{},
 	}
 }
 
@@ -97,7 +116,7 @@ func compile(entries []entry) *compiler {
 func (c *compiler) parsed(e entry) entry {
 	if e.node == nil {
 		var p parser
-		e.node = cmp.Or(p.parse([]byte(e.stored.Body)), mapping())
+		e.node = cmp.Or(p.read(e.settings, e.stored.Body), mapping())
 		c.mistakes = append(c.mistakes, p.mistakes...)
 	}
 	return e

@@ -126,7 +126,8 @@ func (p *Plan) changesOf(edits []Edit) (gone []key, added []entry, err error) {
 	// Positions outside the file start far up, so that the file's come first however many it gains.
 	position := max(1<<24, p.last)
 	// latest holds the place in added of each definition so far. Of two edits of one, the later counts.
-	latest := map[key]int{}
+	latest := make(map[key]int, len(edits))
+	added = make([]entry, 0, len(edits))
 	for _, edit := range edits {
 		if edit.Kind == store.KindSettings {
 			edit.ID, edit.Origin = store.OriginWeb, store.OriginWeb
@@ -164,6 +165,9 @@ func (p *Plan) changesOf(edits []Edit) (gone []key, added []entry, err error) {
 		if len(edits) > keptTrees {
 			e.node = nil
 		}
+		if edit.ID == "" { // otherwise they may lack it
+			e.settings = edit.Settings
+		}
 		latest[keyOf(&definition)] = len(added)
 		added = append(added, e)
 	}
@@ -188,12 +192,7 @@ func (edit Edit) allowed(old store.Definition, exists bool) error {
 // entry reads the body of an edit that replaces old, which is zero for a new definition.
 func (edit Edit) entry(old store.Definition) (entry, Mistakes) {
 	var p parser
-	var n *yaml.Node
-	if len(edit.Settings) > 0 {
-		n = p.tree(nodeOf(radar.Object(edit.Settings)))
-	} else {
-		n = p.parse([]byte(edit.Body))
-	}
+	n := p.read(edit.Settings, edit.Body)
 	switch id := textOf(n, "id"); {
 	case n == nil:
 	case edit.Kind == store.KindSettings:

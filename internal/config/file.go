@@ -94,7 +94,8 @@ func Parse(path string, text []byte, lookup func(string) (string, bool)) (*File,
 	root = overlay(root, variables.settings())
 	check := checker{node: root, mistakes: &p.mistakes, warnings: &p.warnings}
 	file := &File{Path: path, Local: local(check, filepath.Dir(path)), text: text, lookup: lookup, variables: variables.stored()}
-	entries := p.entries(check)
+	// The root is not used after this, so each target's tree can go once it is compiled.
+	entries, lacksZone := p.entries(check), isNull(member(root, "timezone"))
 	file.definitions = make([]store.Definition, len(entries))
 	for position, e := range entries {
 		definition, err := e.definition(position)
@@ -111,7 +112,7 @@ func Parse(path string, text []byte, lookup func(string) (string, bool)) (*File,
 		return nil, variables.blame(p.mistakes.in(path))
 	}
 	file.Plan, file.Warnings = compiled.plan, append(append(p.warnings, compiled.warnings...).in(path), variables.warnings()...)
-	if isNull(member(root, "timezone")) {
+	if lacksZone {
 		file.Warnings = append(file.Warnings, checkTZ(lookup)...)
 	}
 	return file, nil

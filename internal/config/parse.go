@@ -23,6 +23,8 @@ type parser struct {
 	// unset holds the lines that name a variable which is not set.
 	unset              map[int]bool
 	mistakes, warnings Mistakes
+	// anchors counts those that the node being resolved is within. An alias may yet need such a node as it was written.
+	anchors int
 }
 
 // parse returns a mapping, or nil if the text is no YAML.
@@ -55,6 +57,14 @@ func (p *parser) parse(text []byte) *yaml.Node {
 	}
 }
 
+// read returns the tree of some settings or, without any, of a text.
+func (p *parser) read(settings radar.Fields, text string) *yaml.Node {
+	if len(settings) > 0 {
+		return p.tree(nodeOf(radar.Object(settings)))
+	}
+	return p.parse([]byte(text))
+}
+
 // tree resolves a document, or returns nil if it is too large.
 func (p *parser) tree(document *yaml.Node) *yaml.Node {
 	if err := new(Extent).Add(document); err != nil {
@@ -72,46 +82,64 @@ func (p *parser) warn(n *yaml.Node, en, zh string, args ...any) {
 	p.warnings = append(p.warnings, Mistake{Line: n.Line, Phrase: radar.Say(en, zh, args...)})
 }
 
-// resolve copies the value of a key, or an element of it.
+// resolve returns the value of a key, or an element of it. It reuses the nodes, so that a large file is not held twice.
 func (p *parser) resolve(key string, n *yaml.Node, inBrackets bool) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
 		return p.resolve(key, n.Alias, inBrackets)
 	}
-	out := &yaml.Node{Kind: n.Kind, Tag: n.ShortTag(), Value: n.Value, Line: n.Line}
+	if n.Anchor != "" {
+		p.anchors++
+		defer func() { p.anchors-- }()
+	}
+	var content []*yaml.Node
+	if p.anchors == 0 {
+		content = n.Content[:0]
+	}
 	switch n.Kind {
 	case yaml.MappingNode:
-		return p.resolveMapping(key, n, out)
+		content = p.resolveMapping(key, n, content)
 	case yaml.SequenceNode:
 		for _, element := range n.Content {
 			if key == "exclude" && isNull(element) {
 				p.warn(element, "this entry of exclude is empty; one that starts with # needs quotes", "exclude 的这一项是空的；以 # 开头的内容要加引号")
 			}
-			out.Content = append(out.Content, p.resolve(key, element, n.Style&yaml.FlowStyle != 0))
+			content = append(content, p.resolve(key, element, n.Style&yaml.FlowStyle != 0))
 		}
 	default:
 		p.noteSlips(key, n, inBrackets)
-		p.expand(out)
 	}
+	out := p.inPlaceOf(n, yaml.Node{Kind: n.Kind, Tag: n.ShortTag(), Value: n.Value, Line: n.Line, Content: content})
+	p.expand(out)
 	return out
 }
 
-func (p *parser) resolveMapping(parent string, n, out *yaml.Node) *yaml.Node {
+func (p *parser) inPlaceOf(n *yaml.Node, resolved yaml.Node) *yaml.Node {
+	if p.anchors > 0 || n.Anchor != "" {
+		n = new(yaml.Node)
+	}
+	*n = resolved
+	return n
+}
+
+// resolveMapping appends the keys and values of n to content.
+func (p *parser) resolveMapping(parent string, n *yaml.Node, content []*yaml.Node) []*yaml.Node {
 	var merged []*yaml.Node
 	lines := map[string]int{}
 	for key, written := range members(n) {
+		comment, isPlain := written.LineComment+key.LineComment, written.Style == 0
 		value := p.resolve(key.Value, written, false)
 		if first, twice := lines[key.Value]; twice {
 			p.fail(key, "%q is set twice; it is also on line %d", "%q 重复了，第 %d 行也设置了它", keyAlone(key.Value), first)
 			continue
 		}
 		lines[key.Value] = key.Line
-		if comment := written.LineComment + key.LineComment; (parent == "fields" || selectorKeys[key.Value]) && written.Style == 0 && idSelector.MatchString(comment) {
+		if (parent == "fields" || selectorKeys[key.Value]) && isPlain && idSelector.MatchString(comment) {
 			p.warn(key, "%q is read as a comment; put the selector in quotes if it is part of it", "%q 会被当作注释；如果它是选择器的一部分，请给选择器加引号", comment)
 		}
 		p.noteSlips(parent, key, false)
 		switch {
 		case key.Value != "<<":
-			out.Content = append(out.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key.Value, Line: key.Line}, value)
+			content = append(content, p.inPlaceOf(key, yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key.Value, Line: key.Line}), value)
 		case value.Kind == yaml.SequenceNode:
 			merged = value.Content
 		default:
@@ -119,9 +147,10 @@ func (p *parser) resolveMapping(parent string, n, out *yaml.Node) *yaml.Node {
 		}
 	}
 	for _, source := range merged {
-		out.Content = append(out.Content, filtered(source, func(key string) bool { return member(out, key) == nil }).Content...)
+		own := mapping(content...)
+		content = append(content, filtered(source, func(key string) bool { return member(own, key) == nil }).Content...)
 	}
-	return out
+	return content
 }
 
 var selectorKeys = map[string]bool{"select": true, "exclude": true, "next": true, "unwrap": true}

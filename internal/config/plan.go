@@ -104,9 +104,8 @@ type Target struct {
 	FullText bool
 
 	*Extraction
-	Ignore  diff.Ignore
-	Judging judge.Rules
-	Pace    pace.Pace
+	*Treatment
+	Pace pace.Pace
 	// Interval is the usual time between scans; Pace has the whole schedule.
 	Interval   time.Duration
 	Confirm    int
@@ -123,6 +122,12 @@ type Target struct {
 	// definition is what it was compiled from, and term its place among the targets that this gave.
 	definition *store.Definition
 	term       int
+}
+
+// Treatment is how a target's changes are weighed. Targets that were compiled together share an equal one.
+type Treatment struct {
+	Ignore  diff.Ignore
+	Judging judge.Rules
 }
 
 // Extraction is shared by all the targets that have the same rules.

@@ -32,9 +32,13 @@ type basis struct {
 // and what rests on them; one that is replaced is among both. The plan is usable only if there are no mistakes.
 func (p *Plan) revise(gone []key, added []entry) *compiler {
 	c := newCompiler(p)
-	isTarget := func(e entry) bool { return e.kind == store.KindTarget }
-	common := slices.DeleteFunc(slices.Clone(added), isTarget)
-	targets := slices.DeleteFunc(slices.Clone(added), func(e entry) bool { return !isTarget(e) })
+	var common []entry
+	for _, e := range added {
+		if e.kind != store.KindTarget {
+			common = append(common, e)
+		}
+	}
+	targets := slices.DeleteFunc(slices.Clone(added), func(e entry) bool { return e.kind != store.KindTarget })
 	changed := map[key]bool{}
 	for _, k := range gone {
 		changed[k] = true

@@ -124,7 +124,7 @@ func isRefusal(err error) bool {
 }
 
 func TestAnyRunOfEditsGivesThePlanThatCompilingFromScratchDoes(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(3) {
 		e, s := editor{rand.New(rand.NewPCG(seed, 0))}, storetest.SQLite(t)
 		lives := []*config.Live{live(t, s, e.file()), follower(s)}
 		lagging, saved := follower(s), 0

@@ -29,7 +29,12 @@ var units = map[string]time.Duration{
 }
 
 // typed undoes what an input method or the shift key may have done to a setting.
-func typed(text string) string { return strings.ToLower(strings.TrimSpace(width.Fold.String(text))) }
+func typed(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) { // folding allocates
+		text = width.Fold.String(text)
+	}
+	return strings.ToLower(strings.TrimSpace(text))
+}
 
 // ParseDuration reads 90s, 5m, 1h30m, 7d, or a bare number of seconds.
 func ParseDuration(text string) (time.Duration, error) {

@@ -85,6 +85,7 @@ func (c *compiler) targets(e entry) (targets []*Target) {
 		}
 		t := c.target(check, one, e.origin)
 		t.definition, t.term = e.stored, term
+		c.shareTreatment(t)
 		if identified {
 			targets = append(targets, t)
 		}
@@ -116,7 +117,7 @@ func (c *compiler) target(check checker, spec targetSpec, origin string) *Target
 	}
 	t.Extraction = c.extraction(check, spec.extractionSpec)
 	c.pace(check, spec.scheduleSpec, t)
-	t.Ignore = c.ignore(spec.IgnoreFields)
+	t.Treatment = &Treatment{Ignore: c.ignore(spec.IgnoreFields)}
 	t.Judging = judging(check, spec, t)
 	t.SameAs = strings.TrimSpace(spec.SameAs)
 	if t.Pages > 1 {

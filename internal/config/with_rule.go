@@ -30,6 +30,7 @@ func (p *Plan) WithRule(kind store.DefinitionKind, id, condition string, level r
 	for _, t := range targets {
 		changed := *t
 		if kind == store.KindTarget && DefinitionOf(t.ID) == id {
+			changed.Treatment = new(*t.Treatment)
 			changed.Judging.When = append(slices.Clone(t.Judging.When), rule)
 		}
 		changed.Groups = nil

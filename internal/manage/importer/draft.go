@@ -179,5 +179,5 @@ func (d *draft) edit(id string) config.Edit {
 	if len(d.Groups) > 0 {
 		settings.Set("group", radar.TextList(d.Groups))
 	}
-	return config.Edit{Kind: store.KindTarget, Origin: store.OriginImport, Settings: append(settings, d.settings...)}
+	return config.Edit{Kind: store.KindTarget, Origin: store.OriginImport, Settings: slices.Concat(settings, d.settings)}
 }

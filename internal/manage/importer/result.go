@@ -92,6 +92,7 @@ func (c *contents) result(groups *grouping, dryRun bool) Result {
 	for _, k := range c.keywords {
 		r.Entries = append(r.Entries, k.Entry)
 	}
+	r.Entries = slices.Grow(r.Entries, len(c.drafts))
 	for _, d := range c.drafts {
 		if d.Status == Refused {
 			d.Notes = nil
