@@ -69,9 +69,11 @@ var goods = []struct {
 	usual      float64
 	// steady is for how many hours a price holds.
 	steady float64
+	// ending is its prices' last digit.
+	ending int
 }{
-	{"PHONE", "", 1899, 9}, {"HEADPHONES", "", 899, 7},
-	{"KETTLE", "9521234500018", 259, 5}, {"KETTLE", "09521234500018", 251, 13}, {"KETTLE", "", 255, 17},
+	{"PHONE", "", 1899, 9, 9}, {"HEADPHONES", "", 899, 7, 9},
+	{"KETTLE", "9521234500018", 259, 5, 9}, {"KETTLE", "09521234500018", 262, 13, 5}, {"KETTLE", "", 257, 17, 2},
 }
 
 func (w *world) product(n int) product {
@@ -81,7 +83,7 @@ func (w *world) product(n int) product {
 		name:      w.say(names[sold.name]),
 		gtin:      sold.gtin,
 		promotion: w.say(pick(promotions, period(hours, 31)+n)),
-		price:     int(sold.usual*(1+0.03*math.Round(2*chance(n, period(hours, sold.steady))-1))/10)*10 + 9,
+		price:     int(sold.usual*(1+0.03*math.Round(2*chance(n, period(hours, sold.steady))-1))/10)*10 + sold.ending,
 		inStock:   n != 1 || period(hours+9.5, 4)%11 != 0,
 	}
 	// The phone's sales are timed so that one begins shortly before the demo does.

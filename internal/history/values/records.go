@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"strings"
 
 	"plfm-radar/internal/config"
@@ -36,6 +37,8 @@ func (r Record) Place() Place {
 type Query struct {
 	Target, Item, Group string
 	After               Place
+	// Kept may be nil.
+	Kept *Kept
 }
 
 func (q Query) targets(plan *config.Plan) []*config.Target {
@@ -64,7 +67,7 @@ func Records(ctx context.Context, r store.Reader, plan *config.Plan, q Query, vi
 		if err != nil {
 			return err
 		}
-		state, scanned, err := r.State(ctx, status.Row)
+		state, scanned, err := q.Kept.state(ctx, r, status)
 		if err != nil {
 			return err
 		}
@@ -89,9 +92,12 @@ func (q Query) visit(shop shops.Shop, product shops.Product, snapshot radar.Snap
 	if len(items) == 0 {
 		items, page = []radar.Item{{Record: page}}, radar.Record{}
 	}
-	slices.SortFunc(items, func(a, b radar.Item) int { return strings.Compare(a.Key, b.Key) })
+	if shop.ID == q.After.Target {
+		items = items[sort.Search(len(items), func(i int) bool { return items[i].Key > q.After.Item }):]
+	}
+	ofPage := shown(shop.Target, page)
 	for _, item := range items {
-		if shop.ID == q.After.Target && item.Key <= q.After.Item || q.Item != "" && item.Key != q.Item {
+		if q.Item != "" && item.Key != q.Item {
 			continue
 		}
 		link, fields := radar.TextOrNull(shop.Link), shown(shop.Target, item.Record)
@@ -99,7 +105,7 @@ func (q Query) visit(shop shops.Shop, product shops.Product, snapshot radar.Snap
 			fields = slices.DeleteFunc(fields, func(f radar.Field) bool { return f.Name == radar.FieldURL })
 			link = cmp.Or(own, link)
 		}
-		record := Record{Fields: named(fields, shown(shop.Target, page))}
+		record := Record{Fields: named(fields, ofPage)}
 		for i, value := range []radar.Value{
 			radar.Text(shop.ID), radar.Text(shop.Name), link, radar.TextOrNull(item.Key),
 			radar.Date(cmp.Or(shop.Status.ChangedAt, shop.Status.ReadAt)), radar.Bool(shop.IsStale()), linkedAs, cheapest,

@@ -11,7 +11,9 @@ import (
 )
 
 func (s *server) valueRoutes() {
-	answer(s, route("GET /values", "list-values", "List what stands now: a flat record for each target, or for each of its items"), s.values)
+	op := route("GET /values", "list-values", "List what stands now: a flat record for each target, or for each of its items")
+	kept := &values.Kept{}
+	answer(s, op, func(ctx context.Context, in *valuesQuery) (page[radar.Fields], error) { return s.values(ctx, in, kept) })
 }
 
 type valuesQuery struct {
@@ -23,8 +25,8 @@ type valuesQuery struct {
 
 var errPageFull = errors.New("the page is full")
 
-func (s *server) values(ctx context.Context, in *valuesQuery) (out page[radar.Fields], err error) {
-	plan, q := s.Plan(), values.Query{Target: in.Target, Group: in.Group}
+func (s *server) values(ctx context.Context, in *valuesQuery, kept *values.Kept) (out page[radar.Fields], err error) {
+	plan, q := s.Plan(), values.Query{Target: in.Target, Group: in.Group, Kept: kept}
 	cursor, err := base64.RawURLEncoding.DecodeString(in.Cursor)
 	var isPlace bool
 	q.After.Target, q.After.Item, isPlace = strings.Cut(string(cursor), "\n")
