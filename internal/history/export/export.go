@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -77,10 +78,10 @@ func Write(ctx context.Context, w io.Writer, from Source, name string, f store.F
 	} else {
 		err = from.writeHistory(ctx, buffer, tables[name], f, format)
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, store.ErrDamaged) { // all but the damaged rows are there
 		return err
 	}
-	return buffer.Flush()
+	return errors.Join(err, buffer.Flush())
 }
 
 func (from Source) writeValues(ctx context.Context, w *bufio.Writer, q values.Query, format Format) error {
