@@ -68,9 +68,11 @@ type Delivery struct {
 	Target  string
 	Channel string
 	// Group is the one whose verdict, timing and mentions apply.
-	Group  string
-	Level  Level
-	Topic  string
+	Group string
+	Level Level
+	Topic string
+	// Story is its event's, or 0.
+	Story  int64
 	Status DeliveryStatus
 	// Hold is the moment before which it does not leave by itself.
 	Hold time.Time

@@ -211,7 +211,8 @@ func (c *commit) spread(ctx context.Context, arrival radar.Event, record radar.F
 			}
 		}
 		if g.Spread > 0 && len(names) >= g.Spread {
-			reached[g.ID] = radar.Say("the story has reached %d sources: %s", "已出现在 %d 个来源：%s", len(names), strings.Join(names, ", "))
+			listed := radar.Phrase{EN: strings.Join(names, ", "), ZH: strings.Join(names, "、")}
+			reached[g.ID] = radar.Say("the story has reached %d sources: %s", "已出现在 %d 个来源：%s", len(names), listed)
 		}
 	}
 	reached, err = c.untold(ctx, arrival.Story, radar.Spreading, reached)

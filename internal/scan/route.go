@@ -23,7 +23,7 @@ func Route(plan *config.Plan, t *config.Target, e radar.Event, verdicts []radar.
 		for _, channel := range channels {
 			d := radar.Delivery{
 				Event: e.ID, Type: e.Type, At: e.At, Target: t.ID, Channel: channel.ID,
-				Group: v.Group, Level: v.Level, Topic: v.Topic, Status: radar.DeliveryWaiting,
+				Group: v.Group, Level: v.Level, Topic: v.Topic, Story: e.Story, Status: radar.DeliveryWaiting,
 			}
 			switch hold := plan.TimingOf(t.ID, v.Group).Hold; {
 			case group.ReportOnly && !e.Type.IsHealth():

@@ -76,6 +76,21 @@ func TestARewordingIsRelatedAndTold(t *testing.T) {
 	})
 }
 
+func TestHeadlinesThatWaitLeaveWithTheFirst(t *testing.T) {
+	w := historytest.New(t, topicsStart, strings.Replace(threeRankings, "hold: 0s", "hold: 5m", 1))
+	baselines(w)
+	w.List("a", "0", recall)
+	w.Wait(3 * time.Minute)
+	w.List("b", "0", reworded)
+	w.Wait(2 * time.Minute)
+	if sent := w.Sent["team"]; len(sent) != 1 || !strings.Contains(sent[0], recall) || !strings.Contains(sent[0], reworded) {
+		t.Fatalf("when the first hold ends: %q", sent)
+	}
+	if w.Wait(time.Hour); len(w.Sent["team"]) != 1 {
+		t.Errorf("told again: %q", w.Sent["team"][1:])
+	}
+}
+
 func TestATopicHoldsNoCopyBack(t *testing.T) {
 	w := historytest.New(t, topicsStart, strings.Replace(threeRankings, "[Copperleaf], spread: 3", "[Copperleaf]", 1))
 	w.List("a", "0")

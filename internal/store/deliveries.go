@@ -8,20 +8,22 @@ import (
 )
 
 const (
-	selectDelivery = `SELECT d.id, e.id, e.type, e.at, t.name, d.channel, d.group_name, d.level, d.topic, d.status, d.hold, d.reminder, d.note`
+	selectDelivery = `SELECT d.id, e.id, e.type, e.at, t.name, d.channel, d.group_name, d.level, d.topic, d.status, d.hold, d.reminder, d.note, d.about`
 	joinDeliveries = ` JOIN deliveries d ON d.event_id = e.id`
 	fromWaiting    = fromEvents + joinDeliveries + ` WHERE d.channel = $1 AND d.status = 'waiting'`
 )
 
 func deliveryColumns(d *radar.Delivery) []any {
-	return list(&d.ID, &d.Event, &d.Type, moment(&d.At), &d.Target, &d.Channel, &d.Group, &d.Level, &d.Topic, &d.Status, moment(&d.Hold), &d.Reminder, packed(&d.Note))
+	return list(&d.ID, &d.Event, &d.Type, moment(&d.At), &d.Target, &d.Channel, &d.Group, &d.Level, &d.Topic, &d.Status,
+		moment(&d.Hold), &d.Reminder, packed(&d.Note), &d.Story)
 }
 
-// AddDelivery puts an event on its way to a channel, or records why it is not. Story may be 0.
-func (tx Tx) AddDelivery(ctx context.Context, d radar.Delivery, story int64) error {
-	err := tx.run(ctx, `INSERT INTO deliveries (event_id, channel, group_name, story_id, level, topic, status, hold, reminder, note)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
-		d.Event, d.Channel, d.Group, idOrNull(story), int(d.Level), text(d.Topic), d.Status, millis(d.Hold), d.Reminder, phrase(d.Note))
+// AddDelivery puts an event on its way to a channel, or records why it is not. Original is the first copy of its item, or 0.
+func (tx Tx) AddDelivery(ctx context.Context, d radar.Delivery, original int64) error {
+	err := tx.run(ctx, `INSERT INTO deliveries (event_id, channel, group_name, story_id, level, topic, status, hold, reminder, note, about)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
+		d.Event, d.Channel, d.Group, idOrNull(original), int(d.Level), text(d.Topic),
+		d.Status, millis(d.Hold), d.Reminder, phrase(d.Note), d.Story)
 	if err != nil || d.Status != radar.DeliveryWaiting {
 		return err
 	}

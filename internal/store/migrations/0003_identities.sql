@@ -83,3 +83,6 @@ CREATE TABLE backlog (
     body      {{blob}} NOT NULL
 );
 CREATE INDEX backlog_by_target ON backlog (target_id, id);
+
+-- The story that a delivery's event is about, or 0. Its story_id is that of the first copy, which alone holds a repost back.
+ALTER TABLE deliveries ADD COLUMN about BIGINT NOT NULL DEFAULT 0;

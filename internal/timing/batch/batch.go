@@ -69,6 +69,7 @@ func Plan(now time.Time, channel Channel, waiting []radar.Delivery, target func(
 		p.changes(changes)
 	}
 	p.digest()
+	p.joinStories()
 	p.health(health)
 	p.calmStorm()
 	for _, d := range waiting {
@@ -87,7 +88,9 @@ type planner struct {
 	target func(radar.Delivery) Target
 	// gathered are the normal events that wait for the digest.
 	gathered []radar.Delivery
-	notes    map[int64]radar.Phrase
+	// gathering are those that wait for their target's window, or their hold.
+	gathering []radar.Delivery
+	notes     map[int64]radar.Phrase
 }
 
 func (p *planner) wakeAt(t time.Time) {
@@ -146,7 +149,7 @@ func (p *planner) changes(own []radar.Delivery) {
 	case p.Digest > 0:
 		p.gathered, leaving = append(p.gathered, normal...), nil
 	case p.wait(windowEnd, normal, radar.Say("for the summary", "等待汇总")):
-		leaving = nil
+		p.gathering, leaving = append(p.gathering, normal...), nil
 	default:
 		leaving = p.pastHold(normal)
 	}
@@ -183,6 +186,7 @@ func (p *planner) pastHold(normal []radar.Delivery) []radar.Delivery {
 	if slices.ContainsFunc(ready, func(d radar.Delivery) bool { return !d.Hold.IsZero() && p.target(d).Window > 0 }) {
 		return normal
 	}
+	p.gathering = append(p.gathering, held...)
 	for i, d := range held {
 		p.wait(d.Hold, held[i:i+1], radar.Say("gathering related items", "等待相关条目"))
 	}
