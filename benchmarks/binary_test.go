@@ -89,8 +89,8 @@ func (s *shop) configure(b *testing.B, folder string, targets int, settings stri
 
 // BenchmarkBesideUrlwatch gives the CPU time of one scan in a whole run over 500 pages, start-up included.
 func BenchmarkBesideUrlwatch(b *testing.B) {
-	const pages, rounds = 500, 3
-	radar, urlwatch := radarBinary(b), servertest.Find(b, "urlwatch", "")
+	const pages = 500
+	radar := radarBinary(b)
 	for name, noisy := range map[string]bool{"noisy": true, "unchanged": false} {
 		b.Run(name, func(b *testing.B) {
 			s, folder := openShop(b, noisy), b.TempDir()
@@ -100,19 +100,26 @@ func BenchmarkBesideUrlwatch(b *testing.B) {
 				fmt.Fprintf(&jobs, "---\nurl: %s/%d\nfilter: [{css: 'h1, b.cost, i.stock'}, html2text]\n", s.URL, n)
 			}
 			must(b, os.WriteFile(filepath.Join(folder, "jobs.yaml"), []byte(jobs.String()), 0o600))
-			for unit, argv := range map[string][]string{"radar-ms/scan": {radar, "scan"}, "urlwatch-ms/scan": {urlwatch, "--urls", "jobs.yaml"}} {
-				var spent time.Duration
-				for round := range rounds + 1 {
-					s.sale.Add(1)
-					command := exec.Command(argv[0], argv[1:]...)
-					command.Dir, command.Env = folder, append(os.Environ(), "HOME="+folder)
-					if must(b, command.Run()); round > 0 { // the first is the baseline
-						spent += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
-					}
-				}
-				b.ReportMetric(spent.Seconds()*1000/pages/rounds, unit)
-			}
+			besideUrlwatch(b, radar, folder, pages, func() { s.sale.Add(1) })
 		})
+	}
+}
+
+// besideUrlwatch runs both programs on a folder's radar.yaml and jobs.yaml, and calls change before each run.
+func besideUrlwatch(b *testing.B, radar, folder string, pages int, change func()) {
+	const rounds = 3
+	urlwatch := servertest.Find(b, "urlwatch", "")
+	for unit, argv := range map[string][]string{"radar-ms/scan": {radar, "scan"}, "urlwatch-ms/scan": {urlwatch, "--urls", "jobs.yaml"}} {
+		var spent time.Duration
+		for round := range rounds + 1 {
+			change()
+			command := exec.Command(argv[0], argv[1:]...)
+			command.Dir, command.Env = folder, append(os.Environ(), "HOME="+folder)
+			if must(b, command.Run()); round > 0 { // the first is the baseline
+				spent += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+			}
+		}
+		b.ReportMetric(spent.Seconds()*1000/float64(pages*rounds), unit)
 	}
 }
 

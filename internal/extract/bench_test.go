@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/testkit/shops"
 )
 
 func benchmark(b *testing.B, rules Rules, contentType, body string) {
@@ -30,6 +33,18 @@ func BenchmarkPage100KB(b *testing.B) {
 	cards := numbered(`<div class="card"><a href="/p/%[1]d">相关商品 %[1]d</a><p>Ships in two days, with free returns.</p></div>`, 980)
 	body := "<!doctype html><title>Shop</title>" + cards + `<h1>Kettle</h1><span class="price">¥1,299.00</span><p class="stock">有货</p>`
 	benchmark(b, Rules{Fields: named("title", "h1", "price", "span.price", "in_stock", ".stock")}, "text/html; charset=utf-8", body)
+}
+
+// BenchmarkLargePage is extraction alone, on the page of the benchmark Kinds.
+func BenchmarkLargePage(b *testing.B) {
+	for name, rules := range map[string]Rules{
+		"product":   {Kind: radar.KindProduct},
+		"selectors": {Fields: named("title", "h1", "price", "p.price", "in_stock", "p.stock")},
+		"page":      {},
+		"list":      ranking("li.tile", named("title", "h3", "url", "a", "price", ".tile__cost")...),
+	} {
+		b.Run(name, func(b *testing.B) { benchmark(b, rules, "text/html; charset=utf-8", shops.Large(39, 1)) })
+	}
 }
 
 func BenchmarkJSONRanking(b *testing.B) {

@@ -88,16 +88,19 @@ func rendered(doc radar.Document, t *tree) radar.Document {
 }
 
 func mayHaveFrames(body []byte, address *url.URL) bool {
-	for range tagsNamed(body, "frame") {
-		return true
-	}
-	for tag := range tagsNamed(body, "iframe") {
-		link := webAddress(address, frameSource(tag))
-		if largeEnough(tag) && (hasAttribute(tag, "srcdoc") || link != nil && SameSite(address, link)) {
+	for tag := range tagsNamed(body, "frame", "iframe") {
+		if mayBeRead(tag, address) {
 			return true
 		}
 	}
 	return false
+}
+
+// mayBeRead is false for a frame that is too small, or on another site.
+func mayBeRead(frame *html.Node, address *url.URL) bool {
+	link := webAddress(address, frameSource(frame))
+	isOwn := page.HasAttr(frame, "srcdoc") || link != nil && SameSite(address, link)
+	return frame.Data == "frame" || isOwn && largeEnough(frame)
 }
 
 // frameSource also knows the attribute that pages keep the address in until a reader scrolls to the frame.
@@ -270,7 +273,7 @@ func Elsewhere(doc radar.Document, encoding, refresh string) radar.Phrase {
 func foreignFrame(doc radar.Document, encoding string, address *url.URL) *url.URL {
 	foreign := func(frame *html.Node) *url.URL {
 		pixels, known := frameSide(frame, "height")
-		large := pixels >= minContentHeight || !known && !hasAttribute(frame, "allowfullscreen")
+		large := pixels >= minContentHeight || !known && !page.HasAttr(frame, "allowfullscreen")
 		if link := webAddress(address, frameSource(frame)); large && link != nil && !SameSite(address, link) {
 			return link
 		}

@@ -46,14 +46,17 @@ func (r *reply) markup() (*tree, error) {
 	}
 	// Nobody changes a reply's bytes, and a copy of them would cost a tenth of the parse.
 	page := unsafe.String(unsafe.SliceData(text), len(text))
-	if !hasRecords(text) {
-		return readHTML(page, r.budget, r.firsts...)
+	t, err := readHTML(page, r.budget, r.firsts...)
+	if err != nil || !t.hasRecords() {
+		return t, err
 	}
-	t, err := readHTML(page, r.budget)
-	if err == nil {
-		t.showRecords()
+	if r.firsts != nil { // the records may come before a match, or part it from its sibling
+		if t, err = readHTML(page, r.budget); err != nil {
+			return nil, err
+		}
 	}
-	return t, err
+	t.showRecords()
+	return t, nil
 }
 
 func parseHTML(text string) (*tree, error) { return readHTML(text, nil) }

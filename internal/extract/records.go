@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -11,12 +10,24 @@ import (
 
 // Many government sites keep a list's rows as HTML in the records of a <script type="text/xml">, for a script to show.
 
-func hasRecords(page []byte) bool { return bytes.Contains(page, []byte("</recordset>")) }
+func isRecordSet(script *html.Node) bool {
+	isXML := script.FirstChild != nil && strings.EqualFold(attribute(script, "type"), "text/xml")
+	return isXML && strings.Contains(script.FirstChild.Data, "</recordset>")
+}
+
+func (t *tree) hasRecords() bool {
+	for script := range t.elements(atom.Script) {
+		if isRecordSet(script) {
+			return true
+		}
+	}
+	return false
+}
 
 // showRecords puts the rows of such scripts where a visitor sees them, in a <div class="records"> after each script.
 func (t *tree) showRecords() {
 	for _, script := range slices.Collect(t.elements(atom.Script)) {
-		if script.FirstChild == nil || !strings.EqualFold(attribute(script, "type"), "text/xml") {
+		if !isRecordSet(script) {
 			continue
 		}
 		rows := recordsOf(script.FirstChild.Data)

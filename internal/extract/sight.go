@@ -310,5 +310,3 @@ func hasOwnWords(n *html.Node) bool {
 	}
 	return false
 }
-
-func hasAttribute(n *html.Node, name string) bool { return page.HasAttr(n, name) }

@@ -67,10 +67,16 @@ func (r *reply) webPage() *tree {
 
 // StandsAlone is true for a reply that surely has no frames and forwards nowhere. It spares most replies the search for each.
 func StandsAlone(doc radar.Document, refresh string) bool {
-	for range tagsNamed(doc.Body, "meta", "frame", "iframe") {
+	address, err := url.Parse(doc.URL)
+	if err != nil || refresh != "" || mayMoveByScript(doc.Body) {
 		return false
 	}
-	return refresh == "" && !mayMoveByScript(doc.Body)
+	for tag := range tagsNamed(doc.Body, "meta", "frame", "iframe") {
+		if len(doc.Body) <= maxShell || forwards(tag) || mayBeRead(tag, address) {
+			return false
+		}
+	}
+	return true
 }
 
 func mayMoveByScript(body []byte) bool {
@@ -82,13 +88,19 @@ func mayForward(body []byte) bool {
 		return true
 	}
 	for tag := range tagsNamed(body, "meta") {
-		if strings.EqualFold(attribute(tag, "http-equiv"), "refresh") {
-			if link, _ := parseRefresh(attribute(tag, "content")); link != "" {
-				return true
-			}
+		if forwards(tag) {
+			return true
 		}
 	}
 	return false
+}
+
+func forwards(meta *html.Node) bool {
+	if !strings.EqualFold(attribute(meta, "http-equiv"), "refresh") {
+		return false
+	}
+	link, _ := parseRefresh(attribute(meta, "content"))
+	return link != ""
 }
 
 func parseRefresh(value string) (link string, delay int) {
@@ -169,7 +181,7 @@ func tagsNamed(body []byte, names ...string) iter.Seq[*html.Node] {
 			// The tag's end may lie within a quoted value.
 			tokens := html.NewTokenizer(strings.NewReader(string(tag) + `"'>`))
 			tokens.Next()
-			if !yield(&html.Node{Attr: tokens.Token().Attr}) {
+			if !yield(&html.Node{Data: name, Attr: tokens.Token().Attr}) {
 				return
 			}
 		}

@@ -48,7 +48,7 @@ func New(root *html.Node) *Page {
 	p := &Page{
 		Blocks:  make([]*Block, 0, elements),
 		Runs:    make([]Run, 0, texts),
-		words:   map[string]Words{},
+		words:   make(map[string]Words, elements/4),
 		classes: map[string][]string{},
 	}
 	b := builder{page: p, blocks: make([]Block, elements), kids: make([]*Block, elements)}

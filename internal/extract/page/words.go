@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"strings"
 	"sync"
 
@@ -176,18 +177,31 @@ func WordsOf(names string) (words Words) {
 func wordsOfName(name string) (words Words) {
 	var letterSpace [64]byte
 	var startSpace [16]int
-	meanings := vocabulary()
+	meanings, lengths := vocabulary(), wordLengths()
 	letters, starts := splitWords(name, letterSpace[:0], startSpace[:0])
 	for i, start := range starts[:len(starts)-1] {
 		for _, end := range starts[i+1 : min(i+4, len(starts))] {
-			words |= meanings[string(letters[start:end])]
+			if lengths[letters[start]-'a'][letters[end-1]-'a']>>(end-start)&1 != 0 {
+				words |= meanings[string(letters[start:end])]
+			}
 		}
-		if before, after, ok := strings.Cut(string(letters[start:starts[i+1]]), "price"); ok {
-			words |= WordPrice | meanings[before] | meanings[after]
+		if word := letters[start:starts[i+1]]; len(word) >= len("price") {
+			if before, after, ok := bytes.Cut(word, []byte("price")); ok {
+				words |= WordPrice | meanings[string(before)] | meanings[string(after)]
+			}
 		}
 	}
 	return words
 }
+
+// wordLengths has, by first and last letter, a bit for the length of each word. It spares most look-ups.
+var wordLengths = sync.OnceValue(func() *[26][26]uint32 {
+	var lengths [26][26]uint32
+	for word := range vocabulary() {
+		lengths[word[0]-'a'][word[len(word)-1]-'a'] |= 1 << len(word)
+	}
+	return &lengths
+})
 
 // splitWords appends a name in lower case without its punctuation, and where each word starts and the last one ends.
 func splitWords(name string, letters []byte, starts []int) ([]byte, []int) {

@@ -82,11 +82,12 @@ func isWordByte(c byte) bool {
 
 // stringEnd finds the closing quote. A stray quote, as in a regular expression, spoils one line at most.
 func stringEnd(script string, start int) int {
+	quote := script[start]
 	for i := start + 1; i < len(script); i++ {
 		switch script[i] {
 		case '\\':
 			i++
-		case script[start], '\n':
+		case quote, '\n':
 			return i
 		}
 	}
