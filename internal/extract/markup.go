@@ -90,13 +90,20 @@ func (t *tree) source(n *html.Node) string {
 }
 
 func (t *tree) elements(tag atom.Atom) iter.Seq[*html.Node] {
-	return func(yield func(*html.Node) bool) {
-		for n := range t.root.Descendants() {
-			if n.DataAtom == tag && n.Namespace == "" && !yield(n) {
-				return
-			}
+	return func(yield func(*html.Node) bool) { yieldTagged(t.root, tag, yield) }
+}
+
+// yieldTagged spares the calls that Descendants makes for each node.
+func yieldTagged(parent *html.Node, tag atom.Atom, yield func(*html.Node) bool) (more bool) {
+	for n := parent.FirstChild; n != nil; n = n.NextSibling {
+		if n.DataAtom == tag && n.Namespace == "" && !yield(n) {
+			return false
+		}
+		if n.FirstChild != nil && !yieldTagged(n, tag, yield) {
+			return false
 		}
 	}
+	return true
 }
 
 func (t *tree) title() string {

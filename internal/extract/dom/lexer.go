@@ -25,8 +25,9 @@ func impliedTag(kind html.TokenType, tag atom.Atom) *token {
 func (t *token) starts(tag atom.Atom) bool { return t.Type == html.StartTagToken && t.DataAtom == tag }
 func (t *token) ends(tag atom.Atom) bool   { return t.Type == html.EndTagToken && t.DataAtom == tag }
 
-// lexer gives the tokens that html.Tokenizer gives. A quicker library reads the plainly written ones.
-// It strays from the standard on others, such as <a/b> or <!-->, so html.Tokenizer is asked about each of those.
+// lexer gives the tokens that html.Tokenizer gives. A quicker library reads the plainly written ones, and is moved
+// past the long stretches that one search crosses: text, scripts and quoted values. It strays from the
+// standard on odd tokens, such as <a/b> or <!-->, so html.Tokenizer is asked about each of those.
 type lexer struct {
 	page string
 	// scratch is the copy of the page that the quick lexer reads, and writes to.
@@ -85,21 +86,25 @@ func (l *lexer) next(inSVG bool) *token {
 	if t.DataAtom != 0 {
 		t.trait = traitsOf(t.DataAtom)
 	}
+	if t.is(raw | unknown) {
+		l.seek(l.input.Offset()) // whether raw text follows is for the builder to say
+	}
 	return t
 }
 
 // readPlain reports whether the two libraries are sure to agree on the token.
 func (l *lexer) readPlain(t *token) bool {
+	rest := l.page[l.start:]
+	if rest[0] != '<' {
+		return l.skipText(t, rest)
+	}
 	// The quick lexer takes all of an element with one of these names for one token, so it is shown another name.
-	if rest := l.page[l.start:]; rest[0] == '<' && (hasName(rest[1:], "svg") || hasName(rest[1:], "math") || hasName(rest[1:], "xml")) {
+	if hasName(rest[1:], "svg") || hasName(rest[1:], "math") || hasName(rest[1:], "xml") {
 		(*l.scratch)[l.start+2] = '_'
 	}
 	kind, _ := l.quick.Next()
 	source := l.page[l.start:l.input.Offset()]
 	switch kind {
-	case lex.TextToken:
-		t.Type, t.Data = html.TextToken, unescape(source, false)
-		return !strings.Contains(source, "<")
 	case lex.StartTagToken:
 		t.Type = html.StartTagToken
 		return t.setName(source[len("<"):]) && l.readAttributes(t)
@@ -116,6 +121,19 @@ func (l *lexer) readPlain(t *token) bool {
 	default:
 		return false
 	}
+}
+
+// skipText leaps to the next tag. A < that may start none is odd.
+func (l *lexer) skipText(t *token, rest string) (plain bool) {
+	end := strings.IndexByte(rest, '<')
+	if end < 0 || end+len("</>") > len(rest) {
+		return false
+	}
+	t.Type, t.Data = html.TextToken, unescape(rest[:end], false)
+	l.input.Move(end)
+	l.input.Skip()
+	next := rest[end+1]
+	return isLetter(next) || next == '/' || next == '!'
 }
 
 func (t *token) setName(written string) (plain bool) {
@@ -149,20 +167,17 @@ func (l *lexer) readAttributes(t *token) (plain bool) {
 	}
 	found := l.attributes
 	for len(found) < most {
-		start := l.input.Offset()
-		switch kind, _ := l.quick.Next(); kind {
-		case lex.AttributeToken:
-		case lex.StartTagCloseToken, lex.StartTagVoidToken:
-			t.selfClosing = kind == lex.StartTagVoidToken
-			if count := len(found); count > 0 {
-				t.Attr, l.attributes = found[:count:count], found[count:]
+		a, plain := l.skipQuoted()
+		if !plain {
+			start := l.input.Offset()
+			kind, _ := l.quick.Next()
+			if kind != lex.AttributeToken {
+				l.keepAttributes(t, found)
+				t.selfClosing = kind == lex.StartTagVoidToken
+				return t.selfClosing || kind == lex.StartTagCloseToken
 			}
-			l.seek(l.input.Offset()) // whether raw text follows is for the builder to say
-			return true
-		default:
-			return false
+			a, plain = l.attribute(start)
 		}
-		a, plain := l.attribute(start)
 		for i := range found {
 			plain = plain && found[i].Key != a.Key
 		}
@@ -172,6 +187,31 @@ func (l *lexer) readAttributes(t *token) (plain bool) {
 		found = append(found, a)
 	}
 	return false
+}
+
+func (l *lexer) keepAttributes(t *token, found []html.Attribute) {
+	if count := len(found); count > 0 {
+		t.Attr, l.attributes = found[:count:count], found[count:]
+	}
+}
+
+// skipQuoted leaps over ` name="value"`, which the quick lexer would read a byte at a time. It spares a quarter of a parse.
+func (l *lexer) skipQuoted() (a html.Attribute, ok bool) {
+	rest, spaced := strings.CutPrefix(l.page[l.input.Offset():], " ")
+	length := 0
+	for length < len(rest) && (rest[length] >= 'a' && rest[length] <= 'z' || rest[length] == '-') {
+		length++
+	}
+	value, quoted := strings.CutPrefix(rest[length:], `="`)
+	if !spaced || length == 0 || !quoted {
+		return a, false
+	}
+	end := strings.IndexByte(value, '"')
+	if end < 0 {
+		return a, false
+	}
+	l.input.Move(len(` =""`) + length + end)
+	return html.Attribute{Key: rest[:length], Val: unescape(value[:end], true)}, true
 }
 
 // attribute takes from the page what the quick lexer has just read from its copy.
@@ -250,5 +290,7 @@ func hasName(rest, name string) bool {
 	after := rest[len(name)]
 	return (after == '>' || after == '/' || isSpace(after)) && strings.EqualFold(rest[:len(name)], name)
 }
+
+func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\f' }

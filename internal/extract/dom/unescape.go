@@ -30,7 +30,7 @@ func referenceLength(text string) int {
 		switch c := text[i]; {
 		case c == ';':
 			return i + 1
-		case c|0x20 >= 'a' && c|0x20 <= 'z', c >= '0' && c <= '9', c == '#' && i == 1:
+		case isLetter(c), c >= '0' && c <= '9', c == '#' && i == 1:
 		default:
 			return i
 		}

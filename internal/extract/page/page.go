@@ -5,6 +5,7 @@ package page
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -44,14 +45,8 @@ type Unshown struct {
 
 // New builds the model of a document.
 func New(root *html.Node) *Page {
-	elements, texts := size(root)
-	p := &Page{
-		Blocks:  make([]*Block, 0, elements),
-		Runs:    make([]Run, 0, texts),
-		words:   make(map[string]Words, elements/4),
-		classes: map[string][]string{},
-	}
-	b := builder{page: p, blocks: make([]Block, elements), kids: make([]*Block, elements)}
+	p := &Page{words: map[string]Words{}, classes: map[string][]string{}}
+	b := builder{page: p}
 	b.add(root, nil, true)
 	return p
 }
@@ -91,22 +86,6 @@ func (p *Page) Tagged(tag string) []*Block {
 	return p.byTag[tag]
 }
 
-// size counts the blocks of a tree, and its texts that may be more than white space.
-func size(n *html.Node) (elements, texts int) {
-	elements = 1
-	for child := n.FirstChild; child != nil; child = child.NextSibling {
-		switch {
-		case child.Type == html.TextNode && strings.TrimSpace(child.Data) != "":
-			texts++
-		case isShown(child) && n.DataAtom != atom.Svg:
-			e, t := size(child)
-			elements += e
-			texts += t
-		}
-	}
-	return elements, texts
-}
-
 func isShown(n *html.Node) bool {
 	return n.Type == html.ElementNode && !NeverShown(n) && !isMetadata(n)
 }
@@ -116,7 +95,7 @@ func isMetadata(n *html.Node) bool {
 	return n.FirstChild == nil && (n.DataAtom == atom.Meta || n.DataAtom == atom.Link || n.DataAtom == atom.Base)
 }
 
-// builder hands out blocks and their lists of children from two allocations.
+// builder hands out blocks and their lists of children from a few allocations.
 type builder struct {
 	page   *Page
 	blocks []Block
@@ -124,10 +103,16 @@ type builder struct {
 	line   int
 }
 
+func (w *builder) batch() int { return min(8+len(w.page.Blocks), 128) }
+
 // add makes the block of an element. Its text goes into the page's runs only if seen is true.
 func (w *builder) add(n *html.Node, parent *Block, seen bool) *Block {
 	p := w.page
-	b := &w.blocks[len(p.Blocks)]
+	if len(w.blocks) == 0 {
+		w.blocks = make([]Block, w.batch())
+	}
+	b := &w.blocks[0]
+	w.blocks = w.blocks[1:]
 	b.Node, b.page, b.Parent = n, p, parent
 	b.Order, b.FirstRun = len(p.Blocks), len(p.Runs)
 	p.Blocks = append(p.Blocks, b)
@@ -162,9 +147,12 @@ func (w *builder) add(n *html.Node, parent *Block, seen bool) *Block {
 func (w *builder) addChildren(b *Block, seen bool) {
 	count := 0
 	for child := b.FirstChild; child != nil; child = child.NextSibling {
-		if isShown(child) {
+		if child.Type == html.ElementNode {
 			count++
 		}
+	}
+	if len(w.kids) < count {
+		w.kids = make([]*Block, count+w.batch())
 	}
 	b.Kids, w.kids = w.kids[:0:count], w.kids[count:]
 	for child := b.FirstChild; child != nil; child = child.NextSibling {
@@ -181,6 +169,7 @@ func (w *builder) addChildren(b *Block, seen bool) {
 			w.addUnshown(child, b)
 		}
 	}
+	b.Kids = slices.Clip(b.Kids)
 }
 
 func (w *builder) addRun(b *Block, text string) {

@@ -140,7 +140,10 @@ func wordingOf(name string) wording {
 func (w wording) within(other wording) float64 {
 	shared := 0
 	for _, pair := range w {
-		if _, found := slices.BinarySearch(other, pair); found {
+		for len(other) > 0 && other[0] < pair {
+			other = other[1:]
+		}
+		if len(other) > 0 && other[0] == pair {
 			shared++
 		}
 	}

@@ -148,7 +148,7 @@ func (a *assembly) takeDigits() {
 
 func (a *assembly) takeCents() {
 	between := a.piece(a.end)
-	if between == "" {
+	if between == "" || !hasDigit(between) && !hasDigit(a.piece(a.end+1)) {
 		return
 	}
 	whole := wholeRun().FindStringSubmatch(a.text)

@@ -139,7 +139,10 @@ func lookUpMark(name string) mark {
 		return m
 	}
 	// Shops write both US$ and US $.
-	return marks()[strings.Replace(lower(name), " $", "$", 1)]
+	if plain := strings.Replace(lower(name), " $", "$", 1); plain != name {
+		return marks()[plain]
+	}
+	return ""
 }
 
 // markAt returns the longest mark that starts at s[i], and where it ends.

@@ -121,7 +121,10 @@ func RoleBefore(text string) Role {
 		return role
 	}
 	for _, labels := range priceLabels {
-		for word := range strings.SplitSeq(string(labels.words), "|") {
+		if !labels.words.in(s) {
+			continue
+		}
+		for _, word := range labels.words.index().words {
 			if at := indexWord(s, word); at >= 0 && at+len(word) >= nearest {
 				role, nearest = labels.role, at+len(word)
 			}

@@ -41,11 +41,12 @@ func fold(text string) string {
 // isFolded is true of ASCII with single spaces between its words, which most text is.
 func isFolded(text string) bool {
 	for i := range len(text) {
-		if text[i] < ' ' || text[i] >= utf8.RuneSelf {
+		c := text[i]
+		if c < ' ' || c >= utf8.RuneSelf || c == ' ' && (i+1 == len(text) || text[i+1] == ' ') {
 			return false
 		}
 	}
-	return !strings.Contains(text, "  ") && !strings.HasSuffix(text, " ")
+	return true
 }
 
 // head cuts text to maxSearch bytes, and leaves no part of a number at the cut.

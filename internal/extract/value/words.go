@@ -10,12 +10,7 @@ import (
 type wordList string
 
 func (w wordList) has(word string) bool {
-	for candidate := range strings.SplitSeq(string(w), "|") {
-		if candidate == word {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(w.index().words, word)
 }
 
 // starts reports whether s begins with one of the words, whole.
@@ -26,7 +21,7 @@ func (w wordList) starts(s string) bool {
 
 // ends reports whether s ends with one of the words, whole.
 func (w wordList) ends(s string) bool {
-	for word := range strings.SplitSeq(string(w), "|") {
+	for _, word := range w.index().words {
 		if strings.HasSuffix(s, word) && !splitsWord(s, len(s)-len(word)) {
 			return true
 		}
