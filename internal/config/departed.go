@@ -33,15 +33,12 @@ func (p *Plan) ChannelName(id string) string {
 	return p.titles.of(store.KindChannel, id)
 }
 
-// nameOf returns that of a target or channel, if it is in the plan.
-func (p *Plan) nameOf(kind store.DefinitionKind, id string) (name string, found bool) {
-	if ch := p.channels[id]; ch != nil && kind == store.KindChannel {
-		return ch.Name, true
+// has reports whether a target or a channel is in the plan.
+func (p *Plan) has(kind store.DefinitionKind, id string) bool {
+	if kind == store.KindChannel {
+		return p.channels[id] != nil
 	}
-	if t := p.Target(id); t != nil && kind == store.KindTarget {
-		return t.Name, true
-	}
-	return "", false
+	return p.Target(id) != nil
 }
 
 var titledKinds = []store.DefinitionKind{store.KindTarget, store.KindChannel}
@@ -55,7 +52,7 @@ func (p *Plan) recall(ctx context.Context, r store.Reader) error {
 			return err
 		}
 		for id, title := range stored {
-			if _, present := p.nameOf(kind, id); !present {
+			if !p.has(kind, id) {
 				p.titles.byKey.Store(key{kind, id}, title)
 			}
 		}
@@ -74,7 +71,7 @@ func (c *compiler) recallDeparted(ctx context.Context, r store.Reader, changed [
 	}
 	for _, k := range keys {
 		isTitled := k.kind == store.KindTarget || k.kind == store.KindChannel
-		if _, present := c.plan.nameOf(k.kind, k.name); present || !isTitled {
+		if !isTitled || c.plan.has(k.kind, k.name) {
 			continue
 		}
 		title, err := r.Title(ctx, k.kind, k.name)
