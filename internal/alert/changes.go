@@ -178,9 +178,15 @@ func (l *letter) dismissal(e radar.Event) []radar.Action {
 
 // title sums up several entries: "Kettle, Lamp and 7 more: 12 price drops, 3 restocks".
 func (l *letter) title(entries []*entry, targets [][]*entry) string {
+	if move := l.netMove(entries); move != "" {
+		return l.about(entries[0].Target, move)
+	}
+	if en := bargainOf(entries); en != nil && len(entries) > 1 {
+		return l.about(en.Target, l.Say("%s (and %d more)", "%s（另有 %d 条）", en.news.Headline, len(entries)-1))
+	}
 	what := l.tally(entries)
 	if len(targets) == 1 {
-		return l.about(entries[0].Target, cmp.Or(l.netMove(entries), what))
+		return l.about(entries[0].Target, what)
 	}
 	var names []string
 	for _, own := range targets[:min(len(targets), namedInTitle)] {
@@ -192,13 +198,24 @@ func (l *letter) title(entries []*entry, targets [][]*entry) string {
 	return l.Say("%s: %s", "%s：%s", l.list(names), what)
 }
 
+// bargainOf returns the latest entry that reached a target price, which is what its reader waits for; nil if none did.
+func bargainOf(entries []*entry) (bargain *entry) {
+	for _, en := range entries {
+		reached := !en.TargetPrice.IsNull() || en.stock != nil && !en.stock.TargetPrice.IsNull()
+		if reached && (bargain == nil || en.ID > bargain.ID) {
+			bargain = en
+		}
+	}
+	return bargain
+}
+
 // netMove tells the steps of one price as one move; "" if the entries are anything else.
 func (l *letter) netMove(entries []*entry) string {
 	steps := slices.SortedFunc(slices.Values(entries), func(a, b *entry) int { return cmp.Compare(a.ID, b.ID) })
 	first, net := steps[0], steps[len(steps)-1].Event
 	for _, en := range steps {
 		isStep := en.news.Sort == describe.PriceDrop || en.news.Sort == describe.PriceRise
-		if !isStep || en.Item != net.Item || en.Field != net.Field || en.Currency != net.Currency {
+		if !isStep || en.Target != net.Target || en.Item != net.Item || en.Field != net.Field || en.Currency != net.Currency {
 			return ""
 		}
 	}
@@ -206,6 +223,12 @@ func (l *letter) netMove(entries []*entry) string {
 		return ""
 	}
 	net.Old, net.Last = first.Last, first.Last
+	if bargain := bargainOf(steps); bargain != nil {
+		price, _ := net.New.Decimal()
+		if wanted, _ := bargain.TargetPrice.Decimal(); !price.GreaterThan(wanted) {
+			net.TargetPrice = bargain.TargetPrice
+		}
+	}
 	return l.Say("%s (%d changes)", "%s（变动 %d 次）", l.News(net).Headline, len(steps))
 }
 

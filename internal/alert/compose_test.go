@@ -41,6 +41,8 @@ func TestWording(t *testing.T) {
 		e.Story, e.Sources, e.URL = 7, sources, "https://"+target+".example/7"
 		return e
 	}
+	bargain, other := priceMove(50, 40), priceMove(9, 8)
+	bargain.TargetPrice, other.Item = radar.Int(45), "shade"
 	broken := health("lamp", radar.Broken)
 	broken.Reason, broken.Remark = radar.Verbatim("proposed repair: span.cost"), radar.Say("it may have been redesigned", "可能改版了")
 
@@ -55,6 +57,9 @@ func TestWording(t *testing.T) {
 			"Lamp: back in stock at €40 (was €50)\n…", "Lamp：补货了，现价 €40（此前 €50）\n…"},
 		"a price leads lesser changes": {[]radar.Event{high("lamp", "gift"), priceMove(50, 40)},
 			"Lamp: €50 → €40 ▼20%, in stock\n\n• gift no → yes\nOpen https://shop.example/lamp", "Lamp：€50 → €40…"},
+		"a target price among others": {[]radar.Event{other, bargain},
+			"Lamp: €50 → €40 ▼20%, under your €45 (and 1 more)\n…", "Lamp：€50 → €40 ▼20%，低于你的目标价 €45（另有 1 条）…"},
+		"a target price, then lower": {[]radar.Event{bargain, priceMove(40, 25)}, "Lamp: €50 → €25 ▼50%, under your €45 (2 changes)…", "Lamp：…"},
 		"two steps": {[]radar.Event{priceMove(50, 40), priceMove(40, 25)},
 			"Lamp: €50 → €25 ▼50%, in stock (2 changes)\n\n• €50 → €40 ▼20%, in stock\n• €40 → €25 ▼37.5%, in stock\nOpen https://shop.example/lamp", "Lamp：€50 → €25…"},
 		"a match, without a link to the feed": {[]radar.Event{article("wire", "Budget", "It passed. Tolls end in May. That is all.", `/toll\w*/`)},
