@@ -80,7 +80,7 @@ func TestWording(t *testing.T) {
 				r.must(r.deliverer.Flush(r.Context(), r.live.Plan()))
 				for channel, want := range map[string]string{"en": c.en, "zh": c.zh} {
 					got := r.triesOn(channel)[0].hooked().Text
-					if start, isCut := strings.CutSuffix(want, "…"); got != want && !(isCut && strings.HasPrefix(got, start)) {
+					if start, isCut := strings.CutSuffix(want, "…"); got != want && (!isCut || !strings.HasPrefix(got, start)) {
 						t.Errorf("got\n%s\nwant\n%s", got, want)
 					}
 				}

@@ -90,11 +90,11 @@ func propose(ctx context.Context, e *engine.Engine, found *contents) (*grouping,
 	if err := groups.addKeywords(ctx, e.Store, found.keywordGroup, found.keywords); err != nil {
 		return nil, nil, err
 	}
-	channels, err := found.addChannels(ctx, e.Live)
+	edits, err := found.addChannels(ctx, e.Live)
 	if err != nil {
 		return nil, nil, err
 	}
-	edits := append(channels, groups.edits()...)
+	edits = append(edits, groups.edits()...)
 	for _, d := range found.drafts {
 		if d.Status == Added {
 			edits = append(edits, d.edit(d.ID))
