@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"context"
+	"embed"
 	"encoding/json"
 	"errors"
 	"io"
@@ -20,6 +21,11 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 )
 
+// PDFium's module comes without its licences. Embedding them has them listed and passed on with all the others.
+//
+//go:embed third_party
+var _ embed.FS
+
 const childArgument = "read-pdf-for-parent"
 
 // The child is turned aside here and not in main, so that every program that links this package can be it, tests too.
@@ -31,12 +37,13 @@ func init() {
 
 // serve is the whole of the child's life. It returns the exit status.
 func serve(cache string) int {
-	debug.SetMemoryLimit(maxMemory)
+	memory := make(reserved, maxMemory) // first of all, since memory that was used before has to be cleared
+	debug.SetGCPercent(15)              // of a heap that counts all of that as in use
 	limit := time.AfterFunc(maxStart, func() { os.Exit(exitTooSlow) })
-	engine, err := start(cache)
+	engine, err := start(cache, memory)
 	if err != nil && cache != "" { // it is damaged, or its disk is full
 		_ = os.RemoveAll(cache)
-		engine, err = start("")
+		engine, err = start("", memory)
 	}
 	if err != nil {
 		return 1
@@ -65,7 +72,7 @@ func serve(cache string) int {
 	return 0
 }
 
-func start(cache string) (pdfium.Pdfium, error) {
+func start(cache string, memory reserved) (pdfium.Pdfium, error) {
 	const wasmPage = 64 << 10
 	config := wazero.NewRuntimeConfig().
 		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
@@ -80,22 +87,19 @@ func start(cache string) (pdfium.Pdfium, error) {
 	}
 	// Without an FSConfig of its own, it would be given the whole file system.
 	pool, err := webassembly.Init(webassembly.Config{
-		Context:  experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(reserve)),
+		Context:  experimental.WithMemoryAllocator(context.Background(), memory),
 		MaxTotal: 1, RuntimeConfig: config, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 	})
 	if err != nil {
 		return nil, err
 	}
-	// The collector counts all that is reserved as in use.
-	debug.SetMemoryLimit(3 * maxMemory)
-	debug.SetGCPercent(15)
 	return pool.GetInstanceWithContext(context.Background())
 }
 
 // reserved is all the memory that PDFium may have. What it never touches costs nothing, and growing by copies would cost threefold.
 type reserved []byte
 
-func reserve(_, most uint64) experimental.LinearMemory { return make(reserved, most) }
+func (m reserved) Allocate(_, _ uint64) experimental.LinearMemory { return m }
 
 func (m reserved) Reallocate(size uint64) []byte { return m[:size] }
 
