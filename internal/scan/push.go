@@ -67,6 +67,9 @@ func (r *run) keepUnmentioned(fresh *radar.Snapshot) (forgotten []string) {
 // listen is the scheduled scan of a push target: there is nothing to fetch, but its silence may be news.
 func (r *run) listen(ctx context.Context) (result Result, err error) {
 	result.DueAt = r.at.Add(silenceCheck)
+	if r.OnlyIfDue && r.status.Paused {
+		return result, nil
+	}
 	if r.checkStale(); len(r.health) == 0 {
 		return result, nil
 	}

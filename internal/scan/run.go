@@ -109,6 +109,8 @@ func (s *Scanner) now() time.Time { return s.Now().Truncate(time.Millisecond) }
 func (r *run) postponed() time.Time {
 	due, pace := r.status.DueAt, r.Target.Pace
 	switch {
+	case r.status.Paused: // by then the scheduler has heard of it
+		return r.started.Add(time.Second)
 	case due.IsZero():
 	case due.After(r.started) && !r.status.ScannedAt.After(r.started.Add(time.Minute)): // unless the clock was set back
 		return due

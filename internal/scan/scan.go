@@ -44,7 +44,7 @@ func New(s *store.Store, client *fetch.Client, log *slog.Logger) *Scanner {
 type Job struct {
 	Plan   *config.Plan
 	Target *config.Target
-	// OnlyIfDue skips the scan if another process has made it meanwhile.
+	// OnlyIfDue skips the scan if another process has made it meanwhile, or the target is paused.
 	OnlyIfDue bool
 	// Round, if set, is when a `radar scan` began. The next scan falls due an
 	// interval after it, rather than at the target's own phase, so that runs from cron do not miss it.

@@ -47,6 +47,13 @@ func (q Queue) RenewJob(ctx context.Context, job int64, now time.Time) error {
 	return err
 }
 
+// EndJob completes a running job, with a time as its output.
+func (q Queue) EndJob(ctx context.Context, job int64, output, now time.Time) error {
+	_, err := q.Pool.Exec(ctx, `UPDATE river_job SET state = 'completed', finalized_at = $3, metadata = metadata || $2
+		WHERE id = $1 AND state = 'running'`, job, map[string]time.Time{"output": output}, now)
+	return err
+}
+
 // EndedJobs returns those of the jobs that are over, each with the time that it
 // gave as its output, or nil if it was lost.
 func (q Queue) EndedJobs(ctx context.Context, jobs []int64) (map[int64]*time.Time, error) {
@@ -76,24 +83,29 @@ type Turn struct{ Host, Token string }
 // TakeTurn shows a host to admit while nobody else can take a turn there. If admit
 // returns when the turn starts, and not zero, the turn is recorded with a lease from then.
 func (q Queue) TakeTurn(ctx context.Context, turn Turn, now time.Time, lease time.Duration, admit func(Host) time.Time) error {
-	return pgx.BeginFunc(ctx, q.Pool, func(tx pgx.Tx) error {
-		var host Host
-		var look, take pgx.Batch
-		look.Queue(`INSERT INTO hosts (name) VALUES ($1) ON CONFLICT (name) DO UPDATE SET started_at = hosts.started_at RETURNING started_at, held_until`, turn.Host).
-			QueryRow(func(row pgx.Row) error { return row.Scan(moment(&host.StartedAt), moment(&host.HeldUntil)) })
-		look.Queue(`SELECT COUNT(*) FROM host_turns WHERE host = $1 AND lease_until > $2`, turn.Host, millis(now)).
-			QueryRow(func(row pgx.Row) error { return row.Scan(&host.Turns) })
-		if err := tx.SendBatch(ctx, &look).Close(); err != nil {
-			return err
-		}
-		start := admit(host)
-		if start.IsZero() {
-			return nil
-		}
+	conn, err := q.Pool.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Release() // which discards a connection whose transaction is left open
+	// BEGIN and COMMIT travel with the rest, so that a turn takes two round trips.
+	var host Host
+	var look, take pgx.Batch
+	look.Queue(`BEGIN`)
+	look.Queue(`INSERT INTO hosts (name) VALUES ($1) ON CONFLICT (name) DO UPDATE SET started_at = hosts.started_at
+		RETURNING started_at, held_until`, turn.Host).
+		QueryRow(func(row pgx.Row) error { return row.Scan(moment(&host.StartedAt), moment(&host.HeldUntil)) })
+	look.Queue(`SELECT COUNT(*) FROM host_turns WHERE host = $1 AND lease_until > $2`, turn.Host, millis(now)).
+		QueryRow(func(row pgx.Row) error { return row.Scan(&host.Turns) })
+	if err := conn.SendBatch(ctx, &look).Close(); err != nil {
+		return err
+	}
+	if start := admit(host); !start.IsZero() {
 		take.Queue(`UPDATE hosts SET started_at = $2 WHERE name = $1`, turn.Host, millis(start))
 		take.Queue(`INSERT INTO host_turns (host, token, lease_until) VALUES ($1, $2, $3)`, turn.Host, turn.Token, millis(start.Add(lease)))
-		return tx.SendBatch(ctx, &take).Close()
-	})
+	}
+	take.Queue(`COMMIT`)
+	return conn.SendBatch(ctx, &take).Close()
 }
 
 // RenewTurn extends a turn's lease.

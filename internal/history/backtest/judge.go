@@ -18,6 +18,9 @@ const maxFaults = 10
 // judge gives a stored event the verdicts of the present rules.
 func (r *replay) judge(ctx context.Context, e radar.Event) (ruling, error) {
 	t := r.targets[e.Target]
+	if e.Type == radar.Summary {
+		return r.asJudged(ctx, t, e)
+	}
 	if e.Field != "" && t.Ignore.CoversPath(e.Field) {
 		e.Reason = radar.Say("the field is ignored", "该字段已被忽略")
 		return ruling{Event: e}, nil
@@ -74,6 +77,17 @@ func rejudgeTurn(court *judge.Scan, e *radar.Event) []radar.Verdict {
 		return nil
 	}
 	return court.Course(e, e.New.Object(), reasons)
+}
+
+// asJudged leaves a summary its verdicts, since the changes behind it have no events to judge again.
+func (r *replay) asJudged(ctx context.Context, t *config.Target, e radar.Event) (ruling, error) {
+	views, err := r.reader.Verdicts(ctx, e.ID)
+	var then judge.Class
+	for _, view := range views {
+		then.Verdicts = append(then.Verdicts, radar.Verdict{Group: view.Group, Level: view.Level})
+	}
+	verdicts := scan.Judging(t, nil).Sum(&e, []judge.Class{then})
+	return ruling{Event: e, verdicts: verdicts}, err
 }
 
 // court returns a target's judge. There is one for the whole run, so that a costly condition uses up its time once.

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
@@ -66,17 +64,12 @@ func worker[T task](ctx context.Context, n *Node, work func(context.Context, *co
 			n.fail("a "+job.Kind, err)
 			next = time.Now().Add(schedule.AfterFault)
 		}
-		if err := river.RecordOutput(jobCtx, next); err != nil {
-			return err
-		}
 		// River completes jobs four times a second, which would keep a host's place empty meanwhile.
 		// If this fails, it still does.
-		jobCtx = context.WithoutCancel(jobCtx)
-		_ = pgx.BeginFunc(jobCtx, n.Queue.Pool, func(tx pgx.Tx) error {
-			_, err := river.JobCompleteTx[*riverpgxv5.Driver](jobCtx, tx, job)
-			return err
-		})
-		return nil
+		if n.Queue.EndJob(context.WithoutCancel(jobCtx), job.ID, next, time.Now()) == nil {
+			return nil
+		}
+		return river.RecordOutput(jobCtx, next)
 	})
 }
 
@@ -110,9 +103,8 @@ func (n *Node) scan(ctx context.Context, plan *config.Plan, args scanArgs) (time
 }
 
 func (n *Node) scanIfDue(ctx context.Context, plan *config.Plan, t *config.Target) (scan.Result, error) {
-	status, _, err := n.Store.Status(ctx, t.ID)
-	if err != nil || status.Paused || !t.Enabled {
-		return scan.Result{DueAt: time.Now().Add(lookEvery)}, err
+	if !t.Enabled {
+		return scan.Result{DueAt: time.Now().Add(lookEvery)}, nil
 	}
 	result, err := n.Scan(ctx, scan.Job{Plan: plan, Target: t, OnlyIfDue: true})
 	if err == nil && result.Outcome != "" {
