@@ -58,8 +58,7 @@ func TestAHungWriterTimesOutAndLosesTheLock(t *testing.T) {
 	err := hung.Write(t.Context(), func(ctx context.Context, tx store.Tx) error {
 		line.frozen.Lock()
 		defer line.frozen.Unlock()
-		must(t, tx.ScanNow(ctx, "lost"))
-		_, _, err := tx.Status(ctx, "lost") // a read sends what is queued
+		err := tx.ScanNow(ctx, "lost")
 		if err := other.Probe(ctx); err != nil {
 			t.Errorf("beside a hung writer: %v", err)
 		}
