@@ -66,7 +66,13 @@ func TestReleasedDatabasesOpenWhole(t *testing.T) {
 		if report := run(t, work, "report", "--since", "2026-01-01"); !strings.Contains(report, "价格变动\n• 旗舰手机 · 价格 ¥1,899 → ¥1,599") || !strings.Contains(report, "2 个来源") {
 			t.Errorf("the report should have a price move and a story that spread:\n%s", report)
 		}
+		if values := run(t, work, "export", export.Values); !strings.Contains(values, `"price":1599`) {
+			t.Errorf("the values should have the last price:\n%s", values)
+		}
 		for _, table := range export.Tables {
+			if table == export.Values {
+				continue
+			}
 			was, now := strings.Split(contents(t, release, table+".jsonl"), "\n"), strings.Split(run(t, work, "export", table), "\n")
 			if len(now) != len(was) || len(was) < 2 {
 				t.Fatalf("%s had %d lines and has %d", table, len(was), len(now))

@@ -17,7 +17,7 @@ import (
 func Each(ctx context.Context, r store.Reader, plan *config.Plan, visit func(shops.Shop)) error {
 	return r.Summaries(ctx, func(c store.Current) error {
 		if t := plan.Target(c.Status.Target); t != nil {
-			visit(shopOf(t, c))
+			visit(shops.Of(t, c))
 		}
 		return nil
 	})
@@ -26,14 +26,7 @@ func Each(ctx context.Context, r store.Reader, plan *config.Plan, visit func(sho
 // Of returns one target's summary, which is empty before its first good scan.
 func Of(ctx context.Context, r store.Reader, t *config.Target) (shops.Shop, error) {
 	c, err := r.Summary(ctx, t.ID)
-	return shopOf(t, c), err
-}
-
-func shopOf(t *config.Target, c store.Current) shops.Shop {
-	if len(t.Ignore.Patterns()) > 0 {
-		c.Fields = slices.DeleteFunc(c.Fields, func(f radar.Field) bool { return t.Ignore.CoversPath(f.Name) })
-	}
-	return shops.Shop{Target: t, Current: c}
+	return shops.Of(t, c), err
 }
 
 // ProductOf returns the shops that sell what a target does, itself among them; nil if there is no other.
@@ -78,16 +71,17 @@ const (
 
 // Table returns a row for each product or other target. A product is in a group if any of its shops is, and has those alone.
 func Table(ctx context.Context, r store.Reader, plan *config.Plan, group string, order Order, descending bool) ([]shops.Product, error) {
-	const kept = 8 // of each target's values, since a row shows few
-	var all []shops.Shop
-	err := Each(ctx, r, plan, func(s shops.Shop) {
-		if len(s.Fields) > kept {
-			s.Fields = append(radar.Fields{Main(s)}, s.Fields[:kept]...)
+	const kept = 12 // of each target's values, since a row shows few
+	var all []store.Current
+	err := r.Summaries(ctx, func(c store.Current) error {
+		if len(c.Fields) > kept {
+			c.Fields = slices.Clone(c.Fields[:kept])
 		}
-		all = append(all, s)
+		all = append(all, c)
+		return nil
 	})
 	var rows []row
-	for _, product := range shops.Link(all) {
+	for _, product := range shops.Link(plan, all) {
 		if product = slices.DeleteFunc(product, func(s shops.Shop) bool { return !s.InGroup(group) }); len(product) > 0 {
 			rows = append(rows, rowOf(product, order))
 		}

@@ -1,6 +1,7 @@
 package shops
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -35,35 +36,56 @@ func (c *Comparer) Compare(ctx context.Context, plan *config.Plan, now time.Time
 	}
 	noticed := c.noticed
 	c.noticed = map[string]time.Time{}
-	for _, product := range products {
-		for _, market := range product.Markets() {
-			best := market[0]
-			if !best.competes() || product.isUnsettled(best) {
-				continue
-			}
-			news := product.news(plan, best)
-			since, waited := noticed[best.ID]
-			if !waited {
-				since = now
-			}
-			if news != nil && c.Scheduled && now.Sub(since) < patience && product.awaitsScans(since) {
+	// A deletion can split a product. Only the best part then succeeds the former cheapest.
+	succeeded := map[string]bool{}
+	for _, m := range marketsOf(products) {
+		best := m.shops[0]
+		if m.product.isUnsettled(best) {
+			continue
+		}
+		news := m.product.news(plan, best)
+		if succeeded[best.Cheapest] {
+			news = nil
+		}
+		if news != nil {
+			succeeded[best.Cheapest] = true
+			since := cmp.Or(noticed[best.ID], now)
+			if c.Scheduled && now.Sub(since) < patience && m.product.awaitsScans(since) {
 				c.noticed[best.ID] = since
 				continue
 			}
-			note := best.note()
-			if len(product) == 1 {
-				note = ""
-			}
-			switch err := c.save(ctx, plan, market, note, news, now); {
-			case errors.Is(err, store.ErrConflict): // another process has told it
-			case err != nil:
-				return events, err
-			case news != nil:
-				events = append(events, *news)
-			}
+			news.At = now.Truncate(time.Millisecond)
+		}
+		switch err := c.save(ctx, plan, m, news); {
+		case errors.Is(err, store.ErrConflict): // another process has told it
+		case err != nil:
+			return events, err
+		case news != nil:
+			events = append(events, *news)
 		}
 	}
 	return events, nil
+}
+
+// market is a product's shops in one currency.
+type market struct{ product, shops Product }
+
+// marketsOf returns those in which something can be bought, the lowest price first.
+func marketsOf(products []Product) (markets []market) {
+	for _, product := range products {
+		for _, shops := range product.Markets() {
+			if shops[0].competes() {
+				markets = append(markets, market{product, shops})
+			}
+		}
+	}
+	slices.SortStableFunc(markets, func(a, b market) int { return cmp.Compare(a.shops[0].amount(), b.shops[0].amount()) })
+	return markets
+}
+
+func (s Shop) amount() float64 {
+	amount, _ := s.Quote.Price.Float()
+	return amount
 }
 
 // isUnsettled reports whether the next scans may well take back what seems to be so now.
@@ -72,7 +94,10 @@ func (p Product) isUnsettled(best Shop) bool {
 		wasCheapest := s.note() == best.Cheapest
 		mayPass := s.Status.Health == radar.HealthRetrying || s.Status.Memory.Doubted
 		wavers := s.Quote.Unsettled && !s.IsStale()
-		return best.Cheapest != "" && !s.IsStopped() && (wasCheapest && mayPass || (wasCheapest || s.ID == best.ID) && wavers)
+		if wasCheapest {
+			return !s.IsStopped() && (mayPass || wavers)
+		}
+		return s.ID == best.ID && best.Cheapest != "" && wavers
 	})
 }
 
@@ -118,15 +143,18 @@ func (s Shop) whyOvertaken(currency string) radar.Phrase {
 }
 
 // save notes the cheapest shop with each of a market's, and records the news of it, if any.
-func (c *Comparer) save(ctx context.Context, plan *config.Plan, market Product, note string, news *radar.Event, now time.Time) error {
-	outdated := slices.DeleteFunc(slices.Clone(market), func(s Shop) bool { return s.Cheapest == note })
+func (c *Comparer) save(ctx context.Context, plan *config.Plan, m market, news *radar.Event) error {
+	best := m.shops[0]
+	note := best.note()
+	if len(m.product) == 1 {
+		note = ""
+	}
+	outdated := slices.DeleteFunc(slices.Clone(m.shops), func(s Shop) bool { return s.Cheapest == note })
 	if len(outdated) == 0 {
 		return nil
 	}
 	var verdicts []radar.Verdict
-	best := market[0]
 	if news != nil {
-		news.At = now.Truncate(time.Millisecond)
 		record := radar.Fields{
 			{Name: radar.FieldPrice, Value: news.New}, {Name: radar.FieldCurrency, Value: radar.TextOrNull(news.Currency)},
 			{Name: radar.FieldInStock, Value: radar.Bool(true)},

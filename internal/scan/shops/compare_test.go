@@ -90,12 +90,22 @@ func TestAnotherCheapestShopIsToldOnce(t *testing.T) {
 }
 
 func TestDeletingTheCheapestShop(t *testing.T) {
-	w := historytest.New(t, noon, linked+shopA)
-	m := open(t, w)
-	site := strings.TrimSuffix(w.Plan().Target("a").Link, "/a")
-	w.Must(w.Live.Apply(t.Context(), enginetest.File(t, strings.ReplaceAll(linked, "SITE", site))))
-	m.round("", "normal b 92: A is no longer watched")
-	m.round("", "")
+	byWayOfA := strings.Replace(linked, "same_as: b", "same_as: a", 1)
+	for name, c := range map[string]struct{ others, a, then string }{
+		"the others are linked":      {linked, shopA, "normal c 90: B asks €92"},
+		"its bar code linked them":   {byWayOfA, shopA, "normal c 90: B asks €92"},
+		"its own link was their tie": {strings.Replace(linked, ", same_as: b", "", 1), strings.Replace(shopA, "}", ", same_as: c}", 1), ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := historytest.New(t, noon, c.others+c.a)
+			m := open(t, w)
+			site := strings.TrimSuffix(w.Plan().Target("a").Link, "/a")
+			w.Must(w.Live.Apply(t.Context(), enginetest.File(t, "fetch: {host_interval: 0s}"+strings.ReplaceAll(c.others, "SITE", site))))
+			m.round("", "normal b 92: A is no longer watched")
+			m.round("", "")
+			m.round("c=90 EUR", c.then)
+		})
+	}
 }
 
 func TestAVerdictWaitsForTheShopsThatAreDue(t *testing.T) {

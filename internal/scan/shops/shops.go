@@ -18,6 +18,14 @@ type Shop struct {
 	store.Current
 }
 
+// Of returns a target's shop, without the ignored fields.
+func Of(t *config.Target, c store.Current) Shop {
+	if len(t.Ignore.Patterns()) > 0 {
+		c.Fields = slices.DeleteFunc(c.Fields, func(f radar.Field) bool { return t.Ignore.CoversPath(f.Name) })
+	}
+	return Shop{t, c}
+}
+
 // IsStopped reports whether it is not being scanned.
 func (s Shop) IsStopped() bool { return !s.Enabled || s.Status.Paused }
 
@@ -36,8 +44,9 @@ func (s Shop) competes() bool { return s.Quote.CanBeBought() && !s.IsStale() }
 // Product is the shops that sell one thing: by currency, and the best offer first. A target that nothing links stands alone.
 type Product []Shop
 
-// Link joins shops that have the same GTIN, or of which one is the `same_as` of another, also by way of a third.
-func Link(shops []Shop) []Product {
+// Link joins targets that have the same GTIN, or of which one is the `same_as` of another.
+// They may be joined by way of a third, even one that has left the plan.
+func Link(plan *config.Plan, targets []store.Current) []Product {
 	parents := map[string]string{}
 	root := func(name string) string {
 		top := name
@@ -54,16 +63,18 @@ func Link(shops []Shop) []Product {
 			parents[a] = b
 		}
 	}
-	for _, s := range shops {
-		if s.SameAs == config.Apart {
-			continue
+	var shops []Shop
+	for _, c := range targets {
+		var sameAs string
+		if t := plan.Target(c.Status.Target); t != nil {
+			shops, sameAs = append(shops, Of(t, c)), t.SameAs
 		}
-		if s.SameAs != "" {
-			join(s.ID, s.SameAs)
+		if sameAs != config.Apart && c.Quote.GTIN != "" {
+			join(c.Status.Target, "#"+c.Quote.GTIN) // no id starts so
 		}
-		if s.Quote.GTIN != "" {
-			join(s.ID, "#"+s.Quote.GTIN) // no id starts so
-		}
+	}
+	for _, t := range plan.Linking() {
+		join(t.ID, t.SameAs)
 	}
 	var products []Product
 	for _, linked := range radar.GroupBy(shops, func(s Shop) string { return root(s.ID) }) {
@@ -128,13 +139,7 @@ func Linked(ctx context.Context, r store.Reader, plan *config.Plan) ([]Product, 
 		named = append(named, t.ID, t.SameAs)
 	}
 	quotes, err := r.Quotes(ctx, named)
-	var shops []Shop
-	for _, c := range quotes {
-		if t := plan.Target(c.Status.Target); t != nil {
-			shops = append(shops, Shop{t, c})
-		}
-	}
-	return Link(shops), err
+	return Link(plan, quotes), err
 }
 
 // ID is the first of the ids of a product's shops.
