@@ -50,7 +50,9 @@ func (tx Tx) reindex(ctx context.Context) error {
 		}
 	}
 	for last, more := int64(0), true; more; {
-		items, err := all(ctx, tx.statements, selectItem+fromItems+` WHERE i.id > $1 ORDER BY i.id LIMIT $2`, list(last, page), itemColumns)
+		// A backup of an earlier format is indexed too, so this reads only what every format has.
+		items, err := all(ctx, tx.statements, `SELECT id, fields FROM items WHERE id > $1 ORDER BY id LIMIT $2`, list(last, page),
+			func(i *Item) []any { return list(&i.ID, packed(&i.Fields)) })
 		for i := 0; err == nil && i < len(items); i++ {
 			last, err = items[i].ID, tx.indexItemText(ctx, items[i].ID, strings.Join(itemWords(items[i].Fields), " "))
 		}
