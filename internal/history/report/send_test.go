@@ -146,7 +146,7 @@ targets:
 	w.Must(report.Send(t.Context(), w.Store, w.Plan(), start.Add(time.Hour)))
 	messages := outbox(t, w)
 	all, board := fmt.Sprint(messages["all"]), fmt.Sprint(messages["board"])
-	if !strings.Contains(all, "2 sources, first on wire") || strings.Count(all, story) != 3 || strings.Contains(all, "insider") {
+	if !strings.Contains(all, "(wire, paper · chip") || strings.Count(all, story) != 2 || strings.Contains(all, "insider") {
 		t.Errorf("all got %s", all)
 	}
 	if !strings.Contains(board, "日报：news") || !strings.Contains(board, story) || strings.Contains(board, "wire") {
@@ -172,6 +172,9 @@ targets: [{id: wire, url: SITE/wire, use: list, group: news}]
 	w.List("wire", titles...)
 	for i := range 1000 {
 		titles = append(titles, fmt.Sprintf("第 %d 家公司宣布与另一家公司%s", i, []string{"合作", "见面"}[i%2]))
+		if i%400 == 0 { // more in one scan would be summed up
+			w.List("wire", titles...)
+		}
 	}
 	w.List("wire", append(titles, "最后一条才是收购")...)
 	w.Must(report.Send(t.Context(), w.Store, w.Plan(), start.Add(time.Hour)))

@@ -72,7 +72,8 @@ func (h *headline) claimAt(i int) (found claim, length int) {
 func (h *headline) negatedAt(i int) uint64 {
 	for ; i < len(h.tokens); i++ {
 		hash, ok := termAt(h.tokens, i)
-		if ok && !(h.tokens[i].kind == glyph && strings.Contains(auxiliaries, h.spelling(h.tokens[i]))) {
+		isAuxiliary := strings.Contains(auxiliaries, h.spelling(h.tokens[i]))
+		if ok && !isAuxiliary {
 			return hash
 		}
 	}
