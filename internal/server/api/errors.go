@@ -36,7 +36,7 @@ func (s *server) problem(ctx context.Context, operation string, err error) error
 	if question, ok := errors.AsType[manage.Question](err); ok {
 		return unconfirmed(question, s.Plan().Language)
 	}
-	if panics.Caught(err) { // it has been logged, and is worded for people
+	if panics.Caught(err) || errors.Is(err, store.ErrDamaged) { // both are worded for people, and a panic has been logged
 		return s.explain(http.StatusInternalServerError, err)
 	}
 	if status, known := refusals[manage.ReasonOf(err)]; known {

@@ -2,10 +2,12 @@ package ui
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"net/http"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
 )
 
 // Render sends a page in the layout. Its templates get data as their dot.
@@ -54,10 +56,14 @@ func (p *Pages) NotFound(w http.ResponseWriter, r *http.Request) {
 	p.Error(w, r, http.StatusNotFound, radar.Say("There is nothing at this address. It may have been deleted.", "这个地址没有内容，可能已被删除。"))
 }
 
-// Fail answers for an error that the reader cannot mend. Its text goes to the log only.
+// Fail answers for an error that the reader cannot mend. But for damaged history, its text goes to the log only.
 func (p *Pages) Fail(w http.ResponseWriter, r *http.Request, err error) {
 	if r.Context().Err() == nil {
 		p.engine.Log.Error("a request failed", "route", r.Pattern, "error", err)
+	}
+	if errors.Is(err, store.ErrDamaged) {
+		p.Error(w, r, http.StatusInternalServerError, radar.Explain(err))
+		return
 	}
 	p.Error(w, r, http.StatusInternalServerError, radar.Say("Try again in a moment. If it keeps happening, the radar's log says why.", "请稍后再试。如果反复出现，原因见雷达的日志。"))
 }

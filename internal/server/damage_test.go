@@ -1,0 +1,27 @@
+package server
+
+import (
+	"database/sql"
+	"errors"
+	"net/http"
+	"strings"
+	"testing"
+)
+
+func TestADamagedSnapshotIsNamedOnThePageAndInTheAPI(t *testing.T) {
+	s := newSite(t)
+	r := rigOf(t, s, "fetch: {host_interval: 0s, proxy: direct}\ntargets: [{id: terms, url: "+s.URL+"/terms}]")
+	r.scan("terms", "<p>The shop opens on weekdays.</p>")
+	db, err := sql.Open("sqlite", r.Database.Reveal())
+	r.must(err)
+	_, err = db.Exec(`UPDATE snapshots SET body = SUBSTR(body, 1, 9)`)
+	r.must(errors.Join(err, db.Close()))
+	if events := r.scan("terms", "<p>The shop opens every day.</p>"); len(events) != 1 {
+		t.Errorf("the next scan has %d events", len(events))
+	}
+	for _, path := range []string{"/targets/terms/compare?range=365d", "/api/v1/targets/terms/compare?from=2001-01-01T00:00:00Z"} {
+		if reply := r.request(http.MethodGet, path, nil); !strings.Contains(reply.Body.String(), "snapshot 1 is damaged") {
+			t.Errorf("%s: HTTP %d, %s", path, reply.Code, reply.Body)
+		}
+	}
+}
