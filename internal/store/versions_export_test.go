@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"testing"
 )
 
@@ -22,4 +23,22 @@ func (s *Store) Damage(t *testing.T, table string, id int64) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// CopyFormat copies a SQLite file of an earlier format to a new database of that same format.
+func CopyFormat(ctx context.Context, format int, path, database string) error {
+	scripts, err := migrations()
+	if err != nil {
+		return err
+	}
+	from, err := openSQLiteToCopy(ctx, path)
+	if err != nil {
+		return err
+	}
+	to, err := open(ctx, database, scripts[:format])
+	if err != nil {
+		return errors.Join(err, from.Close())
+	}
+	_, err = sqlite.copy(ctx, from, scripts[:format], to)
+	return errors.Join(err, from.Close(), to.Close())
 }
