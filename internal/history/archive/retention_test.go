@@ -16,6 +16,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/radar"
@@ -69,17 +70,17 @@ func (h *history) tidyAfter(days int) {
 	}
 }
 
-func exported(t *testing.T, s *store.Store, table string, f store.Filter) string {
+func exported(t *testing.T, s *store.Store, plan *config.Plan, table string, f store.Filter) string {
 	t.Helper()
 	var text strings.Builder
-	if err := export.Write(t.Context(), &text, export.Source{Reader: s.Reader}, table, f, export.JSONLines); err != nil {
+	if err := export.Write(t.Context(), &text, export.Source{Reader: s.Reader, Plan: plan}, table, f, export.JSONLines); err != nil {
 		t.Fatal(err)
 	}
 	return text.String()
 }
 
 func (h *history) rows(table, field string) int {
-	return strings.Count(exported(h.t, h.Store, table, store.Filter{Field: field}), "\n")
+	return strings.Count(exported(h.t, h.Store, h.Plan(), table, store.Filter{Field: field}), "\n")
 }
 
 func (h *history) archived(table string) (lines []string) {
@@ -125,7 +126,7 @@ func TestTheDefaultsKeepEventsAndPrices(t *testing.T) {
 		}
 
 		h.tidyAfter(400)
-		curve := exported(t, h.Store, "series", store.Filter{Field: "n"})
+		curve := exported(t, h.Store, h.Plan(), "series", store.Filter{Field: "n"})
 		if strings.Count(curve, "\n") != 4 || !strings.Contains(curve, ":100}") || !strings.Contains(curve, ":112}") || h.rows("series", "price") != 31 || h.rows("series", "fare") != 31 {
 			t.Errorf("the curve is\n%s", curve)
 		}
@@ -213,7 +214,7 @@ func TestEverythingSurvivesAMigrationAndABackup(t *testing.T) {
 	}
 	for name, s := range map[string]*store.Store{"PostgreSQL": postgres, "its backup": storetest.Open(t, restored)} {
 		for _, table := range export.Tables {
-			if exported(t, s, table, store.Filter{}) != exported(t, h.Store, table, store.Filter{}) {
+			if exported(t, s, h.Plan(), table, store.Filter{}) != exported(t, h.Store, h.Plan(), table, store.Filter{}) {
 				t.Errorf("%s has other %s", name, table)
 			}
 		}
