@@ -95,7 +95,8 @@ type Goal struct {
 	Reached []string `json:"reached,omitempty"`
 }
 
-// Admits reports whether something can be bought for the goal's price or less. A page that names no currency is taken to be in the goal's.
+// Admits reports whether something can be bought for the goal's price or less.
+// A page that names no currency is taken to be in the goal's.
 func (g Goal) Admits(o Quote) bool {
 	limit := Quote{Price: g.Price, Currency: o.Currency}
 	sameCurrency := o.Currency == g.Currency || o.Currency == ""

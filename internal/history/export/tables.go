@@ -34,8 +34,9 @@ var tables = map[string]table{
 	"series": of("target item field at value", store.Reader.Points, Point, nil),
 	"snapshots": of("id target at fields items",
 		store.Reader.Snapshots, Snapshot, func(s store.Snapshot) radar.Fields { return s.Fields }),
-	"scans":  of("target at status duration_ms http_status bytes items events error", store.Reader.Scans, Scan, nil),
-	"alerts": of("id channel status attempts error kind level title events created_at sent_at next_at", store.Reader.Alerts, Alert, nil),
+	"scans": of("target at status duration_ms http_status bytes items events error", store.Reader.Scans, Scan, nil),
+	"alerts": of("id channel status attempts error kind level title events created_at sent_at next_at",
+		store.Reader.Alerts, Alert, nil),
 }
 
 func of[T, Record any](
@@ -59,7 +60,9 @@ func eventFields(e radar.Event) radar.Fields {
 	case e.Item == "":
 		return nil
 	case e.Field != "":
-		return radar.Fields{{Name: radar.FieldTitle, Value: radar.TextOrNull(e.Title)}, {Name: radar.FieldURL, Value: radar.TextOrNull(e.URL)}}
+		return radar.Fields{
+			{Name: radar.FieldTitle, Value: radar.TextOrNull(e.Title)}, {Name: radar.FieldURL, Value: radar.TextOrNull(e.URL)},
+		}
 	case e.New.IsNull():
 		return e.Old.Object()
 	default:

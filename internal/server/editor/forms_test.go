@@ -15,6 +15,7 @@ import (
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/enginetest"
 )
 
 func TestMain(m *testing.M) {
@@ -113,12 +114,13 @@ func TestSettingsOfTheFileAreLocked(t *testing.T) {
 }
 
 func TestAnyValueSurvivesAnyControl(t *testing.T) {
+	plan := enginetest.File(t, "").Plan
 	text := rapid.Map(rapid.StringOfN(rapid.RuneFrom([]rune("ab1 ,:：/\n税+-\"“;")), 0, 6, -1), radar.Text)
 	value := rapid.OneOf(text, rapid.Map(rapid.SliceOfN(text, 0, 3), radar.List), rapid.Map(rapid.Bool(), radar.Bool),
 		rapid.Map(text, func(v radar.Value) radar.Value { return radar.Object(radar.Fields{{Name: "k", Value: v}}) }))
 	rapid.Check(t, func(t *rapid.T) {
 		sections := rapid.SampledFrom([]func(*config.Plan, *draft) []*section{targetSections, groupSections, channelSections, settingsSections}).Draw(t, "form")
-		f := form{Sections: sections(&config.Plan{}, &draft{}), Values: url.Values{}}
+		f := form{Sections: sections(plan, &draft{}), Values: url.Values{}}
 		settings := tree.Put(nil, rapid.SampledFrom(f.controls()).Draw(t, "control").Name, value.Draw(t, "value"))
 		f.fill(settings)
 		if back, ok := f.read(); !ok || !alike(radar.Object(back), radar.Object(settings)) {
