@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Large is a page of the size and make-up of a real shop's: about 680 KB and 3,000 elements, of which half the bytes
+// Large is a page of the size and make-up of a real shop's: about 600 KB and 3,000 elements, of which more than half the bytes
 // are scripts and styles, and most of the rest attributes and drawings. With each visit it differs in a token,
 // a script and a visible line, which stand at its start, in its middle and at its end.
 func Large(price, visit int) string {
