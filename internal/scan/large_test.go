@@ -26,9 +26,9 @@ func numbers(count, plus int) string {
 	return "{" + strings.Join(members, ",") + "}"
 }
 
-func headlines(from, count int) (titles []string) {
+func headlines(count int) (titles []string) {
 	for n := range count {
-		titles = append(titles, fmt.Sprint("notice", from+n))
+		titles = append(titles, fmt.Sprint("notice", n))
 	}
 	return titles
 }
@@ -61,7 +61,7 @@ func TestUpToTheLimitEachChangeHasItsEvent(t *testing.T) {
 }
 
 func TestWhatIsSingledOutAmongManyKeepsItsEvent(t *testing.T) {
-	arrivals := rows(slices.Concat(headlines(0, many), []string{"关税", "kept"})...)
+	arrivals := rows(slices.Concat(headlines(many), []string{"关税", "kept"})...)
 	for name, c := range map[string]struct{ yaml, before, after, want string }{
 		"a keyword": {
 			"groups: [{id: g, keywords: [关税]}]\n" + with(news, "group: g"),
@@ -77,7 +77,7 @@ func TestWhatIsSingledOutAmongManyKeepsItsEvent(t *testing.T) {
 		},
 		"alert_on": {
 			with(news, "alert_on: [removed_item]"),
-			rows("first", "gone", "kept"), rows(append(headlines(0, many), "first", "kept")...),
+			rows("first", "gone", "kept"), rows(append(headlines(many), "first", "kept")...),
 			"normal removed gone; low summary",
 		},
 	} {
@@ -92,7 +92,7 @@ func TestWhatIsSingledOutAmongManyKeepsItsEvent(t *testing.T) {
 func TestARareKeywordIsNotCrowdedOutByACommonOne(t *testing.T) {
 	r := newRig(t, "groups: [{id: g, keywords: [notice, 关税]}]\n"+with(news, "group: g"))
 	r.scan("n", rows("kept"))
-	result := r.scan("n", rows(slices.Concat(headlines(0, many), []string{"关税", "kept"})...))
+	result := r.scan("n", rows(slices.Concat(headlines(many), []string{"关税", "kept"})...))
 	if !strings.HasSuffix(told(result), "normal added 关税; normal summary") || len(result.Events) != judge.MaxEvents+1 {
 		t.Errorf("%d events, the last %s", len(result.Events), last(result).Type)
 	}
@@ -153,7 +153,7 @@ func TestOfTwoTargetsThatMatchedAtOnceOnlyOneIsFirst(t *testing.T) {
 		onBoth(t, twoLists, func(r *rig) {
 			for _, id := range []string{"a", "b"} {
 				r.scan(id, rows(id))
-				r.serve("/"+id, rows(append(headlines(0, size), id)...))
+				r.serve("/"+id, rows(append(headlines(size), id)...))
 			}
 			r.now = r.now.Add(time.Minute)
 			results := make(chan scan.Result, 2)
