@@ -62,7 +62,7 @@ func (x *Extractor) newReply(doc radar.Document, b *budget) *reply {
 	if x.page != nil && len(x.page.filters) > 0 && x.page.filters[0].written == "checksum" {
 		return servedReply(doc, x.encoding)
 	}
-	r := convertedReply(doc, convert.Options{Encoding: x.encoding, CSV: x.csv()})
+	r := convertedReply(x.relevantOf(doc), convert.Options{Encoding: x.encoding, CSV: x.csv()})
 	r.budget, r.firsts = b, x.firsts
 	return r
 }

@@ -4,37 +4,35 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mmcdole/gofeed"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // feedStart finds the declaration and the root element of an XML feed, past comments and the warnings that scripts print.
-var feedStart = regexp.MustCompile(`(?is)^(?:[^<{]|</?(?:b|br|p|font)\b[^>]*>|<!--.*?-->|(<\?xml\s[^>]*>)|<[?!][^>]*>)*?(<(?:\w+:)?(?:rss|feed|rdf)[\s>])`)
+var feedStart = lazy.Regexp(`(?is)^(?:[^<{]|</?(?:b|br|p|font)\b[^>]*>|<!--.*?-->|(<\?xml\s[^>]*>)|<[?!][^>]*>)*?(<(?:\w+:)?(?:rss|feed|rdf)[\s>])`)
 
-func startsFeed(body []byte) bool { return feedStart.Match(body[:min(len(body), maxProlog)]) }
-
-// splitFeed returns an XML feed's declaration, if any, and the feed from its root element on. Anything else comes back whole.
-func splitFeed(body []byte) (declaration, feed []byte) {
-	m := feedStart.FindSubmatchIndex(body[:min(len(body), maxProlog)])
+// findFeed returns an XML feed's declaration, if any, and the feed from its root element on. Anything else comes back whole.
+func findFeed(body []byte) (declaration, feed []byte, found bool) {
+	m := feedStart().FindSubmatchIndex(body[:min(len(body), maxProlog)])
 	switch {
 	case m == nil:
-		return nil, body
+		return nil, body, false
 	case m[2] < 0:
-		return nil, body[m[4]:]
+		return nil, body[m[4]:], true
 	default:
-		return body[m[2]:m[3]], body[m[4]:]
+		return body[m[2]:m[3]], body[m[4]:], true
 	}
 }
 
 // feedBody is what gofeed reads.
 func (r *reply) feedBody() ([]byte, error) {
 	text, err := r.decoded()
-	_, feed := splitFeed(text) // the declaration would have the text decoded a second time
+	_, feed, _ := findFeed(text) // the declaration would have the text decoded a second time
 	return bytes.TrimLeft(feed, " \t\r\n"+byteOrderMark), err
 }
 
@@ -68,6 +66,7 @@ func (r *reply) parseFeed(body []byte) (*gofeed.Feed, error) {
 	}
 	parser := gofeed.NewParser()
 	parser.KeepOriginalFeed = true // for its ttl, and the plain text of JSON
+	parser.RSSTranslator = &gofeed.DefaultRSSTranslator{DisableContentImageScan: true}
 	return parser.Parse(budgetedReader{bytes.NewReader(body), r.budget})
 }
 
@@ -80,7 +79,8 @@ func FeedTitle(doc radar.Document, encoding string) (title string, ok bool) {
 		return plainText(feed.Title), true
 	}
 	body, err := r.feedBody()
-	return "", err == nil && startsFeed(body)
+	_, _, found := findFeed(body)
+	return "", err == nil && found
 }
 
 // feedTooDeep guards gofeed, which recurses without a limit, by reading the tags

@@ -36,8 +36,8 @@ func (rd *reading) feedRows(rules *itemRules) (rows, error) {
 	if err != nil {
 		return rows{}, err
 	}
-	// gofeed keeps no source, so the reply is parsed again if a raw row is asked for.
-	sources := sync.OnceValue(func() []string { return rd.reply.feedSources(feed.FeedType == "json") })
+	// gofeed keeps no source, so the reply is gone through again if a raw row is asked for.
+	sources := sync.OnceValue(func() []string { return rd.reply.feedSources(feed) })
 	var ttl time.Duration
 	if original, ok := feed.OriginalFeed().(*rss.Feed); ok {
 		ttl = parseTTL(original.TTL)
@@ -104,12 +104,18 @@ func (r *reply) feedElements() (*tree, []*html.Node) {
 	return t, cascadia.QueryAll(t.root, feedEntries)
 }
 
-func (r *reply) feedSources(isJSON bool) (sources []string) {
-	if isJSON {
+func (r *reply) feedSources(feed *gofeed.Feed) (sources []string) {
+	if feed.FeedType == "json" {
 		root, _ := r.json()
 		feed, _ := root.(map[string]any)
 		for _, item := range children(feed["items"]) {
 			sources = append(sources, jsonSource(item))
+		}
+		return sources
+	}
+	if outline, ok := outlineFeed(r.utf8); ok && len(outline.entries) == len(feed.Items) {
+		for _, element := range outline.entries {
+			sources = append(sources, string(element))
 		}
 		return sources
 	}

@@ -37,7 +37,7 @@ func (r *reply) markup() (*tree, error) {
 	}
 	// Only a declaration says for sure that what comes before it is junk.
 	if bytes.Contains(text[:min(len(text), maxProlog)], []byte("<?xml")) {
-		if declaration, feed := splitFeed(text); declaration != nil {
+		if declaration, feed, _ := findFeed(text); declaration != nil {
 			text = feed
 		}
 	}

@@ -22,7 +22,7 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 	memory := &r.status.Memory
 	digest := memory.Digest
 	if !reply.NotModified {
-		digest = digestOf(append([]radar.Document{reply.Document}, r.more...))
+		digest = r.digestOf(append([]radar.Document{reply.Document}, r.more...)...)
 	}
 	identical := memory.Rules == r.Target.Fingerprint && digest == memory.Digest
 	if !identical || memory.Unconfirmed || memory.Flapping {
@@ -57,13 +57,15 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 	return nil
 }
 
-// digestOf is compared with that of the scan before and no other, for which 64 bits are plenty.
+// digestOf covers what the rules read. It is compared with that of the scan before and no other, for which 64 bits are plenty.
 // SHA-256 would be a fifth of a scan, and more on a Raspberry Pi.
-func digestOf(pages []radar.Document) string {
+func (r *run) digestOf(pages ...radar.Document) string {
 	var sum hash.Hash = xxhash.New()
 	for _, page := range pages {
 		sum.Write([]byte(page.ContentType))
-		sum.Write(page.Body)
+		for _, part := range r.Target.Extractor.Relevant(page.Body) {
+			sum.Write(part)
+		}
 	}
 	return base64.RawStdEncoding.EncodeToString(sum.Sum(nil))
 }

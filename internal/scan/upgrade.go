@@ -63,7 +63,7 @@ func (r *run) rereadEdited(ctx context.Context, rules diff.Rules) (taken bool) {
 		return false
 	}
 	last := r.lastReply(ctx)
-	if digestOf([]radar.Document{last}) != memory.Digest {
+	if r.digestOf(last) != memory.Digest {
 		return false
 	}
 	_ = panics.Catch(func() error { // without this reading, the edited parts start a new baseline

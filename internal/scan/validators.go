@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"plfm-radar/internal/fetch"
-	"plfm-radar/internal/radar"
 )
 
 // Some servers answer "not modified" for ever, so that is believed only this often in a row, and this long.
@@ -38,7 +37,7 @@ func (r *run) checkServer(reply fetch.Reply) {
 	sameTag := memory.ETag != "" && memory.ETag == reply.Validators.ETag
 	sameDate := memory.LastModified != "" && memory.LastModified == reply.Validators.LastModified
 	saidUnchanged := memory.Unseen > 0 && memory.Rules == r.Target.Fingerprint && (sameTag || sameDate)
-	if saidUnchanged && digestOf([]radar.Document{reply.Document}) != memory.Digest {
+	if saidUnchanged && r.digestOf(reply.Document) != memory.Digest {
 		memory.Distrusted = true
 		r.Log.Info("the page changed while its server said that it had not, so it is always fetched in full", "target", r.Target.ID)
 	}
