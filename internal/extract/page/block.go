@@ -39,13 +39,25 @@ type Block struct {
 
 	page *Page
 	// running is the text outside links that flows in this block.
-	running    int
-	known      known
-	role       Role
-	words      Words
-	figure     Figure
+	running int
+	words   Words
+	known   known
+	figure  Figure
+	role    Role
+	looks   *looks
+}
+
+// looks are kept apart, since a scan asks few blocks for them, and blocks are most of its memory.
+type looks struct {
 	step, look string
 	twins      []*Block
+}
+
+func (b *Block) ownLooks() *looks {
+	if b.looks == nil {
+		b.looks = &looks{}
+	}
+	return b.looks
 }
 
 // known marks the answers that a block has worked out.
@@ -182,10 +194,10 @@ func (b *Block) Twins() []*Block {
 	if b.Parent == nil {
 		return b.page.Blocks[:1]
 	}
-	if b.twins == nil {
+	if b.ownLooks().twins == nil {
 		b.Parent.sortKids()
 	}
-	return b.twins
+	return b.looks.twins
 }
 
 func (b *Block) sortKids() {
@@ -200,7 +212,7 @@ func (b *Block) sortKids() {
 	}
 	for _, set := range sets {
 		for _, kid := range set {
-			kid.twins = set
+			kid.ownLooks().twins = set
 		}
 	}
 }

@@ -88,19 +88,21 @@ func (b *Block) generatedClass() string {
 
 // Look is equal for blocks that go by one name in this reply, even a generated one.
 func (b *Block) Look() string {
-	if b.look == "" {
-		b.look = b.Step()
-		if b.look == b.Tag() && b.generatedClass() != "" {
-			b.look += "." + b.generatedClass()
+	own := b.ownLooks()
+	if own.look == "" {
+		own.look = b.Step()
+		if own.look == b.Tag() && b.generatedClass() != "" {
+			own.look += "." + b.generatedClass()
 		}
 	}
-	return b.look
+	return own.look
 }
 
 // Step is the block's best label, or else its tag.
 func (b *Block) Step() string {
-	if b.step == "" {
-		b.step = append(b.Labels(), b.Tag())[0]
+	own := b.ownLooks()
+	if own.step == "" {
+		own.step = append(b.Labels(), b.Tag())[0]
 	}
-	return b.step
+	return own.step
 }
