@@ -48,3 +48,14 @@ func TestOnlyFirstMatchesSpareTheRestOfAPage(t *testing.T) {
 		}
 	}
 }
+
+func TestRecordsComeBeforeALaterMatch(t *testing.T) {
+	records := `<script type="text/xml"><recordset><record><![CDATA[<b>1</b>]]></record></recordset></script>`
+	filler := strings.Repeat("<p>Some words</p>", 500)
+	doc := document("text/html", "<body>"+records+"<b>2</b>"+filler+"<u>0</u><b>3</b>")
+	x := mustCompile(t, Rules{Fields: named("a", "b", "b", "script + b, u + b")})
+	fields := x.Extract(doc, now).Snapshot.Fields
+	if got := fields.Get("a").String() + fields.Get("b").String(); got != "13" {
+		t.Errorf("got %q", got)
+	}
+}

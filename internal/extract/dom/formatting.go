@@ -15,11 +15,10 @@ func (b *builder) addMarker(t *token) *element {
 }
 
 // closeMarker is closeFrom for an element that ends the formatting inside it.
-func (b *builder) closeMarker(depth int) bool {
-	if depth > 0 {
+func (b *builder) closeMarker(depth int) {
+	if b.closeFrom(depth) {
 		b.formatting = b.formatting[:max(0, b.firstActive()-1)]
 	}
-	return b.closeFrom(depth)
 }
 
 // firstActive is where the formatting starts that no marker hides.

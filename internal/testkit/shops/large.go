@@ -33,8 +33,8 @@ func repeat(format string, count int) string {
 const (
 	largeStyle = ".box-%d > a:hover{margin:0 auto;padding:4px 12px;color:#334;display:flex;gap:1rem}\n"
 	largeCode  = `function track%d(e,t){for(var n=0;n<e.length;n++)t.push({event:"view",at:e[n].offsetTop});return t.length>0?t:null}`
-	largeState = `{"id":%d,"title":"Enamel teapot","price":"19.00","available":true,"image":"https://img.example/teapots/large/%[1]d.webp",` +
-		`"tags":["kitchen","enamel","gift"],"vendor":"Hearth","weight":420},`
+	largeState = `{"id":%d,"title":"Enamel teapot","price":"19.00","available":true,` +
+		`"image":"https://img.example/teapots/large/%[1]d.webp","tags":["kitchen","enamel","gift"],"vendor":"Hearth","weight":420},`
 	largeIcon = `<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="M12 2.25c-5.38 0-9.75 4.37-9.75 9.75s4.37 9.75 9.75 ` +
 		`9.75 9.75-4.37 9.75-9.75S17.38 2.25 12 2.25zm4.28 10.28l-3 3a.75.75 0 11-1.06-1.06l1.72-1.72H8.25z"/></svg>`
 	largeMenuEntry = `
