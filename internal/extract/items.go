@@ -94,7 +94,7 @@ func (rd *reading) items(rules *itemRules, from rows) (Result, error) {
 			usable = append(usable, keyedRow{key: key, row: i, record: record})
 		}
 	}
-	usable = tellApart(usable)
+	usable = tellApart(usable, rules.fields)
 	result.Defect = rd.itemDefect(rules, from.count, len(usable), lacking)
 	if len(usable) == 0 {
 		return result, nil

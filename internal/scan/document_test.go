@@ -44,3 +44,26 @@ func TestASheetIsFollowedThroughSortingAndMovedColumns(t *testing.T) {
 	r.expect("d", samples.Workbook("Teas\nPrice\tTea\n9\tAssam\n4\tSencha"), "")
 	r.expect("d", "Tea;Price\nAssam;7\nSencha;4\n", "high modified price 9>7")
 }
+
+func TestAnotherRowUnderAKnownKeyIsTold(t *testing.T) {
+	r := newRig(t, `targets: [{id: d, url: SITE/d, kind: list, items: {select: tbody > tr, key: tea, `+
+		`fields: {tea: 'td[headers="Tea"]', size: 'td[headers="Size"]', price: 'td[headers="Price"]'}}}]`)
+	const others = "Tea,Size,Price\nAssam,tin,9\nOolong,tin,8\n"
+	r.expect("d", others+"Sencha,tin,4\n", "")
+	r.expect("d", others+"Sencha,tin,4\nSencha,tin,4\n", "")
+	if got := r.expect("d", others+"Sencha,sack,40\nSencha,tin,4\n", "normal added"); !strings.Contains(got.Events[0].New.String(), "sack") {
+		t.Errorf("the new row is %s", got.Events[0].New)
+	}
+	r.expect("d", others+"Sencha,tin,4\nSencha,sack,40\n", "")
+	r.expect("d", others+"Sencha,sack,30\nSencha,tin,3\n", "high modified price 40>30; high modified price 4>3")
+	r.expect("d", others+"Sencha,sack,30\n", "normal removed")
+}
+
+func TestARowThatIsShownTwiceIsOne(t *testing.T) {
+	r := newRig(t, `targets: [{id: n, url: SITE/n, kind: list, items: {select: li, fields: {title: a, url: a@href, label: i, price: b}}}]`)
+	row := func(name, more string) string { return `<li><a href="/` + name + `">` + name + `</a>` + more }
+	list := row("a", "<i>news</i><b>5</b>") + row("b", "<i>news</i><b>6</b>")
+	r.expect("n", list, "")
+	r.expect("n", list+row("a", "<i>top</i>")+row("b", "<i>top</i><b>6</b>"), "")
+	r.expect("n", row("a", "<i>used</i><b>3</b>")+list, "normal added a")
+}

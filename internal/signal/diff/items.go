@@ -74,6 +74,7 @@ func (c *comparison) align(old, fresh []radar.Item) *alignment {
 		return rows
 	}
 	rows.keyField, rows.headline = c.Shape.KeyFields[0], c.Headline
+	rows.amongSharers()
 	if !rows.keysOnly {
 		rows.partReused()
 	}
