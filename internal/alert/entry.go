@@ -88,7 +88,12 @@ func (l *letter) details(en *entry) []string {
 type searched struct{ text, file string }
 
 // searchedIn returns an event's texts, the one to quote from by preference first.
-func searchedIn(e radar.Event) []searched { return []searched{{text: judge.Searched(e)}} }
+func searchedIn(e radar.Event) (texts []searched) {
+	for _, file := range e.New.Object().Attachments() {
+		texts = append(texts, searched{file.Text, file.Name})
+	}
+	return append(texts, searched{text: judge.Searched(e)})
+}
 
 // quote returns the sentence in which the group's keywords matched, unless the changed words show them.
 func (l *letter) quote(en *entry) string {

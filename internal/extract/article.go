@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"bytes"
+
 	readability "codeberg.org/readeck/go-readability/v2"
 
 	convert "plfm-radar/internal/extract/document"
@@ -8,44 +10,68 @@ import (
 )
 
 const (
-	maxArticleLength = 20_000
+	// MaxLinkedText is how many characters are kept of one page or file.
+	MaxLinkedText = 200_000
 	// maxArticleElements bounds the time, which grows faster than the page.
 	maxArticleElements = 50_000
 )
 
-// MainText returns an article's text without the page around it, or all of a document's,
-// on one line and cut with a mark at 20,000 characters; "" if the reply is neither, or has no such text.
-func MainText(doc radar.Document, encoding string) string {
-	r := newReply(doc, encoding)
-	text, err := inTime(&deadline{limit: maxTime}, func(b *budget) string {
-		r.budget = b
-		return r.mainText()
-	})
-	if err != nil {
-		return ""
-	}
-	if firstRunes(text, maxArticleLength) != text {
-		return firstRunes(text, maxArticleLength-1) + cutMark
-	}
-	return text
+// Linked is what a link led to.
+type Linked struct {
+	// Text is an article without the page around it, or all of a file, on one line. IsCut says that it was longer.
+	Text  string
+	IsCut bool
+	// IsFile is false for a web page, and Files are then those that are attached to it.
+	IsFile bool
+	Files  []FileLink
 }
 
-func (r *reply) mainText() string {
-	if r.plain() || r.format.Reading == convert.Digest {
-		return ""
+// ReadLinked reads a page or a file. An error says why it never can be.
+func ReadLinked(doc radar.Document, encoding string) (Linked, error) {
+	r := newReply(doc, encoding)
+	if r.format.Reading == convert.Digest {
+		return Linked{IsFile: true}, radar.Say("it is %s", "这是%s", r.format.Name).Err()
+	}
+	linked, err := inTime(&deadline{limit: maxTime}, func(b *budget) Linked {
+		r.budget = b
+		linked, err := r.linked()
+		if err != nil {
+			b.exceed(radar.Explain(err))
+		}
+		return linked
+	})
+	if firstRunes(linked.Text, MaxLinkedText) != linked.Text {
+		linked.Text, linked.IsCut = firstRunes(linked.Text, MaxLinkedText-1)+cutMark, true
+	}
+	return linked, err
+}
+
+func (r *reply) linked() (Linked, error) {
+	if r.plain() && !r.is("text/html") {
+		text, err := r.text()
+		if r.is("application/json") {
+			return Linked{}, nil
+		}
+		return Linked{Text: fold(text), IsFile: true}, err
 	}
 	t, err := r.markup()
 	if err != nil || t.isXML() {
-		return ""
+		return Linked{IsFile: r.format.IsBinary()}, err
 	}
-	if r.format.Reading != convert.AsServed {
-		return matchText(t.root, nil)
+	// Many a .doc or .xls is a web page that Office saved.
+	savedByOffice := r.plain() && bytes.Contains(r.Body, []byte("urn:schemas-microsoft-com:office"))
+	if r.format.Reading != convert.AsServed || savedByOffice {
+		return Linked{Text: matchText(t.root, nil), IsFile: true}, nil
 	}
+	linked := Linked{Files: attachedFiles(&Parsed{reply: r, in: scope{tree: t, node: t.root}})}
 	parser := readability.NewParser()
 	parser.MaxElemsToParse, parser.DisableJSONLD = maxArticleElements, true
 	article, err := parser.ParseAndMutate(t.root, r.address())
-	if err != nil || article.Node == nil {
-		return ""
+	switch {
+	case err != nil: // a keyword in a menu costs less than one that is missed
+		linked.Text = fold(visibleText(t.root, nil))
+	case article.Node != nil:
+		linked.Text = matchText(article.Node, nil)
 	}
-	return matchText(article.Node, nil)
+	return linked, nil
 }

@@ -160,7 +160,8 @@ func (r *reply) address() *url.URL {
 func (r *reply) describe() radar.Phrase {
 	text, _ := r.text()
 	if r.format.IsText {
-		return radar.Say("text starting %q", "以 %q 开头的文本", excerpt(r.mainText()))
+		linked, _ := r.linked()
+		return radar.Say("text starting %q", "以 %q 开头的文本", excerpt(linked.Text))
 	}
 	if r.format.Reading != convert.AsServed {
 		return r.format.Name

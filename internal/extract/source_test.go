@@ -133,28 +133,3 @@ func TestFeedTTL(t *testing.T) {
 		}
 	}
 }
-
-func TestMainText(t *testing.T) {
-	const sentence = "市图书馆将于下月起延长开放时间，周末也照常接待读者，并增设两间自习室。"
-	page := func(paragraphs int) string {
-		return `<title>通知</title><div class="menu"><a href="/">首页</a><a href="/n">新闻中心</a></div><div class="content">` +
-			strings.Repeat("<p>\n  "+sentence+"</p>", paragraphs) + `</div><div class="footer">版权所有</div>`
-	}
-	for _, paragraphs := range []int{3, 30} {
-		want := strings.TrimSpace(strings.Repeat(sentence+" ", paragraphs))
-		if got := MainText(document("text/html", encoded(t, "gbk", page(paragraphs))), "gbk"); got != want {
-			t.Errorf("%d paragraphs: got %q", paragraphs, got)
-		}
-	}
-	if got := []rune(MainText(document("text/html; charset=utf-8", page(700)), "")); len(got) != maxArticleLength || string(got[len(got)-1]) != cutMark {
-		t.Errorf("a long article gave %d characters", len(got))
-	}
-	if got := MainText(document("text/html; charset=utf-8", page(3)+strings.Repeat("<br>", maxArticleElements)), ""); got != "" {
-		t.Errorf("a page of too many elements gave %q", got)
-	}
-	for contentType, body := range map[string]string{"text/html": "<div id=app></div><script>go()</script>", "application/json": `{"a": 1}`, "application/pdf": "%PDF-1.7"} {
-		if got := MainText(document(contentType, body), ""); got != "" {
-			t.Errorf("%s gave %q", contentType, got)
-		}
-	}
-}

@@ -24,6 +24,8 @@ type Error struct {
 	Status int
 	// Temporary is true for a failure that often passes within seconds: a timeout, a lost connection or a busy server.
 	Temporary bool
+	// Lasting is true if asking again would change nothing: the reply is too large, or the address is not allowed.
+	Lasting bool
 	// RetryAt is when the host will take requests again, if it has said.
 	RetryAt time.Time
 	// Postponed is true if the document was not asked for, because its host is held until RetryAt.
@@ -63,7 +65,8 @@ func (ch *chain) explain(ctx, limited context.Context, err error) error {
 		return &Error{Cause: cause}
 	}
 	dropped := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || is[syscall.Errno](err)
-	return &Error{Cause: networkCause(host, err), Temporary: dropped}
+	lasting := errors.Is(err, errTooLarge) || errors.Is(err, ErrPrivate)
+	return &Error{Cause: networkCause(host, err), Temporary: dropped, Lasting: lasting}
 }
 
 // Windows sockets have numbers of their own.

@@ -101,6 +101,9 @@ type Memory struct {
 	Blank bool `json:"blank,omitempty"`
 	// Guessed identifies, as Rules does, rules that were a weak guess and that nobody has confirmed.
 	Guessed string `json:"guessed,omitempty"`
+	// Unread are the recent items of which `full_text` has not read everything, and UnreadToldAt is when some were last reported.
+	Unread       []Unread  `json:"unread,omitempty"`
+	UnreadToldAt time.Time `json:"unread_told_at,omitzero"`
 	// Jar is the target's saved cookies, which are secret.
 	Jar []byte `json:"jar,omitempty"`
 }

@@ -22,6 +22,8 @@ type commit struct {
 	// bundle has the rows of the scan's own transaction, and later those that go through the backlog.
 	bundle *bundle
 	later  []store.PackedPart
+	// completions are the stored items of which more has been read.
+	completions []store.Completion
 	// arrivals has the bundle's filings by their items' keys.
 	arrivals map[string]*filing
 	// late has the headlines that came in since the arrivals were first matched, up to the item headlinesUpTo.
@@ -41,7 +43,7 @@ func (r *run) hasChanges() bool {
 
 // isIdle reports whether the scan has only its status and its log row to store, and nobody waits for those.
 func (r *run) isIdle() bool {
-	stores := r.saveState || r.log.Outcome == radar.ScanBroken || r.receipt != ""
+	stores := r.saveState || r.log.Outcome == radar.ScanBroken || r.receipt != "" || len(r.opened) > 0
 	return !stores && !r.hasChanges() && len(r.health) == 0 && !r.isDurable()
 }
 
@@ -143,6 +145,11 @@ func (c *commit) save(ctx context.Context, tx store.Tx) error {
 	}
 	if err := tx.SavePacked(ctx, c.packed); err != nil {
 		return err
+	}
+	for _, item := range c.completions {
+		if err := tx.CompleteItem(ctx, c.status.Row, item); err != nil {
+			return err
+		}
 	}
 	if err := c.bundle.save(ctx, tx); err != nil {
 		return err

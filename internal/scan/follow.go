@@ -9,13 +9,26 @@ import (
 	"plfm-radar/internal/radar"
 )
 
+var errDisallowed = radar.Say("the site's robots.txt disallows this address", "该网站的 robots.txt 禁止访问此地址").Err()
+
 // follow fetches a link that the radar found by itself. The user's headers and
 // trust go along only on the target's own host, and robots.txt is obeyed.
 func (r *run) follow(ctx context.Context, link string) (radar.Document, error) {
-	if err := r.permit(ctx, link); err != nil {
+	return r.followRequest(ctx, r.Target.Request.Follow(link))
+}
+
+func (r *run) followRequest(ctx context.Context, request fetch.Request) (radar.Document, error) {
+	permit := func(ctx context.Context, link string) error {
+		err := r.permit(ctx, link)
+		if errors.Is(err, errDisallowed) {
+			return &fetch.Error{Cause: radar.Explain(err), Lasting: true}
+		}
+		return err
+	}
+	if err := permit(ctx, request.URL.Reveal()); err != nil {
 		return radar.Document{}, err
 	}
-	reply, err := r.get(ctx, r.Target.Request.Follow(link), fetch.Turn{Permit: r.permit})
+	reply, err := r.get(ctx, request, fetch.Turn{Permit: permit})
 	r.log.Bytes += len(reply.Body)
 	return reply.Document, err
 }

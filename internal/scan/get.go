@@ -73,7 +73,7 @@ func (r *run) obeyRobots(ctx context.Context, request fetch.Request) error {
 	case verdict == robots.Unreachable:
 		return radar.Say("the site's robots.txt cannot be fetched, which counts as a refusal", "无法获取该网站的 robots.txt，按禁止访问处理").Err()
 	default:
-		return radar.Say("the site's robots.txt disallows this address", "该网站的 robots.txt 禁止访问此地址").Err()
+		return errDisallowed
 	}
 }
 
@@ -84,7 +84,7 @@ func (r *run) noteWarnings(ctx context.Context, unread radar.Phrase) {
 		r.status.Warning = radar.Join(r.status.Warning, radar.Say("the site's robots.txt disallows this address; `robots: obey` stops reading it",
 			"该网站的 robots.txt 不允许抓取此地址；设置 `robots: obey` 可停止读取"))
 	}
-	if !r.status.Warning.IsZero() && r.status.Warning != r.before.Warning {
+	if !strings.HasPrefix(r.before.Warning.EN, r.status.Warning.EN) {
 		r.Log.Warn(r.status.Warning.EN, "target", r.Target.ID)
 	}
 }

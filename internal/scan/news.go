@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"slices"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
@@ -51,7 +52,11 @@ func (c *commit) gatherNews(ctx context.Context) error {
 			return err
 		}
 	}
-	c.news = append(c.newsOf(c.health), changes...)
+	late, err := c.lateNews(ctx)
+	if err != nil {
+		return err
+	}
+	c.news = slices.Concat(c.newsOf(c.health), changes, late)
 	return c.past.Err
 }
 
@@ -144,9 +149,13 @@ func (c *commit) judgeOne(ctx context.Context, reader store.Reader, n *news) (er
 			return err
 		}
 	}
+	if c.Target.FullText && isArrival(*n.Event) {
+		n.New = radar.Object(textOf(n.record).addTo(n.New.Object()))
+	}
 	n.verdicts = c.judge.Judge(n.Event, n.record)
 	n.judged = true
 	c.noteRepost(n.Event, n.verdicts)
+	c.noteUnread(n)
 	return nil
 }
 

@@ -27,7 +27,7 @@ func (r *run) pack(ctx context.Context) (store.Packed, error) {
 // shortened is an event as it is stored and told, once it has been judged by its whole texts.
 func (r *run) shortened(e radar.Event) radar.Event {
 	if r.Target.FullText && e.Item != "" && e.Field == "" {
-		return e // the text behind an item's link is in no snapshot
+		return r.withExcerpts(e) // the text behind an item's link is in no snapshot
 	}
 	return diff.Shorten(e, Judging(r.Target, nil).FirstMentions())
 }

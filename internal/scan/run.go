@@ -39,9 +39,9 @@ type run struct {
 	parsed *extract.Parsed
 	// laidOut is the reply's layout, once it has been asked for.
 	laidOut *noise.Layout
-	// more are a list's further pages, and bodies the texts behind its new items, by key.
+	// more are a list's further pages, and opened the items whose links were read, by key.
 	more   []radar.Document
-	bodies map[string]string
+	opened map[string]*opening
 	raw    func(item int) string
 	// nextOf maps the address of a page that was read to the next one that its headers named.
 	nextOf map[string]string

@@ -26,7 +26,7 @@ func moving(groups []*config.Group) (found []*config.Group) {
 
 func scoresOf(groups []*config.Group, item radar.Fields) (scores []float64) {
 	for _, g := range groups {
-		scores = append(scores, g.Keywords.Match(judge.Text(item)).Score)
+		scores = append(scores, g.Keywords.MatchItem(item).Score)
 	}
 	return scores
 }
@@ -64,7 +64,7 @@ func (c *commit) rescore(ctx context.Context, g *config.Group) error {
 		for _, item := range items {
 			hour := item.FirstSeen.Truncate(time.Hour)
 			counts[hour]++
-			totals[hour] += g.Keywords.Match(judge.Text(item.Fields)).Score
+			totals[hour] += g.Keywords.MatchItem(item.Fields).Score
 		}
 	}
 	return c.write(ctx, func(ctx context.Context, tx store.Tx) error {

@@ -3,7 +3,6 @@ package scan_test
 import (
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"strings"
 	"sync"
@@ -92,21 +91,6 @@ func TestALinkIsTriedAgainOnlyAfterATemporaryFailure(t *testing.T) {
 	added := r.expect("n", rows("busy", "gone", "a"), "normal added busy; normal added gone").Events[0]
 	if content := added.New.Object().Get("content").String(); !strings.HasPrefix(content, "The library") || tries.Load() != 2 || r.hits["/item/gone"] != 1 {
 		t.Errorf("the text is %q after %d tries and %v", content, tries.Load(), r.hits)
-	}
-}
-
-func TestItemsPastTheLimitAreToldButNotOpened(t *testing.T) {
-	r := newRig(t, with(news, "full_text: true"))
-	var log strings.Builder
-	r.Scanner.Log = slog.New(slog.NewTextHandler(&log, nil))
-	r.scan("n", rows("a"))
-	var titles []string
-	for n := range 31 {
-		titles = append(titles, fmt.Sprint(n))
-	}
-	result := r.scan("n", rows(append(titles, "a")...))
-	if len(result.Events) != 31 || r.hits["/item/29"] != 1 || r.hits["/item/30"] != 0 || !strings.Contains(log.String(), "limit=30 unopened=1") {
-		t.Errorf("%d events after %v, with the log\n%s", len(result.Events), r.hits, &log)
 	}
 }
 

@@ -76,6 +76,25 @@ func (tx Tx) RenewItem(ctx context.Context, target int64, item PackedItem) error
 	return tx.run(ctx, `UPDATE items SET fields = $3 WHERE target_id = $1 AND key_hash = $2`, target, hash(item.key), item.fields)
 }
 
+// Completion is a stored item with more of the text behind its link, and the story keys of that.
+type Completion struct {
+	PackedItem
+	ID        int64
+	FirstSeen time.Time
+	Keys      []int64
+}
+
+// CompleteItem replaces an item's fields and indexes them, whether or not it is still on the page.
+func (tx Tx) CompleteItem(ctx context.Context, target int64, item Completion) error {
+	if err := tx.RenewItem(ctx, target, item.PackedItem); err != nil {
+		return err
+	}
+	if err := tx.indexItemText(ctx, item.ID, item.words); err != nil {
+		return err
+	}
+	return tx.IndexItem(ctx, item.ID, item.FirstSeen, item.Keys)
+}
+
 // MarkLeft records that an item is no longer on the page. Only one that was
 // announced gets a tombstone, since only that one can return.
 func (tx Tx) MarkLeft(ctx context.Context, target int64, key string, at time.Time, announced bool) error {

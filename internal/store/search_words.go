@@ -16,6 +16,8 @@ import (
 const (
 	// maxIndexed bounds the characters of one event or item that are searchable, since each scan's commit pays for them.
 	maxIndexed = 1000
+	// maxDocumentWords does so for files, and keeps a row within what PostgreSQL indexes.
+	maxDocumentWords = 20_000
 	// maxWord cuts hashes and the like, in the index and the query alike.
 	maxWord = 32
 	// leadIn is how many bytes before the first difference of two texts are indexed with it.
@@ -144,7 +146,7 @@ func (x *excerpt) fields(fields radar.Fields) {
 	x.value(title)
 	for _, f := range fields {
 		switch f.Name {
-		case radar.FieldTitle, radar.FieldContent, radar.FieldURL, radar.FieldPublished:
+		case radar.FieldTitle, radar.FieldContent, radar.FieldURL, radar.FieldPublished, radar.FieldAttached:
 		case radar.FieldSummary:
 			if content.IsNull() {
 				x.value(f.Value)
@@ -156,6 +158,9 @@ func (x *excerpt) fields(fields radar.Fields) {
 		}
 	}
 	x.value(content)
+	for _, file := range fields.Attachments() {
+		x.add(file.Name+" "+file.Text, maxIndexed)
+	}
 }
 
 // change takes the lines that only one of two texts has, starting a little before they first differ.
@@ -186,7 +191,27 @@ func linesNotIn(text, other string) string {
 func itemWords(fields radar.Fields) []string {
 	var x excerpt
 	x.fields(fields)
-	return words(x.String(), false)
+	return append(words(x.String(), false), documentWords(fields)...)
+}
+
+// documentWords are the distinct words of an item that has files, which are searched for what is deep inside them.
+func documentWords(fields radar.Fields) (distinct []string) {
+	files := fields.Attachments()
+	if len(files) == 0 {
+		return nil
+	}
+	seen := map[string]bool{}
+	for _, file := range append(files, radar.Attachment{Text: fields.Get(radar.FieldContent).String()}) {
+		for _, word := range words(file.Name+" "+file.Text, false) {
+			if len(distinct) == maxDocumentWords {
+				return distinct
+			}
+			if !seen[word] {
+				seen[word], distinct = true, append(distinct, word)
+			}
+		}
+	}
+	return distinct
 }
 
 func eventWords(target int64, e *radar.Event, verdicts []radar.Verdict) []string {

@@ -171,3 +171,6 @@ var (
 func errUnpacksPast(limit int) error {
 	return radar.Say("the file unpacks to more than the limit of %d MiB", "文件解压后超过 %d MiB 的上限", limit>>20).Err()
 }
+
+// MayMend reports whether a file that Convert refused may be read if it is fetched again, as one that was still being uploaded.
+func MayMend(err error) bool { return errors.Is(err, errDamaged) }

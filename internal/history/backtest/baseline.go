@@ -43,7 +43,7 @@ func (r *replay) loadBaselines(ctx context.Context) error {
 				b.scans = append(b.scans, scored{item.Target, item.FirstSeen, last.items, last.total})
 			}
 			if last := &b.scans[len(b.scans)-1]; item.RepostOf == 0 {
-				last.items, last.total = last.items+1, last.total+g.Keywords.Match(judge.Text(item.Fields)).Score
+				last.items, last.total = last.items+1, last.total+g.Keywords.MatchItem(item.Fields).Score
 			}
 		}
 		return nil

@@ -182,11 +182,7 @@ func (r *replay) fullRecordOf(ctx context.Context, t *config.Target, e radar.Eve
 		return record, err
 	}
 	item, _, err := r.reader.ItemByKey(ctx, e.Target, e.Item)
-	if content := item.Fields.Get(radar.FieldContent); !content.IsNull() {
-		record = slices.Clone(record)
-		record.Set(radar.FieldContent, content)
-	}
-	return record, err
+	return scan.WithLinkedText(record, item.Fields), err
 }
 
 func (r *replay) valueBefore(ctx context.Context, id store.SeriesID, at time.Time) (radar.Value, error) {

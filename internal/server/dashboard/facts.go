@@ -40,6 +40,11 @@ func (v *visit) facts(record radar.Record, traits map[string]radar.Trait) (all f
 			for _, spec := range f.Value.Object() {
 				add(spec.Name, spec.Value, unit{})
 			}
+		case f.Name == radar.FieldAttached:
+			for _, file := range record.Fields.Attachments() {
+				all.Rows = append(all.Rows, fact{v.Say("attachment", "附件"), file.Name, ui.Link(file.URL)})
+				add(file.Name, radar.TextOrNull(file.Text), unit{})
+			}
 		case !traits[f.Name].Derived:
 			add(v.Field(f.Name), f.Value, unitOf(traits, record, f.Name))
 		}

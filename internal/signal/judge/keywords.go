@@ -135,6 +135,8 @@ type Match struct {
 	Found []Keyword
 	// Excluded is the first `exclude` word found; the score is then 0.
 	Excluded string
+	// Files names the attachments in which something was found.
+	Files []string
 }
 
 // finder returns what tells whether a text holds a part, and the text as words are looked for in it.
@@ -196,6 +198,41 @@ func (k *Keywords) Match(text string) (m Match) {
 	}
 	slices.SortStableFunc(m.Found, func(a, b Keyword) int { return cmp.Compare(b.Weight, a.Weight) })
 	return m
+}
+
+// MatchItem scores an item with its attachments. An `exclude` word in one of them rules out that file alone,
+// since a long document mentions all sorts of things.
+func (k *Keywords) MatchItem(item radar.Fields) Match {
+	texts := []string{Text(item)}
+	own := k.Match(texts[0])
+	if own.Excluded != "" {
+		return own
+	}
+	var matching []string
+	var ruledOut Match
+	for _, file := range item.Attachments() {
+		text := file.Name + "\n" + file.Text
+		m := k.Match(text)
+		if m.Excluded != "" {
+			ruledOut = Match{Excluded: m.Excluded, Files: []string{file.Name}}
+			continue
+		}
+		texts = append(texts, text)
+		if len(m.Found) > 0 {
+			matching = append(matching, file.Name)
+		}
+	}
+	all := own
+	if len(texts) > 1 {
+		wanted := *k
+		wanted.excluded = nil
+		all = wanted.Match(strings.Join(texts, "\n"))
+	}
+	if len(all.Found) == 0 && k.Scores() {
+		return ruledOut
+	}
+	all.Files = matching
+	return all
 }
 
 // Text is what is scored of an item: its title and its body.

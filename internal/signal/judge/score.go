@@ -42,11 +42,12 @@ func (s *Scan) byKeywords(e radar.Event, record radar.Fields, group *Group, r ru
 	if k == nil || isVariant || !hasWords {
 		return r
 	}
-	text := Text(record)
+	var m Match
 	if wholePage {
-		text = addedLines(e)
+		m = k.Match(addedLines(e))
+	} else {
+		m = k.MatchItem(record)
 	}
-	m := k.Match(text)
 	arrival := wholePage || e.Type == radar.Spike || e.Type == radar.Added && e.IsWholeItem()
 	if !arrival && m.Excluded == "" && len(m.Found) == 0 && e.Old.Kind() == radar.TextValue {
 		m = k.Match(e.Old.String()) // an edit that removes the keyword matters too
@@ -60,6 +61,9 @@ func (s *Scan) byKeywords(e radar.Event, record radar.Fields, group *Group, r ru
 	verdict := func(level radar.Level, reason radar.Phrase) ruling {
 		if e.Type == radar.Spike {
 			reason = radar.Join(r.Reason, reason)
+		}
+		if len(m.Files) > 0 {
+			reason = radar.Say("%s, in the attachment %s", "%s，见附件 %s", reason, strings.Join(m.Files, ", "))
 		}
 		r.Level, r.Reason, r.routine = level, reason, false
 		return r

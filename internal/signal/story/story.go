@@ -44,8 +44,19 @@ func Of(fields radar.Fields) Print {
 		ranked: ranked,
 		link:   readLink(fields.Get(radar.FieldURL).String()),
 		title:  readTitle(fields.Get(radar.FieldTitle).String(), ranked),
-		body:   readBody(fields.Get(radar.FieldContent).String()),
+		body:   readBody(bodyOf(fields)),
 	}
+}
+
+// bodyOf is an item's content, and then that of its attachments as far as texts are compared.
+func bodyOf(fields radar.Fields) string {
+	body := fields.Get(radar.FieldContent).String()
+	for _, file := range fields.Attachments() {
+		if len(body) < maxBytes {
+			body += " " + file.Text
+		}
+	}
+	return body
 }
 
 // Same reports whether p and q are one story, and how that is known. The order
