@@ -2,10 +2,10 @@ package judge
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
@@ -33,8 +33,8 @@ type KeywordRules struct {
 // Keywords scores text.
 type Keywords struct {
 	KeywordRules
-	wanted, excluded []term
-	index            *termIndex
+	wanted, excluded           []term
+	wantedIndex, excludedIndex *termIndex
 }
 
 // term matches if all its parts do.
@@ -43,7 +43,7 @@ type term []part
 type part struct {
 	// word has no space between a name and its number.
 	word    string
-	pattern *regexp.Regexp
+	pattern *pattern
 }
 
 // NewKeywords compiles a group's keywords.
@@ -71,7 +71,8 @@ func NewKeywords(rules KeywordRules) (*Keywords, radar.Problems) {
 	for i, word := range rules.Exclude {
 		k.excluded = append(k.excluded, k.compile(word, radar.At("exclude", strconv.Itoa(i)), &problems))
 	}
-	k.index = indexTerms(k.wanted)
+	k.wantedIndex = indexTerms(k.wanted)
+	k.excludedIndex = indexTerms(k.excluded)
 	return k, problems
 }
 
@@ -87,15 +88,12 @@ func (k *Keywords) compile(keyword string, at []string, problems *radar.Problems
 		case piece == "":
 			problems.Add(at, "keyword %q is empty, or has nothing on one side of its +", "关键词 %q 是空的，或 + 的一侧没有内容", keyword)
 		case isPattern(piece):
-			source := piece[1 : len(piece)-1]
-			if _, err := regexp.Compile(source); err != nil {
+			compiled, err := newPattern(piece[1:len(piece)-1], k.MatchCase)
+			if err != nil {
 				problems.Add(at, "bad pattern %s: %v", "正则表达式 %s 的写法有误：%v", piece, err)
 				continue
 			}
-			if !k.MatchCase {
-				source = "(?i)" + source
-			}
-			t = append(t, part{pattern: regexp.MustCompile(source)})
+			t = append(t, part{pattern: compiled})
 		default:
 			t = append(t, part{word: closeUp(k.fold(strings.Join(strings.Fields(piece), " ")))})
 		}
@@ -139,21 +137,42 @@ type Match struct {
 	Files []string
 }
 
-// finder returns what tells whether a text holds a part, and the text as words are looked for in it.
-func (k *Keywords) finder(text string) (has func(part) bool, searched string) {
+// searched is a text in the forms that words and patterns are looked for in.
+type searched struct {
+	words wording
+	// A pattern is tried on both, since it may spell Chinese punctuation, which folding would have changed.
+	written, folded string
+	caseless        func() string
+}
+
+func (k *Keywords) search(text string) *searched {
 	plain := typed(text)
 	folded := k.foldCase(plain)
 	words := wording{cased: closeUp(plain), folded: folded}
 	if len(words.cased) != len(plain) {
 		words.folded = k.foldCase(words.cased)
 	}
-	return func(p part) bool {
-		if p.pattern != nil {
-			// A pattern may spell Chinese punctuation, which folding would have changed.
-			return p.pattern.MatchString(folded) || text != folded && p.pattern.MatchString(text)
+	return &searched{words: words, written: text, folded: folded, caseless: sync.OnceValue(func() string {
+		if plain == text {
+			return caseless(text)
 		}
-		return words.has(p.word)
-	}, words.folded
+		return caseless(text + "\n" + plain)
+	})}
+}
+
+func (s *searched) has(p part) bool {
+	if p.pattern == nil {
+		return s.words.has(p.word)
+	}
+	if !p.pattern.mayMatch(s.caseless()) {
+		return false
+	}
+	re := p.pattern.compiled()
+	return re.MatchString(s.folded) || s.written != s.folded && re.MatchString(s.written)
+}
+
+func (s *searched) holds(t term) bool {
+	return !slices.ContainsFunc(t, func(p part) bool { return !s.has(p) })
 }
 
 // FirstMentions returns what tells, of one stretch of text after another, whether
@@ -165,8 +184,7 @@ func (s *Scan) FirstMentions() func(stretch string) bool {
 			unseen = s.keywordParts()
 		}
 		for k, parts := range unseen {
-			has, _ := k.finder(stretch)
-			unseen[k] = slices.DeleteFunc(parts, has)
+			unseen[k] = slices.DeleteFunc(parts, k.search(stretch).has)
 			first = first || len(unseen[k]) < len(parts)
 		}
 		return first
@@ -185,13 +203,14 @@ func (s *Scan) keywordParts() map[*Keywords][]part {
 
 // Match scores a text, counting each keyword once.
 func (k *Keywords) Match(text string) (m Match) {
-	has, searched := k.finder(text)
-	holds := func(t term) bool { return !slices.ContainsFunc(t, func(p part) bool { return !has(p) }) }
-	if i := slices.IndexFunc(k.excluded, holds); i >= 0 {
-		return Match{Excluded: k.Exclude[i]}
+	in := k.search(text)
+	for i, t := range k.excludedIndex.candidates(k.excluded, in) {
+		if in.holds(t) {
+			return Match{Excluded: k.Exclude[i]}
+		}
 	}
-	for i, t := range k.candidates(searched) {
-		if holds(t) {
+	for i, t := range k.wantedIndex.candidates(k.wanted, in) {
+		if in.holds(t) {
 			m.Score += k.Keywords[i].Weight
 			m.Found = append(m.Found, k.Keywords[i])
 		}
