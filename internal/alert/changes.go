@@ -193,7 +193,7 @@ func (l *letter) title(entries []*entry, targets [][]*entry) string {
 		names = append(names, describe.Clip(l.plan.Name(own[0].Target), maxListedName))
 	}
 	if len(targets) > namedInTitle {
-		return l.Say("%[1]s and %[2]d more: %[4]s", "%[1]s等 %[3]d 个目标：%[4]s", l.list(names[:2]), len(targets)-2, len(targets), what)
+		return l.Say("%s and %d more: %s", "%s及另外 %d 个目标：%s", l.list(names[:2]), len(targets)-2, what)
 	}
 	return l.Say("%s: %s", "%s：%s", l.list(names), what)
 }

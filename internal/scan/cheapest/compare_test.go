@@ -1,0 +1,122 @@
+package shops_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"plfm-radar/internal/scan/shops"
+	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/enginetest"
+	"plfm-radar/internal/testkit/historytest"
+	pages "plfm-radar/internal/testkit/shops"
+)
+
+// The shops a and b spell one bar code in two lengths, and the user links c.
+const linked = `
+channels: [{id: hook, type: webhook, url: "https://hook.example/"}]
+defaults: {kind: product, alert_on: [price_drop]}
+targets:
+  - {id: b, name: B, url: SITE/b}
+  - {id: c, name: C, url: SITE/c, same_as: b}
+  - {id: apart, url: SITE/apart, same_as: none}
+`
+
+const shopA = "  - {id: a, name: A, url: SITE/a}\n"
+
+var (
+	codes = map[string]string{"a": "614141000036", "b": "00614141000036", "apart": "0614141000036"}
+	noon  = time.Date(2026, 3, 5, 12, 0, 0, 0, time.UTC)
+)
+
+type market struct {
+	*historytest.World
+	shops.Comparer
+	t *testing.T
+}
+
+// round scans shops, given as in "a=89 EUR; b=", and expects what a comparison then tells.
+func (m *market) round(steps, want string) {
+	m.t.Helper()
+	for step := range strings.SplitSeq(steps, "; ") {
+		id, page, found := strings.Cut(step, "=")
+		if page != "" {
+			page = pages.Offered(codes[id], page)
+		}
+		if found {
+			m.Show(id, page)
+		}
+	}
+	events, err := m.Compare(m.t.Context(), m.Plan(), m.Now)
+	m.Must(err)
+	var got string
+	for _, e := range events {
+		got += fmt.Sprintf("%s %s %s: %s", e.Level, e.Target, e.New, e.Reason.EN)
+	}
+	if got != want {
+		m.t.Errorf("after %q: told %q, want %q", steps, got, want)
+	}
+}
+
+func open(t *testing.T, w *historytest.World) *market {
+	m := &market{w, shops.Comparer{Store: w.Store}, t}
+	m.round("a=89 EUR; b=92 EUR; c=95 EUR; apart=10 EUR", "")
+	return m
+}
+
+func TestAnotherCheapestShopIsToldOnce(t *testing.T) {
+	historytest.Each(t, noon, linked+shopA, func(t *testing.T, w *historytest.World) {
+		m := open(t, w)
+		m.round("a=93 EUR; b=94 EUR", "")
+		m.round("b=88 EUR; c=87 EUR", "normal c 87: A asks €93")
+		m.round("", "")
+		m.round("b=87 EUR", "")
+		m.round("c=87 EUR out", "normal b 87: C has sold out")
+		m.round("c=50 GBP", "")
+		m.round("b=", "")
+		m.round("b=; b=", "normal a 93: B cannot be read")
+		m.round("b=86 EUR", "normal b 86: A asks €93")
+		m.round("b=40 GBP", "normal a 93: B has changed to GBP")
+		m.round("c=95 EUR", "")
+		w.Must(w.Store.Write(t.Context(), func(ctx context.Context, tx store.Tx) error { return tx.Pause(ctx, "a", true) }))
+		m.round("", "normal c 95: A is paused")
+		w.Wait(time.Hour)
+		if sent := strings.Join(w.Sent["hook"], ""); strings.Count(sent, `"type":"cheapest"`) != 6 {
+			t.Errorf("the channel got %s", sent)
+		}
+	})
+}
+
+func TestDeletingTheCheapestShop(t *testing.T) {
+	byWayOfA := strings.Replace(linked, "same_as: b", "same_as: a", 1)
+	for name, c := range map[string]struct{ others, a, then string }{
+		"the others are linked":      {linked, shopA, "normal c 90: B asks €92"},
+		"its bar code linked them":   {byWayOfA, shopA, "normal c 90: B asks €92"},
+		"its own link was their tie": {strings.Replace(linked, ", same_as: b", "", 1), strings.Replace(shopA, "}", ", same_as: c}", 1), ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := historytest.New(t, noon, c.others+c.a)
+			m := open(t, w)
+			site := strings.TrimSuffix(w.Plan().Target("a").Link, "/a")
+			w.Must(w.Live.Apply(t.Context(), enginetest.File(t, "fetch: {host_interval: 0s}"+strings.ReplaceAll(c.others, "SITE", site))))
+			m.round("", "normal b 92: A is no longer watched")
+			m.round("", "")
+			m.round("c=90 EUR", c.then)
+		})
+	}
+}
+
+func TestAVerdictWaitsForTheShopsThatAreDue(t *testing.T) {
+	w := historytest.New(t, noon, linked+shopA)
+	m := open(t, w)
+	m.Scheduled = true
+	w.Wait(time.Hour)
+	m.round("a=93 EUR", "")
+	m.round("b=94 EUR; c=96 EUR", "")
+	w.Wait(time.Hour)
+	m.round("b=80 EUR", "")
+	w.Wait(3 * time.Minute)
+	m.round("", "normal b 80: A asks €93")
+}
