@@ -129,26 +129,6 @@ func (r Reader) values(c *Change, e radar.Event) {
 	}
 }
 
-// lineBreak stands between the lines of a passage.
-const lineBreak = " ¶ "
-
-// changedPairs returns each changed passage of a text as it was and as it is.
-func changedPairs(old, fresh string) (pairs [][2]string) {
-	for _, hunk := range diff.Lines(old, fresh) {
-		if len(hunk.Old) != len(hunk.New) {
-			pairs = append(pairs, [2]string{strings.Join(hunk.Old, lineBreak), strings.Join(hunk.New, lineBreak)})
-			continue
-		}
-		for i := range hunk.Old {
-			pairs = append(pairs, [2]string{hunk.Old[i], hunk.New[i]})
-		}
-	}
-	if len(pairs) == 0 { // only empty lines differ
-		return [][2]string{{old, fresh}}
-	}
-	return pairs
-}
-
 // mark replaces Old and New with passages.
 func (c *Change) mark(limit int) {
 	pairs := changedPairs(c.Old, c.New)

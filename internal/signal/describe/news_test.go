@@ -30,6 +30,10 @@ func TestOnlyTheChangedWordsAreTold(t *testing.T) {
 		{"申报截止日期为五月一日，逾期不补。", "申报截止日期为六月一日，逾期不补。", "申报截止日期为[五 → 六]月一日，逾期不补。"},
 		{"本办法适用于全市各类企业，补贴标准为每人每月三百元，由所在区县财政承担。", "本办法适用于全市各类企业，补贴标准为每人每月五百元，由所在区县财政承担。",
 			"…补贴标准为每人每月[三 → 五]百元，由所在区县财政承担。"},
+		{"We do not sell data.\nReply within 15 days.", "We may sell data.\nReply within 30 days.\nDisputes go to court.",
+			"the page changed in 3 places|We [do not → may] sell data.|Reply within [15 → 30] days.|added “Disputes go to court.”"},
+		{"第一条 本办法自五月起施行。\n第二条 补贴为每月三百元。", "第一条 补贴为每月五百元。\n附件另行通知",
+			"the page changed in 3 places|removed “第一条 本办法自五月起施行。”|第[二 → 一]条 补贴为每月[三 → 五]百元。|added “附件另行通知”"},
 		{"One", "One\nTwo\nThree", "added “Two / Three”"},
 		{"a 1 b\nsame\nc 2 d", "a 3 b\nsame\nc 4 d", "the page changed in 2 places|a [1 → 3] b|c [2 → 4] d"},
 	} {
