@@ -42,6 +42,24 @@ func goal(check checker, spec targetSpec) radar.Goal {
 	return radar.Goal{Price: radar.Number(money.Amount), Currency: cmp.Or(named, stated)}
 }
 
+// missingShop returns an entry's `same_as` if that names no target.
+func (c *compiler) missingShop(e entry) string {
+	t := c.plan.Target(e.stored.Name)
+	if t == nil || t.SameAs == "" || t.SameAs == Apart || c.plan.Target(t.SameAs) != nil {
+		return ""
+	}
+	return t.SameAs
+}
+
+// warnOfMissingShop is no refusal, since the shop may have been deleted, or be one that the file does not know.
+func (c *compiler) warnOfMissingShop(e entry) {
+	if id := c.missingShop(e); id != "" {
+		check := c.checker(Subject(e.kind, e.stored.Name), c.parsed(e).node)
+		check.warn(radar.At("same_as"), "no target here has the id %q; same_as takes the id of another shop's target, not its name or address",
+			"这里没有 id 为 %q 的目标；same_as 应填另一个商家目标的 id，而不是名称或网址", id)
+	}
+}
+
 func mayHavePrice(t *Target) bool {
 	shape := t.Extractor.Shape()
 	_, own := shape.Fields[radar.FieldPrice]

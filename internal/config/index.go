@@ -27,7 +27,7 @@ const (
 	byTemplate
 	// byStream has the targets that read one, all under the empty value.
 	byStream
-	// bySameAs likewise has those that name another.
+	// bySameAs has those that name another, under its id and under the empty value.
 	bySameAs
 )
 
@@ -75,7 +75,7 @@ func listingsOf(t *Target) iter.Seq[listing] {
 			all = append(all, listing{byStream, "", t})
 		}
 		if t.SameAs != "" && t.SameAs != Apart {
-			all = append(all, listing{bySameAs, "", t})
+			all = append(all, listing{bySameAs, "", t}, listing{bySameAs, t.SameAs, t})
 		}
 		slices.Values(all)(yield)
 	}
@@ -207,6 +207,9 @@ func (p *Plan) Streaming() []*Target { return p.targets.all(byStream, "") }
 
 // Linking returns the targets that have a `same_as`.
 func (p *Plan) Linking() []*Target { return p.targets.all(bySameAs, "") }
+
+// LinkingTo returns the targets whose `same_as` is an id.
+func (p *Plan) LinkingTo(id string) []*Target { return p.targets.all(bySameAs, id) }
 
 // Members returns the targets of a group.
 func (p *Plan) Members(g *Group) []*Target { return p.targets.all(byGroup, g.ID) }

@@ -88,13 +88,20 @@ func (c *compiler) replaceTargets(gone map[key]bool, added []entry) {
 		}
 	}
 	slices.SortStableFunc(added, byPosition) // the file's come first, as its logins need
+	var dangling []entry
 	for i, e := range added {
 		c.addTarget(e)
+		if c.missingShop(e) != "" { // it may yet come
+			dangling = append(dangling, e)
+		}
 		added[i].node = nil
 		c.plan.last = max(c.plan.last, e.stored.Position)
 		if !gone[keyOf(e.stored)] {
 			c.touched = append(c.touched, e.stored.Name)
 		}
+	}
+	for _, e := range dangling {
+		c.warnOfMissingShop(e)
 	}
 	if regrouped := c.regrouped(); len(regrouped) > 0 {
 		c.plan.targets.forgetDigests(regrouped)

@@ -11,7 +11,7 @@ import (
 	"plfm-radar/internal/history/archive"
 	"plfm-radar/internal/history/report"
 	"plfm-radar/internal/radar/panics"
-	"plfm-radar/internal/scan/shops"
+	"plfm-radar/internal/scan/cheapest"
 )
 
 // chore is work that `serve` repeats, and that `scan` does once after its scans.
@@ -40,7 +40,7 @@ func (e *Engine) attend(ctx context.Context, c chore) {
 func (e *Engine) repeatChores(ctx context.Context) {
 	var workers sync.WaitGroup
 	defer workers.Wait()
-	comparer := shops.Comparer{Store: e.Store, Scheduled: true}
+	comparer := cheapest.Comparer{Store: e.Store, Scheduled: true}
 	comparing := chore{"comparing shops", 3 * time.Second, func(ctx context.Context) error {
 		_, err := comparer.Compare(ctx, e.Plan(), e.Scanner.Now())
 		return err

@@ -9,7 +9,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
-	"plfm-radar/internal/scan/shops"
+	"plfm-radar/internal/scan/cheapest"
 	"plfm-radar/internal/schedule"
 	"plfm-radar/internal/store"
 )
@@ -67,7 +67,7 @@ func (e *Engine) Round(ctx context.Context, targets []*config.Target, seen func(
 	}
 	if fault == nil {
 		var news []radar.Event
-		if news, fault = (&shops.Comparer{Store: e.Store}).Compare(ctx, e.Plan(), e.Scanner.Now()); len(news) > 0 {
+		if news, fault = (&cheapest.Comparer{Store: e.Store}).Compare(ctx, e.Plan(), e.Scanner.Now()); len(news) > 0 {
 			seen(scan.Result{Events: news})
 		}
 		for _, c := range e.chores() {

@@ -7,6 +7,7 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan/noise"
+	"plfm-radar/internal/scan/shops"
 	"plfm-radar/internal/signal/diff"
 	"plfm-radar/internal/signal/judge"
 )
@@ -34,10 +35,24 @@ func (r *run) sift(ctx context.Context) error {
 	r.changes = append(r.changes, settled...)
 	r.saveState = r.saveState || len(settled) > 0
 	r.status.Memory.Flapping = flapping
-	if r.saveState {
-		r.state.Goal = r.Target.Judging.MarkReached(r.state, r.changes)
+	if r.saveState && r.last.err == nil {
+		return r.markReached(ctx)
 	}
 	return r.last.err
+}
+
+// markReached goes by the target's own target price, or else by that of a shop with the same product.
+func (r *run) markReached(ctx context.Context) error {
+	rules, quote := r.Target.Judging, r.state.Quote()
+	if rules.Goal.Price.IsNull() && !quote.Price.IsNull() && !r.baseline {
+		product, err := shops.Around(ctx, r.Store.Reader, r.Plan, r.Target.ID)
+		if err != nil {
+			return err
+		}
+		rules.Goal = product.SharedGoal(quote.Currency)
+	}
+	r.state.Goal = rules.MarkReached(r.state, r.changes)
+	return nil
 }
 
 // sieve reads the layouts of the two replies only if a change calls for them.

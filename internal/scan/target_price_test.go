@@ -41,6 +41,28 @@ func TestTargetPriceIsToldOnceForWhatCanBeBought(t *testing.T) {
 	}
 }
 
+func TestATargetPriceHoldsForLinkedShops(t *testing.T) {
+	r := newRig(t, `defaults: {kind: product}
+targets:
+  - {id: a, url: SITE/a, target_price: 86}
+  - {id: coded, url: SITE/coded}
+  - {id: named, url: SITE/named, same_as: coded}
+  - {id: own, url: SITE/own, same_as: a, target_price: 70}
+  - {id: apart, url: SITE/apart, same_as: none}`)
+	codes := map[string]string{"a": "614141000036", "coded": "614141000036", "apart": "614141000036"}
+	// A step with ! reaches the target.
+	const steps = "a 99 EUR; coded 99 EUR; named 99 EUR; own 99 EUR; apart 99 EUR; " +
+		"!coded 85 EUR; coded 84 EUR; coded 90 EUR; !coded 86 EUR; !named 80 EUR; named 60 GBP; own 80 EUR; !own 70 EUR; apart 80 EUR"
+	for step := range strings.SplitSeq(steps, "; ") {
+		shop, reaches := strings.CutPrefix(step, "!")
+		id, terms, _ := strings.Cut(shop, " ")
+		events := r.scan(id, shops.Offered(codes[id], terms)).Events
+		if slices.ContainsFunc(events, func(e radar.Event) bool { return !e.TargetPrice.IsNull() }) != reaches {
+			t.Errorf("%s made %+v", step, events)
+		}
+	}
+}
+
 func TestTargetPriceAppliesToTheRowsOfAList(t *testing.T) {
 	r := newRig(t, `groups: [{id: g, keywords: [lamp], exclude: [used]}]
 targets: [{id: a, url: SITE/a, kind: list, group: g, target_price: 86, items: {select: "$[*]", fields: {title: $.t, price: $.p}}}]`)

@@ -52,6 +52,7 @@ func TestTheTableOfValues(t *testing.T) {
 	r.counts(page, "[data-chart]", 1)
 	r.shows(page, ".legend", "Alder", "Birch", "Cedar")
 	r.shows(r.get("/targets/b"), "#now", "target price €86", "Compare 3 shops")
+	r.shows(r.get("/targets/c"), "#now", "target price €86")
 }
 
 func TestHeadingsShowNoPriceThatDoesNotHold(t *testing.T) {

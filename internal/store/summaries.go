@@ -71,7 +71,7 @@ func fillSummaries(ctx context.Context, tx Tx) error {
 	return nil
 }
 
-// Current is a target's summary with how it is doing. Of the Status it has the health, the times and whether it is Doubted.
+// Current is a target's summary with how it is doing. Of the Status it has the revision, the health, the times and Doubted.
 type Current struct {
 	radar.TargetSummary
 	Status radar.Status
@@ -80,7 +80,7 @@ type Current struct {
 }
 
 const (
-	selectCurrent = `SELECT t.id, t.name, t.health, t.paused, t.scanned_at, t.read_at, t.changed_at, t.due_at,
+	selectCurrent = `SELECT t.id, t.revision, t.name, t.health, t.paused, t.scanned_at, t.read_at, t.changed_at, t.due_at,
 		s.price, s.currency, s.sold_out, s.gtin, s.unsettled, s.cheapest,
 		t.health = 'broken' AND t.memory LIKE '%"doubted":%'`
 	fromSummaries = ` FROM summaries s JOIN targets t ON t.id = s.target_id`
@@ -88,7 +88,7 @@ const (
 
 func quoteColumns(c *Current) []any {
 	s, o := &c.Status, &c.Quote
-	return list(&s.Row, &s.Target, &s.Health, &s.Paused, moment(&s.ScannedAt), moment(&s.ReadAt), moment(&s.ChangedAt),
+	return list(&s.Row, &s.Revision, &s.Target, &s.Health, &s.Paused, moment(&s.ScannedAt), moment(&s.ReadAt), moment(&s.ChangedAt),
 		moment(&s.DueAt), decimal(&o.Price), &o.Currency, &o.SoldOut, &o.GTIN, &o.Unsettled, &c.Cheapest, &s.Memory.Doubted)
 }
 
@@ -125,6 +125,11 @@ func (r Reader) Quotes(ctx context.Context, named []string) ([]Current, error) {
 		}
 	}
 	return quotes, err
+}
+
+// WithGTIN returns the ids of the targets whose pages state a bar code.
+func (r Reader) WithGTIN(ctx context.Context, gtin string) ([]string, error) {
+	return all(ctx, r.statements, `SELECT t.name`+fromSummaries+` WHERE s.gtin = $1 AND s.gtin <> ''`, list(gtin), itself[string])
 }
 
 // SaveCheapest notes which shop of a target's product is the cheapest. It returns ErrConflict if another process was first.

@@ -31,17 +31,11 @@ func Of(ctx context.Context, r store.Reader, t *config.Target) (shops.Shop, erro
 
 // ProductOf returns the shops that sell what a target does, itself among them; nil if there is no other.
 func ProductOf(ctx context.Context, r store.Reader, plan *config.Plan, target string) (shops.Product, error) {
-	products, err := shops.Linked(ctx, r, plan)
-	for _, product := range products {
-		if len(product) == 1 || !slices.ContainsFunc(product, func(s shops.Shop) bool { return s.ID == target }) {
-			continue
-		}
-		for i := 0; i < len(product) && err == nil; i++ {
-			product[i], err = Of(ctx, r, product[i].Target)
-		}
-		return product, err
+	product, err := shops.Around(ctx, r, plan, target)
+	if len(product) == 1 || !slices.ContainsFunc(product, func(s shops.Shop) bool { return s.ID == target }) {
+		return nil, err
 	}
-	return nil, err
+	return product, err
 }
 
 // Main returns the value that stands for a target: its price, the count of its items, its first number, or its first text.

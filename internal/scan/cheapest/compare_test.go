@@ -1,4 +1,4 @@
-package shops_test
+package cheapest_test
 
 import (
 	"context"
@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"plfm-radar/internal/scan/shops"
+	"plfm-radar/internal/scan/cheapest"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/enginetest"
 	"plfm-radar/internal/testkit/historytest"
@@ -33,7 +33,7 @@ var (
 
 type market struct {
 	*historytest.World
-	shops.Comparer
+	cheapest.Comparer
 	t *testing.T
 }
 
@@ -42,7 +42,10 @@ func (m *market) round(steps, want string) {
 	m.t.Helper()
 	for step := range strings.SplitSeq(steps, "; ") {
 		id, page, found := strings.Cut(step, "=")
-		if page != "" {
+		if page == "gone" {
+			page = `<title>Copper kettle</title><h1>Copper kettle</h1><script type="application/ld+json">
+				{"@type": "Product", "name": "Copper kettle", "offers": {"@type": "Offer", "availability": "OutOfStock"}}</script>`
+		} else if page != "" {
 			page = pages.Offered(codes[id], page)
 		}
 		if found {
@@ -61,7 +64,7 @@ func (m *market) round(steps, want string) {
 }
 
 func open(t *testing.T, w *historytest.World) *market {
-	m := &market{w, shops.Comparer{Store: w.Store}, t}
+	m := &market{w, cheapest.Comparer{Store: w.Store}, t}
 	m.round("a=89 EUR; b=92 EUR; c=95 EUR; apart=10 EUR", "")
 	return m
 }
@@ -114,9 +117,48 @@ func TestAVerdictWaitsForTheShopsThatAreDue(t *testing.T) {
 	m.Scheduled = true
 	w.Wait(time.Hour)
 	m.round("a=93 EUR", "")
+	w.Wait(3 * time.Second)
 	m.round("b=94 EUR; c=96 EUR", "")
 	w.Wait(time.Hour)
 	m.round("b=80 EUR", "")
 	w.Wait(3 * time.Minute)
 	m.round("", "normal b 80: A asks €93")
+}
+
+func TestAShopThatShowsNoPriceWhileSoldOut(t *testing.T) {
+	m := open(t, historytest.New(t, noon, linked+shopA))
+	m.round("c=80 EUR", "normal c 80: A asks €89")
+	m.round("c=gone", "normal a 89: C has sold out")
+	m.round("c=80 EUR", "normal c 80: A asks €89")
+}
+
+func TestANewShopIsToldUnlessAllAreNew(t *testing.T) {
+	for others, want := range map[string]string{"b=92 EUR; c=95 EUR": "", "b=92 EUR; c=95 EUR; b=92 EUR": "normal a 89: B asks €92"} {
+		w := historytest.New(t, noon, linked+shopA)
+		m := &market{w, cheapest.Comparer{Store: w.Store}, t}
+		m.round(others, "")
+		m.round("a=89 EUR", want)
+	}
+}
+
+func TestShopsThatAreNamedAfterTheProductGoByTheirSites(t *testing.T) {
+	m := open(t, historytest.New(t, noon, `defaults: {kind: product, name: Copper kettle}
+targets:
+  - {id: a, url: SITE/a, link: "https://www.alder.example/1"}
+  - {id: b, url: SITE/b, link: "https://birch.example/2"}
+  - {id: c, url: SITE/c}
+  - {id: apart, url: SITE/apart, same_as: none}`))
+	m.round("b=80 EUR", "normal b 80: sold by birch.example; alder.example asks €89")
+}
+
+func TestComparisonsRestInProportionToTheShops(t *testing.T) {
+	w := historytest.New(t, noon, linked+shopA)
+	m := open(t, w)
+	m.Scheduled = true
+	compared := w.Now
+	w.Show("b", pages.Offered(codes["b"], "80 EUR"))
+	if events, err := m.Compare(t.Context(), w.Plan(), compared.Add(time.Millisecond)); len(events) > 0 || err != nil {
+		t.Errorf("without a rest: %v (%v)", events, err)
+	}
+	m.round("", "normal b 80: A asks €89")
 }

@@ -1,10 +1,12 @@
-// Package shops joins the targets that sell one product, and tells when another of them has become the cheapest.
+// Package shops joins the targets that sell one product.
 package shops
 
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"plfm-radar/internal/config"
@@ -32,14 +34,26 @@ func (s Shop) IsStopped() bool { return !s.Enabled || s.Status.Paused }
 // IsStale reports whether the page may have changed unseen.
 func (s Shop) IsStale() bool { return s.IsStopped() || s.Status.Health.IsDown() }
 
-// Goal is the shop's target price, in the currency that it applies to.
-func (s Shop) Goal() radar.Goal {
+// Seller is the target's name. Where that is only the product's, as a pasted address gets it, it is the site's.
+func (s Shop) Seller() string {
+	const shortestName = 4
+	name, title := strings.ToLower(strings.TrimSuffix(s.Name, "…")), strings.ToLower(s.Fields.Get(radar.FieldTitle).String())
+	address, err := url.Parse(s.Link)
+	if err != nil || address.Host == "" || len(name) < shortestName || !strings.Contains(title, name) {
+		return s.Name
+	}
+	return strings.TrimPrefix(address.Hostname(), "www.")
+}
+
+// ownGoal is the shop's target price, in the currency that it applies to.
+func (s Shop) ownGoal() radar.Goal {
 	goal := s.Judging.Goal
 	goal.Currency = cmp.Or(goal.Currency, s.TargetCurrency, s.Quote.Currency)
 	return goal
 }
 
-func (s Shop) competes() bool { return s.Quote.CanBeBought() && !s.IsStale() }
+// Competes reports whether the product can be bought there, as far as is known.
+func (s Shop) Competes() bool { return s.Quote.CanBeBought() && !s.IsStale() }
 
 // Product is the shops that sell one thing: by currency, and the best offer first. A target that nothing links stands alone.
 type Product []Shop
@@ -85,21 +99,21 @@ func Link(plan *config.Plan, targets []store.Current) []Product {
 
 // ordered puts first the currency in which most shops compete. Of equal offers, the one that was the cheapest stays so.
 func ordered(p Product) Product {
-	if len(p) == 1 {
+	if len(p) <= 1 {
 		return p
 	}
 	competing := map[string]int{}
 	for _, s := range p {
-		competing[s.Quote.Currency] += one(s.competes())
+		competing[s.Quote.Currency] += one(s.Competes())
 	}
 	slices.SortFunc(p, func(a, b Shop) int {
 		return cmp.Or(
 			competing[b.Quote.Currency]-competing[a.Quote.Currency],
 			cmp.Compare(b.Quote.Currency, a.Quote.Currency),
-			one(b.competes())-one(a.competes()),
+			one(b.Competes())-one(a.Competes()),
 			one(a.Quote.Price.IsNull())-one(b.Quote.Price.IsNull()),
 			one(b.Quote.Undercuts(a.Quote))-one(a.Quote.Undercuts(b.Quote)),
-			one(b.Cheapest == b.note())-one(a.Cheapest == a.note()),
+			one(b.Cheapest == b.Note())-one(a.Cheapest == a.Note()),
 			cmp.Compare(a.ID, b.ID),
 		)
 	})
@@ -113,8 +127,28 @@ func one(holds bool) int {
 	return 0
 }
 
-// note is how the store knows a shop as the cheapest.
-func (s Shop) note() string { return s.Quote.Currency + " " + s.ID }
+// GoalOf is the target price that holds for one of the shops.
+func (p Product) GoalOf(s Shop) radar.Goal {
+	if own := s.ownGoal(); !own.Price.IsNull() {
+		return own
+	}
+	return p.SharedGoal(s.Quote.Currency)
+}
+
+// SharedGoal is the target price of the shops that have none: the highest of the others' in their currency.
+func (p Product) SharedGoal(currency string) (highest radar.Goal) {
+	for _, s := range p {
+		goal := s.ownGoal()
+		applies := !goal.Price.IsNull() && (goal.Currency == currency || currency == "")
+		if applies && (highest.Price.IsNull() || radar.Quote{Price: highest.Price}.Undercuts(radar.Quote{Price: goal.Price})) {
+			highest = goal
+		}
+	}
+	return highest
+}
+
+// Note is how the store knows a shop as the cheapest.
+func (s Shop) Note() string { return s.Quote.Currency + " " + s.ID }
 
 // Markets parts a product's shops by currency, since only those of one are compared.
 func (p Product) Markets() []Product {
@@ -129,7 +163,7 @@ func (p Product) Markets() []Product {
 func (p Product) IsCheapest(s Shop) bool {
 	first := slices.IndexFunc(p, func(other Shop) bool { return other.Quote.Currency == s.Quote.Currency })
 	hasRival := first+1 < len(p) && p[first+1].Quote.Currency == s.Quote.Currency
-	return p[first].ID == s.ID && s.competes() && hasRival
+	return p[first].ID == s.ID && s.Competes() && hasRival
 }
 
 // Linked returns the products that have, or lately had, more than one shop. Of each summary it reads the Quote alone.
@@ -140,6 +174,46 @@ func Linked(ctx context.Context, r store.Reader, plan *config.Plan) ([]Product, 
 	}
 	quotes, err := r.Quotes(ctx, named)
 	return Link(plan, quotes), err
+}
+
+// Around returns the product that Link would put a target in, and reads only its shops.
+func Around(ctx context.Context, r store.Reader, plan *config.Plan, id string) (Product, error) {
+	isApart := func(id string) bool {
+		t := plan.Target(id)
+		return t != nil && t.SameAs == config.Apart
+	}
+	var product Product
+	seen, codes := map[string]bool{"": true, config.Apart: true}, map[string]bool{"": true}
+	for queue := []string{id}; len(queue) > 0; queue = queue[1:] {
+		id := queue[0]
+		if seen[id] {
+			continue
+		}
+		seen[id] = true
+		c, err := r.Summary(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if t := plan.Target(id); t != nil {
+			queue = append(queue, t.SameAs)
+			if c.Status.Row != 0 {
+				product = append(product, Of(t, c))
+			}
+		}
+		for _, t := range plan.LinkingTo(id) {
+			queue = append(queue, t.ID)
+		}
+		if codes[c.Quote.GTIN] || isApart(id) {
+			continue
+		}
+		codes[c.Quote.GTIN] = true
+		others, err := r.WithGTIN(ctx, c.Quote.GTIN)
+		if err != nil {
+			return nil, err
+		}
+		queue = append(queue, slices.DeleteFunc(others, isApart)...)
+	}
+	return ordered(product), nil
 }
 
 // ID is the first of the ids of a product's shops.

@@ -97,15 +97,19 @@ func (v *visit) target() (err error) {
 		return err
 	}
 	page.Fields = v.facts(state.Snapshot.Record, state.Shape.Fields)
-	if goal := page.Judging.Aim(state); !goal.Price.IsNull() {
-		page.Goal = v.Value(goal.Price, radar.TypePrice, goal.Currency)
-	}
+	var goal radar.Goal
 	if quote := state.Quote(); !quote.Price.IsNull() || quote.SoldOut {
 		product, err := values.ProductOf(v.ctx, v.Store.Reader, v.plan, page.ID)
 		if err != nil {
 			return err
 		}
-		page.Shops = len(product)
+		page.Shops, goal = len(product), product.SharedGoal(quote.Currency)
+	}
+	if !page.Judging.Goal.Price.IsNull() {
+		goal = page.Judging.Aim(state)
+	}
+	if !goal.Price.IsNull() {
+		page.Goal = v.Value(goal.Price, radar.TypePrice, goal.Currency)
 	}
 	if page.LearnNoise {
 		page.Muted = noise.Held(state, page.Status.Memory.Reads, page.Status.ScannedAt, page.Judging.Overruled)

@@ -99,15 +99,15 @@ func skipping[T any](v *visit, rows []T) ([]T, pager) {
 
 func (v *visit) productRow(product shops.Product) valueRow {
 	best := product[0]
-	r := v.valueRow(best)
+	r := v.valueRow(product, best)
 	if len(product) == 1 {
 		return r
 	}
 	r.Name, r.URL = describe.Clip(product.Name(), 100), v.pages.URL(v.r, ui.Path("/values/%s", product.ID()))
-	r.Shop, r.Cheapest, r.Changed = best.Name, product.IsCheapest(best), product.ChangedAt()
+	r.Shop, r.Cheapest, r.Changed = best.Seller(), product.IsCheapest(best), product.ChangedAt()
 	for _, shop := range product[1:min(len(product), 1+furtherValues)] {
-		other := v.valueRow(shop)
-		note := shop.Name + " " + cmp.Or(other.Value, other.Stock.Text.In(v.Language))
+		other := v.valueRow(product, shop)
+		note := shop.Seller() + " " + cmp.Or(other.Value, other.Stock.Text.In(v.Language))
 		if other.Stale != "" {
 			note += v.Say(" (out of date)", "（未更新）")
 		}
@@ -119,7 +119,7 @@ func (v *visit) productRow(product shops.Product) valueRow {
 	return r
 }
 
-func (v *visit) valueRow(s shops.Shop) valueRow {
+func (v *visit) valueRow(product shops.Product, s shops.Shop) valueRow {
 	r := valueRow{Name: s.Name, URL: v.pages.URL(v.r, ui.Path("/targets/%s", s.ID)), Link: s.Link, Changed: s.Status.ChangedAt}
 	if s.IsStale() {
 		r.Stale = v.Say("%s, as of %s", "%s，截至 %s", healthBadge(s.Target, s.Status).Text, v.Time(s.Status.ReadAt, v.now))
@@ -141,7 +141,7 @@ func (v *visit) valueRow(s shops.Shop) valueRow {
 	case s.Fields.Get(radar.FieldInStock).Equal(radar.Bool(true)):
 		r.Stock = badge{"ok", radar.Say("in stock", "有货")}
 	}
-	if goal := s.Goal(); !goal.Price.IsNull() {
+	if goal := product.GoalOf(s); !goal.Price.IsNull() {
 		r.Goal, r.Reached = v.Value(goal.Price, radar.TypePrice, goal.Currency), goal.Admits(s.Quote)
 	}
 	return r
@@ -183,8 +183,8 @@ func (v *visit) product() (err error) {
 	}
 	var ids []string
 	for _, shop := range product[:min(len(product), listedShops)] {
-		r := v.valueRow(shop)
-		r.Cheapest = product.IsCheapest(shop)
+		r := v.valueRow(product, shop)
+		r.Name, r.Cheapest = shop.Seller(), product.IsCheapest(shop)
 		page.Shops, ids = append(page.Shops, r), append(ids, shop.ID)
 	}
 	for _, market := range product.Markets() {
@@ -213,7 +213,7 @@ func (v *visit) prices(market shops.Product, p period) (curve, error) {
 		if err != nil {
 			return c, err
 		}
-		c.Chart.add(shop.Name, v.pages.URL(v.r, ui.Path("/targets/%s", shop.ID)), points, p)
+		c.Chart.add(shop.Seller(), v.pages.URL(v.r, ui.Path("/targets/%s", shop.ID)), points, p)
 	}
 	return c, nil
 }

@@ -9,13 +9,17 @@ import (
 )
 
 // Aim returns the goal that a state is judged by. One without a currency takes the first that it meets, and keeps it.
+// Rules without a goal leave the state's as it is, since it may be a linked shop's.
 func (r Rules) Aim(state radar.State) radar.Goal {
 	goal := state.Goal
+	if r.Goal.Price.IsNull() {
+		return goal
+	}
 	otherCurrency := r.Goal.Currency != "" && r.Goal.Currency != goal.Currency
 	if !goal.Price.Equal(r.Goal.Price) || otherCurrency {
 		goal = r.Goal
 	}
-	if goal.Price.IsNull() || goal.Currency != "" {
+	if goal.Currency != "" {
 		return goal
 	}
 	goal.Currency = state.Snapshot.Quote().Currency
@@ -28,10 +32,10 @@ func (r Rules) Aim(state radar.State) radar.Goal {
 // MarkReached sets the TargetPrice of each change that brings something within it, and returns the state's next goal.
 // Each thing is told once, and again only after it has cost more or been sold out.
 func (r Rules) MarkReached(state radar.State, changes []radar.Event) radar.Goal {
-	goal := r.Aim(state)
-	if goal.Price.IsNull() {
-		return goal
+	if r.Goal.Price.IsNull() {
+		return radar.Goal{}
 	}
+	goal := r.Aim(state)
 	quotes, reached := quotesOf(state), map[string]bool{}
 	for _, key := range goal.Reached {
 		quote, listed := quotes[key]
