@@ -96,7 +96,8 @@ func Run(ctx context.Context, s *store.Store, plan *config.Plan, o Options) (Res
 	r := &replay{
 		reader: s.Reader, plan: plan, group: o.Group, targets: targets, start: since.Add(-warmUp), end: until.Add(time.Millisecond),
 		courts: map[string]*judge.Scan{}, outlets: map[string]*outlet{}, told: map[telling]bool{}, spread: map[telling]bool{},
-		Result: Result{Since: since, Until: until, Channels: []Channel{}, Alerts: []Alert{}, Differences: []Difference{}},
+		stretches: map[store.SeriesID]stretch{},
+		Result:    Result{Since: since, Until: until, Channels: []Channel{}, Alerts: []Alert{}, Differences: []Difference{}},
 	}
 	for _, ch := range plan.Channels {
 		r.outlet(ch.ID)

@@ -77,6 +77,8 @@ func run(t *testing.T, w *historytest.World, yaml string, o backtest.Options) ba
 }
 
 func TestUnchangedRulesAgreeWithWhatHappened(t *testing.T) {
+	// A story's message can carry both papers, so a group is replayed exactly only if it has both.
+	yaml := strings.Replace(yaml, "use: list, group: rivals", "use: list, group: [rivals, legal]", 1)
 	historytest.Each(t, start, yaml, func(t *testing.T, w *historytest.World) {
 		live(w, 7, 60)
 		var sent, replayed []string
@@ -95,9 +97,6 @@ func TestUnchangedRulesAgreeWithWhatHappened(t *testing.T) {
 		}
 		for _, o := range []backtest.Options{{}, {Since: w.Now.Add(-20 * time.Hour)}, {Target: "paper"}, {Target: "hot"}, {Group: "legal"}, {Group: "rivals"}} {
 			r := run(t, w, yaml, o)
-			if o.Target != "" || o.Group != "" { // a story's message may have been shared with a target that is not replayed
-				r.Would.Alerts = r.Was.Alerts
-			}
 			if r.Was.Alerts == 0 || r.Was != r.Would || r.Differing > 0 {
 				t.Errorf("%+v: was %+v, would be %+v, with differences %+v", o, r.Was, r.Would, r.Differences)
 			}

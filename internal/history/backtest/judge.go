@@ -29,7 +29,7 @@ func (r *replay) judge(ctx context.Context, e radar.Event) (ruling, error) {
 	if err != nil {
 		return ruling{}, err
 	}
-	past := scan.NewPast(ctx, r.reader, t.ID)
+	past := r.pastOf(ctx, t.ID)
 	for _, g := range t.Groups {
 		if b := r.baselines[g.ID]; b != nil {
 			past.Baselines[g.ID] = b.before(t.ID, e.At)
@@ -156,6 +156,12 @@ func (r *replay) stage(ctx context.Context, target string, at time.Time) error {
 	return err
 }
 
+// readsRecord reports whether a rule or a keyword would look at the other fields beside a changed one.
+func readsRecord(t *config.Target, e radar.Event) bool {
+	maySpike := e.Type == radar.Spike || traits(t, e.Item)[diff.TopField(e.Field)].Quiet
+	return !e.Type.IsHealth() && (hasRules(t) || hasKeywords(t) && (e.Item != "" || maySpike))
+}
+
 // recordOf returns the fields of the item or page that an event is about, as they were then.
 func (r *replay) recordOf(ctx context.Context, t *config.Target, e radar.Event) (radar.Fields, error) {
 	switch {
@@ -163,7 +169,7 @@ func (r *replay) recordOf(ctx context.Context, t *config.Target, e radar.Event) 
 		return e.New.Object(), nil
 	case e.IsWholeItem():
 		return e.Old.Object(), nil
-	case e.Type.IsHealth() || !hasKeywords(t) && !hasRules(t): // nothing would read it
+	case !readsRecord(t, e):
 		return radar.Fields{{Name: radar.FieldTitle, Value: radar.Text(e.Title)}, {Name: radar.FieldURL, Value: radar.Text(e.URL)}}, nil
 	}
 	if err := r.stage(ctx, t.ID, e.At); err != nil {

@@ -22,9 +22,12 @@ type outlet struct {
 
 	now, wake time.Time
 	lastID    int64
-	waiting   []radar.Delivery
 	events    map[int64]radar.Event
 	timers    map[radar.Timer]time.Time
+	// queues are by target and by story, and busy those that hold something.
+	queues  map[string]*queue
+	stories map[int64][]*queue
+	busy    []*queue
 	// sends are when the latest alerts left or will leave, and health when the health alerts were made.
 	sends, health []time.Time
 	alerts        []Alert
@@ -38,6 +41,7 @@ func (r *replay) outlet(id string) *outlet {
 			Channel: Channel{ID: id}, settings: r.plan.Channel(id), target: alert.BatchTarget(r.plan, nil),
 			counts: func(d radar.Delivery) bool { return !d.At.Before(r.Since) && r.inScope(d.Group) },
 			events: map[int64]radar.Event{}, timers: map[radar.Timer]time.Time{}, real: map[int64]bool{},
+			queues: map[string]*queue{}, stories: map[int64][]*queue{},
 		}
 	}
 	return r.outlets[id]
@@ -67,7 +71,8 @@ func (o *outlet) add(d radar.Delivery, e radar.Event) {
 func (o *outlet) hold(d radar.Delivery, e radar.Event) {
 	o.lastID++
 	d.ID = o.lastID
-	o.waiting, o.events[d.ID] = append(o.waiting, d), e
+	o.events[d.ID] = e
+	o.enqueue(d)
 }
 
 func (o *outlet) runUntil(end time.Time) {
@@ -79,7 +84,7 @@ func (o *outlet) runUntil(end time.Time) {
 
 func (o *outlet) finish(until time.Time) {
 	o.runUntil(until.Add(time.Millisecond))
-	for _, d := range o.waiting {
+	for _, d := range merged(o.busy) {
 		if !d.Reminder && o.counts(d) {
 			o.Would.Waiting++
 		}
@@ -107,7 +112,7 @@ func (o *outlet) gather() {
 		return
 	}
 	state := batch.Channel{Rate: ch.Limit, Quiet: ch.Quiet, Digest: ch.Digest, Sent: len(o.sends), Health: len(o.health), Timers: o.timers}
-	result := batch.Plan(o.now, state, o.waiting, o.target)
+	result, awake := o.plan(state)
 	o.wake = result.Wake
 	for _, d := range result.Changed {
 		if d.Status == radar.DeliverySkipped {
@@ -118,10 +123,15 @@ func (o *outlet) gather() {
 		o.post(draft)
 		o.wake = o.now // for the reminders that it left
 	}
-	o.waiting = slices.DeleteFunc(o.waiting, func(d radar.Delivery) bool {
-		_, waits := o.events[d.ID]
-		return !waits
-	})
+	for _, q := range awake {
+		q.waiting = slices.DeleteFunc(q.waiting, func(d radar.Delivery) bool {
+			_, waits := o.events[d.ID]
+			return !waits
+		})
+	}
+	if len(awake) > 0 {
+		o.busy = slices.DeleteFunc(o.busy, func(q *queue) bool { return len(q.waiting) == 0 })
+	}
 }
 
 func (o *outlet) post(draft batch.Draft) {
@@ -140,6 +150,9 @@ func (o *outlet) post(draft batch.Draft) {
 	}
 	for _, timer := range draft.Timers {
 		o.timers[timer] = o.now
+		if timer.Target != "" {
+			o.queueOf(timer.Target).timers[timer] = o.now
+		}
 	}
 	if o.sends = append(o.sends, o.free()); draft.Kind == radar.AlertHealth {
 		o.health = append(o.health, o.now)

@@ -45,6 +45,9 @@ type replay struct {
 	texts     texts
 	courts    map[string]*judge.Scan
 	outlets   map[string]*outlet
+	// stretches hold pointsAhead points in all.
+	stretches   map[store.SeriesID]stretch
+	pointsAhead int
 	// told and spread are the stories that channels have heard of, and that groups have seen spread.
 	told, spread map[telling]bool
 	// crossings are the events that quiet numbers would have made and did not, oldest first.

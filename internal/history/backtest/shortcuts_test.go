@@ -1,0 +1,84 @@
+package backtest
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/historytest"
+	"plfm-radar/internal/timing/batch"
+)
+
+var midnight = time.Date(2026, 3, 5, 0, 0, 0, 0, time.UTC)
+
+func TestSleepingQueuesChangeNoPlan(t *testing.T) {
+	w := historytest.New(t, midnight, `
+timezone: UTC
+alerts: {window: 10m, merge: 5m}
+channels:
+  - {id: plain, type: webhook, url: SITE/plain}
+  - {id: sleepy, type: webhook, url: SITE/sleepy, quiet_hours: "01:00-02:30"}
+  - {id: hourly, type: webhook, url: SITE/hourly, digest: 1h}
+`)
+	for _, ch := range w.Plan().Channels {
+		random, at := rand.New(rand.NewPCG(1, 2)), midnight
+		r := &replay{plan: w.Plan(), outlets: map[string]*outlet{}}
+		o := r.outlet(ch.ID)
+		for i := range int64(600) {
+			at = at.Add(time.Duration(random.IntN(60)) * time.Second)
+			d := radar.Delivery{Event: i, Type: radar.Added, At: at, Target: fmt.Sprint(random.IntN(6)), Level: radar.Normal}
+			if random.IntN(2) == 0 {
+				d.Story = 1 + i/5 + random.Int64N(4)
+			}
+			if chance := random.IntN(10); chance == 0 {
+				d.Level = radar.High
+			} else if chance < 5 {
+				d.Hold = at.Add(3 * time.Minute)
+			}
+			o.add(d, radar.Event{At: at})
+			state := batch.Channel{Rate: ch.Limit, Quiet: ch.Quiet, Digest: ch.Digest, Timers: o.timers}
+			got, _ := o.plan(state)
+			if diff := cmp.Diff(batch.Plan(at, state, merged(o.busy), o.target).Drafts, got.Drafts); diff != "" {
+				t.Fatalf("%s at %s: %s", ch.ID, at, diff)
+			}
+		}
+	}
+}
+
+func TestPointsReadAheadAreThoseStored(t *testing.T) {
+	const points, restart = 80, 30
+	w := historytest.New(t, midnight, "targets: [{id: shop, url: SITE/shop, kind: json}]")
+	w.Show("shop", `{"open": true}`)
+	minute := func(n int) time.Time { return w.Now.Add(time.Duration(n) * time.Minute) }
+	w.Must(w.Store.Write(t.Context(), func(ctx context.Context, tx store.Tx) error {
+		shop, _, err := tx.Status(ctx, "shop")
+		for n := range points {
+			add := tx.AddPoint
+			if n == restart {
+				add = tx.RestartSeries
+			}
+			w.Must(add(ctx, shop.Row, radar.Point{Field: "sold", At: minute(n), Value: radar.Int(int64(n))}))
+		}
+		return err
+	}))
+	r := &replay{reader: w.Store.Reader, end: minute(points), stretches: map[store.SeriesID]stretch{}}
+	p := r.pastOf(t.Context(), "shop")
+	for n := range points {
+		for _, limit := range []int{1, 12} {
+			want, got := p.Past.Recent("", "sold", minute(n), limit), p.Recent("", "sold", minute(n), limit)
+			if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+				t.Fatalf("the last %d before minute %d: %s", limit, n, diff)
+			}
+		}
+	}
+	if p.Err != nil || r.pointsAhead == 0 {
+		t.Errorf("%d points were read ahead: %v", r.pointsAhead, p.Err)
+	}
+}
