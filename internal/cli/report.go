@@ -16,7 +16,7 @@ import (
 
 func (a *app) reportCommand() *cobra.Command {
 	var since, format string
-	var weekly bool
+	var weekly, all bool
 	command := &cobra.Command{
 		Use:   "report [GROUP]",
 		Short: "Print the report of one group or of all, without sending it",
@@ -31,7 +31,7 @@ func (a *app) reportCommand() *cobra.Command {
 			return nil
 		},
 		RunE: a.withHistory(&since, func(ctx context.Context, h history, args []string) error {
-			options, groups := report.Options{Since: h.since, Now: time.Now()}, report.Groups(h.plan)
+			options, groups := report.Options{Since: h.since, Now: time.Now(), All: all}, report.Groups(h.plan)
 			if weekly {
 				options.Period = report.Weekly
 			}
@@ -52,11 +52,15 @@ func (a *app) reportCommand() *cobra.Command {
 			}
 			text, err := spellReports(reports, format)
 			_, written := fmt.Fprint(a.out, text)
+			if !all && slices.ContainsFunc(reports, (*report.Report).IsCut) {
+				a.err.line(plain(a.say("Some lines are only counted. Add --all to list them.", "部分内容只计了数，加上 --all 可全部列出。")))
+			}
 			return cmp.Or(err, written)
 		}),
 	}
 	sinceFlag(command, &since, "the end of the last report")
 	command.Flags().BoolVar(&weekly, "weekly", false, "the weekly report instead of the daily one")
+	command.Flags().BoolVar(&all, "all", false, "list what is otherwise only counted")
 	command.Flags().StringVar(&format, "format", "text", "text, markdown, or html for one file with charts")
 	return command
 }

@@ -23,16 +23,18 @@ type Outline struct {
 	Level  radar.Level
 	Score  float64
 	Story  int64
-	// Matched is true if it has keywords, and Repost if it first brings another item's story to its target.
-	WholeItem, Matched, Repost bool
+	// Keyword is a hash of the heaviest one that matched, or 0.
+	Keyword int64
+	// Repost is true if it first brings another item's story to its target.
+	WholeItem, Repost, Returned bool
+	// Series tells a target's prices and stock states apart. It is 0 for anything else.
+	Series int64
 	// Price is zero unless a price moved from a known one in the same currency.
 	Price PriceStep
 }
 
 // PriceStep is one move of a price.
 type PriceStep struct {
-	// Series tells a target's prices apart.
-	Series   int64
 	From, To radar.Value
 	Currency string
 }
@@ -41,11 +43,17 @@ func outlineOf(target int64, e *radar.Event, v radar.Verdict) Outline {
 	score, _ := v.Score.Float()
 	o := Outline{
 		ID: e.ID, At: e.At, Target: target, Type: e.Type, Level: v.Level, Score: score, Story: e.Story,
-		WholeItem: e.IsWholeItem(), Matched: len(v.Tags) > 0,
+		WholeItem: e.IsWholeItem(), Returned: e.Returned,
 		Repost: (e.DuplicateOf != nil || e.RelatedTo != nil) && !e.Returned,
 	}
-	if e.FieldType == radar.TypePrice && e.Last.Kind() == radar.NumberValue && e.New.Kind() == radar.NumberValue {
-		o.Price = PriceStep{hash(text(e.Item)) ^ hash("."+text(e.Field)), e.Last, e.New, text(e.Currency)}
+	if len(v.Tags) > 0 {
+		o.Keyword = hash(v.Tags[0])
+	}
+	if e.Field != "" && (e.FieldType == radar.TypePrice || e.FieldType == radar.TypeStock) {
+		o.Series = hash(text(e.Item)) ^ hash("."+text(e.Field))
+	}
+	if o.Series != 0 && e.Last.Kind() == radar.NumberValue && e.New.Kind() == radar.NumberValue {
+		o.Price = PriceStep{e.Last, e.New, text(e.Currency)}
 	}
 	return o
 }
@@ -54,14 +62,21 @@ func outlineOf(target int64, e *radar.Event, v radar.Verdict) Outline {
 func (o Outline) spell() string {
 	whole := func(n int64) string { return strconv.FormatInt(n, 10) }
 	var marks string
-	for i, set := range []bool{o.WholeItem, o.Matched, o.Repost} {
+	for i, set := range []bool{o.WholeItem, o.Repost, o.Returned} {
 		if set {
-			marks += "wmr"[i : i+1]
+			marks += "wrb"[i : i+1]
 		}
 	}
-	words := []string{whole(millis(o.At)), whole(o.Target), string(o.Type), whole(int64(o.Level)), strconv.FormatFloat(o.Score, 'g', -1, 64), whole(o.Story), marks}
+	if o.Keyword != 0 {
+		marks += "=" + whole(o.Keyword)
+	}
+	score := strconv.FormatFloat(o.Score, 'g', -1, 64)
+	words := []string{whole(millis(o.At)), whole(o.Target), string(o.Type), whole(int64(o.Level)), score, whole(o.Story), marks}
+	if o.Series != 0 {
+		words = append(words, whole(o.Series))
+	}
 	if p := o.Price; !p.To.IsNull() {
-		words = append(words, whole(p.Series), p.From.String(), p.To.String(), p.Currency)
+		words = append(words, p.From.String(), p.To.String(), p.Currency)
 	}
 	return strings.Join(words, " ")
 }
@@ -72,18 +87,25 @@ func (o *Outline) read(spelled string) (err error) {
 		w, rest, _ = strings.Cut(rest, " ")
 		return w
 	}
-	whole := func() int64 {
-		n, bad := strconv.ParseInt(word(), 10, 64)
+	whole := func(digits string) int64 {
+		n, bad := strconv.ParseInt(digits, 10, 64)
 		err = errors.Join(err, bad)
 		return n
 	}
-	o.At, o.Target, o.Type, o.Level = time.UnixMilli(whole()).UTC(), whole(), radar.EventType(word()), radar.Level(whole())
+	o.At, o.Target = time.UnixMilli(whole(word())).UTC(), whole(word())
+	o.Type, o.Level = radar.EventType(word()), radar.Level(whole(word()))
 	score, bad := strconv.ParseFloat(word(), 64)
-	o.Score, o.Story = score, whole()
-	marks := word()
-	o.WholeItem, o.Matched, o.Repost = strings.Contains(marks, "w"), strings.Contains(marks, "m"), strings.Contains(marks, "r")
+	o.Score, o.Story = score, whole(word())
+	marks, keyword, matched := strings.Cut(word(), "=")
+	o.WholeItem, o.Repost, o.Returned = strings.Contains(marks, "w"), strings.Contains(marks, "r"), strings.Contains(marks, "b")
+	if matched {
+		o.Keyword = whole(keyword)
+	}
 	if rest != "" {
-		o.Price = PriceStep{Series: whole(), From: radar.NumberLiteral(word()), To: radar.NumberLiteral(word())}
+		o.Series = whole(word())
+	}
+	if rest != "" {
+		o.Price = PriceStep{From: radar.NumberLiteral(word()), To: radar.NumberLiteral(word())}
 		o.Price.Currency = rest
 	}
 	if errors.Join(err, bad) != nil {

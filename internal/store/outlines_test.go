@@ -44,13 +44,17 @@ func TestOutlinesAreTheSameWhetherStoredOrMigrated(t *testing.T) {
 			t.Fatalf("got %d outlines", len(stored))
 		}
 		repost := store.Outline{
-			ID: 4, At: noon.Add(3 * time.Millisecond), Target: row, Type: radar.Added, Level: radar.Low, Score: 2.5, Story: 77, WholeItem: true, Matched: true, Repost: true,
+			ID: 4, At: noon.Add(3 * time.Millisecond), Target: row, Type: radar.Added, Level: radar.Low, Score: 2.5, Story: 77,
+			WholeItem: true, Repost: true, Keyword: stored[8].Keyword,
 		}
-		step := store.PriceStep{Series: stored[5].Price.Series, From: price.Last, To: price.New, Currency: "CNY"}
+		step := store.PriceStep{From: price.Last, To: price.New, Currency: "CNY"}
 		if d := cmp.Diff(repost, stored[3]) + cmp.Diff(step, stored[0].Price); d != "" {
 			t.Error(d)
 		}
-		if stored[1].Price.Series == step.Series || stored[1].Price.To.IsNull() || !stored[2].Price.To.IsNull() || stored[4].Repost {
+		if repost.Keyword == 0 || stored[0].Keyword != 0 || !stored[4].Returned || stored[2].Series != stored[0].Series {
+			t.Errorf("got %+v", stored[:5])
+		}
+		if stored[1].Series == stored[0].Series || stored[1].Price.To.IsNull() || !stored[2].Price.To.IsNull() || stored[4].Repost {
 			t.Errorf("got %+v", stored[:5])
 		}
 		commit(t, s, func(ctx context.Context, tx store.Tx) error { return tx.RefillOutlines(ctx) })

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -26,7 +27,9 @@ type builder struct {
 	since, until time.Time
 	events       store.EventRange
 	// byTime leaves out the events of the range that lie outside the span.
-	byTime, charts bool
+	byTime bool
+	// printed is false for a message, which has no charts and only counts the minor changes.
+	printed, all bool
 }
 
 func (b *builder) id() store.ReportID {
@@ -61,7 +64,7 @@ func (b *builder) build(ctx context.Context, audiences ...audience) ([]*Report, 
 					e.add(c)
 				}
 			}
-			if o.Repost {
+			if o.Repost && b.wantsStories() {
 				reposts = append(reposts, c)
 			}
 		}
@@ -83,6 +86,19 @@ func (b *builder) build(ctx context.Context, audiences ...audience) ([]*Report, 
 	return reports, nil
 }
 
+// wantsStories reports whether the group cares for a story just because it is everywhere.
+func (b *builder) wantsStories() bool { return !b.group.Keywords.Scores() || b.group.Spread > 0 }
+
+func (b *builder) isMember(target string) bool {
+	t := b.plan.Target(target)
+	return t != nil && slices.Contains(t.Groups, b.group)
+}
+
+func (b *builder) isKind(target string, kind radar.Kind) bool {
+	t := b.plan.Target(target)
+	return t != nil && t.Kind() == kind
+}
+
 // spread tells the editions how far the stories of some reposts have gone in the group.
 func (b *builder) spread(ctx context.Context, reposts []change, editions []*edition) error {
 	reposts, err := b.withoutExcluded(ctx, reposts)
@@ -94,10 +110,7 @@ func (b *builder) spread(ctx context.Context, reposts []change, editions []*edit
 		if err != nil {
 			return err
 		}
-		carriers = slices.DeleteFunc(carriers, func(id string) bool {
-			t := b.plan.Target(id)
-			return t == nil || !slices.Contains(t.Groups, b.group)
-		})
+		carriers = slices.DeleteFunc(carriers, func(id string) bool { return !b.isMember(id) })
 		for _, e := range editions {
 			e.addSpread(same, carriers)
 		}
@@ -117,23 +130,33 @@ func (b *builder) withoutExcluded(ctx context.Context, arrivals []change) ([]cha
 	return slices.DeleteFunc(arrivals, func(c change) bool { return excluded[c.ID] }), err
 }
 
+// risers leaves out the entries that the group's keywords do not ask for.
 func (b *builder) risers(ctx context.Context) (all []trend.Move, err error) {
 	for _, t := range b.plan.Members(b.group) {
 		if t.Kind() == radar.KindRank {
-			risers, _, err := trend.Movers(ctx, b.store.Reader, t.ID, radar.FieldRank, b.since, b.end(), maxTop)
+			risers, _, err := trend.Movers(ctx, b.store.Reader, t.ID, radar.FieldRank, b.since, b.end(), math.MaxInt)
 			if err != nil {
 				return nil, err
 			}
 			all = append(all, risers...)
 		}
 	}
+	if k := b.group.Keywords; k != nil {
+		all = slices.DeleteFunc(all, func(m trend.Move) bool {
+			match := k.Match(m.Title)
+			return match.Excluded != "" || k.Scores() && len(match.Found) == 0
+		})
+	}
 	slices.SortStableFunc(all, func(a, b trend.Move) int { return int(b.Gain - a.Gain) })
 	return all, nil
 }
 
-// draw gives a curve to lines that are each about a number.
+// draw gives a curve to the first of some lines that are each about a number.
 func (b *builder) draw(ctx context.Context, lines []Line, since time.Time) error {
-	for i := 0; i < len(lines) && b.charts; i++ {
+	for i := 0; i < min(len(lines), maxCurves) && b.printed; i++ {
+		if lines[i].series.Field == "" {
+			continue
+		}
 		series, err := trend.Load(ctx, b.store.Reader, lines[i].series, since.Add(-time.Millisecond), b.end())
 		if err != nil {
 			return err

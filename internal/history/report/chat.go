@@ -1,75 +1,93 @@
 package report
 
 import (
-	"slices"
 	"sort"
+	"strings"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
 )
 
 const (
-	maxParts = 3
-	// fewLines of every section are shown before any but Withheld gets more.
-	fewLines = 3
+	// A report may take more messages where no link can lead to the rest.
+	maxParts, maxUnlinkedParts = 3, 6
+	// maxRelated bounds the other headlines under a line.
+	maxRelated = 3
 )
 
-// message words the report for a channel, with as many lines as fit in maxParts.
-// It has no sections if the report holds nothing that the channel has not heard.
-func (r *Report) message(ch *config.Channel, dashboard string) radar.Message {
-	sections := slices.DeleteFunc(slices.Clone(r.Sections), func(s Section) bool { return s.Kind == Low || s.Kind == Alerted })
+// message words the report for a channel, with as many lines as fit. It has no sections if the report is empty.
+func (r *Report) message(ch *config.Channel) radar.Message {
 	m := radar.Message{ID: store.NewAlertID(), At: r.Until, Level: radar.Normal, Language: r.Language, Title: r.Title}
-	if len(sections) == 0 {
+	if r.IsEmpty() {
 		return m
 	}
-	total := 0
-	for _, s := range sections {
+	allowed := maxParts
+	if r.Link == "" {
+		allowed = maxUnlinkedParts
+	}
+	sizes, total := make([]int, len(r.Sections)), 0
+	for i, s := range r.Sections {
+		sizes[i] = len(s.Lines)
 		total += len(s.Lines)
 	}
-	within := func(lines int) radar.Message {
-		m.Sections = []radar.Section{{Lines: []radar.Line{{Text: r.Lead, Link: dashboard}}}}
-		for i, shown := range allot(sections, lines) {
-			m.Sections = append(m.Sections, r.chatSection(sections[i], shown))
-		}
-		return m
-	}
 	fits := func(lines int) bool {
-		parts, _ := ch.Render(within(lines)) // an error comes up again at sending, which records it
-		return len(parts) <= maxParts
+		m.Sections = r.chatSections(share(sizes, lines))
+		parts, _ := ch.Render(m) // an error comes up again at sending, which records it
+		return len(parts) <= allowed
 	}
-	if fits(total) {
-		return within(total)
+	if !fits(total) {
+		most := sort.Search(total, func(lines int) bool { return !fits(lines) }) - 1
+		m.Sections = r.chatSections(share(sizes, most))
 	}
-	return within(max(sort.Search(total, func(lines int) bool { return !fits(lines) })-1, 0))
+	return m
 }
 
-// allot shares a number of lines among the sections.
-func allot(sections []Section, lines int) []int {
-	shown := make([]int, len(sections))
-	for _, few := range []bool{true, false} {
-		for i, s := range sections {
-			wanted := len(s.Lines)
-			if few && s.Kind != Withheld {
-				wanted = min(wanted, fewLines)
-			}
-			given := min(wanted-shown[i], lines)
-			shown[i], lines = shown[i]+given, lines-given
+// chatSections shows so many lines of each section. Those that get none are named at the end.
+func (r *Report) chatSections(shown []int) []radar.Section {
+	sections := []radar.Section{{Lines: []radar.Line{{Details: []string{r.Lead}}}}}
+	var unlisted []string
+	cut := false
+	for i, s := range r.Sections {
+		// Minor changes are not missed, unless they are all that there is.
+		cut = cut || s.total() > shown[i] && (s.Kind != Low || len(r.Sections) == 1)
+		if shown[i] == 0 {
+			unlisted = append(unlisted, r.heading(s))
+			continue
 		}
+		section := radar.Section{Heading: r.heading(s)}
+		for _, line := range s.Lines[:shown[i]] {
+			section.Lines = append(section.Lines, r.chatLines(line)...)
+		}
+		if more := s.total() - shown[i]; more > 0 {
+			section.Lines = append(section.Lines, radar.Line{Text: r.more(more), Link: r.linkTo(s)})
+		}
+		sections = append(sections, section)
 	}
-	return shown
+	var end radar.Line
+	if len(unlisted) > 0 {
+		names := describe.Clip(strings.Join(unlisted, r.words.Say(", ", "、")), maxText)
+		end.Details = []string{r.words.Say("Not listed here: %s", "未列出：%s", names)}
+	}
+	if r.Link != "" {
+		end.Actions = []radar.Action{{Label: r.whole(), Link: r.Link}}
+	} else if cut {
+		end.Details = append(end.Details, r.words.Say("The rest is in the radar's dashboard, under Reports.", "其余内容见雷达网页的“报告”页。"))
+	}
+	if len(end.Details)+len(end.Actions) == 0 {
+		return sections
+	}
+	return append(sections, radar.Section{Lines: []radar.Line{end}})
 }
 
-func (r *Report) chatSection(s Section, shown int) radar.Section {
-	section := radar.Section{Heading: s.Heading}
-	for _, line := range s.Lines[:shown] {
-		section.Lines = append(section.Lines, radar.Line{Text: r.sentence(line), Link: line.Link})
-		for _, related := range line.Related {
-			section.Lines = append(section.Lines, radar.Line{Text: relatedMark + r.sentence(related), Link: related.Link})
-		}
+func (r *Report) chatLines(line Line) []radar.Line {
+	lines := []radar.Line{{Text: marked(line), Link: line.Link, Details: line.under()}}
+	for _, related := range line.Related[:min(len(line.Related), maxRelated)] {
+		lines = append(lines, radar.Line{Text: relatedMark + r.sentence(related), Link: related.Link})
 	}
-	if more := s.More + len(s.Lines) - shown; more > 0 {
-		section.Lines = append(section.Lines, radar.Line{Text: r.more(more)})
+	if more := len(line.Related) - maxRelated; more > 0 {
+		lines = append(lines, radar.Line{Text: relatedMark + r.more(more), Link: r.Link})
 	}
-	return section
+	return lines
 }

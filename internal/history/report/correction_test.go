@@ -22,7 +22,7 @@ func TestAPriceMoveDoesNotSpanACorrection(t *testing.T) {
 	corrected := strings.NewReplacer("price: b", "price: u", "SITE", site).Replace(market)
 	w.Must(w.Live.Apply(t.Context(), enginetest.File(t, "fetch: {host_interval: 0s}\n"+corrected)))
 	show("<b>¥9</b><u>¥200</u>", "<b>¥9</b><u>¥180</u>")
-	if text := build(t, w, start).Text(); !strings.Contains(text, "price ¥200 → ¥180 ▼10%\n") {
+	if text := build(t, w, start).Text(); !strings.Contains(text, "phone: ¥200 → ¥180 ▼10%\n") {
 		t.Errorf("the report says:\n%s", text)
 	}
 }

@@ -4,8 +4,6 @@ import (
 	_ "embed"
 	"html/template"
 	"strings"
-
-	"plfm-radar/internal/signal/describe"
 )
 
 //go:embed report.html
@@ -13,19 +11,15 @@ var markup string
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"activity": (*Report).activity,
-	"more":     (*Report).more,
+	"heading":  (*Report).heading,
+	"rest":     (*Report).rest,
+	"linkTo":   (*Report).linkTo,
 	"nothing":  (*Report).nothing,
+	"anchor":   Section.anchor,
+	"under":    Line.under,
 	"curve":    func(line Line) string { return line.curve },
-	"note":     noteHTML,
 	"plain":    oneLine,
 }).Parse(markup))
-
-func noteHTML(line Line) template.HTML {
-	if line.advises {
-		return describe.HTML(oneLine(line.Note))
-	}
-	return template.HTML(template.HTMLEscapeString(oneLine(line.Note)))
-}
 
 // Fragment returns the report as an <article class="report"> for a page of the
 // caller's. It has no style or script, and its charts take the colour of their text.

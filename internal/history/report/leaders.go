@@ -39,6 +39,15 @@ func (l *leaders[K, T]) held(key K) (value T, found bool) {
 	return value, false
 }
 
+// take removes an entry, as if it had never been offered.
+func (l *leaders[K, T]) take(key K) (value T, found bool) {
+	if value, found = l.held(key); found {
+		delete(l.entries, key)
+		l.count--
+	}
+	return value, found
+}
+
 func (l *leaders[K, T]) offer(key K, m merit, value T) {
 	if held := l.entries[key]; held != nil {
 		if m.compare(held.merit) > 0 {

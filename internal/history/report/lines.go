@@ -2,87 +2,124 @@ package report
 
 import (
 	"cmp"
-	"context"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
-	"plfm-radar/internal/store"
 )
 
-// maxText bounds the characters of a line.
-const maxText = 300
+const (
+	// These are in characters.
+	maxText, maxName = 300, 40
+	// maxDetails bounds the changed places of a text that stand under its line.
+	maxDetails = 2
+)
 
-// worded reads the events that some entries stand for, and gives each its line, in the entries' order.
-func worded[T interface{ eventID() int64 }](ctx context.Context, d *edition, entries []T, word func(T, radar.Event) Line) ([]Line, error) {
-	ids, places := make([]int64, len(entries)), make(map[int64]int, len(entries))
-	for i, entry := range entries {
-		ids[i], places[entry.eventID()] = entry.eventID(), i
-	}
-	lines := make([]Line, len(entries))
-	err := d.store.GroupEvents(ctx, d.group.ID, ids, func(e radar.Event) { lines[places[e.ID]] = word(entries[places[e.ID]], e) })
-	return slices.DeleteFunc(lines, func(l Line) bool { return l.Text == "" }), err // retention may have deleted an event meanwhile
+func (d *edition) name(target string) string { return describe.Clip(d.plan.Name(target), maxName) }
+
+func (d *edition) about(target, what string) string {
+	return d.Say("%s: %s", "%s：%s", d.name(target), what)
 }
 
-// priceLine words the latest step of a price as if it were the whole move.
-func (d *edition) priceLine(move *priceMove, e radar.Event) Line {
-	e.Type, e.Old, e.Last, e.Level, e.Tags = radar.Modified, move.First, move.First, radar.Normal, nil
-	line := d.eventLine(e)
-	beyond := func(v radar.Value, label string) {
-		if !v.Equal(move.First) && !v.Equal(move.Last) {
-			line.Note = joined(line.Note, label+" "+d.Value(v, radar.TypePrice, e.Currency))
-		}
+// headed puts the target's name before a change of its page, which has no title to lead with.
+func (d *edition) headed(e radar.Event, headline string) string {
+	if e.Item == "" {
+		headline = d.about(e.Target, headline)
 	}
-	beyond(move.Low, d.Say("low", "最低"))
-	beyond(move.High, d.Say("high", "最高"))
-	line.series = store.SeriesID{Target: e.Target, Item: e.Item, Field: e.Field}
+	return describe.Clip(headline, maxText)
+}
+
+// link leads to the source, which whoever is forwarded the report can open; failing that, to the event's page.
+func (d *edition) link(e radar.Event) string {
+	u, err := url.Parse(d.plan.Original(e))
+	switch {
+	case err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && u.User == nil:
+		return u.String()
+	case d.plan.PublicURL != "" && e.ID != 0:
+		return d.plan.PublicURL + "/events/" + strconv.FormatInt(e.ID, 10)
+	default:
+		return ""
+	}
+}
+
+// eventLine has no note yet.
+func (d *edition) eventLine(e radar.Event) Line {
+	line := Line{Target: e.Target, Link: d.link(e)}
+	// How such a one fared is told by its sources and its peak.
+	if d.isRanked(e) || e.Type.IsMilestone() {
+		line.Text = describe.Clip(cmp.Or(e.Title, e.Item), maxText)
+	} else {
+		news := d.News(e)
+		line.Text, line.Details = d.headed(e, news.Headline), news.Details
+	}
+	if len(line.Details) > maxDetails { // the headline has their number
+		line.Details = line.Details[:maxDetails]
+	}
+	if quote := d.quote(e, line.Text+"\n"+joined(line.Details...)); quote != "" {
+		line.Details = append(line.Details, quote)
+	}
 	return line
 }
 
-func (d *edition) name(target string) string { return describe.Clip(d.plan.Name(target), 40) }
+func (d *edition) relatedLine(e radar.Event) Line {
+	return Line{Target: e.Target, Text: describe.Clip(cmp.Or(e.Title, e.Item), maxText), Link: d.link(e), Note: d.name(e.Target)}
+}
 
-// link returns an item's address if it is one that may be followed, or else its target's.
-func (d *edition) link(target, address string) string {
-	candidates := []string{address}
-	if t := d.plan.Target(target); t != nil {
-		candidates = append(candidates, t.Link)
+// when is the date of publication, or failing that, when the event was seen.
+func (d *edition) when(e radar.Event) time.Time {
+	if published, dated := e.New.Object().Get(radar.FieldPublished).Time(); dated {
+		return published
 	}
-	for _, candidate := range candidates {
-		if u, err := url.Parse(candidate); err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && u.User == nil {
-			return u.String()
+	return e.At
+}
+
+func (d *edition) date(e radar.Event) string {
+	at := d.when(e)
+	zones := []*time.Location{d.Zone, time.UTC}
+	if t := d.plan.Target(e.Target); t != nil && t.Rules.Zone != nil {
+		zones = append(zones, t.Rules.Zone)
+	}
+	for _, zone := range zones {
+		// A date without a time is stored as midnight.
+		if local := at.In(zone); !at.Equal(e.At) && local.Format(time.TimeOnly) == "00:00:00" {
+			return d.day(local)
 		}
 	}
-	return ""
+	return d.moment(at)
 }
 
-func (d *edition) eventLine(e radar.Event) Line {
-	change, source := d.Event(e, 1), d.name(e.Target)
-	text := change.Line()
-	switch {
-	case e.Item == "": // a change of the page itself has no title to lead with
-		text, source = source+" · "+text, ""
-	case e.Type == radar.Added && e.IsWholeItem() && !e.Returned:
-		text = strings.Join(append([]string{change.Subject}, change.Facts...), " · ")
+func (d *edition) day(t time.Time) string {
+	if t.Year() != d.until.In(d.Zone).Year() {
+		return t.Format(d.Say("Jan 2, 2006", "2006年1月2日"))
 	}
-	return Line{Target: e.Target, Text: describe.Clip(text, maxText), Link: d.link(e.Target, e.URL), Note: d.note(e, source), High: e.Level == radar.High}
+	return t.Format(d.Say("Jan 2", "1月2日"))
 }
 
-// note leaves out the event's reason, which may name a target that the audience does not hear of.
-func (d *edition) note(e radar.Event, source string) string {
-	parts := []string{source}
-	if len(e.Tags) > 0 {
-		parts = append(parts, describe.Clip(strings.Join(e.Tags, ", "), 60))
+func (d *edition) moment(t time.Time) string {
+	t = t.In(d.Zone)
+	return d.day(t) + t.Format(" 15:04")
+}
+
+// otherKeywords names those that an item matched beside the one that it stands under.
+func (d *edition) otherKeywords(e radar.Event) string {
+	var labels []string
+	for _, keyword := range e.Tags[min(len(e.Tags), 1):] {
+		if label := keywordLabel(keyword); label != "" {
+			labels = append(labels, label)
+		}
 	}
-	if score, _ := e.Score.Float(); score > 0 && d.group.Keywords != nil && d.group.Keywords.Weighted {
-		parts = append(parts, d.Say("score %s", "得分 %s", e.Score))
+	if len(labels) == 0 {
+		return ""
 	}
-	return joined(parts...)
+	return d.Say("also %s", "另含 %s", describe.Clip(strings.Join(labels, d.Say(", ", "、")), maxName))
 }
 
 func joined(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), " · ")
 }
 
 func (d *edition) title() string {

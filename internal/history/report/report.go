@@ -4,6 +4,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"plfm-radar/internal/config"
@@ -24,20 +25,20 @@ const (
 // Kind says what a section lists.
 type Kind string
 
-// The kinds of section, in the order they appear.
+// The kinds of section, in the order they appear. Whatever one lists, the later ones leave out.
 const (
-	// Withheld are the normal and high events of a report_only group.
+	// Matches are those of one keyword.
+	Matches Kind = "matches"
+	Stories Kind = "stories"
+	// Prices holds stock states too.
+	Prices Kind = "prices"
+	// Withheld are the other normal and high events of a report_only group, and Alerted those of any other group.
 	Withheld  Kind = "withheld"
-	Matches   Kind = "matches"
-	Stories   Kind = "stories"
-	Prices    Kind = "prices"
+	Alerted   Kind = "alerted"
 	Risers    Kind = "risers"
 	Unhealthy Kind = "unhealthy"
-	// Counted are the low events that matched no keyword, as a count for each target.
-	Counted Kind = "counted"
-	// Low lists the events that Counted counts, and Alerted those that were fit for an alert. A chat message has neither.
-	Low     Kind = "low"
-	Alerted Kind = "alerted"
+	// Low are the other low events. A message only counts them.
+	Low Kind = "low"
 )
 
 // Report is a span of one group's history, in one language. All its strings
@@ -47,7 +48,7 @@ type Report struct {
 	Period   Period         `json:"period"`
 	Language radar.Language `json:"language"`
 	Title    string         `json:"title"`
-	// Lead gives the span and the number of changes in words.
+	// Lead gives the span, and sums up the sections.
 	Lead  string    `json:"lead"`
 	Since time.Time `json:"since"`
 	Until time.Time `json:"until"`
@@ -55,6 +56,8 @@ type Report struct {
 	Changes int `json:"changes"`
 	// Sections leaves out the empty ones.
 	Sections []Section `json:"sections"`
+	// Link leads to the same span with nothing cut. It is empty without a `public_url`.
+	Link string `json:"link,omitempty"`
 
 	words describe.Reader
 	// hours counts the changes by the Unix time of their hour.
@@ -64,14 +67,23 @@ type Report struct {
 // IsEmpty reports whether there is nothing to show.
 func (r *Report) IsEmpty() bool { return len(r.Sections) == 0 }
 
+// IsCut reports whether some lines are only counted.
+func (r *Report) IsCut() bool {
+	return slices.ContainsFunc(r.Sections, func(s Section) bool { return s.More > 0 })
+}
+
 // Section is one list in a report.
 type Section struct {
 	Kind    Kind   `json:"kind"`
 	Heading string `json:"heading"`
+	// Keyword is the one that a section of matches is about, as the group has it.
+	Keyword string `json:"keyword,omitempty"`
 	Lines   []Line `json:"lines"`
 	// More counts the lines left out.
 	More int `json:"more"`
 }
+
+func (s Section) total() int { return len(s.Lines) + s.More }
 
 // Line is one entry of a section.
 type Line struct {
@@ -79,17 +91,19 @@ type Line struct {
 	Text   string `json:"text"`
 	// Link is an http or https address, or empty.
 	Link string `json:"link,omitempty"`
-	// Note is secondary: the source, keywords, score or time.
+	// Note is secondary: the sources, a peak, the date.
 	Note string `json:"note,omitempty"`
 	High bool   `json:"high,omitempty"`
+	// Details are the sentence that matched, or the changed words of a text.
+	Details []string `json:"details,omitempty"`
 	// Related are other headlines on the same topic.
 	Related []Line `json:"related,omitempty"`
 
 	// series names the number that the line is about, if any, and curve holds it for drawing.
 	series store.SeriesID
 	curve  string
-	// advises is true if Note is a message of the radar's, which may hold code.
-	advises bool
+	// peak is the best rank of a ranking's entry, or 0.
+	peak float64
 }
 
 // Options choose what a report covers.
@@ -102,6 +116,8 @@ type Options struct {
 	Now time.Time
 	// Language is the plan's if empty.
 	Language radar.Language
+	// All lifts the usual limit on a list's lines.
+	All bool
 }
 
 // Groups returns those that have reports: the plan's, and Ungrouped if any target is in it.
@@ -115,7 +131,10 @@ func Groups(plan *config.Plan) []*config.Group {
 
 // Build makes a group's report as of now. It sends and changes nothing.
 func Build(ctx context.Context, s *store.Store, plan *config.Plan, g *config.Group, o Options) (*Report, error) {
-	b := builder{store: s, plan: plan, group: g, period: cmp.Or(o.Period, Daily), since: o.Since, until: cmp.Or(o.Now, time.Now()), charts: true}
+	b := builder{
+		store: s, plan: plan, group: g, period: cmp.Or(o.Period, Daily),
+		since: o.Since, until: cmp.Or(o.Now, time.Now()), printed: true, all: o.All,
+	}
 	cursors, err := s.ReportCursors(ctx)
 	if err != nil {
 		return nil, err

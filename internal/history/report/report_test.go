@@ -55,45 +55,35 @@ func TestSections(t *testing.T) {
 		marketDay(w)
 		r := build(t, w, start)
 		const want = `Daily report: Market
-2026-03-05 08:00 to 2026-03-05 20:00: 6 changes
+2026-03-05 08:00 to 2026-03-05 20:00: 2 matches from 1 source (merger 1, partner 1), 1 move in price or stock, 1 source needs attention
 
-Keyword matches
-• Globex finds a partner (wire · partner · score 2)
+merger (1)
+• ❗ Acme agrees a merger
+  wire · Mar 5 20:00
 
-Top stories
-• A storm closes the northern ports for a second day (2 sources: wire, paper)
-• ❗ Acme agrees a merger (wire · merger · score 8)
+partner (1)
+• Globex finds a partner
+  wire · Mar 5 20:00
 
-Price moves
-• phone · price ¥1,899 → ¥1,599 ▼15.8% (low ¥1,399)
+Prices and stock (1)
+• ❗ phone: ¥1,899 → ¥1,599 ▼15.8%
+  meanwhile as low as ¥1,399 · Mar 5 16:00
 
-Risers
-• c · rank 3 → 1 ▲2 (hot)
+Sources that need attention (1)
+• gone: unreachable
+  (…)
 
-Targets that need attention
-• gone: failing (…)
-
-Minor changes: 2
-• paper: 1 new
-• wire: 1 new
-
-Minor changes, one by one
-• A storm closes the northern ports for a second day (wire, paper)
-  ↳ A storm closes the northern ports for a second day (paper)
-
-Normal and high changes
-• ❗ Acme agrees a merger (wire · merger · score 8)
-• ❗ phone · price ¥1,899 → ¥1,399 ▼26.3%
-• ❗ phone · price ¥1,399 → ¥1,599 ▲14.3%
+Unmatched or minor (1)
+Listed in the full report
 `
 		got := regexp.MustCompile(`(?m)^  http.*\n`).ReplaceAllString(r.Text(), "")
-		if diff := cmp.Diff(want, regexp.MustCompile(`\(.*404.*\)`).ReplaceAllString(got, "(…)")); diff != "" {
+		if diff := cmp.Diff(want, regexp.MustCompile(`\S+ answered HTTP 404.*`).ReplaceAllString(got, "(…)")); diff != "" {
 			t.Error(diff)
 		}
 		fragment, err := r.Fragment()
 		w.Must(err)
-		if html := string(fragment); strings.Count(html, "<svg") != 3 || strings.Contains(html, "style") || strings.Contains(html, "script") {
-			t.Errorf("want three charts and no style or script:\n%s", html)
+		if html := string(fragment); strings.Count(html, "<svg") != 2 || strings.Contains(html, "style") || strings.Contains(html, "script") {
+			t.Errorf("want two charts and no style or script:\n%s", html)
 		}
 		if later := build(t, w, start.Add(9*time.Hour)); later.Changes != 4 {
 			t.Errorf("the last three hours hold %d changes, want 4", later.Changes)
@@ -101,11 +91,86 @@ Normal and high changes
 	})
 }
 
-func TestAnExcludedStoryIsNoTopStory(t *testing.T) {
-	w := historytest.New(t, start, strings.Replace(market, "threshold: 5", "threshold: 5, exclude: [ports]", 1))
+func wantOnce(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if n := strings.Count(text, part); n != 1 {
+			t.Errorf("%q stands %d times in:\n%s", part, n, text)
+		}
+	}
+}
+
+func TestWithoutKeywordsTopStoriesLeadAndStandOnce(t *testing.T) {
+	const keywords = ", keywords: {merger: 8, partner: 2}, threshold: 5"
+	w := historytest.New(t, start, strings.Replace(market, keywords, "", 1))
 	marketDay(w)
-	if text := build(t, w, start).Text(); strings.Contains(text, "2 sources") || !strings.Contains(text, "Top stories") {
-		t.Error(text)
+	wantOnce(t, build(t, w, start).Text(), "Top stories (1)\n• A storm", "A storm", "2 sources: wire, paper",
+		"Other changes (2)", "Risers (1)\n• c\n  hot · from no. 3 to no. 1", "¥1,899")
+
+	w = historytest.New(t, start, strings.Replace(market, keywords, ", exclude: [ports]", 1))
+	marketDay(w)
+	if text := build(t, w, start).Text(); strings.Contains(text, "Top stories") {
+		t.Errorf("an excluded story is a top story:\n%s", text)
+	}
+}
+
+func TestARankingsEntryStandsOnceWithItsPeak(t *testing.T) {
+	w := historytest.New(t, start, historytest.Rows+`
+timezone: UTC
+language: en
+groups: [{id: brand, keywords: [Alder]}]
+defaults: {group: brand, use: rank}
+targets: [{id: hot, url: SITE/hot, when: [{if: 'entered_top(2) && len(tags) > 0', level: high}]}, {id: forum, url: SITE/forum}]`)
+	const recall, shop, old = "Alder recalls its kettles", "Alder opens a shop", "The Alder story"
+	w.List("forum", "x", "y")
+	for _, order := range [][]string{
+		{"a", "b", "c", "d", old}, {"a", "b", "c", "d", old, shop, recall}, {recall, "a", "b", shop, "c", "d", old}, {"d", "c", "b", old, "a"},
+	} {
+		w.List("hot", order...)
+		w.Wait(time.Hour)
+	}
+	w.List("forum", "x", "y", recall)
+	text := build(t, w, start).Text()
+	wantOnce(t, text, recall, "Alder (2)\n• ❗ "+recall+"\n  2 sources: hot (peak no. 1), forum (peak no. 3) · Mar 5 09:00",
+		shop, "hot (peak no. 4) · listed for 2 hours", "Risers (1)\n• "+old)
+	if strings.Contains(text, "minor") {
+		t.Errorf("entries that left are counted:\n%s", text)
+	}
+}
+
+func TestAMatchHasItsDateAndTheSentenceThatMatched(t *testing.T) {
+	w := historytest.New(t, start, `
+timezone: Asia/Shanghai
+language: zh
+groups: [{id: policy, keywords: ["/补贴|补助/", '/\d+号令/']}]
+targets:
+  - {id: board, name: 商务厅, url: SITE/board, group: policy, kind: list,
+     items: {select: "$[*]", fields: {title: $.t, summary: $.s, published_at: $.d}}}`)
+	const old = `{"t": "旧通知", "d": "2026-03-01"}`
+	w.Show("board", "["+old+"]")
+	w.Show("board", `[{"t": "第7号令", "d": "2026-03-05 10:30"},
+		{"t": "稳外贸若干措施", "s": "现予印发。每家企业最高补助五十万元。", "d": "2026-03-04"}, `+old+"]")
+	wantOnce(t, build(t, w, start).Text(), "其他命中（1）\n• 第7号令\n  商务厅 · 3月5日 10:30\n",
+		"补贴 / 补助（1）\n• 稳外贸若干措施\n  商务厅 · 3月4日\n  “每家企业最高补助五十万元。”\n")
+}
+
+func TestAProductHasOneLineForItsPriceAndStock(t *testing.T) {
+	for steps, want := range map[string]string{
+		"99 in, 89 in, 84 in, 83 in":   "kettle: €99 → €83 ▼16.2%, under your €86\n",
+		"99 in, 84 in, 84 out":         "kettle: €99 → €84 ▼15.2%, but sold out\n",
+		"99 out, 99 in, 95 in":         "kettle: back in stock at €95 (was €99)\n",
+		"99 in, 70 in, 99 in":          "• kettle: price is now €99, in stock\n  meanwhile as low as €70 · ",
+		"99 in, 99 out, 99 in, 99 out": "kettle: sold out\n",
+	} {
+		w := historytest.New(t, start, `
+language: en
+targets: [{id: kettle, url: SITE/kettle, fields: {price: b, in_stock: i}, target_price: 86}]`)
+		for step := range strings.SplitSeq(steps, ", ") {
+			price, stock, _ := strings.Cut(step, " ")
+			w.Show("kettle", fmt.Sprintf("<b>&euro;%s</b><i>%s</i>", price, map[string]string{"in": "In stock", "out": "Sold out"}[stock]))
+			w.Wait(time.Hour)
+		}
+		wantOnce(t, build(t, w, start).Text(), want, "kettle:")
 	}
 }
 
@@ -122,7 +187,7 @@ targets: [{id: wire, url: SITE/wire, kind: list, items: {select: "$[*]", key: id
 	w.Must(err)
 	for _, c := range []struct{ format, text, want string }{
 		{"text", r.Text(), "1. <img src=x> [a](//e.example) *b*"},
-		{"markdown", r.Markdown(), `[1\. \<img src=x\> \[a\](//e.example) \*b\*`},
+		{"markdown", r.Markdown(), `- 1\. \<img src=x\> \[a\](//e.example) \*b\*`},
 		{"markdown", r.Markdown(), "[plain](https://news.example/?q=%29%20%3Cb%3E)"},
 		{"html", page, "1. &lt;img src=x&gt;"},
 	} {
@@ -132,12 +197,27 @@ targets: [{id: wire, url: SITE/wire, kind: list, items: {select: "$[*]", key: id
 	}
 }
 
-func TestAPageSetsTheCodeInACause(t *testing.T) {
-	w := historytest.New(t, start, historytest.Rows+"language: en\ntargets: [{id: wire, url: SITE/wire, use: list}]")
-	w.List("wire", "old")
-	w.Show("wire", "[]")
-	if page, err := report.Page(build(t, w, start)); err != nil || !strings.Contains(page, "<code>allow_empty") {
-		t.Errorf("got %v:\n%s", err, page)
+// BenchmarkWeekOfMatches builds the report of 7,800 entries of a ranking, each of which matches one of twenty keywords.
+func BenchmarkWeekOfMatches(b *testing.B) {
+	const events, week = 7800, 7 * 24 * time.Hour
+	w := historytest.New(b, start, market)
+	marketDay(w)
+	w.Must(w.Store.Write(b.Context(), func(ctx context.Context, tx store.Tx) error {
+		hot, _, err := tx.Status(ctx, "hot")
+		for i := range int64(events) {
+			title := fmt.Sprint("Headline ", i)
+			e := radar.Event{
+				At: start.Add(week/events*time.Duration(i) - week), Type: radar.Added, Item: title, Title: title, Level: radar.Normal, Story: i + 100,
+				New: radar.Object(radar.Fields{{Name: radar.FieldContent, Value: radar.Text(strings.Repeat("It is about a merger. ", 50))}}),
+			}
+			v := radar.Verdict{Group: "market", Level: e.Level, Score: radar.Int(5), Tags: []string{fmt.Sprint("word", i%20), "merger"}}
+			w.Must(tx.AddPoint(ctx, hot.Row, radar.Point{Item: title, Field: radar.FieldRank, At: e.At, Value: radar.Int(1 + i%50)}))
+			w.Must(tx.AddEvent(ctx, hot.Row, &e, []radar.Verdict{v}))
+		}
+		return err
+	}))
+	for b.Loop() {
+		build(b, w, start.Add(-week))
 	}
 }
 

@@ -1,12 +1,13 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"maps"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"plfm-radar/internal/history/trend"
 	"plfm-radar/internal/radar"
@@ -15,88 +16,159 @@ import (
 )
 
 func (d *edition) finish(ctx context.Context, risers []trend.Move, statuses map[string]radar.Status) (*Report, error) {
-	const layout = "2006-01-02 15:04"
 	r := &Report{
 		Group: d.group.ID, Period: d.period, Language: d.Language, Title: d.title(), Since: d.first.UTC(), Until: d.until.UTC(),
 		Changes: d.changes, Sections: []Section{}, words: d.Reader, hours: d.hours,
 	}
-	r.Lead = d.Say("%s to %s: %s", "%s 至 %s：%s", r.Since.In(d.Zone).Format(layout), r.Until.In(d.Zone).Format(layout),
-		radar.Count(d.changes, "change", "changes", "条变化"))
-	add := func(kind Kind, heading string, lines []Line, total int) {
-		if len(lines) > 0 {
-			r.Sections = append(r.Sections, Section{kind, heading, lines, max(total-len(lines), 0)})
-		}
+	if d.plan.PublicURL != "" {
+		r.Link = d.plan.PublicURL + r.Path()
 	}
-	var errs []error
-	list := func(entries *leaders[subject, *entry]) []Line {
-		lines, err := d.entryLines(ctx, entries.best())
-		errs = append(errs, err)
-		return lines
+	prices, err := d.priceSection(ctx)
+	if err != nil {
+		return nil, err
 	}
-	moves := d.prices.best()
-	prices, err := worded(ctx, d, moves[:min(len(moves), maxPrices)], d.priceLine)
-	climbs := d.riserLines(risers)
 	// The curves take as long to read as all the lists, so the two go side by side.
 	drawn := make(chan error, 1)
-	go func() {
-		drawn <- panics.Catch(func() error { return errors.Join(d.draw(ctx, prices, r.Since), d.draw(ctx, climbs, r.Since)) })
-	}()
-	if d.group.ReportOnly {
-		add(Withheld, d.Say("Changes", "变化"), list(d.urgent), d.urgent.count)
-	}
-	add(Matches, d.Say("Keyword matches", "命中关键词"), list(d.matches), d.matches.count)
-	top, unread := d.topStories(ctx)
-	add(Stories, d.Say("Top stories", "热点"), top, 0)
-	add(Prices, d.Say("Price moves", "价格变动"), prices, d.prices.count)
-	add(Risers, d.Say("Risers", "上升最快"), climbs, 0)
-	add(Unhealthy, d.Say("Targets that need attention", "需要处理的目标"), d.healthLines(statuses), 0)
-	add(Counted, d.Say("Minor changes: %d", "次要变化：%d 条", d.minor), d.countLines(), len(d.counts))
-	add(Low, d.Say("Minor changes, one by one", "次要变化明细"), list(d.low), d.low.count)
-	if !d.group.ReportOnly {
-		add(Alerted, d.Say("Normal and high changes", "普通和重要变化"), list(d.urgent), d.urgent.count)
-	}
-	return r, errors.Join(append(errs, err, unread, <-drawn)...)
-}
+	go func() { drawn <- panics.Catch(func() error { return d.draw(ctx, prices.Lines, r.Since) }) }()
 
-func (d *edition) riserLines(risers []trend.Move) (lines []Line) {
-	for _, m := range risers {
-		if d.hears(m.Target) && len(lines) < maxTop {
-			e := radar.Event{Type: radar.Modified, Item: m.Item, Title: m.Title, Field: m.Field, Old: m.From, New: m.To}
-			lines = append(lines, Line{Target: m.Target, Text: d.Event(e, 1).Line(), Link: d.link(m.Target, m.URL), Note: d.name(m.Target), series: m.SeriesID})
+	matches, err := d.matchSections(ctx)
+	errs := []error{err}
+	listed := func(kind Kind, heading string, from *list, limit int, later ...*list) Section {
+		entries := from.best()
+		s, _, err := d.section(ctx, entries[:min(len(entries), limit)], from.count, later...)
+		s.Kind, s.Heading = kind, heading
+		errs = append(errs, err)
+		return s
+	}
+	// The stories past the top ones are not cut: they stay in the lists below.
+	top := listed(Stories, d.Say("Top stories", "热点"), d.stories, maxTop, d.urgent, d.low)
+	top.More = 0
+	others := listed(Alerted, d.Say("Changes", "变化"), d.urgent, d.limit, d.low)
+	if d.group.ReportOnly {
+		others.Kind = Withheld
+	}
+	if len(matches)+top.total()+prices.total() > 0 {
+		others.Heading = d.Say("Other changes", "其他变化")
+	}
+	climbs := d.riserSection(risers)
+	minor := d.limit
+	if !d.printed || d.group.Keywords.Scores() && !d.all { // most of them are simply about something else
+		minor = 0
+	}
+	low := listed(Low, d.Say("Minor changes", "次要变化"), d.low, minor)
+	if d.group.Keywords.Scores() {
+		low.Heading = d.Say("Unmatched or minor", "未命中及次要变化")
+	}
+	for _, s := range append(matches, top, prices, others, climbs, d.healthSection(statuses), low) {
+		if s.total() > 0 {
+			r.Sections = append(r.Sections, s)
 		}
 	}
-	return lines
+	r.Lead = d.lead(r)
+	return r, errors.Join(append(errs, d.draw(ctx, climbs.Lines, r.Since), <-drawn)...)
 }
 
-func (d *edition) healthLines(statuses map[string]radar.Status) (lines []Line) {
+// Path is the dashboard's page for the report's span, with nothing cut.
+func (r *Report) Path() string {
+	moment := func(t time.Time) []string { return []string{strconv.FormatInt(t.UnixMilli(), 10)} }
+	query := url.Values{"group": {r.Group}, "since": moment(r.Since), "until": moment(r.Until)}
+	if r.Period == Weekly {
+		query.Set("span", "week")
+	}
+	return "/reports?" + query.Encode()
+}
+
+// lead is as in "… to …: 60 matches from 23 sources (tariff 41, tender 19), 2 other changes".
+func (d *edition) lead(r *Report) string {
+	totals := map[Kind]int{}
+	for _, s := range r.Sections {
+		totals[s.Kind] += s.total()
+	}
+	var parts []string
+	if n := totals[Matches]; n > 0 {
+		sources := radar.Count(len(d.matching), "source", "sources", "个来源")
+		parts = append(parts, d.Say("%s from %s", "%[2]s共命中 %[1]s", radar.Count(n, "match", "matches", "条"), sources)+d.keywordCounts(r))
+	}
+	count := func(n int, one, many, chinese string) {
+		if n > 0 {
+			parts = append(parts, radar.Count(n, one, many, chinese).In(d.Language))
+		}
+	}
+	count(totals[Stories], "top story", "top stories", "个热点")
+	count(totals[Prices], "move in price or stock", "moves in price or stock", "项价格或库存变动")
+	if others := totals[Withheld] + totals[Alerted]; len(parts) > 0 {
+		count(others, "other change", "other changes", "条其他变化")
+	} else {
+		count(others, "change", "changes", "条变化")
+	}
+	count(totals[Risers], "riser", "risers", "条排名上升")
+	switch {
+	case len(parts) > 0:
+	case d.group.Keywords.Scores():
+		parts = []string{d.Say("nothing matched", "没有命中关键词的内容")}
+	default:
+		parts = []string{d.Say("nothing of note", "没有值得注意的变化")}
+	}
+	count(totals[Unhealthy], "source needs attention", "sources need attention", "个来源需要处理")
+	clock := func(t time.Time) string { return t.In(d.Zone).Format("2006-01-02 15:04") }
+	return d.Say("%s to %s: %s", "%s 至 %s：%s", clock(r.Since), clock(r.Until), strings.Join(parts, d.Say(", ", "，")))
+}
+
+// keywordCounts tells in a long report's first message what the later ones hold.
+func (d *edition) keywordCounts(r *Report) string {
+	const named = 6
+	var counts []string
+	for _, s := range r.Sections {
+		if s.Kind == Matches {
+			counts = append(counts, s.Heading+" "+strconv.Itoa(s.total()))
+		}
+	}
+	if len(counts) == 1 {
+		return ""
+	}
+	if len(counts) > named {
+		counts = append(counts[:named], "…")
+	}
+	return d.Say(" (%s)", "（%s）", strings.Join(counts, d.Say(", ", "、")))
+}
+
+func (d *edition) riserSection(risers []trend.Move) Section {
+	s := Section{Kind: Risers, Heading: d.Say("Risers", "上升最快")}
+	for _, m := range risers {
+		isListed := slices.ContainsFunc(s.Lines, func(l Line) bool { return l.Text == m.Title })
+		switch {
+		case !d.hears(m.Target) || isListed || d.ranked[radar.ItemRef{Target: m.Target, Item: m.Item}]:
+		case len(s.Lines) < maxTop || d.all && d.group.Keywords.Scores():
+			d.ranked[radar.ItemRef{Target: m.Target, Item: m.Item}] = true
+			climb := d.Say("from no. %s to no. %s", "从第 %s 名升至第 %s 名", m.From, m.To)
+			s.Lines = append(s.Lines, Line{
+				Target: m.Target, Text: describe.Clip(m.Title, maxText), Link: d.link(radar.Event{Target: m.Target, URL: m.URL}),
+				Note: joined(d.name(m.Target), climb), series: m.SeriesID,
+			})
+		case d.group.Keywords.Scores():
+			s.More++
+		}
+	}
+	return s
+}
+
+var troubles = map[radar.Health]radar.EventType{
+	radar.HealthFailing: radar.Failing, radar.HealthBroken: radar.Broken, radar.HealthStale: radar.Stale,
+}
+
+func (d *edition) healthSection(statuses map[string]radar.Status) Section {
+	s := Section{Kind: Unhealthy, Heading: d.Say("Sources that need attention", "需要处理的来源")}
 	for _, t := range d.plan.Members(d.group) {
-		s := statuses[t.ID]
-		if !d.hears(t.ID) || !t.Enabled || s.Paused || !slices.Contains([]radar.Health{radar.HealthFailing, radar.HealthBroken, radar.HealthStale}, s.Health) {
+		status := statuses[t.ID]
+		trouble, unwell := troubles[status.Health]
+		if !unwell || !d.hears(t.ID) || !t.Enabled || status.Paused {
 			continue
 		}
-		lines = append(lines, Line{
-			Target: t.ID, Text: d.Say("%s: %s", "%s：%s", d.name(t.ID), describe.Health(s.Health)),
-			Link: d.link(t.ID, ""), Note: describe.Clip(s.Error.In(d.Language), maxText), advises: true,
+		e := radar.Event{Target: t.ID, Type: trouble, Reason: status.Error}
+		news := d.News(e)
+		s.Lines = append(s.Lines, Line{
+			Target: t.ID, Text: d.about(t.ID, news.Headline), Link: d.link(e), Note: describe.Clip(joined(news.Details...), maxText),
 		})
 	}
-	return lines
-}
-
-// countLines has the busiest target first.
-func (d *edition) countLines() (lines []Line) {
-	totals := map[string]int{}
-	for target, types := range d.counts {
-		for _, n := range types {
-			totals[target] += n
-		}
-	}
-	targets := slices.SortedFunc(maps.Keys(totals), func(a, b string) int { return cmp.Or(totals[b]-totals[a], cmp.Compare(a, b)) })
-	for _, target := range targets[:min(len(targets), maxListed)] {
-		var counts []string
-		for _, kind := range slices.Sorted(maps.Keys(d.counts[target])) {
-			counts = append(counts, d.Say("%d %s", "%[2]s %[1]d", d.counts[target][kind], describe.Type(kind)))
-		}
-		lines = append(lines, Line{Target: target, Text: d.Say("%s: %s", "%s：%s", d.name(target), strings.Join(counts, d.Say(", ", "，")))})
-	}
-	return lines
+	return s
 }

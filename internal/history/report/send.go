@@ -85,7 +85,7 @@ func (b *builder) messages(ctx context.Context) (map[*config.Channel]radar.Messa
 	reports, err := b.build(ctx, audiences...)
 	messages := map[*config.Channel]radar.Message{}
 	for i, r := range reports {
-		if m := r.message(channels[i], b.plan.PublicURL); len(m.Sections) > 0 {
+		if m := r.message(channels[i]); len(m.Sections) > 0 {
 			messages[channels[i]] = m
 		}
 	}

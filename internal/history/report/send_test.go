@@ -51,7 +51,7 @@ func TestSchedule(t *testing.T) {
 			for step := range strings.SplitSeq(c.steps, ", ") {
 				at, err := time.Parse("2006-01-02 15:04", "2026-"+strings.TrimSuffix(step, "!"))
 				w.Must(err)
-				w.Now, titles, unreported = at, append(titles, step), append(unreported, step+" (wire)")
+				w.Now, titles, unreported = at, append(titles, step), append(unreported, step)
 				w.List("wire", titles...)
 				w.Must(report.Send(t.Context(), w.Store, w.Plan(), at))
 				var want []string
@@ -146,7 +146,7 @@ targets:
 	w.Must(report.Send(t.Context(), w.Store, w.Plan(), start.Add(time.Hour)))
 	messages := outbox(t, w)
 	all, board := fmt.Sprint(messages["all"]), fmt.Sprint(messages["board"])
-	if !strings.Contains(all, "(wire, paper · chip") || strings.Count(all, story) != 2 || strings.Contains(all, "insider") {
+	if !strings.Contains(all, "2 sources: wire, paper") || strings.Count(all, story) != 1 || strings.Contains(all, "insider") {
 		t.Errorf("all got %s", all)
 	}
 	if !strings.Contains(board, "日报：news") || !strings.Contains(board, story) || strings.Contains(board, "wire") {
@@ -161,6 +161,7 @@ func TestABusyDayFitsThreeMessages(t *testing.T) {
 	w := historytest.New(t, start, historytest.Rows+`
 timezone: UTC
 language: en
+public_url: https://radar.example
 channels:
   - {id: wecom, type: wecom, url: "SITE/send?key=k"}
   - {id: discord, type: discord, url: SITE/discord}
@@ -183,15 +184,34 @@ targets: [{id: wire, url: SITE/wire, use: list, group: news}]
 		if parts, err := ch.Render(m); err != nil || len(parts) != 3 {
 			t.Errorf("%s: %d parts, %v", ch.ID, len(parts), err)
 		}
-		withheld, matches, counted := m.Sections[1], m.Sections[2].Lines, m.Sections[3]
-		if !strings.HasPrefix(withheld.Lines[0].Text, "最后一条才是收购") {
-			t.Errorf("%s starts with %v", ch.ID, withheld)
+		heavy, light, end := m.Sections[1], m.Sections[2], m.Sections[3].Lines[0]
+		if heavy.Heading != "收购 (1)" || heavy.Lines[0].Text != "最后一条才是收购" {
+			t.Errorf("%s starts with %v", ch.ID, heavy)
 		}
-		if shown := len(matches) - 1; shown < 10 || matches[0].Link == "" || matches[shown].Text != fmt.Sprintf("… and %d more", 500-shown) {
-			t.Errorf("%s has the matches %v", ch.ID, matches)
+		shown := len(light.Lines) - 1
+		more := light.Lines[shown]
+		if shown < 10 || more.Text != fmt.Sprintf("… and %d more", 500-shown) || !strings.HasPrefix(more.Link, end.Actions[0].Link+"#") {
+			t.Errorf("%s has the matches %v", ch.ID, light)
 		}
-		if counted.Heading != "Minor changes: 500" || counted.Lines[0].Text != "wire: 500 new" {
-			t.Errorf("%s counts %v", ch.ID, counted)
+		if !slices.Equal(end.Details, []string{"Not listed here: Unmatched or minor (500)"}) {
+			t.Errorf("%s ends with %v", ch.ID, end)
 		}
 	}
+}
+
+func TestWithoutALinkToTheRestAReportIsLonger(t *testing.T) {
+	w := historytest.New(t, start, strings.Replace(watching("UTC", "{weekly: off}"), "webhook, url: SITE/team", `wecom, url: "SITE/send?key=k"`, 1))
+	w.Must(report.Send(t.Context(), w.Store, w.Plan(), w.Now))
+	titles := []string{"old"}
+	w.List("wire", titles...)
+	for i := range 400 {
+		titles = append(titles, fmt.Sprintf("第 %d 家公司宣布与另一家公司合作", i))
+	}
+	w.List("wire", titles...)
+	w.Must(report.Send(t.Context(), w.Store, w.Plan(), start.Add(time.Hour)))
+	parts, err := w.Plan().Channels[0].Render(outbox(t, w)["team"][0])
+	if err != nil || len(parts) != 6 {
+		t.Fatalf("%d parts, %v", len(parts), err)
+	}
+	wantOnce(t, parts[5], "… and ", "The rest is in the radar's dashboard")
 }

@@ -42,6 +42,7 @@ type reportQuery struct {
 	Recent
 	Period   report.Period  `query:"period" enum:"daily,weekly" default:"daily"`
 	Language radar.Language `query:"language" enum:"en,zh"`
+	All      bool           `query:"all" doc:"Lift the usual limit on a section's lines."`
 }
 
 func (s *server) buildReports(ctx context.Context, in *reportQuery) ([]*report.Report, error) {
@@ -56,7 +57,8 @@ func (s *server) buildReports(ctx context.Context, in *reportQuery) ([]*report.R
 	}
 	reports := make([]*report.Report, len(groups))
 	for i, g := range groups {
-		if reports[i], err = report.Build(ctx, s.Store, plan, g, report.Options{Period: in.Period, Since: since, Now: s.now(), Language: in.Language}); err != nil {
+		options := report.Options{Period: in.Period, Since: since, Now: s.now(), Language: in.Language, All: in.All}
+		if reports[i], err = report.Build(ctx, s.Store, plan, g, options); err != nil {
 			return nil, err
 		}
 	}

@@ -3,7 +3,9 @@ package dashboard
 import (
 	"cmp"
 	"mime"
+	"net/url"
 	"slices"
+	"time"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/report"
@@ -40,18 +42,32 @@ func (v *visit) reports() (err error) {
 	default:
 		return errNotFound
 	}
+	// A report's own link names its span.
+	if since := number(v.param("since")); since > 0 {
+		options.Since, options.All = time.UnixMilli(since), true
+		if until := time.UnixMilli(number(v.param("until"))); until.After(options.Since) && until.Before(v.now) {
+			options.Now = until
+		}
+		if options.Since.After(v.now) {
+			return errNotFound
+		}
+	}
 	for _, l := range []length{{"day", radar.Say("Last 24 hours", "最近 24 小时")}, {"week", radar.Say("Last 7 days", "最近 7 天")}, {"next", radar.Say("Next daily report", "下一期日报")}} {
-		page.Spans = append(page.Spans, choice{l.name.In(v.Language), v.with("span", l.value), l.value == page.Span})
+		page.Spans = append(page.Spans, choice{l.name.In(v.Language), v.with("span", l.value, "since", "until"), l.value == page.Span && !options.All})
 	}
 	if page.Report, err = report.Build(v.ctx, v.Store, v.plan, page.Groups[chosen], options); err != nil {
 		return err
 	}
 	if v.param("download") == "" {
+		page.Report.Link = v.pages.URL(v.r, page.Report.Path())
+		if options.All { // past even that limit, Home has every event
+			page.Report.Link = v.pages.URL(v.r, "/?group="+url.QueryEscape(page.Group))
+		}
 		return v.render("reports", page)
 	}
 	file, err := report.Page(page.Report)
 	if err == nil {
-		name := cmp.Or(page.Group, "report") + v.now.In(v.Zone).Format("-2006-01-02.html")
+		name := cmp.Or(page.Group, "report") + options.Now.In(v.Zone).Format("-2006-01-02.html")
 		v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 		v.send("text/html", file)
 	}

@@ -86,3 +86,6 @@ CREATE INDEX backlog_by_target ON backlog (target_id, id);
 
 -- The story that a delivery's event is about, or 0. Its story_id is that of the first copy, which alone holds a repost back.
 ALTER TABLE deliveries ADD COLUMN about BIGINT NOT NULL DEFAULT 0;
+
+-- An outline names its keyword. These are made again by a step in Go.
+UPDATE verdicts SET outline = NULL WHERE tags <> '[]';
