@@ -15,6 +15,9 @@ groups:
     name: ${INDUSTRY}
     keywords: ["${ACQUISITION}", "${FUNDING}", "${RECALL}", "${CORRECTION}"]
     spread: 2
+  - id: town
+    name: ${TOWN}
+    keywords: ["${SOLAR}"]
 
 templates:
   shop: {kind: product, group: shopping, interval: 20s, fields: {promo: .promo}}
@@ -45,3 +48,14 @@ targets:
       select: $.data[*]
       key: title
       fields: {title: $.word, hot: $.heat}
+  - id: tenders
+    name: ${TENDERS}
+    url: ${SITE}/tenders
+    kind: list
+    group: town
+    interval: 20s
+    full_text: true
+    items:
+      select: li
+      fields: {title: a, url: a@href}
+  - {id: fees, name: "${FEES}", url: "${SITE}/fees.docx", interval: 20s}

@@ -27,6 +27,7 @@ func TestTheWeekShowsEveryEverydayCase(t *testing.T) {
 	err = d.Store.Events(t.Context(), store.Filter{}, func(e radar.Event) error {
 		seen[e.Target+" "+string(e.Type)+" "+e.Field] = true
 		seen[e.Old.String()+">"+e.New.String()] = true
+		seen[e.Reason.ZH] = true
 		if e.RelatedTo != nil {
 			seen[e.Target+" related"] = true
 		}
@@ -36,6 +37,7 @@ func TestTheWeekShowsEveryEverydayCase(t *testing.T) {
 		"1899>1599", "phone modified promo", "headphones modified in_stock", "herald added ", "herald removed ", "herald expired ",
 		"herald modified title", "wire spreading ", "trending added ", "trending removed ",
 		"trending climbing ", "trending peaked ", "wire related", "trending related",
+		"fees modified text", "命中 光伏，见附件 工程内容.docx",
 	} {
 		if !seen[want] {
 			t.Errorf("no %q in the week (%v)", want, err)

@@ -19,6 +19,10 @@ func (w *world) handler() http.Handler {
 		out.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(out).Encode(map[string][]topic{"data": w.ranking()}) // a reader that left needs no answer
 	})
+	mux.HandleFunc("GET /tenders", w.tenders)
+	mux.HandleFunc("GET /tenders/{number}", w.tender)
+	mux.HandleFunc("GET /tenders/{number}/works.docx", w.tenderWorks)
+	mux.HandleFunc("GET /fees.docx", w.fees)
 	mux.HandleFunc("GET /{site}/{article}", func(out http.ResponseWriter, _ *http.Request) {
 		w.page(out, w.say("A sample article|示例文章"), "")
 	})

@@ -9,6 +9,7 @@ var names = map[string]string{
 	"KETTLE_CORNER": "Kettle at Corner Shop|电热壶 · 街角小店",
 	"HERALD":        "Sample Herald|示例日报", "WIRE": "Sample Wire|示例快讯", "TRENDING": "Trending topics|热搜榜",
 	"ACQUISITION": "acquires|收购", "FUNDING": "raises|融资", "RECALL": "recalls|召回", "CORRECTION": "correction|更正",
+	"TOWN": "Public works|政府采购", "TENDERS": "Sample Town tenders|示例镇招标公告", "SOLAR": "solar|光伏", "FEES": "Market fees (Word)|集市收费标准（Word）",
 }
 
 var promotions = []string{
@@ -57,4 +58,20 @@ var angles = []string{
 	"%s make a comeback|%s又火了", "%s draw record crowds|%s人气创新高", "%s: a beginner's guide|%s入门指南", "%s in ten pictures|十张图看%s",
 	"%s, explained|一文读懂%s", "%s win over the young|年轻人爱上%s", "%s this weekend|周末去看%s", "%s, then and now|%s的今与昔", "%s around the world|世界各地的%s",
 	"%s: the best of the year|%s年度盘点", "%s go viral|%s刷屏了",
+}
+
+const (
+	tenderTitle = "Tender %d: works at %s|第 %d 号招标公告：%s改造工程"
+	tenderText  = "Bids are invited for the works in the attachment.|现公开招标，工程内容详见附件。"
+	tenderFile  = "Scope of works.docx|工程内容.docx"
+	feesText    = "Fees are paid at the town hall before the market opens.|各项费用须在开市前到镇政府缴纳。"
+	stallFee    = "A stall costs ¥%d a day.|摊位费为每天 %d 元。"
+)
+
+var buildings = []string{"the library|图书馆", "Hill School|山前小学", "the swimming pool|游泳馆", "the bus station|汽车站", "the clinic|卫生院"}
+
+var works = []string{
+	"The roof is to be fitted with solar panels before the winter.|须在入冬前完成屋顶光伏板的安装。",
+	"All windows on the north side are to be replaced.|北侧的窗户须全部更换。",
+	"The car park is to be paved and marked out.|停车场须重新铺装并划线。",
 }
