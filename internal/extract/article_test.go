@@ -64,6 +64,7 @@ func TestAttachedFiles(t *testing.T) {
 		`<footer><a href="/privacy.pdf">Privacy</a></footer><nav><a href="/guide.pdf">Guide</a></nav>`:       "",
 		`<div class="b"><p><a href="/licence.pdf">营业执照</a></p><p>版权所有 某ICP备1号</p></div>`:                     "",
 		`<a href="/app.apk" download>App</a><a href="/downloads/">Downloads</a><a href="/n/2.html">Next</a>`: "",
+		`<div class="attachments"><a href="/r/9?do=delete">a.pdf</a><a href="/r/10">Remove</a></div>`:        "",
 		`<a href="file:///c:/a.doc">a.doc</a><a href="mailto:a@b.pdf">Write</a>`:                             "",
 	} {
 		doc := radar.Document{URL: "http://town.example/n/1.html", ContentType: "text/html; charset=utf-8", Body: []byte(article + markup)}

@@ -31,6 +31,8 @@ var (
 	// saysFile is how a link's label or type offers a file, and downloadPath how its address does.
 	saysFile     = lazy.Regexp(`(?i)^(?:附件|附表|attachment|annex|appendix|enclosure)|[(\[（]\s*(?:pdf|word|excel|docx?|xlsx?)\b|^(?:download )?pdf$|^application/(?:pdf|msword|vnd\.)`)
 	downloadPath = lazy.Regexp(`(?i)(?:down(?:load)?(?:_?file)?|attach\w*|annex|(?:get|show|view)_?(?:file|doc\w*)|documentcenter/view|/files?)(?:\.\w{2,6})?(?:\?.|/\d)|\d[^/]*/(?:download|file|pdf)$`)
+	// acts marks a link that does something to a file. It would be followed with the user's login.
+	acts = lazy.Regexp(`(?i)delete|remove|logout|attachpay|(?:^|[^a-z])(?:del|pay|buy)(?:[^a-z]|attach|file)|删除|购买`)
 	// ownBox and siteBox tell a side box of the article's files from one of the site's.
 	ownBox    = lazy.Regexp(`(?i)attach|fujian|annex|appendi|enclos|document|download|\bfiles\b|附件|文件|文档|下载`)
 	siteBox   = lazy.Regexp(`(?i)popular|latest|recent|quick|useful|常用|热门|最新|下载中心|下载专区`)
@@ -40,8 +42,8 @@ var (
 // FileLink is a link to what seems to be a file.
 type FileLink struct {
 	Name, URL string
-	// IsNamed is true if the page gives a file's name, so that a web page in its place is a failure.
-	IsNamed bool
+	// IsCertain is true if the page says that it is a file, so that a web page in its place is a failure.
+	IsCertain bool
 	// InArticle is true if the page marks its place as the content.
 	InArticle bool
 }
@@ -123,28 +125,38 @@ func filesOffered(n *html.Node) []FileLink {
 		return filesScripted(link+page.Attr(n, "onclick"), label)
 	}
 	link, _, _ = strings.Cut(link, "#")
-	for _, name := range []string{label, page.Attr(n, "download"), page.Attr(n, "title")} {
+	if file, ok := fileLinked(n, link, label); ok {
+		return []FileLink{file}
+	}
+	return nil
+}
+
+// fileLinked weighs what an element, its label and its address say of a link.
+func fileLinked(n *html.Node, link, label string) (file FileLink, ok bool) {
+	file = FileLink{Name: cmp.Or(label, page.Attr(n, "title")), URL: link, IsCertain: true}
+	isNamed := documentName().MatchString(link)
+	for _, name := range []string{page.Attr(n, "title"), page.Attr(n, "download"), label} {
 		if documentName().MatchString(name) {
-			return []FileLink{{Name: name, URL: link, IsNamed: true}}
+			file.Name, isNamed = name, true
 		}
 	}
-	label = cmp.Or(label, page.Attr(n, "title"))
-	if documentName().MatchString(link) {
-		return []FileLink{{Name: label, URL: link, IsNamed: true}}
-	}
-	address, _, _ := strings.Cut(link, "?")
-	if radar.NamesFile(address) || namesPicture(address) { // an installer or a recording has no words
-		return nil
+	address, _, hasQuery := strings.Cut(link, "?")
+	switch {
+	case isNamed && radar.NamesFile(address):
+		return file, true
+	case isNamed:
+		return file, !acts().MatchString(link)
+	case radar.NamesFile(address), namesPicture(address), strings.HasSuffix(address, "html"): // an installer, a recording or a page
+		return file, false
 	}
 	before := ""
 	if n.PrevSibling != nil && n.PrevSibling.Type == html.TextNode {
 		before = strings.TrimSpace(n.PrevSibling.Data)
 	}
-	offered := slices.ContainsFunc([]string{label, before, page.Attr(n, "type")}, saysFile().MatchString)
-	if offered || page.HasAttr(n, "download") || downloadPath().MatchString(link) || isInFileBox(n) {
-		return []FileLink{{Name: label, URL: link}}
-	}
-	return nil
+	isDownload := downloadPath().MatchString(link)
+	file.IsCertain = isDownload && hasQuery || saysFile().MatchString(file.Name) || saysFile().MatchString(page.Attr(n, "type"))
+	mayBe := isDownload || page.HasAttr(n, "download") || saysFile().MatchString(before) || isInFileBox(n)
+	return file, (file.IsCertain || mayBe) && !acts().MatchString(link+" "+label)
 }
 
 // isInFileBox reports whether a link, or an element close around it, is named for attachments.
@@ -164,7 +176,7 @@ func filesScripted(script, label string) (files []FileLink) {
 		return nil
 	}
 	for _, found := range scriptedFile().FindAllStringSubmatch(strings.ReplaceAll(script, `\/`, "/"), maxFileLinks) {
-		files = append(files, FileLink{Name: cmp.Or(fold(found[2]), label), URL: found[1], IsNamed: true})
+		files = append(files, FileLink{Name: cmp.Or(fold(found[2]), label), URL: found[1], IsCertain: true})
 	}
 	return files
 }

@@ -192,7 +192,7 @@ func (item *opening) has(file extract.FileLink, all []extract.FileLink) bool {
 func (o *opener) attach(ctx context.Context, item *opening, link extract.FileLink, request fetch.Request) error {
 	file, _, err := o.readLink(ctx, request)
 	if err == nil && !file.IsFile {
-		if !link.IsNamed {
+		if !link.IsCertain {
 			return nil // it only looked like a download
 		}
 		err = radar.Say("a web page came in place of the file", "返回的是网页而不是文件").Err()

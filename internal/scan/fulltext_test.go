@@ -152,6 +152,23 @@ func TestWhatCanNeverBeReadIsReported(t *testing.T) {
 	}
 }
 
+func TestAFileMakesAStoryAlsoWhenItIsReadLate(t *testing.T) {
+	const list = "kind: list, full_text: true, group: g, items: {select: li, fields: {title: a, url: a@href}}"
+	r := newRig(t, "groups: [{id: g, keywords: [asbestos]}]\ntargets: [{id: n, url: SITE/n, "+list+"}, {id: m, url: SITE/m, "+list+"}]")
+	file := samples.Word("The school closes for the summer while asbestos is taken out of its roof, its boiler room and both halls. " +
+		"Parents will hear by letter where the holiday club is to meet, and the playing field stays open to everyone as usual.")
+	r.scan("n", rows("a"))
+	r.scan("m", rows("z"))
+	r.expect("m", rows("closure", "z"), "low added closure")
+	r.serve("/item/school", `<a href="/school.docx"><img></a>`)
+	r.serve("/school.docx", file)
+	r.expect("n", rows("school", "a"), "normal added school")
+	r.serve("/item/closure", file)
+	if e := r.expect("m", rows("closure", "z"), "normal added closure").Events[0]; e.DuplicateOf == nil || e.DuplicateOf.Target != "n" {
+		t.Errorf("it is a repost of %v", e.DuplicateOf)
+	}
+}
+
 func TestTheFilesAroundTheListAreTheSites(t *testing.T) {
 	r := newRig(t, tenders)
 	const guide = `<div><a href="/guide.docx">Guide</a></div>`

@@ -80,9 +80,7 @@ func (r *run) keepUnread(ctx context.Context, opened []*opening) error {
 	if r.Target.Push != nil { // no fetch has cleared it
 		r.status.Warning = radar.Phrase{}
 	}
-	if len(unread) > 0 {
-		r.status.Warning = radar.Join(r.status.Warning, radar.Say("not read in full: %s", "未能读全：%s", listUnread(unread)))
-	}
+	r.status.Warning = radar.Join(r.status.Warning, listUnread(unread))
 	return r.tellLost(ctx)
 }
 
@@ -132,7 +130,7 @@ func (r *run) announceLost(unread []radar.Unread) {
 	if len(unread) == 0 || !hasKeywords {
 		return
 	}
-	why := radar.Say("Keywords could not be looked for in all of %s", "以下内容未能读全，其中可能含有关键词：%s", listUnread(unread))
+	why := radar.Say("a keyword may be in what could not be read: %s", "未能读取的内容中可能含有关键词：%s", listUnread(unread))
 	r.health = append(r.health, radar.Event{Type: radar.Gap, Reason: why, Remark: why})
 	r.status.Memory.UnreadToldAt = r.at
 }
