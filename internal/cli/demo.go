@@ -44,8 +44,8 @@ func (a *app) demoCommand() *cobra.Command {
 					return err
 				}
 			}
-			chosen := radar.Language(cmp.Or(language, string(file.Plan.Language)))
-			a.language = chosen
+			chosen := cmp.Or(radar.Language(language), file.Plan.StatedLanguage)
+			a.language = cmp.Or(chosen, file.Plan.Language)
 			d, err := demo.Open(ctx, chosen, cmp.Or(listen, file.Listen), file.Password, a.log)
 			if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
 				return usage("--listen: %s", "--listen：%s", mistakes[0].Phrase) // all else in the demo's file is its own

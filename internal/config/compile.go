@@ -124,8 +124,9 @@ func (c *compiler) parsed(e entry) entry {
 
 func (c *compiler) general(check checker, spec settingsSpec, fromFile *yaml.Node) {
 	p := c.plan
-	p.Zone, p.Language = cmp.Or(spec.Timezone.Location, machineZone()), cmp.Or(spec.Language, machineLanguage())
+	p.Zone, p.Language = cmp.Or(spec.Timezone.Location, machineZone()), cmp.Or(spec.Language, MachineLanguage())
 	p.statedZone = spec.Timezone.Location
+	p.StatedLanguage = spec.Language
 	p.Templates, p.basis.ignoreFields = slices.Sorted(maps.Keys(spec.Templates)), spec.IgnoreFields
 	for _, name := range p.Templates {
 		if spec.Templates[name].Use != "" {

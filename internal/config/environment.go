@@ -161,7 +161,8 @@ func namedZone(zone *time.Location, now time.Time, names ...string) *time.Locati
 	return zone
 }
 
-func machineLanguage() radar.Language {
+// MachineLanguage is the language where none is set.
+func MachineLanguage() radar.Language {
 	if strings.HasPrefix(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")), "zh") {
 		return radar.Chinese
 	}

@@ -21,6 +21,8 @@ type Plan struct {
 	Generation int64
 	Zone       *time.Location
 	Language   radar.Language
+	// StatedLanguage is empty if Language is the machine's.
+	StatedLanguage radar.Language
 	// PublicURL has no slash at its end.
 	PublicURL      string
 	Heartbeat      fetch.Request

@@ -15,7 +15,7 @@ func presetNode(id string, settings *yaml.Node) *yaml.Node {
 	if id == "" {
 		return nil
 	}
-	text, known := preset.Target(id, cmp.Or(radar.Language(typed(textOf(settings, "language"))), machineLanguage()))
+	text, known := preset.Target(id, cmp.Or(radar.Language(typed(textOf(settings, "language"))), MachineLanguage()))
 	if !known {
 		return nil
 	}

@@ -2,9 +2,11 @@ package server
 
 import (
 	"context"
+	"fmt"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -77,5 +79,78 @@ func TestBrowserFollowsSignedLinks(t *testing.T) {
 		chromedp.Navigate(base+r.signedLink(id, store.Dismissed)), sees(".login h1"))
 	if said := r.feedback(id); len(said) != 2 {
 		t.Errorf("recorded %v", said)
+	}
+}
+
+// holds waits until a script is true.
+func holds(script string, args ...any) chromedp.Action[chromedp.Void] {
+	script = fmt.Sprintf(script, args...)
+	return chromedp.Func(func(ctx context.Context, t *chromedp.Target) error {
+		if _, err := chromedp.Poll[bool](script)(ctx, t); err != nil {
+			return fmt.Errorf("%s: %w", script, err)
+		}
+		return nil
+	})
+}
+
+// inked is a script that tells whether the first chart has its first line's colour at a share of its width.
+const inked = `((share) => {
+	const canvas = document.querySelector(".chart canvas"), area = document.querySelector(".chart .u-over");
+	if (!canvas?.width) return null;
+	const x = (area.offsetLeft + share * area.offsetWidth) * devicePixelRatio;
+	const { data } = canvas.getContext("2d").getImageData(x, 0, 1, canvas.height);
+	return data.some((red, i) => i % 4 == 0 && data[i + 3] > 128 && data[i + 2] - red > 100);
+})`
+
+func TestBrowserDrawsAValueUpToItsGap(t *testing.T) {
+	r := newRig(t, "")
+	r.scan("hot", rankingPage("alpha", "beta"))
+	r.scan("hot", rankingPage("alpha", "beta", "steady"))
+	r.scan("news", `{"name": "Desk lamp", "maker": "Lux", "price": 100}`)
+	r.clock = r.clock.Add(25 * time.Minute)
+	r.scan("hot", rankingPage("alpha", "beta"))
+	r.scan("news", `{"name": "Desk lamp", "maker": "Lux", "price": null}`)
+	r.clock = r.clock.AddDate(0, 0, -30)
+	r.scan("warm", rankingPage("omega", "brief"))
+	r.scan("warm", rankingPage("omega"))
+	ctx, base := r.browse()
+	for _, path := range []string{"/targets/hot/item?key=steady&range=6h", "/targets/news"} {
+		browsertest.Do(ctx, t, chromedp.Navigate(base+path), holds("%s(0.1) && %[1]s(0.35) && !%[1]s(0.8)", inked))
+	}
+	browsertest.Do(ctx, t, chromedp.Navigate(base+"/targets/warm/item?key=brief&range=365d"), holds("%s(0.001) && !%[1]s(0.5)", inked))
+}
+
+func TestBrowserKeepsAZoomThroughARefresh(t *testing.T) {
+	r := newRig(t, "")
+	r.scan("hot", rankingPage("alpha", "beta"))
+	r.clock = r.clock.Add(10 * time.Minute)
+	r.scan("hot", rankingPage("beta"))
+	r.clock = r.clock.Add(35 * time.Minute)
+	r.scan("hot", rankingPage("alpha", "beta"))
+	ctx, base := r.browse()
+	const mouse = `((type, share) => {
+		const area = document.querySelector(".u-over"), { x, y, width } = area.getBoundingClientRect();
+		return area.dispatchEvent(new MouseEvent(type, { bubbles: true, clientX: x + share * width, clientY: y + 20, movementX: 5 })) || true;
+	})`
+	// Zoomed in on its first spell, the leader's line crosses the middle of the chart, where otherwise its gap is.
+	browsertest.Do(ctx, t, chromedp.Navigate(base+"/targets/hot"), holds("%s(0.05) && !%[1]s(0.5)", inked),
+		holds(`%s("mousemove", 0.02) && %[1]s("mousedown", 0.02) && %[1]s("mousemove", 0.15) && %[1]s("mouseup", 0.15)`, mouse),
+		holds(`%s(0.5) && (window.before = document.querySelector(".chart")) !== null`, inked))
+	r.scan("hot", rankingPage("alpha", "beta", "gamma"))
+	browsertest.Do(ctx, t, holds("!before.isConnected && %s(0.5)", inked),
+		holds(`%s("dblclick", 0.5)`, mouse), holds("%s(0.5) === false", inked))
+}
+
+func TestBrowserDismissesInPlace(t *testing.T) {
+	r := newRig(t, "")
+	for n := range homeEvents {
+		r.scan("lamp", shopPage(9000-250*n, "Free shipping"))
+	}
+	ctx, base := r.browse()
+	const press = `(document.querySelector("#event-2 [data-in-place] button").click(), true)`
+	browsertest.Do(ctx, t, chromedp.Navigate(base), holds("(scrollTo(0, 700), window.same = true)"),
+		holds(press), sees("#event-2.dismissed"), holds(press), sees("#event-2:not(.dismissed)"), holds("window.same && scrollY == 700"))
+	if said := r.feedback(2); len(said) > 0 {
+		t.Errorf("%v is left", said)
 	}
 }

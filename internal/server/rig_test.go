@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -146,6 +147,10 @@ func (r *rig) dropPrice() []radar.Event {
 	return r.scan("lamp", shopPage(1599, "Free shipping today"))
 }
 
+func (r *rig) write(do func(store.Tx) error) {
+	r.must(r.Store.Write(r.t.Context(), func(_ context.Context, tx store.Tx) error { return do(tx) }))
+}
+
 func (r *rig) flush() { r.must(r.Deliverer.Flush(r.t.Context(), r.Plan())) }
 
 func (r *rig) status(id string) radar.Status {
@@ -203,7 +208,8 @@ func (r *rig) submit(path, form string) *goquery.Document {
 	r.must(err)
 	reply := r.request(http.MethodPost, path, values)
 	if reply.Code == http.StatusSeeOther {
-		return r.get(reply.Header().Get("Location"))
+		next, _, _ := strings.Cut(reply.Header().Get("Location"), "#")
+		return r.get(next)
 	}
 	return r.parse(reply, http.StatusOK)
 }

@@ -69,6 +69,23 @@ func (s *Store) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error)
 	return all(ctx, s.statements, query, c.args, eventColumns)
 }
 
+// BrowseJudged is Browse with the level, score, tags and reason that the query's group gave, if it names one.
+func (s *Store) BrowseJudged(ctx context.Context, q EventQuery) ([]radar.Event, error) {
+	events, err := s.Browse(ctx, q)
+	if err != nil || q.Group == "" {
+		return events, err
+	}
+	for i := range events {
+		e := &events[i]
+		_, err := s.one(ctx, `SELECT level, score, tags, reason FROM verdicts WHERE event_id = $1 AND group_name = $2`,
+			list(e.ID, q.Group), &e.Level, replacedDecimal{&e.Score}, packed(&e.Tags), packed(&e.Reason))
+		if err != nil {
+			return nil, err
+		}
+	}
+	return events, nil
+}
+
 // terms spells the query's filters for the index, with or between the targets.
 func (q EventQuery) terms(targets []int64, or string) []string {
 	terms, level := words(q.Text, true), max(q.Level, radar.Low)

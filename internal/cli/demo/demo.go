@@ -2,6 +2,7 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	_ "embed"
@@ -36,7 +37,7 @@ func Open(ctx context.Context, language radar.Language, listen string, password 
 	if err != nil {
 		return nil, err
 	}
-	d = &Demo{world: &world{language: language, start: time.Now().Truncate(time.Minute)}}
+	d = &Demo{world: &world{language: cmp.Or(language, config.MachineLanguage()), start: time.Now().Truncate(time.Minute)}}
 	d.sites = &http.Server{Handler: d.world.handler(), ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = d.sites.Serve(listener) }() // it ends when Close is called
 	if d.folder, err = os.MkdirTemp("", "radar-demo-"); err == nil {

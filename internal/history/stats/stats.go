@@ -77,6 +77,8 @@ type Stats struct {
 	Keywords []Keyword `json:"noisy_keywords"`
 	// Tracked is false without a public_url, when alerts carry no links that record a reaction.
 	Tracked bool `json:"tracked"`
+	// DismissedUnsent counts the changes that were called not interesting though no alert carried them. It is 0 for one group.
+	DismissedUnsent int `json:"-"`
 }
 
 // Untracked is what to tell the reader of Stats that are not Tracked.
@@ -99,6 +101,13 @@ func Read(ctx context.Context, s *store.Store, plan *config.Plan, o Options) (St
 		return Stats{}, err
 	}
 	stats := Stats{Since: since.UTC(), Rows: []Row{}, Total: c.total, Keywords: c.noisiest(), Tracked: plan.PublicURL != ""}
+	if o.Group == nil {
+		dismissed, err := s.CountFeedback(ctx, store.Dismissed, since)
+		if err != nil {
+			return Stats{}, err
+		}
+		stats.DismissedUnsent = dismissed - c.total.Dismissed
+	}
 	for key, counts := range c.rows {
 		stats.Rows = append(stats.Rows, Row{key.day, key.group, *counts})
 	}

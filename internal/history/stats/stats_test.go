@@ -69,8 +69,9 @@ func TestCountsByLocalDayAndGroup(t *testing.T) {
 					Scans: 3, NewItems: 3, Reposts: 1, Alerts: 4, Reactions: stats.Reactions{Alerted: 2, Opened: 1, Dismissed: 1, Ignored: 1},
 				}},
 			},
-			Total:    stats.Counts{Scans: 8, NewItems: 5, Reposts: 1, Alerts: 8, Reactions: stats.Reactions{Alerted: 4, Opened: 2, Dismissed: 1, Noise: 1, Ignored: 1}},
-			Keywords: []stats.Keyword{{Group: "rivals", Word: "lawsuit", Reactions: stats.Reactions{Alerted: 2, Opened: 1, Dismissed: 1, Ignored: 1}}},
+			DismissedUnsent: 1,
+			Total:           stats.Counts{Scans: 8, NewItems: 5, Reposts: 1, Alerts: 8, Reactions: stats.Reactions{Alerted: 4, Opened: 2, Dismissed: 1, Noise: 1, Ignored: 1}},
+			Keywords:        []stats.Keyword{{Group: "rivals", Word: "lawsuit", Reactions: stats.Reactions{Alerted: 2, Opened: 1, Dismissed: 1, Ignored: 1}}},
 		}
 		check := func(when string, got stats.Stats) {
 			if got.Since = want.Since; !cmp.Equal(want, got) {
@@ -82,6 +83,7 @@ func TestCountsByLocalDayAndGroup(t *testing.T) {
 		w.Must(w.Store.Tidy(t.Context(), w.Now, w.Plan().Zone, w.Plan().Retention))
 		check("once some scans are daily totals", read(stats.Options{}))
 
+		want.DismissedUnsent = 0
 		want.Rows, want.Total = want.Rows[3:], want.Rows[3].Counts
 		check("one group, from within its second day", read(stats.Options{Group: w.Plan().Group("rivals"), Since: start.Add(10 * time.Hour)}))
 	})

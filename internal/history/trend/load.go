@@ -43,9 +43,9 @@ type Move struct {
 	Gain float64
 }
 
-// Movers returns the items now on a target's list whose field rose or fell most over a span, at most limit of each.
+// Movers returns the items on a target's list at the end of a span whose field rose or fell most over it, at most limit of each.
 func Movers(ctx context.Context, r store.Reader, target, field string, since, until time.Time, limit int) (risers, fallers []Move, err error) {
-	items, err := listed(ctx, r, target)
+	items, err := listed(ctx, r, target, until)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -74,11 +74,15 @@ func Movers(ctx context.Context, r store.Reader, target, field string, since, un
 	return furthest(risers), furthest(fallers), nil
 }
 
-// listed returns the items that are on a target's list now.
-func listed(ctx context.Context, r store.Reader, target string) ([]radar.Item, error) {
+// listed returns the items that were on a target's list just before a moment.
+func listed(ctx context.Context, r store.Reader, target string, until time.Time) ([]radar.Item, error) {
 	status, found, err := r.Status(ctx, target)
 	if err != nil || !found {
 		return nil, err
+	}
+	if !until.After(status.ReadAt) {
+		then, _, err := r.SnapshotAt(ctx, target, until.Add(-time.Millisecond))
+		return then.Items, err
 	}
 	state, _, err := r.State(ctx, status.Row)
 	return state.Snapshot.Items, err

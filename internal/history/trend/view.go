@@ -106,7 +106,7 @@ func (q Query) course(ctx context.Context, r store.Reader, field string) (Course
 
 // addMovers returns the numbers that the target's items have.
 func (v *View) addMovers(ctx context.Context, r store.Reader, q Query) (fields []string, err error) {
-	items, err := listed(ctx, r, q.Target)
+	items, err := listed(ctx, r, q.Target, q.Until)
 	for _, item := range items {
 		for _, field := range item.Fields {
 			if field.Value.Kind() == radar.NumberValue && field.Name != radar.FieldID && !slices.Contains(fields, field.Name) {

@@ -50,6 +50,7 @@ func (s *server) eventRoutes() {
 	answer(s, route("POST /events/read", "mark-read", "Mark the events up to one as read"), s.markRead)
 	answer(s, route("GET /events/{id}", "get-event", "Read an event with its verdicts and what became of it"), s.event)
 	perform(s, route("POST /events/{id}/feedback", "add-feedback", "Record what a reader made of an event"), s.feedback)
+	perform(s, route("DELETE /events/{id}/feedback/{kind}", "withdraw-feedback", "Take feedback back"), s.withdrawFeedback)
 }
 
 func (s *server) events(ctx context.Context, in *struct {
@@ -120,6 +121,13 @@ func (s *server) feedback(ctx context.Context, in *struct {
 	Body feedbackRequest
 }) error {
 	return s.manage.Feedback(ctx, access.User(ctx), in.ID, in.Body.Kind)
+}
+
+func (s *server) withdrawFeedback(ctx context.Context, in *struct {
+	Numbered
+	Kind store.Feedback `path:"kind" enum:"opened,dismissed,noise"`
+}) error {
+	return s.manage.WithdrawFeedback(ctx, access.User(ctx), in.ID, in.Kind)
 }
 
 func (s *server) readMarker(ctx context.Context) (readMarker, error) {

@@ -64,7 +64,7 @@ func (v *visit) alert() error {
 	}
 	alert = v.plan.WithNextTry(alert, time.Now())
 	page := alertPage{Alert: alert, HasChannel: v.plan.Channel(alert.Channel) != nil, More: max(len(events)-pageSize, 0)}
-	if page.Stream.Rows, err = v.rows(events[:len(events)-page.More]); err != nil {
+	if page.Stream.Rows, err = v.rows(events[:len(events)-page.More], ""); err != nil {
 		return err
 	}
 	return v.render("alert", page)

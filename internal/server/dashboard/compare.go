@@ -20,7 +20,7 @@ func (v *visit) compare() (err error) {
 	if page.Period, err = v.period("24h", longLengths); err != nil {
 		return err
 	}
-	if page.Result, err = compare.Moments(v.ctx, v.Store, page.Target, page.Period.Since, page.Period.Until); err != nil {
+	if page.Result, err = compare.Moments(v.ctx, v.Store, page.Target, page.Period.AfterStart, page.Period.Until); err != nil {
 		return err
 	}
 	page.Period.Custom = true // choosing two moments is what this page is for

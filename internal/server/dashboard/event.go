@@ -54,20 +54,28 @@ func (v *visit) event() error {
 // original returns where an event's change can be seen on the web, if anywhere.
 func (v *visit) original(e radar.Event) string { return ui.Link(v.plan.Original(e)) }
 
-// dismiss leads on to the event's page if that has a rule to offer.
+// dismiss goes back to the event's row, or on to its page if that has a rule to offer.
 func (v *visit) dismiss() error {
 	id := number(v.r.PathValue("id"))
-	if err := v.manage.Feedback(v.ctx, v.user(), id, store.Dismissed); err != nil {
+	if err := v.react(id, store.Dismissed); err != nil {
 		return err
 	}
 	offered, err := v.manage.Offer(v.ctx, v.user(), id)
 	if err != nil {
 		return err
 	}
+	next := ui.Back(v.r, "/") + ui.Path("#event-%d", id)
 	if offered != nil {
-		v.pages.Redirect(v.w, v.r, ui.Path("/events/%d", id), radar.Phrase{})
-		return nil
+		next = ui.Path("/events/%d", id)
 	}
-	return v.done("/", radar.Say("Marked as not interesting. After a few of one sort, the radar offers to stop them.",
-		"已标记为不感兴趣。同一类标记几次后，雷达会建议不再提醒。"))
+	v.pages.Redirect(v.w, v.r, next, radar.Phrase{})
+	return nil
+}
+
+// react records a reader's feedback, or takes it back if the form says "undo".
+func (v *visit) react(event int64, kind store.Feedback) error {
+	if v.param("undo") != "" {
+		return v.manage.WithdrawFeedback(v.ctx, v.user(), event, kind)
+	}
+	return v.manage.Feedback(v.ctx, v.user(), event, kind)
 }

@@ -35,7 +35,9 @@ func (v *visit) items() (err error) {
 
 type itemPage struct {
 	sighting
-	Fields facts
+	// Archived is set if only its events and curves are left.
+	Archived bool
+	Fields   facts
 	// Story is the item on every list that carries it, its own too.
 	Story []sighting
 	// More counts the lists left out.
@@ -47,20 +49,25 @@ type itemPage struct {
 
 // item needs no target in the plan, since history outlives it.
 func (v *visit) item() error {
-	item, ok, err := v.Store.ItemByKey(v.ctx, v.r.PathValue("id"), v.r.Form.Get("key"))
-	if err := found(ok, err); err != nil {
-		return err
+	item, kept, err := v.Store.ItemByKey(v.ctx, v.r.PathValue("id"), v.r.Form.Get("key"))
+	if err == nil && !kept {
+		item, err = v.archivedItem(v.r.PathValue("id"), v.r.Form.Get("key"))
 	}
-	page := itemPage{sighting: sighting{entry: v.entry(item)}}
-	if page.Stay, err = trend.LoadStay(v.ctx, v.Store.Reader, item.Target, item.Key, v.now); err != nil {
-		return err
-	}
-	timeline, err := stories.Timeline(v.ctx, v.Store.Reader, v.plan, item.Story(), v.now, itemSiblings)
 	if err != nil {
 		return err
 	}
-	shown := v.story(timeline, itemSiblings)
-	page.Story, page.More = shown.Sightings, shown.More
+	page := itemPage{sighting: sighting{entry: v.entry(item)}, Archived: !kept}
+	if page.Stay, err = trend.LoadStay(v.ctx, v.Store.Reader, item.Target, item.Key, v.now); err != nil {
+		return err
+	}
+	if kept {
+		timeline, err := stories.Timeline(v.ctx, v.Store.Reader, v.plan, item.Story(), v.now, itemSiblings)
+		if err != nil {
+			return err
+		}
+		shown := v.story(timeline, itemSiblings)
+		page.Story, page.More = shown.Sightings, shown.More
+	}
 	var traits map[string]radar.Trait
 	if t := v.plan.Target(item.Target); t != nil {
 		traits = t.Extractor.Shape().ItemFields
@@ -71,11 +78,31 @@ func (v *visit) item() error {
 	if err := v.drawItem(&page, traits); err != nil {
 		return err
 	}
-	if page.Stream, err = v.stream(store.EventQuery{Targets: []string{item.Target}, Item: item.Key, Level: radar.Low}, targetEvents); err != nil {
+	events := store.EventQuery{Targets: []string{item.Target}, Item: item.Key, Level: radar.Low}
+	if page.Stream, err = v.stream(page.Period.narrow(events), targetEvents); err != nil {
 		return err
 	}
 	page.Stream.leaveOutTarget()
 	return v.render("item", page)
+}
+
+// archivedItem makes out an item from what outlives it.
+func (v *visit) archivedItem(target, key string) (store.Item, error) {
+	item := store.Item{Target: target, Key: key}
+	if key == "" {
+		return item, errNotFound
+	}
+	latest, err := v.Store.Browse(v.ctx, store.EventQuery{Targets: []string{target}, Item: key, Limit: 1})
+	if err != nil {
+		return item, err
+	}
+	if len(latest) == 0 {
+		numbers, err := v.Store.NumbersOf(v.ctx, target, key, 1)
+		return item, found(len(numbers) > 0, err)
+	}
+	item.Fields.Set(radar.FieldTitle, radar.TextOrNull(latest[0].Title))
+	item.Fields.Set(radar.FieldURL, radar.TextOrNull(latest[0].URL))
+	return item, nil
 }
 
 // drawItem draws each of the item's numbers, with a line for every list of its story that has the same.

@@ -12,8 +12,9 @@ import (
 // linkPage is what a signed link shows. Whoever holds the link need not be logged in, so it tells nothing about the event.
 type linkPage struct {
 	// Onward is where an "opened" link leads; it is empty for "not interesting".
-	Onward   string
-	Recorded bool
+	Onward           string
+	Recorded, Undone bool
+	Token            string
 	// Offer is the event whose page, behind the login, offers a rule; 0 if there is none.
 	Offer int64
 	// Incomplete is set for a link that fails its check, which is mostly one that a chat or a mail reader cut short.
@@ -47,14 +48,14 @@ func (v *visit) recordSignedLink() error {
 		return v.incompleteLink()
 	}
 	// A link may outlive its event.
-	if err := v.manage.Feedback(v.ctx, v.user(), id, kind); err != nil && manage.ReasonOf(err) != manage.Missing {
+	if err := v.react(id, kind); err != nil && manage.ReasonOf(err) != manage.Missing {
 		return err
 	}
 	if kind == store.Opened {
 		v.w.WriteHeader(http.StatusNoContent)
 		return nil
 	}
-	page := linkPage{Recorded: true}
+	page := linkPage{Recorded: true, Undone: v.param("undo") != "", Token: v.r.PathValue("id")}
 	offered, err := v.manage.Offer(v.ctx, v.user(), id)
 	if err != nil && manage.ReasonOf(err) != manage.Missing {
 		return err

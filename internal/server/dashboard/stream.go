@@ -79,14 +79,24 @@ func (v *visit) fullRow(e radar.Event, passages int) (row, error) {
 	return r, err
 }
 
-func (v *visit) rows(events []radar.Event) ([]row, error) {
+func (v *visit) rows(events []radar.Event, group string) ([]row, error) {
 	read, err := v.Store.ReadUpTo(v.ctx)
 	rows := make([]row, len(events))
 	for i := 0; i < len(events) && err == nil; i++ {
 		rows[i], err = v.fullRow(events[i], rowPassages)
 		rows[i].Unread = events[i].ID > read
+		rows[i].Fates = slices.DeleteFunc(rows[i].Fates, func(f fate) bool { return !v.concerns(f, group, events[i].Level) })
 	}
 	return rows, err
+}
+
+// concerns reports whether a delivery belongs to a group's view of an event. Groups that share a channel share one delivery.
+func (v *visit) concerns(f fate, group string, level radar.Level) bool {
+	if group == "" || f.Group == group {
+		return true
+	}
+	g := v.plan.Group(group)
+	return g != nil && level > radar.Low && slices.Contains(g.Channels, v.plan.Channel(f.Channel))
 }
 
 // stream is one page of events.
@@ -109,10 +119,10 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 	q.Before, q.Limit = number(v.param("before")), size+1
 	fold := q.Level == 0
 	q.Level = cmp.Or(q.Level, radar.Normal)
-	events, err := v.Store.Browse(v.ctx, q)
+	events, err := v.Store.BrowseJudged(v.ctx, q)
 	if q.Level = radar.Low; err == nil && fold && len(events) == 0 {
 		fold = false // there is nothing for them to drown
-		events, err = v.Store.Browse(v.ctx, q)
+		events, err = v.Store.BrowseJudged(v.ctx, q)
 	}
 	if err != nil {
 		return s, err
@@ -122,12 +132,12 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 	if q.Item == "" { // an item's own page lists all that happened to it
 		joined = storyRows{}
 	}
-	if s.Rows, err = v.rows(joined.lead(events)); err != nil || !fold {
+	if s.Rows, err = v.rows(joined.lead(events), q.Group); err != nil || !fold {
 		v.addJoined(s.Rows, joined)
 		return s, err
 	}
 	q.Limit = foldedAtMost
-	low, err := v.Store.Browse(v.ctx, q)
+	low, err := v.Store.BrowseJudged(v.ctx, q)
 	more := len(low) == foldedAtMost && (s.Pager.Next == "" || low[len(low)-1].ID > events[len(events)-1].ID)
 	low = slices.DeleteFunc(low, func(e radar.Event) bool {
 		return slices.ContainsFunc(events, func(shown radar.Event) bool { return shown.ID == e.ID }) ||
@@ -160,6 +170,12 @@ func leading(events []radar.Event) radar.Event {
 
 // IsSummary reports whether the row stands for more changes than were listed.
 func (r row) IsSummary() bool { return r.Type == radar.Summary }
+
+// ReasonIsSubject reports whether the change itself is told in the words of the reason.
+func (r row) ReasonIsSubject() bool { return r.Type.IsHealth() || r.IsSummary() }
+
+// CanDismiss is false where "not interesting" would count for nothing: a low event makes no alert as it is.
+func (r row) CanDismiss() bool { return r.Level > radar.Low && !r.Type.IsHealth() }
 
 // Tone is the class of the badge that says what happened to an item or a target.
 func (r row) Tone() string {

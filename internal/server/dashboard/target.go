@@ -68,6 +68,9 @@ func (p targetPage) AwaitsScan() bool {
 	return p.Status.DueAt.IsZero() && p.Status.Memory.Rules != p.Fingerprint
 }
 
+// IsPast reports whether the target has been read since the period ended.
+func (p targetPage) IsPast() bool { return p.Period.Custom && p.Period.Until.Before(p.Status.ReadAt) }
+
 // numberChoice lets the reader choose one number to draw where there are more than fit.
 type numberChoice struct {
 	Fields []string
@@ -96,7 +99,6 @@ func (v *visit) target() (err error) {
 	if err != nil {
 		return err
 	}
-	page.Fields = v.facts(state.Snapshot.Record, state.Shape.Fields)
 	var goal radar.Goal
 	if quote := state.Quote(); !quote.Price.IsNull() || quote.SoldOut {
 		product, err := values.ProductOf(v.ctx, v.Store.Reader, v.plan, page.ID)
@@ -119,13 +121,21 @@ func (v *visit) target() (err error) {
 			return err
 		}
 	}
+	if page.IsPast() {
+		then, _, err := v.Store.SnapshotAt(v.ctx, page.ID, page.Period.Until)
+		if err != nil {
+			return err
+		}
+		state.Snapshot = then.Snapshot
+	}
+	page.Fields = v.facts(state.Snapshot.Record, state.Shape.Fields)
 	if err := v.drawTarget(&page, state); err != nil {
 		return err
 	}
 	if page.List, err = v.listing(page.Target, state, page.Period); err != nil {
 		return err
 	}
-	if page.Stream, err = v.stream(store.EventQuery{Targets: []string{page.ID}}, targetEvents); err != nil {
+	if page.Stream, err = v.stream(page.Period.narrow(store.EventQuery{Targets: []string{page.ID}}), targetEvents); err != nil {
 		return err
 	}
 	page.Stream.leaveOutTarget()
@@ -162,11 +172,7 @@ func (v *visit) drawTarget(page *targetPage, state radar.State) error {
 		page.Curves = append(page.Curves, c)
 	}
 	if page.Kind() == radar.KindRank && !page.Status.ReadAt.IsZero() {
-		then, _, err := v.Store.SnapshotAt(v.ctx, page.ID, p.Until)
-		if err != nil {
-			return err
-		}
-		c, err := v.leaders(page.ID, then.Items, targetLeaders, p)
+		c, err := v.leaders(page.ID, state.Snapshot.Items, targetLeaders, p)
 		if err != nil {
 			return err
 		}

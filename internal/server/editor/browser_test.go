@@ -170,3 +170,28 @@ func TestBrowserPicksByTouchBehindABalancer(t *testing.T) {
 		t.Errorf("the price is %s", price)
 	}
 }
+
+func TestBrowserSavesOnEnterAndGoesBackWithoutSendingAgain(t *testing.T) {
+	r, ctx := start(t, loopback), browsertest.Start(t)
+	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/new-target"),
+		typeInto("#f-url", r.site+"/kettle\r"), waitFor("#preview .price"),
+		waitUntil(`!(form.elements.name.value = "")`), typeInto("#f-name", "Mine\r"), waitFor("[data-channel]"),
+		waitUntil("(setTimeout(() => history.back()), true)"), waitFor("[data-start]"))
+	r.wantStored(target, "mine", "name", "Mine")
+	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/edit/mine"), typeInto("#f-interval", "2h\r"), waitFor(".notice.ok"))
+	r.wantStored(target, "mine", "interval", "2h")
+}
+
+// slowLink holds each answer back until the page calls arrive.
+const slowLink = `(window.fetch = ((fetch) => async (...request) => {
+	const reply = await fetch(...request);
+	await new Promise((arrive) => (window.arrive = arrive));
+	return reply;
+})(fetch)) !== null`
+
+func TestBrowserKeepsWhatIsTypedWhileAnAnswerIsOnItsWay(t *testing.T) {
+	r, ctx := start(t, loopback), browsertest.Start(t)
+	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/new-channel"), waitUntil(slowLink),
+		typeInto("#f-url", r.site+"/hook"), waitUntil("!!window.arrive"), typeInto("#f-name", "Nigt"+kb.ArrowLeft),
+		waitUntil("(arrive(), true)"), waitForText("#recognised", "Webhook"), keys("h"), waitUntil(`form.elements.name.value == "Night"`))
+}

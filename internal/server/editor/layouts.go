@@ -254,7 +254,9 @@ func settingsSections(plan *config.Plan, _ *draft) []*section {
 		shown(
 			field("timezone", asText, "Time zone", "时区").hint("Empty is this machine's.", "留空则使用本机时区。").
 				of(verbatim("Asia/Shanghai", "Asia/Hong_Kong", "Asia/Singapore", "Asia/Tokyo", "Europe/London", "Europe/Berlin", "America/New_York", "America/Los_Angeles", "UTC")...),
-			field("language", asChoice, "Language of alerts and reports", "提醒和报告的语言").of(orUnset("This machine's", "跟随本机", languages)...),
+			field("language", asChoice, "Language", "语言").of(orUnset("Automatic", "自动", languages)...).
+				hint("Automatic is this machine's for alerts and reports, and each browser's for these pages.",
+					"自动：提醒和报告跟随本机，页面跟随各自的浏览器。"),
 			field("public_url", asText, "Public address", "对外地址").like("https://radar.example.com").hint("Where people reach this dashboard, for the links in alerts.", "别人访问本站所用的地址，用于提醒中的链接。")),
 		folded("network", "Network", "网络",
 			field("fetch.proxy", asText, "Proxy", "代理").hint("An http, https or socks5 address, or direct.", "http、https 或 socks5 地址；direct 表示直连。"),

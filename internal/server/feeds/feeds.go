@@ -59,10 +59,14 @@ func Register(mux *http.ServeMux, e *engine.Engine, gate *access.Gate) {
 		return subject{name: radar.Say("All changes", "全部变化").In(plan.Language)}
 	}))
 	mux.HandleFunc("GET /feeds/groups/{id}", f.serve(func(plan *config.Plan, id string) subject {
-		if g := plan.Group(id); g != nil {
+		switch g := plan.Group(id); {
+		case g == nil:
+			return subject{}
+		case g.Keywords != nil: // what they pass over is low
+			return subject{g.Name, store.EventQuery{Group: id, Level: radar.Normal}}
+		default:
 			return subject{g.Name, store.EventQuery{Group: id}}
 		}
-		return subject{}
 	}))
 	mux.HandleFunc("GET /feeds/targets/{id}", f.serve(func(plan *config.Plan, id string) subject {
 		if t := plan.Target(id); t != nil {
@@ -81,7 +85,7 @@ func (f feeds) serve(find func(plan *config.Plan, id string) subject) http.Handl
 			http.Error(w, words.Say("No target or group has this id.", "没有使用这个 ID 的监控目标或分组。"), http.StatusNotFound)
 			return
 		}
-		s.query.Level, s.query.Limit = radar.Low, maxEntries
+		s.query.Level, s.query.Limit = max(s.query.Level, radar.Low), maxEntries
 		if level := r.URL.Query().Get("level"); level != "" && s.query.Level.UnmarshalText([]byte(level)) != nil {
 			http.Error(w, words.Say("level takes low, normal or high.", "level 只能是 low、normal 或 high。"), http.StatusBadRequest)
 			return
@@ -102,7 +106,7 @@ func (f feeds) serve(find func(plan *config.Plan, id string) subject) http.Handl
 }
 
 func (f feeds) render(r *http.Request, plan *config.Plan, words describe.Reader, s subject) ([]byte, error) {
-	events, err := f.Store.Browse(r.Context(), s.query)
+	events, err := f.Store.BrowseJudged(r.Context(), s.query)
 	if err != nil {
 		return nil, err
 	}

@@ -1,10 +1,13 @@
 package ui
 
 import (
+	"cmp"
 	"encoding/base64"
 	"net/http"
 	"net/url"
 	"strings"
+
+	"golang.org/x/text/language"
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"
@@ -18,14 +21,35 @@ const (
 	maxFlash = 600
 )
 
-// Reader returns whom a request's page is for: the language chosen in that browser, or else the plan's.
+// Reader returns whom a request's page is for.
 func (p *Pages) Reader(r *http.Request) describe.Reader {
 	plan := p.engine.Plan()
-	reader := describe.Reader{Language: plan.Language, Zone: plan.Zone}
-	if c, err := r.Cookie(languageCookie); err == nil && (c.Value == string(radar.English) || c.Value == string(radar.Chinese)) {
-		reader.Language = radar.Language(c.Value)
+	var switched string
+	if c, err := r.Cookie(languageCookie); err == nil {
+		switched = c.Value
 	}
-	return reader
+	chosen := cmp.Or(spoken(switched), plan.StatedLanguage, browserLanguage(r), plan.Language)
+	return describe.Reader{Language: chosen, Zone: plan.Zone}
+}
+
+// spoken returns the language with a code, or none if the radar does not speak it.
+func spoken(code string) radar.Language {
+	if l := radar.Language(code); l == radar.English || l == radar.Chinese {
+		return l
+	}
+	return ""
+}
+
+// browserLanguage returns the one of ours that the browser likes best, if any.
+func browserLanguage(r *http.Request) radar.Language {
+	liked, _, _ := language.ParseAcceptLanguage(r.Header.Get("Accept-Language")) // a garbled header names none
+	for _, tag := range liked {
+		base, _, _ := tag.Raw()
+		if l := spoken(base.String()); l != "" {
+			return l
+		}
+	}
+	return ""
 }
 
 // SetLanguage is the language switch, at "POST /language".

@@ -32,15 +32,14 @@ func (p *Pages) execute(out *bytes.Buffer, v visit, page string, data any) error
 	if !found {
 		return fmt.Errorf("no page is named %q", page)
 	}
-	// A copy for each request lets the functions know its language and prefix.
-	own, err := written.shared.Clone()
-	if err == nil {
-		own, err = own.ParseFS(written.files, written.file)
-	}
+	parsed, err := written.parsed()
 	if err != nil {
 		return err
 	}
-	return own.Funcs(v.funcs()).ExecuteTemplate(out, "layout", data)
+	written.drawing.Lock()
+	defer written.drawing.Unlock()
+	defer parsed.Funcs(visit{}.funcs()) // lets go of the request
+	return parsed.Funcs(v.funcs()).ExecuteTemplate(out, "layout", data)
 }
 
 // Error sends the error page.

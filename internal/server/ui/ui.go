@@ -17,6 +17,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"sync"
 	"time"
 
 	"plfm-radar/internal/engine"
@@ -36,8 +37,7 @@ type Options struct {
 type Pages struct {
 	engine  *engine.Engine
 	options Options
-	layout  *template.Template
-	pages   map[string]source
+	pages   map[string]*page
 	assets  map[string]asset
 }
 
@@ -49,12 +49,7 @@ type asset struct {
 
 // New returns the frame with no pages but the one for errors.
 func New(e *engine.Engine, options Options) (*Pages, error) {
-	p := &Pages{engine: e, options: options, pages: map[string]source{}, assets: map[string]asset{}}
-	layout, err := template.New("").Funcs(visit{}.funcs()).ParseFS(files, "templates/_*.html")
-	if err != nil {
-		return nil, err
-	}
-	p.layout = layout
+	p := &Pages{engine: e, options: options, pages: map[string]*page{}, assets: map[string]asset{}}
 	return p, p.Add(files, nil)
 }
 
@@ -62,16 +57,6 @@ func New(e *engine.Engine, options Options) (*Pages, error) {
 // without the ending, and serves all under its static/ at /static/. The funcs
 // are for those templates alone. Call it before serving.
 func (p *Pages) Add(fsys fs.FS, funcs template.FuncMap) error {
-	shared, err := p.layout.Clone()
-	if err != nil {
-		return err
-	}
-	shared.Funcs(funcs)
-	if parts, _ := fs.Glob(fsys, "templates/_*.html"); len(parts) > 0 {
-		if _, err := shared.ParseFS(fsys, parts...); err != nil {
-			return err
-		}
-	}
 	return fs.WalkDir(fsys, ".", func(file string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || entry.IsDir():
@@ -79,27 +64,38 @@ func (p *Pages) Add(fsys fs.FS, funcs template.FuncMap) error {
 		case strings.HasPrefix(file, "static/"):
 			return p.addAsset(fsys, file)
 		case strings.HasPrefix(file, "templates/") && !strings.HasPrefix(entry.Name(), "_"):
-			return p.addPage(shared, fsys, file)
+			return p.addPage(fsys, file, funcs)
 		}
 		return nil
 	})
 }
 
-func (p *Pages) addPage(shared *template.Template, fsys fs.FS, file string) error {
+func (p *Pages) addPage(fsys fs.FS, file string, funcs template.FuncMap) error {
 	name := strings.TrimSuffix(path.Base(file), ".html")
 	if _, taken := p.pages[name]; taken {
 		return fmt.Errorf("two pages are named %q", name)
 	}
-	p.pages[name] = source{shared, fsys, file}
+	p.pages[name] = &page{parsed: sync.OnceValues(func() (*template.Template, error) { return parse(fsys, file, funcs) })}
 	return nil
 }
 
-// source is where a page is written. Each request parses it into the copy of the
-// layout that it needs anyway; keeping a copy for every page costs megabytes.
-type source struct {
-	shared *template.Template
-	files  fs.FS
-	file   string
+// page is parsed when it is first asked for, so that one which nobody opens costs nothing.
+type page struct {
+	parsed func() (*template.Template, error)
+	// drawing is held while the template's functions are those of one request.
+	drawing sync.Mutex
+}
+
+func parse(fsys fs.FS, file string, funcs template.FuncMap) (*template.Template, error) {
+	layout, err := template.New("").Funcs(visit{}.funcs()).Funcs(funcs).ParseFS(files, "templates/_*.html")
+	if err != nil {
+		return nil, err
+	}
+	parts, err := fs.Glob(fsys, "templates/_*.html")
+	if err != nil {
+		return nil, err
+	}
+	return layout.ParseFS(fsys, append(parts, file)...)
 }
 
 func (p *Pages) addAsset(fsys fs.FS, file string) error {

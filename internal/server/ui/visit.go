@@ -95,7 +95,8 @@ type frame struct {
 	Flash    *notice
 	// Here is the address to come back to after a change of language.
 	Here, Query string
-	CanLogOut   bool
+	// Posted is set if the page is the answer to a form.
+	Posted, CanLogOut bool
 }
 
 type section struct {
@@ -123,6 +124,7 @@ func (v visit) frame() frame {
 		},
 	}
 	if v.request.Method != http.MethodGet {
+		f.Posted = true
 		f.Here = Back(v.request, "/")
 	}
 	first, _, _ := strings.Cut(strings.TrimPrefix(v.request.URL.Path, "/"), "/")

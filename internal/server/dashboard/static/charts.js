@@ -5,6 +5,8 @@
   const compact = new Intl.NumberFormat(locale, { notation: "compact", maximumSignificantDigits: 4 });
   const exact = new Intl.NumberFormat(locale, { maximumFractionDigits: 8 });
   const plots = new Map();
+  // zooms holds the span that was dragged out on each chart, by its label, for when a refresh replaces it.
+  const zooms = new Map();
 
   const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 
@@ -18,7 +20,9 @@
 
   // columns puts the lines on one time axis; a value holds until the next.
   function columns({ lines, until }) {
-    const times = [...new Set([...lines.flatMap((line) => line.at), until])].sort((a, b) => a - b);
+    // A line ends at its last value, so that is repeated just before each gap.
+    const ends = lines.flatMap(({ at, values }) => at.filter((_, i) => values[i] === null && values[i - 1] != null).map((time) => time - 0.001));
+    const times = [...new Set([...lines.flatMap((line) => line.at), ...ends, until])].sort((a, b) => a - b);
     return [times, ...lines.map(({ at, values }) => {
       let i = -1;
       return times.map((time) => {
@@ -26,6 +30,28 @@
         return values[i] ?? null;
       });
     })];
+  }
+
+  // drawDots shows the spells that are too short to be seen as a line.
+  function drawDots(plot, { lines, until }) {
+    const { ctx, bbox } = plot;
+    const radius = 2.5 * devicePixelRatio;
+    const x = (time) => plot.valToPos(time, "x", true);
+    ctx.save();
+    lines.forEach(({ at, values }, line) => {
+      ctx.fillStyle = plot.series[line + 1].stroke();
+      let began;
+      values.forEach((value, i) => {
+        if (values[i - 1] == null) began = x(at[i]);
+        if (value === null || values[i + 1] != null) return;
+        const inSight = began >= bbox.left - 1 && began <= bbox.left + bbox.width + 1;
+        if (!inSight || x(at[i + 1] ?? until) - began > 2 * radius) return;
+        ctx.beginPath();
+        ctx.arc(began, plot.valToPos(value, "y", true), radius, 0, 2 * Math.PI);
+        ctx.fill();
+      });
+    });
+    ctx.restore();
   }
 
   function drawMarkers(plot, markers, fill) {
@@ -63,6 +89,11 @@
       ...near.slice(0, 3).map(({ text }) => element("div", "muted", text)),
     );
     tip.style.left = `${Math.max(-40, left > plot.over.clientWidth / 2 ? left - tip.offsetWidth - 10 : left + 10)}px`;
+  }
+
+  function noteZoom(plot, box) {
+    const { left, width } = plot.select;
+    if (width > 0) zooms.set(box.ariaLabel, { min: plot.posToVal(left, "x"), max: plot.posToVal(left + width, "x") });
   }
 
   function draw(box) {
@@ -105,9 +136,15 @@
         points: { show: false },
         paths: uPlot.paths.stepped({ align: 1 }),
       }))],
-      hooks: { draw: [(plot) => drawMarkers(plot, chart.markers, marker)], setCursor: [(plot) => showTip(plot, tip, chart, asMoment)] },
+      hooks: {
+        draw: [(plot) => drawDots(plot, chart), (plot) => drawMarkers(plot, chart.markers, marker)],
+        setCursor: [(plot) => showTip(plot, tip, chart, asMoment)],
+        setSelect: [(plot) => noteZoom(plot, box)],
+      },
     }, columns(chart), box);
     plot.over.append(tip);
+    plot.over.addEventListener("dblclick", () => zooms.delete(box.ariaLabel));
+    if (zooms.has(box.ariaLabel)) plot.setScale("x", zooms.get(box.ariaLabel));
     plots.set(box, plot);
   }
 

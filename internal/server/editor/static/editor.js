@@ -5,6 +5,14 @@
 const form = document.querySelector("form.editor");
 const pause = 400;
 let latest, timer;
+// edited holds the controls that were changed since the form was last sent. An answer knows nothing of that.
+const edited = new Set();
+// composed settles when the input method has finished its word, which replacing the control would break off.
+let composed;
+
+form.addEventListener("compositionstart", () => {
+  composed = new Promise((ended) => form.addEventListener("compositionend", ended, { once: true }));
+});
 
 function noteOpenSections() {
   form.elements.open.value = [...form.querySelectorAll("[data-section][open]")].map((fold) => fold.dataset.section).join(" ");
@@ -18,12 +26,14 @@ async function send(action, ids) {
   noteOpenSections();
   const body = new URLSearchParams(new FormData(form));
   body.set("do", action);
+  edited.clear();
   form.ariaBusy = "true";
   try {
     const response = await ask(form.getAttribute("action"), { method: "POST", body, signal: own.signal });
     const answer = new DOMParser().parseFromString(await response.text(), "text/html");
     if (!answer.querySelector("form.editor")) throw new Error(`HTTP ${response.status}`);
-    swap(answer, ids.split(" "));
+    await composed;
+    if (!own.signal.aborted) swap(answer, ids.split(" "));
   } catch (error) {
     if (!own.signal.aborted && !(error instanceof LoggedOut)) fail(error);
   } finally {
@@ -31,8 +41,28 @@ async function send(action, ids) {
   }
 }
 
+// twin finds in an answer the control that stands for one of the form.
+function twin(control, answer) {
+  const namesakes = (page) => [...page.getElementsByName(control.name)];
+  return namesakes(answer)[namesakes(document).indexOf(control)];
+}
+
+// keepEdits puts into an answer what the user did while it was on its way.
+function keepEdits(answer) {
+  for (const control of edited) {
+    const fresh = twin(control, answer);
+    if (fresh) Object.assign(fresh, { value: control.value, checked: control.checked });
+  }
+  for (const fold of form.querySelectorAll("[data-section][open]")) {
+    answer.querySelector(`[data-section=${fold.dataset.section}]`)?.setAttribute("open", "");
+  }
+}
+
 function swap(answer, ids) {
-  const { id, name, value } = document.activeElement;
+  const focused = document.activeElement;
+  const { id, name, value, selectionStart, selectionEnd } = focused;
+  const typingIn = selectionStart != null && twin(focused, answer);
+  keepEdits(answer);
   if (answer.querySelector("[data-outdated]")) ids.push("picker");
   // Another address brings its own name and rules.
   if (answer.querySelector("[name=proposed]")?.value !== form.elements.proposed?.value) ids.push("controls", "picker");
@@ -42,7 +72,10 @@ function swap(answer, ids) {
     if (fresh && old?.matches("[role=status], [aria-live]")) old.replaceChildren(...fresh.childNodes);
     else if (fresh) old?.replaceWith(fresh);
   }
-  if (document.activeElement === document.body) {
+  if (typingIn && !focused.isConnected) {
+    typingIn.focus({ preventScroll: true });
+    typingIn.setSelectionRange(selectionStart, selectionEnd);
+  } else if (document.activeElement === document.body) {
     (id ? document.getElementById(id) : [...form.querySelectorAll("button")].find((b) => name && b.name === name && b.value === value))?.focus({ preventScroll: true });
   }
   if (ids.includes("picker")) form.dispatchEvent(new Event("picker"));
@@ -89,6 +122,7 @@ const requesting = "[data-section=request], [data-section=rest]";
 
 form.addEventListener("input", (event) => {
   const control = event.target;
+  edited.add(control);
   const row = control.closest(".cells");
   if (control.name === "when:if") row.querySelector(".meaning")?.remove();
   if (row && !row.nextElementSibling?.matches(".cells")) {

@@ -167,11 +167,19 @@ form.addEventListener("click", ({ target }) => {
 });
 
 const started = () => form.querySelector(".halves:not([hidden])");
+const isNew = form.getAttribute("action").endsWith("/new-target");
+
+// Enter saves, but not an address whose page has yet to be seen.
+form.elements.url.addEventListener("keydown", (event) => {
+  const unseen = isNew && started() && event.target.value !== form.elements.proposed.value;
+  if (event.key !== "Enter" || event.isComposing || !unseen) return;
+  event.preventDefault();
+  form.requestSubmit(form.querySelector("[value=look]"));
+});
 
 // A new target's rules follow its address at once, so that what is typed next is typed for the right page.
 form.addEventListener("change", ({ target }) => {
   const { proposed } = form.elements;
-  const isNew = form.getAttribute("action").endsWith("/new-target");
   if (target.name === "url" && isNew && started() && target.value !== proposed.value) soon("preview", "preview");
 });
 

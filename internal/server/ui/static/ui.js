@@ -10,6 +10,9 @@ addEventListener("keydown", (event) => {
   }
 });
 
+// The answer to a form takes the address of the page that held it, so that Back and Reload never send the form again.
+if (document.body.dataset.cameFrom) history.replaceState(null, "", document.body.dataset.cameFrom);
+
 // A button with data-confirm asks first.
 addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
@@ -44,3 +47,22 @@ async function ask(url, options) {
   if (ended && banner) throw new LoggedOut();
   return reply;
 }
+
+// A form with data-in-place changes only the element with that id, and the page stays where it is scrolled to.
+addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  const id = form.dataset.inPlace;
+  if (!id) return;
+  event.preventDefault();
+  try {
+    const reply = await ask(form.action, { method: "POST", body: new URLSearchParams(new FormData(form, submitter)) });
+    if (!reply.ok) throw new Error(`HTTP ${reply.status}`);
+    if (new URL(reply.url).pathname !== location.pathname) return location.assign(reply.url);
+    const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").getElementById(id);
+    if (!fresh) return location.reload();
+    document.getElementById(id).replaceWith(fresh);
+    fresh.querySelector("[data-in-place] button")?.focus({ preventScroll: true });
+  } catch (error) {
+    if (!(error instanceof LoggedOut)) form.submit(); // the browser then shows what is wrong
+  }
+});
