@@ -33,7 +33,16 @@ func (p *groupPage) settings() (radar.Fields, bool) {
 }
 
 func (ed *editor) listGroups(w http.ResponseWriter, r *http.Request) error {
-	ed.pages.Render(w, r, http.StatusOK, "groups", ed.Plan().Groups)
+	type listed struct {
+		*config.Group
+		Targets []*config.Target
+	}
+	var groups []listed
+	plan := ed.Plan()
+	for _, g := range plan.Groups {
+		groups = append(groups, listed{g, plan.Members(g)})
+	}
+	ed.pages.Render(w, r, http.StatusOK, "groups", groups)
 	return nil
 }
 
