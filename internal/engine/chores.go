@@ -78,13 +78,12 @@ func (e *Engine) heartbeat(ctx context.Context) error {
 // Tidy applies the retention: it archives, thins and deletes what is old, and gives the space back.
 func (e *Engine) Tidy(ctx context.Context) error {
 	now, plan := e.Scanner.Now(), e.Plan()
-	if err := e.Scanner.FinishBacklogs(ctx, plan); err != nil {
-		return err
-	}
+	// A backlog that finds the disk full must not keep the retention from making room.
+	finished := e.Scanner.FinishBacklogs(ctx, plan)
 	// The statistics count rows before they go.
 	if err := e.Store.Tally(ctx, plan.Zone); err != nil {
 		return err
 	}
 	archived := archive.Archive{Store: e.Store, Folder: e.Archive}.Move(ctx, now, plan.Retention)
-	return errors.Join(archived, e.Store.Tidy(ctx, now, plan.Zone, plan.Retention))
+	return errors.Join(finished, archived, e.Store.Tidy(ctx, now, plan.Zone, plan.Retention))
 }

@@ -40,7 +40,7 @@ func TestTooManyChangesAreSummedUpAndKeepTheirPoints(t *testing.T) {
 		const size = 4500 // more than one part
 		r.scan("j", numbers(size, 0))
 		e := last(r.expect("j", numbers(size, 1), "normal summary"))
-		if e.New.String() != `{"changes":4500,"modified":4500,"from":"2026-03-05T12:01:59.999Z","to":"2026-03-05T12:02:00Z"}` {
+		if e.New.String() != `{"changes":4500,"modified":4500,"from":"2026-03-05T12:01:59.999999Z","to":"2026-03-05T12:02:00Z"}` {
 			r.Errorf("it counts %s", e.New)
 		}
 		if want := "4,500 changes in one scan, too many to list. One of them: k0 0 → 1"; e.Reason.EN != want {

@@ -3,6 +3,7 @@ package scan
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"hash"
 	"slices"
 
@@ -14,6 +15,7 @@ import (
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan/noise"
 	"plfm-radar/internal/signal/diff"
+	"plfm-radar/internal/store"
 )
 
 // read works out what a reply means. It writes nothing.
@@ -26,12 +28,9 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 	}
 	identical := memory.Rules == r.Target.Fingerprint && digest == memory.Digest
 	if !identical || memory.Unconfirmed || memory.Flapping {
-		var known bool
-		var err error
-		if r.state, known, err = r.Store.State(ctx, r.status.Row); err != nil {
+		if err := r.loadState(ctx); err != nil {
 			return err
 		}
-		r.baseline = !known || r.accepting || r.state.Source != r.Target.Source
 	}
 	if !identical {
 		if taken, err := r.compare(ctx, reply.Document); err != nil || !taken {
@@ -54,6 +53,29 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 	}
 	r.warnIfBlank()
 	r.succeeded()
+	return nil
+}
+
+// loadState reads what the reply is compared with. If that is damaged, the latest snapshot stands in, so that no change is missed.
+func (r *run) loadState(ctx context.Context) (err error) {
+	var known bool
+	if r.state, known, err = r.Store.State(ctx, r.status.Row); err != nil {
+		return err
+	}
+	if !known && r.status.Memory.Rules == r.Target.Fingerprint {
+		r.Log.Warn("the stored state is damaged, and is made again from the history", "target", r.Target.ID)
+		last, found, err := r.Store.SnapshotAt(ctx, r.Target.ID, r.before.ScannedAt)
+		if err != nil && !errors.Is(err, store.ErrDamaged) {
+			return err
+		}
+		r.state = radar.State{
+			Snapshot: last.Snapshot, Source: r.Target.Source, Shape: r.Target.Judging.Shape,
+			Ignored: r.Target.Ignore.Patterns(), Extractor: extract.Version,
+		}
+		known = found
+		r.saveState = found
+	}
+	r.baseline = !known || r.accepting || r.state.Source != r.Target.Source
 	return nil
 }
 
@@ -131,7 +153,8 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	}
 	// A snapshot under new rules is stored too, so that the latest raw reply is always one that they can read.
 	result.Changed = result.Changed || r.baseline || edited
-	r.diff, r.raw, r.saveState = result, fresh.Raw, result.Dirty || result.Changed
+	r.diff, r.raw = result, fresh.Raw
+	r.saveState = r.saveState || result.Dirty || result.Changed
 	r.state.Snapshot, r.state.Source, r.state.Shape = result.Next, r.Target.Source, rules.Shape
 	r.state.Ignored, r.state.Extractor = rules.Ignore.Patterns(), extract.Version
 	if fresh.GTIN != "" && fresh.GTIN != r.state.GTIN {

@@ -108,6 +108,9 @@ func (s *Scanner) finishBacklog(ctx context.Context, plan *config.Plan, target s
 		if err != nil || !found {
 			return err
 		}
+		if part.Damaged { // it is taken all the same, or it would hold up every later change
+			s.Log.Warn("some rows of a large scan are damaged; its snapshot still has them", "target", target)
+		}
 		b, err := newBundle(part, groups)
 		if err != nil {
 			return err

@@ -52,8 +52,8 @@ func (c *commit) summary(classes []judge.Class, example radar.Event, besideOther
 		kinds = append(kinds, radar.Say("%s %s", "%[2]s %[1]s 条", grouped(count), describe.Type(same[0].Type)))
 	}
 	counts.Set("changes", radar.Int(int64(total)))
-	// The moments on either side of the scan, as compare takes them.
-	counts.Set("from", radar.Text(c.at.Add(-time.Millisecond).UTC().Format(time.RFC3339Nano)))
+	// The moments on either side of the scan, as compare takes them. A whole second would stand for all of that second.
+	counts.Set("from", radar.Text(c.at.Add(-time.Microsecond).UTC().Format(time.RFC3339Nano)))
 	counts.Set("to", radar.Text(c.at.UTC().Format(time.RFC3339Nano)))
 	reason := radar.Say("%s changes in one scan, too many to list", "一次扫描发现 %s 条变化，无法逐条列出", grouped(total))
 	if besideOthers {

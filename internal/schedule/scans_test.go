@@ -18,7 +18,7 @@ import (
 	"plfm-radar/internal/testkit/enginetest"
 )
 
-// timetable runs the scheduler with scans that only take time: 10 s on slow.example, and none elsewhere.
+// timetable runs the scheduler with scans that only take time: 10 s on slow.example, for ever on endless.example, and none elsewhere.
 type timetable struct {
 	*engine.Engine
 	scans *schedule.Scans
@@ -31,13 +31,16 @@ type timetable struct {
 func runTimetable(t *testing.T, yaml string, test func(*testing.T, *timetable)) {
 	synctest.Test(t, func(t *testing.T) {
 		tt, zero := &timetable{Engine: enginetest.Open(t, yaml), started: map[string][]time.Duration{}}, time.Now()
-		tt.scans = &schedule.Scans{Store: tt.Store, Live: tt.Live, Log: tt.Log, Scan: func(_ context.Context, job scan.Job) (scan.Result, error) {
+		tt.scans = &schedule.Scans{Store: tt.Store, Live: tt.Live, Log: tt.Log, Scan: func(ctx context.Context, job scan.Job) (scan.Result, error) {
 			tt.mu.Lock()
 			tt.started[job.Target.ID] = append(tt.started[job.Target.ID], time.Since(zero))
 			fault := tt.fault
 			tt.mu.Unlock()
 			if strings.HasPrefix(job.Target.Request.Host(), "slow") {
 				time.Sleep(10 * time.Second)
+			}
+			if strings.HasPrefix(job.Target.Request.Host(), "endless") {
+				<-ctx.Done()
 			}
 			return scan.Result{Scan: radar.Scan{Outcome: radar.ScanOK}, DueAt: time.Now().Add(job.Target.Interval)}, fault
 		}}
@@ -93,6 +96,21 @@ func TestADatabaseFaultFailsTheCheckUntilItPasses(t *testing.T) {
 			if tt.after(6*time.Second, "a"); !errors.Is(tt.scans.Check(), fault) {
 				t.Errorf("with %v the check gives %v", fault, tt.scans.Check())
 			}
+		}
+	})
+}
+
+func TestAScanThatOverrunsIsAStallUnlessItIsWritingItsBacklog(t *testing.T) {
+	runTimetable(t, `targets: [{id: a, url: "https://endless.example/"}]`, func(t *testing.T, tt *timetable) {
+		if tt.after(5*time.Minute, "a"); tt.scans.Check() == nil {
+			t.Error("a scan that never ends is no stall")
+		}
+		err := tt.Store.Write(t.Context(), func(ctx context.Context, tx store.Tx) error {
+			status, _, err := tx.Status(ctx, "a")
+			return errors.Join(err, tx.AddPart(ctx, status.Row, time.Now(), store.PackedPart("[]")))
+		})
+		if tt.after(time.Second, "a"); err != nil || tt.scans.Check() != nil {
+			t.Errorf("with a backlog the check gives %v (%v)", tt.scans.Check(), err)
 		}
 	})
 }

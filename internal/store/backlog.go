@@ -42,6 +42,8 @@ type Part struct {
 	Row    int64
 	At     time.Time
 	Rows   []Row
+	// Damaged is true if the rows cannot be read.
+	Damaged bool
 }
 
 // PackedPart is a part's rows as the backlog stores them.
@@ -60,9 +62,13 @@ func (tx Tx) AddPart(ctx context.Context, target int64, at time.Time, part Packe
 
 // NextPart returns the oldest part in a target's backlog.
 func (r Reader) NextPart(ctx context.Context, target string) (part Part, found bool, err error) {
+	var body []byte
 	found, err = r.one(ctx, `SELECT b.id, t.name, t.id, b.at, b.body FROM backlog b JOIN targets t ON t.id = b.target_id
 		WHERE b.id = (SELECT MIN(id) FROM backlog WHERE target_id = (SELECT id FROM targets WHERE name = $1))`,
-		list(target), &part.ID, &part.Target, &part.Row, moment(&part.At), packed(&part.Rows))
+		list(target), &part.ID, &part.Target, &part.Row, moment(&part.At), &body)
+	if packed(&part.Rows)(body) != nil {
+		part.Rows, part.Damaged = nil, true
+	}
 	return part, found, err
 }
 

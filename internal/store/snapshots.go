@@ -11,10 +11,17 @@ import (
 )
 
 // State returns a target's current snapshot, if it has had a good scan.
+// One that is damaged is not found, since the history can stand in for it and scans must go on.
 func (r Reader) State(ctx context.Context, target int64) (state radar.State, found bool, err error) {
-	read := func(body []byte) error { return keptList(target).Load().readState(body, &state) }
-	found, err = r.one(ctx, `SELECT body FROM states WHERE target_id = $1`, list(target), column[[]byte](read))
-	return state, found, err
+	read := func(body []byte) error {
+		found = keptList(target).Load().readState(body, &state) == nil
+		return nil
+	}
+	_, err = r.one(ctx, `SELECT body FROM states WHERE target_id = $1`, list(target), column[[]byte](read))
+	if err != nil || !found {
+		return radar.State{}, false, err
+	}
+	return state, true, nil
 }
 
 // SaveState replaces a target's current snapshot. A scan packs its own beforehand.

@@ -67,6 +67,8 @@ type write struct {
 	change  func(context.Context, Tx) error
 	scan    *idleScan
 	durable bool
+	// hurried is true if its caller has a deadline.
+	hurried bool
 	// claimed is set by the writer as it begins the write, or by the caller who withdraws it, whoever is first.
 	claimed atomic.Bool
 	err     error
@@ -108,6 +110,7 @@ func startWriter(db *sql.DB, engine dialect, opening []string) *writer {
 
 func (w *writer) submit(ctx context.Context, next *write) error {
 	next.done = make(chan error, 1)
+	_, next.hurried = ctx.Deadline()
 	select {
 	case w.queue <- next:
 	case <-w.stopping:
@@ -298,7 +301,16 @@ func (w *writer) setSyncing(ctx context.Context, on bool) error {
 	return nil
 }
 
+// hurry bounds each wait for a row or a table that someone else has locked, since a write that has
+// begun cannot be withdrawn. It holds for the rest of the commit, which that write has to wait for too.
+const hurry = `SET LOCAL lock_timeout = '2s'`
+
 func (w *writer) apply(ctx context.Context, next *write) error {
+	if next.hurried && w.engine.name == postgres.name {
+		if err := w.tx.run(ctx, hurry); err != nil {
+			return err
+		}
+	}
 	if _, err := w.tx.exec(ctx, "SAVEPOINT change"); err != nil {
 		return err
 	}

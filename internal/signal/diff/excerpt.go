@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"bytes"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -26,13 +28,23 @@ const gap = "\n…\n"
 
 // Shorten replaces an event's long texts with excerpts: the changed passages with their context, or
 // the opening of a text that came or went whole. Matters says which further stretches of that to keep.
+// A field's bulky list or object counts as a text.
 func Shorten(e radar.Event, matters func(stretch string) bool) radar.Event {
 	excerpts := map[uint32]uint32{}
-	noted := func(excerpt, whole string) string {
+	if e.Field != "" && (isBulky(e.Old) || isBulky(e.New)) {
+		for _, side := range []*radar.Value{&e.Old, &e.New} {
+			if side.Kind() >= radar.ListValue {
+				*side = radar.Text(spelled(*side))
+				hash := LineHash(side.String())
+				excerpts[hash] = hash // even if nothing is cut, it has to be restored
+			}
+		}
+	}
+	noted := func(excerpt, whole string) radar.Value {
 		if excerpt != whole {
 			excerpts[LineHash(excerpt)] = LineHash(whole)
 		}
-		return excerpt
+		return radar.Text(excerpt)
 	}
 	switch {
 	case e.Old.Kind() == radar.TextValue && e.New.Kind() == radar.TextValue:
@@ -46,11 +58,11 @@ func Shorten(e radar.Event, matters func(stretch string) bool) radar.Event {
 			e.Steadied = maps.Clone(e.Steadied)
 			maps.DeleteFunc(e.Steadied, func(_ uint32, line string) bool { return len(line) > longText })
 		}
-		e.Old, e.New = radar.Text(noted(x.old.String(), old)), radar.Text(noted(x.fresh.String(), fresh))
+		e.Old, e.New = noted(x.old.String(), old), noted(x.fresh.String(), fresh)
 	case e.Old.Kind() >= radar.ListValue && e.New.Kind() >= radar.ListValue:
 		// They were compared whole, and their openings might not show where they differ.
 	default:
-		shorten := func(text string) string { return noted(abridged(text, matters), text) }
+		shorten := func(text string) radar.Value { return noted(abridged(text, matters), text) }
 		e.Old, e.New = withTexts(e.Old, shorten), withTexts(e.New, shorten)
 	}
 	if len(excerpts) > 0 {
@@ -59,47 +71,64 @@ func Shorten(e radar.Event, matters func(stretch string) bool) radar.Event {
 	return e
 }
 
-// Wholes holds the texts of snapshots by their hashes, to put them back in events.
-type Wholes map[uint32]string
+func isBulky(v radar.Value) bool { return v.Kind() >= radar.ListValue && len(v.String()) > maxExcerpt }
 
-// Add takes in a snapshot's texts.
-func (w Wholes) Add(s radar.Snapshot) {
-	take := func(text string) string {
-		if len(text) > around { // a shorter one is its own excerpt
-			w[LineHash(text)] = text
-		}
-		return text
+// spelled is a value as a text. A list or an object has a line for each element or member.
+func spelled(v radar.Value) string {
+	var lines bytes.Buffer
+	if v.Kind() < radar.ListValue || json.Indent(&lines, []byte(v.String()), "", "") != nil {
+		return v.String()
 	}
-	withTexts(radar.Object(s.Fields), take)
+	return lines.String()
+}
+
+// Wholes holds the values of snapshots by the hashes of their texts, to put them back in events.
+type Wholes map[uint32]radar.Value
+
+// Add takes in a snapshot's values.
+func (w Wholes) Add(s radar.Snapshot) {
+	w.addFields(s.Fields)
 	for _, item := range s.Items {
-		withTexts(radar.Object(item.Fields), take)
+		w.addFields(item.Fields)
 	}
 }
 
-// Restore undoes Shorten as far as it has the texts, and reports whether it had them all.
+func (w Wholes) addFields(fields radar.Fields) {
+	for _, f := range fields {
+		w.add(f.Value)
+	}
+}
+
+func (w Wholes) add(v radar.Value) {
+	if v.Kind() >= radar.ListValue || len(v.String()) > around { // a shorter text is its own excerpt
+		w[LineHash(spelled(v))] = v
+	}
+	w.addFields(v.Object())
+	for _, element := range v.List() {
+		w.add(element)
+	}
+}
+
+// Restore undoes Shorten as far as it has the values, and reports whether it had them all.
 func (w Wholes) Restore(e radar.Event) (restored radar.Event, complete bool) {
 	complete = true
-	restore := func(text string) string {
+	restore := func(text string) radar.Value {
 		hash, isExcerpt := e.Excerpts[LineHash(text)]
-		if !isExcerpt {
-			return text
+		if whole, found := w[hash]; isExcerpt && found {
+			return whole
 		}
-		whole, found := w[hash]
-		if !found {
-			complete = false
-			return text
-		}
-		return whole
+		complete = complete && !isExcerpt
+		return radar.Text(text)
 	}
 	e.Old, e.New = withTexts(e.Old, restore), withTexts(e.New, restore)
 	return e, complete
 }
 
 // withTexts returns a copy of a value with every text in it replaced.
-func withTexts(v radar.Value, replace func(string) string) radar.Value {
+func withTexts(v radar.Value, replace func(string) radar.Value) radar.Value {
 	switch v.Kind() {
 	case radar.TextValue:
-		return radar.Text(replace(v.String()))
+		return replace(v.String())
 	case radar.ListValue:
 		elements := slices.Clone(v.List())
 		for i := range elements {
@@ -133,6 +162,12 @@ func changedWords(e radar.Event, matters func(string) bool) (x *excerpt, omitted
 			omitted++
 			return
 		}
+		// Only the opening of a very long word is kept, and that has to show where it differs.
+		if alike := alikeOpening(was, now); len(alike) > longText/2 {
+			skipped := strings.TrimSuffix(alike, ending(alike, around))
+			x.keep(skipped)
+			was, now = was[len(skipped):], now[len(skipped):]
+		}
 		for _, piece := range Words(was, now) {
 			switch piece.Op {
 			case Kept:
@@ -155,6 +190,14 @@ func changedWords(e radar.Event, matters func(string) bool) (x *excerpt, omitted
 		}
 	})
 	return x, omitted
+}
+
+func alikeOpening(a, b string) string {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return a[:n]
 }
 
 // excerpt builds both sides of a change. What is unchanged is cut alike in both, so they differ just as the wholes do.

@@ -111,3 +111,48 @@ func TestARowKeepsTheOpeningOfALongTextAndWhatMatters(t *testing.T) {
 		t.Error("it is not restored")
 	}
 }
+
+func TestABulkyListIsCutAroundItsChangesAndCanBeRestored(t *testing.T) {
+	numbers := func(count int, changed int64) radar.Value {
+		elements := make([]radar.Value, count)
+		for n := range elements {
+			elements[n] = radar.Int(int64(n))
+		}
+		elements[count/2] = radar.Int(changed)
+		return radar.List(elements)
+	}
+	inChart := func(v radar.Value) radar.Value {
+		return radar.List([]radar.Value{radar.Object(radar.Fields{{Name: "data", Value: v}})})
+	}
+	for name, c := range map[string]struct {
+		old, fresh radar.Value
+		shown      string
+	}{
+		"one element":      {numbers(50_000, 1), numbers(50_000, -77), "-77"},
+		"a list in a list": {inChart(numbers(50_000, 1)), inChart(numbers(50_000, -77)), "-77"},
+		"it came":          {radar.Value{}, numbers(50_000, 1), "\n3,\n"},
+		"it was emptied":   {numbers(50_000, 1), numbers(1, -77), "-77"},
+	} {
+		short := Shorten(radar.Event{Type: radar.Modified, Field: "a", Old: c.old, New: c.fresh}, nothingMatters)
+		if size := len(short.Old.String() + short.New.String()); size > maxExcerpt+1000 || !strings.Contains(short.New.String(), c.shown) {
+			t.Errorf("%s: %d bytes, and the new side is %.200q", name, size, short.New)
+		}
+		wholes := Wholes{}
+		wholes.Add(radar.Snapshot{Record: radar.Record{Fields: radar.Fields{{Name: "a", Value: c.old}, {Name: "b", Value: c.fresh}}}})
+		if restored, complete := wholes.Restore(short); !complete || !restored.Old.Equal(c.old) || !restored.New.Equal(c.fresh) {
+			t.Errorf("%s: it is not restored", name)
+		}
+	}
+	small := radar.Event{Type: radar.Modified, Field: "a", Old: numbers(1000, 1), New: numbers(1000, 2)}
+	if got := Shorten(small, nothingMatters); !reflect.DeepEqual(got, small) {
+		t.Errorf("a short list became %.200v", got.New)
+	}
+}
+
+func TestAChangeDeepInOneLongWordIsShown(t *testing.T) {
+	word := strings.Repeat("abc", 20_000)
+	short := Shorten(textChange(word+"old"+word, word+"new"+word), nothingMatters)
+	if !strings.Contains(short.Old.String(), "old") || !strings.Contains(short.New.String(), "new") || len(short.New.String()) > maxExcerpt {
+		t.Errorf("the excerpt is %.300q", short.New)
+	}
+}

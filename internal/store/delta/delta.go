@@ -1,7 +1,7 @@
 // Package delta spells any bytes as their difference from similar ones.
 //
-// zstd can do that with a dictionary, but its tables forget all but the last megabyte or so of one,
-// and its encoder holds a copy of it. The format is stored, so it must not change: the CRC-32 of
+// zstd can do that with a dictionary, but whatever its window, only its slowest level finds its way in one of
+// 10 MB, at over a hundred times the cost. The format is stored, so it must not change: the CRC-32 of
 // the result, then steps. A step is a count of new bytes, those bytes, a count of bytes to copy
 // from the base, and where they start. Counts and places are unsigned varints.
 package delta

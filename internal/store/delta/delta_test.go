@@ -2,8 +2,10 @@ package delta
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -80,6 +82,21 @@ func FuzzApplyUndoesMake(f *testing.F) {
 	f.Fuzz(func(t *testing.T, base, result []byte) {
 		if got, err := Apply(bytes.Clone(base), Make(base, result)); err != nil || !bytes.Equal(got, result) {
 			t.Errorf("got %q, %v", got, err)
+		}
+	})
+}
+
+func FuzzApplyRefusesWhatIsDamaged(f *testing.F) {
+	base := []byte("the price of the kettle is 89 euros")
+	f.Add(base, Make(base, []byte("today the price of the kettle is 84 euros")))
+	f.Add(base, []byte("\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01\x00"))
+	f.Fuzz(func(t *testing.T, base, difference []byte) {
+		got, err := Apply(bytes.Clone(base), difference)
+		if err != nil && !errors.Is(err, ErrDamaged) {
+			t.Errorf("the error is %v", err)
+		}
+		if err == nil && crc32.ChecksumIEEE(got) != binary.BigEndian.Uint32(difference) {
+			t.Errorf("%q is taken for the result", got)
 		}
 	})
 }

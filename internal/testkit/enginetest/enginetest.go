@@ -4,12 +4,25 @@ package enginetest
 import (
 	"context"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"testing"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/testkit/servertest"
 )
+
+// Tests name hosts that are not theirs. A request for one ends at a closed port, in this process and in those that it starts.
+func init() {
+	closed, err := servertest.FreePort()
+	if err == nil {
+		err = os.Setenv("all_proxy", "http://127.0.0.1:"+closed)
+	}
+	if err != nil {
+		panic(err)
+	}
+}
 
 // Open returns an engine with the configuration in yaml, which sees an empty environment. It is not running.
 func Open(t testing.TB, yaml string) *engine.Engine {
