@@ -10,11 +10,13 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/spf13/cobra"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/heap"
 )
 
 // app is what the commands share.
@@ -38,6 +40,10 @@ func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	heap.Allow(4 << 20)
+	// Near a container's limit, garbage is collected sooner. The rest is for SQLite and child processes.
+	_, _ = memlimit.Set(memlimit.WithRatio(0.7)) // it fails where there are no containers
 
 	a := &app{out: newTerminal(os.Stdout), err: newTerminal(os.Stderr), log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	root := a.root()

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +13,7 @@ import (
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/heap"
 	"plfm-radar/internal/scan"
 )
 
@@ -31,9 +30,7 @@ func (a *app) scanCommand() *cobra.Command {
 		ValidArgsFunction: a.completing(targetIDs),
 		PreRun: func(*cobra.Command, []string) {
 			// The live heap is small and pages are large, so by default collections would come every few scans.
-			if os.Getenv("GOGC") == "" {
-				debug.SetGCPercent(300)
-			}
+			heap.Allow(32 << 20)
 		},
 		RunE: a.withEngineAs(engine.Scan, func(ctx context.Context, e *engine.Engine, ids []string) error {
 			r := round{app: a, plan: e.Plan(), asJSON: asJSON}

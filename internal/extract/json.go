@@ -49,10 +49,50 @@ func parseJSON(whole string) (any, error) {
 }
 
 func decodeJSON(text string) (root any, rest string, err error) {
+	if holdsMore(text, maxDecodedValues) {
+		return nil, text, errTooManyValues
+	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
 	err = decoder.Decode(&root)
 	return root, text[decoder.InputOffset():], err
+}
+
+// maxDecodedValues bounds memory where the size of a reply does not: "0," takes twenty times its size once decoded, and "{}," more.
+const maxDecodedValues = 2_000_000
+
+var errTooManyValues = radar.Say("the JSON has more than the limit of 2,000,000 values; use an address that returns less",
+	"JSON 中的值超过 2,000,000 个的上限；请改用内容更少的地址").Err()
+
+// holdsMore reports whether the first value of a text has more than so many inside it. An object counts as several.
+func holdsMore(text string, limit int) bool {
+	const perObject = 3
+	if len(text)*perObject < limit {
+		return false
+	}
+	values, depth, quoted := 0, 0, false
+	for i := 0; i < len(text) && values <= limit; i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == ',':
+			values++
+		case c == '[':
+			values++
+			depth++
+		case c == '{':
+			values += perObject
+			depth++
+		case c == ']', c == '}':
+			if depth--; depth == 0 {
+				return false
+			}
+		}
+	}
+	return values > limit
 }
 
 func (r *reply) json() (any, error) {
@@ -65,6 +105,8 @@ func (r *reply) json() (any, error) {
 	switch {
 	case err == nil:
 		return root, nil
+	case errors.Is(err, errTooManyValues):
+		return nil, err
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, radar.Say("the reply's JSON is cut short", "响应中的 JSON 不完整").Err()
 	case strings.Contains(err.Error(), "max depth"):

@@ -26,13 +26,10 @@ func TestUnwrapAndJQ(t *testing.T) {
 		{name: "no environment", jq: "{a: env, b: $ENV}", body: `1`, want: `{"a":{},"b":{}}`},
 		{name: "failure", jq: ".a[]", body: `{}`, defect: "cannot iterate over: null"},
 		{name: "endless", jq: "last(repeat(1))", body: `1`, defect: "longer than the limit"},
-		{name: "too large", jq: "reduce range(60) as $i (.; [., .])", body: `1`, defect: "more than the limit"},
+		{name: "too many", jq: "[range(700000) | {}]", body: `1`, defect: "2,000,000 values"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			x := mustCompile(t, Rules{Kind: radar.KindJSON, Unwrap: c.unwrap, JQ: c.jq})
-			if x.jq != nil {
-				x.jq.maxBytes = 1 << 10
-			}
 			if c.name == "endless" {
 				x.jq.timeout = time.Millisecond
 			}

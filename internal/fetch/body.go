@@ -39,25 +39,28 @@ type unpacker struct {
 	layers  [maxCodings]decoders
 }
 
-// readBody returns the decompressed body, cut at limit bytes.
-func readBody(resp *http.Response, limit int) ([]byte, error) {
+// readBody returns the decompressed body, cut at limit bytes. It asks room, if set, before it grows.
+func readBody(resp *http.Response, limit int, room func(size int) error) ([]byte, error) {
 	if resp.Request.Method == http.MethodHead {
 		return nil, nil
 	}
 	codings := contentCodings(resp.Header)
 	if len(codings) == 0 && resp.ContentLength >= 0 {
-		// One spare byte lets the last read see the end without growing the buffer.
-		return fill(make([]byte, 0, min(resp.ContentLength, int64(limit))+1), resp.Body, limit)
+		return fill(nil, resp.Body, resp.ContentLength, limit, room)
+	}
+	if len(codings) > maxCodings {
+		return nil, failure("the reply is compressed %d times over, and the limit is %d layers; set Accept-Encoding: identity in `headers`",
+			"响应被压缩了 %d 层，上限为 %d 层；请在 `headers` 中设置 Accept-Encoding: identity", len(codings), maxCodings)
 	}
 	source := &wire{Reader: resp.Body}
 	u := unpackers.Get().(*unpacker)
-	body, err := u.unpack(source, codings, limit)
+	body, err := u.unpack(source, codings, limit, room)
 	switch {
 	case source.err != nil:
 		return nil, source.err
 	case errors.Is(err, errTooLarge), errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
 		return nil, errTooLarge
-	case errors.Is(err, io.ErrUnexpectedEOF):
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, ErrNoRoom):
 		return nil, err
 	case err != nil:
 		return nil, errDamaged
@@ -85,23 +88,26 @@ func contentCodings(header http.Header) []string {
 	return codings
 }
 
-func (u *unpacker) unpack(source io.Reader, codings []string, limit int) (body []byte, err error) {
-	if len(codings) > maxCodings {
-		return nil, errDamaged
-	}
+func (u *unpacker) unpack(source io.Reader, codings []string, limit int, room func(int) error) (body []byte, err error) {
 	for i, coding := range codings {
 		if source, err = u.layers[i].open(coding, &capped{source, MaxBody}); err != nil {
 			return nil, err
 		}
 	}
-	return fill(u.scratch, source, limit)
+	return fill(u.scratch, source, -1, limit, room)
 }
 
-// fill appends to buffer until source ends or limit bytes are there.
-func fill(buffer []byte, source io.Reader, limit int) ([]byte, error) {
+// fill appends to buffer until source ends or limit bytes are there. Length is what was announced, or -1.
+func fill(buffer []byte, source io.Reader, length int64, limit int, room func(int) error) ([]byte, error) {
 	for len(buffer) < limit {
 		if len(buffer) == cap(buffer) {
-			buffer = append(make([]byte, 0, min(max(2*len(buffer), 32<<10), limit)), buffer...)
+			size := min(nextSize(len(buffer), length), limit)
+			if room != nil {
+				if err := room(size); err != nil {
+					return nil, err
+				}
+			}
+			buffer = append(make([]byte, 0, size), buffer...)
 		}
 		n, err := source.Read(buffer[len(buffer):min(cap(buffer), limit)])
 		buffer = buffer[:len(buffer)+n]
@@ -113,6 +119,20 @@ func fill(buffer []byte, source io.Reader, limit int) ([]byte, error) {
 		}
 	}
 	return buffer, nil
+}
+
+// nextSize believes an announced length one lane at a time, so that a reply that stalls holds no place that it has not filled up to.
+func nextSize(filled int, length int64) int {
+	whole := int(min(length, MaxBody)) + 1 // a spare byte lets the last read see the end
+	switch {
+	case whole <= filled:
+		return max(2*filled, 32<<10)
+	case filled < SmallBody:
+		return min(whole, SmallBody)
+	case filled < mediumBody:
+		return min(whole, mediumBody)
+	}
+	return whole
 }
 
 // capped bounds what a decoder is given, since endless input can decode to nothing.

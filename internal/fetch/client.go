@@ -121,7 +121,7 @@ func (c *Client) Send(ctx context.Context, r Request) (Response, error) {
 		return Response{}, ch.explain(ctx, limited, err)
 	}
 	defer resp.Body.Close() //nolint:errcheck // Only read from.
-	body, err := readBody(resp, maxAnswer)
+	body, err := readBody(resp, maxAnswer, nil)
 	if err != nil {
 		return Response{}, ch.explain(ctx, limited, err)
 	}

@@ -40,6 +40,8 @@ type Turn struct {
 	Permit func(ctx context.Context, link string) error
 	// AsServed leaves stubs and frames as they are.
 	AsServed bool
+	// Claim, if set, holds room for the reply, and the turn to read it, after Fetch has returned.
+	Claim *Claim
 }
 
 func (t Turn) permit(ctx context.Context, link string) error {
@@ -80,10 +82,18 @@ type Reply struct {
 // It fails with an *Error, with the error of ctx once that has ended, or with a
 // panic that it caught, since some callers fetch on goroutines of their own.
 func (c *Client) Fetch(ctx context.Context, r Request, t Turn) (reply Reply, err error) {
+	isClaimed := t.Claim != nil
+	if !isClaimed {
+		t.Claim = new(Claim)
+		defer t.Claim.Release()
+	}
 	err = panics.Catch(func() error {
-		reply, err = c.fetch(ctx, r, t)
+		reply, err = t.Claim.inRoom(ctx, func() (Reply, error) { return c.fetch(ctx, r, t) })
 		return err
 	})
+	if err == nil && isClaimed {
+		err = t.Claim.read(ctx, len(reply.Body))
+	}
 	return reply, err
 }
 
@@ -134,14 +144,14 @@ func (c *Client) follow(ctx context.Context, r Request, address *url.URL, t Turn
 }
 
 // step makes one request of a chain. It is not done if the answer was a redirect.
-func (c *Client) step(ctx context.Context, ch *chain) (reply Reply, done bool, err error) {
+func (c *Client) step(ctx context.Context, ch *chain, claim *Claim) (reply Reply, done bool, err error) {
 	resp, err := ch.roundTrip(ctx)
 	if err != nil {
 		return Reply{}, false, err
 	}
 	defer discard(resp)
 	if !isRedirect(resp) {
-		reply, err = c.receive(ch, resp)
+		reply, err = c.receive(ch, resp, claim.room(ctx))
 		return reply, true, err
 	}
 	if err := ch.redirect(resp); err != nil {
@@ -151,7 +161,7 @@ func (c *Client) step(ctx context.Context, ch *chain) (reply Reply, done bool, e
 }
 
 // receive turns the last response of a chain into a Reply.
-func (c *Client) receive(ch *chain, resp *http.Response) (Reply, error) {
+func (c *Client) receive(ch *chain, resp *http.Response, room func(int) error) (Reply, error) {
 	ch.answer = resp.Header
 	reply := Reply{Status: resp.StatusCode}
 	reply.URL, reply.ContentType = ch.url.String(), resp.Header.Get("Content-Type")
@@ -170,7 +180,7 @@ func (c *Client) receive(ch *chain, resp *http.Response) (Reply, error) {
 	case resp.ContentLength > MaxBody && ch.method != http.MethodHead:
 		return Reply{}, errTooLarge
 	}
-	body, err := readBody(resp, MaxBody+1)
+	body, err := readBody(resp, MaxBody+1, room)
 	if err != nil {
 		return Reply{}, err
 	}

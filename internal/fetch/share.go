@@ -6,8 +6,12 @@ import (
 	"time"
 )
 
-// shareFor is how long a reply is kept for the other targets that want it.
-const shareFor = 30 * time.Second
+const (
+	// shareFor is how long a reply is kept for the other targets that want it.
+	shareFor = 30 * time.Second
+	// maxShared is the size of all those. Past it, a reply serves only the targets that were waiting for it.
+	maxShared = 48 << 20
+)
 
 // shares lets targets that make the same request use one reply.
 type shares struct {
@@ -15,6 +19,7 @@ type shares struct {
 	// Both hold the newest fetch for each Request.Key.
 	running map[string]*flight
 	kept    map[string]*flight
+	size    int
 }
 
 // flight is one fetch that others may use.
@@ -90,24 +95,33 @@ func (s *shares) land(key string, f *flight) {
 	if f.reply == nil || old != nil && old.began.After(f.began) {
 		return
 	}
-	if old != nil {
-		old.expiry.Stop()
+	s.forget(key)
+	if s.size+len(f.reply.Body) > maxShared {
+		return
 	}
 	s.kept[key] = f
+	s.size += len(f.reply.Body)
 	f.expiry = time.AfterFunc(shareFor, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.kept[key] == f {
-			delete(s.kept, key)
+			s.forget(key)
 		}
 	})
+}
+
+func (s *shares) forget(key string) {
+	if f := s.kept[key]; f != nil {
+		f.expiry.Stop()
+		s.size -= len(f.reply.Body)
+		delete(s.kept, key)
+	}
 }
 
 func (s *shares) clear() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, f := range s.kept {
-		f.expiry.Stop()
+	for key := range s.kept {
+		s.forget(key)
 	}
-	clear(s.kept)
 }

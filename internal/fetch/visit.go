@@ -115,7 +115,7 @@ func (v *Visit) exchange(ctx context.Context, ch *chain, navigation bool) (Respo
 			return Response{}, refusal
 		}
 	}
-	if response.Body, err = readBody(resp, MaxBody+1); err != nil {
+	if response.Body, err = readBody(resp, MaxBody+1, nil); err != nil {
 		return Response{}, err
 	}
 	if v.received.Add(int64(len(response.Body))); len(response.Body) > MaxBody {

@@ -17,7 +17,7 @@ const maxFrames = 8
 // redirects, and stubs that forward within their site. It returns the chain that got the reply.
 func (c *Client) arrive(ctx context.Context, ch *chain, t Turn) (Reply, *chain, error) {
 	for forwarded := false; ; {
-		reply, done, err := c.step(ctx, ch)
+		reply, done, err := c.step(ctx, ch, t.Claim)
 		if err != nil {
 			return Reply{}, ch, err
 		}
@@ -26,6 +26,9 @@ func (c *Client) arrive(ctx context.Context, ch *chain, t Turn) (Reply, *chain, 
 			refresh := ch.answer.Get("Refresh")
 			ch.standsAlone = t.AsServed || extract.StandsAlone(reply.Document, refresh)
 			if !ch.standsAlone {
+				if err := t.Claim.read(ctx, len(reply.Body)); err != nil { // what follows may parse it
+					return Reply{}, ch, err
+				}
 				link = extract.Forward(reply.Document, ch.request.Encoding, refresh)
 			}
 			if link != nil || forwarded {

@@ -36,6 +36,31 @@ func (m Manager) Fetch(ctx context.Context, user radar.User, request fetch.Reque
 	return Page{request.Key(), time.Now(), reply.Document}, unreachable(err)
 }
 
+// Extract reads a page by a target's rules, taking turns with the scans of large ones.
+func Extract(ctx context.Context, t *config.Target, doc radar.Document, now time.Time) extract.Result {
+	var claim fetch.Claim
+	defer claim.Release()
+	if err := claim.Read(ctx, len(doc.Body)); err != nil {
+		return extract.Result{Defect: extract.Unreadable(fetch.ErrNoRoom.Cause), Unreadable: true}
+	}
+	return t.Extractor.Extract(doc, now)
+}
+
+// claimedClient keeps the room and the turn for each reply while a survey reads it.
+type claimedClient struct {
+	*fetch.Client
+	claim fetch.Claim
+}
+
+func (c *claimedClient) Fetch(ctx context.Context, request fetch.Request, turn fetch.Turn) (fetch.Reply, error) {
+	turn.Claim = &c.claim
+	reply, err := c.Client.Fetch(ctx, request, turn)
+	if err == nil {
+		err = c.claim.Keep(reply.Body)
+	}
+	return reply, err
+}
+
 func (m Manager) surveyor() setup.Surveyor {
 	return setup.Surveyor{Client: m.engine.Client, Plan: m.engine.Plan()}
 }
@@ -45,7 +70,10 @@ func (m Manager) Look(ctx context.Context, user radar.User, request fetch.Reques
 	if kind == radar.KindAuto {
 		kind = ""
 	}
+	client := &claimedClient{Client: m.engine.Client}
+	defer client.claim.Release()
 	surveyor := m.surveyor()
+	surveyor.Client = client
 	if surveyor.IDs, err = ids.Load(ctx, m.engine.Store.Reader, store.KindTarget); err != nil {
 		return survey, err
 	}
@@ -92,7 +120,7 @@ func (m Manager) preview(ctx context.Context, user radar.User, t *config.Target)
 	if err != nil {
 		return nil, extract.Result{}, err
 	}
-	return t, t.Extractor.Extract(page.Document, m.now()), nil
+	return t, Extract(ctx, t, page.Document, m.now()), nil
 }
 
 // unsaved compiles settings as a new target; a search, as its first term. Hidden secrets come from the editable target with its id.

@@ -43,7 +43,7 @@ func (m Manager) lookTwice(ctx context.Context, user radar.User, t *config.Targe
 			return look
 		}
 	}
-	look.Result = t.Extractor.Extract(first.Document, time.Now())
+	look.Result = Extract(ctx, t, first.Document, time.Now())
 	if !look.Result.Defect.IsZero() || !t.LearnNoise || !shape.WholePage && !shape.WholeJSON {
 		return look
 	}
@@ -56,7 +56,7 @@ func (m Manager) lookTwice(ctx context.Context, user radar.User, t *config.Targe
 		look.Failure = secondLookFailed(err)
 		return look
 	}
-	if again := t.Extractor.Extract(second.Document, time.Now()); again.Defect.IsZero() {
+	if again := Extract(ctx, t, second.Document, time.Now()); again.Defect.IsZero() {
 		look.Restless = noise.Restless(look.Result.Snapshot, again.Snapshot, shape, time.Now())
 	}
 	return look

@@ -42,7 +42,7 @@ func (r *run) turnPages(ctx context.Context, page radar.Document) error {
 			return nil
 		}
 		var err error
-		if page, err = r.follow(ctx, link); err != nil {
+		if page, err = r.followPage(ctx, link); err != nil {
 			failure := &fetch.Error{Cause: radar.Say("page %d: %s", "第 %d 页：%s", len(seen)+1, radar.Explain(err))}
 			if refusal, ok := errors.AsType[*fetch.Error](err); ok {
 				failure.Status, failure.RetryAt = refusal.Status, refusal.RetryAt

@@ -25,6 +25,9 @@ func (r *run) fetch(ctx context.Context) (reply fetch.Reply, err error) {
 	if r.log.HTTPStatus, r.log.Bytes = reply.Status, len(reply.Body); err != nil {
 		return reply, err
 	}
+	if err := r.Claim.Keep(reply.Body); err != nil {
+		return reply, err
+	}
 	// Without its frame, a page's text would seem to have changed.
 	if reply.Incomplete != nil && r.Target.Judging.Shape.WholePage {
 		return reply, reply.Incomplete
@@ -37,6 +40,7 @@ func (r *run) fetch(ctx context.Context) (reply fetch.Reply, err error) {
 // get makes one request of a scan. What it does to the cookie jar is committed with the scan, a failed one too.
 func (r *run) get(ctx context.Context, request fetch.Request, turn fetch.Turn) (reply fetch.Reply, err error) {
 	defer func() { r.noteNext(reply) }()
+	turn.Claim = r.Claim
 	if len(r.fetched) > 0 {
 		if reply, found := r.fetched[request.Key()]; found {
 			return reply, nil
@@ -49,6 +53,34 @@ func (r *run) get(ctx context.Context, request fetch.Request, turn fetch.Turn) (
 	turn.Jar = fetch.OpenJar(r.Target.Request, r.status.Memory.Jar)
 	defer func() { r.status.Memory.Jar = turn.Jar.Save() }()
 	return r.Client.Fetch(ctx, request, turn)
+}
+
+// readInTurn reads a reply once the budget has room for what comes of it, and for the state that it is compared with.
+func (r *run) readInTurn(ctx context.Context, reply fetch.Reply) error {
+	if reply.NotModified {
+		return r.read(ctx, reply)
+	}
+	size := len(reply.Body)
+	for _, page := range r.more {
+		size += len(page.Body)
+	}
+	if err := r.Claim.Read(ctx, max(size, r.status.Memory.Size)); err != nil {
+		return err
+	}
+	err := r.read(ctx, reply)
+	if r.saveState {
+		r.status.Memory.Size = size
+	}
+	return err
+}
+
+// followPage is follow for a further page of a list, which is held until the scan ends.
+func (r *run) followPage(ctx context.Context, link string) (radar.Document, error) {
+	page, err := r.follow(ctx, link)
+	if err != nil {
+		return page, err
+	}
+	return page, r.Claim.Keep(page.Body)
 }
 
 // forRobots strips a request for robots.txt, which needs no browser, and must not replay cookies that a jar has renewed.

@@ -25,10 +25,14 @@ var ErrRepeat = errors.New("this delivery is already recorded")
 // if not empty, is the sender's id for the delivery. A document that cannot be
 // read is kept, and the result's Outcome is then ScanBroken. It is ScanFailed after a panic.
 func (s *Scanner) Push(ctx context.Context, job Job, doc radar.Document, receipt string) (Result, error) {
+	if job.Claim == nil {
+		job.Claim = new(fetch.Claim)
+		defer job.Claim.Release()
+	}
 	for {
 		result, err := s.attempt(ctx, job, func(r *run) (Result, error) {
 			r.log.Bytes = len(doc.Body)
-			if err := r.read(ctx, fetch.Reply{Document: doc}); err != nil {
+			if err := r.readInTurn(ctx, fetch.Reply{Document: doc}); err != nil {
 				return Result{}, err
 			}
 			if r.log.Outcome == radar.ScanOK { // any other can be sent again once the rules are mended

@@ -53,6 +53,8 @@ type Job struct {
 	Patience time.Duration
 	// fetched has the replies that the target was recognised by, under their requests' keys.
 	fetched map[string]fetch.Reply
+	// Claim is its share of the process's budget for replies. A job that brings none has one of its own.
+	Claim *fetch.Claim
 }
 
 // Result is what a scan recorded.
@@ -68,6 +70,10 @@ type Result struct {
 // Scan reads a target once and records what it finds in one transaction. A
 // site's failure is a result; an error means that nothing was recorded, as with store.ErrConflict.
 func (s *Scanner) Scan(ctx context.Context, job Job) (Result, error) {
+	if job.Claim == nil {
+		job.Claim = new(fetch.Claim)
+		defer job.Claim.Release()
+	}
 	if job.Target.Kind() == radar.KindAuto {
 		return s.recognise(ctx, job)
 	}
@@ -82,7 +88,7 @@ func (s *Scanner) Scan(ctx context.Context, job Job) (Result, error) {
 		if err != nil {
 			return r.fail(ctx, err)
 		}
-		if err := r.read(ctx, reply); err != nil { // extract and diff
+		if err := r.readInTurn(ctx, reply); err != nil { // extract and diff
 			return Result{}, err
 		}
 		return r.finish(ctx) // join stories, judge and commit

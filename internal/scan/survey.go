@@ -151,6 +151,7 @@ func (c *surveyClient) Fetch(ctx context.Context, request fetch.Request, turn fe
 	}
 	if err == nil {
 		c.fetched[request.Key()] = reply
+		err = c.Claim.Keep(reply.Body)
 	}
 	return reply, err
 }

@@ -72,8 +72,13 @@ func allocate(o fetch.BrowserOptions) (context.Context, context.CancelFunc, erro
 	if err != nil {
 		return nil, nil, err
 	}
+	profile, err := newProfile()
+	if err != nil {
+		return nil, nil, failure("Chromium needs a temporary folder (%v); set TMPDIR to one that this user can write to",
+			"Chromium 需要临时文件夹（%v）；请把 TMPDIR 设为当前用户可写的位置", err)
+	}
 	ctx, cancel := chromedp.NewExecAllocator(context.Background(), slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(program), chromedp.DisableGPU,
+		chromedp.ExecPath(program), chromedp.UserDataDir(profile.folder), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-popup-blocking", false),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // It does not start as root otherwise.
 		// These shut the ways round a tab's proxy: the browser's own requests, DNS, and WebRTC's UDP.
@@ -82,7 +87,11 @@ func allocate(o fetch.BrowserOptions) (context.Context, context.CancelFunc, erro
 		chromedp.Flag("webrtc-ip-handling-policy", "disable_non_proxied_udp"),
 		chromedp.Flag("force-webrtc-ip-handling-policy", "disable_non_proxied_udp"), // The headless shell's name for it.
 	})...)
-	return ctx, cancel, nil
+	end := func() {
+		cancel() // which waits for the browser
+		profile.remove()
+	}
+	return ctx, end, nil
 }
 
 func find(path string) (string, error) {

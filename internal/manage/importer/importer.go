@@ -47,7 +47,6 @@ func Import(ctx context.Context, e *engine.Engine, file File, options Options) (
 	if err != nil {
 		return Result{}, FileError{err}
 	}
-	defer spareMemory(len(found.drafts))()
 	groups, edits, err := propose(ctx, e, found)
 	if err != nil {
 		return Result{}, err

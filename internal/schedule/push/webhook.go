@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
-	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -21,8 +20,12 @@ import (
 	"plfm-radar/internal/scan"
 )
 
-// maxSkew is how far a Standard Webhooks timestamp may be from our clock.
-const maxSkew = 5 * time.Minute
+const (
+	// maxSkew is how far a Standard Webhooks timestamp may be from our clock.
+	maxSkew = 5 * time.Minute
+	// maxUpload keeps a sender that stalls from holding its room for good.
+	maxUpload = time.Minute
+)
 
 // Pattern is the route that a Receiver serves.
 const Pattern = "POST /push/{id}"
@@ -35,7 +38,9 @@ func (r Receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		http.Error(w, "there is no push target with a secret under this id", http.StatusNotFound)
 		return
 	}
-	body, ok := readDocument(w, request)
+	var claim fetch.Claim
+	defer claim.Release()
+	body, ok := readDocument(w, request, &claim)
 	if !ok {
 		return
 	}
@@ -47,7 +52,13 @@ func (r Receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if request.Header.Get("X-GitHub-Event") == "ping" {
 		return // GitHub's greeting has none of the fields, and would break the target
 	}
-	job := scan.Job{Plan: plan, Target: t, Patience: patience}
+	waiting, cancel := context.WithTimeout(request.Context(), patience)
+	defer cancel()
+	if claim.Read(waiting, len(body)) != nil {
+		refuseAsBusy(w)
+		return
+	}
+	job := scan.Job{Plan: plan, Target: t, Patience: patience, Claim: &claim}
 	result, err := r.take(request.Context(), job, document(t, request.Header.Get("Content-Type"), body), receipt)
 	switch {
 	case errors.Is(err, scan.ErrRepeat):
@@ -69,18 +80,31 @@ func (r Receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 }
 
 // readDocument returns a request's body, or answers why it cannot.
-func readDocument(w http.ResponseWriter, request *http.Request) (body []byte, ok bool) {
+func readDocument(w http.ResponseWriter, request *http.Request, claim *fetch.Claim) (body []byte, ok bool) {
 	if request.ContentLength > fetch.MaxBody {
 		http.Error(w, tooLarge, http.StatusRequestEntityTooLarge)
 		return nil, false
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, request.Body, fetch.MaxBody))
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+	connection := http.NewResponseController(w)
+	_ = connection.SetReadDeadline(time.Now().Add(maxUpload)) // it fails only where there is no connection
+	body, err := claim.ReadAll(request.Context(), request.Body, request.ContentLength, fetch.MaxBody+1)
+	switch {
+	case errors.Is(err, fetch.ErrNoRoom):
+		refuseAsBusy(w)
+	case err != nil:
+		http.Error(w, "the document was cut off, or took over a minute to arrive; send it again", http.StatusBadRequest)
+	case len(body) > fetch.MaxBody:
 		http.Error(w, tooLarge, http.StatusRequestEntityTooLarge)
-	} else if err != nil {
-		http.Error(w, "the document was cut off before its end; send it again", http.StatusBadRequest)
+	default:
+		_ = connection.SetReadDeadline(time.Time{}) // or it would end the request's context
+		return body, true
 	}
-	return body, err == nil
+	return nil, false
+}
+
+func refuseAsBusy(w http.ResponseWriter) {
+	w.Header().Set("Retry-After", "5")
+	http.Error(w, "the radar is busy with other large documents; send this one again", http.StatusServiceUnavailable)
 }
 
 // document unwraps the form in which GitHub can send its JSON.

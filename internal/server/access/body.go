@@ -27,7 +27,8 @@ func bodyLimit(route string) int64 {
 func (g *Gate) limitBody(w http.ResponseWriter, r *http.Request) bool {
 	limit := bodyLimit(r.URL.Path)
 	tooLarge := r.ContentLength > limit
-	if r.ContentLength < 0 {
+	isPush := strings.HasPrefix(r.URL.Path, "/push/") // which reads its own, within the budget for replies
+	if r.ContentLength < 0 && !isPush {
 		// A body of unstated length is read here, so that no handler acts on half of one.
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 		if _, tooLarge = errors.AsType[*http.MaxBytesError](err); err != nil && !tooLarge {

@@ -8,6 +8,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/history/matches"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
 	"plfm-radar/internal/signal/describe"
@@ -139,7 +140,7 @@ func (p *targetPage) describe(ctx context.Context, t *config.Target) {
 		return
 	}
 	p.FetchedAt = page.at
-	result := extracted(t, page.doc)
+	result := extracted(ctx, t, page.doc)
 	p.Preview, p.Notes = previewOf(result, t), append(p.Notes, result.Warnings...)
 	if result.Defect.IsZero() {
 		p.Preview.Matches = matches.In(t, result.Snapshot)
@@ -157,8 +158,8 @@ func (p *targetPage) describe(ctx context.Context, t *config.Target) {
 func (p *targetPage) Age() time.Duration { return time.Since(p.FetchedAt).Truncate(time.Minute) }
 
 // extracted tells of a panic as the page's defect, so that the form comes back with what was typed.
-func extracted(t *config.Target, doc radar.Document) (result extract.Result) {
-	if err := panics.Catch(func() error { result = t.Extractor.Extract(doc, time.Now()); return nil }); err != nil {
+func extracted(ctx context.Context, t *config.Target, doc radar.Document) (result extract.Result) {
+	if err := panics.Catch(func() error { result = manage.Extract(ctx, t, doc, time.Now()); return nil }); err != nil {
 		result.Defect = extract.Unreadable(radar.Explain(err))
 	}
 	return result

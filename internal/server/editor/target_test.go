@@ -249,7 +249,7 @@ func TestAKnownAddressTakesItsPreset(t *testing.T) {
 
 func TestAPanicInAPreviewIsItsDefect(t *testing.T) {
 	withoutExtractor := &config.Target{Extraction: &config.Extraction{}}
-	if defect := extracted(withoutExtractor, radar.Document{Body: []byte("<p>a")}).Defect; !strings.Contains(defect.ZH, "内部错误") {
+	if defect := extracted(t.Context(), withoutExtractor, radar.Document{Body: []byte("<p>a")}).Defect; !strings.Contains(defect.ZH, "内部错误") {
 		t.Errorf("got %+v", defect)
 	}
 }
