@@ -28,10 +28,7 @@ func (a *app) scanCommand() *cobra.Command {
 		Long: "Scan every enabled target once, or those named, and print what changed. Alerts and reports\n" +
 			"that are due are sent. It is safe beside a running `radar serve`.",
 		ValidArgsFunction: a.completing(targetIDs),
-		PreRun: func(*cobra.Command, []string) {
-			// The live heap is small and pages are large, so by default collections would come every few scans.
-			heap.Allow(32 << 20)
-		},
+		PreRun:            func(*cobra.Command, []string) { heap.Allow(heap.Brief) },
 		RunE: a.withEngineAs(engine.Scan, func(ctx context.Context, e *engine.Engine, ids []string) error {
 			r := round{app: a, plan: e.Plan(), asJSON: asJSON}
 			targets, err := r.choose(ctx, e, ids, onlyDue)

@@ -53,7 +53,7 @@ func (r *reply) feed() (*gofeed.Feed, error) {
 		return feed, nil
 	case err == nil, errors.Is(err, gofeed.ErrFeedTypeNotDetected):
 		return nil, errNoFeed
-	case errors.Is(err, errTooDeep):
+	case errors.Is(err, errTooDeep), errors.Is(err, errTooManyElements):
 		return nil, err
 	default:
 		return nil, radar.Say("the feed cannot be read: %s", "无法解析订阅源：%s", firstRunes(fold(err.Error()), 200)).Err()
@@ -61,6 +61,12 @@ func (r *reply) feed() (*gofeed.Feed, error) {
 }
 
 func (r *reply) parseFeed(body []byte) (*gofeed.Feed, error) {
+	if hasTooManyElements(body) {
+		return nil, errTooManyElements
+	}
+	if bytes.HasPrefix(body, []byte("{")) && holdsMore(string(body), maxDecodedValues) {
+		return nil, errTooManyValues
+	}
 	if feedTooDeep(body) {
 		return nil, errTooDeep
 	}

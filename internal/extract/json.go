@@ -59,12 +59,12 @@ func decodeJSON(text string) (root any, rest string, err error) {
 }
 
 // maxDecodedValues bounds memory where the size of a reply does not: "0," takes twenty times its size once decoded, and "{}," more.
-const maxDecodedValues = 2_000_000
+const maxDecodedValues = 3_000_000
 
-var errTooManyValues = radar.Say("the JSON has more than the limit of 2,000,000 values; use an address that returns less",
-	"JSON 中的值超过 2,000,000 个的上限；请改用内容更少的地址").Err()
+var errTooManyValues = radar.Say("the JSON has more than the limit of 3,000,000 names and values; use an address that returns less",
+	"JSON 中的名称和值超过 3,000,000 个的上限；请改用内容更少的地址").Err()
 
-// holdsMore reports whether the first value of a text has more than so many inside it. An object counts as several.
+// holdsMore reports whether the first value of a text has more than so many names and values in it. An object counts as several.
 func holdsMore(text string, limit int) bool {
 	const perObject = 3
 	if len(text)*perObject < limit {
@@ -78,7 +78,7 @@ func holdsMore(text string, limit int) bool {
 		case c == '"':
 			quoted = !quoted
 		case quoted:
-		case c == ',':
+		case c == ',', c == ':':
 			values++
 		case c == '[':
 			values++

@@ -42,6 +42,9 @@ func (r *reply) markup() (*tree, error) {
 		}
 	}
 	if _, ok := r.xmlRoot(text); ok {
+		if hasTooManyElements(text) {
+			return nil, errTooManyElements
+		}
 		return parseXML(string(text), r.budget)
 	}
 	// Nobody changes a reply's bytes, and a copy of them would cost a tenth of the parse.
@@ -63,6 +66,9 @@ func parseHTML(text string) (*tree, error) { return readHTML(text, nil) }
 
 // readHTML is the one way that HTML is read. With firsts, the tree may end after the first match of each.
 func readHTML(text string, b *budget, firsts ...cascadia.Matcher) (*tree, error) {
+	if hasTooManyElements(unsafe.Slice(unsafe.StringData(text), len(text))) {
+		return nil, errTooManyElements
+	}
 	var wanted []dom.Match
 	for _, selector := range firsts {
 		wanted = append(wanted, budgetedMatcher{selector, b}.Match)
@@ -78,6 +84,17 @@ func readHTML(text string, b *budget, firsts ...cascadia.Matcher) (*tree, error)
 }
 
 var errTooDeep = radar.Say("the reply nests elements deeper than the limit of %d levels", "响应的元素嵌套超过 %d 层的上限", maxDepth).Err()
+
+// maxElements bounds memory: an element takes up to a kilobyte in a scan, however short its tag.
+const maxElements = 500_000
+
+var errTooManyElements = radar.Say("the reply has more than the limit of 500,000 elements; use an address that returns less",
+	"响应中的元素超过 500,000 个的上限；请改用内容更少的地址").Err()
+
+func hasTooManyElements(text []byte) bool {
+	const shortestTag = len("<p>")
+	return len(text) > shortestTag*maxElements && bytes.Count(text, []byte("<"))-bytes.Count(text, []byte("</")) > maxElements
+}
 
 // source returns an element's outer HTML or XML.
 func (t *tree) source(n *html.Node) string {

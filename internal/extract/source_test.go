@@ -26,7 +26,7 @@ func TestUnwrapAndJQ(t *testing.T) {
 		{name: "no environment", jq: "{a: env, b: $ENV}", body: `1`, want: `{"a":{},"b":{}}`},
 		{name: "failure", jq: ".a[]", body: `{}`, defect: "cannot iterate over: null"},
 		{name: "endless", jq: "last(repeat(1))", body: `1`, defect: "longer than the limit"},
-		{name: "too many", jq: "[range(700000) | {}]", body: `1`, defect: "2,000,000 values"},
+		{name: "too many", jq: "[range(800000) | {}]", body: `1`, defect: "3,000,000 names and values"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			x := mustCompile(t, Rules{Kind: radar.KindJSON, Unwrap: c.unwrap, JQ: c.jq})

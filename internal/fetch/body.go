@@ -127,8 +127,8 @@ func nextSize(filled int, length int64) int {
 	switch {
 	case whole <= filled:
 		return max(2*filled, 32<<10)
-	case filled < SmallBody:
-		return min(whole, SmallBody)
+	case filled < smallBody:
+		return min(whole, smallBody)
 	case filled < mediumBody:
 		return min(whole, mediumBody)
 	}

@@ -76,7 +76,7 @@ func TestNoPrefixOfACompressedBodyIsAPage(t *testing.T) {
 			body, err := readBody(&http.Response{
 				Request: &http.Request{}, Header: http.Header{"Content-Encoding": {p.coding}},
 				Body: io.NopCloser(bytes.NewReader(packed[:n])),
-			}, MaxBody)
+			}, MaxBody, nil)
 			if err == nil {
 				t.Errorf("%s cut at %d of %d gave %d bytes", p.name, n, len(packed), len(body))
 			}

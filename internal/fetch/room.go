@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -14,12 +15,12 @@ import (
 // The process's one budget for replies. A claim takes its places in the order medium, large, reading,
 // and never waits for an earlier one while it holds a later, so claims cannot wait for each other in a ring.
 const (
-	// SmallBody is how much a claim may hold without a place, so that small targets never wait for large ones.
-	SmallBody  = 1 << 20
+	// smallBody is how much a claim may hold without a place, so that small targets never wait for large ones.
+	smallBody  = 1 << 20
 	mediumBody = 4 << 20
 	// maxKept is for all the pages of one scan.
 	maxKept = 64 << 20
-	// maxReading is the size of all the replies that are parsed and compared at once, which takes many times their size.
+	// maxReading is the Weight of all the replies that are parsed and compared at once, which takes many times their size.
 	maxReading = MaxBody
 )
 
@@ -40,10 +41,21 @@ type lane struct {
 	patience time.Duration
 }
 
+// Weight is what reading a body counts for in the budget: its size, or more if it is packed with short elements, values or lines.
+func Weight(body []byte) int {
+	const perPart = 80
+	if len(body) <= smallBody {
+		return len(body)
+	}
+	parts := bytes.Count(body, []byte("<")) + bytes.Count(body, []byte(",")) + bytes.Count(body, []byte("\n"))
+	return max(len(body), perPart*parts)
+}
+
 // Claim is the share of the budget that one scan, push or preview holds, until Release.
 // The zero Claim holds nothing. It is for one goroutine at a time.
 type Claim struct {
-	kept int
+	// kept is the size of the bodies that it holds to the end, and keptWeight their Weight.
+	kept, keptWeight int
 	// lane is where it has a place, and weight its part of what is being read.
 	lane   *lane
 	weight int64
@@ -53,6 +65,7 @@ type Claim struct {
 
 // Keep counts a body that is held to the end. Any other is taken to be dropped by the next fetch.
 func (c *Claim) Keep(body []byte) error {
+	c.keptWeight += Weight(body)
 	if c.kept += len(body); c.kept > maxKept {
 		return failure("the pages together are larger than the limit of %d MiB; lower `pages`",
 			"各页的总大小超过 %d MiB 的上限；请调小 `pages`", maxKept>>20)
@@ -60,19 +73,24 @@ func (c *Claim) Keep(body []byte) error {
 	return nil
 }
 
-// Read waits for the turn to parse and compare the bodies that are kept, or size bytes if that is more. It lasts until Release.
-func (c *Claim) Read(ctx context.Context, size int) error {
-	c.kept = max(c.kept, size)
-	return c.read(ctx, c.kept)
+// Read waits for the turn to parse and compare the bodies that are kept, or a Weight if that is more. It lasts until Release.
+func (c *Claim) Read(ctx context.Context, weight int) error {
+	c.keptWeight = max(c.keptWeight, weight)
+	return c.read(ctx, c.keptWeight)
 }
 
 // Release gives everything back.
 func (c *Claim) Release() {
-	c.leaveLane()
+	c.giveBack()
+	*c = Claim{}
+}
+
+func (c *Claim) giveBack() {
+	c.moveTo(nil)
 	if c.weight > 0 {
 		reading.Release(c.weight)
+		c.weight = 0
 	}
-	*c = Claim{}
 }
 
 // ReadAll reads a pushed document of the length announced, or -1, as far as limit. It may fail with ErrNoRoom.
@@ -82,19 +100,18 @@ func (c *Claim) ReadAll(ctx context.Context, source io.Reader, length int64, lim
 
 // dropUnkept gives back what only an earlier reply needed.
 func (c *Claim) dropUnkept() {
-	if kept := c.kept; kept <= SmallBody {
-		c.Release()
-		c.kept = kept
+	if c.keptWeight <= smallBody {
+		c.giveBack()
 	}
 }
 
-func (c *Claim) read(ctx context.Context, size int) error {
-	if size <= SmallBody || c.weight > 0 {
+func (c *Claim) read(ctx context.Context, wanted int) error {
+	if wanted <= smallBody || c.weight > 0 {
 		return nil
 	}
-	weight := int64(min(size, maxReading))
+	weight := int64(min(wanted, maxReading))
 	if !reading.TryAcquire(weight) {
-		c.delayed = func(ctx context.Context) error { return c.read(ctx, size) }
+		c.delayed = func(ctx context.Context) error { return c.read(ctx, wanted) }
 		if err := reading.Acquire(ctx, weight); err != nil {
 			return err
 		}
@@ -110,7 +127,7 @@ func (c *Claim) room(ctx context.Context) func(size int) error {
 		if c.kept+size > mediumBody {
 			needed = large
 		}
-		hasRoom := c.kept+size <= SmallBody || c.lane == needed || c.lane == large || c.weight > 0
+		hasRoom := c.kept+size <= smallBody || c.lane == needed || c.lane == large || c.weight > 0
 		if hasRoom {
 			return nil
 		}
@@ -143,14 +160,10 @@ func (c *Claim) enter(ctx context.Context, needed *lane) error {
 }
 
 func (c *Claim) moveTo(l *lane) {
-	c.leaveLane()
-	c.lane = l
-}
-
-func (c *Claim) leaveLane() {
 	if c.lane != nil {
 		c.lane.places.Release(1)
 	}
+	c.lane = l
 }
 
 // inRoom makes a fetch within the budget. One that found no room, or that timed out or was cut off after

@@ -40,7 +40,7 @@ func (m Manager) Fetch(ctx context.Context, user radar.User, request fetch.Reque
 func Extract(ctx context.Context, t *config.Target, doc radar.Document, now time.Time) extract.Result {
 	var claim fetch.Claim
 	defer claim.Release()
-	if err := claim.Read(ctx, len(doc.Body)); err != nil {
+	if err := claim.Read(ctx, fetch.Weight(doc.Body)); err != nil {
 		return extract.Result{Defect: extract.Unreadable(fetch.ErrNoRoom.Cause), Unreadable: true}
 	}
 	return t.Extractor.Extract(doc, now)

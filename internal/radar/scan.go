@@ -76,8 +76,8 @@ type Memory struct {
 	// Digest is a hash of the latest good reply.
 	Digest string `json:"digest,omitempty"`
 	Items  int    `json:"items,omitempty"`
-	// Size is the bytes of the replies behind the State, which is a measure of the memory that loading it takes.
-	Size int `json:"size,omitempty"`
+	// Weight is that of the replies behind the State, in the budget for replies: loading it takes as much as reading them.
+	Weight int `json:"weight,omitempty"`
 	// Announced lists the health events of the present outage.
 	Announced []EventType `json:"announced,omitempty"`
 	// Accepted is the code of a defect that the user took as the baseline; it is no fault while it lasts.

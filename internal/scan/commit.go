@@ -188,7 +188,7 @@ func (c *commit) saveNews(ctx context.Context, n *news) error {
 
 // record stores an event and sets it on its way to the channels. None has heard of a story that it begins.
 func (c *commit) record(ctx context.Context, n *news, beginsStory bool) error {
-	e := n.stored
+	e := *n.stored
 	e.At, e.Story, e.Original = c.at, n.Story, n.Original
 	if err := c.tx.AddIndexedEvent(ctx, c.status.Row, &e, n.verdicts, n.words); err != nil {
 		return err

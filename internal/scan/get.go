@@ -60,16 +60,16 @@ func (r *run) readInTurn(ctx context.Context, reply fetch.Reply) error {
 	if reply.NotModified {
 		return r.read(ctx, reply)
 	}
-	size := len(reply.Body)
+	weight := fetch.Weight(reply.Body)
 	for _, page := range r.more {
-		size += len(page.Body)
+		weight += fetch.Weight(page.Body)
 	}
-	if err := r.Claim.Read(ctx, max(size, r.status.Memory.Size)); err != nil {
+	if err := r.Claim.Read(ctx, max(weight, r.status.Memory.Weight)); err != nil {
 		return err
 	}
 	err := r.read(ctx, reply)
 	if r.saveState {
-		r.status.Memory.Size = size
+		r.status.Memory.Weight = weight
 	}
 	return err
 }

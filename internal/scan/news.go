@@ -19,7 +19,7 @@ type news struct {
 	// record holds the fields of the item or page that it is about.
 	record radar.Fields
 	// stored is the event as it is kept, and words are those that find it.
-	stored radar.Event
+	stored *radar.Event
 	words  store.EventWords
 	// filing is set for the arrival of an item that is not stored yet, and kin is the one that it was judged with.
 	filing *filing
@@ -133,8 +133,8 @@ func (c *commit) judgeNews(ctx context.Context, reader store.Reader) error {
 
 // ready does for a judged event all that need not wait for the writer.
 func (c *commit) ready(n *news) *news {
-	n.stored = c.shortened(*n.Event)
-	n.words = store.WordsOf(c.status.Row, &n.stored, n.verdicts)
+	n.stored = new(c.shortened(*n.Event))
+	n.words = store.WordsOf(c.status.Row, n.stored, n.verdicts)
 	return n
 }
 

@@ -10,33 +10,45 @@ import (
 	"sync/atomic"
 )
 
-// Go lets the heap double between collections. That is many collections for a small heap, and much memory for a large one.
-// Here it grows by a fixed amount, but by no less and no more than these percentages.
-const leastGrowth, mostGrowth = 40, 400
+// Slack is how much garbage may gather between collections: Percent of the live heap, but no more than Bytes.
+type Slack struct{ Percent, Bytes uint64 }
 
 var (
-	slack   atomic.Uint64
+	// Lasting is for a server. A small heap doubles, as is Go's habit, which for a large one would be too much.
+	Lasting = Slack{100, 24 << 20}
+	// Brief is for a round of scans, whose live heap is small and whose pages are large, so that collections would come every few scans.
+	Brief = Slack{400, 64 << 20}
+)
+
+// leastGrowth is the percentage below which collecting would take most of the processor.
+const leastGrowth = 40
+
+var (
+	slack   atomic.Pointer[Slack]
 	started sync.Once
 )
 
-// Allow lets about so many bytes of garbage gather between collections, unless GOGC is set.
-func Allow(garbage uint64) {
-	slack.Store(garbage)
+// Allow sets the slack, unless GOGC is set.
+func Allow(s Slack) {
 	if os.Getenv("GOGC") == "" {
-		started.Do(adjust)
+		slack.Store(&s)
+		setGoal()
+		started.Do(afterCollection)
 	}
 }
 
-// adjust sets the next collection's goal, and has itself called after that collection.
-func adjust() {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(growth(live[0].Value.Uint64(), slack.Load()))
-	runtime.AddCleanup(new(*byte), func(struct{}) { adjust() }, struct{}{})
+// afterCollection has the goal set anew after each collection.
+func afterCollection() {
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		setGoal()
+		afterCollection()
+	}, struct{}{})
 }
 
-// growth is the percentage by which a heap of live bytes may grow.
-func growth(live, garbage uint64) int {
-	const smallest = 4 << 20 // the runtime counts a smaller heap as this
-	return int(min(max(100*garbage/max(live, smallest), leastGrowth), mostGrowth))
+func setGoal() {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	s := slack.Load()
+	growth := min(s.Percent, 100*s.Bytes/max(live[0].Value.Uint64(), 1))
+	debug.SetGCPercent(int(max(growth, leastGrowth)))
 }

@@ -5,6 +5,7 @@ package noise
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -76,6 +77,9 @@ func (s *Sieve) Review(events []radar.Event) {
 	}
 }
 
+// maxTextLines bounds the memory that looking for noise in a text takes.
+const maxTextLines = 200_000
+
 // parts returns the differences within an event; none if it cannot be noise.
 func (s *Sieve) parts(e radar.Event) []part {
 	switch {
@@ -86,6 +90,9 @@ func (s *Sieve) parts(e radar.Event) []part {
 	case !s.Shape.WholePage:
 		return []part{s.fieldPart(e)}
 	case s.Shape.Fields[radar.FieldText].Named: // the user's filters have picked every line
+		return nil
+	}
+	if max(strings.Count(e.Old.String(), "\n"), strings.Count(e.New.String(), "\n")) > maxTextLines {
 		return nil
 	}
 	old, fresh := newSide("", e.Old.String(), s.Old), newSide("", e.New.String(), s.New)

@@ -54,7 +54,7 @@ func (r Receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 	waiting, cancel := context.WithTimeout(request.Context(), patience)
 	defer cancel()
-	if claim.Read(waiting, len(body)) != nil {
+	if claim.Read(waiting, fetch.Weight(body)) != nil {
 		refuseAsBusy(w)
 		return
 	}

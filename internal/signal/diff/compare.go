@@ -24,6 +24,8 @@ type Rules struct {
 	Now time.Time
 	// Headline, if set, takes the badges off a title.
 	Headline func(title string) string
+	// Bounded gives up at more differences than a small machine can hold.
+	Bounded bool
 }
 
 // Step is one move of a number. A side that was no number is null.
@@ -53,6 +55,8 @@ type Result struct {
 	Changed bool
 	// Dirty is true if Next differs in anything that a later comparison needs.
 	Dirty bool
+	// Excess names the limit at which a Bounded comparison gave up. The rest of the result is then of no use.
+	Excess radar.Phrase
 }
 
 // Compare finds what changed from old to fresh. It takes over fresh, which becomes Result.Next.
@@ -77,6 +81,7 @@ func Compare(old, fresh radar.Snapshot, rules Rules) Result {
 	}
 	learned := !slices.Equal(old.Habits.Varying, c.Next.Habits.Varying)
 	c.Dirty = c.Dirty || c.Changed || len(c.Steps) > 0 || learned
+	c.isFull()
 	return c.Result
 }
 
@@ -310,7 +315,7 @@ func (c *comparison) members(pathOf func(name string) path, old, fresh radar.Fie
 
 // steps records the numbers in a value that was replaced as a whole.
 func (c *comparison) steps(p path, old, fresh radar.Value, at *place) {
-	if at.stepped {
+	if at.stepped || c.isFull() {
 		return
 	}
 	if was, now := c.figure(old), c.figure(fresh); !was.Equal(now) && p.name != radar.FieldID {
@@ -346,6 +351,9 @@ func number(v radar.Value) radar.Value {
 }
 
 func (c *comparison) emit(event radar.Event, item *radar.Item) {
+	if c.isFull() {
+		return
+	}
 	if item != nil {
 		event.Item = item.Key
 		event.Title = item.Fields.Get(radar.FieldTitle).String()

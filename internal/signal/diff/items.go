@@ -34,6 +34,7 @@ func (c *comparison) items(old []radar.Item) {
 			rows.fresh[i].Outlasted = old[j].Outlasted
 		}
 	}
+	c.reserveEvents(rows)
 	order := c.timeline(rows)
 	for i, j := range rows.from {
 		if j != absent {

@@ -1,0 +1,126 @@
+package fetch
+
+import (
+	"compress/gzip"
+	"context"
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// sized answers /N with N bytes: announced, or compressed under ?gzip. Under ?stall it stops after the first.
+func sized(w http.ResponseWriter, r *http.Request) {
+	size, _ := strconv.Atoi(r.URL.Path[1:])
+	w.Header().Set("Content-Type", "application/octet-stream")
+	if r.URL.RawQuery == "gzip" {
+		w.Header().Set("Content-Encoding", "gzip")
+		packed, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
+		_, _ = packed.Write(make([]byte, size))
+		_ = packed.Close()
+		return
+	}
+	w.Header().Set("Content-Length", strconv.Itoa(size))
+	if r.URL.RawQuery == "stall" {
+		_, _ = w.Write([]byte("x"))
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+		return
+	}
+	_, _ = w.Write(make([]byte, size))
+}
+
+func ofSize(host, size int, query string) Request {
+	return trusted("http://site" + strconv.Itoa(host) + ".example/" + strconv.Itoa(size) + "?" + query)
+}
+
+// Each scan reads for far longer than the time-out, and holds a first page while it needs room for a larger second.
+func TestLargeRepliesTakeTurns(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := inMemory(t, Options{Proxy: noProxy}, sized)
+		var scans sync.WaitGroup
+		var readingNow atomic.Int32
+		for n := range 12 {
+			scans.Go(func() {
+				var claim Claim
+				defer claim.Release()
+				for _, size := range []int{smallBody / 2, 11 << 20} {
+					reply := mustFetch(t, c, ofSize(n, size, []string{"", "gzip"}[n%2]), Turn{Claim: &claim})
+					if err := claim.Keep(reply.Body); err != nil || len(reply.Body) != size {
+						t.Errorf("got %d bytes of %d: %v", len(reply.Body), size, err)
+					}
+				}
+				if others := readingNow.Add(1) - 1; others > 0 {
+					t.Errorf("read beside %d others", others)
+				}
+				time.Sleep(time.Minute)
+				readingNow.Add(-1)
+			})
+		}
+		time.Sleep(time.Second)
+		began := time.Now()
+		mustFetch(t, c, ofSize(99, smallBody/2, ""), Turn{Claim: new(Claim)})
+		if waited := time.Since(began); waited > 0 {
+			t.Errorf("a small reply waited %v", waited)
+		}
+		scans.Wait()
+	})
+}
+
+func TestStalledRepliesHoldNoPlace(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := inMemory(t, Options{Proxy: noProxy}, sized)
+		var scans sync.WaitGroup
+		for n := range 20 {
+			scans.Go(func() { wantFailure(t, c, ofSize(n, MaxBody, "stall"), "timed out") })
+		}
+		synctest.Wait()
+		began := time.Now()
+		mustFetch(t, c, ofSize(99, 5<<20, ""), Turn{})
+		if waited := time.Since(began); waited > 0 {
+			t.Errorf("waited %v", waited)
+		}
+		scans.Wait()
+	})
+}
+
+func TestAPushIsRefusedWhileThereIsNoRoom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		claims := make([]Claim, 5)
+		read := func(claim *Claim) error {
+			_, err := claim.ReadAll(context.Background(), strings.NewReader(strings.Repeat("x", mediumBody+1)), -1, MaxBody)
+			return err
+		}
+		for i := range claims {
+			defer claims[i].Release()
+			if err := read(&claims[i]); errors.Is(err, ErrNoRoom) != (i == 4) {
+				t.Errorf("document %d: %v", i, err)
+			}
+		}
+		claims[0].Release()
+		if err := read(&claims[4]); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestPagesOfOneScanAreBounded(t *testing.T) {
+	var claim Claim
+	page := make([]byte, maxKept/4)
+	for range 4 {
+		if err := claim.Keep(page); err != nil {
+			t.Fatal(err)
+		}
+	}
+	wantCause(t, claim.Keep([]byte("x")), "64 MiB")
+}
+
+func TestAThirdLayerOfCompressionNamesTheLimit(t *testing.T) {
+	server := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Encoding", "gzip, br, gzip") })
+	wantFailure(t, direct(t), trusted(server.URL), "the limit is 2 layers")
+}
