@@ -1,8 +1,8 @@
 package config
 
 import (
-	"bytes"
 	"context"
+	"crypto/sha256"
 	"path/filepath"
 	"time"
 
@@ -12,9 +12,15 @@ import (
 // settle is how long a file must be left alone before it is read: editors save in several steps.
 const settle = 300 * time.Millisecond
 
-// Watch calls changed whenever the file's text has changed, until ctx ends.
+// Digest identifies a file's text.
+type Digest [sha256.Size]byte
+
+// Digest is that of the text that the file was read from.
+func (f *File) Digest() Digest { return sha256.Sum256(f.text) }
+
+// Watch calls changed whenever the file's text is not the one last known, until ctx ends.
 // It watches the folder, since editors and Kubernetes replace the file rather than write to it.
-func Watch(ctx context.Context, path string, changed func()) error {
+func Watch(ctx context.Context, path string, known Digest, changed func()) error {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return err
@@ -29,8 +35,7 @@ func Watch(ctx context.Context, path string, changed func()) error {
 			}
 		}
 	}
-	// Nothing is known at first, so that a change made just before watching began is not missed.
-	var known []byte
+	// The first look is for a change made just before watching began.
 	timer := time.NewTimer(settle)
 	defer timer.Stop()
 	for {
@@ -45,8 +50,9 @@ func Watch(ctx context.Context, path string, changed func()) error {
 			timer.Reset(settle) // events were dropped, perhaps ours
 		case <-timer.C:
 			// An empty or missing file is a save in progress, not a wish to watch nothing.
-			if text, err := readUpTo(path, maxFile); err == nil && len(text) > 0 && !bytes.Equal(text, known) {
-				known = text
+			text, err := readUpTo(path, maxFile)
+			if digest := sha256.Sum256(text); err == nil && len(text) > 0 && digest != known {
+				known = digest
 				changed()
 			}
 		}

@@ -32,6 +32,8 @@ type Engine struct {
 	Log       *slog.Logger
 
 	path string
+	// opened is the file's text at the start.
+	opened config.Digest
 	// warnings are those of the file that the process started with.
 	warnings  config.Mistakes
 	observers []func(scan.Result)
@@ -73,7 +75,8 @@ func OpenAs(ctx context.Context, role Role, file *config.File, log *slog.Logger)
 	}
 	client := browser.NewClient(file.Plan.Fetch)
 	e := &Engine{
-		Local: file.Local, Store: s, Client: client, Log: log, path: file.Path, warnings: file.Warnings, Scanner: scan.New(s, client, log),
+		Local: file.Local, Store: s, Client: client, Log: log,
+		path: file.Path, opened: file.Digest(), warnings: file.Warnings, Scanner: scan.New(s, client, log),
 		Live: config.NewLive(s, func(plan *config.Plan) { client.Configure(plan.Fetch) }),
 	}
 	e.Scanner.Live = e.Live

@@ -24,7 +24,7 @@ func (e *Engine) join(ctx context.Context, file *config.File) error {
 
 // Follow reloads the file whenever it changes, until ctx ends.
 func (e *Engine) Follow(ctx context.Context) {
-	if err := config.Watch(ctx, e.path, func() { e.Reload(ctx) }); err != nil {
+	if err := config.Watch(ctx, e.path, e.opened, func() { e.Reload(ctx) }); err != nil {
 		e.Log.Warn("cannot watch the configuration file; send SIGHUP to reload it", "error", err)
 	}
 }

@@ -33,6 +33,8 @@ func (r *rig) patterns() (patterns []string) {
 	r.must(err)
 	mux, err := routes(r.t.Context(), r.Engine, gate, Options{})
 	r.must(err)
+	api, err := apiRoutes(r.Engine, gate, Options{})
+	r.must(err)
 	var walk func(reflect.Value)
 	walk = func(v reflect.Value) {
 		switch kind := v.Kind(); {
@@ -51,11 +53,12 @@ func (r *rig) patterns() (patterns []string) {
 		}
 	}
 	walk(reflect.ValueOf(mux).Elem().FieldByName("tree"))
+	walk(reflect.ValueOf(api).Elem().FieldByName("tree"))
 	if !slices.Contains(patterns, "GET /{$}") || !slices.Contains(patterns, "GET /api/v1/events") {
 		r.t.Fatalf("the routes were not found among %q", patterns)
 	}
 	slices.Sort(patterns)
-	return patterns
+	return slices.Compact(patterns)
 }
 
 var wildcard = regexp.MustCompile(`\{[^}]*\}`)

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"sync"
 
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/radar"
 	"plfm-radar/internal/schedule/push"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/server/api"
@@ -43,7 +45,7 @@ func routes(ctx context.Context, e *engine.Engine, gate *access.Gate, options Op
 	gate.LoggedOut = dashboard.LoggedOut(pages)
 	mux := http.NewServeMux()
 	mux.HandleFunc("/", pages.NotFound)
-	mux.HandleFunc(apiFallback, unknownRoute(mux, gate))
+	mux.HandleFunc(apiFallback, lazyAPI(e, gate, options))
 	mux.HandleFunc("GET /static/", pages.Static)
 	mux.HandleFunc("POST /language", pages.SetLanguage)
 	mux.HandleFunc("GET /healthz", healthz(e))
@@ -54,8 +56,26 @@ func routes(ctx context.Context, e *engine.Engine, gate *access.Gate, options Op
 		dashboard.Register(ctx, mux, e, gate, pages),
 		editor.Register(mux, e, pages),
 		importing.Register(mux, e, pages),
-		api.Register(mux, e, gate, options.Version),
 	)
+}
+
+// lazyAPI builds the API at its first request, since its schemas take megabytes.
+func lazyAPI(e *engine.Engine, gate *access.Gate, options Options) http.HandlerFunc {
+	build := sync.OnceValues(func() (*http.ServeMux, error) { return apiRoutes(e, gate, options) })
+	return func(w http.ResponseWriter, r *http.Request) {
+		mux, err := build()
+		if err != nil {
+			gate.Refuse(w, r, http.StatusInternalServerError, radar.Explain(err))
+			return
+		}
+		mux.ServeHTTP(w, r)
+	}
+}
+
+func apiRoutes(e *engine.Engine, gate *access.Gate, options Options) (*http.ServeMux, error) {
+	mux := http.NewServeMux()
+	mux.HandleFunc(apiFallback, unknownRoute(mux, gate))
+	return mux, api.Register(mux, e, gate, options.Version)
 }
 
 func healthz(e *engine.Engine) http.HandlerFunc {
