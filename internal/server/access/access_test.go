@@ -103,7 +103,7 @@ func TestOversizedRequestsAreRefused(t *testing.T) {
 		says         string
 	}{
 		{"/targets", MaxBody, 200, "|2097152"}, {"/targets", MaxBody + 1, 413, "2 MiB"}, {"/important", MaxBody + 1, 413, "2 MiB"},
-		{"/import", MaxBody + 1, 200, "|2097153"}, {"/api/v1/import", MaxBody + 1, 200, "|2097153"}, {"/push/a", fetch.MaxBody + 1, 413, "20 MiB"},
+		{"/import", MaxBody + 1, 200, "|2097153"}, {"/api/v1/import", MaxBody + 1, 200, "|2097153"}, {"/import", fetch.MaxBody + 1, 413, "20 MiB"},
 	} {
 		for _, length := range []int{c.size, -1} {
 			sent := request("POST " + c.path)
