@@ -71,6 +71,8 @@ type contents struct {
 	// apprise is the server for notification addresses, and channels are those made of them.
 	apprise  string
 	channels []Entry
+	// robots are the channels that the file describes in full.
+	robots []robot
 	// webchanges is true of jobs that are not urlwatch's, whose filters have other defaults.
 	webchanges bool
 	// whole takes the notes on the file itself.

@@ -37,6 +37,7 @@ func fuzz(f *testing.F, format Format, wrap func(testing.TB, string) string, see
 			case refused == e.Reason.IsZero() || refused != (e.ID == "") || !utf8.ValidString(e.ID):
 				t.Errorf("entry %+v", e)
 			case refused:
+			case e.Kind == KindChannel && plan.Channel(e.ID) != nil:
 			case e.Kind != KindTarget && plan.Group(e.ID) == nil, e.Kind == KindTarget && plan.Target(e.ID) == nil:
 				t.Errorf("the plan lacks %+v", e)
 			case e.Kind == KindTarget && e.Status == Added:

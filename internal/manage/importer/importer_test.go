@@ -41,11 +41,12 @@ var samples = []struct {
 {"id":"api","name":"库存","url":"https://api.example/stock","body":"sku=007","headers":{"Content-Type":"application/x-www-form-urlencoded"},"cookie":"session=hunter2","timeout":"20s","tls":{"verify":false},"filters":["jq .left"],"allow_empty":true}
 {"id":"rail","name":"Timetable","url":"https://rail.example/board","browser":true,"steps":[{"wait_for":"table.board"}],"filters":["source"]}`,
 		[]string{"11 added `shellpipe` is left out", "25 refused it is a command"}},
-	{"trendradar.yaml", "trendradar", `{"id":"trendradar","name":"TrendRadar"}
+	{"trendradar.yaml", "trendradar", `{"id":"feishu-c6e6a7c7","type":"feishu","url":"https://robot.example/hunter2"}
+{"id":"trendradar","name":"TrendRadar"}
 {"id":"tieba","name":"贴吧","group":["trendradar"],"url":"https://newsnow.busiyi.world/api/s?id=tieba","preset":"newsnow","interval":"30m"}
 {"id":"ifeng","name":"凤凰","group":["trendradar"],"url":"https://newsnow.busiyi.world/api/s?id=ifeng","preset":"newsnow","interval":"30m"}
 {"id":"garden","name":"Garden","group":["trendradar"],"url":"https://garden.example/posts.xml","kind":"feed","enabled":false}`,
-		[]string{"`notification` is left out"}},
+		[]string{"alerts all channels, the new ones too"}},
 	{"words.txt", "trendradar-keywords",
 		`{"id":"trendradar","name":"TrendRadar","keywords":["固态 + 量产","钠离子 + 量产","/(?:^|[^a-z])gpu(?:[^a-z]|$)/"],"exclude":["抽奖","股价"]}`,
 		[]string{"`@3` is left out", "! words exclude"}},

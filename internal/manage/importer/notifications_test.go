@@ -2,6 +2,7 @@ package importer
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"plfm-radar/internal/radar"
@@ -36,5 +37,24 @@ func TestNotificationAddressesBecomeAppriseChannels(t *testing.T) {
 			t.Errorf("%s alerts %v, want %s", id, got, want)
 		}
 		mustHold(t, r.saved(), `"urls":["`+address+`"]`)
+	}
+}
+
+func TestTrendRadarsRobotsBecomeChannels(t *testing.T) {
+	for _, notification := range []string{
+		`{webhooks: {wework_url: "SITE/1?key=hunter2; SITE/2?key=hunter2;", wework_msg_type: text, feishu_url: "", dingtalk_url: paste-here,
+		  email_to: a@b.example, slack_webhook_url: "SITE/3"}}`,
+		`{channels: {wework: {webhook_url: "SITE/1?key=hunter2;SITE/2?key=hunter2", msg_type: text}, feishu: {webhook_url: ""},
+		  dingtalk: {webhook_url: paste-here}, email: {to: a@b.example}, slack: {webhook_url: "SITE/3"}}}`,
+	} {
+		r := newRig(t, `channels: [{id: own, type: slack, url: "https://slack.example/1"}]`)
+		file := "platforms: [{id: weibo}]\nnotification: " + strings.ReplaceAll(notification, "SITE", r.site)
+		result := r.take(file, Options{})
+		r.take(file, Options{})
+		mustHold(t, asJSON(result.JSON(radar.English)), "notification: dingtalk", "set up any other channel", "notification: slack")
+		mustHold(t, r.saved(), `"plain_text":true`)
+		if channels := r.Plan().Channels; len(channels) != 3 || channels[1].Type != "wecom" {
+			t.Errorf("%s gives %v", notification, channels)
+		}
 	}
 }

@@ -70,7 +70,6 @@ var (
 	noCounterpart = radar.Say("the radar has no such setting", "雷达没有对应的设置")
 	neverRun      = radar.Say("an import never runs a command", "导入从不执行命令")
 	noPause       = radar.Say("the browser waits for an element, not for a time; add a `wait_for` step", "浏览器按元素而非按时间等待；请添加 `wait_for` 步骤")
-	ownChannels   = radar.Say("alerts go to the radar's own channels, so set those up", "提醒通过雷达自己的渠道发送，请另行设置")
 )
 
 // Result is what an import did, or in a dry run would do.

@@ -19,6 +19,7 @@ const (
 	trendAPI = "https://newsnow.busiyi.world/api/s"
 	// trendInterval spares that shared instance a ranking's usual scan a minute.
 	trendInterval = 30 * time.Minute
+	maxRobots     = 20
 )
 
 // readTrendRadar reads the platforms and feeds of a config.yaml in its old or new shape.
@@ -54,14 +55,36 @@ func readTrendRadar(c *contents, text string) error {
 		d.set("kind", string(radar.KindFeed))
 		d.trendOptions(rss, o)
 	}
+	c.trendRobots(optionsOf(file.take("notification")))
 	for _, key := range file.rest() {
-		if key == "notification" {
-			c.whole.leaveOut(key, ownChannels)
-		} else {
-			c.whole.leaveOut(key, radar.Say("only the platforms and feeds are imported", "只导入平台和订阅源"))
-		}
+		c.whole.leaveOut(key, radar.Say("only the platforms, feeds and robots are imported", "只导入平台、订阅源和群机器人"))
 	}
 	return nil
+}
+
+// trendRobots reads the channels that are an address alone. One setting may hold several, between semicolons.
+func (c *contents) trendRobots(notification options) {
+	if isOff(notification.take("enabled", "enable_notification")) {
+		return
+	}
+	old, sections := optionsOf(notification.take("webhooks")), optionsOf(notification.take("channels"))
+	for _, service := range []struct{ name, channel string }{
+		{"dingtalk", "dingtalk"}, {"wework", "wecom"}, {"feishu", "feishu"}, {"slack", "slack"}, {"bark", "bark"},
+	} {
+		section := optionsOf(sections.take(service.name))
+		addresses := cmp.Or(section.text("webhook_url", "url"), old.text(service.name+"_url", service.name+"_webhook_url"))
+		isPlain := cmp.Or(section.text("msg_type"), old.text(service.name+"_msg_type")) == "text"
+		for address := range strings.SplitSeq(addresses, ";") {
+			if address = clean(address); address != "" {
+				c.robots = append(c.robots, robot{service.channel, address, isPlain && service.channel == "wecom"})
+			}
+		}
+	}
+	if len(c.robots) > maxRobots || len(notification.rest())+len(old.rest())+len(sections.rest()) > 0 {
+		c.robots = c.robots[:min(len(c.robots), maxRobots)]
+		c.whole.note("of `notification`, only up to %d DingTalk, WeCom, Feishu, Slack and Bark addresses are imported; set up any other channel",
+			"`notification` 中只导入钉钉、企业微信、飞书、Slack 和 Bark 的地址（最多 %d 个），其他渠道请另行设置", maxRobots)
+	}
 }
 
 func (d *draft) trendOptions(section, own options) {
