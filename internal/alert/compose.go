@@ -38,7 +38,9 @@ type letter struct {
 	events   []radar.Event
 	reminder map[int64]bool
 	// group is the one through which each event came.
-	group    map[int64]string
+	group map[int64]string
+	// heard is true of a headline on a topic that the channel has been told of.
+	heard    map[int64]bool
 	mentions []string
 }
 

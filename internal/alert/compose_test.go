@@ -41,6 +41,14 @@ func TestWording(t *testing.T) {
 		e.Story, e.Sources, e.URL = 7, sources, "https://"+target+".example/7"
 		return e
 	}
+	turn := func(what radar.EventType, en, zh string) radar.Event {
+		e := told("hot", "Strike ends", "hot", "post")
+		e.Type, e.Reason = what, radar.Phrase{EN: en, ZH: zh}
+		return e
+	}
+	many := radar.Event{Target: "post", Type: radar.Summary, Level: radar.Normal, New: radar.Object(radar.Fields{{Name: "changes", Value: radar.Int(900)}})}
+	converted, currency := priceMove(50, 40), high("lamp", radar.FieldCurrency)
+	converted.Last, converted.OldCurrency = radar.Value{}, "USD"
 	bargain, other := priceMove(50, 40), priceMove(9, 8)
 	bargain.TargetPrice, other.Item = radar.Int(45), "shade"
 	broken := health("lamp", radar.Broken)
@@ -71,6 +79,16 @@ func TestWording(t *testing.T) {
 		"a long title":        {[]radar.Event{normal("hot", strings.Repeat("long ", 30))}, "Hot: 1 new item\n\n• long long…", "Hot：1 条新内容…"},
 		"a topic": {[]radar.Event{told("post", "Strike ends", "hot", "post"), told("post", "Dockers return")},
 			"Post: Strike ends\n\nAlso on Hot\nOpen https://post.example/7\n• ↳ Post: Dockers return…", "Post：Strike ends\n\n另见：Hot…"},
+		"a topic spreads": {[]radar.Event{told("hot", "Strike ends", "post", "hot"), turn(radar.Spreading, "2 sources: Post, Hot", "2 个来源")},
+			"Hot: Strike ends\n\n2 sources: Post, Hot\nOpen https://hot.example/7", "Hot：Strike ends\n\n2 个来源\n查看…"},
+		"a topic climbs": {[]radar.Event{turn(radar.Climbing, "from no. 9 to no. 2", "升至第 2 名")},
+			"Hot: climbing · Strike ends\n\nfrom no. 9 to no. 2\nAlso on Post\n…", "Hot：快速上升 · Strike ends\n\n升至第 2 名\n另见：Post…"},
+		"a topic peaks": {[]radar.Event{turn(radar.Peaked, "was no. 2", "曾居第 2 名")},
+			"Hot: past its peak · Strike ends\n\nwas no. 2\n…", "Hot：热度见顶 · Strike ends\n\n曾居第 2 名…"},
+		"many at once": {[]radar.Event{many},
+			"Post: 900 changes at once\n\nOpen https://post.example/news", "Post：同时有 900 处变化…"},
+		"another currency": {[]radar.Event{converted, currency},
+			"Lamp: $50 → €40, in stock\n\nOpen https://shop.example/lamp", "Lamp：$50 → €40，有货\n\n查看…"},
 		"an outage": {[]radar.Event{broken},
 			"Lamp: unreadable\n\nit may have been redesigned\nNoticed at 00:00.…", "Lamp：读不到内容\n\n可能改版了\n发现于 00:00…"},
 	} {
@@ -87,4 +105,25 @@ func TestWording(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestALaterHeadlineOnATopicIsBrief(t *testing.T) {
+	headline := func(target, title string, story int64) radar.Event {
+		e := normal(target, title)
+		e.Story, e.New = story, radar.Object(radar.Fields{{Name: radar.FieldSummary, Value: radar.Text("The port is open.")}})
+		if target != "post" {
+			e.RelatedTo, e.Sources = &radar.ItemRef{Target: "post"}, []string{"post", target}
+		}
+		return e
+	}
+	timeline(t, readers, func(r *rig) {
+		r.at("0s", headline("post", "Strike ends", 7))
+		r.at("5m", headline("hot", "Dockers return", 7))
+		r.at("10m", headline("wire", "Its first was never sent", 8))
+		r.at("15m")
+		r.expect("en", "00:00 Post: Strike ends", "00:05 Hot: same topic · Dockers return", "00:10 Wire: Its first was never sent")
+		if got := r.triesOn("zh")[1].hooked().Text; got != "Hot：同一话题 · Dockers return\n\n另见：Post" {
+			t.Errorf("got %q", got)
+		}
+	})
 }

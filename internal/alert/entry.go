@@ -26,6 +26,8 @@ type moment struct {
 	at           int64
 }
 
+func momentOf(e radar.Event) moment { return moment{e.Target, e.Item, e.At.UnixMilli()} }
+
 // entries returns what the message tells, the high ones first.
 func (l *letter) entries() []*entry {
 	var entries []*entry
@@ -37,7 +39,7 @@ func (l *letter) entries() []*entry {
 			first.Level = max(first.Level, e.Level)
 			continue
 		}
-		when := moment{e.Target, e.Item, e.At.UnixMilli()}
+		when := momentOf(e)
 		if other := offers[when]; other != nil && other.pair(e) {
 			continue
 		}
@@ -50,10 +52,17 @@ func (l *letter) entries() []*entry {
 			offers[when] = en
 		}
 	}
+	entries = slices.DeleteFunc(entries, func(en *entry) bool { // the two prices show their currencies
+		offer := offers[momentOf(en.Event)]
+		return en.Field == radar.FieldCurrency && offer != nil && offer.OldCurrency != "" && offer.OldCurrency != offer.Currency
+	})
 	for _, en := range entries {
-		if en.stock != nil {
+		switch {
+		case en.stock != nil:
 			en.news = l.Together(en.Event, *en.stock)
-		} else {
+		case l.heard[en.ID]:
+			en.news = l.Again(en.Event)
+		default:
 			en.news = l.News(en.Event)
 		}
 	}

@@ -90,7 +90,8 @@ func (s *step) post(ctx context.Context, tx store.Tx, draft batch.Draft, now tim
 	slices.SortFunc(draft.Deliveries, func(a, b radar.Delivery) int { return cmp.Compare(a.Event, b.Event) })
 	l := letter{
 		Composer: s.composer(s.plan, s.channel), draft: draft, now: now,
-		reminder: map[int64]bool{}, group: map[int64]string{}, mentions: slices.Clone(s.channel.Mentions),
+		reminder: map[int64]bool{}, group: map[int64]string{}, heard: map[int64]bool{},
+		mentions: slices.Clone(s.channel.Mentions),
 	}
 	for _, d := range draft.Deliveries {
 		views, err := tx.Verdicts(ctx, d.Event)
@@ -98,6 +99,16 @@ func (s *step) post(ctx context.Context, tx store.Tx, draft batch.Draft, now tim
 			return err
 		}
 		l.add(d, views)
+	}
+	for _, e := range l.events {
+		if e.RelatedTo == nil {
+			continue
+		}
+		heard, err := tx.HeardOf(ctx, s.channel.ID, e.Story)
+		if err != nil {
+			return err
+		}
+		l.heard[e.ID] = heard
 	}
 	alert, err := tx.AddAlert(ctx, s.channel.ID, draft.Kind, l.message())
 	if err != nil {

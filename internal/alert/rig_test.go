@@ -212,7 +212,7 @@ func record(ctx context.Context, tx store.Tx, plan *config.Plan, e radar.Event) 
 		return err
 	}
 	for _, d := range scan.Route(plan, plan.Target(e.Target), e, verdicts) {
-		if err := tx.AddDelivery(ctx, d, 0); err != nil {
+		if err := tx.AddDelivery(ctx, d, scan.OriginalOf(e)); err != nil {
 			return err
 		}
 	}

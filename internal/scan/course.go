@@ -135,7 +135,7 @@ func (c *commit) peak(ctx context.Context, id int64, g *config.Group, step diff.
 	})
 	var best radar.Value
 	var bestOn string
-	now := place(step.New)
+	now, nowOn := place(step.New), c.Target.ID
 	for _, item := range items[:min(len(items), maxStandings)] {
 		ranks, err := c.Store.Curve(ctx, store.SeriesID{Target: item.Target, Item: item.Key, Field: radar.FieldRank}, time.Time{}, c.at)
 		if err != nil {
@@ -146,8 +146,11 @@ func (c *commit) peak(ctx context.Context, id int64, g *config.Group, step diff.
 				best, bestOn = p.Value, item.Target
 			}
 		}
-		if isOwn := item.Target == c.Target.ID && item.Key == step.Item; !isOwn && len(ranks) > 0 {
-			now = min(now, c.placeNow(item, ranks[len(ranks)-1].Value))
+		if isOwn := item.Target == c.Target.ID && item.Key == step.Item; isOwn || len(ranks) == 0 {
+			continue
+		}
+		if there := c.placeNow(item, ranks[len(ranks)-1].Value); there < now {
+			now, nowOn = there, item.Target
 		}
 	}
 	mattered := climbed || c.ranking().IsTop(place(best))
@@ -156,6 +159,10 @@ func (c *commit) peak(ctx context.Context, id int64, g *config.Group, step diff.
 	}
 	if math.IsInf(now, 1) {
 		return radar.Say("was no. %s on %s, and has left the rankings", "曾居 %[2]s 第 %[1]s 名，现已下榜", best, c.Plan.Name(bestOn)), nil
+	}
+	if nowOn != bestOn {
+		return radar.Say("was no. %s on %s, and its best is now no. %v on %s", "曾居 %[2]s 第 %[1]s 名，目前最高为 %[4]s 第 %[3]v 名",
+			best, c.Plan.Name(bestOn), now, c.Plan.Name(nowOn)), nil
 	}
 	return radar.Say("was no. %s on %s, and is down to no. %v", "曾居 %[2]s 第 %[1]s 名，现已降至第 %[3]v 名", best, c.Plan.Name(bestOn), now), nil
 }

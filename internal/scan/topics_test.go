@@ -158,6 +158,17 @@ func TestATopicClimbsAndPeaksOnce(t *testing.T) {
 	})
 }
 
+func TestAPeakNamesTheListThatStillHasTheTopic(t *testing.T) {
+	w := historytest.New(t, topicsStart, threeRankings)
+	w.List("a", placed(recall, 2)...)
+	w.List("b", placed(reworded, 40)...)
+	events := w.List("a", placed(recall, 0)...).Events
+	const want = "was no. 2 on a, and its best is now no. 40 on b"
+	if !slices.ContainsFunc(events, func(e radar.Event) bool { return e.Reason.EN == want }) {
+		t.Errorf("no %q among %+v", want, events)
+	}
+}
+
 func TestADriftInTheMiddleIsNotAnnounced(t *testing.T) {
 	w := historytest.New(t, topicsStart, threeRankings)
 	for _, rank := range []int{48, 40, 32, 24, 17, 40, 0} {

@@ -35,6 +35,12 @@ func (r Reader) Told(ctx context.Context, channel string, story int64) (bool, er
 	return r.one(ctx, `SELECT 1 FROM deliveries WHERE story_id = $1 AND story_id IS NOT NULL AND channel = $2 AND status <> 'skipped' LIMIT 1`, list(story, channel), new(int))
 }
 
+// HeardOf reports whether an alert to a channel has told of any item of a story.
+func (r Reader) HeardOf(ctx context.Context, channel string, story int64) (bool, error) {
+	return r.one(ctx, `SELECT 1 FROM deliveries WHERE story_id IN (SELECT id FROM items WHERE story_id = $1 UNION SELECT CAST($1 AS BIGINT))
+		AND story_id IS NOT NULL AND channel = $2 AND status = 'taken' LIMIT 1`, list(story, channel), new(int))
+}
+
 // Waiting returns the deliveries that no alert has taken yet, oldest first.
 func (r Reader) Waiting(ctx context.Context, channel string) ([]radar.Delivery, error) {
 	return all(ctx, r.statements, selectDelivery+fromWaiting+` ORDER BY d.id`, list(channel), deliveryColumns)

@@ -65,6 +65,11 @@ func (r Reader) News(e radar.Event) (n News) {
 	return r.completed(n, e)
 }
 
+// Again tells, by its headline alone, an item on a topic that the reader has heard of.
+func (r Reader) Again(e radar.Event) News {
+	return News{Headline: dotted(r.Say("same topic", "同一话题"), r.itemNews(e).Headline), Sort: Arrival}
+}
+
 // completed adds the item whose field changed, and what else is known of the change.
 func (r Reader) completed(n News, e radar.Event) News {
 	if e.Field != "" && e.Field != radar.FieldTitle {
