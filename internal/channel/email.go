@@ -61,19 +61,23 @@ func (s Settings) account() string {
 
 func (*email) render(m radar.Message) ([]string, error) {
 	page := layout{limit: unlimited, size: byteSize, markup: markup{
-		escape: html.EscapeString, link: htmlLink, newline: "\n", blank: "\n",
-		heading: around(`<h3 style="font-size:15px;margin:16px 0 4px">`, "</h3>"),
-		line:    around(`<div style="margin:6px 0">`, "</div>"),
-		detail:  around(`<div style="margin:2px 0 2px 16px;font-size:13px;color:#666">`, "</div>"),
+		escape: html.EscapeString, link: mailLink, newline: "\n", blank: `<div style="height:10px"></div>` + "\n",
+		heading: around(`<h3 style="font-size:17px;margin:12px 0 0">`, "</h3>"),
+		line:    around(`<div style="margin:10px 0 0">`, "</div>"),
+		detail:  around(`<div style="font-size:13px;color:#666">`, "</div>"),
 	}}.split(m)[0].body
 	text := layout{markup: plainText(), limit: unlimited, size: byteSize}.split(m)[0]
 	return []string{encode(emailPart{
 		// A mail program would decode "=?" in a subject as the start of an encoded word.
 		Subject: strings.ReplaceAll(text.title, "=?", "= ?"),
 		Text:    text.body,
-		HTML:    `<!DOCTYPE html><html><body style="font:15px/1.5 system-ui,sans-serif">` + page + "</body></html>",
+		HTML:    `<!DOCTYPE html><html><body style="font:15px/1.5 system-ui,sans-serif;max-width:720px">` + page + "</body></html>",
 		High:    m.Level == radar.High,
 	})}, nil
+}
+
+func mailLink(label, url string) string {
+	return `<a href="` + html.EscapeString(url) + `" style="color:#0b62c4;text-decoration:none">` + label + "</a>"
 }
 
 func (e *email) send(ctx context.Context, _ *fetch.Client, a Attempt) verdict {

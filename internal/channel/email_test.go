@@ -13,6 +13,7 @@ import (
 	"net/mail"
 	"net/netip"
 	"net/textproto"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -224,7 +225,8 @@ func TestFetchedTextIsInertInMail(t *testing.T) {
 	if subject, _ := new(mime.WordDecoder).DecodeHeader(header.Get("Subject")); header.Get("Bcc") != "" || strings.Contains(subject, "\n") {
 		t.Errorf("the header is %v", header)
 	}
-	page, err := showTagged(bodies["text/html"], anchor, 2, 1, `<!DOCTYPE html>|</?(html|body|h2|h3|div)( style="[^"]*")?>`)
+	styled := regexp.MustCompile(`<a href="([^"<>]*)" style="[^"<>]*">([^<>]*)</a>`)
+	page, err := showTagged(bodies["text/html"], styled, 2, 1, `<!DOCTYPE html>|</?(html|body|h2|h3|div)( style="[^"]*")?>`)
 	if err != nil || !slices.Equal(page.links, []string{"https://site.example/?a=%22b%22&c"}) || !strings.Contains(page.text, awkward[4]) {
 		t.Errorf("%v, links %q in\n%s", err, page.links, page.markup)
 	}

@@ -135,9 +135,12 @@ func (d *edition) isMatch(c change) bool {
 	return c.Keyword != 0 && (c.Level > radar.Low || c.Score > 0 && !flickers)
 }
 
-// asksFor is false for the goods on a list that match none of the group's keywords.
+// asksFor is false for the goods on a list or ranking that match none of the group's keywords.
 func (d *edition) asksFor(c change) bool {
-	return !d.group.Keywords.Scores() || c.Keyword != 0 || c.Level > radar.Low || !d.isKind(c.target, radar.KindList)
+	if !d.group.Keywords.Scores() || c.Keyword != 0 || c.Level > radar.Low {
+		return true
+	}
+	return !d.isKind(c.target, radar.KindList) && !d.isKind(c.target, radar.KindRank)
 }
 
 func (d *edition) matchesOf(c change) *list {

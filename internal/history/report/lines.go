@@ -34,13 +34,16 @@ func (d *edition) headed(e radar.Event, headline string) string {
 }
 
 // link leads to the source, which whoever is forwarded the report can open; failing that, to the event's page.
+// Only that page leads on to the changes behind a summary.
 func (d *edition) link(e radar.Event) string {
 	u, err := url.Parse(d.plan.Original(e))
+	hasSource := err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && u.User == nil
+	hasPage := d.plan.PublicURL != "" && e.ID != 0
 	switch {
-	case err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && u.User == nil:
-		return u.String()
-	case d.plan.PublicURL != "" && e.ID != 0:
+	case hasPage && (!hasSource || e.Type == radar.Summary):
 		return d.plan.PublicURL + "/events/" + strconv.FormatInt(e.ID, 10)
+	case hasSource:
+		return u.String()
 	default:
 		return ""
 	}

@@ -76,8 +76,5 @@ func (d *edition) quote(e radar.Event, shown string) string {
 		return ""
 	}
 	d.quotes++
-	if sentence := k.Sentence(judge.Searched(e), e.Title, e.Tags); sentence != "" {
-		return d.Quote(sentence, "")
-	}
-	return ""
+	return d.Matched(k, e)
 }
