@@ -29,8 +29,10 @@ var (
 	// scriptedFile is a quoted path in a script, with the label of the link that the script writes.
 	scriptedFile = lazy.Regexp(`(?i)["']([^"'<>\s]*/[^"'<>\s]*\.(?:` + documentTypes + `)(?:\?[^"'<>\s\\]*)?)\\?["'](?:[^<>]*>([^<>]+)</a>)?`)
 	// saysFile is how a link's label or type offers a file, and downloadPath how its address does.
-	saysFile     = lazy.Regexp(`(?i)^(?:附件|附表|attachment|annex|appendix|enclosure)|[(\[（]\s*(?:pdf|word|excel|docx?|xlsx?)\b|^(?:download )?pdf$|^application/(?:pdf|msword|vnd\.)`)
-	downloadPath = lazy.Regexp(`(?i)(?:down(?:load)?(?:_?file)?|attach\w*|annex|(?:get|show|view)_?(?:file|doc\w*)|documentcenter/view|/files?)(?:\.\w{2,6})?(?:\?.|/\d)|\d[^/]*/(?:download|file|pdf)$`)
+	saysFile = lazy.Regexp(`(?i)^(?:附件|附表|attachment|annex|appendix|enclosure)|[(\[（]\s*(?:pdf|word|excel|docx?|xlsx?)\b|` +
+		`^(?:download )?pdf$|^application/(?:pdf|msword|vnd\.)`)
+	downloadPath = lazy.Regexp(`(?i)(?:down(?:load)?(?:_?file)?|attach\w*|annex|(?:get|show|view)_?(?:file|doc\w*)|documentcenter/view|/files?)` +
+		`(?:\.\w{2,6})?(?:\?.|/\d)|\d[^/]*/(?:download|file|pdf)$`)
 	// acts marks a link that does something to a file. It would be followed with the user's login.
 	acts = lazy.Regexp(`(?i)delete|remove|logout|attachpay|(?:^|[^a-z])(?:del|pay|buy)(?:[^a-z]|attach|file)|删除|购买`)
 	// ownBox and siteBox tell a side box of the article's files from one of the site's.

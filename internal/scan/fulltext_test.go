@@ -24,9 +24,9 @@ func notice(files ...string) string {
 	return page + "</div>"
 }
 
-func (r *rig) status(id string) radar.Status {
+func (r *rig) standing() radar.Status {
 	r.Helper()
-	status, _, err := r.Store.Status(r.Context(), id)
+	status, _, err := r.Store.Status(r.Context(), "n")
 	if err != nil {
 		r.Fatal(err)
 	}
@@ -62,8 +62,8 @@ func TestALateMatchIsToldOnce(t *testing.T) {
 		r.serve("/item/asbestos", notice("/b.docx"))
 		list := rows("asbestos", "b", "c", "a")
 		first := r.expect("n", list, "normal added asbestos; low added b; low added c").Events[1]
-		if !strings.Contains(first.Reason.EN, "to be tried again: b.docx") || !strings.Contains(r.status("n").Warning.EN, "b.docx") {
-			r.Errorf("the reason is %q, and the warning %q", first.Reason.EN, r.status("n").Warning.EN)
+		if !strings.Contains(first.Reason.EN, "to be tried again: b.docx") || !strings.Contains(r.standing().Warning.EN, "b.docx") {
+			r.Errorf("the reason is %q, and the warning %q", first.Reason.EN, r.standing().Warning.EN)
 		}
 		r.expect("n", list, "")
 		r.serve("/b.docx", samples.Word("Remove the asbestos."))
@@ -72,8 +72,8 @@ func TestALateMatchIsToldOnce(t *testing.T) {
 		r.expect("n", rows("asbestos", "b", "a"), "normal removed c; normal added c")
 		r.expect("n", rows("asbestos", "b", "a"), "")
 		found, err := r.Store.SearchItems(r.Context(), "survey", 0, 9)
-		if len(found) != 1 || found[0].LeftAt.IsZero() || r.hits["/plan.docx"] != 1 || !r.status("n").Warning.IsZero() {
-			r.Errorf("found %v (%v) after %v, with the warning %q", found, err, r.hits, r.status("n").Warning.EN)
+		if len(found) != 1 || found[0].LeftAt.IsZero() || r.hits["/plan.docx"] != 1 || !r.standing().Warning.IsZero() {
+			r.Errorf("found %v (%v) after %v, with the warning %q", found, err, r.hits, r.standing().Warning.EN)
 		}
 	})
 }
@@ -147,8 +147,8 @@ func TestWhatCanNeverBeReadIsReported(t *testing.T) {
 		t.Errorf("after three days the report is %q", gap)
 	}
 	r.now = r.now.Add(72 * time.Hour)
-	if r.expect("n", list, ""); len(r.status("n").Memory.Unread) > 0 || r.hits["/item/gone"] != 7 {
-		t.Errorf("%v are kept after %v", r.status("n").Memory.Unread, r.hits)
+	if r.expect("n", list, ""); len(r.standing().Memory.Unread) > 0 || r.hits["/item/gone"] != 7 {
+		t.Errorf("%v are kept after %v", r.standing().Memory.Unread, r.hits)
 	}
 }
 

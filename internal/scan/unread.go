@@ -220,7 +220,8 @@ func (c *commit) lateNews(ctx context.Context) (late []*news, err error) {
 			return nil, err
 		}
 		keys := story.Of(fields).Keys()
-		c.completions = append(c.completions, store.Completion{PackedItem: packed, ID: item.stored.ID, FirstSeen: item.stored.FirstSeen, Keys: keys})
+		completion := store.Completion{PackedItem: packed, ID: item.stored.ID, FirstSeen: item.stored.FirstSeen, Keys: keys}
+		c.completions = append(c.completions, completion)
 		if c.unannounced[key] { // it is judged whole when `confirm` lets it through
 			continue
 		}
@@ -265,7 +266,8 @@ func (c *commit) lateMatch(ctx context.Context, item *opening, fields radar.Fiel
 	if n.Level < radar.Normal {
 		return nil, nil
 	}
-	n.Remark = radar.Say("It appeared %s ago, and its text could not be read until now.", "该条目出现于 %s前，其内容现在才读到。", describe.Span(c.at.Sub(item.Since)))
+	n.Remark = radar.Say("It appeared %s ago, and its text could not be read until now.", "该条目出现于 %s前，其内容现在才读到。",
+		describe.Span(c.at.Sub(item.Since)))
 	c.noteRepost(n.Event, n.verdicts)
 	c.noteUnread(n)
 	return n, nil

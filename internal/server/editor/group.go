@@ -21,6 +21,8 @@ type groupPage struct {
 	*draft
 	// Matches is nil unless the group has keywords, and targets to find them in.
 	Matches *matches.Matches
+	// TitlesOnly are lists whose rows have no text for the keywords.
+	TitlesOnly []*config.Target
 }
 
 // settings reads the form. The keywords after a minus join the words that rule an item out.
@@ -53,7 +55,7 @@ func (ed *editor) showGroup(w http.ResponseWriter, r *http.Request) error {
 	}
 	d.fill(d.concealed())
 	d.place(keywordWarnings(d.stored.Settings), config.Subject(d.Kind, d.ID), true)
-	p := &groupPage{draft: d}
+	p := &groupPage{draft: d, TitlesOnly: titlesOnly(ed.Plan(), d.ID)}
 	if p.Matches, err = ed.manage.Matching(r.Context(), d.user, d.Kind, d.ID); err != nil {
 		return err
 	}

@@ -133,6 +133,8 @@ func targetSections(plan *config.Plan, d *draft) []*section {
 			field("stale_after", asDuration, "Tell me if nothing changes for", "多久没有变化时提醒").
 				hint("Such as 7 days. Empty is never.", "如 7 天。留空则不提醒。")),
 		folded("routing", "Groups and channels", "分组与渠道", groupsControl(plan),
+			field("full_text", asSwitch, "Read each new item's page and attachments", "读取新条目的正文和附件").of(usuallyNo...).
+				hint("Keywords then see more than the list shows.", "关键词将不只匹配列表上的文字。"),
 			channelsControl(plan, "channels", "Channels", "渠道").hint("With none ticked, those of its groups, or else all.", "都不勾选时，使用所在分组的渠道；没有分组则发往全部渠道。")),
 		folded("extraction", "Fields and rows", "字段与列表",
 			field("kind", asChoice, "Kind", "类型").of(choice("", "Default", "默认"), choice("page", "Page", "网页"), choice("product", "Product", "商品"),

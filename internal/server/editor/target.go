@@ -38,6 +38,8 @@ type targetPage struct {
 	FetchedAt time.Time
 	// Unreachable is set if the page could not be fetched, which does not stand in the way of saving.
 	Unreachable bool
+	// TitlesOnly is set if `full_text` would give its keywords more to go by.
+	TitlesOnly bool
 
 	ed *editor
 	// settings are what the form holds, with stored secrets still concealed.
@@ -78,7 +80,9 @@ func (ed *editor) showTarget(w http.ResponseWriter, r *http.Request) error {
 		d.Values["group"] = r.Form["group"]
 	}
 	p := &targetPage{draft: d}
-	p.showInterval(ed.Plan().Target(r.PathValue("id")))
+	saved := ed.Plan().Target(r.PathValue("id"))
+	p.showInterval(saved)
+	p.proposeFullText(saved)
 	return ed.show(w, r, "edit-target", d, p)
 }
 
@@ -135,6 +139,10 @@ func (p *targetPage) act(ctx context.Context, action, argument string) (news rad
 		meaning = argument
 		action, argument = p.undoClick()
 	}
+	if action == "full_text" {
+		p.set(tree.Put(p.settings, "full_text", radar.Bool(true)))
+		p.unfold("routing")
+	}
 	if action == "drop" {
 		p.set(tree.Put(p.settings, "fields", tree.ObjectOrNull(tree.Without(p.settings.Get("fields").Object(), argument))))
 	}
@@ -161,6 +169,7 @@ func (p *targetPage) act(ctx context.Context, action, argument string) (news rad
 	}
 	if t != nil && err == nil {
 		p.describe(ctx, t)
+		p.proposeFullText(t)
 	}
 	return news, err
 }
