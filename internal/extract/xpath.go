@@ -3,7 +3,6 @@ package extract
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // xPath is a checked expression. It is compiled again for each evaluation,
@@ -33,7 +33,25 @@ type xPathBranch struct {
 	backwards  bool
 }
 
-var siblingStep = regexp.MustCompile(`^(?:\./)?(following|preceding)-sibling::([\w-]+|\*)\[([1-9]\d{0,5})\](/.*)?$`)
+var siblingStep = lazy.Regexp(`^(?:\./)?(following|preceding)-sibling::([\w-]+|\*)\[([1-9]\d{0,5})\](/.*)?$`)
+
+// endStep finds a quotation, or a step that asks for the last child or for all but the first.
+var endStep = lazy.Regexp(`"[^"]*"|'[^']*'|/([\w-]+|\*)\[\s*(last\(\)|position\(\)\s*>\s*1)\s*\](\[?)`)
+
+// withoutCounting has such steps look for one sibling, where the library would count them all for each.
+func withoutCounting(expression string) string {
+	return endStep().ReplaceAllStringFunc(expression, func(found string) string {
+		m := endStep().FindStringSubmatch(found)
+		switch name, test, goesOn := m[1], m[2], m[3] != ""; {
+		case test == "" || goesOn:
+			return found
+		case test == "last()":
+			return "/" + name + "[not(following-sibling::" + name + ")]"
+		default:
+			return "/" + name + "[boolean(preceding-sibling::" + name + ")]"
+		}
+	})
+}
 
 func compileXPath(text string) (*xPath, error) {
 	// The library ignores what follows a complete expression, unless it is inside brackets.
@@ -57,12 +75,12 @@ func compileXPath(text string) (*xPath, error) {
 		p.scalar = radar.TextValue
 	}
 	if p.scalar != radar.NullValue {
-		p.branches = []xPathBranch{{expression: text}}
+		p.branches = []xPathBranch{{expression: withoutCounting(text)}}
 		return p, nil
 	}
 	for _, expression := range branches {
-		branch := xPathBranch{expression: expression}
-		if m := siblingStep.FindStringSubmatch(expression); m != nil {
+		branch := xPathBranch{expression: withoutCounting(expression)}
+		if m := siblingStep().FindStringSubmatch(expression); m != nil {
 			distance, _ := strconv.Atoi(m[3])
 			branch = xPathBranch{expression: "." + m[4], sibling: m[2], distance: distance, backwards: m[1] == "preceding"}
 		}
