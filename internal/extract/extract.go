@@ -33,6 +33,8 @@ type Extractor struct {
 	// firsts is nil where the rules need the whole page parsed.
 	firsts   []cascadia.Matcher
 	deadline *deadline
+	// earlier is nil, except in what After returns.
+	earlier *Earlier
 }
 
 // Shape describes what the rules produce. Callers must not change its maps.
@@ -154,7 +156,7 @@ func (x *Extractor) newReading(r *reply, t *tree, now time.Time) *reading {
 		}
 		return t.base(r.address())
 	})
-	return &reading{conventions: &x.conventions, reply: r, now: now, base: base, warned: map[*field]bool{}}
+	return &reading{conventions: &x.conventions, reply: r, earlier: x.earlier, now: now, base: base, warned: map[*field]bool{}}
 }
 
 func (rd *reading) list(rules *itemRules, in scope) (Result, error) {

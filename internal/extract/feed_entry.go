@@ -29,16 +29,12 @@ type entry struct {
 }
 
 // saysMore reports whether an XML feed may have what gofeed loses, and so is worth a second parse.
-func saysMore(feed *gofeed.Feed, text []byte) bool {
+func saysMore(isAtom bool, text []byte) bool {
 	has := func(sign string) bool { return bytes.Contains(text, []byte(sign)) }
-	switch feed.FeedType {
-	case "atom":
+	if isAtom {
 		return slices.ContainsFunc([]string{"xml:base", "base64", `"text"`, `'text'`, "text/plain", `type="application/`, `type="image/`}, has)
-	case "rss":
-		return has("xml:base") || has("body") && has("www.w3.org/1999/xhtml")
-	default:
-		return false
 	}
+	return has("xml:base") || has("body") && has("www.w3.org/1999/xhtml")
 }
 
 func (e entry) fields(address *url.URL) radar.Fields {

@@ -36,10 +36,11 @@ func (x *Extractor) relevantOf(doc radar.Document) radar.Document {
 
 // feedOutline is an XML feed cut at its entries, which are not looked into.
 type feedOutline struct {
-	entries [][]byte
-	// parts make a feed with the same entries and ttl.
-	parts  [][]byte
-	isUTF8 func() bool
+	root xmlTag
+	// parts make a feed with the same entries and ttl, and entries says which of them are the entries.
+	parts   [][]byte
+	entries []int
+	isUTF8  func() bool
 }
 
 // outlineFeed works on bytes of any encoding in which a < is never part of another character.
@@ -50,7 +51,7 @@ func outlineFeed(body []byte) (o *feedOutline, ok bool) {
 	if !found || bytes.IndexByte(body, escape) >= 0 {
 		return nil, false
 	}
-	o = &feedOutline{isUTF8: sync.OnceValue(func() bool { return utf8.Valid(body) })}
+	o = &feedOutline{root: tagAt(feed), isUTF8: sync.OnceValue(func() bool { return utf8.Valid(body) })}
 	if prolog := body[:len(body)-len(feed)]; onlyASCII(prolog) {
 		o.keep(declaration)
 	} else {
@@ -60,6 +61,8 @@ func outlineFeed(body []byte) (o *feedOutline, ok bool) {
 	o.leaveOut(rest)
 	return o, ok
 }
+
+func (o *feedOutline) entry(i int) string { return string(o.parts[o.entries[i]]) }
 
 func (o *feedOutline) keep(part []byte) { o.parts = append(o.parts, part) }
 
@@ -93,6 +96,8 @@ func (o *feedOutline) enter(text []byte, isRoot bool) (rest []byte, ok bool) {
 		case child.nesting == closes:
 			o.keep(rest[:child.length])
 			return rest[child.length:], bytes.Equal(child.name, start.name)
+		case isRoot && child.is("channel") && len(o.entries) > 0:
+			return nil, false // gofeed would give the entries in another order
 		case isRoot && child.is("channel"):
 			rest, ok = o.enter(rest, false)
 		default:
@@ -108,7 +113,7 @@ func (o *feedOutline) sort(child xmlTag, text []byte) (rest []byte, ok bool) {
 	length := elementLength(child, text)
 	switch element := text[:length]; {
 	case child.is("item"), child.is("entry"):
-		o.entries = append(o.entries, element)
+		o.entries = append(o.entries, len(o.parts))
 		o.keep(element)
 	case child.is("ttl"):
 		o.keep(element)

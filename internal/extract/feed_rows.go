@@ -29,6 +29,11 @@ var (
 )
 
 func (rd *reading) feedRows(rules *itemRules) (rows, error) {
+	if rd.earlier != nil {
+		if from, ok := rd.changedEntries(rules); ok {
+			return from, nil
+		}
+	}
 	feed, err := rd.reply.feed()
 	if errors.Is(err, errNoFeed) {
 		err = radar.Say("expected an RSS, Atom or JSON feed but the reply is %s", "应为 RSS、Atom 或 JSON 订阅源，但响应是%s", rd.reply.describe()).Err()
@@ -38,13 +43,9 @@ func (rd *reading) feedRows(rules *itemRules) (rows, error) {
 	}
 	// gofeed keeps no source, so the reply is gone through again if a raw row is asked for.
 	sources := sync.OnceValue(func() []string { return rd.reply.feedSources(feed) })
-	var ttl time.Duration
-	if original, ok := feed.OriginalFeed().(*rss.Feed); ok {
-		ttl = parseTTL(original.TTL)
-	}
 	entries, address := rd.reply.entries(feed), rd.reply.address()
 	return rows{
-		ttl:    ttl,
+		ttl:    ttlOf(feed),
 		count:  len(entries),
 		record: func(i int) radar.Record { return rd.record(&rules.layout, scope{}, entries[i].fields(address)) },
 		source: func(i int) string {
@@ -54,6 +55,13 @@ func (rd *reading) feedRows(rules *itemRules) (rows, error) {
 			return ""
 		},
 	}, nil
+}
+
+func ttlOf(feed *gofeed.Feed) time.Duration {
+	if original, ok := feed.OriginalFeed().(*rss.Feed); ok {
+		return parseTTL(original.TTL)
+	}
+	return 0
 }
 
 // ttl is for a feed that is read with selectors.
@@ -77,7 +85,7 @@ func parseTTL(text string) time.Duration {
 
 func (r *reply) entries(feed *gofeed.Feed) []entry {
 	var nodes []*html.Node
-	if saysMore(feed, r.utf8) {
+	if feed.FeedType != "json" && saysMore(feed.FeedType == "atom", r.utf8) {
 		_, nodes = r.feedElements()
 	}
 	original, _ := feed.OriginalFeed().(*jsonfeed.Feed)
@@ -114,8 +122,8 @@ func (r *reply) feedSources(feed *gofeed.Feed) (sources []string) {
 		return sources
 	}
 	if outline, ok := outlineFeed(r.utf8); ok && len(outline.entries) == len(feed.Items) {
-		for _, element := range outline.entries {
-			sources = append(sources, string(element))
+		for i := range outline.entries {
+			sources = append(sources, outline.entry(i))
 		}
 		return sources
 	}

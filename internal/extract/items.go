@@ -34,6 +34,8 @@ type rows struct {
 	record func(row int) radar.Record
 	source func(row int) string
 	ttl    time.Duration
+	// hashes identify the sources of a feed's rows, where each is read by itself.
+	hashes []uint64
 }
 
 func (rd *reading) rows(rules *itemRules, in scope) (rows, error) {
@@ -104,6 +106,9 @@ func (rd *reading) items(rules *itemRules, from rows) (Result, error) {
 	for i, row := range usable {
 		rules.derive(&row.record.Fields, i+1)
 		result.Snapshot.Items[i], sourceRows[i] = radar.Item{Key: row.key, Record: row.record}, row.row
+		if from.hashes != nil {
+			result.Prints = append(result.Prints, printOf(from.hashes[row.row], row.record))
+		}
 	}
 	result.Raw = func(item int) string {
 		raw := from.source(sourceRows[item])

@@ -45,6 +45,7 @@ func (l *layout) names() []string {
 type reading struct {
 	*conventions
 	reply    *reply
+	earlier  *Earlier
 	now      time.Time
 	base     func() *url.URL
 	warned   map[*field]bool

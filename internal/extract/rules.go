@@ -75,6 +75,8 @@ type Result struct {
 	// Raw renders the source row of Snapshot.Items[item], up to 64 KiB. It is nil
 	// without items, and keeps the whole parsed reply in memory.
 	Raw func(item int) string
+	// Prints go with a feed's items, for the next reading's Earlier. There may be none.
+	Prints []uint64
 	// Parsed is the markup that a whole page's text was read from; nil for any other result.
 	Parsed *Parsed
 }
