@@ -4,12 +4,12 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // bark is one Apple device with the Bark app.
@@ -31,7 +31,7 @@ type barkBody struct {
 const barkLimit = 3700
 
 // barkKey matches the keys that servers give out. One chosen by hand is taken to come first in the path.
-var barkKey = regexp.MustCompile(`^[[:alnum:]]{20,}$`)
+var barkKey = lazy.Regexp(`^[[:alnum:]]{20,}$`)
 
 func newBark(s Settings, problems *radar.Problems) service {
 	b := &bark{s.address("https://api.day.app", problems), s.Token}
@@ -55,7 +55,7 @@ func barkKeyAt(segments []string, known string) int {
 	if known != "" {
 		return slices.Index(segments, known)
 	}
-	if i := slices.IndexFunc(segments, barkKey.MatchString); i >= 0 {
+	if i := slices.IndexFunc(segments, barkKey().MatchString); i >= 0 {
 		return i
 	}
 	return slices.IndexFunc(segments, func(segment string) bool { return segment != "bark" && segment != "push" })

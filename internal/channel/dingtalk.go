@@ -3,13 +3,13 @@ package channel
 import (
 	"context"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // dingTalk is a custom robot in a DingTalk group.
@@ -37,7 +37,7 @@ type dingTalkBody struct {
 // copies of the title and mentions, and for the keyword.
 const dingTalkLimit = 15000
 
-var dingTalkNames = naming{regexp.MustCompile(`^(\+\d[\d-]{5,18}|[\w.-]{1,64})$`),
+var dingTalkNames = naming{lazy.Regexp(`^(\+\d[\d-]{5,18}|[\w.-]{1,64})$`),
 	radar.Say("a mobile number, a user id or all", "手机号、用户 ID 或 all")}
 
 var dingTalkCodes = map[int]meaning{

@@ -2,7 +2,6 @@ package channel
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"plfm-radar/internal/radar/lazy"
@@ -13,9 +12,9 @@ import (
 // Those that act only at the start of a line can stay: a layout never puts
 // fetched text there.
 var (
-	markupChars = regexp.MustCompile("[<@*~`\\\\]|\\|\\|+|&#?\\w+;|\\] ?\\(|\\w*_\\w*")
+	markupChars = lazy.Regexp("[<@*~`\\\\]|\\|\\|+|&#?\\w+;|\\] ?\\(|\\w*_\\w*")
 	// innerUnderscores matches names such as in_stock, which no Markdown reads as emphasis.
-	innerUnderscores = regexp.MustCompile(`^[[:alnum:]]+(_[[:alnum:]]+)+$`)
+	innerUnderscores = lazy.Regexp(`^[[:alnum:]]+(_[[:alnum:]]+)+$`)
 	twins            = strings.NewReplacer("<", "＜", "@", "＠", "*", "＊", "~", "～", "`", "｀", `\`, "＼", "|", "｜", "&", "＆", "(", "（", "_", "＿")
 	bracketTwins     = strings.NewReplacer("[", "［", "]", "］")
 	mentionTwins     = strings.NewReplacer("<", "＜", "@", "＠")
@@ -25,8 +24,8 @@ var (
 // disarm makes text inert in Markdown.
 func disarm(s string) string {
 	return aroundAddresses(s, func(words string) string {
-		return markupChars.ReplaceAllStringFunc(words, func(found string) string {
-			if innerUnderscores.MatchString(found) {
+		return markupChars().ReplaceAllStringFunc(words, func(found string) string {
+			if innerUnderscores().MatchString(found) {
 				return found
 			}
 			return twins.Replace(found)

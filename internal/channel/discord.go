@@ -4,11 +4,11 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // discord is a Discord webhook. It posts embeds, whose links get no previews.
@@ -38,7 +38,7 @@ const (
 	discordRed   = 0xD93F3F
 )
 
-var discordNames = naming{regexp.MustCompile(`^(all|everyone|here|&?\d{17,20})$`),
+var discordNames = naming{lazy.Regexp(`^(all|everyone|here|&?\d{17,20})$`),
 	radar.Say("a user id, & and a role id, here or all", "用户 ID、& 加身份组 ID、here 或 all")}
 
 func newDiscord(s Settings, problems *radar.Problems) service {

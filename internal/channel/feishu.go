@@ -3,13 +3,13 @@ package channel
 import (
 	"context"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // feishu is a custom bot in a Feishu or Lark group. It posts cards.
@@ -41,7 +41,7 @@ type feishuElement struct {
 // feishuLimit leaves room in the request's 20,000 bytes for the card, keyword and signature.
 const feishuLimit = 19000
 
-var feishuNames = naming{regexp.MustCompile(`^(all|ou_\w{1,64})$`),
+var feishuNames = naming{lazy.Regexp(`^(all|ou_\w{1,64})$`),
 	radar.Say("an open id (ou_...) or all", "用户的 Open ID（ou_...）或 all")}
 
 var feishuCodes = map[int]meaning{

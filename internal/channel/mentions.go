@@ -18,7 +18,7 @@ var mobileNumber = regexp.MustCompile(`^(1\d{10}|\+\d[\d-]{5,18})$`)
 
 // naming is how a service identifies the people that it can notify.
 type naming struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	// hint completes "use ...".
 	hint radar.Phrase
 }
@@ -28,7 +28,7 @@ func bareName(name string) string { return strings.TrimPrefix(strings.TrimSpace(
 // check reports the names in a channel's own settings that its service cannot know.
 func (n naming) check(s Settings, problems *radar.Problems) {
 	for i, name := range s.Mentions {
-		if !n.pattern.MatchString(bareName(name)) {
+		if !n.pattern().MatchString(bareName(name)) {
 			problems.Add(radar.At("mentions", strconv.Itoa(i)), "%s cannot mention %s: use %s", "%s 无法 @ %s，请改用%s", s.Type, quoteName(name), n.hint)
 		}
 	}
@@ -39,7 +39,7 @@ func (n naming) check(s Settings, problems *radar.Problems) {
 func (n naming) people(m radar.Message) []string {
 	var names []string
 	for _, name := range m.Mentions {
-		if name = bareName(name); len(names) < maxMentions && n.pattern.MatchString(name) && !slices.Contains(names, name) {
+		if name = bareName(name); len(names) < maxMentions && n.pattern().MatchString(name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

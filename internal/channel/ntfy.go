@@ -5,12 +5,12 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 	"time"
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // ntfy is a topic on an ntfy server. It gets plain text, which every ntfy app can show.
@@ -36,7 +36,7 @@ const (
 	ntfyHigh       = 4
 )
 
-var ntfyTopic = regexp.MustCompile(`^[\w-]{1,64}$`)
+var ntfyTopic = lazy.Regexp(`^[\w-]{1,64}$`)
 
 func newNtfy(s Settings, problems *radar.Problems) service {
 	n := &ntfy{s.address("https://ntfy.sh", problems), s.Topic, s.Token}
@@ -44,7 +44,7 @@ func newNtfy(s Settings, problems *radar.Problems) service {
 	if root, last := path.Split(strings.TrimRight(n.url.Path, "/")); n.topic == "" || n.topic.Reveal() == last {
 		n.url.Path, n.topic = root, radar.Secret(last)
 	}
-	if !ntfyTopic.MatchString(n.topic.Reveal()) {
+	if !ntfyTopic().MatchString(n.topic.Reveal()) {
 		problems.Add(radar.At("topic"), "ntfy channels need a topic of 1 to 64 letters, digits, hyphens and underscores",
 			"请填写 ntfy 的主题（topic）：1 到 64 个英文字母、数字、- 或 _")
 	}

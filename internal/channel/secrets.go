@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/base64"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // secrets are the texts to take out of a reply, since services echo what they were sent.
@@ -19,9 +19,9 @@ type secrets struct{ texts []string }
 const shortSecret = 6
 
 var (
-	word = regexp.MustCompile(`[\w-]+`)
+	word = lazy.Regexp(`[\w-]+`)
 	// tokenLike finds what may be a credential inside a longer setting.
-	tokenLike = regexp.MustCompile(`[\w-]{16,}|[\w-]{3,}\d[\w-]*|[\w-]*\d[\w-]{3,}`)
+	tokenLike = lazy.Regexp(`[\w-]{16,}|[\w-]{3,}\d[\w-]*|[\w-]*\d[\w-]{3,}`)
 )
 
 func secretsOf(s Settings) *secrets {
@@ -49,7 +49,7 @@ func secretsOf(s Settings) *secrets {
 	if password := s.Password.Reveal(); password != "" {
 		texts = append(texts, password, encode64(password), encode64("\x00"+s.account()+"\x00"+password))
 	}
-	return &secrets{append(texts, tokenLike.FindAllString(inside, -1)...)}
+	return &secrets{append(texts, tokenLike().FindAllString(inside, -1)...)}
 }
 
 func encode64(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
@@ -67,11 +67,11 @@ func (s *secrets) hide(text, extra string) string {
 	placeholder := radar.Secret("").String()
 	var pairs []string
 	for _, form := range forms {
-		if len(form) >= shortSecret || word.FindString(form) != form {
+		if len(form) >= shortSecret || word().FindString(form) != form {
 			pairs = append(pairs, form, placeholder)
 		}
 	}
-	return word.ReplaceAllStringFunc(strings.NewReplacer(pairs...).Replace(text), func(w string) string {
+	return word().ReplaceAllStringFunc(strings.NewReplacer(pairs...).Replace(text), func(w string) string {
 		if slices.Contains(forms, w) {
 			return placeholder
 		}

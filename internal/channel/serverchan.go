@@ -3,12 +3,12 @@ package channel
 import (
 	"context"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // serverChan is a ServerChan (Server酱) account, Turbo or 3.
@@ -26,15 +26,15 @@ const (
 
 var (
 	// A key of ServerChan 3 names its own server.
-	serverChan3Key  = regexp.MustCompile(`^sctp(\d+)t`)
-	serverChanPace  = regexp.MustCompile(`分钟|频率|频繁`)
-	serverChanQuota = regexp.MustCompile(`次数|额度`)
+	serverChan3Key  = lazy.Regexp(`^sctp(\d+)t`)
+	serverChanPace  = lazy.Regexp(`分钟|频率|频繁`)
+	serverChanQuota = lazy.Regexp(`次数|额度`)
 	serverChanCodes = map[int]meaning{40001: {Permanent, 0, checkToken}}
 )
 
 func newServerChan(s Settings, problems *radar.Problems) service {
 	key, server := s.Token.Reveal(), "https://sctapi.ftqq.com"
-	if match := serverChan3Key.FindStringSubmatch(key); match != nil {
+	if match := serverChan3Key().FindStringSubmatch(key); match != nil {
 		server = "https://" + match[1] + ".push.ft07.com/send"
 	}
 	c := &serverChan{s.address(server, problems)}
@@ -67,9 +67,9 @@ func (c *serverChan) send(ctx context.Context, client *fetch.Client, a Attempt) 
 		// Only the words tell its limits apart, from each other and from a wrong key.
 		switch {
 		case v.status == Delivered:
-		case serverChanPace.MatchString(said):
+		case serverChanPace().MatchString(said):
 			v.status, v.wait, v.advice = RateLimited, max(v.wait, time.Minute), slowDown
-		case serverChanQuota.MatchString(said):
+		case serverChanQuota().MatchString(said):
 			v.status, v.wait, v.advice = RateLimited, max(v.wait, time.Hour), quotaSpent
 		}
 		return v

@@ -3,11 +3,11 @@ package channel
 import (
 	"context"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // slack is a Slack incoming webhook.
@@ -35,7 +35,7 @@ type slackBlock struct {
 const slackLimit = 3000
 
 var (
-	slackNames = naming{regexp.MustCompile(`^(all|channel|here|[UWS][A-Z\d]{2,20})$`),
+	slackNames = naming{lazy.Regexp(`^(all|channel|here|[UWS][A-Z\d]{2,20})$`),
 		radar.Say("a member id (U...), a user group id (S...), here or all", "成员 ID（U...）、用户组 ID（S...）、here 或 all")}
 	slackEntities = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 )

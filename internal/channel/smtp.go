@@ -10,7 +10,6 @@ import (
 	"net/mail"
 	"net/netip"
 	"net/textproto"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +19,7 @@ import (
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // The values of the tls setting.
@@ -50,7 +50,7 @@ var (
 )
 
 // sendingLimit is how providers say that the account has sent too much, which they do with a code for "never".
-var sendingLimit = regexp.MustCompile(`(?i)^5\.4\.5 |sending (?:limit|quota)|frequency limited|SubmissionQuotaExceeded`)
+var sendingLimit = lazy.Regexp(`(?i)^5\.4\.5 |sending (?:limit|quota)|frequency limited|SubmissionQuotaExceeded`)
 
 // smtpServer is where mail is handed in.
 type smtpServer struct {
@@ -207,7 +207,7 @@ func smtpVerdict(ctx context.Context, advice radar.Phrase, err error) verdict {
 	if refusal, ok := errors.AsType[*textproto.Error](err); ok {
 		v := verdict{status: Temporary, said: refusal.Msg, advice: tryLater, what: radar.Say("the mail server answered %d", "邮件服务器返回 %d", refusal.Code)}
 		switch {
-		case refusal.Code >= 500 && sendingLimit.MatchString(refusal.Msg):
+		case refusal.Code >= 500 && sendingLimit().MatchString(refusal.Msg):
 			v.status, v.wait, v.advice = RateLimited, time.Hour, quotaSpent
 		case refusal.Code >= 500:
 			v.status, v.advice = Permanent, advice

@@ -5,12 +5,12 @@ import (
 	"html"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // telegram is a bot that writes to one chat.
@@ -36,15 +36,15 @@ type telegramBody struct {
 const telegramLimit = 4096
 
 var (
-	telegramNames = naming{regexp.MustCompile(`^[[:alpha:]]\w{3,31}$`),
+	telegramNames = naming{lazy.Regexp(`^[[:alpha:]]\w{3,31}$`),
 		radar.Say("a username, such as @alice_w", "用户名，如 @alice_w")}
-	telegramToken = regexp.MustCompile(`^(?:bot)?(\d+:[\w-]+)$`)
+	telegramToken = lazy.Regexp(`^(?:bot)?(\d+:[\w-]+)$`)
 )
 
 func newTelegram(s Settings, problems *radar.Problems) service {
 	telegramNames.check(s, problems)
 	t := &telegram{url: s.address("https://api.telegram.org", problems), chat: s.ChatID, thread: s.threadID(problems)}
-	if token := telegramToken.FindStringSubmatch(s.Token.Reveal()); token != nil {
+	if token := telegramToken().FindStringSubmatch(s.Token.Reveal()); token != nil {
 		t.url = *t.url.JoinPath("bot"+token[1], "sendMessage")
 	} else {
 		problems.Add(radar.At("token"), "telegram channels need the token that @BotFather gave the bot: digits, a colon, then letters and digits",
@@ -52,7 +52,7 @@ func newTelegram(s Settings, problems *radar.Problems) service {
 	}
 	if id, err := strconv.ParseInt(s.ChatID, 10, 64); err == nil {
 		t.chat = id
-	} else if name, ok := strings.CutPrefix(s.ChatID, "@"); !ok || !telegramNames.pattern.MatchString(name) {
+	} else if name, ok := strings.CutPrefix(s.ChatID, "@"); !ok || !telegramNames.pattern().MatchString(name) {
 		problems.Add(radar.At("chat_id"), "telegram channels need a chat_id: the chat's number, or the @name of a public channel",
 			"请填写 chat_id：会话的数字编号，或公开频道的 @名称")
 	}

@@ -3,11 +3,11 @@ package channel
 import (
 	"context"
 	"net/url"
-	"regexp"
 	"time"
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // weCom is a robot in a WeCom (企业微信) group.
@@ -34,7 +34,7 @@ const (
 	weComTextLimit     = 2048
 )
 
-var weComNames = naming{regexp.MustCompile(`^(\+\d[\d-]{5,18}|[[:alnum:]][\w.@-]{0,63})$`),
+var weComNames = naming{lazy.Regexp(`^(\+\d[\d-]{5,18}|[[:alnum:]][\w.@-]{0,63})$`),
 	radar.Say("a user id, a mobile number or all", "用户 ID、手机号或 all")}
 
 var weComCodes = map[int]meaning{

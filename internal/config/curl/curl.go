@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,6 +18,7 @@ import (
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // MaxSize is the longest command that is read.
@@ -39,10 +39,10 @@ func Parse(text string) (Command, error) {
 	}
 	text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text) // neither decoder fails
 	text = strings.TrimSpace(strings.TrimLeft(text, "\ufeff$ \t\r\n"))
-	if forPowerShell.MatchString(text) {
+	if forPowerShell().MatchString(text) {
 		return Command{}, errPowerShell
 	}
-	if !start.MatchString(text) {
+	if !start().MatchString(text) {
 		return Command{}, radar.Say(`this is no curl command; in the browser's Network panel, choose "Copy as cURL" for bash or cmd`,
 			"这不是 curl 命令；请在浏览器的“网络”面板中选择“以 cURL 格式复制”（bash 或 cmd）").Err()
 	}
@@ -94,13 +94,13 @@ func (c Command) Settings() radar.Fields {
 }
 
 var (
-	start = regexp.MustCompile(`^(?i)curl(\.exe)?\s`)
+	start = lazy.Regexp(`^(?i)curl(\.exe)?\s`)
 	// forPowerShell is a browser's "Copy as PowerShell".
-	forPowerShell = regexp.MustCompile(`^(?i:session ?=|Invoke-(WebRequest|RestMethod)|iwr )`)
+	forPowerShell = lazy.Regexp(`^(?i:session ?=|Invoke-(WebRequest|RestMethod)|iwr )`)
 	// unglob undoes how browsers keep curl from reading brackets in an address as a range.
 	unglob = strings.NewReplacer(`\[`, "[", `\]`, "]", `\{`, "{", `\}`, "}")
 	// harmful headers describe one connection or one cached copy, or the browser that is no longer there.
-	harmful = regexp.MustCompile(`(?i)^(:.*|sec-.*|if-.*|proxy-.*|range|accept-encoding|content-length|transfer-encoding|connection|keep-alive|te|upgrade|expect|priority|alt-used|authority|method|path|scheme)$`)
+	harmful = lazy.Regexp(`(?i)^(:.*|sec-.*|if-.*|proxy-.*|range|accept-encoding|content-length|transfer-encoding|connection|keep-alive|te|upgrade|expect|priority|alt-used|authority|method|path|scheme)$`)
 
 	longNames = map[byte]string{
 		'X': "request", 'H': "header", 'b': "cookie", 'd': "data", 'u': "user", 'A': "user-agent", 'e': "referer", 'G': "get", 'k': "insecure",
@@ -218,7 +218,7 @@ func (p *parser) header(line string) {
 	switch {
 	case !found && !empty:
 		p.leave("a header without a colon", "缺少冒号的请求头")
-	case harmful.MatchString(name):
+	case harmful().MatchString(name):
 		p.dropped = append(p.dropped, name)
 	case found && value == "": // curl sends none
 	case !httpguts.ValidHeaderFieldName(name):

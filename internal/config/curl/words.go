@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 var (
@@ -21,7 +22,7 @@ var (
 		"命令中含有弯引号（聊天软件或文字处理软件会这样替换）；请从浏览器重新复制").Err()
 
 	// expansion is the start of a variable or command that bash would replace.
-	expansion = regexp.MustCompile("^(`|\\$[A-Za-z_({])")
+	expansion = lazy.Regexp("^(`|\\$[A-Za-z_({])")
 	// escape is one in a $'...' string. Firefox and Safari write an emoji as the two halves that UTF-16 has for it.
 	escape = regexp.MustCompile(`^\\(u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|x[[:xdigit:]]{1,2}|u[[:xdigit:]]{1,4}|U[[:xdigit:]]{1,8}|[0-7]{1,3}|(?s:.))`)
 )
@@ -89,7 +90,7 @@ func split(text string) (words []string, rest string, err error) {
 	return s.end(), "", err
 }
 
-func expands(text string) bool { return expansion.MatchString(text[:min(len(text), 2)]) }
+func expands(text string) bool { return expansion().MatchString(text[:min(len(text), 2)]) }
 
 func (s *splitter) doubleQuoted(text string) (rest string, err error) {
 	for s.add(""); text != ""; text = text[1:] {

@@ -3,13 +3,15 @@ package curl
 import (
 	"regexp"
 	"strings"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 var (
 	// cmdLayout is a caret before the first quote, or at the end of a line.
-	cmdLayout = regexp.MustCompile(`^[^'"]*(\^"|"(?s:.*?)[^\\]" \^\n)`)
+	cmdLayout = lazy.Regexp(`^[^'"]*(\^"|"(?s:.*?)[^\\]" \^\n)`)
 	// cmdEscapes is an escaped quote or percent sign, in a command that may be all on one line.
-	cmdEscapes = regexp.MustCompile(`[^\s\\"]""[^\s"]|"\^?%"|` + innerCarets.String())
+	cmdEscapes = lazy.Regexp(`[^\s\\"]""[^\s"]|"\^?%"|` + innerCarets.String())
 	// innerCarets gives away the versions of Chrome that escape with carets inside plain quotes too, though cmd itself would keep those.
 	innerCarets = regexp.MustCompile(`\^%\^|\^\\\^"`)
 )
@@ -17,7 +19,7 @@ var (
 // forCmd reports whether a command is written for Windows' cmd, which has no single quotes.
 func forCmd(text string) bool {
 	beforeSingle, _, _ := strings.Cut(strings.ReplaceAll(text, " $'", " '"), " '")
-	return cmdLayout.MatchString(text) || cmdEscapes.MatchString(beforeSingle)
+	return cmdLayout().MatchString(text) || cmdEscapes().MatchString(beforeSingle)
 }
 
 // splitCmd undoes the two layers of the Windows form: cmd's carets, then the program's own quotes.

@@ -10,6 +10,7 @@ import (
 	"plfm-radar/internal/config/preset"
 	"plfm-radar/internal/manage/pasted"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // lines yields the number and trimmed text of every line that is no comment.
@@ -97,7 +98,7 @@ func (d *draft) guess() {
 	}
 }
 
-var feedPath = regexp.MustCompile(`(?i)(?:[./](?:rss|atom)|/feed|/(?:feed|rss|atom)\.xml)/?$`)
+var feedPath = lazy.Regexp(`(?i)(?:[./](?:rss|atom)|/feed|/(?:feed|rss|atom)\.xml)/?$`)
 
 // guessByAddress picks a preset or a kind by the address alone, since an import fetches nothing.
 func (d *draft) guessByAddress() {
@@ -111,7 +112,7 @@ func (d *draft) guessByAddress() {
 		d.set("preset", id)
 		d.set("url", address)
 		d.note("it is read with the preset %s", "使用预设 %s 读取", id)
-	case feedPath.MatchString(u.Path):
+	case feedPath().MatchString(u.Path):
 		d.set("kind", string(radar.KindFeed))
 	case strings.HasSuffix(u.Path, ".json"):
 		d.set("kind", string(radar.KindJSON))

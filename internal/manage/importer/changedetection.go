@@ -7,12 +7,12 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // datastore is what a changedetection.io backup holds, in either layout.
@@ -133,7 +133,7 @@ func (s *datastore) headerFile(name ...string) (headers radar.Fields) {
 	return headers
 }
 
-var pastPrice = regexp.MustCompile(`Price: *(\d+(?:\.\d+)?(?:e[-+]?\d+)?)\s*$`)
+var pastPrice = lazy.Regexp(`Price: *(\d+(?:\.\d+)?(?:e[-+]?\d+)?)\s*$`)
 
 // prices reads the snapshots of a restock watch, and keeps those in which the price moved.
 func (s *datastore) prices(d *draft, uuid string, inline radar.Value) {
@@ -160,7 +160,7 @@ func (s *datastore) prices(d *draft, uuid string, inline radar.Value) {
 		if _, done := read[name]; !done {
 			read[name] = s.snapshot(name)
 		}
-		price := pastPrice.FindStringSubmatch(read[name])
+		price := pastPrice().FindStringSubmatch(read[name])
 		if read[name] == "" || epoch <= 1 || epoch >= now {
 			lost++
 		} else if price != nil {

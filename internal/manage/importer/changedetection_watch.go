@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 	"plfm-radar/internal/signal/describe"
 )
 
@@ -119,7 +120,7 @@ func (w watch) gather(key string) []string {
 	return append(list, texts(w.store.application["global_"+key])...)
 }
 
-var notInFileName = regexp.MustCompile(`[\W_]`)
+var notInFileName = lazy.Regexp(`[\W_]`)
 
 func (w watch) request() {
 	if method := strings.ToUpper(w.own.text("method")); method != "GET" {
@@ -128,7 +129,7 @@ func (w watch) request() {
 	}
 	headers := slices.Concat(w.store.headers, w.own["headers"].Object(), w.store.headerFile(w.uuid, "headers.txt"))
 	for _, tag := range w.tags {
-		headers = append(headers, w.store.headerFile("headers-"+strings.ToLower(notInFileName.ReplaceAllString(tag["title"].String(), ""))+".txt")...)
+		headers = append(headers, w.store.headerFile("headers-"+strings.ToLower(notInFileName().ReplaceAllString(tag["title"].String(), ""))+".txt")...)
 	}
 	w.setHeaders(slices.DeleteFunc(headers, func(header radar.Field) bool {
 		template := isTemplate(header.Value.String())

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/manage/pasted"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
 )
@@ -92,11 +92,11 @@ func clean(text string) string {
 	return strings.TrimFunc(text, func(r rune) bool { return isGap(r) || unicode.Is(unicode.Cf, r) })
 }
 
-var curlyQuoted = regexp.MustCompile(`^(?:[“”]([^“”]*)[“”]|[‘’]([^‘’]*)[‘’])$`)
+var curlyQuoted = lazy.Regexp(`^(?:[“”]([^“”]*)[“”]|[‘’]([^‘’]*)[‘’])$`)
 
 // uncurled takes off the quotes that an input method or a word processor made of straight ones.
 func uncurled(text string) string {
-	if m := curlyQuoted.FindStringSubmatch(text); m != nil {
+	if m := curlyQuoted().FindStringSubmatch(text); m != nil {
 		return m[1] + m[2]
 	}
 	return text

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"html"
-	"regexp"
 	"strings"
 
 	"plfm-radar/internal/radar"
@@ -141,7 +140,7 @@ func valueLength(rest, quote string) int {
 	return len(rest)
 }
 
-var feedScheme = regexp.MustCompile(`(?i)^feed:(?://|(https?://))`)
+var feedScheme = lazy.Regexp(`(?i)^feed:(?://|(https?://))`)
 
 // outline returns the element's name if it is a folder.
 func (c *contents) outline(line int, o options, folders []string) (folder string) {
@@ -149,7 +148,7 @@ func (c *contents) outline(line int, o options, folders []string) (folder string
 	if feed == "" && page == "" && kind != "rss" && kind != "atom" {
 		return name
 	}
-	if m := feedScheme.FindStringSubmatch(feed); m != nil {
+	if m := feedScheme().FindStringSubmatch(feed); m != nil {
 		if feed = m[1] + feed[len(m[0]):]; m[1] == "" {
 			feed = "http://" + feed
 		}

@@ -7,19 +7,20 @@ import (
 
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // This file says in the radar's settings what other tools say with filters.
 
 var (
-	textStep = regexp.MustCompile(`//?text\(\)$`)
+	textStep = lazy.Regexp(`//?text\(\)$`)
 	// oneValue is XPath or CSS that gives an attribute or a computed value, not elements.
 	oneValue = regexp.MustCompile(`@[\w:-]+$|^[a-z-]+\(`)
 )
 
 // readPart narrows a page to a CSS or XPath selector.
 func (d *draft) readPart(selector string) {
-	if selector = textStep.ReplaceAllString(selector, ""); !oneValue.MatchString(selector) {
+	if selector = textStep().ReplaceAllString(selector, ""); !oneValue.MatchString(selector) {
 		d.set("select", selector)
 		return
 	}

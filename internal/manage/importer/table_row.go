@@ -2,7 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -11,6 +10,7 @@ import (
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/manage/pasted"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 	"plfm-radar/internal/signal/describe"
 )
 
@@ -22,11 +22,11 @@ var (
 		"yes": "y true t 1 on enabled wahr vrai ja 是 启用 开 开启", "no": "n false f 0 off disabled falsch faux nein 否 停用 禁用 关 关闭",
 	})
 
-	hyperlink = regexp.MustCompile(`(?i)^=HYPERLINK\("([^"]+)"`)
-	clockSpan = regexp.MustCompile(`^(\d+):(\d\d)(?::(\d\d))?$`)
-	bareCount = regexp.MustCompile(`^\d+(?:\.\d+)?$`)
+	hyperlink = lazy.Regexp(`(?i)^=HYPERLINK\("([^"]+)"`)
+	clockSpan = lazy.Regexp(`^(\d+):(\d\d)(?::(\d\d))?$`)
+	bareCount = lazy.Regexp(`^\d+(?:\.\d+)?$`)
 	// decimalComma leaves out 1,500, which may as well be a whole number.
-	decimalComma = regexp.MustCompile(`^(\d+),(\d\d?(?:\D|$))`)
+	decimalComma = lazy.Regexp(`^(\d+),(\d\d?(?:\D|$))`)
 )
 
 func (t table) cell(cells []string, setting string) string {
@@ -53,7 +53,7 @@ func (t table) optional(cells []string, setting string) string {
 
 func (t table) address(cells []string) string {
 	cell := t.cell(cells, "url")
-	if link := hyperlink.FindStringSubmatch(cell); link != nil {
+	if link := hyperlink().FindStringSubmatch(cell); link != nil {
 		return link[1]
 	}
 	return pasted.Narrow(uncurled(strings.Trim(cell, "'")))
@@ -116,18 +116,18 @@ func (t table) targetPrice(cells []string) string {
 func (d *draft) setInterval(cell, title string) {
 	text := strings.ToLower(width.Fold.String(cell))
 	text = strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(text, "every"), "每"))
-	text = decimalComma.ReplaceAllString(text, "$1.$2")
+	text = decimalComma().ReplaceAllString(text, "$1.$2")
 	unit := strings.TrimPrefix(letters(headerRemark.FindString(title)), "in")
 	if _, err := config.ParseDuration("1" + unit); err != nil {
 		unit = ""
 	}
-	switch clock := clockSpan.FindStringSubmatch(text); {
+	switch clock := clockSpan().FindStringSubmatch(text); {
 	case clock != nil:
 		text = clock[1] + "h" + clock[2] + "m" + cmp.Or(clock[3], "0") + "s"
-	case bareCount.MatchString(text) && unit == "":
+	case bareCount().MatchString(text) && unit == "":
 		d.leaveOut("interval", radar.Say("%s has no unit; write it like %[1]sm, or put the unit in the header", "%s 没有单位；请写成 %[1]s分钟，或在表头注明单位", describe.Clip(text, 20)))
 		return
-	case bareCount.MatchString(text):
+	case bareCount().MatchString(text):
 		text += unit
 	}
 	text = cmp.Or(spanNames[text], text)

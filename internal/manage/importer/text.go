@@ -2,16 +2,16 @@ package importer
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"plfm-radar/internal/extract/decode"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 var (
 	// pasteMarks come along with text that is copied from a chat or a terminal.
-	pasteMarks = regexp.MustCompile("(?m)^```\\w* *$|\x1b\\[[0-9;]*m")
+	pasteMarks = lazy.Regexp("(?m)^```\\w* *$|\x1b\\[[0-9;]*m")
 	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\x1a", "")
 )
 
@@ -38,5 +38,5 @@ func withoutPasteMarks(text string) string {
 	if !strings.ContainsAny(text, "`\x1b") {
 		return text // many times quicker than the search
 	}
-	return pasteMarks.ReplaceAllString(text, "")
+	return pasteMarks().ReplaceAllString(text, "")
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // options are another tool's settings, read as leniently as that tool reads them.
@@ -81,10 +81,10 @@ func span(v radar.Value, unit time.Duration) time.Duration {
 
 // typedSpacing is a line's indentation and key, where editors and input methods put what YAML does not take.
 var (
-	typedSpacing = regexp.MustCompile(`(?m)^[-\t\p{Zs}]*(?:\w+[:：]\p{Zs}?)?`)
+	typedSpacing = lazy.Regexp(`(?m)^[-\t\p{Zs}]*(?:\w+[:：]\p{Zs}?)?`)
 	// typedColon makes a line valid YAML, but text in place of a key. In a block of text it is meant so.
-	typedColon   = regexp.MustCompile(`(?m)^[- ]*(?:url|id|name|css|xpath|platforms)：`)
-	blockText    = regexp.MustCompile(`(?m): +[|>]`)
+	typedColon   = lazy.Regexp(`(?m)^[- ]*(?:url|id|name|css|xpath|platforms)：`)
+	blockText    = lazy.Regexp(`(?m): +[|>]`)
 	plainSpacing = strings.NewReplacer("\t", "  ", "\u3000", "  ", "\u00a0", " ", "：", ": ")
 )
 
@@ -92,8 +92,8 @@ var (
 func parseYAML(text string, above int) (*yaml.Node, error) {
 	var document yaml.Node
 	err := yaml.Unmarshal([]byte(text), &document)
-	if err != nil || typedColon.MatchString(text) && !blockText.MatchString(text) {
-		err = yaml.Unmarshal([]byte(typedSpacing.ReplaceAllStringFunc(text, plainSpacing.Replace)), &document)
+	if err != nil || typedColon().MatchString(text) && !blockText().MatchString(text) {
+		err = yaml.Unmarshal([]byte(typedSpacing().ReplaceAllStringFunc(text, plainSpacing.Replace)), &document)
 	}
 	if err == nil && len(document.Content) > 0 {
 		return document.Content[0], nil

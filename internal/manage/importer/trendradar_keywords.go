@@ -25,13 +25,13 @@ type keywordBlock struct {
 var (
 	keywordSign = regexp.MustCompile(`(?mi)^\s*(?:\[(?:WORD_GROUPS|GLOBAL_FILTER)\]|[+!＋！][^\s+!].*|[@＠]\d+|/.+/[a-z]*(?: *=>.*)?|[^=(){}\n]+ => [^=(){}\n]+)[ \t]*$`)
 	// An input method makes these of the signs; taken for a word, ！广告 would ask for what it is meant to keep out.
-	leadingSign   = regexp.MustCompile(`^[＋！＠]`)
+	leadingSign   = lazy.Regexp(`^[＋！＠]`)
 	plainBrackets = strings.NewReplacer("【", "[", "】", "]")
-	notAfter      = regexp.MustCompile(`(^|[|(]|\(\?:)\(\?<!\[([^\]^]+)\]\)`)
-	notBefore     = regexp.MustCompile(`\(\?!\[([^\]^]+)\]\)($|[|)])`)
+	notAfter      = lazy.Regexp(`(^|[|(]|\(\?:)\(\?<!\[([^\]^]+)\]\)`)
+	notBefore     = lazy.Regexp(`\(\?!\[([^\]^]+)\]\)($|[|)])`)
 	// latinEdge is a word that TrendRadar finds inside longer ones, as GPT in ChatGPT. One of two letters would be in most bodies.
 	latinEdge   = lazy.Regexp(`^[A-Za-z]{3}|[A-Za-z]{3}$`)
-	escapedRune = regexp.MustCompile(`\\u([0-9a-fA-F]{4})`)
+	escapedRune = lazy.Regexp(`\\u([0-9a-fA-F]{4})`)
 )
 
 // readKeywords reads a frequency_words.txt, in which blank lines part the word groups.
@@ -39,7 +39,7 @@ func readKeywords(c *contents, text string) error {
 	var block *keywordBlock
 	global := false
 	for number, line := range lines(text + "\n\n") {
-		line = leadingSign.ReplaceAllStringFunc(line, width.Fold.String)
+		line = leadingSign().ReplaceAllStringFunc(line, width.Fold.String)
 		section := strings.ToUpper(plainBrackets.Replace(line))
 		if section == "[GLOBAL_FILTER]" || section == "[WORD_GROUPS]" {
 			global, line = section == "[GLOBAL_FILTER]", ""
@@ -99,9 +99,9 @@ func (b *keywordBlock) read(line string, global bool) {
 func spellKeyword(word string) string {
 	pattern := regexp.QuoteMeta(word)
 	if m := slashed.FindStringSubmatch(word); m != nil {
-		pattern = notAfter.ReplaceAllString(m[1], `${1}(?:^|[^${2}])`)
-		pattern = notBefore.ReplaceAllString(pattern, `(?:[^${1}]|$$)${2}`)
-		pattern = escapedRune.ReplaceAllString(pattern, `\x{${1}}`)
+		pattern = notAfter().ReplaceAllString(m[1], `${1}(?:^|[^${2}])`)
+		pattern = notBefore().ReplaceAllString(pattern, `(?:[^${1}]|$$)${2}`)
+		pattern = escapedRune().ReplaceAllString(pattern, `\x{${1}}`)
 	} else if !strings.Contains(" "+word+" ", " + ") {
 		return word
 	}

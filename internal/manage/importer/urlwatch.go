@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,21 +15,21 @@ import (
 )
 
 var (
-	jobKey        = regexp.MustCompile(`(?m)(?:^[ -]*|[{,] *)["']?(?:url|navigate|command)["']? *:[\s\p{Zs}]`)
-	documentStart = regexp.MustCompile(`(?m)^(?:---|\.\.\.)(?:[ \t]|$)`)
+	jobKey        = lazy.Regexp(`(?m)(?:^[ -]*|[{,] *)["']?(?:url|navigate|command)["']? *:[\s\p{Zs}]`)
+	documentStart = lazy.Regexp(`(?m)^(?:---|\.\.\.)(?:[ \t]|$)`)
 	// webchangesKey is one that urlwatch does not know.
 	webchangesKey = lazy.Regexp(`\b(?:filters|use_browser|differ|(?:additions|deletions)_only|(?:keep|delete)_lines_containing)["']? *:`)
-	ownFile       = regexp.MustCompile(`(?m)^(?:targets|channels):`)
+	ownFile       = lazy.Regexp(`(?m)^(?:targets|channels):`)
 )
 
-func isJobs(text string) bool { return jobKey.MatchString(text) && !ownFile.MatchString(text) }
+func isJobs(text string) bool { return jobKey().MatchString(text) && !ownFile().MatchString(text) }
 
 // readJobs parses each document apart, so that a slip in one job costs only that job.
 func readJobs(c *contents, text string) error {
 	c.webchanges = webchangesKey().MatchString(text)
 	var extent config.Extent
 	above := 0
-	for _, document := range documentStart.Split(text, -1) {
+	for _, document := range documentStart().Split(text, -1) {
 		if root, err := parseYAML(document, above); err != nil {
 			c.reject(above+1, "", radar.Explain(err))
 		} else if err := extent.Add(root); err != nil {

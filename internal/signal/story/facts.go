@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 const (
@@ -161,56 +163,56 @@ func (g gap) couldBeName() bool {
 
 var (
 	nameSuffix = regexp.MustCompile(`^\p{Han}{0,4}?(?:[省县镇]|市[^场民值]|区[^域别块]|公司|集团|股份|银行|大学|学院|中学|小学|医院)`)
-	pronoun    = regexp.MustCompile(`[本该我全此这]$`)
-	midPhrase  = regexp.MustCompile(`[\pL,] $`)
+	pronoun    = lazy.Regexp(`[本该我全此这]$`)
+	midPhrase  = lazy.Regexp(`[\pL,] $`)
 )
 
 // isName accepts capitals inside a sentence, and what comes before 市, 公司 and the like.
 func (g gap) isName() bool {
 	body, first, last := g.of.body, g.tokens()[0], g.tokens()[g.size()-1]
 	if last.kind == word {
-		return g.couldBeName() && midPhrase.MatchString(body.before(first))
+		return g.couldBeName() && midPhrase().MatchString(body.before(first))
 	}
-	return nameSuffix.MatchString(body.after(last)) && !pronoun.MatchString(g.String())
+	return nameSuffix.MatchString(body.after(last)) && !pronoun().MatchString(g.String())
 }
 
 var (
-	bylineBefore = regexp.MustCompile(`(?:记者|编辑|责编|作者|通讯员|实习生|来源|摄影|[文图]/)[^。,)]{0,10}$|` +
+	bylineBefore = lazy.Regexp(`(?:记者|编辑|责编|作者|通讯员|实习生|来源|摄影|[文图]/)[^。,)]{0,10}$|` +
 		`(?:^by|(?:reporting|editing|writing|written|posted|photo) by|source:|credit:)[^.]{0,30}$`)
-	bylineAfter = regexp.MustCompile(`^\p{Han}{0,3}(?:[报网社]讯|记者|报道|消息)`)
+	bylineAfter = lazy.Regexp(`^\p{Han}{0,3}(?:[报网社]讯|记者|报道|消息)`)
 )
 
 // inByline reports whether the gap names who wrote or carried the story.
 func (g gap) inByline() bool {
 	body, last := g.of.body, g.tokens()[g.size()-1]
-	return bylineBefore.MatchString(body.before(last)) || bylineAfter.MatchString(body.after(last)) || body.inStamp(last)
+	return bylineBefore().MatchString(body.before(last)) || bylineAfter().MatchString(body.after(last)) || body.inStamp(last)
 }
 
 // stampPart is a piece of a written date or time.
 const stampPart = `(?:[\d\s年月日时分秒,.:/-]|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*|[ap]\.?m\b|\b(?:at|on|utc|gmt|[ecp][sd]?t)\b)`
 
 var (
-	stampBefore = regexp.MustCompile(`(?:(?:发布|发表|更新)(?:时间|日期|于)|(?:阅读|浏览|点击|评论)(?:量|数|次数)?:|` +
+	stampBefore = lazy.Regexp(`(?:(?:发布|发表|更新)(?:时间|日期|于)|(?:阅读|浏览|点击|评论)(?:量|数|次数)?:|` +
 		`来源:[^。,]{1,12}|\b(?:published|updated|posted|copyright)|^by [^.]{3,30})` + stampPart + `*$`)
-	stampAfter = regexp.MustCompile(`^` + stampPart +
+	stampAfter = lazy.Regexp(`^` + stampPart +
 		`*(?:(?:专?电|讯)(?:[^力信网视话影子池动商]|$)|消息|报道|来源|作者|版\)|min(?:ute)? read|views\b|comments\b)`)
 	// "LONDON, March 5 (Reuters) -", "March 5, 2026 /PRNewswire/ --"
-	datelineAfter = regexp.MustCompile(`^` + stampPart + `*(?:\([a-z .]+\)|[a-z]*newswire|[—–|]|-- |- )`)
-	timestamp     = regexp.MustCompile(`^\d{4}[-/年]\d\d?[-/月]\d\d?日? ?\d\d:\d\d(?::\d\d)? `)
-	dateBefore    = regexp.MustCompile(`(?:周|星期|\d{4}[-/](?:\d\d?[-/])?|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? )$`)
-	dateAfter     = regexp.MustCompile(`^(?:[月日]| (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))`)
+	datelineAfter = lazy.Regexp(`^` + stampPart + `*(?:\([a-z .]+\)|[a-z]*newswire|[—–|]|-- |- )`)
+	timestamp     = lazy.Regexp(`^\d{4}[-/年]\d\d?[-/月]\d\d?日? ?\d\d:\d\d(?::\d\d)? `)
+	dateBefore    = lazy.Regexp(`(?:周|星期|\d{4}[-/](?:\d\d?[-/])?|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? )$`)
+	dateAfter     = lazy.Regexp(`^(?:[月日]| (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))`)
 )
 
 // inStamp reports whether t tells when an outlet ran the story, or how often it was read.
 func (t text) inStamp(at token) bool {
 	after := t.after(at)
 	early := at.from <= t.tokens[min(opening, len(t.tokens)-1)].from
-	return stampAfter.MatchString(after) || stampBefore.MatchString(t.before(at)) ||
-		early && (datelineAfter.MatchString(after) || int(at.to) < len(timestamp.FindString(t.source)))
+	return stampAfter().MatchString(after) || stampBefore().MatchString(t.before(at)) ||
+		early && (datelineAfter().MatchString(after) || int(at.to) < len(timestamp().FindString(t.source)))
 }
 
 func (t text) inDate(at token) bool {
-	return at.kind == dayName || dateAfter.MatchString(t.after(at)) || dateBefore.MatchString(t.before(at))
+	return at.kind == dayName || dateAfter().MatchString(t.after(at)) || dateBefore().MatchString(t.before(at))
 }
 
 // reach is how many bytes around a token are searched for cues.

@@ -2,9 +2,10 @@ package story
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // link is an item's address, reduced to what tells pages apart.
@@ -30,13 +31,13 @@ var (
 	indexFiles     = setOf(`index.html index.htm index.shtml index.php index.jsp index.asp index.aspx default.htm default.html default.asp default.aspx`)
 	pageAnchors    = setOf(`top main content article comments comment respond more footer rd wechat_redirect`)
 
-	ampCache = regexp.MustCompile(`^(?:[^/]+\.cdn\.ampproject\.org/[cv]|(?:www\.)?google\.com/amp)/(?:s/)?([^/]+)(.*)`)
+	ampCache = lazy.Regexp(`^(?:[^/]+\.cdn\.ampproject\.org/[cv]|(?:www\.)?google\.com/amp)/(?:s/)?([^/]+)(.*)`)
 	// rolling matches the path of a page that is rewritten as news comes in.
-	rolling = regexp.MustCompile(`(?i)/(?:live|liveblog|live-news|live-updates|zhibo)/|-live-(?:updates|blog)|` +
+	rolling = lazy.Regexp(`(?i)/(?:live|liveblog|live-news|live-updates|zhibo)/|-live-(?:updates|blog)|` +
 		`/(?:status|history|incidents|live|changelog|releases|release-notes|latest|updates|news|notices?|announcements|7x24|kuaixun)(?:\.\w+)?$`)
 	// specific matches an id or a slug, as the address of one article has.
-	specific = regexp.MustCompile(`[\d?]|[-_].*[-_]|[^\x00-\x7f]`)
-	entryID  = regexp.MustCompile(`\d.*\d.*\d`)
+	specific = lazy.Regexp(`[\d?]|[-_].*[-_]|[^\x00-\x7f]`)
+	entryID  = lazy.Regexp(`\d.*\d.*\d`)
 )
 
 func readLink(address string) link {
@@ -46,7 +47,7 @@ func readLink(address string) link {
 	}
 	host, path := strings.ToLower(u.Host), u.Path
 	if strings.Contains(host+path, "amp") {
-		if m := ampCache.FindStringSubmatch(host + path); m != nil {
+		if m := ampCache().FindStringSubmatch(host + path); m != nil {
 			host, path = strings.ToLower(m[1]), m[2]
 		}
 	}
@@ -127,14 +128,14 @@ func (p pair) sameEntry() bool {
 	}
 	switch {
 	case a.isBare() || b.isBare():
-		return a.link.anchor == b.link.anchor || !entryID.MatchString(a.link.anchor+b.link.anchor)
+		return a.link.anchor == b.link.anchor || !entryID().MatchString(a.link.anchor+b.link.anchor)
 	case a.link.holdsEntries(b.link):
 		return !p.hasBodies() && a.title.plain == b.title.plain && (a.title.plain != "" || p.containment >= minContainment)
 	case p.hasBodies() || a.title.plain == "" && b.title.plain == "":
 		// Two outlets may each sum up one article in their own words.
 		return p.containment >= minContainment/2 || a.title.speaksOf(b.title.terms) || b.title.speaksOf(a.title.terms)
 	}
-	return specific.MatchString(a.link.path) || len(a.title.terms) < 2 || len(b.title.terms) < 2 || a.title.holdsAny(b.title.terms)
+	return specific().MatchString(a.link.path) || len(a.title.terms) < 2 || len(b.title.terms) < 2 || a.title.holdsAny(b.title.terms)
 }
 
 func (p Print) isBare() bool { return p.title.plain == "" && p.body.weight == 0 }
@@ -143,9 +144,9 @@ func (p Print) isBare() bool { return p.title.plain == "" && p.body.weight == 0 
 func (l link) holdsEntries(m link) bool {
 	switch {
 	case l.anchor == m.anchor:
-		return l.anchor == "" && rolling.MatchString(l.path)
+		return l.anchor == "" && rolling().MatchString(l.path)
 	case l.anchor != "" && m.anchor != "":
 		return true
 	}
-	return entryID.MatchString(l.anchor+m.anchor) || rolling.MatchString(l.path)
+	return entryID().MatchString(l.anchor+m.anchor) || rolling().MatchString(l.path)
 }

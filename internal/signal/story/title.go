@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // title is an item's headline without its labels.
@@ -21,8 +23,8 @@ const labels = `快讯|快报|简讯|突发|独家|重磅|最新|关注|聚焦|�
 	`breaking(?: news)?|exclusive|just in|video|watch|photos?|pdf|show hn`
 
 var (
-	bracketLabel = regexp.MustCompile(`[【\[(〖] ?(?:` + labels + `|\p{Han}{1,6}(?:网|报|社|讯|新闻|财经)) ?[】\])〗]`)
-	leadingLabel = regexp.MustCompile(`^\s*(?:` + labels + `) ?[:|丨!]`)
+	bracketLabel = lazy.Regexp(`[【\[(〖] ?(?:` + labels + `|\p{Han}{1,6}(?:网|报|社|讯|新闻|财经)) ?[】\])〗]`)
+	leadingLabel = lazy.Regexp(`^\s*(?:` + labels + `) ?[:|丨!]`)
 	notice       = regexp.MustCompile(`(?:通知|公告|通告|公示|启事|声明|简章|须知)$`)
 	signs        = strings.NewReplacer("c++", "cpp", "c#", "csharp", "丨", " ")
 )
@@ -51,9 +53,9 @@ func remover(list string) *strings.Replacer {
 func readTitle(s string, ranked bool) title {
 	s = strings.ToLower(fold(s))
 	if strings.ContainsAny(s, "【[(〖") {
-		s = bracketLabel.ReplaceAllString(s, " ")
+		s = bracketLabel().ReplaceAllString(s, " ")
 	}
-	t := title{text: tokenize(signs.Replace(leadingLabel.ReplaceAllString(s, "")))}
+	t := title{text: tokenize(signs.Replace(leadingLabel().ReplaceAllString(s, "")))}
 	t.plain, t.terms = plain(t.text), terms(t.tokens)
 
 	own := 0 // the weight of what is particular to this title
