@@ -46,7 +46,9 @@ func WithFrames(doc radar.Document, encoding string, load func(*url.URL) (radar.
 	if err != nil || !mayHaveFrames(doc.Body, address) {
 		return doc, false
 	}
-	t := servedReply(doc, encoding).webPage()
+	r := servedReply(doc, encoding)
+	defer r.recycle()
+	t := r.webPage()
 	f := framing{encoding: encoding, load: load, site: address, seen: map[string]bool{doc.URL: true}}
 	if t == nil || !f.fill(t, t.base(address), maxFrameDepth) {
 		return doc, false
@@ -283,7 +285,9 @@ func foreignFrame(doc radar.Document, encoding string, address *url.URL) *url.UR
 	if !slices.ContainsFunc(tags, func(tag *html.Node) bool { return foreign(tag) != nil }) {
 		return nil
 	}
-	t := servedReply(doc, encoding).webPage()
+	r := servedReply(doc, encoding)
+	defer r.recycle()
+	t := r.webPage()
 	if t == nil || page.Width(visibleText(t.root, nil)) > maxShellWidth {
 		return nil
 	}

@@ -26,6 +26,7 @@ type tree struct {
 	// sources holds the text of each XML element; it is nil for HTML.
 	sources map[*html.Node]string
 	budget  *budget
+	memory  *dom.Memory
 }
 
 func (t *tree) isXML() bool { return t.sources != nil }
@@ -50,8 +51,12 @@ func (r *reply) markup() (*tree, error) {
 	// Nobody changes a reply's bytes, and a copy of them would cost a tenth of the parse.
 	page := unsafe.String(unsafe.SliceData(text), len(text))
 	t, err := readHTML(page, r.budget, r.firsts...)
-	if err != nil || !t.hasRecords() {
-		return t, err
+	if err != nil {
+		return nil, err
+	}
+	r.memory = t.memory
+	if !t.hasRecords() {
+		return t, nil
 	}
 	if r.firsts != nil { // the records may come before a match, or part it from its sibling
 		if t, err = readHTML(page, r.budget); err != nil {
@@ -73,8 +78,8 @@ func readHTML(text string, b *budget, firsts ...cascadia.Matcher) (*tree, error)
 	for _, selector := range firsts {
 		wanted = append(wanted, budgetedMatcher{selector, b}.Match)
 	}
-	if root := dom.Parse(text, wanted...); root != nil {
-		return &tree{root: root, budget: b}, nil
+	if root, memory := dom.Parse(text, wanted...); root != nil {
+		return &tree{root: root, budget: b, memory: memory}, nil
 	}
 	root, err := html.Parse(budgetedReader{strings.NewReader(text), b})
 	if err != nil { // reading from memory, it fails on depth alone

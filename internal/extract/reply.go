@@ -12,6 +12,7 @@ import (
 
 	"plfm-radar/internal/extract/decode"
 	convert "plfm-radar/internal/extract/document"
+	"plfm-radar/internal/extract/dom"
 	"plfm-radar/internal/radar"
 )
 
@@ -32,6 +33,8 @@ type reply struct {
 	budget *budget
 	// firsts, if set, spares parsing what follows the first match of each.
 	firsts []cascadia.Matcher
+	// memory is that of the tree that was last parsed.
+	memory *dom.Memory
 }
 
 // newReply converts a document, so that all that reads a page reads that too.
@@ -142,6 +145,9 @@ func (r *reply) decoded() ([]byte, error) {
 	}
 	return r.utf8, nil
 }
+
+// recycle is for a reply of which no node will be used again.
+func (r *reply) recycle() { r.memory.Recycle() }
 
 func (r *reply) text() (string, error) {
 	text, err := r.decoded()

@@ -39,6 +39,7 @@ func Forward(doc radar.Document, encoding, refresh string) *url.URL {
 		return nil
 	}
 	r := servedReply(doc, encoding)
+	defer r.recycle()
 	t := r.webPage()
 	if t == nil && refresh != "" && len(doc.Body) <= maxStubWidth && r.address() != nil {
 		t, _ = parseHTML("") // the header needs no page
@@ -158,6 +159,10 @@ func webAddress(base *url.URL, link string) *url.URL {
 func tagsNamed(body []byte, names ...string) iter.Seq[*html.Node] {
 	const longest = 4 << 10
 	return func(yield func(*html.Node) bool) {
+		var isInitial [256]bool
+		for _, name := range names {
+			isInitial[name[0]] = true
+		}
 		for rest := body; ; {
 			start := bytes.IndexByte(rest, '<')
 			if start < 0 {
@@ -165,6 +170,9 @@ func tagsNamed(body []byte, names ...string) iter.Seq[*html.Node] {
 			}
 			tag := rest[start:]
 			rest = tag[1:]
+			if len(rest) == 0 || !isInitial[rest[0]|0x20] {
+				continue
+			}
 			name := openingName(rest, names)
 			if name == "" {
 				continue

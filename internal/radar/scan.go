@@ -75,7 +75,9 @@ type Memory struct {
 	Distrusted bool `json:"distrusted,omitempty"`
 	// Digest is a hash of the latest good reply.
 	Digest string `json:"digest,omitempty"`
-	Items  int    `json:"items,omitempty"`
+	// Gist is a hash of what the rules picked out of that reply, if comparing that with the State found nothing at all.
+	Gist  string `json:"gist,omitempty"`
+	Items int    `json:"items,omitempty"`
 	// Weight is that of the replies behind the State, in the budget for replies: loading it takes as much as reading them.
 	Weight int `json:"weight,omitempty"`
 	// Announced lists the health events of the present outage.

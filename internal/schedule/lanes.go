@@ -102,15 +102,27 @@ func Once(ctx context.Context, targets []*config.Target, perHost int, scan func(
 	for _, t := range targets {
 		l.add(t)
 	}
-	finished := make(chan *config.Target)
+	started, finished := make(chan *config.Target), make(chan *config.Target)
 	var scans sync.WaitGroup
 	defer scans.Wait()
-	for {
+	defer close(started)
+	// A worker goes on to further targets, since a scan's deep stack is costly to grow.
+	work := func() {
+		for t := range started {
+			scan(t)
+			finished <- t
+		}
+	}
+	for workers := 0; ; {
 		if ctx.Err() != nil {
 			l.clear()
 		}
 		if t := l.next(perHost); t != nil {
-			scans.Go(func() { scan(t); finished <- t })
+			if workers < l.running {
+				workers++
+				scans.Go(work)
+			}
+			started <- t
 			continue
 		}
 		if l.running == 0 {

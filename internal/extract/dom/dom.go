@@ -21,9 +21,9 @@ const maxOpen = 500
 //
 // If any matches are wanted, the tree ends where the first element of each is complete, and
 // nothing later in the page can change those or the page's <base>.
-func Parse(page string, wanted ...Match) *html.Node {
+func Parse(page string, wanted ...Match) (*html.Node, *Memory) {
 	if strings.Contains(page, "\x00") {
-		return nil
+		return nil, nil
 	}
 	if strings.Contains(page, "\r") {
 		page = strings.ReplaceAll(strings.ReplaceAll(page, "\r\n", "\n"), "\r", "\n")
@@ -39,9 +39,9 @@ func Parse(page string, wanted ...Match) *html.Node {
 		ended = ended || len(wanted) > 0 && s.isOver(&b)
 	}
 	if b.declined {
-		return nil
+		return nil, nil
 	}
-	return root
+	return root, b.memory
 }
 
 // mode is the standard's insertion mode.
@@ -187,7 +187,7 @@ func (b *builder) forget(n *html.Node) {
 
 func (b *builder) newNode(kind html.NodeType, data string) *html.Node {
 	if len(b.nodes) == 0 {
-		b.nodes = make([]html.Node, b.batch())
+		b.nodes = b.memory.nodes.More(b.expected())
 	}
 	n := &b.nodes[0]
 	b.nodes = b.nodes[1:]

@@ -27,7 +27,8 @@ func dump(to *strings.Builder, n *html.Node, depth int) {
 // requireSame reports whether the page was built, and not declined.
 func requireSame(t testing.TB, page string) bool {
 	t.Helper()
-	root := Parse(page)
+	root, memory := Parse(page)
+	defer memory.Recycle()
 	if root == nil {
 		return false
 	}
@@ -89,7 +90,7 @@ func TestCostlyPagesAreDeclined(t *testing.T) {
 		"comments without end": strings.Repeat("<!-->", 100_000),
 		"reopened formatting":  "<p><b><i><u><s><em>" + strings.Repeat("<p>a", 100_000),
 	} {
-		if Parse(page) != nil {
+		if root, _ := Parse(page); root != nil {
 			t.Errorf("%s: it was built", name)
 		}
 	}

@@ -93,6 +93,12 @@ func reachesBack(page string) (offset int) {
 			return offset
 		}
 		rest = rest[i+1:]
+		if len(rest) < len("body>") {
+			return offset
+		}
+		if initial := rest[0] | 0x20; initial != 'b' && initial != 'h' && initial != 'f' {
+			continue
+		}
 		addsAttributes := (hasName(rest, "body") || hasName(rest, "html")) && rest[len("body")] != '>'
 		if addsAttributes || hasName(rest, "base") || hasName(rest, "frameset") {
 			offset = len(page) - len(rest)

@@ -44,7 +44,7 @@ func requireSameFirsts(t testing.TB, page string, seed uint64) bool {
 		wanted = append(wanted, cascadia.MustCompile(names[i]))
 		matches = append(matches, wanted[i].Match)
 	}
-	root := Parse(page, matches...)
+	root, _ := Parse(page, matches...)
 	reference, err := html.Parse(strings.NewReader(page))
 	if root == nil || err != nil {
 		return false

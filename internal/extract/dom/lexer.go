@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -37,6 +38,7 @@ type lexer struct {
 	// token is the one at hand, which begins at start.
 	token      token
 	start      int
+	memory     *Memory
 	attributes []html.Attribute
 	// allowance is what is left, in bytes, for work that a page could otherwise make quadratic.
 	allowance int
@@ -46,9 +48,10 @@ type lexer struct {
 var scratches = sync.Pool{New: func() any { return new([]byte) }}
 
 func newLexer(page string) *lexer {
-	l := &lexer{page: page, scratch: scratches.Get().(*[]byte), allowance: 4*len(page) + 1<<20}
-	*l.scratch = append(append((*l.scratch)[:0], page...), 0) // the library wants room for an end mark
-	l.input = parse.NewInputBytes((*l.scratch)[:len(page)])
+	l := &lexer{page: page, scratch: scratches.Get().(*[]byte), memory: newMemory(), allowance: 4*len(page) + 1<<20}
+	room := slices.Grow((*l.scratch)[:0], len(page)+1) // the library wants room for an end mark
+	*l.scratch = append(room, page...)
+	l.input = parse.NewInputBytes(*l.scratch)
 	l.seek(0)
 	return l
 }
@@ -65,8 +68,8 @@ func (l *lexer) spend(bytes int) {
 	l.declineIf(l.allowance < 0)
 }
 
-// batch is how many nodes or attributes are allocated at once.
-func (l *lexer) batch() int { return min(8+len(l.page)/32, 256) }
+// expected is a guess at how many nodes, or attributes, the page has.
+func (l *lexer) expected() int { return 8 + len(l.page)/32 }
 
 // seek makes the quick lexer start afresh at an offset.
 func (l *lexer) seek(offset int) {
@@ -163,7 +166,7 @@ func plainName(written string) (name string, plain bool) {
 func (l *lexer) readAttributes(t *token) (plain bool) {
 	const most = 32
 	if cap(l.attributes) < most {
-		l.attributes = make([]html.Attribute, 0, most+l.batch())
+		l.attributes = l.memory.attributes.More(most + l.expected())[:0]
 	}
 	found := l.attributes
 	for len(found) < most {

@@ -20,7 +20,10 @@ func TestShopPagesAreBuilt(t *testing.T) {
 func BenchmarkParse(b *testing.B) {
 	page := shops.Large(39, 1)
 	for name, parse := range map[string]func(){
-		"dom":        func() { Parse(page) },
+		"dom": func() {
+			_, memory := Parse(page)
+			memory.Recycle()
+		},
 		"html.Parse": func() { _, _ = html.Parse(strings.NewReader(page)) },
 	} {
 		b.Run(name, func(b *testing.B) {

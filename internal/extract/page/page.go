@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"plfm-radar/internal/extract/spare"
 )
 
 // Page is a parsed reply, measured once so that questions about any part are cheap.
@@ -26,7 +28,10 @@ type Page struct {
 	words     map[string]Words
 	classes   map[string][]string
 	classUses map[string]int
+	memory    spare.Loan[Block]
 }
+
+var spareBlocks spare.Pool[Block]
 
 // Run is a text node without its outer white space, or the label of a button that has none.
 type Run struct {
@@ -46,10 +51,14 @@ type Unshown struct {
 // New builds the model of a document.
 func New(root *html.Node) *Page {
 	p := &Page{words: map[string]Words{}, classes: map[string][]string{}}
+	p.memory.From = &spareBlocks
 	b := builder{page: p}
 	b.add(root, nil, true)
 	return p
 }
+
+// Recycle lets later pages have the memory. After it no block may be used, but texts may. It is optional.
+func (p *Page) Recycle() { p.memory.Return() }
 
 // Root is the block of the whole document.
 func (p *Page) Root() *Block { return p.Blocks[0] }
@@ -103,13 +112,13 @@ type builder struct {
 	line   int
 }
 
-func (w *builder) batch() int { return min(8+len(w.page.Blocks), 128) }
+func (w *builder) batch() int { return min(8+len(w.page.Blocks), 256) }
 
 // add makes the block of an element. Its text goes into the page's runs only if seen is true.
 func (w *builder) add(n *html.Node, parent *Block, seen bool) *Block {
 	p := w.page
 	if len(w.blocks) == 0 {
-		w.blocks = make([]Block, w.batch())
+		w.blocks = p.memory.More(w.batch())
 	}
 	b := &w.blocks[0]
 	w.blocks = w.blocks[1:]
