@@ -94,7 +94,7 @@ func newBundle(part store.Part, groups []*config.Group) (b *bundle, err error) {
 		default:
 			continue
 		}
-		if b.packed[i], err = store.PackItem(row.Item, row.Fields, row.Raw); err != nil {
+		if b.packed[i], err = row.Pack(); err != nil {
 			return nil, err
 		}
 	}

@@ -178,3 +178,19 @@ func TestOfTwoTargetsThatMatchedAtOnceOnlyOneIsFirst(t *testing.T) {
 		})
 	}
 }
+
+func TestManyLongArrivalsCanAllBeSearchedFor(t *testing.T) {
+	const list = `targets: [{id: n, url: SITE/n, kind: list, items: {select: "$[*]", fields: {title: $.t, content: $.c}}}]`
+	onBoth(t, list, func(r *rig) {
+		entries := []string{`{"t": "first", "c": "Welcome."}`}
+		r.scan("n", "["+entries[0]+"]")
+		for _, title := range headlines(150) { // more than two parts
+			entries = append(entries, fmt.Sprintf(`{"t": %q, "c": %q}`, title, strings.Repeat("harbour ", 400)))
+		}
+		events := r.scan("n", "["+strings.Join(entries, ",")+"]").Events
+		found, err := r.Store.SearchItems(r.Context(), "harbour", 0, 1000)
+		if len(events) != 150 || len(found) != 150 || err != nil {
+			r.Errorf("%d events, and %d items are found (%v)", len(events), len(found), err)
+		}
+	})
+}

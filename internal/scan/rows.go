@@ -17,8 +17,16 @@ func weight(row store.Row) int {
 	if row.Kind != store.RowArrived && row.Kind != store.RowEdited {
 		return 1
 	}
-	text := len(row.Fields.Get(radar.FieldContent).String()) + len(row.Fields.Get(radar.FieldSummary).String())
-	return 5 + min(text/10, 25) + min(text, 3000)/100
+	var text, files int
+	for _, f := range row.Fields {
+		if f.Value.Kind() == radar.TextValue && f.Name != radar.FieldURL {
+			text += len(f.Value.String())
+		}
+	}
+	for _, file := range row.Fields.Attachments() {
+		files += len(file.Text)
+	}
+	return 5 + min(text/10, 25) + min(text, 3000)/100 + min(files/100, 300)
 }
 
 // eachRow visits all that the scan has to write to its items and series, in the order in which it must be written.
@@ -57,14 +65,14 @@ func (c *commit) eachRow(ctx context.Context, visit func(store.Row)) error {
 }
 
 // divideRows returns the rows for the scan's own transaction, and packs the rest for the backlog.
-// An item whose arrival has an event is never put off, since the event needs its story.
+// An item whose arrival has an event is never put off, since the event needs its story. Its words may be.
 func (c *commit) divideRows(ctx context.Context) (now []store.Row, err error) {
 	announced := map[string]bool{}
 	for _, n := range c.news {
 		announced[n.Item] = announced[n.Item] || isArrival(*n.Event)
 	}
 	var part []store.Row
-	var load int
+	var load, announcedLoad int
 	var unpacked error
 	putOff := func() {
 		packed, err := store.PackPart(part)
@@ -73,8 +81,13 @@ func (c *commit) divideRows(ctx context.Context) (now []store.Row, err error) {
 	}
 	err = c.eachRow(ctx, func(row store.Row) {
 		if row.Kind == store.RowArrived && announced[row.Item] {
+			announcedLoad += weight(row)
+			row.Unindexed = announcedLoad > partWeight
 			now = append(now, row)
-			return
+			if !row.Unindexed {
+				return
+			}
+			row.Kind, row.Unindexed = store.RowEdited, false
 		}
 		if load >= partWeight {
 			putOff()

@@ -31,6 +31,17 @@ type Row struct {
 	Raw    []byte       `json:"raw,omitempty"`
 	Field  string       `json:"field,omitempty"`
 	Value  radar.Value  `json:"value,omitzero"`
+	// Unindexed is true of an item whose words come with a later row.
+	Unindexed bool `json:"-"`
+}
+
+// Pack readies the item of a row.
+func (row Row) Pack() (PackedItem, error) {
+	item, err := PackItem(row.Item, row.Fields, row.Raw)
+	if row.Unindexed {
+		item.words = ""
+	}
+	return item, err
 }
 
 // Part is as many of a large scan's rows as one short transaction can write. The scan

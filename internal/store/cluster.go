@@ -69,43 +69,41 @@ func (q Queue) EndedJobs(ctx context.Context, jobs []int64) (map[int64]*time.Tim
 	return ended, err
 }
 
-// Host is what is known of a host:port.
-type Host struct {
-	// StartedAt is when its latest turn starts, and HeldUntil when the pause that it asked for ends.
-	StartedAt, HeldUntil time.Time
-	// Turns counts the requests in progress.
-	Turns int
+// Turn is one request's place at a host, which is a host:port.
+type Turn struct {
+	Host, Token string
+	// Interval lies between the starts of the host's turns, and no more than Concurrency are in progress.
+	Interval    time.Duration
+	Concurrency int
 }
 
-// Turn is one request's place at a host.
-type Turn struct{ Host, Token string }
+// takeTurn books the host's next start. One that is further off than $6 was booked before the clock was set back.
+const takeTurn = `WITH host AS (
+		SELECT COALESCE(MAX(started_at), 0) + $4 AS next, COALESCE(MAX(held_until), 0) AS held FROM hosts WHERE name = $1),
+	turn AS (SELECT CASE WHEN next BETWEEN $3 AND $6 THEN next ELSE $3 END AS start FROM host
+		WHERE held <= $3 AND (SELECT COUNT(*) FROM host_turns WHERE host = $1 AND lease_until > $3) < $5),
+	booked AS (INSERT INTO hosts (name, started_at) SELECT $1, start FROM turn
+		ON CONFLICT (name) DO UPDATE SET started_at = excluded.started_at),
+	taken AS (INSERT INTO host_turns (host, token, lease_until) SELECT $1, $2, start + $7 FROM turn)
+	SELECT (SELECT start FROM turn), CASE WHEN held > $3 THEN held END FROM host`
 
-// TakeTurn shows a host to admit while nobody else can take a turn there. If admit
-// returns when the turn starts, and not zero, the turn is recorded with a lease from then.
-func (q Queue) TakeTurn(ctx context.Context, turn Turn, now time.Time, lease time.Duration, admit func(Host) time.Time) error {
+// TakeTurn returns when a turn starts, and records it with a lease from then.
+// There is no start if the host is full, or has asked for a pause that has not ended.
+func (q Queue) TakeTurn(ctx context.Context, turn Turn, clock func() time.Time, lease time.Duration) (start, heldUntil time.Time, err error) {
 	conn, err := q.Pool.Acquire(ctx)
 	if err != nil {
-		return err
+		return start, heldUntil, err
 	}
-	defer conn.Release() // which discards a connection whose transaction is left open
-	// BEGIN and COMMIT travel with the rest, so that a turn takes two round trips.
-	var host Host
-	var look, take pgx.Batch
-	look.Queue(`BEGIN`)
-	look.Queue(`INSERT INTO hosts (name) VALUES ($1) ON CONFLICT (name) DO UPDATE SET started_at = hosts.started_at
-		RETURNING started_at, held_until`, turn.Host).
-		QueryRow(func(row pgx.Row) error { return row.Scan(moment(&host.StartedAt), moment(&host.HeldUntil)) })
-	look.Queue(`SELECT COUNT(*) FROM host_turns WHERE host = $1 AND lease_until > $2`, turn.Host, millis(now)).
-		QueryRow(func(row pgx.Row) error { return row.Scan(&host.Turns) })
-	if err := conn.SendBatch(ctx, &look).Close(); err != nil {
-		return err
-	}
-	if start := admit(host); !start.IsZero() {
-		take.Queue(`UPDATE hosts SET started_at = $2 WHERE name = $1`, turn.Host, millis(start))
-		take.Queue(`INSERT INTO host_turns (host, token, lease_until) VALUES ($1, $2, $3)`, turn.Host, turn.Token, millis(start.Add(lease)))
-	}
-	take.Queue(`COMMIT`)
-	return conn.SendBatch(ctx, &take).Close()
+	defer conn.Release()
+	now := clock() // after the wait for a connection, or the turn would start before its request does
+	furthest := now.Add(lease + turn.Interval*time.Duration(turn.Concurrency+1))
+	// A batch is one transaction and one round trip, so the host is never locked while the server waits for us.
+	var batch pgx.Batch
+	batch.Queue(`SELECT pg_advisory_xact_lock(8790, hashtext($1))`, turn.Host)
+	batch.Queue(takeTurn, turn.Host, turn.Token, millis(now), turn.Interval.Milliseconds(), turn.Concurrency, millis(furthest), lease.Milliseconds()).
+		QueryRow(func(row pgx.Row) error { return row.Scan(moment(&start), moment(&heldUntil)) })
+	err = conn.SendBatch(ctx, &batch).Close()
+	return start, heldUntil, err
 }
 
 // RenewTurn extends a turn's lease.

@@ -27,8 +27,8 @@ type Hosts struct {
 // Enter waits for a turn at a host. If the database fails, the request goes
 // ahead under this process's limits alone, since an error would be blamed on the site.
 func (h Hosts) Enter(ctx context.Context, host string, interval time.Duration, concurrency int) (leave func(time.Time), heldUntil time.Time, err error) {
-	turn := store.Turn{Host: host, Token: rand.Text()}
-	start, heldUntil, err := h.reserve(ctx, turn, interval, concurrency)
+	turn := store.Turn{Host: host, Token: rand.Text(), Interval: interval, Concurrency: concurrency}
+	start, heldUntil, err := h.reserve(ctx, turn)
 	switch {
 	case !heldUntil.IsZero():
 		return nil, heldUntil, nil
@@ -55,22 +55,10 @@ func (h Hosts) Enter(ctx context.Context, host string, interval time.Duration, c
 }
 
 // reserve waits for a free place, and books the host's next start for it, so that nodes are served in order.
-func (h Hosts) reserve(ctx context.Context, turn store.Turn, interval time.Duration, concurrency int) (start, heldUntil time.Time, err error) {
-	admit := func(host store.Host) time.Time {
-		switch now, next := time.Now(), host.StartedAt.Add(interval); {
-		case host.HeldUntil.After(now):
-			heldUntil = host.HeldUntil
-		case host.Turns >= concurrency:
-		case next.Before(now), next.Sub(now) > lease+interval*time.Duration(concurrency+1): // booked before the clock was set back
-			start = now
-		default:
-			start = next
-		}
-		return start
-	}
+func (h Hosts) reserve(ctx context.Context, turn store.Turn) (start, heldUntil time.Time, err error) {
 	for {
 		asking, cancel := context.WithTimeout(ctx, askTimeout)
-		err = h.Queue.TakeTurn(asking, turn, time.Now(), lease, admit)
+		start, heldUntil, err = h.Queue.TakeTurn(asking, turn, time.Now, lease)
 		cancel()
 		if err != nil || !start.IsZero() || !heldUntil.IsZero() || !pause(ctx, askEvery) {
 			return start, heldUntil, err

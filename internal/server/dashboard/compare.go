@@ -1,6 +1,9 @@
 package dashboard
 
-import "plfm-radar/internal/history/compare"
+import (
+	"plfm-radar/internal/history/compare"
+	"plfm-radar/internal/radar"
+)
 
 const maxDifferences = 300
 
@@ -10,6 +13,7 @@ type comparePage struct {
 	Period period
 	Rows   []row
 	More   int
+	Pager  pager
 }
 
 func (v *visit) compare() (err error) {
@@ -24,8 +28,11 @@ func (v *visit) compare() (err error) {
 		return err
 	}
 	page.Period.Custom = true // choosing two moments is what this page is for
-	shown := page.Differences[:min(len(page.Differences), maxDifferences)]
-	page.More = len(page.Differences) - len(shown)
+	skipped := int(min(number(v.param("after")), int64(len(page.Differences))))
+	rest := page.Differences[skipped:]
+	var shown []radar.Event
+	shown, page.Pager = paged(v, rest, maxDifferences, "after", func(radar.Event) int64 { return int64(skipped + maxDifferences) })
+	page.More = len(rest) - len(shown)
 	for _, e := range shown {
 		page.Rows = append(page.Rows, v.briefRow(e, allPassages))
 	}
