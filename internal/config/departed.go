@@ -3,12 +3,13 @@ package config
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"plfm-radar/internal/store"
 )
 
-// titles is what people last called the targets and channels that have left the plan. A plan shares it with those before.
+// titles is what people last called the targets, channels and groups that have left the plan. A plan shares it with those before.
 type titles struct{ byKey sync.Map }
 
 func (t *titles) of(kind store.DefinitionKind, id string) string {
@@ -33,15 +34,27 @@ func (p *Plan) ChannelName(id string) string {
 	return p.titles.of(store.KindChannel, id)
 }
 
-// has reports whether a target or a channel is in the plan.
-func (p *Plan) has(kind store.DefinitionKind, id string) bool {
-	if kind == store.KindChannel {
-		return p.channels[id] != nil
+// GroupName returns what people call a group, which may have left the plan. It is empty for the targets in none.
+func (p *Plan) GroupName(id string) string {
+	if g := p.groups[id]; g != nil && id != "" {
+		return cmp.Or(g.Name, id)
 	}
-	return p.Target(id) != nil
+	return p.titles.of(store.KindGroup, id)
 }
 
-var titledKinds = []store.DefinitionKind{store.KindTarget, store.KindChannel}
+// has reports whether a target, a channel or a group is in the plan.
+func (p *Plan) has(kind store.DefinitionKind, id string) bool {
+	switch kind {
+	case store.KindChannel:
+		return p.channels[id] != nil
+	case store.KindGroup:
+		return p.groups[id] != nil
+	default:
+		return p.Target(id) != nil
+	}
+}
+
+var titledKinds = []store.DefinitionKind{store.KindTarget, store.KindChannel, store.KindGroup}
 
 // recall lets a plan name all that has left it.
 func (p *Plan) recall(ctx context.Context, r store.Reader) error {
@@ -70,8 +83,7 @@ func (c *compiler) recallDeparted(ctx context.Context, r store.Reader, changed [
 		keys = append(keys, key{store.KindTarget, t.ID})
 	}
 	for _, k := range keys {
-		isTitled := k.kind == store.KindTarget || k.kind == store.KindChannel
-		if !isTitled || c.plan.has(k.kind, k.name) {
+		if !slices.Contains(titledKinds, k.kind) || c.plan.has(k.kind, k.name) {
 			continue
 		}
 		title, err := r.Title(ctx, k.kind, k.name)
@@ -113,15 +125,25 @@ func (d *draft) settle(ctx context.Context, tx store.Tx) error {
 	for _, ch := range d.Before.Channels {
 		d.After.titles.byKey.Store(key{store.KindChannel, ch.ID}, ch.Name)
 	}
-	return noteNames(ctx, tx, store.KindChannel, channelNames(d.After))
+	for _, g := range d.Before.Groups {
+		d.After.titles.byKey.Store(key{store.KindGroup, g.ID}, g.Name)
+	}
+	return d.After.noteBasisNames(ctx, tx)
 }
 
-func channelNames(p *Plan) map[string]string {
-	names := map[string]string{}
+// noteBasisNames stores the names of the channels and the groups.
+func (p *Plan) noteBasisNames(ctx context.Context, tx store.Tx) error {
+	channels, groups := map[string]string{}, map[string]string{}
 	for _, ch := range p.Channels {
-		names[ch.ID] = ch.Name
+		channels[ch.ID] = ch.Name
 	}
-	return names
+	for _, g := range p.Groups {
+		groups[g.ID] = p.GroupName(g.ID)
+	}
+	if err := noteNames(ctx, tx, store.KindChannel, channels); err != nil {
+		return err
+	}
+	return noteNames(ctx, tx, store.KindGroup, groups)
 }
 
 // noteNames stores the names, by id, that differ from the stored ones.
@@ -153,7 +175,7 @@ func (p *Plan) settleAll(ctx context.Context, tx store.Tx) error {
 	if err := noteNames(ctx, tx, store.KindTarget, names); err != nil {
 		return err
 	}
-	if err := noteNames(ctx, tx, store.KindChannel, channelNames(p)); err != nil {
+	if err := p.noteBasisNames(ctx, tx); err != nil {
 		return err
 	}
 	held, err := tx.HeldTargets(ctx)

@@ -24,7 +24,21 @@ func (m Manager) WithdrawFeedback(ctx context.Context, _ radar.User, event int64
 	return m.engine.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.DropFeedback(ctx, event, kind) })
 }
 
-// MarkRead marks the events up to one as read. The mark only moves forward.
-func (m Manager) MarkRead(ctx context.Context, _ radar.User, upTo int64) error {
-	return m.engine.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.MarkRead(ctx, upTo) })
+// MarkRead marks the events of a scope, up to one, as read. A mark only moves forward.
+func (m Manager) MarkRead(ctx context.Context, _ radar.User, scope store.ReadScope, upTo int64) error {
+	s := m.engine.Store
+	if !scope.IsAll() {
+		if err := s.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.MarkReadIn(ctx, scope, upTo) }); err != nil {
+			return err
+		}
+		// The marker for all follows as far as it can, so that a look for unread events need not pass those again.
+		first, err := s.Browse(ctx, store.EventQuery{Unread: true, Oldest: true, Limit: 1})
+		if err != nil {
+			return err
+		}
+		if len(first) > 0 {
+			upTo = first[0].ID - 1
+		}
+	}
+	return s.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.MarkRead(ctx, upTo) })
 }

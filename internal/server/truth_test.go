@@ -11,6 +11,7 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/enginetest"
 )
 
 // twoGroups judges one list by two sets of keywords.
@@ -151,4 +152,52 @@ func TestPagesSpeakTheBrowsersLanguageUnlessOneIsSet(t *testing.T) {
 			t.Errorf("a browser with %q, switched to %q, gets %s", c.browser, c.switched, got)
 		}
 	}
+}
+
+func TestMarkingAsReadKeepsToTheFilter(t *testing.T) {
+	r := twoGroups(t)
+	r.dropPrice()
+	mark := func(query string) {
+		page := r.get("/?" + query)
+		r.submit("/events/read", hidden(page, "#mark").Encode()+"&up_to="+page.Find("#mark button").AttrOr("value", ""))
+	}
+	mark("group=land&level=normal")
+	r.counts(r.get("/?group=land&level=normal"), "#mark button", 0)
+	r.counts(r.get("/"), "#event-1.unread, #event-2:not(.unread), #event-3.unread", 3)
+	mark("target=lamp")
+	r.counts(r.get("/?unread=1"), ".event", 1)
+	r.scan("lamp", shopPage(999, "Free shipping today"))
+	r.counts(r.get("/?unread=1&target=lamp"), ".event", 1)
+	mark("")
+	r.counts(r.get("/"), ".unread, #mark button", 0)
+}
+
+func TestSearchFindsWhatIsOnScreenAndCanBeNarrowed(t *testing.T) {
+	r := twoGroups(t)
+	r.dropPrice()
+	e := radar.Event{
+		At: r.clock, Type: radar.Modified, Field: radar.FieldInStock, FieldType: radar.TypeStock,
+		Old: radar.Bool(true), New: radar.Bool(false), Level: radar.High,
+	}
+	row := r.status("lamp").Row
+	r.write(func(tx store.Tx) error { return tx.AddEvent(t.Context(), row, &e, nil) })
+	for query, want := range map[string][2]int{
+		"q=价格": {1, 0}, "q=sold+out": {1, 0}, "q=缺货": {1, 0}, "q=desk+lamp": {3, 0}, "q=lamp+price": {1, 0}, "q=lamp+ferry": {0, 0},
+		"q=城市+tram": {1, 1}, "q=gazette": {2, 3}, "q=新增": {2, 0}, "q=fares&group=sea": {2, 2}, "q=fares&group=sea&level=normal": {1, 0},
+		"q=fares&target=lamp": {0, 0}, "q=price&group=sea": {0, 0}, "q=fares&group=gone": {0, 0},
+	} {
+		page := r.get("/search?" + query)
+		if got := [2]int{page.Find(".event").Length(), page.Find("section + section .rows > li").Length()}; got != want {
+			t.Errorf("%s finds %v events and items, want %v", query, got, want)
+		}
+	}
+}
+
+func TestADeletedGroupKeepsItsName(t *testing.T) {
+	r := newRig(t, "")
+	id := r.dropPrice()[0].ID
+	without := strings.NewReplacer("SITE", r.site.URL, "groups: [{id: shops, name: Shops}]", "", "group: shops, ", "").Replace(testPlan)
+	r.must(r.Live.Apply(t.Context(), enginetest.File(t, without)))
+	r.shows(r.get(fmt.Sprint("/events/", id)), "main", "in the group Shops")
+	r.shows(r.get("/?group=shops"), "[name=group] [selected]", "Shops")
 }

@@ -14,7 +14,7 @@ import (
 
 func onBothEngines(b *testing.B, run func(*testing.B, *store.Store)) {
 	b.Run("sqlite", func(b *testing.B) { run(b, storetest.SQLite(b)) })
-	b.Run("postgres", func(b *testing.B) { run(b, storetest.Open(b, storetest.Postgres(b))) })
+	b.Run("postgres", func(b *testing.B) { run(b, storetest.Open(b, storetest.Postgres(b)+"&answer_timeout=20m")) })
 }
 
 // prose draws Chinese characters, a few of them often and most of them seldom.
@@ -34,7 +34,7 @@ func BenchmarkBrowse(b *testing.B) {
 		pattern := make([]store.Judged, 10_000)
 		for i := range pattern {
 			// The two words never meet, nor do the odd group and the high level.
-			item := titled(fmt.Sprint("key", i), []string{"华为 ", "小米 "}[i%2]+prose(random, 12))
+			item := titled(fmt.Sprint("key", i), []string{"华为 phone ", "小米 watch "}[i%2]+prose(random, 12))
 			level := []radar.Level{radar.High, radar.Normal, radar.Low, radar.Low, radar.Low, radar.Low}[i%6]
 			pattern[i] = store.Judged{Group: []string{"even", "odd"}[i%2], Event: radar.Event{Item: item.Key, New: radar.Object(item.Fields), Level: level}}
 		}
@@ -74,6 +74,8 @@ func BenchmarkBrowse(b *testing.B) {
 		events("miss target and word", 0, store.EventQuery{Targets: odd[:1], Text: "华为"})
 		events("miss 20 targets and word", 0, store.EventQuery{Targets: odd[:20], Text: "华为"})
 		events("miss two common words", 0, store.EventQuery{Text: "华为 小米"})
+		events("miss two common English words", 0, store.EventQuery{Text: "phone watch"})
+		events("two common words", 50, store.EventQuery{Text: "华为 phone"})
 		events("miss 500 targets and level", 0, store.EventQuery{Targets: odd, Level: radar.High})
 		page("search items", 50, func() (int, error) { return counted(s.SearchItems(ctx, "华为", 0, 0)) })
 		page("miss items", 0, func() (int, error) { return counted(s.SearchItems(ctx, "苹果", 0, 0)) })

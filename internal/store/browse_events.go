@@ -17,7 +17,7 @@ type EventQuery struct {
 	// Level is the lowest wanted.
 	Level  radar.Level
 	Unread bool
-	// Text is words that must all occur. It has no operators.
+	// Text is words that must all occur, in the event, its label or its target's name. It has no operators.
 	Text string
 	// Item is an item's key.
 	Item string
@@ -33,8 +33,9 @@ type EventQuery struct {
 
 // Browse returns a page of events: newest first, or oldest first with After.
 func (s *Store) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error) {
-	if strings.TrimSpace(q.Text) != "" && len(words(q.Text, true)) == 0 {
-		return nil, nil
+	terms, err := s.textTerms(ctx, q.Text)
+	if err != nil || len(terms) == 0 && strings.TrimSpace(q.Text) != "" {
+		return nil, err
 	}
 	targets, err := s.rowsOfTargets(ctx, q.Targets)
 	if err != nil || len(targets) == 0 && len(q.Targets) > 0 {
@@ -47,11 +48,14 @@ func (s *Store) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error)
 	rising := q.After > 0 || q.Oldest
 	rest := func(c *conditions) {
 		c.clauses = append(c.clauses, "t.id = e.target_id")
+		if q.Unread {
+			c.clauses = append(c.clauses, unmarked)
+		}
 		// The sums keep the planners off the index by time, which would need a sort.
 		c.add(!q.Since.IsZero(), "e.at + 0 >= ?", millis(q.Since))
 		c.add(!q.Until.IsZero(), "e.at + 0 < ?", millis(q.Until))
 	}
-	if terms := q.terms(targets, s.writer.engine.search.or); len(terms) > 0 {
+	if terms = q.withFilters(terms, targets, s.writer.engine.search.or); len(terms) > 0 {
 		return lookUp(ctx, s, lookup{
 			index: "event_words", terms: terms, after: after, before: before, rising: rising, limit: pageSize(q.Limit),
 			selection: selectEvent, joins: ` CROSS JOIN events e CROSS JOIN targets t`,
@@ -86,9 +90,9 @@ func (s *Store) BrowseJudged(ctx context.Context, q EventQuery) ([]radar.Event, 
 	return events, nil
 }
 
-// terms spells the query's filters for the index, with or between the targets.
-func (q EventQuery) terms(targets []int64, or string) []string {
-	terms, level := words(q.Text, true), max(q.Level, radar.Low)
+// withFilters adds the query's filters to the terms for the index, with or between the targets.
+func (q EventQuery) withFilters(terms []string, targets []int64, or string) []string {
+	level := max(q.Level, radar.Low)
 	if q.Item != "" {
 		terms = append(terms, itemWord(q.Item))
 	}
@@ -133,7 +137,7 @@ func (r Reader) rowsOfTargets(ctx context.Context, targets []string) (rows []int
 func (r Reader) eventBounds(ctx context.Context, q EventQuery) (after, before int64, err error) {
 	after, before = max(q.After, 0), cursor(q.Before)
 	if q.Unread {
-		read, err := r.ReadUpTo(ctx)
+		read, err := r.readUpToIn(ctx, q)
 		if err != nil {
 			return 0, 0, err
 		}
@@ -144,19 +148,4 @@ func (r Reader) eventBounds(ctx context.Context, q EventQuery) (after, before in
 	}
 	during, err := r.EventsDuring(ctx, q.Since, q.Until)
 	return max(after, during.After), min(before, during.Last+1), err
-}
-
-// ReadUpTo returns the id of the last event that was read, or 0.
-func (r Reader) ReadUpTo(ctx context.Context) (id int64, err error) {
-	_, err = r.one(ctx, `SELECT value FROM counters WHERE name = 'read'`, nil, &id)
-	return id, err
-}
-
-// MarkRead marks the events up to an id as read. The marker never moves back, nor past the newest event.
-func (tx Tx) MarkRead(ctx context.Context, upTo int64) error {
-	last, err := tx.LastEventID(ctx)
-	if err != nil {
-		return err
-	}
-	return tx.run(ctx, `UPDATE counters SET value = $1 WHERE name = 'read' AND value < $1`, min(upTo, last))
 }

@@ -6,8 +6,8 @@ import (
 	"plfm-radar/internal/radar"
 )
 
-// tableOf holds a row for each target or channel that is, or once was, in the plan.
-var tableOf = map[DefinitionKind]string{KindTarget: "targets", KindChannel: "channels"}
+// tableOf holds a row for each target, channel or named group that is, or once was, in the plan.
+var tableOf = map[DefinitionKind]string{KindTarget: "targets", KindChannel: "channels", KindGroup: "group_titles"}
 
 // UsedIDs returns every id of a kind that is in the plan, or under which anything is kept.
 func (r Reader) UsedIDs(ctx context.Context, kind DefinitionKind) ([]string, error) {
@@ -25,7 +25,7 @@ func (r Reader) UsedIDs(ctx context.Context, kind DefinitionKind) ([]string, err
 		UNION SELECT name FROM definitions WHERE kind = 'group'`, nil, itself[string])
 }
 
-// Titles returns, by id, what people last called the targets or the channels that were given a name.
+// Titles returns, by id, what people last called those of a kind that were given a name.
 func (r Reader) Titles(ctx context.Context, kind DefinitionKind) (map[string]string, error) {
 	titles := map[string]string{}
 	var id, title string
@@ -36,8 +36,12 @@ func (r Reader) Titles(ctx context.Context, kind DefinitionKind) (map[string]str
 	return titles, err
 }
 
-// SetTitle notes what people call a target or a channel, for when it has left the plan.
+// SetTitle notes what people call a target, a channel or a group, for when it has left the plan.
 func (tx Tx) SetTitle(ctx context.Context, kind DefinitionKind, id, title string) error {
+	if kind == KindGroup { // it has no row otherwise
+		return tx.run(ctx, `INSERT INTO group_titles (name, title) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET title = excluded.title`,
+			id, text(title))
+	}
 	return tx.run(ctx, `UPDATE `+tableOf[kind]+` SET title = $2 WHERE name = $1`, id, text(title))
 }
 

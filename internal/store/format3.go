@@ -14,6 +14,7 @@ var format3 = []migrationStep{
 	fillOutlines,
 	codeAcceptedDefects,
 	fillSummaries,
+	func(ctx context.Context, tx Tx) error { return tx.reindex(ctx) },
 }
 
 // fillOutlines gives the verdicts of format 1 the outlines that they lack.

@@ -68,7 +68,7 @@ func (tx Tx) SavePackedItem(ctx context.Context, target int64, at time.Time, ite
 	if err != nil {
 		return saved, err
 	}
-	return saved, tx.indexItemText(ctx, saved.ID, item.words)
+	return saved, tx.indexItemText(ctx, target, saved.ID, item.words)
 }
 
 // RenewItem replaces the fields of an item whose text is as it was, so that its index and source row stay.
@@ -89,7 +89,7 @@ func (tx Tx) CompleteItem(ctx context.Context, target int64, item Completion) er
 	if err := tx.RenewItem(ctx, target, item.PackedItem); err != nil {
 		return err
 	}
-	if err := tx.indexItemText(ctx, item.ID, item.words); err != nil {
+	if err := tx.indexItemText(ctx, target, item.ID, item.words); err != nil {
 		return err
 	}
 	return tx.IndexItem(ctx, item.ID, item.FirstSeen, item.Keys)

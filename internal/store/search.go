@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,11 +21,11 @@ func (tx Tx) indexEvent(ctx context.Context, e *radar.Event, words EventWords) e
 
 func eventHour(t time.Time) int64 { return millis(t) / time.Hour.Milliseconds() }
 
-func (tx Tx) indexItemText(ctx context.Context, id int64, words string) error {
+func (tx Tx) indexItemText(ctx context.Context, target, id int64, words string) error {
 	if err := tx.run(ctx, `DELETE FROM item_words WHERE rowid = $1`, id); err != nil {
 		return err
 	}
-	return tx.run(ctx, `INSERT INTO item_words (rowid, words) VALUES ($1, $2)`, id, words)
+	return tx.run(ctx, `INSERT INTO item_words (rowid, words) VALUES ($1, $2)`, id, words+" "+targetWord(target, radar.Low))
 }
 
 // reindex builds the search indexes, which each engine keeps in its own way.
@@ -33,9 +35,15 @@ func (tx Tx) reindex(ctx context.Context) error {
 		radar.Event
 		target int64
 	}
+	type ownedItem struct {
+		id, target int64
+		fields     radar.Fields
+	}
 	for last, more := int64(0), true; more; {
 		events, err := all(ctx, tx.statements, selectEvent+`, e.target_id`+fromEvents+` WHERE e.id > $1 ORDER BY e.id LIMIT $2`, list(last, page),
-			func(e *owned) []any { return append(eventColumns(&e.Event), &e.target) })
+			func(e *owned) []any {
+				return append(list(ifReadable((*radar.StoredEvent)(&e.Event))), append(eventColumns(&e.Event)[1:], &e.target)...)
+			})
 		for i := 0; err == nil && i < len(events); i++ {
 			var verdicts []radar.Verdict
 			last = events[i].ID
@@ -51,10 +59,11 @@ func (tx Tx) reindex(ctx context.Context) error {
 	}
 	for last, more := int64(0), true; more; {
 		// A backup of an earlier format is indexed too, so this reads only what every format has.
-		items, err := all(ctx, tx.statements, `SELECT id, fields FROM items WHERE id > $1 ORDER BY id LIMIT $2`, list(last, page),
-			func(i *Item) []any { return list(&i.ID, packed(&i.Fields)) })
+		items, err := all(ctx, tx.statements, `SELECT id, target_id, fields FROM items WHERE id > $1 ORDER BY id LIMIT $2`, list(last, page),
+			func(i *ownedItem) []any { return list(&i.id, &i.target, ifReadable(&i.fields)) })
 		for i := 0; err == nil && i < len(items); i++ {
-			last, err = items[i].ID, tx.indexItemText(ctx, items[i].ID, strings.Join(itemWords(items[i].Fields), " "))
+			last = items[i].id
+			err = tx.indexItemText(ctx, items[i].target, last, strings.Join(itemWords(items[i].fields), " "))
 		}
 		if more = len(items) == page; err != nil {
 			return err
@@ -63,17 +72,64 @@ func (tx Tx) reindex(ctx context.Context) error {
 	return nil
 }
 
+// ifReadable is packed for an index, which one damaged row must not keep from being built.
+func ifReadable[T any](into *T) column[[]byte] {
+	return func(data []byte) error {
+		_ = packed(into)(data)
+		return nil
+	}
+}
+
 // SearchItems returns the items that hold every word of text, newest first, from before an item's id (0 for the newest).
-func (s *Store) SearchItems(ctx context.Context, text string, before int64, limit int) ([]Item, error) {
-	terms := words(text, true)
-	if len(terms) == 0 {
-		return nil, nil
+// With targets, it returns only theirs.
+func (s *Store) SearchItems(ctx context.Context, text string, before int64, limit int, targets ...string) ([]Item, error) {
+	terms, err := s.textTerms(ctx, text)
+	if err != nil || len(terms) == 0 {
+		return nil, err
+	}
+	rows, err := s.rowsOfTargets(ctx, targets)
+	if err != nil || len(rows) == 0 && len(targets) > 0 {
+		return nil, err
 	}
 	return lookUp(ctx, s, lookup{
 		index: "item_words", terms: terms, before: cursor(before), limit: pageSize(limit),
 		selection: selectItem, joins: ` CROSS JOIN items i CROSS JOIN targets t`,
-		rest: func(c *conditions) { c.clauses = append(c.clauses, "i.id = w.rowid", "t.id = i.target_id") },
+		rest: func(c *conditions) {
+			c.clauses = append(c.clauses, "i.id = w.rowid", "t.id = i.target_id")
+			c.add(len(rows) > 0, "i.target_id + 0 IN (SELECT CAST(key AS BIGINT) FROM json_each(?))", numberSet(rows))
+		},
 	}, itemColumns)
+}
+
+// maxNamesakes is how many targets the words of one search may stand for together.
+const maxNamesakes = 2000
+
+// textTerms spells a search for the index. Each word is met by a row that holds it, or whose target has it in its name.
+// Names are not in the index, since they change.
+func (s *Store) textTerms(ctx context.Context, text string) ([]string, error) {
+	terms := words(text, true)
+	if len(terms) == 0 {
+		return nil, nil
+	}
+	namesakes := map[string][]string{}
+	var row int64
+	var id, title string
+	err := s.each(ctx, `SELECT id, name, title FROM targets`, nil, list(&row, &id, &title), func() error {
+		for _, word := range words(cmp.Or(title, id), false) {
+			if slices.Contains(terms, word) {
+				namesakes[word] = append(namesakes[word], targetWord(row, radar.Low))
+			}
+		}
+		return nil
+	})
+	room, or := maxNamesakes, s.writer.engine.search.or
+	for i, term := range terms {
+		if targets := namesakes[term]; len(targets) > 0 && len(targets) <= room {
+			room -= len(targets)
+			terms[i] = "(" + term + or + strings.Join(targets, or) + ")"
+		}
+	}
+	return terms, err
 }
 
 // lookup is one page of the rows that an inverted index lists under all of some terms.

@@ -30,7 +30,7 @@ func TestSearchFindsWordsAndTakesTheQueryAsText(t *testing.T) {
 		})
 		for query, want := range map[string]string{
 			"华为": "0", "华": "1 0", "华 为": "1 0", "发布新手机": "0", "手机 华为": "0", "为华": "", "5999": "0", "5,999": "0", "599": "",
-			"iphone": "2", "IPHONE 17": "2", "iPhone17": "2", "GRÖSSE": "3", "🚀": "3", "タワー": "4", "末尾": "",
+			"iphone": "2", "IPHONE 17": "2", "iPhone17": "2", "GRÖSSE": "3", "🚀": "3", "タワー": "4", "末尾": "5",
 			"NOT cheap": "2", "apple OR 华为": "", `"apple`: "2", "apple*": "2", "words:apple": "", "!apple & (": "2",
 			"%": "", "_": "", `'\`: "", "\x00": "", "§l3": "", "title": "",
 		} {
@@ -70,6 +70,36 @@ func TestSearchFollowsEditsAndChangedLines(t *testing.T) {
 			if got := [2]int{len(items), len(events)}; err != nil || got != want {
 				t.Errorf("%q finds %v items and events, %v; want %v", query, got, err, want)
 			}
+		}
+	})
+}
+
+func TestItemsAndMarksKeepToTheirTargets(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s *store.Store) {
+		withTargets(t, s, 2, func(ctx context.Context, tx store.Tx, rows []int64) error {
+			for i, row := range rows {
+				if _, err := tx.SaveItem(ctx, row, browseStart, titled(fmt.Sprint(i), "kettle"), ""); err != nil {
+					return err
+				}
+				if err := tx.AddEvent(ctx, row, &radar.Event{At: browseStart, Title: "kettle", Level: radar.Low}, nil); err != nil {
+					return err
+				}
+			}
+			if err := tx.SetTitle(ctx, store.KindTarget, "t0", "Corner shop"); err != nil {
+				return err
+			}
+			return tx.MarkReadIn(ctx, store.ReadScope{Target: "t1"}, 99)
+		})
+		if items, err := s.SearchItems(t.Context(), "kettle", 0, 0, "t1", "gone"); err != nil || !slices.Equal(idsOf(items, itemKey), []string{"1"}) {
+			t.Errorf("one target's items: %v, %v", items, err)
+		}
+		for _, q := range []store.EventQuery{{Text: "corner kettle"}, {Unread: true}, {Unread: true, Text: "kettle"}} {
+			if events, err := s.Browse(t.Context(), q); err != nil || !slices.Equal(idsOf(events, eventID), []int64{1}) {
+				t.Errorf("%+v: %v, %v", q, events, err)
+			}
+		}
+		if unread, err := s.IsUnread(t.Context(), 2); err != nil || unread {
+			t.Errorf("the marked event is unread: %v, %v", unread, err)
 		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -11,11 +12,12 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/describe"
 )
 
 const (
-	// maxIndexed bounds the characters of one event or item that are searchable, since each scan's commit pays for them.
-	maxIndexed = 1000
+	// maxIndexed bounds the characters of one event or item that are searchable, so that its words fit PostgreSQL's 1 MB.
+	maxIndexed = 50_000
 	// maxDocumentWords does so for files, and keeps a row within what PostgreSQL indexes.
 	maxDocumentWords = 20_000
 	// maxWord cuts hashes and the like, in the index and the query alike.
@@ -48,24 +50,31 @@ func scriptOf(r rune) script {
 	}
 }
 
-// words cuts text into tokens. They hold no sign that either engine's query
+// words cuts text into tokens, each once. They hold no sign that either engine's query
 // language gives a meaning. A query needs no single characters where it has pairs.
 func words(text string, query bool) []string {
 	runes := []rune(cases.Fold().String(norm.NFKC.String(text)))
 	var tokens []string
+	seen := map[string]bool{}
+	add := func(characters []rune) {
+		if token := string(characters); !seen[token] {
+			seen[token] = true
+			tokens = append(tokens, token)
+		}
+	}
 	for len(runes) > 0 {
 		var run []rune
 		var kind script
 		switch run, kind, runes = nextRun(runes); kind {
 		case letter, digit:
-			tokens = append(tokens, string(run[:min(len(run), maxWord)]))
+			add(run[:min(len(run), maxWord)])
 		case unspaced:
 			for i := range run {
 				if !query || len(run) == 1 {
-					tokens = append(tokens, string(run[i]))
+					add(run[i : i+1])
 				}
 				if i > 0 {
-					tokens = append(tokens, string(run[i-1:i+1]))
+					add(run[i-1 : i+1])
 				}
 			}
 		case separator:
@@ -188,6 +197,20 @@ func linesNotIn(text, other string) string {
 	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return known[line] }), "\n")
 }
 
+// labels takes what the pages call an event in either language, such as 价格 or "sold out".
+func (x *excerpt) labels(e radar.Event) {
+	if e.Old.Kind() == radar.TextValue && e.New.Kind() == radar.TextValue {
+		e.Old, e.New = radar.Text(""), radar.Text("") // comparing them would be wasted
+	}
+	for _, language := range []radar.Language{radar.English, radar.Chinese} {
+		change := describe.Reader{Language: language, Zone: time.UTC}.Event(e, 0)
+		x.add(change.Label, maxIndexed/8)
+		if e.FieldType == radar.TypeStock {
+			x.add(change.Old+" "+change.New, maxIndexed/8)
+		}
+	}
+}
+
 func itemWords(fields radar.Fields) []string {
 	var x excerpt
 	x.fields(fields)
@@ -218,8 +241,9 @@ func eventWords(target int64, e *radar.Event, verdicts []radar.Verdict) []string
 	var x excerpt
 	x.add(e.Title, maxIndexed/4)
 	x.add(e.Field, maxIndexed/4)
+	x.labels(*e)
 	switch {
-	case e.Type.IsHealth():
+	case e.Type.IsHealth() || e.Type == radar.Summary:
 		x.add(e.Reason.EN+" "+e.Reason.ZH, maxIndexed)
 	case e.Old.Kind() == radar.TextValue && e.New.Kind() == radar.TextValue:
 		x.change(e.Old.String(), e.New.String())

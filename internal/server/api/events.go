@@ -34,7 +34,10 @@ type readMarker struct {
 }
 
 type markReadRequest struct {
-	UpTo int64 `json:"up_to" minimum:"0" doc:"The id of the last event that was read."`
+	UpTo   int64  `json:"up_to" minimum:"0" doc:"The id of the last event that was read."`
+	Target string `json:"target,omitempty" doc:"Only this target's events."`
+	Group  string `json:"group,omitempty" doc:"Only the events that this group judged."`
+	Level  string `json:"level,omitempty" enum:"low,normal,high" doc:"Only this level or higher."`
 }
 
 type feedbackRequest struct {
@@ -136,7 +139,11 @@ func (s *server) readMarker(ctx context.Context) (readMarker, error) {
 }
 
 func (s *server) markRead(ctx context.Context, in *struct{ Body markReadRequest }) (readMarker, error) {
-	if err := s.manage.MarkRead(ctx, access.User(ctx), in.Body.UpTo); err != nil {
+	scope := store.ReadScope{Target: in.Body.Target, Group: in.Body.Group}
+	if err := scope.Level.UnmarshalText([]byte(cmp.Or(in.Body.Level, radar.Low.String()))); err != nil {
+		return readMarker{}, err
+	}
+	if err := s.manage.MarkRead(ctx, access.User(ctx), scope, in.Body.UpTo); err != nil {
 		return readMarker{}, err
 	}
 	return s.readMarker(ctx)

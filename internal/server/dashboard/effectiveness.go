@@ -16,14 +16,7 @@ type effectivenessPage struct {
 }
 
 // GroupName is what people call a group; empty for the targets in none.
-func (p effectivenessPage) GroupName(id string) string { return groupName(p.plan, id) }
-
-func groupName(plan *config.Plan, id string) string {
-	if g := plan.Group(id); g != nil && id != "" {
-		return cmp.Or(g.Name, id)
-	}
-	return id
-}
+func (p effectivenessPage) GroupName(id string) string { return p.plan.GroupName(id) }
 
 func (v *visit) effectiveness() (err error) {
 	page := effectivenessPage{plan: v.plan}

@@ -46,7 +46,7 @@ func (v *visit) event() error {
 		return err
 	}
 	for _, j := range verdicts {
-		page.Verdicts = append(page.Verdicts, verdict{j, groupName(v.plan, j.Group)})
+		page.Verdicts = append(page.Verdicts, verdict{j, v.plan.GroupName(j.Group)})
 	}
 	return v.render("event", page)
 }

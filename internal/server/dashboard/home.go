@@ -23,31 +23,19 @@ type homePage struct {
 	Filter    eventFilter
 	Stream    stream
 	Feed      string
-	// Newest is the id of the newest event if that is unread, and otherwise 0.
+	// Newest is the id of the newest unread event that the filter selects, or 0.
 	Newest int64
 	Period period
 	Curves []curve
 	Alerts []radar.Alert
 }
 
-type eventFilter struct {
-	Group, Target, Level, Range string
-	Unread                      bool
-}
-
-// Narrows reports whether the filter may be why there is nothing to show.
-func (f eventFilter) Narrows() bool { return f.Group+f.Target+f.Level != "" || f.Unread }
-
-func (v *visit) home() (err error) {
-	f := eventFilter{v.param("group"), v.param("target"), v.param("level"), v.param("range"), v.param("unread") != ""}
+func (v *visit) home() error {
+	f, q, err := v.eventFilter()
+	if err != nil {
+		return err
+	}
 	page := homePage{Plan: v.plan, Filter: f, Feed: v.feedLink(f.Target, f.Group)}
-	q := store.EventQuery{Group: f.Group, Unread: f.Unread}
-	if f.Target != "" {
-		q.Targets = []string{f.Target}
-	}
-	if f.Level != "" && q.Level.UnmarshalText([]byte(f.Level)) != nil {
-		return mistake{radar.Say("%q is not a level. Use low, normal or high.", "%q 不是级别，请用 low、normal 或 high。", f.Level)}
-	}
 	if page.Period, err = v.period("24h", shortLengths); err != nil {
 		return err
 	}
@@ -58,7 +46,7 @@ func (v *visit) home() (err error) {
 	if page.Attention, err = v.attention(statuses); err != nil {
 		return err
 	}
-	if page.Newest, err = v.newestUnread(); err != nil {
+	if page.Newest, err = v.newestUnread(q); err != nil {
 		return err
 	}
 	if page.Stream, err = v.stream(q, homeEvents); err != nil {
@@ -73,8 +61,9 @@ func (v *visit) home() (err error) {
 	return v.render("home", page)
 }
 
-func (v *visit) newestUnread() (int64, error) {
-	unread, err := v.Store.Browse(v.ctx, store.EventQuery{Unread: true, Limit: 1})
+func (v *visit) newestUnread(q store.EventQuery) (int64, error) {
+	q.Unread, q.Limit = true, 1
+	unread, err := v.Store.Browse(v.ctx, q)
 	if len(unread) == 0 {
 		return 0, err
 	}
@@ -179,7 +168,12 @@ func (v *visit) pulse() error {
 
 // markRead goes by the newest event that the page knew of, so that one arriving meanwhile stays unread.
 func (v *visit) markRead() error {
-	if err := v.manage.MarkRead(v.ctx, v.user(), number(v.param("up_to"))); err != nil {
+	f, q, err := v.eventFilter()
+	if err != nil {
+		return err
+	}
+	scope := store.ReadScope{Target: f.Target, Group: f.Group, Level: q.Level}
+	if err := v.manage.MarkRead(v.ctx, v.user(), scope, number(v.param("up_to"))); err != nil {
 		return err
 	}
 	return v.done("/", radar.Phrase{})

@@ -12,13 +12,17 @@ import (
 const maxQuery, searchResults = 200, 25
 
 type searchPage struct {
+	Plan    *config.Plan
+	Filter  eventFilter
 	Query   string
 	Targets []*config.Target
 	// MoreTargets counts those left out.
 	MoreTargets int
 	Events      stream
-	Items       []entry
-	ItemPager   pager
+	// EventsOnly is set if the filter asks for what items lack: a level, or being unread.
+	EventsOnly bool
+	Items      []entry
+	ItemPager  pager
 }
 
 // entry is an item as a list shows it.
@@ -45,15 +49,26 @@ func (v *visit) entries(items []store.Item, size int, parameter string) ([]entry
 	return entries, p
 }
 
-func (v *visit) search() (err error) {
-	page := searchPage{Query: v.param("q")}
+func (v *visit) search() error {
+	f, q, err := v.eventFilter()
+	if err != nil {
+		return err
+	}
+	f.Text = v.param("q")
+	q.Text, q.Level = f.Text, max(q.Level, radar.Low)
+	page := searchPage{Plan: v.plan, Filter: f, Query: f.Text, EventsOnly: q.Level > radar.Low || q.Unread}
 	switch {
 	case page.Query == "":
 		return v.render("search", page)
 	case utf8.RuneCountInString(page.Query) > maxQuery:
 		return mistake{radar.Say("A search can be %d characters long at most.", "搜索内容最多 %d 个字符。", maxQuery)}
 	}
+	var selected []string
 	for _, t := range v.plan.Targets() {
+		if !t.InGroup(f.Group) || f.Target != "" && t.ID != f.Target {
+			continue
+		}
+		selected = append(selected, t.ID)
 		switch {
 		case !named(t, page.Query):
 		case len(page.Targets) < searchResults:
@@ -62,10 +77,16 @@ func (v *visit) search() (err error) {
 			page.MoreTargets++
 		}
 	}
-	if page.Events, err = v.stream(store.EventQuery{Text: page.Query, Level: radar.Low}, searchResults); err != nil {
+	if page.Events, err = v.stream(q, searchResults); err != nil {
 		return err
 	}
-	items, err := v.Store.SearchItems(v.ctx, page.Query, number(v.param("items_before")), searchResults+1)
+	if page.EventsOnly || f.Group != "" && len(selected) == 0 {
+		return v.render("search", page)
+	}
+	if f.Group == "" {
+		selected = q.Targets // those that have left the plan have items too
+	}
+	items, err := v.Store.SearchItems(v.ctx, page.Query, number(v.param("items_before")), searchResults+1, selected...)
 	if err != nil {
 		return err
 	}

@@ -80,14 +80,19 @@ func (v *visit) fullRow(e radar.Event, passages int) (row, error) {
 }
 
 func (v *visit) rows(events []radar.Event, group string) ([]row, error) {
-	read, err := v.Store.ReadUpTo(v.ctx)
 	rows := make([]row, len(events))
-	for i := 0; i < len(events) && err == nil; i++ {
-		rows[i], err = v.fullRow(events[i], rowPassages)
-		rows[i].Unread = events[i].ID > read
-		rows[i].Fates = slices.DeleteFunc(rows[i].Fates, func(f fate) bool { return !v.concerns(f, group, events[i].Level) })
+	for i, e := range events {
+		r, err := v.fullRow(e, rowPassages)
+		if err != nil {
+			return nil, err
+		}
+		if r.Unread, err = v.Store.IsUnread(v.ctx, e.ID); err != nil {
+			return nil, err
+		}
+		r.Fates = slices.DeleteFunc(r.Fates, func(f fate) bool { return !v.concerns(f, group, e.Level) })
+		rows[i] = r
 	}
-	return rows, err
+	return rows, nil
 }
 
 // concerns reports whether a delivery belongs to a group's view of an event. Groups that share a channel share one delivery.

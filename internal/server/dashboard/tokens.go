@@ -42,7 +42,7 @@ func (v *visit) tokenForm() tokensPage {
 	if page.Target != "" {
 		page.Subject = v.plan.Name(page.Target)
 	} else if page.Group != "" {
-		page.Subject = groupName(v.plan, page.Group)
+		page.Subject = v.plan.GroupName(page.Group)
 	}
 	return page
 }

@@ -177,9 +177,9 @@ func TestBrowserSavesOnEnterAndGoesBackWithoutSendingAgain(t *testing.T) {
 		typeInto("#f-url", r.site+"/kettle\r"), waitFor("#preview .price"),
 		waitUntil(`!(form.elements.name.value = "")`), typeInto("#f-name", "Mine\r"), waitFor("[data-channel]"),
 		waitUntil("(setTimeout(() => history.back()), true)"), waitFor("[data-start]"))
-	r.wantStored(target, "mine", "name", "Mine")
-	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/edit/mine"), typeInto("#f-interval", "2h\r"), waitFor(".notice.ok"))
-	r.wantStored(target, "mine", "interval", "2h")
+	r.wantStored(target, "page", "name", "Mine")
+	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/edit/page"), typeInto("#f-interval", "2h\r"), waitFor(".notice.ok"))
+	r.wantStored(target, "page", "interval", "2h")
 }
 
 // slowLink holds each answer back until the page calls arrive.

@@ -89,3 +89,24 @@ ALTER TABLE deliveries ADD COLUMN about BIGINT NOT NULL DEFAULT 0;
 
 -- An outline names its keyword. These are made again by a step in Go.
 UPDATE verdicts SET outline = NULL WHERE tags <> '[]';
+
+-- What people last called a group, for the history of one that is deleted.
+CREATE TABLE group_titles (
+    name  TEXT PRIMARY KEY,
+    title TEXT NOT NULL
+);
+
+-- How far the events of one filter are read, beyond the counter 'read'. An empty name stands for any.
+CREATE TABLE read_marks (
+    target     TEXT NOT NULL,
+    group_name TEXT NOT NULL,
+    level      INTEGER NOT NULL,
+    up_to      BIGINT NOT NULL,
+    PRIMARY KEY (target, group_name, level)
+);
+
+-- The search indexes are made anew, with labels, long texts and each item's target.
+DROP TABLE event_words;
+DROP TABLE item_words;
+{{event_words}}
+{{item_words}}
