@@ -85,7 +85,7 @@ func (s *step) sources(events []radar.Event) map[string]radar.Source {
 	for _, e := range events {
 		source := radar.Source{Name: s.plan.Name(e.Target)}
 		if t := s.plan.Target(e.Target); t != nil {
-			source.URL = t.Link
+			source = radar.Source{Name: t.Name, URL: t.Link}
 		}
 		sources[e.Target] = source
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"html"
 	"net/mail"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -60,12 +61,16 @@ func (s Settings) account() string {
 }
 
 func (*email) render(m radar.Message) ([]string, error) {
-	page := layout{limit: unlimited, size: byteSize, markup: markup{
+	rich := markup{
 		escape: html.EscapeString, link: mailLink, newline: "\n", blank: `<div style="height:10px"></div>` + "\n",
 		heading: around(`<h3 style="font-size:17px;margin:12px 0 0">`, "</h3>"),
 		line:    around(`<div style="margin:10px 0 0">`, "</div>"),
-		detail:  around(`<div style="font-size:13px;color:#666">`, "</div>"),
-	}}.split(m)[0].body
+		detail:  around(`<div style="font-size:14px;color:#444">`, "</div>"),
+	}
+	if !hasWords(m) { // a mail of nothing but links looks like spam
+		rich.title = rich.heading
+	}
+	page := layout{limit: unlimited, size: byteSize, markup: rich}.split(m)[0].body
 	text := layout{markup: plainText(), limit: unlimited, size: byteSize}.split(m)[0]
 	return []string{encode(emailPart{
 		// A mail program would decode "=?" in a subject as the start of an encoded word.
@@ -74,6 +79,12 @@ func (*email) render(m radar.Message) ([]string, error) {
 		HTML:    `<!DOCTYPE html><html><body style="font:15px/1.5 system-ui,sans-serif;max-width:720px">` + page + "</body></html>",
 		High:    m.Level == radar.High,
 	})}, nil
+}
+
+func hasWords(m radar.Message) bool {
+	return slices.ContainsFunc(m.Sections, func(s radar.Section) bool {
+		return slices.ContainsFunc(s.Lines, func(line radar.Line) bool { return line.Text != "" || len(line.Details) > 0 })
+	})
 }
 
 func mailLink(label, url string) string {

@@ -232,6 +232,15 @@ func TestFetchedTextIsInertInMail(t *testing.T) {
 	}
 }
 
+func TestAMailIsNeverJustALink(t *testing.T) {
+	box := &mailbox{security: noTLS}
+	open := radar.Line{Actions: []radar.Action{{Label: "Open", Link: "https://shop.example/"}}}
+	sendMail(t, box.open(t), message("Kettle: sold out", radar.Section{Lines: []radar.Line{open}}))
+	if _, bodies := box.all()[0].read(t); !strings.Contains(bodies["text/html"], "Kettle: sold out") {
+		t.Errorf("the body is %s", bodies["text/html"])
+	}
+}
+
 func TestMessageIDIsStableAcrossTries(t *testing.T) {
 	box := &mailbox{security: noTLS}
 	c := box.open(t)

@@ -11,6 +11,8 @@ import (
 
 	"github.com/tidwall/btree"
 
+	"plfm-radar/internal/radar"
+
 	"plfm-radar/internal/store"
 )
 
@@ -29,6 +31,7 @@ const (
 	byStream
 	// bySameAs has those that name another, under its id and under the empty value.
 	bySameAs
+	byProductName
 )
 
 // listing files a target under one value of a facet.
@@ -76,6 +79,9 @@ func listingsOf(t *Target) iter.Seq[listing] {
 		}
 		if t.SameAs != "" && t.SameAs != Apart {
 			all = append(all, listing{bySameAs, "", t}, listing{bySameAs, t.SameAs, t})
+		}
+		if t.kind == radar.KindProduct {
+			all = append(all, listing{byProductName, t.Name, t})
 		}
 		slices.Values(all)(yield)
 	}

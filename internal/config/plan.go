@@ -1,6 +1,8 @@
 package config
 
 import (
+	"net/url"
+	"strings"
 	"time"
 
 	"plfm-radar/internal/channel"
@@ -59,10 +61,25 @@ func (p *Plan) Channel(id string) *Channel { return p.channels[id] }
 
 // Name returns what people call a target, which may have left the plan.
 func (p *Plan) Name(target string) string {
-	if t := p.Target(target); t != nil {
-		return t.Name
+	t := p.Target(target)
+	if t == nil {
+		return p.titles.of(store.KindTarget, target)
 	}
-	return p.titles.of(store.KindTarget, target)
+	// Pasted shops are all named after their product, so only their sites tell them apart.
+	namesake := p.targets.find(byProductName, t.Name, func(other *Target) bool { return other.ID != t.ID })
+	if namesake != nil && t.kind == radar.KindProduct && t.Site() != "" && t.Site() != namesake.Site() {
+		return t.Site() + " · " + t.Name
+	}
+	return t.Name
+}
+
+// Site is the host of the target's link, without www. It is empty if there is no link.
+func (t *Target) Site() string {
+	address, err := url.Parse(t.Link)
+	if err != nil {
+		return ""
+	}
+	return strings.TrimPrefix(address.Hostname(), "www.")
 }
 
 // TimingOf returns the waits of a target's alerts in one of its groups. Either may have left the plan.

@@ -55,6 +55,15 @@ func TestTheTableOfValues(t *testing.T) {
 	r.shows(r.get("/targets/c"), "#now", "target price €86")
 }
 
+func TestAWholePageHasNoValueInTheTable(t *testing.T) {
+	s := newSite(t)
+	r := rigOf(t, s, "language: en\ntargets: [{id: terms, kind: page, url: "+s.URL+"/terms}]")
+	r.scan("terms", "<p>Returns within thirty days.</p>")
+	page := r.get("/values")
+	r.shows(page, "td.name", "Returns within thirty days.")
+	r.counts(page, "td.num b", 0)
+}
+
 func TestHeadingsShowNoPriceThatDoesNotHold(t *testing.T) {
 	r := shopping(t)
 	r.scan("yen", shops.Offered("", "4700 CNY"))

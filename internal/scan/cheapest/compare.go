@@ -160,7 +160,7 @@ func (c *Comparer) news(ctx context.Context, plan *config.Plan, best shops.Shop,
 		why = whyOvertaken(shops.Of(t, current), best.Quote.Currency)
 	}
 	current, err := c.Store.Summary(ctx, best.ID)
-	if seller := shops.Of(best.Target, current).Seller(); seller != best.Name {
+	if seller := shops.Of(best.Target, current).Seller(); !strings.Contains(plan.Name(best.ID), seller) {
 		why = radar.Join(radar.Say("sold by %s", "商家为 %s", seller), why)
 	}
 	return &radar.Event{

@@ -145,7 +145,7 @@ func TestShopsThatAreNamedAfterTheProductGoByTheirSites(t *testing.T) {
 	m := open(t, historytest.New(t, noon, `defaults: {kind: product, name: Copper kettle}
 targets:
   - {id: a, url: SITE/a, link: "https://www.alder.example/1"}
-  - {id: b, url: SITE/b, link: "https://birch.example/2"}
+  - {id: b, url: SITE/b, name: Kettle, link: "https://birch.example/2"}
   - {id: c, url: SITE/c}
   - {id: apart, url: SITE/apart, same_as: none}`))
 	m.round("b=80 EUR", "normal b 80: sold by birch.example; alder.example asks €89")

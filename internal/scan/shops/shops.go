@@ -4,7 +4,6 @@ package shops
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -38,11 +37,10 @@ func (s Shop) IsStale() bool { return s.IsStopped() || s.Status.Health.IsDown() 
 func (s Shop) Seller() string {
 	const shortestName = 4
 	name, title := strings.ToLower(strings.TrimSuffix(s.Name, "…")), strings.ToLower(s.Fields.Get(radar.FieldTitle).String())
-	address, err := url.Parse(s.Link)
-	if err != nil || address.Host == "" || len(name) < shortestName || !strings.Contains(title, name) {
+	if s.Site() == "" || len(name) < shortestName || !strings.Contains(title, name) {
 		return s.Name
 	}
-	return strings.TrimPrefix(address.Hostname(), "www.")
+	return s.Site()
 }
 
 // ownGoal is the shop's target price, in the currency that it applies to.

@@ -126,6 +126,10 @@ func (v *visit) valueRow(product shops.Product, s shops.Shop) valueRow {
 	}
 	main := values.Main(s)
 	r.Value = v.spellField(s, main)
+	if main.Name == radar.FieldText { // the start of a whole page is no value
+		r.Value, r.Notes = "", []string{r.Value}
+		return r
+	}
 	if main.Name != radar.FieldPrice {
 		r.Field = v.Field(main.Name)
 		for _, field := range s.Fields {
