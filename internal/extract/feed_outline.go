@@ -16,8 +16,8 @@ func (x *Extractor) Relevant(body []byte) [][]byte {
 	if !entriesOnly {
 		return [][]byte{body}
 	}
-	if bytes.HasPrefix(body, []byte("{")) {
-		return [][]byte{bytes.TrimRight(body, " \t\r\n")}
+	if json := bytes.Trim(body, " \t\r\n"); bytes.HasPrefix(json, []byte("{")) {
+		return [][]byte{json}
 	}
 	if outline, ok := outlineFeed(body); ok {
 		return outline.parts
