@@ -142,6 +142,8 @@ type State struct {
 	// GTIN is the last that a product's page stated, in 14 digits.
 	GTIN string `json:"gtin,omitempty"`
 	Goal Goal   `json:"goal,omitzero"`
+	// Prints go with a feed's items, and spare the next scan the entries that are as they were.
+	Prints []uint64 `json:"prints,omitempty"`
 }
 
 // Churn has one bit for each recent good scan, set if there was a change. The lowest is that of scan number Read.
