@@ -7,7 +7,6 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
-	"plfm-radar/internal/signal/judge"
 )
 
 // entry is one thing that a message tells. It is mostly one event; a price goes with its stock state, and a topic with its sources.
@@ -93,17 +92,6 @@ func (l *letter) details(en *entry) []string {
 	return append(details, l.topic(en)...)
 }
 
-// searched is a text in which keywords were looked for. File names the attachment that it came from, if any.
-type searched struct{ text, file string }
-
-// searchedIn returns an event's texts, the one to quote from by preference first.
-func searchedIn(e radar.Event) (texts []searched) {
-	for _, file := range e.New.Object().Attachments() {
-		texts = append(texts, searched{file.Text, file.Name})
-	}
-	return append(texts, searched{text: judge.Searched(e)})
-}
-
 // quote returns the sentence in which the group's keywords matched, unless the changed words show them.
 func (l *letter) quote(en *entry) string {
 	group := l.plan.Group(l.group[en.ID])
@@ -114,12 +102,7 @@ func (l *letter) quote(en *entry) string {
 	if en.Field != "" && group.Keywords.Sentence(shown, "", en.Tags) != "" {
 		return ""
 	}
-	for _, s := range searchedIn(en.Event) {
-		if sentence := group.Keywords.Sentence(s.text, en.Title, en.Tags); sentence != "" {
-			return l.Quote(sentence, s.file)
-		}
-	}
-	return ""
+	return l.Matched(group.Keywords, en.Event)
 }
 
 // topic says how an entry's topic is doing, and where else it is. Other headlines are links of their own; see otherHeadlines.
