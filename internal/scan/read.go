@@ -123,6 +123,10 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 		comparing.Edit = diff.Edit{}
 	}
 	result := diff.Compare(r.state.Snapshot, fresh.Snapshot, comparing)
+	if !result.Excess.IsZero() {
+		r.broken(extract.Unreadable(result.Excess))
+		return false, nil
+	}
 	if upgraded || reread {
 		result = result.Since(stored.Snapshot, rules)
 		result.Events = r.withUnframed(result.Events)
@@ -180,7 +184,7 @@ func (r *run) keepLineBreaks(fresh *radar.Snapshot) {
 func (r *run) rules() diff.Rules {
 	rules := diff.Rules{
 		Shape: r.Target.Judging.Shape, Ignore: r.Target.Ignore, Overruled: r.Target.Judging.Overruled,
-		Pushed: r.Target.Push != nil, Now: r.at, Headline: noise.Headline,
+		Pushed: r.Target.Push != nil, Now: r.at, Headline: noise.Headline, Bounded: true,
 	}
 	switch {
 	case r.baseline:

@@ -14,8 +14,8 @@ import (
 type Slack struct{ Percent, Bytes uint64 }
 
 var (
-	// Lasting is for a server. A small heap doubles, as is Go's habit, which for a large one would be too much.
-	Lasting = Slack{100, 24 << 20}
+	// Lasting is for a server. Go would let its heap double.
+	Lasting = Slack{75, 24 << 20}
 	// Brief is for a round of scans, whose live heap is small and whose pages are large, so that collections would come every few scans.
 	Brief = Slack{400, 64 << 20}
 )
