@@ -41,7 +41,7 @@ func Main(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
-	heap.Allow(heap.Lasting)
+	heap.Allow(heap.Usual)
 	// Near a container's limit, garbage is collected sooner. The rest is for SQLite and child processes.
 	_, _ = memlimit.Set(memlimit.WithRatio(0.7)) // it fails where there are no containers
 

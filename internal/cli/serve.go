@@ -16,6 +16,7 @@ import (
 
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/heap"
 	"plfm-radar/internal/server"
 )
 
@@ -25,6 +26,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Short: "Scan on schedule, send alerts and serve the dashboard",
 		Args:  takes(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
+			heap.Allow(heap.Lasting)
 			file, err := a.read()
 			if err != nil {
 				return err

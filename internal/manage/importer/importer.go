@@ -13,6 +13,7 @@ import (
 	"plfm-radar/internal/config/ids"
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/heap"
 	"plfm-radar/internal/store"
 )
 
@@ -46,6 +47,11 @@ func Import(ctx context.Context, e *engine.Engine, file File, options Options) (
 	found, err := read(file, options)
 	if err != nil {
 		return Result{}, FileError{err}
+	}
+	// perEntry is about one and a half times what an entry, with its target, takes at the most.
+	const large, perEntry = 20_000, 3 << 10
+	if entries := int64(len(found.drafts)); entries >= large {
+		defer heap.Expect(entries * perEntry)()
 	}
 	groups, edits, err := propose(ctx, e, found)
 	if err != nil {
