@@ -97,7 +97,8 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	r.readers <- struct{}{}
 	defer func() { <-r.readers }()
 	r.reply = doc
-	fresh := r.Target.Extractor.Extract(doc, r.at, r.more...)
+	earlier := extract.Earlier{Rules: r.Target.Fingerprint, Items: r.state.Snapshot.Items, Prints: r.state.Prints}
+	fresh := r.Target.Extractor.After(earlier).Extract(doc, r.at, r.more...)
 	r.parsed = fresh.Parsed
 	rules, stored, upgraded := r.rules(), r.state, r.upgraded()
 	if upgraded {
@@ -161,6 +162,7 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	r.saveState = r.saveState || result.Dirty || result.Changed
 	r.state.Snapshot, r.state.Source, r.state.Shape = result.Next, r.Target.Source, rules.Shape
 	r.state.Ignored, r.state.Extractor = rules.Ignore.Patterns(), extract.Version
+	r.state.Prints = fresh.Prints
 	if fresh.GTIN != "" && fresh.GTIN != r.state.GTIN {
 		r.state.GTIN, r.saveState = fresh.GTIN, true
 	}
