@@ -182,8 +182,7 @@ func tagsNamed(body []byte, names ...string) iter.Seq[*html.Node] {
 				tag = tag[:end+1]
 			}
 			rest = rest[len(tag)-1:]
-			// Most of a page's meta tags are not worth a tokenizer.
-			if name == "meta" && !bytes.Contains(bytes.ToLower(tag), []byte("refresh")) {
+			if name == "meta" && !mayRefresh(tag) {
 				continue
 			}
 			// The tag's end may lie within a quoted value.
@@ -194,6 +193,12 @@ func tagsNamed(body []byte, names ...string) iter.Seq[*html.Node] {
 			}
 		}
 	}
+}
+
+// mayRefresh spares most of a page's meta tags a tokenizer. Few have the q of http-equiv.
+func mayRefresh(meta []byte) bool {
+	hasQ := bytes.IndexByte(meta, 'q') >= 0 || bytes.IndexByte(meta, 'Q') >= 0
+	return hasQ && bytes.Contains(bytes.ToLower(meta), []byte("refresh"))
 }
 
 // openingName is the one of the names that text starts with, before a space; "" if none.

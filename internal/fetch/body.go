@@ -31,6 +31,7 @@ var (
 	errDamaged  = errors.New("damaged compression")
 
 	unpackers = sync.Pool{New: func() any { return new(unpacker) }}
+	starts    = sync.Pool{New: func() any { return new([smallBody]byte) }}
 )
 
 // unpacker holds what reading a body needs, so that each read allocates the body alone.
@@ -46,7 +47,7 @@ func readBody(resp *http.Response, limit int, room func(size int) error) ([]byte
 	}
 	codings := contentCodings(resp.Header)
 	if len(codings) == 0 && resp.ContentLength >= 0 {
-		return fill(nil, resp.Body, resp.ContentLength, limit, room)
+		return readAnnounced(resp, limit, room)
 	}
 	if len(codings) > maxCodings {
 		return nil, failure("the reply is compressed %d times over, and the limit is %d layers; set Accept-Encoding: identity in `headers`",
@@ -71,6 +72,25 @@ func readBody(resp *http.Response, limit int, room func(size int) error) ([]byte
 	source.Reader = nil // The pooled decoders must not keep the response alive.
 	unpackers.Put(u)
 	return body, nil
+}
+
+// readAnnounced reads a body of a known length. A large one is sure to outgrow its first buffer, so that is borrowed.
+func readAnnounced(resp *http.Response, limit int, room func(size int) error) ([]byte, error) {
+	if min(resp.ContentLength, int64(limit)) <= smallBody {
+		return fill(nil, resp.Body, resp.ContentLength, limit, room)
+	}
+	if room != nil {
+		if err := room(smallBody); err != nil {
+			return nil, err
+		}
+	}
+	start := starts.Get().(*[smallBody]byte)
+	defer starts.Put(start)
+	body, err := fill(start[:0], resp.Body, resp.ContentLength, limit, room)
+	if len(body) <= smallBody { // a transport should have called this an error
+		body = slices.Clone(body)
+	}
+	return body, err
 }
 
 // contentCodings lists the codings in the order to undo them. Like browsers, it

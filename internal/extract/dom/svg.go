@@ -30,7 +30,8 @@ func (b *builder) inSVG(t *token) bool {
 			return b.step(t)
 		}
 		// html.Parse takes some of these for their namesakes in HTML.
-		b.declineIf(t.is(special|impliedEnd|tablePart|unknown) && !t.starts(atom.Image) || t.starts(atom.Font))
+		hasRules := t.is(special|impliedEnd|tablePart|unknown) && !t.starts(atom.Image)
+		b.declineIf(hasRules || t.starts(atom.Font))
 		if name, mixed := svgTags()[t.Data]; mixed {
 			t.Data, t.DataAtom = name, atom.Lookup([]byte(name))
 		}
