@@ -21,6 +21,9 @@ const (
 	maxGroupTime = 200 * time.Millisecond
 )
 
+// gatherTime is how long an idle scan waits for others to share its commit, which costs more than all else that it stores.
+const gatherTime = 3 * time.Millisecond
+
 // SQLite's wait for another process's lock cannot be interrupted, so it is made in short spells: 30 s in all.
 const lockSpell, lockSpells = "PRAGMA busy_timeout = 250", 120
 
@@ -147,8 +150,14 @@ func (w *writer) stop() {
 
 func (w *writer) serve(ctx context.Context) {
 	defer w.disconnect()
+	// Scans that come one after another have nobody to wait for, and a full group needs nobody.
+	worthWaiting := false
 	for first := w.next(); first != nil; first = w.next() {
+		if worthWaiting && first.scan != nil {
+			time.Sleep(gatherTime)
+		}
 		group, err := w.commit(ctx, first)
+		worthWaiting = len(group) > 1 && len(group) < maxGroup
 		w.progressed.Store(0)
 		if err != nil {
 			// Connecting to SQLite takes its lock too, so a connection that only lacked the lock is kept.
