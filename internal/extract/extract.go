@@ -47,12 +47,13 @@ func (x *Extractor) Extract(doc radar.Document, now time.Time, more ...radar.Doc
 	r := x.newReply(doc, nil) // a conversion has a time limit of its own
 	result, err := inTimeFor(doc.URL, x.deadline, func(b *budget) Result {
 		r.budget = b
+		r.gist = x.newGist(r, more)
 		result, err := x.extract(r, now, more)
 		if err != nil {
 			return unreadable(err)
 		}
 		result.Warnings = append(result.Warnings, r.format.Warnings()...)
-		return result
+		return r.withGist(result)
 	})
 	if err != nil {
 		return unreadable(err)
@@ -72,7 +73,9 @@ func (x *Extractor) newReply(doc radar.Document, b *budget) *reply {
 // extract returns an error for a reply that cannot be parsed.
 func (x *Extractor) extract(r *reply, now time.Time, more []radar.Document) (Result, error) {
 	if x.page != nil {
-		return x.page.extract(r)
+		result, err := x.page.extract(r)
+		r.gist.addValue(result.Snapshot.Fields.Get(radar.FieldText))
+		return result, err
 	}
 	in, err := x.parse(r)
 	if err != nil {
@@ -87,6 +90,7 @@ func (x *Extractor) extract(r *reply, now time.Time, more []radar.Document) (Res
 		return result, nil
 	}
 	rd := x.newReading(r, in.tree, now)
+	r.gist.addBase(rd)
 	switch {
 	case x.items == nil:
 	case len(more) > 0:
@@ -100,10 +104,14 @@ func (x *Extractor) extract(r *reply, now time.Time, more []radar.Document) (Res
 	if len(x.fields.fields) > 0 {
 		var supplied radar.Fields
 		if x.fields.product && in.tree != nil {
-			found := rd.product(page.New(in.tree.root))
+			model := page.New(in.tree.root)
+			defer model.Recycle()
+			found := rd.product(model)
+			r.gist.add(found.GTIN)
 			supplied, result.GTIN = rd.supply(&x.fields, found), found.GTIN
 			if x.fields.hasVariants() {
 				variants := variantItems(found)
+				r.gist.addVariants(variants)
 				result.Snapshot.Items = variants
 				result.Raw = func(item int) string { return variants[item].Fields.String() }
 			}
@@ -163,6 +171,9 @@ func (rd *reading) list(rules *itemRules, in scope) (Result, error) {
 	from, err := rd.rows(rules, in)
 	if err != nil {
 		return Result{}, err
+	}
+	if rd.reply.hasKnownRows(from) {
+		return Result{}, nil
 	}
 	return rd.items(rules, from)
 }

@@ -9,16 +9,18 @@ import (
 	"plfm-radar/internal/radar"
 )
 
-// Earlier is the last reading of a feed, which spares the next one the entries that are as they were.
+// Earlier is the last reading, which spares the next one a page, or the entries of a feed, that are as they were.
 type Earlier struct {
 	// Rules identifies the rules in force; prints made under others match nothing.
 	Rules string
 	Items []radar.Item
 	// Prints are those of the Result that the items came from.
 	Prints []uint64
+	// Gist, if set, is that of a Result under the same rules which the caller does not need again.
+	Gist string
 }
 
-// After returns an extractor that gives the same results for less work, and gives them Prints.
+// After returns an extractor that gives the same results for less work, and gives them Prints or a Gist.
 func (x *Extractor) After(earlier Earlier) *Extractor {
 	after := *x
 	after.earlier = &earlier

@@ -80,6 +80,12 @@ func (rd *reading) record(l *layout, in scope, supplied radar.Fields) radar.Reco
 			raw = supplied.Get(f.name)
 		}
 		raw = rd.reply.budget.admit(f.name, rd.narrow(f, raw))
+		if f.template == nil {
+			rd.reply.gist.addValue(raw)
+		}
+		if rd.reply.gist.isSkimming() {
+			continue
+		}
 		v, note := rd.convert(f, raw)
 		if l.product && f.name == radar.FieldCurrency {
 			v = nonEmpty(value.CurrencyCode(v.String(), rd.currency, rd.locale))

@@ -33,6 +33,7 @@ type reply struct {
 	budget *budget
 	// firsts, if set, spares parsing what follows the first match of each.
 	firsts []cascadia.Matcher
+	gist   *gist
 	// memory is that of the tree that was last parsed.
 	memory *dom.Memory
 }

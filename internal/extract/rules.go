@@ -77,6 +77,9 @@ type Result struct {
 	Raw func(item int) string
 	// Prints go with a feed's items, for the next reading's Earlier. There may be none.
 	Prints []uint64
+	// Gist is for the next reading's Earlier, and may be "". Unchanged is true if it is that of this one's, and then nothing else is set.
+	Gist      string
+	Unchanged bool
 	// Parsed is the markup that a whole page's text was read from; nil for any other result.
 	Parsed *Parsed
 }

@@ -1,0 +1,105 @@
+package extract
+
+import (
+	"bytes"
+	"encoding/binary"
+	"strconv"
+
+	"github.com/cespare/xxhash/v2"
+
+	convert "plfm-radar/internal/extract/document"
+	"plfm-radar/internal/radar"
+)
+
+// gist is a hash of all that the rules pick out of a page, before it is converted. Most pages
+// differ at every request, in tokens and counters that no rule reads. A nil gist takes nothing in.
+type gist struct {
+	hash xxhash.Digest
+	// known is the sum that makes the rest of the work needless, if there is one.
+	known string
+	// onlyRows is true of rules that pick nothing else. Their rows are first read for the hash alone, which is skimming.
+	onlyRows, skimming bool
+}
+
+// newGist is nil for a reply in which more is judged than what the rules pick: JSON, a feed, a file or one of several pages.
+func (x *Extractor) newGist(r *reply, more []radar.Document) *gist {
+	isFeed := x.items != nil && x.items.rows == nil
+	isJSON := x.readsJSON || bytes.HasPrefix(bytes.TrimSpace(r.Body), []byte("{"))
+	if x.earlier == nil || isFeed || isJSON || r.format.Reading != convert.AsServed || len(more) > 0 {
+		return nil
+	}
+	g := &gist{known: x.earlier.Gist, onlyRows: len(x.fields.fields) == 0}
+	g.hash.Reset()
+	g.add(r.URL, r.ContentType)
+	return g
+}
+
+func (g *gist) add(texts ...string) {
+	if g == nil {
+		return
+	}
+	var length [4]byte
+	for _, text := range texts {
+		binary.LittleEndian.PutUint32(length[:], uint32(len(text)))
+		_, _ = g.hash.Write(length[:]) // a hash takes all
+		_, _ = g.hash.WriteString(text)
+	}
+}
+
+func (g *gist) addValue(v radar.Value) {
+	if g != nil {
+		g.add(strconv.Itoa(int(v.Kind())), v.String())
+	}
+}
+
+func (g *gist) addBase(rd *reading) {
+	if g != nil && rd.base() != nil {
+		g.add(rd.base().String())
+	}
+}
+
+func (g *gist) addVariants(variants []radar.Item) {
+	for _, v := range variants {
+		g.add(v.Key, v.Notes[radar.FieldPrice].Currency)
+		g.addValue(radar.Object(v.Fields))
+	}
+}
+
+func (g *gist) sum() string { return strconv.FormatUint(g.hash.Sum64(), 36) }
+
+func (g *gist) isSkimming() bool { return g != nil && g.skimming }
+
+// hasKnownRows skims the rows, and reports whether they complete the known gist. If not, they are yet to be read.
+func (r *reply) hasKnownRows(from rows) bool {
+	g := r.gist
+	if g == nil {
+		return false
+	}
+	g.add(from.ttl.String())
+	if !g.onlyRows || g.known == "" || from.count > maxRows {
+		return false
+	}
+	hash, counted := g.hash, r.budget.textBytes
+	g.skimming = true
+	for i := 0; i < from.count && !r.budget.spent(); i++ {
+		from.record(i)
+	}
+	g.skimming = false
+	if g.sum() == g.known {
+		return true
+	}
+	g.hash, r.budget.textBytes = hash, counted
+	return false
+}
+
+// withGist completes a result. For one that is known it gives no more than that, so the tree is free.
+func (r *reply) withGist(result Result) Result {
+	if r.gist == nil || !result.Defect.IsZero() {
+		return result
+	}
+	if result.Gist = r.gist.sum(); result.Gist != r.gist.known {
+		return result
+	}
+	r.recycle()
+	return Result{Gist: result.Gist, Unchanged: true}
+}
