@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -63,6 +64,25 @@ func (l *letter) add(d radar.Delivery, views []store.Judged) {
 			}
 		}
 	}
+}
+
+// recall notes which headlines are on a topic that the channel has heard of. That topic's climb or peak is more news, and goes first.
+func (l *letter) recall(ctx context.Context, r store.Reader) (err error) {
+	for i, e := range l.events {
+		if e.RelatedTo == nil {
+			continue
+		}
+		if l.heard[e.ID], err = r.HeardOf(ctx, l.channel.ID, e.Story); err != nil {
+			return err
+		}
+		turn := slices.IndexFunc(l.events, func(other radar.Event) bool {
+			return other.Story == e.Story && (other.Type == radar.Climbing || other.Type == radar.Peaked)
+		})
+		if l.heard[e.ID] && turn > i {
+			l.events[i], l.events[turn] = l.events[turn], e
+		}
+	}
+	return nil
 }
 
 // message words the draft. If that panics it only counts the events, or they would block the channel for good.

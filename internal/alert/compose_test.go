@@ -120,8 +120,11 @@ func TestALaterHeadlineOnATopicIsBrief(t *testing.T) {
 		r.at("0s", headline("post", "Strike ends", 7))
 		r.at("5m", headline("hot", "Dockers return", 7))
 		r.at("10m", headline("wire", "Its first was never sent", 8))
-		r.at("15m")
-		r.expect("en", "00:00 Post: Strike ends", "00:05 Hot: same topic · Dockers return", "00:10 Wire: Its first was never sent")
+		climb := radar.Event{Target: "hot", Type: radar.Climbing, Title: "Dockers return", Story: 7, Level: radar.Normal}
+		r.at("2h", headline("hot", "Port reopens", 7), climb)
+		r.at("3h")
+		r.expect("en", "00:00 Post: Strike ends", "00:05 Hot: same topic · Dockers return", "00:10 Wire: Its first was never sent",
+			"02:00 Hot: climbing · Dockers return")
 		if got := r.triesOn("zh")[1].hooked().Text; got != "Hot：同一话题 · Dockers return\n\n另见：Post" {
 			t.Errorf("got %q", got)
 		}

@@ -100,15 +100,8 @@ func (s *step) post(ctx context.Context, tx store.Tx, draft batch.Draft, now tim
 		}
 		l.add(d, views)
 	}
-	for _, e := range l.events {
-		if e.RelatedTo == nil {
-			continue
-		}
-		heard, err := tx.HeardOf(ctx, s.channel.ID, e.Story)
-		if err != nil {
-			return err
-		}
-		l.heard[e.ID] = heard
+	if err := l.recall(ctx, tx.Reader); err != nil {
+		return err
 	}
 	alert, err := tx.AddAlert(ctx, s.channel.ID, draft.Kind, l.message())
 	if err != nil {
