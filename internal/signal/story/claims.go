@@ -18,6 +18,8 @@ const (
 	whichModel          // the 17 of iPhone17, the 5 of 5G
 	whichDay
 	where
+	whichTown
+	whichOffice
 	whatStage
 	// The next two mark words, and are not asked.
 	negation
@@ -41,6 +43,31 @@ func (h *headline) readClaims() {
 			h.claims = append(h.claims, found)
 		}
 	}
+	for i := range h.tokens {
+		if found, ok := h.bodyAt(i); ok {
+			h.claims = append(h.claims, found)
+		}
+	}
+}
+
+// bodyAt reads the town or office whose name ends at a token, by the two characters before it: the 财政 of 财政厅.
+// Many boards publish one template, and differ in nothing else.
+func (h *headline) bodyAt(i int) (found claim, ok bool) {
+	first, second, ending := h.at(i-2), h.at(i-1), h.at(i)
+	if !first.isGlyph() || !second.isGlyph() || ending.kind != glyph || first.to != second.from || second.to != ending.from {
+		return claim{}, false
+	}
+	switch {
+	case strings.Contains(townEndings, h.spelling(ending)):
+		found.question = whichTown
+	case strings.Contains(officeEndings, h.spelling(ending)):
+		found.question = whichOffice
+	default:
+		return claim{}, false
+	}
+	found.answer = chain(first.hash, second.hash)
+	around := h.source[second.from:max(h.at(i+1).to, ending.to)]
+	return found, !slices.ContainsFunc(notBodies(), func(word string) bool { return strings.Contains(around, word) })
 }
 
 // claimAt returns the claim of the longest cue at a token, and how many tokens that takes.

@@ -52,7 +52,14 @@ const (
 	measures    = "人名个次岁年月日号死伤级届轮期批季架艘辆家条起天万亿元比连"
 	numberWords = `two three four five six seven eight nine ten eleven twelve`
 	ordinals    = `second third fourth fifth`
+	// These end the names of towns and of offices, but for the words in notBodies.
+	townEndings, officeEndings = "省市县区镇州", "厅局部委院署"
 )
+
+var notBodies = sync.OnceValue(func() []string {
+	return strings.Fields(`市场 市民 市值 股市 楼市 上市 超市 城市 全市 我市 全省 我省 节省 区别 区域 地区 小区 景区 ` +
+		`部分 部门 部署 全部 内部 干部 总部 首部 局面 结局 出局 开局 布局 委员 委托 住院 出院 签署 餐厅 大厅`)
+})
 
 // places has the names of one place between commas.
 const places = `北京 beijing,上海 shanghai,天津,重庆,河北,山西,辽宁,吉林,黑龙江,江苏,浙江,安徽,福建,江西,山东,河南,湖北,湖南,广东,海南,四川,贵州,云南,` +

@@ -137,9 +137,10 @@ func (t text) isCapital(of token) bool {
 	return unicode.IsUpper(first)
 }
 
-// frames are the words in which question sites wrap any piece of news.
+// frames are the words in which question sites and offices wrap any piece of news.
 var frames = sync.OnceValue(func() *strings.Replacer {
-	return remover(`如何看待 如何评价 如何理解 如何解读 怎么看待 怎样看待 怎么看 意味着什么 哪些信息值得关注 有哪些 为什么 本场比赛 这场比赛`)
+	return remover(`如何看待 如何评价 如何理解 如何解读 怎么看待 怎样看待 怎么看 意味着什么 哪些信息值得关注 有哪些 为什么 本场比赛 这场比赛 ` +
+		`关于印发 关于开展 关于做好 的通知 的公告 的通告`)
 })
 
 // fillers are to Chinese what stop words are to English.
