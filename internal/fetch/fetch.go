@@ -40,6 +40,9 @@ type Turn struct {
 	Permit func(ctx context.Context, link string) error
 	// AsServed leaves stubs and frames as they are.
 	AsServed bool
+	// Beginning reads only the first MiB, which needs no place in the budget.
+	// A fetch that a scan waits for without giving its Claim must set it, or the scan could wait for itself.
+	Beginning bool
 	// Claim, if set, holds room for the reply, and the turn to read it, after Fetch has returned.
 	Claim *Claim
 }
@@ -144,14 +147,14 @@ func (c *Client) follow(ctx context.Context, r Request, address *url.URL, t Turn
 }
 
 // step makes one request of a chain. It is not done if the answer was a redirect.
-func (c *Client) step(ctx context.Context, ch *chain, claim *Claim) (reply Reply, done bool, err error) {
+func (c *Client) step(ctx context.Context, ch *chain, t Turn) (reply Reply, done bool, err error) {
 	resp, err := ch.roundTrip(ctx)
 	if err != nil {
 		return Reply{}, false, err
 	}
 	defer discard(resp)
 	if !isRedirect(resp) {
-		reply, err = c.receive(ch, resp, claim.room(ctx))
+		reply, err = c.receive(ctx, ch, resp, t)
 		return reply, true, err
 	}
 	if err := ch.redirect(resp); err != nil {
@@ -161,7 +164,7 @@ func (c *Client) step(ctx context.Context, ch *chain, claim *Claim) (reply Reply
 }
 
 // receive turns the last response of a chain into a Reply.
-func (c *Client) receive(ch *chain, resp *http.Response, room func(int) error) (Reply, error) {
+func (c *Client) receive(ctx context.Context, ch *chain, resp *http.Response, t Turn) (Reply, error) {
 	ch.answer = resp.Header
 	reply := Reply{Status: resp.StatusCode}
 	reply.URL, reply.ContentType = ch.url.String(), resp.Header.Get("Content-Type")
@@ -177,10 +180,14 @@ func (c *Client) receive(ch *chain, resp *http.Response, room func(int) error) (
 		return reply, nil
 	case resp.StatusCode/100 != 2 || fragment:
 		return Reply{}, c.refusal(ch.url, resp)
-	case resp.ContentLength > MaxBody && ch.method != http.MethodHead:
+	case resp.ContentLength > MaxBody && ch.method != http.MethodHead && !t.Beginning:
 		return Reply{}, errTooLarge
 	}
-	body, err := readBody(resp, MaxBody+1, room)
+	limit := MaxBody + 1
+	if t.Beginning {
+		limit = smallBody
+	}
+	body, err := readBody(resp, limit, t.Claim.room(ctx))
 	if err != nil {
 		return Reply{}, err
 	}

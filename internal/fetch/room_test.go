@@ -109,6 +109,23 @@ func TestAPushIsRefusedWhileThereIsNoRoom(t *testing.T) {
 	})
 }
 
+// A scan asks for robots.txt while it holds its place, and some sites answer every address with their large reply.
+func TestABeginningNeedsNoPlace(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := inMemory(t, Options{Proxy: noProxy}, sized)
+		for n := range 4 {
+			var claim Claim
+			defer claim.Release()
+			mustFetch(t, c, ofSize(n, mediumBody+1, ""), Turn{Claim: &claim})
+		}
+		for _, query := range []string{"", "gzip"} {
+			if reply := mustFetch(t, c, ofSize(9, 9<<20, query), Turn{Beginning: true}); len(reply.Body) != smallBody {
+				t.Errorf("got %d bytes", len(reply.Body))
+			}
+		}
+	})
+}
+
 func TestPagesOfOneScanAreBounded(t *testing.T) {
 	var claim Claim
 	page := make([]byte, maxKept/4)

@@ -17,7 +17,7 @@ const maxFrames = 8
 // redirects, and stubs that forward within their site. It returns the chain that got the reply.
 func (c *Client) arrive(ctx context.Context, ch *chain, t Turn) (Reply, *chain, error) {
 	for forwarded := false; ; {
-		reply, done, err := c.step(ctx, ch, t.Claim)
+		reply, done, err := c.step(ctx, ch, t)
 		if err != nil {
 			return Reply{}, ch, err
 		}

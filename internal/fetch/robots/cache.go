@@ -115,7 +115,7 @@ func (c *Cache) load(ctx context.Context, origin string, request fetch.Request, 
 
 func (c *Cache) fetch(ctx context.Context, request fetch.Request, old store.Robots, hadOne bool, now time.Time) (store.Robots, error) {
 	request.Timeout = timeout
-	reply, err := c.Client.Fetch(ctx, request, fetch.Turn{AsServed: true})
+	reply, err := c.Client.Fetch(ctx, request, fetch.Turn{AsServed: true, Beginning: true})
 	refusal, _ := errors.AsType[*fetch.Error](err)
 	switch {
 	case err == nil:
