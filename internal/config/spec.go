@@ -110,7 +110,7 @@ type targetSpec struct {
 	extractionSpec
 	Terms         []string     `json:"terms,omitempty" jsonschema:"Search terms, each of which replaces {term} in the url and is watched as ID:TERM."`
 	Pages         int          `json:"pages,omitempty" jsonschema:"How many pages every scan reads by following next. Default 3. More are read when all their rows are new."`
-	FullText      bool         `json:"full_text,omitempty" jsonschema:"Open each new item's link once for its main text."`
+	FullText      bool         `json:"full_text,omitempty" jsonschema:"Open each new item's link for its main text and attached files."`
 	Robots        robotsChoice `json:"robots,omitempty" jsonschema:"obey refuses an address that robots.txt disallows. Default warn."`
 	Secret        radar.Secret `json:"secret,omitempty" jsonschema:"The secret that signs documents posted to a push target."`
 	Stream        *Stream      `json:"stream,omitempty" jsonschema:"The Redis stream that a push target reads."`

@@ -24,11 +24,16 @@ type Linked struct {
 	// IsFile is false for a web page, and Files are then those that are attached to it.
 	IsFile bool
 	Files  []FileLink
+	// Scanned names the pages of a PDF that are pictures, if it has any.
+	Scanned radar.Phrase
 }
 
-// ReadLinked reads a page or a file. An error says why it never can be.
+// ReadLinked reads a page or a file. An error says why it cannot be.
 func ReadLinked(doc radar.Document, encoding string) (Linked, error) {
 	r := newReply(doc, encoding)
+	if r.unconverted != nil {
+		return Linked{IsFile: true}, r.unconverted
+	}
 	if r.format.Reading == convert.Digest {
 		return Linked{IsFile: true}, radar.Say("it is %s", "这是%s", r.format.Name).Err()
 	}
@@ -42,6 +47,9 @@ func ReadLinked(doc radar.Document, encoding string) (Linked, error) {
 	})
 	if firstRunes(linked.Text, MaxLinkedText) != linked.Text {
 		linked.Text, linked.IsCut = firstRunes(linked.Text, MaxLinkedText-1)+cutMark, true
+	}
+	if r.format.Scans > 0 {
+		linked.Scanned = r.format.ScannedPages()
 	}
 	return linked, err
 }

@@ -210,6 +210,9 @@ func (o *opener) attach(ctx context.Context, item *opening, link extract.FileLin
 
 func (o *opener) took(item *opening, name radar.Phrase, read extract.Linked) {
 	o.textBytes += len(read.Text)
+	if !read.Scanned.IsZero() {
+		item.lose(radar.Say("%s of %s", "%[2]s 中的 %[1]s", read.Scanned, name))
+	}
 	if read.IsCut {
 		item.lose(radar.Say("%s past its first %s characters", "%s 前 %s 字以后的部分", name, grouped(extract.MaxLinkedText)))
 	}

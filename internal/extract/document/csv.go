@@ -101,6 +101,9 @@ func writeCSV(p *page, f *file) error {
 		if err := cells.check(); err != nil {
 			return err
 		}
+		for i, cell := range row.Cells {
+			row.Cells[i] = withoutExponent(cell)
+		}
 		sheet.Rows = append(sheet.Rows, row)
 	}
 	if last := len(sheet.Rows) - 1; last >= 0 && sheet.Rows[last].swallowsTheRest(text) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gabriel-vasile/mimetype"
 
+	"plfm-radar/internal/extract/document/pdf"
 	"plfm-radar/internal/radar"
 )
 
@@ -34,8 +35,10 @@ type Format struct {
 	Reading Reading
 	// IsText is true if the file can be watched as it is, too.
 	IsText bool
-	is     func(*file) bool
-	write  func(*page, *file) error
+	// Scans is how many pages of a converted PDF are pictures, between those with text.
+	Scans int
+	is    func(*file) bool
+	write func(*page, *file) error
 }
 
 // IsBinary is true for a file that has to be converted to be read.
@@ -43,11 +46,20 @@ func (f Format) IsBinary() bool { return f.Reading != AsServed && !f.IsText }
 
 // Warnings say if a file's content goes unread.
 func (f Format) Warnings() []radar.Phrase {
+	if f.Scans > 0 {
+		return []radar.Phrase{radar.Say("this PDF has %s, watched by digest: you learn that a scan was replaced, but not what it says",
+			"此 PDF 含有 %s，按摘要监测：只能得知扫描页被替换，无法读取其内容", f.ScannedPages())}
+	}
 	if f.Reading != Digest {
 		return nil
 	}
 	return []radar.Phrase{radar.Say("this is %s, so it is watched by its size and digest: you learn that it changed, but not how",
 		"这是%s，因此按大小和摘要监测：只能得知它变了，无法得知改了什么", f.Name)}
+}
+
+// ScannedPages is Scans in words.
+func (f Format) ScannedPages() radar.Phrase {
+	return radar.Count(f.Scans, "scanned page", "scanned pages", "个扫描页")
 }
 
 // formats are tried in this order, after gzip is unpacked.
@@ -111,15 +123,17 @@ func Convert(doc radar.Document, options Options) (Converted, error) {
 	if converted.Format = f.format(); converted.Format.Reading == AsServed {
 		return converted, nil
 	}
-	html, err := recent.html(f, converted.Format)
+	p, err := recent.page(f, converted.Format)
 	if errors.Is(err, errNoText) {
 		converted.Format = Format{Name: radar.Say("%s without text", "不含文字的%s", converted.Format.Name), Reading: Digest}
-		html, err = render(f, otherFile)
+		p, err = render(f, otherFile)
 	}
 	if err != nil {
 		return converted, err
 	}
-	converted.ContentType, converted.Body, converted.Type = "text/html; charset=utf-8", html, mimetype.Lookup("text/html")
+	converted.Format.Scans = p.scans
+	converted.ContentType, converted.Type = "text/html; charset=utf-8", mimetype.Lookup("text/html")
+	converted.Body = p.html.Bytes()
 	return converted, nil
 }
 
@@ -172,5 +186,5 @@ func errUnpacksPast(limit int) error {
 	return radar.Say("the file unpacks to more than the limit of %d MiB", "文件解压后超过 %d MiB 的上限", limit>>20).Err()
 }
 
-// MayMend reports whether a file that Convert refused may be read if it is fetched again, as one that was still being uploaded.
-func MayMend(err error) bool { return errors.Is(err, errDamaged) }
+// MayMend reports whether a file that Convert refused may be read later: it was still being uploaded, or its reader was killed.
+func MayMend(err error) bool { return errors.Is(err, errDamaged) || errors.Is(err, pdf.ErrInterrupted) }

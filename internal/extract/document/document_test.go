@@ -89,6 +89,7 @@ func TestATableReadsAlikeHoweverItWasSaved(t *testing.T) {
 		"a German Excel":     "\ufeffsep=;\r\nCode;Name;Price\r\n007;中国红茶, 大包装的;1.299,50\r\n012;今年新上市的绿茶;8\r\n",
 		"tabs and titles":    "Teas\t\t\n\nCode\tName\tPrice\n007\t中国红茶, 大包装的\t1299.5\n\t\t\n012\t今年新上市的绿茶\t8\nNote: with tax\t\t",
 		"a repeated header":  "Code,Name,Price\r007,\"中国红茶, 大包装的\",1299.5\rCode,Name,Price\r012,今年新上市的绿茶,8",
+		"exponents":          strings.NewReplacer("1299.5", "1.2995E+03", ",8", ",8e+00").Replace(plain),
 		"a workbook":         samples.Zip(parts),
 		"a numbering column": "No.,Code,Name,Price\n1,007,\"中国红茶, 大包装的\",1299.5\n2,012,今年新上市的绿茶,8\n",
 	} {
@@ -112,6 +113,20 @@ func TestCellsShowWhatTheirFormatsMean(t *testing.T) {
 	want := "[{S1 [{1 [2026-01-01 2026-01-01 18:00:00 7% 36:00:00 3 TRUE #N/A =A1+1 12345678901234567]} {2 [2026-01-01 1]}]}]"
 	if got := fmt.Sprint(sheets); got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestACellsEscapesAreRead(t *testing.T) {
+	want := `Sencha loose {"tea":"Sencha loose","lot":"a_x0041_"}`
+	if got := rows(t, samples.Workbook("Tea\tLot\nSencha_x000D__x000A_loose\ta_x005F_x0041_"), 0); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAWordFileShowsWhichBoxIsTicked(t *testing.T) {
+	file := samples.Word(`<p><sym font="Wingdings 2" char="0052"/><t>是 </t><sym font="Wingdings" char="F0A8"/><t>否</t></p>`)
+	if got := text(t, file); got != "☑是 ☐否" {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -197,9 +212,10 @@ func TestABadFileSaysWhy(t *testing.T) {
 		{samples.Word("<p>"), "damaged"},
 		{samples.Word(strings.Repeat("<p>", 600) + strings.Repeat("</p>", 600)), "damaged"},
 		{samples.PDF("Fees")[:400], "damaged"},
+		{samples.PDF("Fees") + "9 0 obj\n<</Length 90>>stream\nBT", "damaged"},
 		{gzipped("Fees and charges")[:25], "damaged"},
 		{gzipped(strings.Repeat(" ", 20<<20+1)), "limit of 20 MiB"},
-		{samples.Zip(samples.WorkbookParts(strings.Repeat(`<row><c r="XFD"><v>1</v></c></row>`, 70))), "1,000,000 cells"},
+		{samples.Zip(samples.WorkbookParts(strings.Repeat(`<row><c r="XFD"><v>1</v></c></row>`, 70))), "300,000 cells"},
 		{samples.Zip(repeated), "text is longer than the limit"},
 		{"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + strings.Join(strings.Split("EncryptedPackage.", ""), "\x00"), "password"},
 	} {
@@ -222,6 +238,10 @@ func TestOnlyBreaksMayDifferInTheSameWords(t *testing.T) {
 		{"免征\n增值税", "免征增值税"}:                           true,
 		{"12 3", "1 23"}:                               false,
 		{"change -5", "change 5"}:                      false,
+		{"change -€5", "change €5"}:                    false,
+		{"grade A-\nOutlook", "grade A\nOutlook"}:      false,
+		{"grade A-", "grade A"}:                        false,
+		{"pre- and post-war", "preand postwar"}:        true,
 	} {
 		if document.SameWords(pair[0], pair[1]) != want {
 			t.Errorf("%q: want %v", pair, want)

@@ -72,6 +72,18 @@ func (f numberFormat) show(value string, from1904 bool) string {
 	}
 }
 
+// withExponent is a number as programs export it. The sign tells it from a code such as 12E3.
+var withExponent = lazy.Regexp(`^-?\d(?:\.\d+)?[eE][-+]\d\d$`)
+
+// withoutExponent spells out 1.25E+01 as a workbook's cell is, and leaves any other text.
+func withoutExponent(cell string) string {
+	const exponent = len("E+01")
+	if len(cell) <= exponent || !strings.ContainsAny(cell[len(cell)-exponent:], "+-") || !withExponent().MatchString(cell) {
+		return cell
+	}
+	return numberFormat{}.show(cell, false)
+}
+
 // plainNumber keeps the 15 digits that spreadsheets show. Programs differ in the rest, as in 9.9900000000000002.
 func plainNumber(number float64) string {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64) // it was just written

@@ -19,12 +19,14 @@ const opening = `<!doctype html><meta charset="utf-8"><style>body{font:15px/1.5 
 type page struct {
 	html    bytes.Buffer
 	hasText bool
+	// scans counts the pages that are pictures.
+	scans int
 }
 
-func render(f *file, format Format) ([]byte, error) {
-	var p page
+func render(f *file, format Format) (*page, error) {
+	p := &page{}
 	p.markup(opening)
-	switch err := format.write(&p, f); {
+	switch err := format.write(p, f); {
 	case err != nil:
 		return nil, err
 	case p.full():
@@ -32,7 +34,7 @@ func render(f *file, format Format) ([]byte, error) {
 	case !p.hasText:
 		return nil, errNoText
 	}
-	return p.html.Bytes(), nil
+	return p, nil
 }
 
 func (p *page) full() bool { return p.html.Len() > maxHTML }

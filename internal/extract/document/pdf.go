@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -54,6 +55,10 @@ func writePDF(p *page, f *file) error {
 	if inTable {
 		p.markup("</table>")
 	}
+	for _, digest := range text.Scans {
+		p.element("p", "[image, SHA-256 "+digest[:16]+"]")
+	}
+	p.scans = len(text.Scans)
 	for _, line := range text.Footer {
 		p.element("footer", line)
 	}
@@ -73,16 +78,21 @@ func unbroken(text string) string {
 			between = append(between, r)
 			continue
 		}
-		// Before a figure, a hyphen is a sign and a space parts it from the last.
-		if len(between) > 0 && unicode.IsDigit(r) {
-			if strings.ContainsRune(string(between), '-') {
-				kept.WriteByte('-')
-			} else if unicode.IsDigit(last) {
-				kept.WriteByte(' ')
-			}
+		// Only within a word can a hyphen come from wrapping. Elsewhere it is a sign, a range or a grade.
+		hasHyphen := slices.Contains(between, '-')
+		endsSyllable := hasHyphen && between[0] == '-' && unicode.IsLetter(last)
+		isInWord := endsSyllable && (unicode.IsLower(r) || len(between) == 1 && unicode.IsLetter(r))
+		switch {
+		case hasHyphen && !isInWord:
+			kept.WriteByte('-')
+		case len(between) > 0 && unicode.IsDigit(last) && unicode.IsDigit(r):
+			kept.WriteByte(' ')
 		}
 		kept.WriteRune(r)
 		last, between = r, between[:0]
+	}
+	if slices.Contains(between, '-') {
+		kept.WriteByte('-')
 	}
 	return kept.String()
 }

@@ -9,7 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/document/pdf"
+	"plfm-radar/internal/radar"
 	"plfm-radar/internal/testkit/samples"
 )
 
@@ -42,6 +44,28 @@ func TestWhatOpensEachPageIsNotTakenForAHeader(t *testing.T) {
 	file := samples.PDF("1 Alder Ltd\n\n\nKettle\t40", "2 Birch Ltd\n\n\nKettle\t55")
 	if got, want := text(t, file), "1 Alder Ltd\nKettle 40\n2 Birch Ltd\nKettle 55"; got != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAHyphenThatBelongsToAWordOutlastsWrapping(t *testing.T) {
+	const want = "Every well-known stall that was shut for COVID-19 may reopen, if its keeper, be that a non-EU " +
+		"citizen or not, shows the council a well-known name and a valid registration of the trade."
+	wrapped := strings.NewReplacer("COVID-", "COVID-\n", "non-", "non-\n", "a well-", "a well-\n", "regis", "regis-\n").Replace(want)
+	if got := text(t, samples.PDF(wrapped)); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAScannedPageAmongTextIsWatchedAndSaysSo(t *testing.T) {
+	file := samples.PDF(first, "scan:signed\nScanned at the town hall", "")
+	if got := text(t, file); !strings.HasPrefix(got, first) || got == text(t, strings.Replace(file, "signed", "struck", 1)) {
+		t.Errorf("another scan reads the same: %q", got)
+	}
+	if got := radar.Join(extracted(t, extract.Rules{}, file).Warnings...).EN; !strings.Contains(got, "1 scanned page,") {
+		t.Errorf("the warning is %q", got)
+	}
+	if linked, err := extract.ReadLinked(served(file), ""); linked.Scanned.EN != "1 scanned page" {
+		t.Errorf("as an attachment: %q, %v", linked.Scanned.EN, err)
 	}
 }
 

@@ -22,7 +22,7 @@ type conversions struct {
 
 type conversion struct {
 	source source
-	html   func() ([]byte, error)
+	page   func() (*page, error)
 }
 
 // source is all that a conversion depends on.
@@ -31,20 +31,20 @@ type source struct {
 	format, encoding, charset string
 }
 
-// html converts a file, unless that was just done or is being done. Callers must not change what it returns.
-func (c *conversions) html(f *file, format Format) ([]byte, error) {
+// page converts a file, unless that was just done or is being done. Callers must not change what it returns.
+func (c *conversions) page(f *file, format Format) (*page, error) {
 	from := source{digest: sha256.Sum256(f.Body), format: format.Name.EN}
 	if format.IsText {
 		from.encoding, from.charset = f.Encoding, f.charset
 	}
-	return c.find(from, func() ([]byte, error) {
-		html, err := render(f, format)
+	return c.find(from, func() (*page, error) {
+		p, err := render(f, format)
 		time.AfterFunc(recentLife, func() { c.forget(from) })
-		return html, err
-	}).html()
+		return p, err
+	}).page()
 }
 
-func (c *conversions) find(from source, convert func() ([]byte, error)) *conversion {
+func (c *conversions) find(from source, convert func() (*page, error)) *conversion {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if i := slices.IndexFunc(c.kept, func(old *conversion) bool { return old.source == from }); i >= 0 {

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	maxCells = 1_000_000
+	// maxCells keeps a scan within half a gigabyte.
+	maxCells = 300_000
 	// headerWithin is how many rows from the top are searched for the header.
 	headerWithin = 50
 	maxTitle     = 100
@@ -24,7 +25,7 @@ type cellCount int
 
 func (c cellCount) check() error {
 	if c > maxCells {
-		return radar.Say("the file has more than the limit of 1,000,000 cells", "文件中的单元格超过 1,000,000 个的上限").Err()
+		return radar.Say("the file has more than the limit of 300,000 cells", "文件中的单元格超过 300,000 个的上限").Err()
 	}
 	return nil
 }

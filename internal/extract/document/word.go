@@ -1,6 +1,9 @@
 package document
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // writeWord writes the body and its notes. Running headers and footers are parts of their own, and are left out.
 func writeWord(p *page, f *file) error {
@@ -45,6 +48,8 @@ func (w *wordWriter) start(e element) {
 		w.markup(" ")
 	case "noBreakHyphen":
 		w.text("-")
+	case "sym":
+		w.text(symbol(e.attribute("font"), e.attribute("char")))
 	case "tbl":
 		w.markup("<table>")
 	case "tr":
@@ -54,6 +59,19 @@ func (w *wordWriter) start(e element) {
 		w.markup("<td>")
 	case "fldChar":
 		w.inPageNumber = w.inPageNumber && e.attribute("fldCharType") != "end"
+	}
+}
+
+// symbol is a character of a symbol font. Forms and tenders tick their boxes with these.
+func symbol(font, code string) string {
+	number, _ := strconv.ParseUint(code, 16, 16) // without one, it is the font's first
+	switch place := byte(number); {
+	case font == "Wingdings" && place == 0xfe, font == "Wingdings 2" && place == 0x52:
+		return "☑"
+	case font == "Wingdings" && place == 0xa8, font == "Wingdings 2" && place == 0xa3:
+		return "☐"
+	default: // Unicode's private use area has such fonts at F000
+		return string(0xf000 + rune(place))
 	}
 }
 

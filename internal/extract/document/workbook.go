@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // Sheet is one sheet of a workbook, or a CSV file.
@@ -160,7 +162,7 @@ func (s *sheetReader) write(parent, text string) {
 func (s *sheetReader) end(name string) error {
 	switch name {
 	case "c":
-		text := strings.TrimSpace(s.shown())
+		text := strings.TrimSpace(unescaped(s.shown()))
 		if text == "" {
 			return nil
 		}
@@ -200,6 +202,19 @@ func (s *sheetReader) shown() string {
 	default:
 		return at(s.styles, s.cell.attribute("s")).show(value, s.from1904)
 	}
+}
+
+// escape is how a workbook writes a control character, such as the _x000D_ of a line break, or an underscore before an x.
+var escape = lazy.Regexp(`_x[[:xdigit:]]{4}_`)
+
+func unescaped(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
+	}
+	return escape().ReplaceAllStringFunc(text, func(escaped string) string {
+		code, _ := strconv.ParseUint(escaped[2:6], 16, 16) // the pattern has checked it
+		return string(rune(code))
+	})
 }
 
 // at returns the zero value for an index that the list lacks.

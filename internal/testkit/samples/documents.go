@@ -12,6 +12,7 @@ import (
 )
 
 // PDF writes a page for each text, in a Chinese font that is not embedded. A line feed ends a line, and a tab a cell.
+// A line that starts with "scan:" is a picture over the whole page, whose pixels are the rest of the line.
 func PDF(pages ...string) string {
 	objects := []string{
 		"<</Type/Catalog/Pages 2 0 R>>",
@@ -24,6 +25,10 @@ func PDF(pages ...string) string {
 	for _, page := range pages {
 		var drawn strings.Builder
 		for row, line := range strings.Split(page, "\n") {
+			if pixels, isScan := strings.CutPrefix(line, "scan:"); isScan {
+				fmt.Fprintf(&drawn, "q 595 0 0 842 0 0 cm BI /W %d /H 1 /CS /G /BPC 8 ID %s EI Q\n", len(pixels), pixels)
+				continue
+			}
 			for column, cell := range strings.Split(line, "\t") {
 				fmt.Fprintf(&drawn, "BT /Song 10 Tf %d %d Td <", 50+150*column, 800-14*row)
 				for _, unit := range utf16.Encode([]rune(cell)) {

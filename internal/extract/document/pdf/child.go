@@ -56,7 +56,8 @@ func serve(cache string) int {
 	if err != nil {
 		return 1
 	}
-	pages, err := (&reader{Pdfium: engine}).pages(file)
+	r := &reader{Pdfium: engine}
+	pages, err := r.pages(file)
 	switch {
 	case errors.Is(err, pdfiumerrors.ErrPassword), errors.Is(err, pdfiumerrors.ErrSecurity):
 		return exitEncrypted
@@ -66,7 +67,7 @@ func serve(cache string) int {
 		return exitTooLong
 	case err != nil: // PDFium aborts where it gets no memory
 		return exitNoMemory
-	case json.NewEncoder(os.Stdout).Encode(pages) != nil:
+	case json.NewEncoder(os.Stdout).Encode(answer{pages, r.scans}) != nil:
 		return exitDamaged // a position is not a number
 	}
 	return 0
@@ -111,6 +112,7 @@ var errTooLong = errors.New("too long")
 type reader struct {
 	pdfium.Pdfium
 	letters int
+	scans   []string
 }
 
 func (r *reader) pages(file []byte) ([]page, error) {
@@ -149,6 +151,11 @@ func (r *reader) page(which requests.Page) (page, error) {
 	}
 	if r.letters += count.Count; r.letters > maxLetters {
 		return nil, errTooLong
+	}
+	if count.Count <= maxStamp {
+		if err := r.noteScan(which); err != nil {
+			return nil, err
+		}
 	}
 	var lines lineMaker
 	for i := range count.Count {

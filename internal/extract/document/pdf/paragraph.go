@@ -3,6 +3,8 @@ package pdf
 import (
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"plfm-radar/internal/radar/lazy"
@@ -16,6 +18,7 @@ var listMark = lazy.Regexp(`^(?:[•●■▪◦·\x{f000}-\x{f0ff}]|\d{1,2}[.)]
 func textOf(pages []page) (text Text) {
 	text.Header, text.Footer = takeRunning(pages)
 	pitch := usualPitch(pages)
+	compounds := sync.OnceValue(func() map[string]bool { return compoundsIn(pages) })
 	rows := map[string]bool{}
 	var paragraph strings.Builder
 	endParagraph := func() {
@@ -33,7 +36,7 @@ func textOf(pages []page) (text Text) {
 				continue
 			}
 			if paragraph.Len() > 0 && !isRow && l.continues(last, room) && (i == 0 || l.follows(last, pitch)) {
-				paragraph.WriteString(joint(last, l))
+				paragraph.WriteString(joint(last, l, compounds))
 			} else {
 				endParagraph()
 			}
@@ -98,11 +101,37 @@ func (l line) follows(before line, pitch float32) bool {
 	return drop < 1.2*pitch*max(size, l.height()) && (l.Left < before.Left+0.8*size || isHanging)
 }
 
-func joint(before, after line) string {
+// joint is what stands between the parts of a paragraph where its line was wrapped.
+func joint(before, after line, compounds func() map[string]bool) string {
 	last, _ := utf8.DecodeLastRuneInString(before.Cells[0])
 	first, _ := utf8.DecodeRuneInString(after.Cells[0])
-	if before.Hyphenated || last == '-' || isUnspaced(last) || isUnspaced(first) {
+	// No syllable starts so, as in COVID-19 or non-EU.
+	startsWord := unicode.IsDigit(first) || unicode.IsUpper(first) && !unicode.IsUpper(last)
+	switch {
+	case before.Hyphenated && (startsWord || compounds()[compound(before.Cells[0], after.Cells[0])]):
+		return "-"
+	case before.Hyphenated || last == '-' || isUnspaced(last) || isUnspaced(first):
 		return ""
+	default:
+		return " "
 	}
-	return " "
+}
+
+// compoundsIn finds the words that have a hyphen within a line. They keep it at the end of one too.
+func compoundsIn(pages []page) map[string]bool {
+	found := map[string]bool{}
+	for _, l := range slices.Concat(pages...) {
+		parts := strings.Split(l.text(), "-")
+		for i := 1; i < len(parts); i++ {
+			found[compound(parts[i-1], parts[i])] = true
+		}
+	}
+	return found
+}
+
+// compound joins the last word of one text to the first of another.
+func compound(before, after string) string {
+	head := before[len(strings.TrimRightFunc(before, unicode.IsLetter)):]
+	tail := after[:len(after)-len(strings.TrimLeftFunc(after, unicode.IsLetter))]
+	return strings.ToLower(head + "-" + tail)
 }

@@ -35,6 +35,14 @@ type Text struct {
 	Header, Footer []string
 	// Body has a paragraph as one cell, and a row of a table as several.
 	Body [][]string
+	// Scans has a digest for each page that is a picture.
+	Scans []string
+}
+
+// answer is what a child has read.
+type answer struct {
+	Pages []page
+	Scans []string
 }
 
 // These errors are worded by the caller.
@@ -42,6 +50,9 @@ var (
 	ErrEncrypted = errors.New("encrypted")
 	ErrDamaged   = errors.New("damaged")
 )
+
+// ErrInterrupted is in the error of a child that was killed or could not start, which says nothing against the file.
+var ErrInterrupted = errors.New("interrupted")
 
 // The child's exit statuses. Go's runtime takes 2 for a crash.
 const (
@@ -61,23 +72,31 @@ var (
 // Read returns the text of a PDF.
 func Read(file []byte) (Text, error) {
 	// PDFium would give the pages that it can still find, and the rest would seem to have been deleted.
-	if !bytes.Contains(file[max(0, len(file)-64<<10):], []byte("%%EOF")) {
+	if isCutShort(file) {
 		return Text{}, ErrDamaged
 	}
 	children <- struct{}{}
 	defer func() { <-children }()
-	answer, err := ask(file)
+	output, err := ask(file)
 	if err != nil {
 		return Text{}, explain(err)
 	}
-	var pages []page
-	if err := json.Unmarshal(answer, &pages); err != nil {
+	var read answer
+	if err := json.Unmarshal(output, &read); err != nil {
 		return Text{}, explain(err)
 	}
-	return textOf(pages), nil
+	text := textOf(read.Pages)
+	text.Scans = read.Scans
+	return text, nil
 }
 
-// ask runs a child. It writes one byte once it has started, and then the lines of each page as JSON.
+// isCutShort looks past the last end mark, since a file that was amended or made for the web has several.
+func isCutShort(file []byte) bool {
+	end := bytes.LastIndex(file, []byte("%%EOF"))
+	return end < 0 || bytes.Contains(file[end:], []byte(" 0 obj"))
+}
+
+// ask runs a child. It writes one byte once it has started, and then its answer as JSON.
 func ask(file []byte) ([]byte, error) {
 	program, err := os.Executable()
 	if err != nil {
@@ -101,8 +120,8 @@ func ask(file []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer, err := io.ReadAll(output)
-	return answer, errors.Join(err, child.Wait())
+	written, err := io.ReadAll(output)
+	return written, errors.Join(err, child.Wait())
 }
 
 func explain(err error) error {
@@ -123,8 +142,9 @@ func explain(err error) error {
 		return radar.Say("the PDF is damaged, or needs more than the limit of %d MiB of memory",
 			"PDF 已损坏，或所需内存超过 %d MiB 的上限", maxMemory>>20).Err()
 	default:
-		return radar.Say("the process that reads PDFs failed (%v); the computer may be short of memory",
-			"读取 PDF 的进程运行失败（%v）；可能是内存不足", err).Err()
+		cause := radar.Say("the process that reads PDFs failed (%v); the computer may be short of memory",
+			"读取 PDF 的进程运行失败（%v）；可能是内存不足", err)
+		return errors.Join(cause.Err(), ErrInterrupted)
 	}
 }
 

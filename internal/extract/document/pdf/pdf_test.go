@@ -1,11 +1,28 @@
 package pdf
 
 import (
+	"errors"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"plfm-radar/internal/radar"
 )
+
+func TestOnlyAKilledChildIsWorthAnotherTry(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("it needs a shell")
+	}
+	for script, want := range map[string]bool{"kill -9 $$": true, fmt.Sprint("exit ", exitTooSlow): false} {
+		err := explain(exec.CommandContext(t.Context(), "sh", "-c", script).Run())
+		if errors.Is(err, ErrInterrupted) != want || radar.Explain(err).ZH == radar.Explain(err).EN {
+			t.Errorf("after %q: %v", script, err)
+		}
+	}
+}
 
 func TestWithoutAHomeTheCacheIsInTheWorkingFolder(t *testing.T) {
 	if runtime.GOOS != "linux" {
