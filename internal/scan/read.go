@@ -27,7 +27,8 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 		digest = r.digestOf(append([]radar.Document{reply.Document}, r.more...)...)
 	}
 	identical := memory.Rules == r.Target.Fingerprint && digest == memory.Digest
-	if !identical || memory.Unconfirmed || memory.Flapping {
+	willCompare := !identical && r.knownGist() == ""
+	if willCompare || memory.Unconfirmed || memory.Flapping {
 		if err := r.loadState(ctx); err != nil {
 			return err
 		}
@@ -51,6 +52,7 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 	if err := r.sift(ctx); err != nil {
 		return err
 	}
+	r.checkGist()
 	r.warnIfBlank()
 	r.succeeded()
 	return nil
@@ -97,8 +99,10 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	r.readers <- struct{}{}
 	defer func() { <-r.readers }()
 	r.reply = doc
-	earlier := extract.Earlier{Rules: r.Target.Fingerprint, Items: r.state.Snapshot.Items, Prints: r.state.Prints}
-	fresh := r.Target.Extractor.After(earlier).Extract(doc, r.at, r.more...)
+	fresh, err := r.extractReply(ctx)
+	if err != nil || fresh.Unchanged {
+		return fresh.Unchanged, err
+	}
 	r.parsed = fresh.Parsed
 	rules, stored, upgraded := r.rules(), r.state, r.upgraded()
 	if upgraded {
@@ -167,6 +171,7 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 		r.state.GTIN, r.saveState = fresh.GTIN, true
 	}
 	r.noteBlank(edited)
+	r.status.Memory.Gist = fresh.Gist
 	r.status.Memory.Items, r.status.Memory.TTL = len(result.Next.Items), fresh.TTL
 	return true, nil
 }

@@ -1,0 +1,35 @@
+package scan
+
+import (
+	"context"
+
+	"plfm-radar/internal/extract"
+)
+
+// knownGist is that of a reading which is known to change nothing; "" if there is none.
+func (r *run) knownGist() string {
+	if r.status.Memory.Rules != r.Target.Fingerprint {
+		return ""
+	}
+	return r.status.Memory.Gist
+}
+
+// extractReply reads the reply. With a known gist the state is loaded only here, and only if the reading is another.
+func (r *run) extractReply(ctx context.Context) (extract.Result, error) {
+	earlier := extract.Earlier{Rules: r.Target.Fingerprint, Items: r.state.Snapshot.Items, Prints: r.state.Prints, Gist: r.knownGist()}
+	fresh := r.Target.Extractor.After(earlier).Extract(r.reply, r.at, r.more...)
+	if earlier.Gist == "" || fresh.Unchanged {
+		return fresh, nil
+	}
+	return fresh, r.loadState(ctx)
+}
+
+// checkGist drops the gist unless the scan left all as it was, so that comparing the same reading again would too.
+func (r *run) checkGist() {
+	memory := &r.status.Memory
+	isWaiting := memory.Unconfirmed || memory.Flapping
+	// An accepted fault is looked for in the whole reply, and a pushed document is not compared alone.
+	if r.saveState || r.hasChanges() || isWaiting || memory.Accepted != "" || r.Target.Push != nil {
+		memory.Gist = ""
+	}
+}
