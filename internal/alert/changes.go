@@ -215,7 +215,8 @@ func (l *letter) netMove(entries []*entry) string {
 	first, net := steps[0], steps[len(steps)-1].Event
 	for _, en := range steps {
 		isStep := en.news.Sort == describe.PriceDrop || en.news.Sort == describe.PriceRise
-		if !isStep || en.Target != net.Target || en.Item != net.Item || en.Field != net.Field || en.Currency != net.Currency {
+		samePrice := en.Target == net.Target && en.Item == net.Item && en.Field == net.Field
+		if !isStep || !samePrice || en.Currency != net.Currency {
 			return ""
 		}
 	}

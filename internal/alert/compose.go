@@ -72,7 +72,8 @@ func (l *letter) recall(ctx context.Context, r store.Reader) (err error) {
 		if e.RelatedTo == nil {
 			continue
 		}
-		if l.heard[e.ID], err = r.HeardOf(ctx, l.channel.ID, e.Story); err != nil {
+		l.heard[e.ID], err = r.HeardOf(ctx, l.channel.ID, e.Story)
+		if err != nil {
 			return err
 		}
 		turn := slices.IndexFunc(l.events, func(other radar.Event) bool {

@@ -91,7 +91,8 @@ func (a *apprise) send(ctx context.Context, client *fetch.Client, attempt Attemp
 	}
 	body.URLs, body.Tag = a.addresses.Reveal(), a.tag
 	headers := map[string]radar.Secret{"Accept": "application/json"}
-	return request{service: radar.Verbatim("Apprise"), url: a.url, headers: headers, body: encode(body)}.post(ctx, client, attempt, judgeApprise)
+	r := request{service: radar.Verbatim("Apprise"), url: a.url, headers: headers, body: encode(body)}
+	return r.post(ctx, client, attempt, judgeApprise)
 }
 
 func judgeApprise(r reply) verdict {

@@ -75,7 +75,8 @@ func eventsWithin(m radar.Message, room, largest int) []webhookEvent {
 		if len(encode(event)) > largest {
 			event.abridge(e)
 		}
-		if room -= len(encode(event)) + len(","); room < 0 {
+		room -= len(encode(event)) + len(",")
+		if room < 0 {
 			break
 		}
 		events = append(events, event)

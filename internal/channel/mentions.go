@@ -39,7 +39,8 @@ func (n naming) check(s Settings, problems *radar.Problems) {
 func (n naming) people(m radar.Message) []string {
 	var names []string
 	for _, name := range m.Mentions {
-		if name = bareName(name); len(names) < maxMentions && n.pattern().MatchString(name) && !slices.Contains(names, name) {
+		name = bareName(name)
+		if len(names) < maxMentions && n.pattern().MatchString(name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

@@ -45,7 +45,8 @@ func (a *app) exportCommand() *cobra.Command {
 			return a.readHistory(ctx, file, func(s *store.Store) error {
 				plan := file.Plan
 				if args[0] == export.Values || format == string(export.Excel) { // they name the targets that the dashboard made too
-					if plan, err = file.Beside(ctx, s.Reader); err != nil {
+					plan, err = file.Beside(ctx, s.Reader)
+					if err != nil {
 						return err
 					}
 				}

@@ -151,7 +151,8 @@ func (f *File) wouldGive(stored []store.Definition, running *server) (a applicat
 	}
 	if running != nil {
 		maps.Copy(running.Variables, f.variables)
-		if f, err = f.with(running.Variables); err != nil {
+		f, err = f.with(running.Variables)
+		if err != nil {
 			return a, err
 		}
 	}

@@ -102,7 +102,8 @@ func (d *draft) catchUp(ctx context.Context, r store.Reader) error {
 func (d *draft) restsOn(other store.Definition) bool {
 	_, edited := d.edited[keyOf(&other)]
 	own := d.After.definition(other.Kind, other.Name)
-	return edited || other.Kind != store.KindTarget || isFromFile(other) || own != nil && isFromFile(*own)
+	concernsFile := isFromFile(other) || own != nil && isFromFile(*own)
+	return edited || other.Kind != store.KindTarget || concernsFile
 }
 
 // save stores the edited definitions.
@@ -166,7 +167,8 @@ func (l *Live) trySaving(ctx context.Context, s saving) (d *draft, err error) {
 		if err := l.Refresh(ctx); err != nil {
 			return nil, err
 		}
-		if d, err = s.compile(l.Plan()); err != nil {
+		d, err = s.compile(l.Plan())
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -208,7 +210,8 @@ func (s saving) commit(ctx context.Context, tx store.Tx, d *draft) (err error) {
 	if err := d.settle(ctx, tx); err != nil {
 		return err
 	}
-	if d.After.Generation, err = tx.Generation(ctx); err != nil || s.also == nil {
+	d.After.Generation, err = tx.Generation(ctx)
+	if err != nil || s.also == nil {
 		return err
 	}
 	return s.also(ctx, tx)

@@ -99,7 +99,8 @@ func (o override) load(ctx context.Context, r store.Reader, other *Plan) (*Plan,
 	if err != nil {
 		return nil, err
 	}
-	if stored, err = o.over(stored); err != nil {
+	stored, err = o.over(stored)
+	if err != nil {
 		return nil, err
 	}
 	plan, err := other.matching(stored)

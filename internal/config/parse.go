@@ -50,7 +50,8 @@ func (p *parser) parse(text []byte) *yaml.Node {
 			p.fail(document.Content[0], "expected settings such as `targets:` here%s", "这里应是 `targets:` 之类的设置%s", signHint(document.Content[0].Value))
 			return nil
 		default:
-			if root = p.tree(document.Content[0]); root == nil {
+			root = p.tree(document.Content[0])
+			if root == nil {
 				return nil
 			}
 		}

@@ -168,7 +168,8 @@ func (c *compiler) compileSettings(entries []entry) (checker, settingsSpec) {
 	var file *yaml.Node
 	web := mapping()
 	for _, e := range entries {
-		if e = c.parsed(e); e.origin == store.OriginFile {
+		e = c.parsed(e)
+		if e.origin == store.OriginFile {
 			file = e.node
 		} else {
 			web = e.node

@@ -67,7 +67,9 @@ func (e *Engine) Round(ctx context.Context, targets []*config.Target, seen func(
 	}
 	if fault == nil {
 		var news []radar.Event
-		if news, fault = (&cheapest.Comparer{Store: e.Store}).Compare(ctx, e.Plan(), e.Scanner.Now()); len(news) > 0 {
+		comparer := cheapest.Comparer{Store: e.Store}
+		news, fault = comparer.Compare(ctx, e.Plan(), e.Scanner.Now())
+		if len(news) > 0 {
 			seen(scan.Result{Events: news})
 		}
 		for _, c := range e.chores() {

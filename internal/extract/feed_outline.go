@@ -12,7 +12,8 @@ import (
 // Relevant returns the parts of a reply that the rules read. Extract sees no others, so replies
 // with the same parts give the same result. Most feeds differ at every fetch in a build date or a comment.
 func (x *Extractor) Relevant(body []byte) [][]byte {
-	entriesOnly := x.items != nil && x.items.rows == nil && len(x.fields.fields) == 0 && !x.readsJSON && !x.readsMarkup
+	isFeed := x.items != nil && x.items.rows == nil
+	entriesOnly := isFeed && len(x.fields.fields) == 0 && !x.readsJSON && !x.readsMarkup
 	if !entriesOnly {
 		return [][]byte{body}
 	}

@@ -69,7 +69,8 @@ func (r *run) furtherPages(ctx context.Context, overrun *diff.Overrun) (pages []
 			return pages, radar.Say("page %d has no link to a next one", "第 %d 页没有“下一页”链接", number-1)
 		}
 		var err error
-		if page, err = r.followPage(ctx, link); err != nil {
+		page, err = r.followPage(ctx, link)
+		if err != nil {
 			return pages, radar.Say("page %d: %s", "第 %d 页：%s", number, radar.Explain(err))
 		}
 		rows := r.rowsOf(page)

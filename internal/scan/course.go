@@ -186,7 +186,9 @@ func (c *commit) saveTurn(ctx context.Context, t turn) error {
 }
 
 // untold records that some groups hear of a story's milestone, and returns those to which it is news.
-func (c *commit) untold(ctx context.Context, id int64, milestone radar.EventType, reasons map[string]radar.Phrase) (map[string]radar.Phrase, error) {
+func (c *commit) untold(
+	ctx context.Context, id int64, milestone radar.EventType, reasons map[string]radar.Phrase,
+) (map[string]radar.Phrase, error) {
 	fresh := map[string]radar.Phrase{}
 	for group, why := range reasons {
 		isNews, err := c.tx.MarkMilestone(ctx, id, group, milestone)

@@ -42,7 +42,8 @@ func (r *run) turnPages(ctx context.Context, page radar.Document) error {
 			return nil
 		}
 		var err error
-		if page, err = r.followPage(ctx, link); err != nil {
+		page, err = r.followPage(ctx, link)
+		if err != nil {
 			failure := &fetch.Error{Cause: radar.Say("page %d: %s", "第 %d 页：%s", len(seen)+1, radar.Explain(err))}
 			if refusal, ok := errors.AsType[*fetch.Error](err); ok {
 				failure.Status, failure.RetryAt = refusal.Status, refusal.RetryAt

@@ -48,7 +48,8 @@ func (c *commit) gatherNews(ctx context.Context) error {
 	}
 	changes := append(c.newsOf(c.changes), quiet...)
 	if len(changes) > judge.MaxEvents {
-		if changes, err = c.sumUp(ctx, changes); err != nil {
+		changes, err = c.sumUp(ctx, changes)
+		if err != nil {
 			return err
 		}
 	}
@@ -145,7 +146,8 @@ func (c *commit) judgeOne(ctx context.Context, reader store.Reader, n *news) (er
 		}
 	}
 	if n.record == nil {
-		if n.record, err = c.recordOf(ctx, *n.Event); err != nil {
+		n.record, err = c.recordOf(ctx, *n.Event)
+		if err != nil {
 			return err
 		}
 	}

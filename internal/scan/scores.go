@@ -37,7 +37,8 @@ func (c *commit) readBaselines(ctx context.Context) (err error) {
 		if err := c.rescore(ctx, g); err != nil {
 			return err
 		}
-		if c.past.Baselines[g.ID], err = c.Store.MeanScore(ctx, g.ID, c.at.Add(-judge.BaselineSpan)); err != nil {
+		c.past.Baselines[g.ID], err = c.Store.MeanScore(ctx, g.ID, c.at.Add(-judge.BaselineSpan))
+		if err != nil {
 			return err
 		}
 	}

@@ -104,7 +104,8 @@ type news struct {
 
 // look refreshes the plan last, so that it is as new as the news.
 func (s *Scans) look(ctx context.Context, since int64) (n news) {
-	if n.Changes, n.err = s.Store.ScheduleChanges(ctx, since); n.err == nil {
+	n.Changes, n.err = s.Store.ScheduleChanges(ctx, since)
+	if n.err == nil {
 		n.err = s.Live.Refresh(ctx)
 	}
 	return n

@@ -55,7 +55,8 @@ func (s *Store) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error)
 		c.add(!q.Since.IsZero(), "e.at + 0 >= ?", millis(q.Since))
 		c.add(!q.Until.IsZero(), "e.at + 0 < ?", millis(q.Until))
 	}
-	if terms = q.withFilters(terms, targets, s.writer.engine.search.or); len(terms) > 0 {
+	terms = q.withFilters(terms, targets, s.writer.engine.search.or)
+	if len(terms) > 0 {
 		return lookUp(ctx, s, lookup{
 			index: "event_words", terms: terms, after: after, before: before, rising: rising, limit: pageSize(q.Limit),
 			selection: selectEvent, joins: ` CROSS JOIN events e CROSS JOIN targets t`,

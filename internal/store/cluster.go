@@ -89,7 +89,9 @@ const takeTurn = `WITH host AS (
 
 // TakeTurn returns when a turn starts, and records it with a lease from then.
 // There is no start if the host is full, or has asked for a pause that has not ended.
-func (q Queue) TakeTurn(ctx context.Context, turn Turn, clock func() time.Time, lease time.Duration) (start, heldUntil time.Time, err error) {
+func (q Queue) TakeTurn(
+	ctx context.Context, turn Turn, clock func() time.Time, lease time.Duration,
+) (start, heldUntil time.Time, err error) {
 	conn, err := q.Pool.Acquire(ctx)
 	if err != nil {
 		return start, heldUntil, err
@@ -100,8 +102,9 @@ func (q Queue) TakeTurn(ctx context.Context, turn Turn, clock func() time.Time, 
 	// A batch is one transaction and one round trip, so the host is never locked while the server waits for us.
 	var batch pgx.Batch
 	batch.Queue(`SELECT pg_advisory_xact_lock(8790, hashtext($1))`, turn.Host)
-	batch.Queue(takeTurn, turn.Host, turn.Token, millis(now), turn.Interval.Milliseconds(), turn.Concurrency, millis(furthest), lease.Milliseconds()).
-		QueryRow(func(row pgx.Row) error { return row.Scan(moment(&start), moment(&heldUntil)) })
+	taken := batch.Queue(takeTurn, turn.Host, turn.Token, millis(now),
+		turn.Interval.Milliseconds(), turn.Concurrency, millis(furthest), lease.Milliseconds())
+	taken.QueryRow(func(row pgx.Row) error { return row.Scan(moment(&start), moment(&heldUntil)) })
 	err = conn.SendBatch(ctx, &batch).Close()
 	return start, heldUntil, err
 }

@@ -77,7 +77,8 @@ func encodeList(s radar.Snapshot, last *encodedList) (*encodedList, error) {
 		}
 		run := known[rest[0].Key]
 		if !reflect.DeepEqual(run.rows, rest[:length]) {
-			if run, err = encodeRun(rest[:length]); err != nil {
+			run, err = encodeRun(rest[:length])
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -86,7 +87,8 @@ func encodeList(s radar.Snapshot, last *encodedList) (*encodedList, error) {
 		rest = rest[length:]
 	}
 	s.Items = nil
-	if list.bare, err = json.Marshal(s); err != nil {
+	list.bare, err = json.Marshal(s)
+	if err != nil {
 		return nil, err
 	}
 	end := []byte("]}")

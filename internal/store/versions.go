@@ -62,7 +62,8 @@ func (r Reader) content(ctx context.Context, table versions, v version) (content
 			return nil, false, err
 		}
 	}
-	if content, err = rebuild(chain); err != nil {
+	content, err = rebuild(chain)
+	if err != nil {
 		return nil, false, damaged(table, v.id, err)
 	}
 	return content, true, nil
@@ -76,7 +77,8 @@ func rebuild(chain []version) (content []byte, err error) {
 	}
 	bodies := make([][]byte, len(chain))
 	for i, v := range chain {
-		if bodies[i], err = decompress(v.body); err != nil {
+		bodies[i], err = decompress(v.body)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -121,7 +123,8 @@ func (r Reader) nextVersion(ctx context.Context, table versions, target int64, a
 		return next, err
 	}
 	if !bytes.Equal(known.body, last.body) {
-		if known.content, err = decompress(last.body); err != nil {
+		known.content, err = decompress(last.body)
+		if err != nil {
 			return next, nil //nolint:nilerr // a damaged one stays as it is, and whoever reads it is told
 		}
 	}

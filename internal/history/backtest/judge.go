@@ -159,7 +159,8 @@ func (r *replay) stage(ctx context.Context, target string, at time.Time) error {
 // readsRecord reports whether a rule or a keyword would look at the other fields beside a changed one.
 func readsRecord(t *config.Target, e radar.Event) bool {
 	maySpike := e.Type == radar.Spike || traits(t, e.Item)[diff.TopField(e.Field)].Quiet
-	return !e.Type.IsHealth() && (hasRules(t) || hasKeywords(t) && (e.Item != "" || maySpike))
+	isSearched := hasKeywords(t) && (e.Item != "" || maySpike)
+	return !e.Type.IsHealth() && (hasRules(t) || isSearched)
 }
 
 // recordOf returns the fields of the item or page that an event is about, as they were then.

@@ -76,7 +76,8 @@ func Table(ctx context.Context, r store.Reader, plan *config.Plan, group string,
 	})
 	var rows []row
 	for _, product := range shops.Link(plan, all) {
-		if product = slices.DeleteFunc(product, func(s shops.Shop) bool { return !s.InGroup(group) }); len(product) > 0 {
+		product = slices.DeleteFunc(product, func(s shops.Shop) bool { return !s.InGroup(group) })
+		if len(product) > 0 {
 			rows = append(rows, rowOf(product, order))
 		}
 	}

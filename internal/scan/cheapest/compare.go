@@ -65,7 +65,8 @@ func (c *Comparer) Compare(ctx context.Context, plan *config.Plan, now time.Time
 				c.noticed[best.ID] = since
 				continue
 			}
-			if news, err = c.news(ctx, plan, best, former); err != nil {
+			news, err = c.news(ctx, plan, best, former)
+			if err != nil {
 				return events, err
 			}
 			news.At = now.Truncate(time.Millisecond)

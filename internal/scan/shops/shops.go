@@ -71,7 +71,8 @@ func Link(plan *config.Plan, targets []store.Current) []Product {
 		return top
 	}
 	join := func(a, b string) {
-		if a, b = root(a), root(b); a != b {
+		a, b = root(a), root(b)
+		if a != b {
 			parents[a] = b
 		}
 	}

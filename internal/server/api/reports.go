@@ -58,7 +58,8 @@ func (s *server) buildReports(ctx context.Context, in *reportQuery) ([]*report.R
 	reports := make([]*report.Report, len(groups))
 	for i, g := range groups {
 		options := report.Options{Period: in.Period, Since: since, Now: s.now(), Language: in.Language, All: in.All}
-		if reports[i], err = report.Build(ctx, s.Store, plan, g, options); err != nil {
+		reports[i], err = report.Build(ctx, s.Store, plan, g, options)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -9,7 +9,8 @@ import (
 
 // AreTogether reports whether a price and a stock state are one thing's, and changed in one scan.
 func AreTogether(price, stock radar.Event) bool {
-	sameThing := price.Target == stock.Target && price.Item == stock.Item && price.Title == stock.Title && parent(price.Field) == parent(stock.Field)
+	sameItem := price.Target == stock.Target && price.Item == stock.Item && price.Title == stock.Title
+	sameThing := sameItem && parent(price.Field) == parent(stock.Field)
 	isPair := price.FieldType == radar.TypePrice && stock.FieldType == radar.TypeStock && price.Field != ""
 	return isPair && sameThing && price.At.Equal(stock.At) && price.New.Equal(stock.Offer.Price)
 }
