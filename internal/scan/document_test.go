@@ -3,6 +3,7 @@ package scan_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/testkit/samples"
@@ -18,6 +19,18 @@ func TestADocumentChangesOnlyWithItsWords(t *testing.T) {
 	if got := r.scan("d", samples.Word("Service unavailable")); len(got.Events) != 1 || got.Events[0].Type != radar.Modified {
 		t.Errorf("got %q (%s)", told(got), got.Error.EN)
 	}
+}
+
+func TestAChangedDocumentShowsItsChangeAndNotItsNewBreaks(t *testing.T) {
+	r := newRig(t, wholeFile)
+	r.expect("d", samples.Word("The pool opens at nine.", "Entry is free."), "")
+	got := r.scan("d", samples.Word("The pool opens", "at nine.", "Entry is cheap."))
+	state, _, err := r.Store.SnapshotAt(t.Context(), "d", r.now.Add(time.Hour))
+	text := state.Snapshot.Fields.Get(radar.FieldText).String()
+	if len(got.Events) != 1 || text != "The pool opens at nine.\nEntry is cheap." {
+		t.Errorf("got %q and the text %q, %v", told(got), text, err)
+	}
+	r.expect("d", samples.Word("The pool", "opens at nine.", "Entry is cheap."), "")
 }
 
 func TestAFileAndAPageAreNeverEachOthersChange(t *testing.T) {

@@ -176,14 +176,15 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	return true, nil
 }
 
-// keepLineBreaks leaves a document's text as it stood, if it was only wrapped or paginated anew.
+// keepLineBreaks leaves a document's text as it stood, where it was only wrapped or paginated anew.
 func (r *run) keepLineBreaks(fresh *radar.Snapshot) {
 	if r.baseline || !r.Target.Judging.Shape.WholePage {
 		return
 	}
 	old, now := r.state.Snapshot.Fields.Get(radar.FieldText), fresh.Fields.Get(radar.FieldText)
-	if !old.Equal(now) && document.FormatOf(r.reply).Reading == document.Paragraphs && document.SameWords(old.String(), now.String()) {
-		fresh.Fields.Set(radar.FieldText, old)
+	isChangedText := now.Kind() == radar.TextValue && !old.Equal(now)
+	if isChangedText && document.FormatOf(r.reply).Reading == document.Paragraphs {
+		fresh.Fields.Set(radar.FieldText, radar.Text(document.WrappedAs(old.String(), now.String())))
 	}
 }
 

@@ -243,8 +243,17 @@ func TestOnlyBreaksMayDifferInTheSameWords(t *testing.T) {
 		{"grade A-", "grade A"}:                        false,
 		{"pre- and post-war", "preand postwar"}:        true,
 	} {
-		if document.SameWords(pair[0], pair[1]) != want {
+		if isSame := document.WrappedAs(pair[0], pair[1]) == pair[0]; isSame != want {
 			t.Errorf("%q: want %v", pair, want)
 		}
+	}
+}
+
+func TestNewWrappingDoesNotBuryAChange(t *testing.T) {
+	const old = "逾期未提交的\n视为放弃。\nThe fee is 47.\nA well-known stall may stay.\nLot 12\n3 stalls"
+	const now = "逾期未\n提交的视为\n放弃。\nThe fee is 99.\nA wellknown stall\nmay stay.\nLot 1\n23 stalls"
+	const want = "逾期未提交的\n视为放弃。\nThe fee is 99.\nA well-known stall may stay.\nLot 1\n23 stalls"
+	if got := document.WrappedAs(old, now); got != want {
+		t.Errorf("got %q", got)
 	}
 }

@@ -3,9 +3,6 @@ package document
 import (
 	"bytes"
 	"errors"
-	"slices"
-	"strings"
-	"unicode"
 
 	"plfm-radar/internal/extract/document/pdf"
 )
@@ -63,36 +60,4 @@ func writePDF(p *page, f *file) error {
 		p.element("footer", line)
 	}
 	return nil
-}
-
-// SameWords reports whether two readings of a document differ only in where lines, cells and hyphenated words break.
-// A PDF does not say where its paragraphs end, so two layouts of one text can be cut differently.
-func SameWords(a, b string) bool { return unbroken(a) == unbroken(b) }
-
-func unbroken(text string) string {
-	var kept strings.Builder
-	var last rune
-	var between []rune
-	for _, r := range text {
-		if unicode.IsSpace(r) || r == '-' {
-			between = append(between, r)
-			continue
-		}
-		// Only within a word can a hyphen come from wrapping. Elsewhere it is a sign, a range or a grade.
-		hasHyphen := slices.Contains(between, '-')
-		endsSyllable := hasHyphen && between[0] == '-' && unicode.IsLetter(last)
-		isInWord := endsSyllable && (unicode.IsLower(r) || len(between) == 1 && unicode.IsLetter(r))
-		switch {
-		case hasHyphen && !isInWord:
-			kept.WriteByte('-')
-		case len(between) > 0 && unicode.IsDigit(last) && unicode.IsDigit(r):
-			kept.WriteByte(' ')
-		}
-		kept.WriteRune(r)
-		last, between = r, between[:0]
-	}
-	if slices.Contains(between, '-') {
-		kept.WriteByte('-')
-	}
-	return kept.String()
 }

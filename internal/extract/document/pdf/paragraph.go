@@ -98,7 +98,7 @@ func (l line) follows(before line, pitch float32) bool {
 		return l.Left > before.Right
 	}
 	isHanging := listMark().MatchString(before.Cells[0])
-	return drop < 1.2*pitch*max(size, l.height()) && (l.Left < before.Left+0.8*size || isHanging)
+	return drop < 1.3*pitch*max(size, l.height()) && (l.Left < before.Left+0.8*size || isHanging)
 }
 
 // joint is what stands between the parts of a paragraph where its line was wrapped.
