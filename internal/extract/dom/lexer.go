@@ -49,8 +49,8 @@ var scratches = sync.Pool{New: func() any { return new([]byte) }}
 
 func newLexer(page string) *lexer {
 	l := &lexer{page: page, scratch: scratches.Get().(*[]byte), memory: newMemory(), allowance: 4*len(page) + 1<<20}
-	room := slices.Grow((*l.scratch)[:0], len(page)+1) // the library wants room for an end mark
-	*l.scratch = append(room, page...)
+	*l.scratch = slices.Grow((*l.scratch)[:0], len(page)+1) // the library wants room for an end mark
+	*l.scratch = append(*l.scratch, page...)
 	l.input = parse.NewInputBytes(*l.scratch)
 	l.seek(0)
 	return l
