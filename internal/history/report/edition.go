@@ -80,6 +80,8 @@ type edition struct {
 	matching             map[string]bool
 	stories, urgent, low *list
 	prices               *leaders[priceID, *priceMove]
+	// cheapest holds the events in which each target became the cheapest shop.
+	cheapest map[string][]int64
 
 	// ranked are the entries of rankings that have a line, and quotes counts the texts searched.
 	ranked map[radar.ItemRef]bool
@@ -100,7 +102,7 @@ func newEdition(b *builder, a audience) *edition {
 		stories: newList(limit), urgent: newList(limit), low: newList(limit),
 		prices:    newLeaders[priceID, *priceMove](max(limit, followedPrices)),
 		byKeyword: map[int64]*list{}, byStory: map[int64]*list{}, matching: map[string]bool{},
-		hours: map[int64]int{}, ranked: map[radar.ItemRef]bool{},
+		hours: map[int64]int{}, ranked: map[radar.ItemRef]bool{}, cheapest: map[string][]int64{},
 	}
 }
 
@@ -115,6 +117,9 @@ func (d *edition) add(c change) {
 		return
 	}
 	d.hours[c.At.Truncate(time.Hour).Unix()]++
+	if c.Type == radar.Cheapest {
+		d.cheapest[c.target] = append(d.cheapest[c.target], c.ID)
+	}
 	worth := merit{float64(c.Level), c.Score}
 	switch {
 	case c.Series != 0 && d.asksFor(c):

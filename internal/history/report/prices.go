@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan/shops"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
 )
@@ -19,7 +20,7 @@ type ware struct {
 
 type wareID struct{ target, item, within string }
 
-// priceSection gives a thing one line, however often its price and its stock changed.
+// priceSection gives a thing one line, however often its price and its stock changed, and in however many shops.
 func (d *edition) priceSection(ctx context.Context) (Section, error) {
 	moves := d.prices.best()
 	moves = moves[:min(len(moves), d.limit)]
@@ -28,7 +29,10 @@ func (d *edition) priceSection(ctx context.Context) (Section, error) {
 		ids = append(ids, move.latest)
 	}
 	events, err := d.load(ctx, ids)
-	var wares []*ware
+	if err != nil || len(events) == 0 {
+		return Section{}, err
+	}
+	var order []wareID
 	byID := map[wareID]*ware{}
 	for _, move := range moves {
 		e, kept := events[move.latest]
@@ -42,7 +46,7 @@ func (d *edition) priceSection(ctx context.Context) (Section, error) {
 		}
 		if byID[id] == nil {
 			byID[id] = &ware{}
-			wares = append(wares, byID[id])
+			order = append(order, id)
 		}
 		w := byID[id]
 		w.high = w.high || move.level == radar.High
@@ -53,15 +57,35 @@ func (d *edition) priceSection(ctx context.Context) (Section, error) {
 		}
 	}
 	s := Section{Kind: Prices, Heading: d.Say("Prices and stock", "价格与库存"), More: d.prices.count - len(moves)}
-	for _, w := range wares {
-		s.Lines = append(s.Lines, d.wareLine(*w))
+	markets, err := d.markets(ctx)
+	marketOf := map[wareID]shops.Product{}
+	for _, market := range markets {
+		for _, shop := range market {
+			marketOf[wareID{target: shop.ID}] = market
+		}
+	}
+	for _, id := range order {
+		switch {
+		case byID[id] == nil: // it is under another shop's line
+		case marketOf[id] != nil:
+			s.Lines = append(s.Lines, d.marketLine(marketOf[id], byID))
+		default:
+			s.Lines = append(s.Lines, d.wareLine(*byID[id], d.goalOf(id.target)))
+		}
 	}
 	sortLines(s.Lines)
 	return s, err
 }
 
+func (d *edition) goalOf(target string) radar.Goal {
+	if t := d.plan.Target(target); t != nil {
+		return t.Judging.Goal
+	}
+	return radar.Goal{}
+}
+
 // wareLine words the whole move as if it had been one step.
-func (d *edition) wareLine(w ware) Line {
+func (d *edition) wareLine(w ware, goal radar.Goal) Line {
 	latest := w.price
 	if w.stock.ID > latest.ID {
 		latest = w.stock
@@ -88,7 +112,7 @@ func (d *edition) wareLine(w ware) Line {
 		}
 	}
 	line := Line{
-		Target: latest.Target, Text: d.headed(latest, d.wareNews(w).Headline), Link: d.link(latest), High: w.high,
+		Target: latest.Target, Text: d.headed(latest, d.wareNews(w, goal).Headline), Link: d.link(latest), High: w.high,
 		Note: joined(append(notes, d.moment(latest.At))...),
 	}
 	if continues {
@@ -97,13 +121,12 @@ func (d *edition) wareLine(w ware) Line {
 	return line
 }
 
-func (d *edition) wareNews(w ware) describe.News {
+func (d *edition) wareNews(w ware, goal radar.Goal) describe.News {
 	if w.price.ID == 0 {
 		return d.News(w.stock)
 	}
-	if t := d.plan.Target(w.price.Target); t != nil && w.price.Field == radar.FieldPrice {
+	if w.price.Field == radar.FieldPrice {
 		// The step that reached the target price need not be the last.
-		goal := t.Judging.Goal
 		goal.Currency = cmp.Or(goal.Currency, w.price.OldCurrency, w.price.Currency)
 		if !goal.Price.IsNull() && goal.Admits(radar.Quote{Price: w.price.New, Currency: w.price.Currency}) {
 			w.price.TargetPrice = goal.Price

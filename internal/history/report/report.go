@@ -96,7 +96,7 @@ type Line struct {
 	High bool   `json:"high,omitempty"`
 	// Details are the sentence that matched, or the changed words of a text.
 	Details []string `json:"details,omitempty"`
-	// Related are other headlines on the same topic.
+	// Related are other headlines on the same topic, or other shops of the same product.
 	Related []Line `json:"related,omitempty"`
 
 	// series names the number that the line is about, if any, and curve holds it for drawing.

@@ -15,6 +15,7 @@ import (
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/historytest"
+	"plfm-radar/internal/testkit/samples"
 )
 
 const market = historytest.Rows + `
@@ -172,6 +173,42 @@ targets: [{id: kettle, url: SITE/kettle, fields: {price: b, in_stock: i}, target
 		}
 		wantOnce(t, build(t, w, start).Text(), want, "kettle:")
 	}
+}
+
+func TestLinkedShopsStandTogetherWithTheCheapest(t *testing.T) {
+	w := historytest.New(t, start, `
+language: en
+groups: [{id: home}, {id: other}]
+defaults: {group: home}
+targets:
+  - {id: alder, url: SITE/alder, fields: {price: b}, target_price: 86}
+  - {id: birch, url: SITE/birch, fields: {price: b}, same_as: alder}
+  - {id: cedar, url: SITE/cedar, fields: {price: b}, same_as: alder}
+  - {id: dollar, url: SITE/dollar, fields: {price: b}, same_as: alder}
+  - {id: elm, url: SITE/elm, fields: {price: b}, same_as: alder, group: other}`)
+	steps := "alder €99, birch €97, cedar €120, dollar $70, elm €130, alder €95, birch €85, birch €84, dollar $60, elm €125"
+	for step := range strings.SplitSeq(steps, ", ") {
+		shop, price, _ := strings.Cut(step, " ")
+		w.Show(shop, "<meta charset=utf-8><b>"+price+"</b>")
+	}
+	text := build(t, w, start).Text()
+	wantOnce(t, text, "Prices and stock (2)", "birch: €97 → €84 ▼13.4%, under your €86", "Cheapest of 3 shops now: birch, €84",
+		"↳ alder: €99 → €95", "dollar: $70 → $60", "heapest")
+}
+
+func TestAMatchInAnAttachmentIsQuotedWithItsName(t *testing.T) {
+	w := historytest.New(t, start, `
+language: en
+groups: [{id: works, keywords: [asbestos]}]
+targets:
+  - {id: board, url: SITE/board, group: works, kind: list, full_text: true, items: {select: li, fields: {title: a, url: a@href}}}`)
+	const old = `<li><a href="/old">Road closure</a></li>`
+	w.Show("board", old)
+	w.Put("roof", "<html><h1>School roof</h1><div><p>"+strings.Repeat("The papers below describe the works. ", 6)+
+		`</p><p><a href="/scope.docx">scope.docx</a></p></div>`)
+	w.Put("scope.docx", samples.Word(strings.Repeat("New tiles are to be laid. ", 500), "All asbestos must go first."))
+	w.Show("board", `<li><a href="/roof">School roof</a></li>`+old)
+	wantOnce(t, build(t, w, start).Text(), "asbestos (1)\n• School roof", "“All asbestos must go first.”", "scope.docx")
 }
 
 func TestFetchedTextStaysText(t *testing.T) {

@@ -1,0 +1,50 @@
+package report
+
+import (
+	"context"
+	"slices"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan/shops"
+)
+
+// markets returns the linked shops that the audience hears of, by product and currency, the best offer first.
+func (d *edition) markets(ctx context.Context) (markets []shops.Product, err error) {
+	products, err := shops.Linked(ctx, d.store.Reader, d.plan)
+	for _, product := range products {
+		product = slices.DeleteFunc(product, func(s shops.Shop) bool { return !d.isMember(s.ID) || !d.hears(s.ID) })
+		for _, market := range product.Markets() {
+			if len(market) > 1 {
+				markets = append(markets, market)
+			}
+		}
+	}
+	return markets, err
+}
+
+// marketLine takes the wares of a product's shops, of which there is at least one, and tells them together. The best offer leads.
+func (d *edition) marketLine(market shops.Product, wares map[wareID]*ware) Line {
+	var lines []Line
+	for _, shop := range market {
+		id := wareID{target: shop.ID}
+		if w := wares[id]; w != nil {
+			lines = append(lines, d.wareLine(*w, market.GoalOf(shop)))
+			delete(wares, id)
+		}
+	}
+	line := lines[0]
+	line.Related = lines[1:]
+	line.High = slices.ContainsFunc(lines, func(l Line) bool { return l.High })
+	if best := market[0]; best.Competes() {
+		price := d.Value(best.Quote.Price, radar.TypePrice, best.Quote.Currency)
+		line.Details = []string{d.Say("Cheapest of %d shops now: %s, %s", "%d 家商家中现在最便宜：%s，%s", len(market), d.name(best.ID), price)}
+	}
+	// Who was the cheapest along the way, and at what price, is outdated by that.
+	for _, shop := range market {
+		for _, event := range d.cheapest[shop.ID] {
+			d.urgent.take(subject{event: event})
+			d.low.take(subject{event: event})
+		}
+	}
+	return line
+}
