@@ -80,6 +80,11 @@ func TestBrowserFollowsSignedLinks(t *testing.T) {
 	if said := r.feedback(id); len(said) != 2 {
 		t.Errorf("recorded %v", said)
 	}
+	browsertest.Do(ctx, t, browsertest.Click("[name=undo]"), sees(".login h1 + p:last-child"), chromedp.Reload(),
+		sees("#dismiss"), chromedp.Sleep(200*time.Millisecond), sees("#dismiss"))
+	if said := r.feedback(id); len(said) != 1 {
+		t.Errorf("after an undo and a reload, %v is recorded", said)
+	}
 }
 
 // holds waits until a script is true.

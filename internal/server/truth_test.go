@@ -66,6 +66,7 @@ func TestNotInterestingIsCountedAndCanBeUndone(t *testing.T) {
 	r.counts(r.get("/?group=sea&level=low"), "#event-2 [data-in-place]", 0)
 	r.shows(r.submit("/events/1/dismiss", "back=/events/1"), ".reactions", "marked as not interesting", "Undo")
 	r.shows(r.get("/effectiveness"), ".figures", "0 changes, and 1 that no alert carried")
+	r.shows(r.get("/effectiveness"), "th:not(.wide)", "Not interesting")
 	r.counts(r.submit("/events/1/dismiss", "undo=true"), ".dismissed", 0)
 
 	link := r.signedLink(1, store.Dismissed)
@@ -114,10 +115,12 @@ func TestAnArchivedItemKeepsItsPage(t *testing.T) {
 	r.scan("hot", rankingPage("alpha", "beta"))
 	item, _, err := r.Store.ItemByKey(t.Context(), "hot", "华为 gamma")
 	r.must(err)
+	r.clock = r.clock.AddDate(2, 0, 0)
 	r.write(func(tx store.Tx) error { return tx.DropItems(t.Context(), []int64{item.ID}) })
 	page := r.get("/targets/hot/item?key=" + url.QueryEscape(item.Key))
 	r.shows(page, "main", "华为 gamma", "gone to the archive", "entered", "left")
-	r.counts(page, "figure:first-child .chart", 1)
+	r.counts(page, fmt.Sprintf(`figure:first-child .chart[data-chart*='"until":%d']`, item.LeftAt.Unix()), 1)
+	r.shows(r.get("/targets/hot/item?range=1000d&key="+url.QueryEscape(item.Key)), "figure", "off the list")
 }
 
 func TestAGapTellsItsReasonOnce(t *testing.T) {

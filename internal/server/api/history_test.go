@@ -21,6 +21,36 @@ func (c *client) dayByDay() func(int) {
 	return func(to int) { day = to }
 }
 
+func TestMarkingByFilterAndTakingFeedbackBack(t *testing.T) {
+	c, shop := newClient(t, loopback), newSite(t, "")
+	turn := c.dayByDay()
+	c.call("POST /groups", `{"id":"desk"}`, 201)
+	c.call("POST /targets", `{"id":"phone","url":"`+shop.URL+`/1","fields":{"price":"span.price"}}`, 201)
+	c.call("POST /targets", `{"id":"lamp","group":"desk","url":"`+shop.URL+`/2","fields":{"price":"span.price"}}`, 201)
+	for i, price := range []int{1899, 1599, 1600, 1610} {
+		turn(i + 1)
+		c.scan("phone", shop, priced("price", price))
+		c.scan("lamp", shop, priced("price", price))
+	}
+	for _, step := range [][2]string{
+		{`{"up_to":6,"target":"phone","level":"high"}`, "[6,5,4,3,2]"},
+		{`{"up_to":4,"group":"desk"}`, "[6,5,3]"},
+		{`{"up_to":6,"target":"phone"}`, "[6]"},
+	} {
+		c.call("POST /events/read", step[0], 200)
+		c.call("GET /events?unread=true", "", 200).has("data.id", step[1])
+	}
+	c.call("POST /events/read", `{"up_to":6,"level":"urgent"}`, 422)
+
+	c.call("POST /events/1/feedback", `{"kind":"opened"}`, 204)
+	c.call("POST /events/1/feedback", `{"kind":"dismissed"}`, 204)
+	for range 2 {
+		c.call("DELETE /events/1/feedback/dismissed", "", 204)
+		c.call("GET /events/1", "", 200).has("feedback", `["opened"]`)
+	}
+	c.call("DELETE /events/1/feedback/liked", "", 422)
+}
+
 func TestAPriceFromScanToAlert(t *testing.T) {
 	c, shop, hook := newClient(t, loopback), newSite(t, ""), newSite(t, "")
 	turn := c.dayByDay()

@@ -65,11 +65,14 @@ func (v *visit) curve(id store.SeriesID, u unit, p period) (curve, error) {
 		Title: v.Field(id.Field), Chart: v.newChart(p, id.Field == radar.FieldRank),
 		Last: v.spell(s.Last, u), Low: v.spell(s.Low, u), High: v.spell(s.High, u), Move: v.move(id.Field, u.kind, s.First, s.Last),
 	}
+	ended := len(s.Points) > 0 && s.Points[len(s.Points)-1].Value.IsNull()
 	switch {
 	case then.Quote().SoldOut:
 		c.Last, c.Move = v.Value(radar.Bool(false), radar.TypeStock, ""), move{}
-	case u.kind == radar.TypePrice && len(s.Points) > 0 && s.Points[len(s.Points)-1].Value.IsNull():
+	case u.kind == radar.TypePrice && ended:
 		c.Last, c.Move = v.Say("no price", "暂无价格"), move{}
+	case id.Field == radar.FieldRank && ended:
+		c.Last, c.Move = v.Say("off the list", "已下榜"), move{}
 	}
 	c.Chart.add(c.Title, "", s.Points, p)
 	return c, err

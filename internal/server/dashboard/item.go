@@ -110,7 +110,7 @@ func (v *visit) drawItem(page *itemPage, traits map[string]radar.Trait) (err err
 	if page.Period, err = v.period("365d", longLengths); err != nil {
 		return err
 	}
-	if v.param("range") == "" && !page.Period.Custom && len(page.Story) > 0 && !slices.ContainsFunc(page.Story, func(s sighting) bool { return s.LeftAt.IsZero() }) {
+	if !page.Period.Chosen && len(page.Story) > 0 && !slices.ContainsFunc(page.Story, func(s sighting) bool { return s.LeftAt.IsZero() }) {
 		// Gone from every list, it is drawn over its own life rather than up to today.
 		last := slices.MaxFunc(page.Story, func(a, b sighting) int { return a.LeftAt.Compare(b.LeftAt) })
 		first := slices.MinFunc(page.Story, func(a, b sighting) int { return a.FirstSeen.Compare(b.FirstSeen) })
@@ -122,6 +122,16 @@ func (v *visit) drawItem(page *itemPage, traits map[string]radar.Trait) (err err
 	}
 	if i := slices.Index(fields, radar.FieldRank); i > 0 {
 		fields[0], fields[i] = fields[i], fields[0]
+	}
+	if page.Archived && !page.Period.Chosen && len(fields) > 0 {
+		// Its dates went with it, but its curve tells when it left.
+		last, err := v.Store.PointsBefore(v.ctx, store.SeriesID{Target: page.Target, Item: page.Key, Field: fields[0]}, v.now, 1)
+		if err != nil {
+			return err
+		}
+		if len(last) > 0 && last[0].Value.IsNull() {
+			page.Period.Since, page.Period.Until = last[0].At.AddDate(-1, 0, 0), last[0].At
+		}
 	}
 	for _, field := range fields {
 		c, err := v.curve(store.SeriesID{Target: page.Target, Item: page.Key, Field: field}, unit{kind: traits[field].Type}, page.Period)

@@ -6,5 +6,7 @@
     // The reader goes on whether or not it could be recorded.
     fetch(location.href, { method: "POST", keepalive: true, signal: AbortSignal.timeout(3000) }).finally(() => location.replace(onward.href));
   }
-  document.getElementById("dismiss")?.requestSubmit();
+  // Only following the link marks the change: a reload, Back or a restored tab must not reverse an undo.
+  const followed = (performance.getEntriesByType("navigation")[0]?.type ?? "navigate") === "navigate";
+  if (followed) document.getElementById("dismiss")?.requestSubmit();
 }
