@@ -156,11 +156,12 @@ func (f *filing) share(keys map[int64]bool) (some bool) {
 }
 
 func (b *bundle) save(ctx context.Context, tx store.Tx) (err error) {
+	saved := make([]store.Item, len(b.Rows))
 	for i, row := range b.Rows {
 		point := radar.Point{Item: row.Item, Field: row.Field, At: b.At, Value: row.Value}
 		switch row.Kind {
 		case store.RowArrived, store.RowEdited:
-			err = b.saveItem(ctx, tx, b.packed[i], b.filings[i])
+			saved[i], err = tx.SavePackedItem(ctx, b.Row, b.At, b.packed[i])
 		case store.RowRenewed:
 			err = tx.RenewItem(ctx, b.Row, b.packed[i])
 		case store.RowLeft, store.RowLeftUntold:
@@ -174,14 +175,26 @@ func (b *bundle) save(ctx context.Context, tx store.Tx) (err error) {
 			return err
 		}
 	}
+	for i, item := range saved {
+		if err := b.file(ctx, tx, item, b.filings[i]); err != nil {
+			return err
+		}
+	}
+	for i, item := range saved {
+		if item.ID == 0 {
+			continue
+		}
+		if err := tx.IndexWords(ctx, b.Row, item.ID, b.packed[i]); err != nil {
+			return err
+		}
+	}
 	return b.addScores(ctx, tx)
 }
 
-// saveItem stores an item. If it is new, it joins its story, and is filed for those that come after.
-func (b *bundle) saveItem(ctx context.Context, tx store.Tx, item store.PackedItem, f *filing) error {
-	saved, err := tx.SavePackedItem(ctx, b.Row, b.At, item)
-	if err != nil || f == nil || !saved.FirstSeen.Equal(b.At) {
-		return err
+// file puts a new item in its story, and files it for those that come after.
+func (b *bundle) file(ctx context.Context, tx store.Tx, saved store.Item, f *filing) error {
+	if f == nil || !saved.FirstSeen.Equal(b.At) {
+		return nil
 	}
 	f.id = saved.ID
 	if f.kin.ID != 0 {

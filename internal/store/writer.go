@@ -202,7 +202,10 @@ func (w *writer) commit(ctx context.Context, first *write) (group []*write, err 
 		case next.scan != nil:
 			scans = append(scans, next.scan)
 		default:
-			if err := w.apply(ctx, next); err != nil {
+			// SQLite copies each page that changes under a savepoint, and the first write has no others to spare.
+			bare := next == first && w.engine.name == sqlite.name
+			err := w.apply(ctx, next, bare)
+			if rolledBack := bare && next.err != nil; err != nil || rolledBack {
 				return group, err
 			}
 		}
@@ -314,14 +317,19 @@ func (w *writer) setSyncing(ctx context.Context, on bool) error {
 // begun cannot be withdrawn. It holds for the rest of the commit, which that write has to wait for too.
 const hurry = `SET LOCAL lock_timeout = '2s'`
 
-func (w *writer) apply(ctx context.Context, next *write) error {
+// apply runs a write, and undoes it if it fails. A bare one has no savepoint, so that ends the transaction.
+func (w *writer) apply(ctx context.Context, next *write, bare bool) error {
 	if next.hurried && w.engine.name == postgres.name {
 		if err := w.tx.run(ctx, hurry); err != nil {
 			return err
 		}
 	}
-	if _, err := w.tx.exec(ctx, "SAVEPOINT change"); err != nil {
-		return err
+	undo := "ROLLBACK"
+	if !bare {
+		undo = "ROLLBACK TO SAVEPOINT change"
+		if _, err := w.tx.exec(ctx, "SAVEPOINT change"); err != nil {
+			return err
+		}
 	}
 	// One write's panic must not take the others with it.
 	failure := panics.Catch(func() error { return next.change(ctx, w.tx) })
@@ -333,13 +341,16 @@ func (w *writer) apply(ctx context.Context, next *write) error {
 			w.tx.pipeline.drop()
 		}
 		// A full disk or a lost connection takes the whole transaction with it, and is then everyone's cause.
-		if _, err := w.tx.exec(ctx, "ROLLBACK TO SAVEPOINT change"); err != nil {
+		if _, err := w.tx.exec(ctx, undo); err != nil {
 			return faultOr(failure, err)
 		}
 		next.err = failure
 		if !isLost(failure) { // the connection is there, so such an error is of something else
 			next.err = Explain(failure)
 		}
+	}
+	if bare {
+		return nil
 	}
 	return w.tx.run(ctx, "RELEASE SAVEPOINT change")
 }

@@ -2,6 +2,8 @@ package store_test
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"sync"
 	"testing"
 
@@ -38,5 +40,37 @@ func TestOnlyRoutineWritesSkipTheWaitForTheDisk(t *testing.T) {
 			})
 		}
 		writers.Wait()
+	})
+}
+
+func TestAFailedWriteLeavesNothingAndSparesTheOthers(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s *store.Store) {
+		var target int64
+		withTargets(t, s, 1, func(_ context.Context, _ store.Tx, rows []int64) error {
+			target = rows[0]
+			return nil
+		})
+		refusal := errors.New("refused")
+		write := func(n int, title string, outcome error) {
+			err := s.Write(t.Context(), func(ctx context.Context, tx store.Tx) error {
+				_, err := tx.SaveItem(ctx, target, browseStart, titled(fmt.Sprint(title, n), title), "")
+				return errors.Join(err, outcome)
+			})
+			if !errors.Is(err, outcome) {
+				t.Errorf("%s %d: %v", title, n, err)
+			}
+		}
+		write(0, "dropped", refusal) // alone in its commit
+		var writers sync.WaitGroup
+		for n := range 20 {
+			writers.Go(func() { write(n, "kept", nil) })
+			writers.Go(func() { write(n, "dropped", refusal) })
+		}
+		writers.Wait()
+		for title, want := range map[string]int{"kept": 20, "dropped": 0} {
+			if items, err := s.SearchItems(t.Context(), title, 0, 0); err != nil || len(items) != want {
+				t.Errorf("%d items are %s, %v; want %d", len(items), title, err, want)
+			}
+		}
 	})
 }
