@@ -28,6 +28,9 @@ func TestTheWeekShowsEveryEverydayCase(t *testing.T) {
 		seen[e.Target+" "+string(e.Type)+" "+e.Field] = true
 		seen[e.Old.String()+">"+e.New.String()] = true
 		seen[e.Reason.ZH] = true
+		if e.DuplicateOf != nil {
+			seen[e.Target+" repost"] = true
+		}
 		if e.RelatedTo != nil {
 			seen[e.Target+" related"] = true
 		}
@@ -36,7 +39,7 @@ func TestTheWeekShowsEveryEverydayCase(t *testing.T) {
 	for _, want := range []string{
 		"1899>1599", "phone modified promo", "headphones modified in_stock", "herald added ", "herald removed ", "herald expired ",
 		"herald modified title", "wire spreading ", "trending added ", "trending removed ",
-		"trending climbing ", "trending peaked ", "wire related", "trending related",
+		"trending climbing ", "trending peaked ", "wire repost", "wire related", "trending related",
 		"fees modified text", "命中 光伏，见附件 工程内容.docx",
 	} {
 		if !seen[want] {

@@ -60,8 +60,12 @@ func (w *world) wire(out http.ResponseWriter, r *http.Request) {
 	out.Header().Set("Content-Type", "application/rss+xml; charset=utf-8")
 	fmt.Fprintf(out, `<rss version="2.0"><channel><title>%s</title>`, w.say(names["WIRE"]))
 	for _, a := range w.articles(1) {
-		fmt.Fprintf(out, `<item><guid>%d</guid><link>http://%s/wire/%[1]d</link><title>%[3]s</title><pubDate>%s</pubDate></item>`,
-			a.number, html.EscapeString(r.Host), html.EscapeString(a.title), a.published.Format(time.RFC1123Z))
+		home := "wire"
+		if a.reposted {
+			home = "herald"
+		}
+		fmt.Fprintf(out, `<item><guid>%d</guid><link>http://%s/%s/%[1]d</link><title>%[4]s</title><pubDate>%s</pubDate></item>`,
+			a.number, html.EscapeString(r.Host), home, html.EscapeString(a.title), a.published.Format(time.RFC1123Z))
 	}
 	fmt.Fprint(out, `</channel></rss>`)
 }

@@ -100,6 +100,8 @@ type article struct {
 	number    int
 	title     string
 	published time.Time
+	// reposted is true for a copy of the other site's article, which links to it.
+	reposted bool
 }
 
 // articleEvery is the hours between two articles of a site.
@@ -122,6 +124,7 @@ func (w *world) articles(site int) (latest []article) {
 		if site == 1 && n%3 != 0 && wording == "" {
 			story++
 		}
+		reposted := site == 1 && n%3 == 0 && wording == ""
 		if site == 0 || wording == "" {
 			wording = pick(headlines, story+1)
 		}
@@ -129,7 +132,7 @@ func (w *world) articles(site int) (latest []article) {
 		headline := func(figure int) string {
 			return fmt.Sprintf(w.say(wording), w.say(pick(companies, story)), figure)
 		}
-		a := article{n + 1000, headline(figure), w.moment(float64(n)*every - lead).Truncate(time.Minute)}
+		a := article{n + 1000, headline(figure), w.moment(float64(n)*every - lead).Truncate(time.Minute), reposted}
 		switch {
 		case site == 0 && n%7 == -1 && age > 0.8, site == 0 && n%7 == 1 && age > 0.8:
 			a.title = fmt.Sprintf(w.say(correction), headline(figure+8))
