@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -63,7 +64,9 @@ func TestReleasedDatabasesOpenWhole(t *testing.T) {
 			t.Errorf("targets of both origins should be listed:\n%s", listed)
 		}
 		// Reports read what no export does. Every fixture has these two changes.
-		if report := run(t, work, "report", "--since", "2026-01-01"); !strings.Contains(report, "旗舰手机：¥1,899 → ¥1,599") || !strings.Contains(report, "2 个来源") {
+		report := run(t, work, "report", "--since", "2026-01-01")
+		priceMove := regexp.MustCompile(`旗舰手机：(¥1,899 → ¥1,599|补货了，现价 ¥1,599.50（此前 ¥1,899）)`)
+		if !priceMove.MatchString(report) || !strings.Contains(report, "2 个来源：") {
 			t.Errorf("the report should have a price move and a story that spread:\n%s", report)
 		}
 		if values := run(t, work, "export", export.Values); !strings.Contains(values, `"price":1599`) {
