@@ -118,9 +118,6 @@ func (r *reply) json() (any, error) {
 	}
 }
 
-// maxJSONDepth is the decoder's limit on nesting.
-const maxJSONDepth = 10_000
-
 func jsonTooDeep() radar.Phrase {
 	return radar.Say("the reply nests JSON deeper than the limit of 10,000 levels", "响应的 JSON 嵌套超过 10,000 层的上限")
 }

@@ -77,7 +77,7 @@ func TestStalledRepliesHoldNoPlace(t *testing.T) {
 		c := inMemory(t, Options{Proxy: noProxy}, sized)
 		var scans sync.WaitGroup
 		for n := range 20 {
-			scans.Go(func() { wantFailure(t, c, ofSize(n, MaxBody, "stall"), "timed out") })
+			scans.Go(func() { _ = wantFailure(t, c, ofSize(n, MaxBody, "stall"), "timed out") })
 		}
 		synctest.Wait()
 		began := time.Now()
@@ -134,10 +134,10 @@ func TestPagesOfOneScanAreBounded(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	wantCause(t, claim.Keep([]byte("x")), "64 MiB")
+	_ = wantCause(t, claim.Keep([]byte("x")), "64 MiB")
 }
 
 func TestAThirdLayerOfCompressionNamesTheLimit(t *testing.T) {
 	server := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Encoding", "gzip, br, gzip") })
-	wantFailure(t, direct(t), trusted(server.URL), "the limit is 2 layers")
+	_ = wantFailure(t, direct(t), trusted(server.URL), "the limit is 2 layers")
 }

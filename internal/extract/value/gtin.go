@@ -26,7 +26,7 @@ func GTIN(text string) string {
 		sum += int(digit-'0') * (3 - 2*(i%2))
 	}
 	body := strings.TrimLeft(code[:full-1], "0")
-	isMadeUp := body == "" || strings.Trim(body, body[:1]) == "" || strings.HasPrefix("1234567890123", body)
+	isMadeUp := body == "" || strings.Trim(body, body[:1]) == "" || strings.HasPrefix("1234567890123", body) //nolint:gocritic // The body is the prefix.
 	isShopsOwn := code[1] == '2' || code[1:3] == "02" || code[1:3] == "04"
 	if sum%10 != 0 || isMadeUp || isShopsOwn {
 		return ""
