@@ -115,7 +115,12 @@ func besideUrlwatch(b *testing.B, radar, folder string, pages int, change func()
 			change()
 			command := exec.Command(argv[0], argv[1:]...)
 			command.Dir, command.Env = folder, append(os.Environ(), "HOME="+folder)
-			if must(b, command.Run()); round > 0 { // the first is the baseline
+			said, err := command.Output()
+			must(b, err)
+			if strings.Contains(string(said), "ERROR: ") { // urlwatch exits with 0 even so
+				b.Fatalf("%s could not read its pages:\n%.500s", argv[0], said)
+			}
+			if round > 0 { // the first is the baseline
 				spent += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // BenchmarkLargePlan imports a CSV of products into a new database, and then loads the plan for a command.
@@ -28,7 +29,9 @@ func BenchmarkLargePlan(b *testing.B) {
 			for _, args := range [][]string{{"import", "products.csv"}, {"list"}} {
 				command := exec.Command(radar, args...)
 				command.Dir = folder
+				began := time.Now()
 				must(b, command.Run())
+				b.ReportMetric(time.Since(began).Seconds(), args[0]+"-s")
 				state := command.ProcessState
 				b.ReportMetric((state.UserTime() + state.SystemTime()).Seconds(), args[0]+"-cpu-s")
 				b.ReportMetric(float64(state.SysUsage().(*syscall.Rusage).Maxrss>>10), args[0]+"-MiB")

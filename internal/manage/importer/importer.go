@@ -48,8 +48,8 @@ func Import(ctx context.Context, e *engine.Engine, file File, options Options) (
 	if err != nil {
 		return Result{}, FileError{err}
 	}
-	// perEntry is about one and a half times what an entry, with its target, takes at the most.
-	const large, perEntry = 20_000, 3 << 10
+	// perEntry is a third more than what an entry, with its target, takes at the most.
+	const large, perEntry = 20_000, 2800
 	if entries := int64(len(found.drafts)); entries >= large {
 		defer heap.Expect(entries * perEntry)()
 	}

@@ -19,6 +19,9 @@ func init() {
 	if err == nil {
 		err = os.Setenv("all_proxy", "http://127.0.0.1:"+closed)
 	}
+	if err == nil {
+		err = os.Setenv("no_proxy", "127.0.0.1") // Go spares loopback by itself, but urlwatch does not
+	}
 	if err != nil {
 		panic(err)
 	}
