@@ -25,7 +25,9 @@ type gist struct {
 func (x *Extractor) newGist(r *reply, more []radar.Document) *gist {
 	isFeed := x.items != nil && x.items.rows == nil
 	isJSON := x.readsJSON || bytes.HasPrefix(bytes.TrimSpace(r.Body), []byte("{"))
-	if x.earlier == nil || isFeed || isJSON || r.format.Reading != convert.AsServed || len(more) > 0 {
+	isFile := r.format.Reading != convert.AsServed
+	isOnePage := !isFeed && !isJSON && !isFile && len(more) == 0
+	if x.earlier == nil || !isOnePage {
 		return nil
 	}
 	g := &gist{known: x.earlier.Gist, onlyRows: len(x.fields.fields) == 0}

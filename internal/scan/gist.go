@@ -28,8 +28,10 @@ func (r *run) extractReply(ctx context.Context) (extract.Result, error) {
 func (r *run) checkGist() {
 	memory := &r.status.Memory
 	isWaiting := memory.Unconfirmed || memory.Flapping
+	foundSomething := r.saveState || r.hasChanges()
 	// An accepted fault is looked for in the whole reply, and a pushed document is not compared alone.
-	if r.saveState || r.hasChanges() || isWaiting || memory.Accepted != "" || r.Target.Push != nil {
+	needsMore := memory.Accepted != "" || r.Target.Push != nil
+	if foundSomething || isWaiting || needsMore {
 		memory.Gist = ""
 	}
 }

@@ -66,7 +66,12 @@ func (f *file) csvText(most int) (text string, ok bool) {
 
 func isCSV(f *file) bool {
 	start := bytes.TrimLeft(f.Body, "\ufeff \t\r\n")
-	if f.CSV == Never || len(start) == 0 || start[0] == '<' || start[0] == '{' || f.looksLike("application/json") {
+	if f.CSV == Never || len(start) == 0 {
+		return false
+	}
+	isMarkup := start[0] == '<'
+	isJSON := start[0] == '{' || f.looksLike("application/json")
+	if isMarkup || isJSON {
 		return false
 	}
 	said := strings.HasSuffix(f.declared, "csv") || strings.HasSuffix(f.declared, "-separated-values")

@@ -13,7 +13,8 @@ func matchesTitlesOnly(t *config.Target, rowFields []string) bool {
 	has := func(name string) bool { return slices.Contains(rowFields, name) }
 	isNews := (t.Kind() == radar.KindList || t.Kind() == radar.KindFeed) && !has(radar.FieldPrice)
 	hasKeywords := slices.ContainsFunc(t.Groups, func(g *config.Group) bool { return g.Keywords.Scores() })
-	return isNews && hasKeywords && !t.FullText && has(radar.FieldURL) && !has(radar.FieldContent) && !has(radar.FieldSummary)
+	hasText := t.FullText || has(radar.FieldContent) || has(radar.FieldSummary)
+	return isNews && hasKeywords && has(radar.FieldURL) && !hasText
 }
 
 // ruledFields are those that a target's rules give its rows. Only a preview shows which of them a feed fills.

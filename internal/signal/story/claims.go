@@ -54,7 +54,9 @@ func (h *headline) readClaims() {
 // Many boards publish one template, and differ in nothing else.
 func (h *headline) bodyAt(i int) (found claim, ok bool) {
 	first, second, ending := h.at(i-2), h.at(i-1), h.at(i)
-	if !first.isGlyph() || !second.isGlyph() || ending.kind != glyph || first.to != second.from || second.to != ending.from {
+	allGlyphs := first.isGlyph() && second.isGlyph() && ending.kind == glyph
+	adjacent := first.to == second.from && second.to == ending.from
+	if !allGlyphs || !adjacent {
 		return claim{}, false
 	}
 	switch {

@@ -120,10 +120,12 @@ func takeRunning(pages []page) (header, footer []string) {
 		isNumber := e.numbered && (e.text == "" || e.apart && repeats > 1)
 		l := &pages[e.page][e.line]
 		isTableHeader := len(l.Cells) > 1 && !e.apart && !e.numbered
-		runs := (e.depth == 0 || outerRuns) && !isTableHeader && (onMost || isNumber)
+		atEdge := e.depth == 0 || outerRuns
+		runs := atEdge && !isTableHeader && (onMost || isNumber)
 		outerRuns = runs
 		// A single page repeats nothing, but its footer is to read as it would on several.
-		if !runs && e.numbered && e.depth == 0 && len(pages) == 1 && l.Cells != nil {
+		numbersOnlyPage := e.numbered && e.depth == 0 && len(pages) == 1
+		if !runs && numbersOnlyPage && l.Cells != nil {
 			l.Cells = []string{e.text}
 		}
 		if !runs || l.Cells == nil {
