@@ -33,7 +33,7 @@ type app struct {
 }
 
 // operator is whoever runs a command.
-var operator = radar.User{Via: radar.ViaCommand}
+var operator = radar.Owner(radar.ViaCommand)
 
 // Main runs one command and returns its exit status.
 func Main(args []string) int {

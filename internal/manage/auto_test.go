@@ -219,7 +219,7 @@ func TestRecognitionWidensNeitherTrustNorLogins(t *testing.T) {
 	w.Publish("/a", advertising(other.URL+"/feed"))
 	w.Define(store.KindTarget, "{id: own, kind: auto, url: SITE/a, cookie: s=2}", "{id: shared, kind: auto, url: SITE/a, use: member}")
 	scanAll(w)
-	_, err := w.Save(t.Context(), radar.User{Via: radar.ViaCommand}, manage.Confirmed, w.Change(store.KindTarget, "", "{id: typed, kind: auto, url: SITE/a}"))
+	_, err := w.Save(t.Context(), radar.Owner(radar.ViaCommand), manage.Confirmed, w.Change(store.KindTarget, "", "{id: typed, kind: auto, url: SITE/a}"))
 	w.Must(err)
 	scanAll(w)
 	wantRead(t, w, "own", radar.KindPage, "Harbour")

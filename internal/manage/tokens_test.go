@@ -9,7 +9,7 @@ import (
 	"plfm-radar/internal/testkit/enginetest"
 )
 
-var owner = radar.User{Via: radar.ViaPages}
+var owner = radar.Owner(radar.ViaPages)
 
 func TestBadTokensAreNotMade(t *testing.T) {
 	m := New(enginetest.Open(t, ""))

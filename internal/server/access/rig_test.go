@@ -95,7 +95,7 @@ func (r *rig) logIn() string {
 
 func (r *rig) token(scope store.Scope) string {
 	r.t.Helper()
-	token, err := manage.New(r.engine).CreateToken(r.t.Context(), radar.User{}, store.Token{Name: "for " + string(scope), Scope: scope})
+	token, err := manage.New(r.engine).CreateToken(r.t.Context(), radar.Owner(radar.ViaPages), store.Token{Name: "for " + string(scope), Scope: scope})
 	if err != nil {
 		r.t.Fatal(err)
 	}

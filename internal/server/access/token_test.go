@@ -29,13 +29,13 @@ func TestARevokedTokenOpensNothing(t *testing.T) {
 	r := newRig(t, withPassword)
 	m, ctx := manage.New(r.engine), t.Context()
 	token := r.token(manage.ScopeFeed)
-	listed, err := m.Tokens(ctx, radar.User{})
+	listed, err := m.Tokens(ctx, radar.Owner(radar.ViaPages))
 	if err != nil || len(listed) != 1 || listed[0].Name != "for feed" || listed[0].CreatedAt.IsZero() {
 		t.Fatal(listed, err)
 	}
 	r.expect(200, "GET /feeds/all?token="+token)
 	for _, want := range []manage.Reason{0, manage.Missing} {
-		if err := m.RevokeToken(ctx, radar.User{}, listed[0].ID); manage.ReasonOf(err) != want {
+		if err := m.RevokeToken(ctx, radar.Owner(radar.ViaPages), listed[0].ID); manage.ReasonOf(err) != want {
 			t.Errorf("revoking gave %v", err)
 		}
 		r.expect(401, "GET /feeds/all?token="+token)

@@ -11,7 +11,7 @@ type userKey struct{}
 
 // withUser notes who makes a request that the gate lets through.
 func withUser(r *http.Request) *http.Request {
-	user := radar.User{Via: radar.ViaPages}
+	user := radar.Owner(radar.ViaPages)
 	if isAPI(r) {
 		user.Via = radar.ViaAPI
 	}

@@ -20,7 +20,7 @@ func publishUnclear(r *rig, path string) {
 		for n := range 12 {
 			fmt.Fprintf(&links, `<li><a href="/notes/%d">Notice about mooring number %[1]d in the harbour</a></li>`, n)
 			r.publish(path, "<title>Moorings</title><h1>Moorings</h1>"+strings.Repeat(prose, paragraphs)+"<ul>"+links.String()+"</ul>")
-			survey, err := manage.New(r.Engine).Suggest(r.Context(), radar.User{Via: radar.ViaPages}, r.site+path, "")
+			survey, err := manage.New(r.Engine).Suggest(r.Context(), radar.Owner(radar.ViaPages), r.site+path, "")
 			if r.must(err); !survey.Doubt().IsZero() {
 				return
 			}
@@ -64,7 +64,7 @@ func TestAScansWeakGuessIsMarkedUntilItIsConfirmed(t *testing.T) {
 func TestAWeakGuessOfAddIsInTheRecordUntilItIsConfirmed(t *testing.T) {
 	r := start(t, loopback)
 	publishUnclear(r, "/unclear")
-	m, user := manage.New(r.Engine), radar.User{Via: radar.ViaCommand}
+	m, user := manage.New(r.Engine), radar.Owner(radar.ViaCommand)
 	address := manage.Address{Command: curl.Command{Request: fetch.Request{URL: radar.Secret(r.site + "/unclear")}}}
 	added, err := m.AddAddress(t.Context(), user, address, manage.Confirmed)
 	r.must(err)

@@ -155,7 +155,7 @@ func (r *rig) define(kind store.DefinitionKind, body string) {
 
 func (r *rig) stored(kind store.DefinitionKind, id string) radar.Fields {
 	r.Helper()
-	d, err := manage.New(r.Engine).Definition(r.Context(), radar.User{}, kind, id)
+	d, err := manage.New(r.Engine).Definition(r.Context(), radar.Owner(radar.ViaPages), kind, id)
 	r.must(err)
 	return d.Settings
 }

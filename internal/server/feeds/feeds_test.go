@@ -142,7 +142,7 @@ func TestFetchedTextStaysText(t *testing.T) {
 func TestWithAPasswordFeedsNeedTheirToken(t *testing.T) {
 	r := newRig(t, plan+"password: tulip ladder\npublic_url: https://radar.example/r")
 	r.record(cheaper)
-	token, err := manage.New(r.Engine).CreateToken(t.Context(), radar.User{}, store.Token{Name: "reader", Scope: manage.ScopeFeed})
+	token, err := manage.New(r.Engine).CreateToken(t.Context(), radar.Owner(radar.ViaPages), store.Token{Name: "reader", Scope: manage.ScopeFeed})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,7 +22,7 @@ import (
 )
 
 // Owner is a user of the pages.
-var Owner = radar.User{Via: radar.ViaPages}
+var Owner = radar.Owner(radar.ViaPages)
 
 // World is an engine whose file is on disk, and a site on loopback. In any text given to it, SITE stands for that site.
 type World struct {
