@@ -1,9 +1,11 @@
 package config_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +26,7 @@ func TestEveryExampleInTheDocsLoads(t *testing.T) {
 			examples++
 			if file, err := config.Parse(filepath.Base(page), block[1], sampleVariable); err != nil {
 				t.Errorf("%v\nin:\n%s", err, block[1])
-			} else if len(file.Warnings) > 0 && filepath.Base(page) == "recipes.md" {
+			} else if len(file.Warnings) > 0 && strings.HasPrefix(filepath.Base(page), "recipes.") {
 				t.Errorf("a recipe draws the warning %v", file.Warnings)
 			}
 		}
@@ -47,4 +49,33 @@ func sampleVariable(name string) (string, bool) {
 	default:
 		return "sample", true
 	}
+}
+
+func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	atRoot, _ := filepath.Glob("../../*.md")
+	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
+	for _, page := range append(pages, atRoot...) {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, parts := range link.FindAllStringSubmatch(string(text), -1) {
+			file, heading := parts[1], parts[2]
+			linked, err := os.ReadFile(filepath.Join(filepath.Dir(page), cmp.Or(file, filepath.Base(page))))
+			if err != nil || heading != "" && !slices.Contains(anchors(string(linked)), heading) {
+				t.Errorf("%s: %s#%s does not exist", filepath.Base(page), file, heading)
+			}
+		}
+	}
+}
+
+// anchors names a page's headings as GitHub does.
+func anchors(page string) (names []string) {
+	punctuation := regexp.MustCompile(`[^\pL\pN _-]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.+)$`).FindAllStringSubmatch(page, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		names = append(names, strings.ReplaceAll(words, " ", "-"))
+	}
+	return names
 }
