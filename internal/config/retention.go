@@ -17,6 +17,7 @@ type retentionSpec struct {
 	Items       *lifetime `json:"items,omitempty" jsonschema:"How long after leaving the page an item is archived. Default 30d."`
 	Replies     *lifetime `json:"replies,omitempty" jsonschema:"When a raw reply is archived. Default 30d."`
 	Alerts      *lifetime `json:"alerts,omitempty" jsonschema:"For alerts that were sent. Default 365d."`
+	Audit       *lifetime `json:"audit,omitempty" jsonschema:"For the audit trail. Default 365d."`
 	Scans       *lifetime `json:"scans,omitempty" jsonschema:"When good scans become daily totals. Default 48h."`
 	FailedScans *lifetime `json:"failed_scans,omitempty" jsonschema:"When failed and broken scans do. Default 30d."`
 }
@@ -50,6 +51,7 @@ func (r retentionSpec) compile(check checker) store.Retention {
 	keep := store.Retention{
 		Events: or(r.Events, 0), Series: or(r.Series, 0), ThinAfter: or(r.ThinAfter, 30), Snapshots: or(r.Snapshots, 365), Items: or(r.Items, 30),
 		Replies: or(r.Replies, 30), Alerts: or(r.Alerts, 365), Scans: or(r.Scans, 2), FailedScans: or(r.FailedScans, 30),
+		Audit: or(r.Audit, 365),
 	}
 	for name, kept := range map[string]time.Duration{"events": keep.Events, "items": keep.Items} {
 		if kept > 0 && kept < judge.BaselineSpan {

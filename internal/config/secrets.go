@@ -114,6 +114,28 @@ func Conceal(kind store.DefinitionKind, origin string, settings radar.Fields) ra
 	})
 }
 
+// Secrets returns what Conceal hides, by paths such as headers.Cookie.
+func Secrets(kind store.DefinitionKind, origin string, settings radar.Fields) map[string]radar.Secret {
+	found := map[string]radar.Secret{}
+	replaceSecrets(kind, settings, func(s secret) radar.Value {
+		if !s.readable(origin) {
+			found[strings.Join(s.path, ".")] = radar.Secret(s.value.String())
+		}
+		return s.value
+	})
+	return found
+}
+
+// Refill gives the placeholders in concealed settings the secrets of their paths, where there are any.
+func Refill(kind store.DefinitionKind, settings radar.Fields, secrets map[string]radar.Secret) radar.Fields {
+	return replaceSecrets(kind, settings, func(s secret) radar.Value {
+		if given := secrets[strings.Join(s.path, ".")]; given != "" && s.value.String() == Placeholder {
+			return radar.Text(given.Reveal())
+		}
+		return s.value
+	})
+}
+
 // Restore gives the placeholders in edited settings their stored values back. It refuses
 // to send a kept secret to another host, where the editor could read it. Its error is Mistakes.
 func Restore(kind store.DefinitionKind, edited, stored radar.Fields) (radar.Fields, error) {

@@ -9,7 +9,7 @@ import (
 
 // Retention is how long each part of the history is kept. Zero is for ever.
 type Retention struct {
-	Events, Snapshots, Series, Alerts time.Duration
+	Events, Snapshots, Series, Alerts, Audit time.Duration
 	// Scans and FailedScans then become daily totals.
 	Scans, FailedScans time.Duration
 	// Items count from when they left the page. They and Replies then go to the archive.
@@ -37,7 +37,8 @@ func (tx Tx) dropEvents(ctx context.Context, before int64) (int64, error) {
 		return 0, err
 	}
 	return tx.dropEach(ctx, ids, `DELETE FROM deliveries WHERE event_id = $1`, `DELETE FROM verdicts WHERE event_id = $1`,
-		`DELETE FROM feedback WHERE event_id = $1`, `DELETE FROM event_words WHERE rowid = $1`, `DELETE FROM events WHERE id = $1`)
+		`DELETE FROM feedback WHERE event_id = $1`, `DELETE FROM handled WHERE event_id = $1`,
+		`DELETE FROM event_words WHERE rowid = $1`, `DELETE FROM events WHERE id = $1`)
 }
 
 // dropAlerts deletes old alerts that were sent or dismissed; failed ones stay for resending.

@@ -39,6 +39,8 @@ func (s *Store) Tidy(ctx context.Context, now time.Time, zone *time.Location, ke
 		deleting(`DELETE FROM story_keys WHERE (week, print, item_id) IN (SELECT week, print, item_id FROM story_keys WHERE week < $1 LIMIT $2)`,
 			weekOf(now.Add(-week)), tidyStep),
 		deleting(`DELETE FROM headlines WHERE item_id IN (SELECT item_id FROM headlines WHERE at < $1 LIMIT $2)`, millis(now.Add(-day)), tidyStep),
+		deleting(`DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE at < $1 LIMIT $2)`, cutoff(now, keep.Audit), tidyStep),
+		deleting(`UPDATE audit SET undo = '' WHERE at < $1 AND undo <> ''`, cutoff(now, KeepUndo)),
 		deleting(`DELETE FROM scores WHERE hour < $1`, hourOf(now.Add(-week))),
 		deleting(`DELETE FROM receipts WHERE at < $1`, millis(now.Add(-keepReceipts))),
 		deleting(`DELETE FROM robots WHERE expires < $1`, millis(now.Add(-week))),

@@ -110,3 +110,38 @@ DROP TABLE event_words;
 DROP TABLE item_words;
 {{event_words}}
 {{item_words}}
+
+-- The audit trail. It refers to nothing, since an entry outlives its user and its subject.
+CREATE TABLE audit (
+    id         {{id}},
+    at         BIGINT NOT NULL,
+    user_id    BIGINT NOT NULL,
+    user_name  TEXT NOT NULL,
+    token      TEXT NOT NULL,
+    via        TEXT NOT NULL,
+    action     TEXT NOT NULL,
+    kind       TEXT NOT NULL,
+    subject    TEXT NOT NULL,
+    body       {{blob}} NOT NULL,
+    -- A deleted definition with its secrets, for the few days in which the deletion can be undone whole.
+    undo       TEXT NOT NULL
+);
+CREATE INDEX audit_by_subject ON audit (kind, subject, id);
+CREATE INDEX audit_by_time ON audit (at);
+CREATE INDEX audit_undoable ON audit (at) WHERE undo <> '';
+
+CREATE TABLE audit_groups (
+    entry_id   BIGINT NOT NULL REFERENCES audit (id) ON DELETE CASCADE,
+    group_name TEXT NOT NULL,
+    PRIMARY KEY (entry_id, group_name)
+) {{clustered}};
+
+-- Who dealt with an event for a group. The empty group stands for all.
+CREATE TABLE handled (
+    event_id   BIGINT NOT NULL REFERENCES events (id),
+    group_name TEXT NOT NULL,
+    at         BIGINT NOT NULL,
+    user_name  TEXT NOT NULL,
+    note       TEXT NOT NULL,
+    PRIMARY KEY (event_id, group_name)
+) {{clustered}};
