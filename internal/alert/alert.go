@@ -34,6 +34,8 @@ type Deliverer struct {
 	// Now and Send are replaced by the demo and by timelines.
 	Now  func() time.Time
 	Send func(context.Context, *config.Channel, channel.Attempt) channel.Outcome
+	// Started is when the server did, if this is one. The language model gets its full time after that.
+	Started time.Time
 
 	links feedback.Signer
 }

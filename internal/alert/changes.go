@@ -26,6 +26,26 @@ const (
 	namedInTitle = 3
 )
 
+// changesAndAside ends a digest with what the language model set aside, each with its reason.
+func (l *letter) changesAndAside() radar.Message {
+	const mostListed = 30
+	if len(l.aside) == 0 {
+		return l.changes()
+	}
+	section := radar.Section{Heading: l.Say("Set aside by AI (%d)", "AI 判断为无关（%d）", len(l.aside))}
+	for _, e := range l.aside[:min(len(l.aside), mostListed)] {
+		line := radar.Line{Text: l.about(e.Target, l.News(e).Headline), Link: l.link(e), Details: []string{e.Model.Lowered}}
+		section.Lines = append(section.Lines, line)
+	}
+	section.Lines = append(section.Lines, l.rest(len(l.aside)-mostListed)...)
+	if len(l.events) == 0 {
+		return l.Message(l.now, section.Heading, radar.Section{Lines: section.Lines})
+	}
+	m := l.changes()
+	m.Sections = append(m.Sections, section)
+	return m
+}
+
 // changes words an alert about changes: what happened and to what, then what helps the reader act, then a link.
 func (l *letter) changes() radar.Message {
 	entries := l.entries()
@@ -145,12 +165,21 @@ func (l *letter) lines(en *entry, text string, detailed bool) []radar.Line {
 	}
 	if detailed {
 		line.Details, line.Actions = l.details(en), l.dismissal(en.Event)
-	} else if quote := l.quote(en); quote != "" {
-		line.Details = []string{quote}
-	} else if en.Field != "" {
-		line.Details = en.news.Details[:min(len(en.news.Details), 1)]
+	} else {
+		line.Details = en.Model.Above(l.brief(en), l.Language)
 	}
 	return append([]radar.Line{line}, l.otherHeadlines(en)...)
+}
+
+// brief is the one detail that an entry keeps among many.
+func (l *letter) brief(en *entry) []string {
+	if quote := l.quote(en); quote != "" {
+		return []string{quote}
+	}
+	if en.Field != "" {
+		return en.news.Details[:min(len(en.news.Details), 1)]
+	}
+	return nil
 }
 
 // link leads to where a person can read about an event, through the dashboard if that has an address.

@@ -34,10 +34,11 @@ func (c Composer) Message(now time.Time, title string, sections ...radar.Section
 // letter is a draft being put into words.
 type letter struct {
 	Composer
-	draft    batch.Draft
-	now      time.Time
-	events   []radar.Event
-	reminder map[int64]bool
+	draft batch.Draft
+	now   time.Time
+	// events are told in full. Those that the language model set aside only follow a digest.
+	events, aside []radar.Event
+	reminder      map[int64]bool
 	// group is the one through which each event came.
 	group map[int64]string
 	// heard is true of a headline on a topic that the channel has been told of.
@@ -51,7 +52,11 @@ func (l *letter) add(d radar.Delivery, views []store.Judged) {
 	l.reminder[d.Event], l.group[d.Event] = d.Reminder, d.Group
 	t := l.plan.Target(d.Target)
 	for _, view := range views {
-		if view.Group == d.Group {
+		switch {
+		case view.Group != d.Group:
+		case d.Level == radar.Low:
+			l.aside = append(l.aside, view.Event)
+		default:
 			l.events = append(l.events, view.Event)
 		}
 		g := l.plan.Group(view.Group)
@@ -88,7 +93,7 @@ func (l *letter) recall(ctx context.Context, r store.Reader) (err error) {
 
 // message words the draft. If that panics it only counts the events, or they would block the channel for good.
 func (l *letter) message() (m radar.Message) {
-	word := l.changes
+	word := l.changesAndAside
 	if l.draft.Kind == radar.AlertHealth {
 		word = l.health
 	}
@@ -96,6 +101,6 @@ func (l *letter) message() (m radar.Message) {
 		title := describe.Other.Count(len(l.draft.Deliveries)).In(l.Language)
 		m = l.Message(l.now, title, radar.Section{Link: l.plan.PublicURL, Lines: []radar.Line{{Text: radar.Explain(err).In(l.Language)}}})
 	}
-	m.Level, m.Mentions, m.Events = l.draft.Level, l.mentions, l.events
+	m.Level, m.Mentions, m.Events = l.draft.Level, l.mentions, slices.Concat(l.events, l.aside)
 	return m
 }

@@ -85,7 +85,7 @@ func (en *entry) pair(e radar.Event) bool {
 
 // details are what helps the reader act, after the headline.
 func (l *letter) details(en *entry) []string {
-	details := slices.Clone(en.news.Details)
+	details := en.Model.Above(slices.Clone(en.news.Details), l.Language)
 	if excerpt := cmp.Or(l.quote(en), en.news.Summary); excerpt != "" {
 		details = append(details, excerpt)
 	}

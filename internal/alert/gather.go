@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"plfm-radar/internal/alert/model"
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
@@ -30,6 +31,15 @@ func (s *step) gather(ctx context.Context, tx store.Tx) error {
 	waiting, err := tx.Waiting(ctx, id)
 	if err != nil || len(waiting) == 0 {
 		return err
+	}
+	if s.plan.Model != nil {
+		questions, err := tx.Questions(ctx)
+		if err != nil {
+			return err
+		}
+		var release time.Time
+		waiting, release = model.Unheld(waiting, questions, s.plan.Model, s.Started, now)
+		s.wakeAt(release)
 	}
 	used, err := s.usage(ctx, tx, now)
 	if err != nil || used.opensAt().Sub(now) > shortWait {

@@ -40,6 +40,8 @@ func (c *compiler) addGroup(e entry) {
 		Name:  cmp.Or(spec.Name, spec.ID), Origin: e.origin, Channels: c.channelsNamed(check, spec.Channels, "channels"),
 		Mentions: spec.Mentions, Spread: spec.Spread, ReportOnly: spec.ReportOnly, timing: spec.Alerts,
 	}
+	g.wish = c.wish(check, spec.Wish)
+	g.Interested = g.wish.hasInterest()
 	g.namesChannels = len(g.Channels) > 0
 	if !g.namesChannels {
 		g.Channels = c.plan.Channels

@@ -33,6 +33,8 @@ type Plan struct {
 	Retry          []time.Duration
 	HealthChannels []*Channel
 	Retention      store.Retention
+	// Model is nil unless a language model is set up.
+	Model *Model
 	// Templates names those that a target may use.
 	Templates []string
 
@@ -138,6 +140,7 @@ type Target struct {
 	kind     radar.Kind
 	channels []*Channel
 	timing   timingSpec
+	wish     *Wish
 	// definition is what it was compiled from, and term its place among the targets that this gave.
 	definition *store.Definition
 	term       int
@@ -181,6 +184,7 @@ type Group struct {
 	// namesChannels is false if it has every channel for want of a choice.
 	namesChannels bool
 	timing        timingSpec
+	wish          *Wish
 }
 
 // Channel is one place that alerts go to.

@@ -184,6 +184,7 @@ func (c *compiler) compileSettings(entries []entry) (checker, settingsSpec) {
 	check := c.checker("", b.settings)
 	spec := decode[settingsSpec](check, b.settings, nil)
 	c.general(check, spec, file)
+	c.plan.Model = c.model(check, spec.AI)
 	return check, spec
 }
 

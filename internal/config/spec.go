@@ -37,6 +37,7 @@ type settingsSpec struct {
 	Alerts       alertsSpec            `json:"alerts,omitempty" jsonschema:"When alerts leave."`
 	Report       reportSpec            `json:"report,omitempty" jsonschema:"When reports are sent, unless a group says otherwise."`
 	Retention    retentionSpec         `json:"retention,omitempty" jsonschema:"How long the history is kept."`
+	AI           modelSpec             `json:"ai,omitempty" jsonschema:"An OpenAI-compatible language model, for interest, summarize and translate."`
 	Defaults     targetSpec            `json:"defaults,omitempty" jsonschema:"Target settings that apply to all."`
 	Templates    map[string]targetSpec `json:"templates,omitempty" jsonschema:"Partial targets, taken with use."`
 }
@@ -85,6 +86,7 @@ type groupSpec struct {
 	Threshold *float64     `json:"threshold,omitempty" jsonschema:"A fixed score from which items alert, in place of the moving one."`
 	Spread    int          `json:"spread,omitempty" jsonschema:"Make an event when a story reaches this many of the group's targets."`
 	conditionsSpec
+	Wish
 	Alerts     timingSpec `json:"alerts,omitempty" jsonschema:"When its alerts leave."`
 	Report     reportSpec `json:"report,omitempty" jsonschema:"When its reports are sent."`
 	ReportOnly bool       `json:"report_only,omitempty" jsonschema:"Send changes in reports alone."`
@@ -124,6 +126,7 @@ type targetSpec struct {
 	TargetPrice   string       `json:"target_price,omitempty" jsonschema:"Alert, high, when something that can be bought comes down to this price, such as 86 or 86 EUR."`
 	SameAs        string       `json:"same_as,omitempty" jsonschema:"The id of a target that is the same product at another shop, or none to ignore the page's GTIN."`
 	conditionsSpec
+	Wish
 }
 
 type robotsChoice string

@@ -119,6 +119,8 @@ func (c *compiler) target(check checker, spec targetSpec, origin string) *Target
 	c.pace(check, spec.scheduleSpec, t)
 	t.Treatment = &Treatment{Ignore: c.ignore(spec.IgnoreFields)}
 	t.Judging = judging(check, spec, t)
+	t.wish = c.wish(check, spec.Wish)
+	t.Judging.Interested = t.wish.hasInterest()
 	t.SameAs = strings.TrimSpace(spec.SameAs)
 	if t.Pages > 1 {
 		// Reading further brings rows that are not news.

@@ -23,6 +23,7 @@ type chore struct {
 
 func (e *Engine) chores() []chore {
 	return []chore{
+		{"asking the language model", time.Second, func(ctx context.Context) error { return e.Model.Work(ctx, e.Plan) }},
 		{"tidying the database", time.Hour, e.Tidy},
 		{"counting for the statistics", time.Minute, func(ctx context.Context) error { return e.Store.Tally(ctx, e.Plan().Zone) }},
 		{"making reports", 5 * time.Second, func(ctx context.Context) error { return report.Send(ctx, e.Store, e.Plan(), e.Scanner.Now()) }},

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/alert"
+	"plfm-radar/internal/alert/model"
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/fetch/browser"
@@ -29,6 +30,7 @@ type Engine struct {
 	Client    *fetch.Client
 	Scanner   *scan.Scanner
 	Deliverer *alert.Deliverer
+	Model     *model.Reader
 	Log       *slog.Logger
 
 	path string
@@ -93,6 +95,13 @@ func OpenAs(ctx context.Context, role Role, file *config.File, log *slog.Logger)
 	}
 	if err != nil {
 		return nil, errors.Join(err, e.Close())
+	}
+	if role == Server {
+		e.Deliverer.Started = time.Now()
+	}
+	e.Model = &model.Reader{
+		Store: s, Log: log, Now: func() time.Time { return e.Scanner.Now() },
+		Send: client.Send, Route: scan.Route, SkipIfTold: scan.SkipIfTold,
 	}
 	e.scans = &schedule.Scans{Store: s, Live: e.Live, Log: log, Scan: e.scan}
 	e.sends = &schedule.Sends{Deliverer: e.Deliverer, Live: e.Live, Log: log}

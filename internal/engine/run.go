@@ -72,6 +72,9 @@ func (e *Engine) Round(ctx context.Context, targets []*config.Target, seen func(
 		if len(news) > 0 {
 			seen(scan.Result{Events: news})
 		}
+		if plan.Model != nil { // what does not wait for the model leaves before it is asked
+			fault = errors.Join(fault, e.Deliverer.Flush(ctx, plan))
+		}
 		for _, c := range e.chores() {
 			e.attend(ctx, c)
 		}

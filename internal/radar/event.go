@@ -156,6 +156,8 @@ type Event struct {
 	Excerpts map[uint32]uint32 `json:"excerpts,omitempty"`
 	// Omitted counts the changed passages that found no room in the excerpts.
 	Omitted int `json:"omitted,omitempty"`
+	// Model is set on an event as one group sees it.
+	Model ModelNote `json:"-"`
 }
 
 // Offer is a price with its stock state. Either may be null.
@@ -179,6 +181,7 @@ type Verdict struct {
 	Topic string
 	// Asked is what singled the event out. It is not stored.
 	Asked string
+	Model ModelNote
 }
 
 // IsWholeItem reports whether an item arrived or left.

@@ -21,6 +21,8 @@ type EventRecord struct {
 	Reason   string    `json:"reason"`
 	Currency string    `json:"currency,omitempty"`
 	Beliefs  []Belief  `json:"beliefs,omitempty" nullable:"false" doc:"What was taken for noise or for a known row, as overrule spells it."`
+	// Model is a group's, so only an alert's events have it.
+	Model ModelNote `json:"model,omitzero" required:"false" doc:"What the language model said, if it was asked."`
 	// An added item has the rest even where they are null, but for its tags.
 	Score       *Figure  `json:"score,omitempty" nullable:"true"`
 	Tags        []string `json:"tags,omitempty" nullable:"false"`
@@ -37,7 +39,7 @@ func (e Event) Public() EventRecord {
 	record := EventRecord{
 		ID: e.ID, At: Second(e.At), Target: e.Target, Type: e.Type, Item: OrNull(e.Item), Field: OrNull(e.Field),
 		Old: e.Old, New: e.New, Level: e.Level.String(), Reason: e.Reason.EN, Currency: e.Currency, Beliefs: e.Beliefs, Tags: e.Tags,
-		Excerpt: len(e.Excerpts) > 0,
+		Excerpt: len(e.Excerpts) > 0, Model: e.Model,
 	}
 	addedItem := e.Type == Added && e.IsWholeItem()
 	if addedItem || !e.Score.IsNull() {

@@ -194,20 +194,15 @@ func (c *commit) record(ctx context.Context, n *news, beginsStory bool) error {
 		return err
 	}
 	c.events = append(c.events, e)
-	original := OriginalOf(e)
 	for _, d := range Route(c.Plan, c.Target, e, n.verdicts) {
-		if d.Status == radar.DeliveryWaiting && original != 0 && !beginsStory && HeldIfTold(e) {
-			told, err := c.tx.Told(ctx, d.Channel, original)
-			if err != nil {
+		if !beginsStory {
+			if err := SkipIfTold(ctx, c.tx.Reader, &d, e); err != nil {
 				return err
 			}
-			if told {
-				d.Status, d.Note = radar.DeliverySkipped, radar.Say("this channel has already heard of the story", "该渠道已收到过这条消息")
-			}
 		}
-		if err := c.tx.AddDelivery(ctx, d, original); err != nil {
+		if err := c.tx.AddDelivery(ctx, d, OriginalOf(e)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return c.addQuestions(ctx, e, n.verdicts)
 }

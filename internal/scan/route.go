@@ -1,10 +1,12 @@
 package scan
 
 import (
+	"context"
 	"slices"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
 	"plfm-radar/internal/timing/batch"
 )
 
@@ -37,6 +39,18 @@ func Route(plan *config.Plan, t *config.Target, e radar.Event, verdicts []radar.
 		}
 	}
 	return deliveries
+}
+
+// SkipIfTold skips the delivery of a copy to a channel that has heard of its story.
+func SkipIfTold(ctx context.Context, r store.Reader, d *radar.Delivery, e radar.Event) error {
+	if d.Status != radar.DeliveryWaiting || OriginalOf(e) == 0 || !HeldIfTold(e) {
+		return nil
+	}
+	told, err := r.Told(ctx, d.Channel, OriginalOf(e))
+	if told {
+		d.Status, d.Note = radar.DeliverySkipped, radar.Say("this channel has already heard of the story", "该渠道已收到过这条消息")
+	}
+	return err
 }
 
 // keepBest keeps one delivery for each channel: the most urgent that any group asks for.

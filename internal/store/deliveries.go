@@ -30,9 +30,10 @@ func (tx Tx) AddDelivery(ctx context.Context, d radar.Delivery, original int64) 
 	return tx.wake(ctx, d.Channel)
 }
 
-// Told reports whether a channel has heard of a story, or is about to.
+// Told reports whether a channel has heard of a story, or is about to, whatever the language model may say.
 func (r Reader) Told(ctx context.Context, channel string, story int64) (bool, error) {
-	return r.one(ctx, `SELECT 1 FROM deliveries WHERE story_id = $1 AND story_id IS NOT NULL AND channel = $2 AND status <> 'skipped' LIMIT 1`, list(story, channel), new(int))
+	return r.one(ctx, `SELECT 1 FROM deliveries d WHERE story_id = $1 AND story_id IS NOT NULL AND channel = $2 AND status <> 'skipped'
+		AND NOT (`+inQuestion+`) LIMIT 1`, list(story, channel), new(int))
 }
 
 // HeardOf reports whether an alert to a channel has told of any item of a story.

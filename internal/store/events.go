@@ -31,9 +31,7 @@ func WordsOf(target int64, e *radar.Event, verdicts []radar.Verdict) EventWords 
 
 // AddIndexedEvent is AddEvent for an event whose words are known.
 func (tx Tx) AddIndexedEvent(ctx context.Context, target int64, e *radar.Event, verdicts []radar.Verdict, words EventWords) error {
-	rest := radar.StoredEvent(*e)
-	rest.Type, rest.Item, rest.Field = "", "", ""
-	body, err := pack(rest)
+	body, err := eventBody(e)
 	if err != nil {
 		return err
 	}
@@ -41,16 +39,33 @@ func (tx Tx) AddIndexedEvent(ctx context.Context, target int64, e *radar.Event, 
 		list(target, millis(e.At), e.Type, text(e.Item), text(e.Field), int(e.Level), body), &e.ID); err != nil {
 		return err
 	}
+	if err := tx.addVerdicts(ctx, target, e, verdicts); err != nil {
+		return err
+	}
+	return tx.indexEvent(ctx, e, words)
+}
+
+// eventBody packs what has no column of its own.
+func eventBody(e *radar.Event) ([]byte, error) {
+	rest := radar.StoredEvent(*e)
+	rest.Type, rest.Item, rest.Field = "", "", ""
+	return pack(rest)
+}
+
+func (tx Tx) addVerdicts(ctx context.Context, target int64, e *radar.Event, verdicts []radar.Verdict) error {
 	for _, v := range verdicts {
 		if v.Reason == e.Reason {
 			v.Reason = radar.Phrase{}
 		}
-		if err := tx.run(ctx, `INSERT INTO verdicts (event_id, group_name, level, score, tags, reason, outline) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
-			e.ID, v.Group, int(v.Level), digits(v.Score), radar.TextList(v.Tags).String(), phrase(v.Reason), outlineOf(target, e, v).spell()); err != nil {
+		err := tx.run(ctx, `INSERT INTO verdicts (event_id, group_name, level, score, tags, reason, outline, model)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+			e.ID, v.Group, int(v.Level), digits(v.Score), radar.TextList(v.Tags).String(), phrase(v.Reason),
+			outlineOf(target, e, v).spell(), modelNote(v.Model))
+		if err != nil {
 			return err
 		}
 	}
-	return tx.indexEvent(ctx, e, words)
+	return nil
 }
 
 // Events streams events, oldest first.
@@ -68,13 +83,13 @@ type Judged struct {
 }
 
 const (
-	selectJudged = selectEvent + `, v.group_name, v.level, v.score, v.tags, v.reason`
+	selectJudged = selectEvent + `, v.group_name, v.level, v.score, v.tags, v.reason, v.model`
 	joinVerdicts = ` JOIN verdicts v ON v.event_id = e.id`
 )
 
 // judgedColumns reads the verdict over the event; an empty reason leaves the event's.
 func judgedColumns(j *Judged) []any {
-	return append(eventColumns(&j.Event), &j.Group, &j.Level, replacedDecimal{&j.Score}, packed(&j.Tags), packed(&j.Reason))
+	return append(eventColumns(&j.Event), &j.Group, &j.Level, replacedDecimal{&j.Score}, packed(&j.Tags), packed(&j.Reason), packed(&j.Model))
 }
 
 // replacedDecimal is like decimal, but NULL clears the value.

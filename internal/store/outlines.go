@@ -27,6 +27,8 @@ type Outline struct {
 	Keyword int64
 	// Repost is true if it first brings another item's story to its target.
 	WholeItem, Repost, Returned bool
+	// SetAside is true if the language model made it low.
+	SetAside bool
 	// Series tells a target's prices and stock states apart. It is 0 for anything else.
 	Series int64
 	// Price is zero unless a price moved from a known one in the same currency.
@@ -43,7 +45,7 @@ func outlineOf(target int64, e *radar.Event, v radar.Verdict) Outline {
 	score, _ := v.Score.Float()
 	o := Outline{
 		ID: e.ID, At: e.At, Target: target, Type: e.Type, Level: v.Level, Score: score, Story: e.Story,
-		WholeItem: e.IsWholeItem(), Returned: e.Returned,
+		WholeItem: e.IsWholeItem(), Returned: e.Returned, SetAside: v.Model.Lowered != "",
 		Repost: (e.DuplicateOf != nil || e.RelatedTo != nil) && !e.Returned,
 	}
 	if len(v.Tags) > 0 {
@@ -62,9 +64,9 @@ func outlineOf(target int64, e *radar.Event, v radar.Verdict) Outline {
 func (o Outline) spell() string {
 	whole := func(n int64) string { return strconv.FormatInt(n, 10) }
 	var marks string
-	for i, set := range []bool{o.WholeItem, o.Repost, o.Returned} {
+	for i, set := range []bool{o.WholeItem, o.Repost, o.Returned, o.SetAside} {
 		if set {
-			marks += "wrb"[i : i+1]
+			marks += "wrbm"[i : i+1]
 		}
 	}
 	if o.Keyword != 0 {
@@ -98,6 +100,7 @@ func (o *Outline) read(spelled string) (err error) {
 	o.Score, o.Story = score, whole(word())
 	marks, keyword, matched := strings.Cut(word(), "=")
 	o.WholeItem, o.Repost, o.Returned = strings.Contains(marks, "w"), strings.Contains(marks, "r"), strings.Contains(marks, "b")
+	o.SetAside = strings.Contains(marks, "m")
 	if matched {
 		o.Keyword = whole(keyword)
 	}

@@ -13,6 +13,8 @@ import (
 type Conditions struct {
 	AlertOn []Trigger
 	When    []Rule
+	// Interested is true if a language model picks among what would alert.
+	Interested bool
 }
 
 // Rules are a target's own.

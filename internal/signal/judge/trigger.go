@@ -54,8 +54,10 @@ func (s *Scan) byTriggers(e radar.Event, group *Group, r ruling) radar.Verdict {
 	if s.isVariantBack(e) {
 		trigger = Restock
 	}
+	// An interest picks among a ranking's entries, as keywords would.
+	forModel := trigger == NewItem && len(wanted) == 0 && (s.Rules.Interested || group.Interested)
 	switch asked := slices.Contains(wanted, trigger); {
-	case asked && r.routine:
+	case (asked || forModel) && r.routine:
 		r.Level = radar.Normal
 	case !asked && len(wanted) > 0 && r.Level > radar.Low:
 		names := make([]string, len(wanted))

@@ -145,3 +145,23 @@ CREATE TABLE handled (
     note       TEXT NOT NULL,
     PRIMARY KEY (event_id, group_name)
 ) {{clustered}};
+
+-- What the language model said of an event for a group, as JSON. Empty if it said nothing.
+ALTER TABLE verdicts ADD COLUMN model TEXT NOT NULL DEFAULT '';
+
+-- The events that the model is yet to read for a group.
+CREATE TABLE questions (
+    event_id    BIGINT NOT NULL REFERENCES events (id) ON DELETE CASCADE,
+    group_name  TEXT NOT NULL,
+    level       INTEGER NOT NULL,
+    may_lower   BOOLEAN NOT NULL,
+    since       BIGINT NOT NULL,
+    lease_until BIGINT NOT NULL DEFAULT 0,
+    PRIMARY KEY (event_id, group_name)
+) {{clustered}};
+
+-- One row, once the model has been asked: its failures, and what is spent of the day's budget.
+CREATE TABLE model_standing (
+    id   INTEGER PRIMARY KEY,
+    body {{blob}} NOT NULL
+);

@@ -66,6 +66,8 @@ func Plan(now time.Time, channel Channel, waiting []radar.Delivery, target func(
 			continue
 		}
 		health = append(health, ailments...)
+		aside, changes := split(changes, func(d radar.Delivery) bool { return d.Level == radar.Low })
+		p.aside = append(p.aside, aside...)
 		p.changes(changes)
 	}
 	p.digest()
@@ -88,6 +90,8 @@ type planner struct {
 	target func(radar.Delivery) Target
 	// gathered are the normal events that wait for the digest.
 	gathered []radar.Delivery
+	// aside are those that the language model made low. A digest takes them along.
+	aside []radar.Delivery
 	// gathering are those that wait for their target's window, or their hold.
 	gathering []radar.Delivery
 	notes     map[int64]radar.Phrase
@@ -194,11 +198,18 @@ func (p *planner) pastHold(normal []radar.Delivery) []radar.Delivery {
 }
 
 func (p *planner) digest() {
-	if len(p.gathered) == 0 {
+	var due time.Time
+	switch {
+	case len(p.gathered) > 0:
+		due = oldest(p.gathered).At.Add(p.Digest)
+	case len(p.aside) > 0: // by themselves they are worth one message a day
+		due = oldest(p.aside).At.Add(max(p.Digest, 24*time.Hour))
+	default:
 		return
 	}
-	if !p.wait(oldest(p.gathered).At.Add(p.Digest), p.gathered, radar.Say("for the digest", "等待定时汇总")) {
-		p.Drafts = append(p.Drafts, Draft{Kind: radar.AlertChanges, Level: radar.Normal, Deliveries: p.gathered})
+	all := slices.Concat(p.gathered, p.aside)
+	if !p.wait(due, all, radar.Say("for the digest", "等待定时汇总")) && !p.quiet(all) {
+		p.Drafts = append(p.Drafts, Draft{Kind: radar.AlertChanges, Level: radar.Normal, Deliveries: all})
 	}
 }
 

@@ -1,0 +1,131 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+const (
+	// After this many failures in a row the model is left alone for a pause, so that no alert waits for it.
+	maxFailures     = 3
+	pause, maxPause = time.Minute, time.Hour
+)
+
+// Status is how the model is doing at one moment.
+type Status struct {
+	store.ModelStanding
+	Budget int
+	now    time.Time
+}
+
+// StatusOf is for a plan that has a model.
+func StatusOf(ctx context.Context, r store.Reader, plan *config.Plan, now time.Time) (Status, error) {
+	standing, err := r.ModelStanding(ctx)
+	if today := now.In(plan.Zone).Format(time.DateOnly); standing.Day != today {
+		standing.Day, standing.Spent = today, 0
+	}
+	return Status{standing, plan.Model.Budget, now}, err
+}
+
+// Trouble says why alerts are leaving unread by the model; it is empty while all is well.
+func (s Status) Trouble() radar.Phrase {
+	switch {
+	case s.isSpent():
+		return radar.Say("The language model has used its %d requests for today", "大模型今天的 %d 次额度已用完", s.Budget)
+	case s.Failures > 0:
+		return radar.Say("The language model is failing: %s", "大模型出错：%s", s.Error)
+	default:
+		return radar.Phrase{}
+	}
+}
+
+func (s Status) isSpent() bool { return s.Spent >= s.Budget }
+
+// obstacle is the remark for an event that cannot be asked about now, or empty if it can.
+func (s Status) obstacle() radar.Phrase {
+	// A pause that seems longer began before the clock was set back.
+	switch left := s.PausedUntil.Sub(s.now); {
+	case s.isSpent():
+		return budgetSpent
+	case left > 0 && left <= maxPause:
+		return modelFailed
+	default:
+		return radar.Phrase{}
+	}
+}
+
+// count takes in the outcome of a request.
+func (s *Status) count(err error) {
+	if err == nil {
+		s.Failures, s.Error, s.PausedUntil, s.Reported = 0, radar.Phrase{}, time.Time{}, false
+		return
+	}
+	s.Failures++
+	s.Error = radar.Explain(err)
+	refused, isRefusal := errors.AsType[refusal](err)
+	if isRefusal {
+		s.Failures = max(s.Failures, maxFailures)
+	}
+	if s.Failures >= maxFailures {
+		s.PausedUntil = s.now.Add(min(max(pause, refused.wait), maxPause))
+	}
+}
+
+// Recovered ends a pause, after a test that the model has passed.
+func (r *Reader) Recovered(ctx context.Context, plan *config.Plan) error {
+	return r.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
+		status, err := StatusOf(ctx, tx.Reader, plan, r.Now())
+		if err != nil {
+			return err
+		}
+		status.count(nil)
+		return tx.SaveModelStanding(ctx, status.ModelStanding)
+	})
+}
+
+// report tells once of a spent budget or a run of failures, and of neither twice in a day.
+// The notice goes where health events of the unanswered question's target would.
+func (s *Status) report(ctx context.Context, tx store.Tx, plan *config.Plan, q store.Question) error {
+	channels := plan.HealthChannels
+	if t, g := plan.Target(q.Target), plan.Group(q.Group); len(channels) == 0 && t != nil && g != nil {
+		channels = t.Channels(g)
+	}
+	var title radar.Phrase
+	var details []radar.Phrase
+	switch {
+	case len(channels) == 0:
+		return nil
+	case s.isSpent() && s.BudgetToldDay != s.Day:
+		s.BudgetToldDay = s.Day
+		title = s.Trouble()
+		details = append(details, radar.Say("Until midnight, alerts leave without its filtering, summaries or translations.",
+			"午夜之前，提醒照常发出，但不经筛选，也没有摘要和翻译。"))
+	case s.Failures >= maxFailures && !s.Reported && s.FailureToldDay != s.Day:
+		s.Reported, s.FailureToldDay = true, s.Day
+		title = radar.Say("The language model is failing", "大模型出错了")
+		details = append(details, radar.Say("Cause: %s", "原因：%s", s.Error),
+			radar.Say("Until it works again, alerts leave without its filtering, summaries or translations.",
+				"恢复之前，提醒照常发出，但不经筛选，也没有摘要和翻译。"))
+	default:
+		return nil
+	}
+	for _, ch := range channels {
+		var line radar.Line
+		for _, detail := range details {
+			line.Details = append(line.Details, detail.In(ch.Language))
+		}
+		m := radar.Message{
+			ID: store.NewAlertID(), At: s.now, Level: radar.Normal, Language: ch.Language, Title: title.In(ch.Language),
+			Sections: []radar.Section{{Link: plan.PublicURL, Lines: []radar.Line{line}}},
+		}
+		if _, err := tx.AddAlert(ctx, ch.ID, radar.AlertNotice, m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
