@@ -25,6 +25,7 @@ func definitionEntry(before, after store.Definition, groups []string) (radar.Aud
 	}
 	entry.Before = config.Conceal(d.Kind, before.Origin, was)
 	entry.After = config.Conceal(d.Kind, after.Origin, now)
+	entry.BeforeOrigin, entry.AfterOrigin = before.Origin, after.Origin
 	if name := cmp.Or(now.Get("name"), was.Get("name")); !name.IsNull() {
 		entry.Title = name.String()
 	}

@@ -18,6 +18,7 @@ const (
 	Unsnoozed AuditAction = "unsnooze"
 	Scanned   AuditAction = "scan"
 	Accepted  AuditAction = "accept"
+	Confirmed AuditAction = "confirm"
 	Unmuted   AuditAction = "unmute"
 
 	Tested    AuditAction = "test"
@@ -25,12 +26,20 @@ const (
 	Dismissed AuditAction = "dismiss"
 
 	Rated     AuditAction = "rate"
+	Unrated   AuditAction = "unrate"
 	Handled   AuditAction = "handle"
 	Unhandled AuditAction = "unhandle"
 
 	Invited     AuditAction = "invite"
 	SetPassword AuditAction = "password"
 	SignedIn    AuditAction = "login"
+)
+
+// The ways of acting that have no user.
+const (
+	ViaFile Interface = "file"
+	// ViaLink is a signed link in an alert.
+	ViaLink Interface = "link"
 )
 
 // SubjectKind says what an action was done to.
@@ -74,6 +83,9 @@ type AuditDetails struct {
 	// Before and After are a definition's settings, with their secrets concealed.
 	Before Fields `json:"before,omitempty"`
 	After  Fields `json:"after,omitempty"`
+	// A restored version is trusted no further than its origin was.
+	BeforeOrigin string `json:"before_origin,omitempty"`
+	AfterOrigin  string `json:"after_origin,omitempty"`
 	// Secrets are the paths of those that differ between the two.
 	Secrets []string `json:"secrets,omitempty"`
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -39,4 +40,63 @@ func (tx Tx) AddAudit(ctx context.Context, by radar.User, at time.Time, entries 
 		}
 	}
 	return nil
+}
+
+// AuditQuery narrows a read of the audit trail. Zero fields narrow nothing.
+type AuditQuery struct {
+	ID      int64
+	Kind    radar.SubjectKind
+	Subject string
+	Group   string
+	// By is a user's name.
+	By     string
+	Action radar.AuditAction
+	// Since is inclusive and Until is not.
+	Since, Until time.Time
+	// Before and After are ids, and are themselves left out.
+	Before, After int64
+	Limit         int
+}
+
+// Audit returns the entries that a user may see, newest first.
+func (r Reader) Audit(ctx context.Context, user radar.User, q AuditQuery) ([]radar.AuditEntry, error) {
+	const inGroup = `EXISTS (SELECT 1 FROM audit_groups g WHERE g.entry_id = a.id AND g.group_name `
+	if user.Role == "" || q.Group != "" && !user.Sees(q.Group) {
+		return nil, nil
+	}
+	var c conditions
+	c.add(q.ID != 0, "id = ?", q.ID)
+	c.add(q.Kind != "", "kind = ?", text(string(q.Kind)))
+	c.add(q.Subject != "", "subject = ?", text(q.Subject))
+	c.add(q.Group != "", inGroup+"= ?)", text(q.Group))
+	c.add(q.By != "", "LOWER(user_name) = LOWER(?)", text(q.By))
+	c.add(q.Action != "", "action = ?", text(string(q.Action)))
+	c.add(!q.Since.IsZero(), "at >= ?", millis(q.Since))
+	c.add(!q.Until.IsZero(), "at < ?", millis(q.Until))
+	c.add(q.Before != 0, "id < ?", q.Before)
+	c.add(q.After != 0, "id > ?", q.After)
+	if user.Role != radar.Admin || !user.AllGroups {
+		watched := `kind IN ('target', 'group', 'channel')`
+		if !user.AllGroups {
+			watched += " AND " + inGroup + "IN " + c.texts(user.Groups) + ")"
+		}
+		c.add(true, "("+watched+" OR kind IN ('user', 'token') AND user_id <> 0 AND user_id = ?)", user.ID)
+	}
+	query := `SELECT id, at, user_id, user_name, token, via, action, kind, subject, body, undo FROM audit a` + c.where() + ` ORDER BY id DESC`
+	if q.Limit > 0 {
+		query += ` LIMIT ` + c.arg(q.Limit)
+	}
+	return all(ctx, r.statements, query, c.args, func(e *radar.AuditEntry) []any {
+		return list(&e.ID, moment(&e.At), &e.By.ID, &e.By.Name, &e.By.Token, &e.By.Via,
+			&e.Action, &e.Kind, &e.Subject, packed(&e.AuditDetails), &e.Undo)
+	})
+}
+
+// texts spells a list for IN, which may be empty.
+func (c *conditions) texts(values []string) string {
+	marks := []string{"NULL"}
+	for _, value := range values {
+		marks = append(marks, c.arg(value))
+	}
+	return "(" + strings.Join(marks, ", ") + ")"
 }

@@ -1,0 +1,50 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"plfm-radar/internal/radar"
+)
+
+// MarkHandled gives an event a mark for each of some groups, in place of any earlier one. The empty group stands for all.
+func (tx Tx) MarkHandled(ctx context.Context, event int64, groups []string, mark radar.Mark) error {
+	for _, group := range groups {
+		err := tx.run(ctx, `INSERT INTO handled (event_id, group_name, at, user_name, note) VALUES ($1, $2, $3, $4, $5)
+			ON CONFLICT (event_id, group_name) DO UPDATE SET at = excluded.at, user_name = excluded.user_name, note = excluded.note`,
+			event, group, millis(mark.At), text(mark.By), text(mark.Note))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// UnmarkHandled removes an event's marks for a user's groups, and returns those that had one.
+func (tx Tx) UnmarkHandled(ctx context.Context, user radar.User, event int64) (groups []string, err error) {
+	var c conditions
+	c.add(true, "event_id = ?", event)
+	if !user.AllGroups {
+		c.clauses = append(c.clauses, "group_name IN "+c.texts(user.Groups))
+	}
+	return all(ctx, tx.statements, `DELETE FROM handled`+c.where()+` RETURNING group_name`, c.args, itself[string])
+}
+
+// Marks returns, by event, those that a user may see on the events from one id to another, oldest first.
+func (r Reader) Marks(ctx context.Context, user radar.User, first, last int64) (map[int64][]radar.Mark, error) {
+	var event int64
+	var group string
+	var mark radar.Mark
+	marks := map[int64][]radar.Mark{}
+	err := r.each(ctx, `SELECT event_id, group_name, at, user_name, note FROM handled WHERE event_id BETWEEN $1 AND $2 ORDER BY event_id, at`,
+		list(first, last), list(&event, &group, moment(&mark.At), &mark.By, &mark.Note), func() error {
+			mark.At = radar.Second(mark.At)
+			seen := group == "" || user.Sees(group)
+			// A member of two groups marks for both.
+			if seen && !slices.Contains(marks[event], mark) {
+				marks[event] = append(marks[event], mark)
+			}
+			return nil
+		})
+	return marks, err
+}
