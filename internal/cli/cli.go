@@ -78,7 +78,8 @@ func (a *app) root() *cobra.Command {
 	group("Look after targets and alerts:", a.pauseCommand(true), a.pauseCommand(false), a.snoozeCommand(), a.ignoreCommand(),
 		a.overruleCommand(), a.repairCommand(), a.acceptCommand(), a.notifyCommand())
 	group("Look back:", a.reportCommand(), a.trendCommand(), a.statsCommand(), a.backtestCommand(), a.exportCommand())
-	group("Operate:", a.healthCommand(), a.tokenCommand(), a.backupCommand(), a.migrateCommand(), a.versionCommand())
+	group("Operate:", a.healthCommand(), a.userCommand(), a.tokenCommand(),
+		a.backupCommand(), a.migrateCommand(), a.versionCommand())
 	strict(root)
 	return root
 }

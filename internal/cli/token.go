@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/store"
@@ -27,20 +28,30 @@ func (a *app) tokenCommand() *cobra.Command {
 
 func (a *app) createTokenCommand() *cobra.Command {
 	var feed bool
+	var wanted store.Token
+	var life string
 	command := &cobra.Command{
 		Use:     "create NAME",
 		Short:   "Print a new token, which is not shown again",
-		Example: "  radar token create prometheus\n  radar token create \"my reader\" --feed",
+		Example: "  radar token create prometheus\n  radar token create \"my reader\" --feed\n  radar token create assistant --user ana --read --expires 90d",
 		Args:    takes(1, 1),
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
 			words := reader(e.Plan())
-			scope := manage.ScopeAPI
+			wanted.Name = args[0]
+			wanted.Scope = manage.ScopeAPI
 			advice := words.Say("Send it as `Authorization: Bearer TOKEN`.", "请通过 `Authorization: Bearer TOKEN` 使用。")
 			if feed {
-				scope = manage.ScopeFeed
+				wanted.Scope = manage.ScopeFeed
 				advice = words.Say("Add it to a feed's address: /feeds/all?token=TOKEN.", "请加在订阅地址之后：/feeds/all?token=TOKEN。")
 			}
-			token, err := manage.New(e).CreateToken(ctx, operator, store.Token{Name: args[0], Scope: scope})
+			if life != "" {
+				span, err := config.ParseDuration(life)
+				if err != nil {
+					return usageError{err}
+				}
+				wanted.ExpiresAt = time.Now().Add(span)
+			}
+			token, err := manage.New(e).CreateToken(ctx, operator, wanted)
 			if err != nil {
 				return err
 			}
@@ -50,6 +61,18 @@ func (a *app) createTokenCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().BoolVar(&feed, "feed", false, "make one that only reads the Atom feeds")
+	command.Flags().BoolVar(&wanted.ReadOnly, "read", false, "make one that cannot change anything")
+	command.Flags().StringVar(&wanted.UserName, "user", "", "give it the rights of the user with this `name`, not an admin's")
+	command.Flags().StringVar(&life, "expires", "", "end it after this `duration`, such as 90d")
+	// A script's unset variable must not make an admin's token, or one that lasts for ever.
+	command.PreRunE = func(*cobra.Command, []string) error {
+		for _, name := range []string{"user", "expires"} {
+			if flag := command.Flag(name); flag.Changed && flag.Value.String() == "" {
+				return usage("--%s is empty", "--%s 不能为空", name)
+			}
+		}
+		return nil
+	}
 	return command
 }
 
@@ -69,6 +92,9 @@ func (a *app) listTokens(ctx context.Context, e *engine.Engine, _ []string) erro
 		name := t.Name
 		if t.Feed != "" {
 			name += " (/feeds/" + t.Feed + ")"
+		}
+		if limits := manage.TokenLimits(t, words.Zone); !limits.IsZero() {
+			name += " (" + limits.In(words.Language) + ")"
 		}
 		made := words.Time(t.CreatedAt, time.Now())
 		rows = append(rows, []span{bold(strconv.FormatInt(t.ID, 10)), plain(string(t.Scope)), plain(made), plain(name)})

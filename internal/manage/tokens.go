@@ -1,20 +1,23 @@
 package manage
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
 
-// An API token opens all that a login does. A feed token opens feeds alone, and no other token opens them.
+// An API token opens what its user's login does. A feed token opens feeds alone, and no other token opens them.
 const (
 	ScopeAPI  store.Scope = "api"
 	ScopeFeed store.Scope = "feed"
@@ -22,24 +25,31 @@ const (
 
 const maxTokenName = 100
 
-// CreateToken makes a token with a name and a scope, and returns its text, which cannot be had again.
-func (m Manager) CreateToken(ctx context.Context, _ radar.User, token store.Token) (radar.Secret, error) {
+// CreateToken makes a token, and returns its text, which cannot be had again. It is the acting
+// user's, unless UserName names another. Made with a token that expires, it ends no later than that.
+func (m Manager) CreateToken(ctx context.Context, user radar.User, token store.Token) (radar.Secret, error) {
+	if err := mayKeepOwn(user); err != nil {
+		return "", err
+	}
 	token.Name = strings.TrimSpace(token.Name)
-	tooLong := utf8.RuneCountInString(token.Name) > maxTokenName
-	if token.Name == "" || tooLong || strings.ContainsFunc(token.Name, unicode.IsControl) {
-		return "", refuse(Invalid, "Give the token a name of up to %d characters, on one line.",
-			"请为令牌取一个名称：一行，最多 %d 个字符。", maxTokenName)
-	}
-	if token.Scope != ScopeAPI && token.Scope != ScopeFeed {
-		return "", refuse(Invalid, "A token's scope is api or feed.", "令牌的用途只能是 api 或 feed。")
-	}
-	if token.Feed != "" && (token.Scope != ScopeFeed || !m.isFeed(token.Feed)) {
-		return "", refuse(Invalid, "A feed token can be kept to the feed of a target or group that exists, as targets/ID or groups/ID.",
-			"订阅令牌只能限定为现有目标或分组的订阅，写作 targets/ID 或 groups/ID。")
-	}
 	token.CreatedAt = time.Now()
+	token.ExpiresAt = cmp.Or(token.ExpiresAt, user.Expires)
+	token.ReadOnly = token.ReadOnly || token.Scope == ScopeFeed
+	if err := checkToken(user, token); err != nil {
+		return "", err
+	}
 	text := "radar_" + string(token.Scope) + "_" + rand.Text()
 	err := m.engine.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
+		holder, err := tokenHolder(ctx, tx, user, token.UserName)
+		if err != nil {
+			return err
+		}
+		if token.Feed != "" && (token.Scope != ScopeFeed || !m.isFeed(holder, token.Feed)) {
+			return refuse(Invalid, "A feed token can be kept to the feed of a target or group that exists, as targets/ID or groups/ID.",
+				"订阅令牌只能限定为现有目标或分组的订阅，写作 targets/ID 或 groups/ID。")
+		}
+		token.UserID = holder.ID
+		token.UserName = holder.Name
 		return tx.AddToken(ctx, TokenHash(text), token)
 	})
 	if err != nil {
@@ -48,33 +58,103 @@ func (m Manager) CreateToken(ctx context.Context, _ radar.User, token store.Toke
 	return radar.Secret(text), nil
 }
 
-func (m Manager) isFeed(feed string) bool {
+func checkToken(maker radar.User, token store.Token) error {
+	tooLong := utf8.RuneCountInString(token.Name) > maxTokenName
+	switch {
+	case token.Name == "" || tooLong || strings.ContainsFunc(token.Name, unicode.IsControl):
+		return refuse(Invalid, "Give the token a name of up to %d characters, on one line.",
+			"请为令牌取一个名称：一行，最多 %d 个字符。", maxTokenName)
+	case token.Scope != ScopeAPI && token.Scope != ScopeFeed:
+		return refuse(Invalid, "A token's scope is api or feed.", "令牌的用途只能是 api 或 feed。")
+	case !token.ExpiresAt.IsZero() && !token.ExpiresAt.After(token.CreatedAt):
+		return refuse(Invalid, "A token must expire in the future.", "令牌的到期时间必须晚于现在。")
+	case !maker.Expires.IsZero() && token.ExpiresAt.After(maker.Expires):
+		return refuse(denied, "A token cannot make one that lasts longer than itself.", "令牌不能创建有效期比自身更长的令牌。")
+	default:
+		return nil
+	}
+}
+
+// tokenHolder returns whose token it is to be.
+func tokenHolder(ctx context.Context, tx store.Tx, maker radar.User, name string) (radar.User, error) {
+	if name == "" || store.FoldName(name) == store.FoldName(maker.Name) {
+		return maker, nil
+	}
+	// An account's token ends with that account, which one made for somebody else would outlive.
+	if maker.Role != radar.Admin || maker.Token != "" && maker.ID != 0 {
+		return radar.User{}, refuse(denied, "You can make tokens only for yourself.", "你只能为自己创建令牌。")
+	}
+	account, err := accountNamed(ctx, tx.Reader, name)
+	return account.User, err
+}
+
+// isFeed reports whether a feed exists, as far as a user can tell.
+func (m Manager) isFeed(user radar.User, feed string) bool {
 	plan := m.engine.Plan()
 	kind, id, _ := strings.Cut(feed, "/")
 	switch kind {
 	case "targets":
-		return plan.Target(id) != nil
+		target := plan.Target(id)
+		seen := func(g *config.Group) bool { return user.Sees(g.ID) }
+		return target != nil && (user.AllGroups || slices.ContainsFunc(target.Groups, seen))
 	case "groups":
-		return id != "" && plan.Group(id) != nil
+		return id != "" && plan.Group(id) != nil && user.Sees(id)
 	default:
 		return false
 	}
 }
 
-// Tokens returns the tokens in force, oldest first.
-func (m Manager) Tokens(ctx context.Context, _ radar.User) ([]store.Token, error) {
-	return m.engine.Store.Tokens(ctx)
+// Tokens returns a user's tokens in force, oldest first. An admin gets everyone's.
+func (m Manager) Tokens(ctx context.Context, user radar.User) ([]store.Token, error) {
+	return tokensOf(ctx, m.engine.Store.Reader, user)
 }
 
-// RevokeToken ends a token on every node.
-func (m Manager) RevokeToken(ctx context.Context, _ radar.User, id int64) error {
+func tokensOf(ctx context.Context, r store.Reader, user radar.User) ([]store.Token, error) {
+	tokens, err := r.Tokens(ctx, time.Now())
+	if user.Role == radar.Admin {
+		return tokens, err
+	}
+	return slices.DeleteFunc(tokens, func(t store.Token) bool { return t.UserID == 0 || t.UserID != user.ID }), err
+}
+
+// RevokeToken ends one of the tokens that a user can list, on every node.
+func (m Manager) RevokeToken(ctx context.Context, user radar.User, id int64) error {
+	if err := mayKeepOwn(user); err != nil {
+		return err
+	}
 	return m.engine.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
-		found, err := tx.RemoveToken(ctx, id)
-		if err == nil && !found {
+		tokens, err := tokensOf(ctx, tx.Reader, user)
+		if err != nil {
+			return err
+		}
+		at := slices.IndexFunc(tokens, func(t store.Token) bool { return t.ID == id })
+		if at < 0 {
 			return refuse(Missing, "There is no such token; it may have been revoked already.", "没有这个令牌，它可能已被撤销。")
 		}
-		return err
+		return tx.RemoveToken(ctx, id)
 	})
+}
+
+// TokenLimits says how a token has less than all rights for ever. It is zero if it does not.
+func TokenLimits(t store.Token, zone *time.Location) radar.Phrase {
+	var limits []radar.Phrase
+	if t.UserName != "" {
+		limits = append(limits, radar.Say("of %s", "属于 %s", t.UserName))
+	}
+	if t.ReadOnly && t.Scope == ScopeAPI {
+		limits = append(limits, radar.Say("read-only", "只读"))
+	}
+	if !t.ExpiresAt.IsZero() {
+		limits = append(limits, radar.Say("until %s", "%s 到期", t.ExpiresAt.In(zone).Format("2006-01-02 15:04")))
+	}
+	var all radar.Phrase
+	for i, limit := range limits {
+		if i > 0 {
+			limit = radar.Say("%s, %s", "%s，%s", all, limit)
+		}
+		all = limit
+	}
+	return all
 }
 
 // TokenHash is what is stored of a token. It needs no salt or stretching: a token is 130 random bits.

@@ -1,6 +1,9 @@
 package radar
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Interface is a way in which people reach the radar.
 type Interface string
@@ -23,6 +26,18 @@ const (
 	Viewer Role = "viewer"
 )
 
+// Name is what people call the role.
+func (r Role) Name() Phrase {
+	switch r {
+	case Admin:
+		return Say("admin", "管理员")
+	case Editor:
+		return Say("editor", "编辑者")
+	default:
+		return Say("viewer", "查看者")
+	}
+}
+
 // User is who reads or acts, and through which interface. The zero value may do nothing.
 type User struct {
 	// ID is 0 and Name empty for the radar's owner, who needs no account.
@@ -40,6 +55,8 @@ type User struct {
 	Token string
 	// ReadOnly is set by a token that cannot write, whatever the role.
 	ReadOnly bool
+	// Expires is when that token ends, if it ever does.
+	Expires time.Time
 }
 
 // Owner is whoever has the radar's own password or machine.

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -30,7 +31,7 @@ func TestAFormOutlivesItsLogin(t *testing.T) {
 	kept = hidden(login, "form.login")
 	kept.Set("password", password)
 	again := r.parse(r.request(http.MethodPost, "/login", kept), http.StatusOK)
-	if tokens, err := r.Store.Tokens(t.Context()); err != nil || len(tokens) != 0 {
+	if tokens, err := r.Store.Tokens(t.Context(), time.Now()); err != nil || len(tokens) != 0 {
 		t.Errorf("before it was sent again: %v, %v", tokens, err)
 	}
 	r.shows(r.submit(again.Find("main form").AttrOr("action", ""), hidden(again, "main form").Encode()), "td", "<reader>")
@@ -60,7 +61,7 @@ func TestReloadingANewTokensPageMakesNoSecond(t *testing.T) {
 	if made.Code != http.StatusSeeOther || words(r.get(page), "#token") == "" || words(r.get(page), "#token") != "" {
 		t.Errorf("got %d, leading to %s, which should show the token once", made.Code, page)
 	}
-	if tokens, err := r.Store.Tokens(t.Context()); err != nil || len(tokens) != 1 {
+	if tokens, err := r.Store.Tokens(t.Context(), time.Now()); err != nil || len(tokens) != 1 {
 		t.Errorf("got %v, %v", tokens, err)
 	}
 }

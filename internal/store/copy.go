@@ -52,7 +52,9 @@ func (d dialect) copy(ctx context.Context, from *sql.DB, scripts []string, to *S
 	}
 	defer func() { _ = destination.Rollback() }() // nothing, once committed
 	c := copier{source, Tx{Reader{&statements{prepare: destination.PrepareContext}}}, d, to.writer.engine}
-	if found, err := c.to.one(ctx, `SELECT 1 FROM targets UNION ALL SELECT 1 FROM definitions WHERE origin <> 'file' UNION ALL SELECT 1 FROM tokens LIMIT 1`, nil, new(int)); err != nil || found {
+	const inUse = `SELECT 1 FROM targets UNION ALL SELECT 1 FROM definitions WHERE origin <> 'file'
+		UNION ALL SELECT 1 FROM tokens UNION ALL SELECT 1 FROM users LIMIT 1`
+	if found, err := c.to.one(ctx, inUse, nil, new(int)); err != nil || found {
 		return nil, cmp.Or(err, ErrNotEmpty)
 	}
 	// The migrations name the tables, in an order in which each comes after those that it refers to.

@@ -19,38 +19,53 @@ type Token struct {
 	// Feed is the only one that a feed token opens, such as targets/kettle. It is empty if it opens all.
 	Feed      string
 	CreatedAt time.Time
+	// UserID is 0 and UserName empty for a token of the radar's owner.
+	UserID   int64
+	UserName string
+	ReadOnly bool
+	// ExpiresAt is zero for a token that holds until it is revoked.
+	ExpiresAt time.Time
 }
 
-// AddToken records a token under its hash.
+const selectToken = `SELECT t.id, t.name, t.scope, t.feed, t.created_at, t.user_id, COALESCE(u.name, ''), t.read_only, t.expires_at
+	FROM tokens t LEFT JOIN users u ON u.id = t.user_id WHERE (t.expires_at = 0 OR t.expires_at > $1)`
+
+func tokenColumns(t *Token) []any {
+	return list(&t.ID, &t.Name, &t.Scope, &t.Feed, moment(&t.CreatedAt), &t.UserID, &t.UserName, &t.ReadOnly, moment(&t.ExpiresAt))
+}
+
+// AddToken records a token under its hash, and forgets those that have expired.
 func (tx Tx) AddToken(ctx context.Context, hash string, t Token) error {
-	return tx.run(ctx, `INSERT INTO tokens (hash, name, scope, feed, created_at) VALUES ($1, $2, $3, $4, $5)`,
-		hash, text(t.Name), t.Scope, t.Feed, millis(t.CreatedAt))
+	if err := tx.run(ctx, `DELETE FROM tokens WHERE expires_at <> 0 AND expires_at <= $1`, millis(t.CreatedAt)); err != nil {
+		return err
+	}
+	return tx.run(ctx, `INSERT INTO tokens (hash, name, scope, feed, created_at, user_id, read_only, expires_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+		hash, text(t.Name), t.Scope, t.Feed, millis(t.CreatedAt), t.UserID, t.ReadOnly, millis(t.ExpiresAt))
 }
 
-// RemoveToken deletes a token, and reports whether there was one.
-func (tx Tx) RemoveToken(ctx context.Context, id int64) (found bool, err error) {
-	removed, err := tx.exec(ctx, `DELETE FROM tokens WHERE id = $1`, id)
-	return removed > 0, err
+// RemoveToken deletes a token.
+func (tx Tx) RemoveToken(ctx context.Context, id int64) error {
+	return tx.run(ctx, `DELETE FROM tokens WHERE id = $1`, id)
 }
 
-// Tokens returns every token, oldest first.
-func (r Reader) Tokens(ctx context.Context) ([]Token, error) {
-	return all(ctx, r.statements, `SELECT id, name, scope, feed, created_at FROM tokens ORDER BY id`, nil, func(t *Token) []any {
-		return list(&t.ID, &t.Name, &t.Scope, &t.Feed, moment(&t.CreatedAt))
-	})
+// Tokens returns the tokens in force, oldest first.
+func (r Reader) Tokens(ctx context.Context, now time.Time) ([]Token, error) {
+	return all(ctx, r.statements, selectToken+` ORDER BY t.id`, list(millis(now)), tokenColumns)
 }
 
-// HasToken reports whether a token with this hash and scope exists, that is not kept to another feed.
-func (r Reader) HasToken(ctx context.Context, hash string, scope Scope, feed string) (bool, error) {
-	return r.one(ctx, `SELECT 1 FROM tokens WHERE hash = $1 AND scope = $2 AND feed IN ('', $3)`, list(hash, scope, text(feed)), new(int))
+// Token returns the token in force that has a hash.
+func (r Reader) Token(ctx context.Context, hash string, now time.Time) (t Token, found bool, err error) {
+	found, err = r.one(ctx, selectToken+` AND t.hash = $2`, list(millis(now), hash), tokenColumns(&t)...)
+	return t, found, err
 }
 
-// AddSession records a login, and forgets those that have expired.
-func (tx Tx) AddSession(ctx context.Context, hash string, now, expires time.Time) error {
+// AddSession records a login, and forgets those that have expired. The owner's has the user 0.
+func (tx Tx) AddSession(ctx context.Context, hash string, user int64, now, expires time.Time) error {
 	if err := tx.run(ctx, `DELETE FROM sessions WHERE expires_at <= $1`, millis(now)); err != nil {
 		return err
 	}
-	return tx.run(ctx, `INSERT INTO sessions (hash, expires_at) VALUES ($1, $2)`, hash, millis(expires))
+	return tx.run(ctx, `INSERT INTO sessions (hash, user_id, expires_at) VALUES ($1, $2, $3)`, hash, user, millis(expires))
 }
 
 // RemoveSession ends a login.
@@ -58,9 +73,10 @@ func (tx Tx) RemoveSession(ctx context.Context, hash string) error {
 	return tx.run(ctx, `DELETE FROM sessions WHERE hash = $1`, hash)
 }
 
-// HasSession reports whether a login with this hash still holds.
-func (r Reader) HasSession(ctx context.Context, hash string, now time.Time) (bool, error) {
-	return r.one(ctx, `SELECT 1 FROM sessions WHERE hash = $1 AND expires_at > $2`, list(hash, millis(now)), new(int))
+// Session returns whose login has this hash, if it still holds.
+func (r Reader) Session(ctx context.Context, hash string, now time.Time) (user int64, found bool, err error) {
+	found, err = r.one(ctx, `SELECT user_id FROM sessions WHERE hash = $1 AND expires_at > $2`, list(hash, millis(now)), &user)
+	return user, found, err
 }
 
 // Secret returns the installation's random key for one purpose, making it on first use.

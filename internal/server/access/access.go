@@ -4,6 +4,7 @@ package access
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/url"
 	"path"
@@ -12,7 +13,6 @@ import (
 	"time"
 
 	"plfm-radar/internal/engine"
-	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -20,8 +20,8 @@ import (
 // Policy is the Content-Security-Policy of every reply whose handler sets no other.
 const Policy = "default-src 'self'; img-src 'self' data:; frame-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
-// recheck is how long an open event stream may outlive its login or token.
-const recheck = 30 * time.Second
+// recheck is how long an open event stream may outlive its login, token or rights.
+const recheck = 2 * time.Second
 
 // Gate guards the routes of one engine.
 type Gate struct {
@@ -44,14 +44,26 @@ func New(ctx context.Context, e *engine.Engine) (*Gate, error) {
 		return nil, err
 	}
 	g := &Gate{store: e.Store, engine: e, key: key, now: time.Now}
-	if public := g.public(); !g.HasPassword() && public.Host != "" && !isLocalName(public.Hostname()) {
+	guarded, err := g.needsLogin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if public := g.public(); !guarded && public.Host != "" && !isLocalName(public.Hostname()) {
 		e.Log.Warn("public_url is set and password is not; set one before a proxy opens the dashboard to other machines")
 	}
 	return g, nil
 }
 
-// HasPassword reports whether people have to log in.
+// HasPassword reports whether the owner logs in with the radar's own password.
 func (g *Gate) HasPassword() bool { return g.engine.Password != "" }
+
+// needsLogin reports whether people have to log in.
+func (g *Gate) needsLogin(ctx context.Context) (bool, error) {
+	if g.HasPassword() {
+		return true, nil
+	}
+	return g.store.HasAccounts(ctx)
+}
 
 // IsOpen reports whether a path, without the prefix, needs no login: it holds
 // nothing private, or its handler checks a signature or token of its own.
@@ -59,9 +71,11 @@ func IsOpen(route string) bool {
 	if path.Clean(route) != strings.TrimSuffix(route, "/") {
 		return false
 	}
-	return route == "/healthz" || route == "/login" ||
-		slices.ContainsFunc([]string{"/static/", "/f/", "/push/", "/feeds/"}, func(open string) bool { return strings.HasPrefix(route, open) })
+	under := func(open string) bool { return strings.HasPrefix(route, open) }
+	return route == "/healthz" || route == "/login" || slices.ContainsFunc(openFolders, under)
 }
+
+var openFolders = []string{"/static/", "/f/", "/push/", "/feeds/", "/login/"}
 
 // Wrap guards all of next's routes, which see their paths without the prefix.
 func (g *Gate) Wrap(next http.Handler) http.Handler {
@@ -75,66 +89,60 @@ func (g *Gate) Wrap(next http.Handler) http.Handler {
 		if r = underPrefix(r, public); !strings.HasPrefix(r.URL.Path, "/static/") {
 			header.Set("Cache-Control", "no-store")
 		}
-		// The mux routes by the escaped path, in which %2F separates nothing.
-		open := IsOpen(r.URL.EscapedPath())
-		if reason := g.forbids(r, public, open); !reason.IsZero() {
-			g.Refuse(w, r, http.StatusForbidden, reason)
+		if g.isFromAnotherSite(r, public) {
+			g.Refuse(w, r, http.StatusForbidden, radar.Say(
+				"The request came from another site and was refused. Behind a proxy, set `public_url` to the address in your browser.",
+				"请求来自其他网站，已被拒绝。如果使用了反向代理，请把 `public_url` 设为浏览器中的地址。"))
 			return
 		}
-		if g.HasPassword() && !open {
-			if admitted, err := g.admits(r); err != nil {
-				g.fail(w, r, err)
-				return
-			} else if !admitted {
-				g.challenge(w, r)
-				return
-			}
+		// The mux routes by the escaped path, in which %2F separates nothing.
+		open := IsOpen(r.URL.EscapedPath())
+		identify := g.identify
+		if open {
+			identify = g.stranger
+		}
+		who, err := identify(r)
+		switch {
+		case errors.Is(err, errNotLocal):
+			g.Refuse(w, r, http.StatusForbidden, radar.Explain(err))
+		case errors.Is(err, errUnknown):
+			g.challenge(w, r)
+		case err != nil:
+			g.fail(w, r, err)
+		case !g.limitBody(w, r):
+		case open:
+			next.ServeHTTP(w, withVisitor(r, who))
+		default:
 			ctx, end := context.WithCancel(r.Context())
 			defer end()
-			go g.watch(r.Clone(ctx), end)
-			r = r.WithContext(ctx)
-		}
-		if g.limitBody(w, r) {
-			next.ServeHTTP(w, withUser(r))
+			go g.watch(r.Clone(ctx), who.User, end)
+			next.ServeHTTP(w, withVisitor(r.WithContext(ctx), who))
 		}
 	})
 }
 
-// forbids says why no credentials would help a request, if that is so.
-func (g *Gate) forbids(r *http.Request, public *url.URL, open bool) radar.Phrase {
-	known := isLocalName(hostOf(r)) || isPublicHost(r, public)
-	switch {
-	case !g.HasPassword() && !isLocal(r) && (!open || !known):
-		return radar.Say("Without a password the radar answers only at localhost, and not through a proxy. Set `password` or RADAR_PASSWORD and restart it.",
-			"未设置密码时，雷达只接受本机 localhost 的直接访问。请设置 `password` 或 RADAR_PASSWORD 后重启。")
-	case g.origins.Check(r) != nil && (public.Host == "" || r.Header.Get("Origin") != originOf(public)):
-		return radar.Say("The request came from another site and was refused. Behind a proxy, set `public_url` to the address in your browser.",
-			"请求来自其他网站，已被拒绝。如果使用了反向代理，请把 `public_url` 设为浏览器中的地址。")
-	default:
-		return radar.Phrase{}
-	}
+func (g *Gate) isFromAnotherSite(r *http.Request, public *url.URL) bool {
+	return g.origins.Check(r) != nil && (public.Host == "" || r.Header.Get("Origin") != originOf(public))
 }
 
-// admits reports whether a request carries an API token or a login.
-func (g *Gate) admits(r *http.Request) (bool, error) {
-	if token, given := bearer(r); given {
-		return g.opens(r.Context(), token, manage.ScopeAPI, "")
-	}
-	return g.hasSession(r)
-}
-
-// watch ends a long request once its credentials no longer hold.
-func (g *Gate) watch(r *http.Request, end func()) {
+// watch ends a long request once its credentials no longer give the rights that it began with.
+func (g *Gate) watch(r *http.Request, began radar.User, end func()) {
 	for {
 		select {
 		case <-r.Context().Done():
 			return
 		case <-time.After(recheck):
-			if admitted, err := g.admits(r); err == nil && !admitted {
+			now, err := g.identify(r)
+			refused := errors.Is(err, errUnknown) || errors.Is(err, errNotLocal)
+			if refused || err == nil && !sameRights(now.User, began) {
 				end()
 			}
 		}
 	}
+}
+
+func sameRights(a, b radar.User) bool {
+	return a.Role == b.Role && a.AllGroups == b.AllGroups && slices.Equal(a.Groups, b.Groups)
 }
 
 func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/api/") }
@@ -142,7 +150,7 @@ func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/api/")
 // challenge sends people to the login page, and tells programs what is missing.
 func (g *Gate) challenge(w http.ResponseWriter, r *http.Request) {
 	_, hasToken := bearer(r)
-	person := !hasToken && !isAPI(r) && r.URL.Path != "/metrics"
+	person := !hasToken && via(r) == radar.ViaPages && r.URL.Path != "/metrics"
 	if person && (r.Method == http.MethodGet || r.Method == http.MethodHead) {
 		http.Redirect(w, r, Prefix(r)+"/login?next="+url.QueryEscape(localPath(r.URL.RequestURI())), http.StatusSeeOther)
 		return

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"plfm-radar/internal/store"
 )
 
 // budget allows a burst of wrong passwords, and then one every so often.
@@ -19,16 +21,24 @@ type budget struct {
 // budgets returns all that a try is charged to. The client that a proxy names has
 // the smallest, so one guesser leaves room for the others behind that proxy. The
 // name may be forged, so the connection's own address is charged as well.
-func (g *Gate) budgets(r *http.Request) []budget {
+func (g *Gate) budgets(r *http.Request, name string, account store.Account) []budget {
 	const burst, every = 5, 30 * time.Second
-	if id, known := g.knownBrowser(r); known {
+	// Were the owner's browser known for a name that nobody has, its allowance would tell such names apart.
+	if id, known := g.knownBrowser(r, account); known && (name == "" || account.ID != 0) {
 		return []budget{{"browser " + id, burst, every}}
 	}
 	peer := network(r.RemoteAddr)
 	// A proxy appends the address that it saw; what stands before it is the client's own claim.
 	hops := strings.Join(r.Header.Values("X-Forwarded-For"), ",")
 	client := network(strings.TrimSpace(hops[strings.LastIndexByte(hops, ',')+1:]))
-	return []budget{{"client " + peer + " " + client, burst, every}, {"peer " + peer, 2 * burst, every / 3}, {"everyone", 60, time.Second}}
+	charged := []budget{
+		{"client " + peer + " " + client, burst, every}, {"peer " + peer, 2 * burst, every / 3}, {"everyone", 60, time.Second},
+	}
+	if name != "" {
+		// It is larger than any one address's, so that no single guesser can lock a person out.
+		charged = append(charged, budget{"name " + g.sign(store.FoldName(name)), 4 * burst, every / 5})
+	}
+	return charged
 }
 
 // network names whoever holds an address, with or without a port. One IPv6 subscriber holds a whole /64.

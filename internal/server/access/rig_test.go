@@ -83,7 +83,7 @@ func (r *rig) expect(status int, line string, headers ...string) *httptest.Respo
 func (r *rig) logIn() string {
 	r.t.Helper()
 	w := httptest.NewRecorder()
-	if err := r.Login(w, request("POST /login"), r.engine.Password.Reveal()); err != nil {
+	if err := r.Login(w, request("POST /login"), "", r.engine.Password.Reveal()); err != nil {
 		r.t.Fatal(err)
 	}
 	var pairs []string

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/rand"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -24,71 +26,123 @@ var (
 const (
 	sessionCookie = "session"
 	sessionLife   = 30 * 24 * time.Hour
+	// accountSession starts the session of anyone but the owner.
+	accountSession = "u-"
 	// The browser cookie opens nothing. It marks a browser that once knew the password, whose tries are counted apart.
 	browserCookie = "browser"
 	browserLife   = 365 * 24 * time.Hour
 )
 
-// Login checks a password and sets the session's cookie. With ErrTooManyTries it
-// sets Retry-After; the status and the page are the caller's. Without a password it does nothing.
-func (g *Gate) Login(w http.ResponseWriter, r *http.Request, password string) error {
-	if !g.HasPassword() {
-		return nil
-	}
-	now, budgets := g.now(), g.budgets(r)
-	// A try is paid for before it is judged, so that many at once count in full.
-	if wait := g.tries.take(now, budgets); wait > 0 {
-		w.Header().Set("Retry-After", strconv.Itoa(int((wait+time.Second-1)/time.Second)))
-		return ErrTooManyTries
-	}
-	if !hmac.Equal([]byte(g.sign(password)), []byte(g.sign(g.engine.Password.Reveal()))) {
-		g.engine.Log.Warn("a login with a wrong password", "from", r.RemoteAddr)
-		return ErrWrongPassword
-	}
-	g.tries.refund(budgets)
-	session, browser := rand.Text(), rand.Text()
-	if err := g.store.Write(r.Context(), func(ctx context.Context, tx store.Tx) error {
-		return tx.AddSession(ctx, g.seal(sessionCookie, session), now, now.Add(sessionLife))
-	}); err != nil {
+// Login checks a password and sets the session's cookie. The owner gives no name. With
+// ErrTooManyTries it sets Retry-After; the status and the page are the caller's.
+func (g *Gate) Login(w http.ResponseWriter, r *http.Request, name, password string) error {
+	account, err := g.Prove(w, r, name, password)
+	if err != nil {
 		return err
 	}
+	return g.Begin(w, r, account)
+}
+
+// Prove returns the account that a name and password belong to, within the limit on tries. The owner's is zero.
+func (g *Gate) Prove(w http.ResponseWriter, r *http.Request, name, password string) (store.Account, error) {
+	name = strings.TrimSpace(name)
+	account, _, err := g.store.AccountNamed(r.Context(), name)
+	if err != nil {
+		return store.Account{}, err
+	}
+	budgets := g.budgets(r, name, account)
+	// A try is paid for before it is judged, so that many at once count in full.
+	if wait := g.tries.take(g.now(), budgets); wait > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(int((wait+time.Second-1)/time.Second)))
+		return store.Account{}, ErrTooManyTries
+	}
+	var right bool
+	if name == "" {
+		right = g.HasPassword() && hmac.Equal([]byte(g.sign(password)), []byte(g.sign(g.engine.Password.Reveal())))
+	} else {
+		right = manage.IsPassword(account.PasswordHash, password)
+	}
+	if !right {
+		g.engine.Log.Warn("a login with a wrong password", "from", r.RemoteAddr)
+		return store.Account{}, ErrWrongPassword
+	}
+	g.tries.refund(budgets)
+	return account, nil
+}
+
+// Begin logs a browser in to an account whose credentials it has just shown, unless those have changed since.
+func (g *Gate) Begin(w http.ResponseWriter, r *http.Request, account store.Account) error {
+	now := g.now()
+	session := rand.Text()
+	if account.ID != 0 {
+		session = accountSession + session
+	}
+	err := g.store.Write(r.Context(), func(ctx context.Context, tx store.Tx) error {
+		stored, _, err := tx.Account(ctx, account.ID)
+		if err != nil {
+			return err
+		}
+		if stored.ID != account.ID || stored.Credentials != account.Credentials {
+			return ErrWrongPassword
+		}
+		return tx.AddSession(ctx, g.sessionHash(session), account.ID, now, now.Add(sessionLife))
+	})
+	if err != nil {
+		return err
+	}
+	browser := rand.Text()
 	g.setCookie(w, r, sessionCookie, session, sessionLife)
-	g.setCookie(w, r, browserCookie, browser+"."+g.seal(browserCookie, browser), browserLife)
+	g.setCookie(w, r, browserCookie, browser+"."+g.browserSeal(browser, account), browserLife)
 	return nil
 }
 
 // Logout ends the request's session on every node, and removes its cookie.
 func (g *Gate) Logout(w http.ResponseWriter, r *http.Request) {
 	g.setCookie(w, r, sessionCookie, "", -time.Second)
-	hash := g.seal(sessionCookie, g.cookie(r, sessionCookie))
+	hash := g.sessionHash(g.cookie(r, sessionCookie))
 	if err := g.store.Write(context.WithoutCancel(r.Context()), func(ctx context.Context, tx store.Tx) error { return tx.RemoveSession(ctx, hash) }); err != nil {
 		g.engine.Log.Error("cannot end a session", "error", err)
 	}
 }
 
-func (g *Gate) hasSession(r *http.Request) (bool, error) {
+// sessionUser returns who is logged in.
+func (g *Gate) sessionUser(r *http.Request) (radar.User, error) {
 	session := g.cookie(r, sessionCookie)
 	if session == "" {
-		return false, nil
+		return radar.User{}, errUnknown
 	}
-	return g.store.HasSession(r.Context(), g.seal(sessionCookie, session), g.now())
+	id, found, err := g.store.Session(r.Context(), g.sessionHash(session), g.now())
+	if err != nil || !found {
+		return radar.User{}, cmp.Or(err, errUnknown)
+	}
+	return g.userWithID(r.Context(), id)
 }
 
-// knownBrowser returns the id of a browser that has logged in with the present password.
-func (g *Gate) knownBrowser(r *http.Request) (id string, known bool) {
+// sessionHash is what is stored of a session. The owner's is void under any other password.
+func (g *Gate) sessionHash(session string) string {
+	if strings.HasPrefix(session, accountSession) {
+		return g.sign(accountSession, session)
+	}
+	return g.sign(sessionCookie, g.engine.Password.Reveal(), session)
+}
+
+// knownBrowser returns the id of a browser that has logged in to an account with its present password.
+func (g *Gate) knownBrowser(r *http.Request, account store.Account) (id string, known bool) {
 	id, seal, _ := strings.Cut(g.cookie(r, browserCookie), ".")
-	return id, hmac.Equal([]byte(seal), []byte(g.seal(browserCookie, id)))
+	return id, hmac.Equal([]byte(seal), []byte(g.browserSeal(id, account)))
+}
+
+func (g *Gate) browserSeal(id string, account store.Account) string {
+	if account.ID == 0 {
+		return g.sign(browserCookie, g.engine.Password.Reveal(), id)
+	}
+	return g.sign(browserCookie, account.Name, account.PasswordHash.Reveal(), id)
 }
 
 func (g *Gate) sign(parts ...string) string {
 	mac := hmac.New(sha256.New, []byte(g.key.Reveal()))
 	mac.Write([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(mac.Sum(nil))
-}
-
-// seal ties a cookie's value to the password, so that it is void under any other.
-func (g *Gate) seal(kind, value string) string {
-	return g.sign(kind, g.engine.Password.Reveal(), value)
 }
 
 // cookieName differs between installations, since cookies do not tell two ports or prefixes of one host apart.

@@ -41,7 +41,7 @@ func TestCookiesAreKeptFromScriptsAndPlainHTTP(t *testing.T) {
 		"Origin: https://radar.example": true, "Host: radar.example": true, "X-Forwarded-Proto: https": true, "Origin: http://127.0.0.1:8787": false,
 	} {
 		w := httptest.NewRecorder()
-		if err := r.Login(w, request("POST /login", header), password); err != nil || len(w.Result().Cookies()) != 2 {
+		if err := r.Login(w, request("POST /login", header), "", password); err != nil || len(w.Result().Cookies()) != 2 {
 			t.Fatal(err, w.Header())
 		}
 		for _, c := range w.Result().Cookies() {
@@ -55,7 +55,7 @@ func TestCookiesAreKeptFromScriptsAndPlainHTTP(t *testing.T) {
 func (r *rig) try(password, peer string, headers ...string) error {
 	sent := request("POST /login", headers...)
 	sent.RemoteAddr = peer
-	return r.Login(httptest.NewRecorder(), sent, password)
+	return r.Login(httptest.NewRecorder(), sent, "", password)
 }
 
 func TestGuessesAreLimited(t *testing.T) {
@@ -110,14 +110,14 @@ func TestALongRequestEndsWithItsSession(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := rigOn(t, enginetest.Open(t, withPassword))
 		cookie, began := r.logIn(), time.Now()
-		time.AfterFunc(100*time.Second, func() { r.Logout(httptest.NewRecorder(), request("POST /logout", cookie)) })
+		time.AfterFunc(99*time.Second, func() { r.Logout(httptest.NewRecorder(), request("POST /logout", cookie)) })
 		r.Wrap(http.HandlerFunc(func(_ http.ResponseWriter, stream *http.Request) {
 			select {
 			case <-stream.Context().Done():
 			case <-time.After(time.Hour):
 			}
 		})).ServeHTTP(httptest.NewRecorder(), request("GET /api/v1/stream", cookie))
-		if lasted := time.Since(began); lasted != 2*time.Minute {
+		if lasted := time.Since(began); lasted != 100*time.Second {
 			t.Errorf("the stream lasted %s", lasted)
 		}
 	})
@@ -127,7 +127,7 @@ func TestAWrongPasswordSetsNoCookie(t *testing.T) {
 	r := newRig(t, withPassword)
 	for _, wrong := range []string{"", password + " ", strings.ToUpper(password)} {
 		w := httptest.NewRecorder()
-		if err := r.Login(w, request("POST /login"), wrong); !errors.Is(err, ErrWrongPassword) || len(w.Header()) > 0 {
+		if err := r.Login(w, request("POST /login"), "", wrong); !errors.Is(err, ErrWrongPassword) || len(w.Header()) > 0 {
 			t.Errorf("%q: %v, %v", wrong, err, w.Header())
 		}
 	}

@@ -51,7 +51,7 @@ func (v *visit) offerResend() error {
 }
 
 func (v *visit) login() error {
-	if !v.gate.HasPassword() {
+	if !access.NeedsLogin(v.ctx) {
 		return v.goOn()
 	}
 	return v.render("login", loginPage{Next: v.param("next")})
@@ -68,7 +68,7 @@ func (v *visit) logIn() error {
 		return nil
 	}
 	status := http.StatusUnauthorized
-	err := v.gate.Login(v.w, v.r, v.r.PostForm.Get("password"))
+	err := v.gate.Login(v.w, v.r, v.r.PostForm.Get("name"), v.r.PostForm.Get("password"))
 	switch {
 	case err == nil:
 		return v.offerResend()

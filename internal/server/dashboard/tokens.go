@@ -5,6 +5,7 @@ import (
 
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/server/ui"
 	"plfm-radar/internal/store"
 )
@@ -55,7 +56,7 @@ func (v *visit) carryToken(token string, seconds int) {
 }
 
 func (v *visit) showTokens(status int, page tokensPage) (err error) {
-	page.HasPassword = v.gate.HasPassword()
+	page.HasPassword = access.NeedsLogin(v.ctx)
 	if page.Tokens, err = v.manage.Tokens(v.ctx, v.user()); err == nil {
 		v.pages.Render(v.w, v.r, status, "tokens", page)
 	}
@@ -98,7 +99,7 @@ func feedPath(target, group string) string {
 
 // feedLink leads to a feed, or with a password to the form for the token that it needs.
 func (v *visit) feedLink(target, group string) string {
-	if v.gate.HasPassword() {
+	if access.NeedsLogin(v.ctx) {
 		return v.pages.URL(v.r, ui.Path("/tokens?target=%s&group=%s", target, group))
 	}
 	return v.pages.URL(v.r, feedPath(target, group))

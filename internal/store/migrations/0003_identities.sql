@@ -165,3 +165,29 @@ CREATE TABLE model_standing (
     id   INTEGER PRIMARY KEY,
     body {{blob}} NOT NULL
 );
+
+-- People's accounts. A password and a link are stored as hashes; an identity is an issuer and a subject.
+CREATE TABLE users (
+    id              {{id}},
+    name            TEXT NOT NULL,
+    folded_name     TEXT NOT NULL UNIQUE,
+    role            TEXT NOT NULL,
+    all_groups      BOOLEAN NOT NULL,
+    language        TEXT NOT NULL DEFAULT '',
+    password        TEXT NOT NULL DEFAULT '',
+    identity        TEXT NOT NULL DEFAULT '',
+    link            TEXT NOT NULL DEFAULT '',
+    link_expires_at BIGINT NOT NULL DEFAULT 0
+);
+
+CREATE TABLE members (
+    user_id    BIGINT NOT NULL,
+    group_name TEXT NOT NULL,
+    PRIMARY KEY (user_id, group_name)
+) {{clustered}};
+
+-- The user 0 is the radar's owner, who has no account.
+ALTER TABLE sessions ADD COLUMN user_id BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE tokens ADD COLUMN user_id BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE tokens ADD COLUMN read_only BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE tokens ADD COLUMN expires_at BIGINT NOT NULL DEFAULT 0;
