@@ -95,6 +95,8 @@ type index struct {
 	inOrder func() []*Target
 	// digests holds that of each group's members, once someone has asked for it.
 	digests map[string]*atomic.Pointer[string]
+	// only, in the plan of one user, holds the targets that they see, each with what they see of it.
+	only map[*Target]*Target
 }
 
 func newIndex() *index { return (&index{tree: btree.NewBTreeG(listing.less)}).copy() }
@@ -144,7 +146,13 @@ func (x *index) forgetDigests(groups []string) {
 // each visits the targets under a value in the plan's order, until visit returns false. It must not use the index.
 func (x *index) each(f facet, value string, visit func(*Target) bool) {
 	x.tree.Ascend(listing{facet: f, value: value}, func(l listing) bool {
-		return l.facet == f && l.value == value && visit(l.target)
+		if l.facet != f || l.value != value {
+			return false
+		}
+		if x.only == nil {
+			return visit(l.target)
+		}
+		return x.only[l.target] == nil || visit(x.only[l.target])
 	})
 }
 

@@ -21,13 +21,17 @@ func (p *Plan) Original(e radar.Event) string {
 	if t == nil {
 		return ""
 	}
-	link, _, _ := strings.Cut(t.Link, "?")
-	fetched, err := url.Parse(t.Request.URL.Reveal())
-	isOwnAddress := err == nil && fetched.Host != "" && strings.HasSuffix(link, fetched.Host+fetched.EscapedPath())
-	if isOwnAddress && (t.readsData() || !isReadable(t.Link)) {
+	if t.linksToItself() && (t.readsData() || !isReadable(t.Link)) {
 		return ""
 	}
 	return t.Link
+}
+
+// linksToItself reports whether the target's link is the address that it reads.
+func (t *Target) linksToItself() bool {
+	link, _, _ := strings.Cut(t.Link, "?")
+	fetched, err := url.Parse(t.Request.URL.Reveal())
+	return err == nil && fetched.Host != "" && strings.HasSuffix(link, fetched.Host+fetched.EscapedPath())
 }
 
 func isReadable(link string) bool {

@@ -14,6 +14,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/fetch/browser"
+	"plfm-radar/internal/history"
 	"plfm-radar/internal/scan"
 	"plfm-radar/internal/schedule"
 	"plfm-radar/internal/schedule/cluster"
@@ -33,7 +34,8 @@ type Engine struct {
 	Model     *model.Reader
 	Log       *slog.Logger
 
-	path string
+	views history.Views
+	path  string
 	// opened is the file's text at the start.
 	opened config.Digest
 	// warnings are those of the file that the process started with.

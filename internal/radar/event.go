@@ -136,6 +136,8 @@ type Event struct {
 	DuplicateOf *ItemRef `json:"duplicate_of,omitempty"`
 	// RelatedTo is an earlier item elsewhere with a headline on the same topic. It holds no alert back.
 	RelatedTo *ItemRef `json:"related_to,omitempty"`
+	// Overtaken is the target that was the cheapest before.
+	Overtaken string `json:"overtaken,omitempty"`
 	// Returned is true for an added item that was seen before, and Away is how long it was gone.
 	Returned bool          `json:"returned,omitempty"`
 	Away     time.Duration `json:"away,omitempty"`

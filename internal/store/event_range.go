@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
@@ -37,8 +38,8 @@ func (r Reader) EventsDuring(ctx context.Context, since, until time.Time) (event
 	return events, err
 }
 
-// LastEventID returns the id of the newest event, or 0.
+// LastEventID returns the id of the newest event, or 0. It is a bound, and the same for every reader.
 func (r Reader) LastEventID(ctx context.Context) (id int64, err error) {
-	_, err = r.one(ctx, `SELECT MAX(id) FROM events`, nil, optional(&id))
+	_, err = cmp.Or(r.whole, r.statements).one(ctx, `SELECT MAX(id) FROM events`, nil, optional(&id))
 	return id, err
 }

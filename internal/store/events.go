@@ -13,7 +13,8 @@ const (
 )
 
 func eventColumns(e *radar.Event) []any {
-	return list(packed((*radar.StoredEvent)(e)), &e.ID, moment(&e.At), &e.Target, &e.Type, &e.Item, &e.Field, &e.Level)
+	body := bodyColumn{packed((*radar.StoredEvent)(e)), e}
+	return list(body, &e.ID, moment(&e.At), &e.Target, &e.Type, &e.Item, &e.Field, &e.Level)
 }
 
 // AddEvent records an event with each group's verdict, and sets its ID.

@@ -22,7 +22,7 @@ func (r Reader) EventsOf(ctx context.Context, wanted func(target string) bool, e
 	err = stream(ctx, r.statements, `SELECT t.name, e.body, e.id, e.at, e.type, e.item, e.field, e.level`+fromEvents+` WHERE e.id > $1 AND e.id <= $2 ORDER BY e.id`,
 		list(events.After, events.Last),
 		func(e *radar.Event) []any {
-			body := decodedIf(func() bool { return wanted(e.Target) }, (*radar.StoredEvent)(e))
+			body := bodyColumn{decodedIf(func() bool { return wanted(e.Target) }, (*radar.StoredEvent)(e)), e}
 			return list(&e.Target, body, &e.ID, moment(&e.At), &e.Type, &e.Item, &e.Field, &e.Level)
 		},
 		func(e radar.Event) error {

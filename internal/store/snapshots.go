@@ -78,7 +78,7 @@ func (r Reader) snapshot(ctx context.Context, where string, args ...any) (s Snap
 	if err != nil || !found {
 		return Snapshot{}, false, err
 	}
-	if err := json.Unmarshal(content, &s.Snapshot); err != nil {
+	if err := json.Unmarshal(r.sight.conceal(content), &s.Snapshot); err != nil {
 		return Snapshot{}, false, damaged(snapshots, v.id, err)
 	}
 	s.ID = v.id

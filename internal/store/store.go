@@ -43,7 +43,7 @@ func open(ctx context.Context, database string, migrations []string) (*Store, er
 	if err := engine.migrate(ctx, writers, readers, database, migrations); err != nil {
 		return nil, errors.Join(engine.cannotOpen(database, err), readers.Close(), writers.Close())
 	}
-	s := &Store{Reader: Reader{&statements{prepare: readers.PrepareContext}}, readers: readers, writers: writers}
+	s := &Store{Reader: Reader{&statements{prepare: readers.PrepareContext, engine: &engine}}, readers: readers, writers: writers}
 	s.writer = startWriter(writers, engine, engine.begin)
 	s.idle = s.writer
 	if engine.beginBeside != nil {
@@ -82,6 +82,12 @@ type statements struct {
 	pipeline *pipeline
 	// progress, if set, is told of each statement that is begun.
 	progress func()
+	engine   *dialect
+
+	// A person's reader has no statements of its own, but asks the whole for what is in sight.
+	whole *statements
+	user  int64
+	sight *Sight
 }
 
 func (s *statements) statement(ctx context.Context, query string) (*sql.Stmt, error) {
@@ -148,6 +154,9 @@ func (s *statements) flush(ctx context.Context) error {
 
 // each scans every row into columns and calls visit, which must not query: it holds the connection.
 func (s *statements) each(ctx context.Context, query string, args, columns []any, visit func() error) (err error) {
+	if s.whole != nil {
+		return s.eachInSight(ctx, query, args, columns, visit)
+	}
 	if s.progress != nil {
 		s.progress()
 	}

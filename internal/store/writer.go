@@ -268,7 +268,7 @@ func (w *writer) tryBegin(ctx context.Context, durable bool) (err error) {
 		if w.conn, err = w.db.Conn(ctx); err != nil {
 			return err
 		}
-		w.tx = Tx{Reader{&statements{prepare: w.conn.PrepareContext, progress: w.noteStatement}}}
+		w.tx = Tx{Reader{&statements{prepare: w.conn.PrepareContext, progress: w.noteStatement, engine: &w.engine}}}
 		if w.engine.name == postgres.name {
 			w.tx.pipeline = &pipeline{conn: w.conn}
 		}

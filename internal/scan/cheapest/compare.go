@@ -166,7 +166,7 @@ func (c *Comparer) news(ctx context.Context, plan *config.Plan, best shops.Shop,
 	}
 	return &radar.Event{
 		Target: best.ID, Type: radar.Cheapest, New: best.Quote.Price, FieldType: radar.TypePrice, Currency: best.Quote.Currency,
-		Reason: why, Remark: why,
+		Reason: why, Remark: why, Overtaken: former,
 	}, err
 }
 

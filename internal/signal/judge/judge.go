@@ -2,7 +2,6 @@
 package judge
 
 import (
-	"slices"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -137,23 +136,7 @@ func (s *Scan) settle(e *radar.Event, verdict func(*Group) (radar.Verdict, bool)
 			verdicts = append(verdicts, v)
 		}
 	}
-	e.Level, e.Score, e.Tags = 0, radar.Value{}, nil
-	for _, v := range verdicts {
-		best, scored := e.Score.Float()
-		score, ok := v.Score.Float()
-		higher := ok && (!scored || score > best)
-		if higher {
-			e.Score = v.Score
-		}
-		if v.Level > e.Level || v.Level == e.Level && higher {
-			e.Level, e.Reason = v.Level, v.Reason
-		}
-		for _, tag := range v.Tags {
-			if !slices.Contains(e.Tags, tag) {
-				e.Tags = append(e.Tags, tag)
-			}
-		}
-	}
+	e.SumUp(verdicts)
 	return verdicts
 }
 

@@ -1,0 +1,78 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// For returns the plan as a user sees it: their groups, with those groups' targets and channels, and nothing that names
+// another. A viewer's has no requests. It is for reading alone, and costs as much as the user has targets.
+func (p *Plan) For(user radar.User) *Plan {
+	if user.AllGroups && user.SeesSecrets() {
+		return p
+	}
+	seen := *p
+	targets := p.Targets()
+	if !user.AllGroups {
+		targets = seen.keepGroups(user)
+	}
+	index := *p.targets
+	index.only = make(map[*Target]*Target, len(targets))
+	ids := make(map[string]bool, len(targets))
+	for _, t := range targets {
+		ids[t.ID] = true
+	}
+	for _, t := range targets {
+		own := *t
+		own.Groups = slices.DeleteFunc(slices.Clone(t.Groups), func(g *Group) bool { return seen.groups[g.ID] != g })
+		if !user.AllGroups && t.SameAs != Apart && !ids[t.SameAs] {
+			own.SameAs = ""
+		}
+		if !user.SeesSecrets() {
+			own.concealRequest()
+		}
+		index.only[t] = &own
+	}
+	index.count = len(index.only)
+	index.inOrder = sync.OnceValue(func() []*Target { return slices.SortedFunc(maps.Values(index.only), InOrder) })
+	seen.targets = &index
+	return &seen
+}
+
+// keepGroups drops from a copy of a plan the groups and channels that are not a user's, and returns their targets.
+func (p *Plan) keepGroups(user radar.User) (targets []*Target) {
+	p.Ungrouped = &Group{Daily: p.Ungrouped.Daily, Weekly: p.Ungrouped.Weekly}
+	p.Groups = slices.DeleteFunc(slices.Clone(p.Groups), func(g *Group) bool { return !user.Sees(g.ID) })
+	p.groups, p.channels, p.titles = map[string]*Group{"": p.Ungrouped}, map[string]*Channel{}, &titles{}
+	use := func(channels []*Channel) {
+		for _, ch := range channels {
+			p.channels[ch.ID] = ch
+		}
+	}
+	for _, g := range p.Groups {
+		p.groups[g.ID] = g
+		use(g.Channels)
+		targets = append(targets, p.Members(g)...)
+	}
+	for _, t := range targets {
+		use(t.channels)
+	}
+	unused := func(ch *Channel) bool { return p.channels[ch.ID] == nil }
+	p.Channels = slices.DeleteFunc(slices.Clone(p.Channels), unused)
+	p.HealthChannels = slices.DeleteFunc(slices.Clone(p.HealthChannels), unused)
+	return targets
+}
+
+// RecallFrom lets the plan of a member of some groups name the removed targets that they see.
+func (p *Plan) RecallFrom(whole *Plan, sees func(target string) bool) {
+	whole.titles.byKey.Range(func(k, title any) bool {
+		if k := k.(key); k.kind == store.KindTarget && sees(k.name) {
+			p.titles.byKey.Store(k, title)
+		}
+		return true
+	})
+}
