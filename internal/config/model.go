@@ -97,6 +97,9 @@ func (c *compiler) model(check checker, spec modelSpec) *Model {
 		check.fail(radar.At("ai", "key"), "the API key holds a space or another character that no key has; copy it again",
 			"API 密钥中含有空格或其他不该有的字符；请重新复制")
 	}
+	if m.Budget == 0 {
+		check.fail(radar.At("ai", "budget"), "the model's budget is the most requests in a day, and 1 at least", "大模型的额度是每天最多的请求次数，至少为 1")
+	}
 	if m.Timeout > maxModelTimeout {
 		check.fail(radar.At("ai", "timeout"), "the model's timeout is 10 minutes at most", "大模型的超时最长为 10 分钟")
 	}
