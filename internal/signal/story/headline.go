@@ -14,8 +14,8 @@ const MaxHeadline = 400
 // headline is a title as topics are compared by it. Its tokens hold words by their stems.
 type headline struct {
 	text
-	// terms are distinct and sorted.
-	terms []term
+	// wording has the terms as they are written, and terms has them distinct and sorted.
+	wording, terms []term
 	// claims and negated are empty until readClaims.
 	claims  []claim
 	negated []uint64
@@ -42,41 +42,28 @@ func readHeadline(title string) headline {
 		title = strings.TrimLeft(title[max(end, 0):], "丨｜")
 	}
 	h := headline{text: stemmed(frames().Replace(title))}
-	h.terms = make([]term, 0, 2*len(h.tokens))
+	h.wording = make([]term, 0, 2*len(h.tokens))
 	for i, t := range h.tokens {
 		switch {
 		case h.isFiller(t):
 		case t.kind == figure:
-			h.terms = append(h.terms, newTerm(t.hash, oneFigure))
+			h.wording = append(h.wording, newTerm(t.hash, oneFigure))
 		case t.isWord():
-			h.terms = append(h.terms, newTerm(sense(t), oneWord))
+			h.wording = append(h.wording, newTerm(sense(t), oneWord))
 		default:
-			h.terms = append(h.terms, newTerm(t.hash, oneGlyph))
+			h.wording = append(h.wording, newTerm(t.hash, oneGlyph))
 			if next := h.at(i + 1); next.from == t.to && next.isGlyph() && !h.isFiller(next) {
-				h.terms = append(h.terms, newTerm(chain(t.hash, next.hash), twoGlyphs))
+				h.wording = append(h.wording, newTerm(chain(t.hash, next.hash), twoGlyphs))
 			}
 		}
 	}
-	slices.Sort(h.terms)
-	h.terms = slices.Compact(h.terms)
+	h.terms = slices.Compact(slices.Sorted(slices.Values(h.wording)))
 	return h
 }
 
-// passagesIn counts the separate passages, of a word or two characters at least, that another headline has too.
-func (h headline) passagesIn(other headline) (count int) {
-	theirs := terms(other.tokens)
-	inside := false
-	for i, t := range h.tokens {
-		hash, isTerm := termAt(h.tokens, i)
-		shared := isTerm && slices.Contains(theirs, hash) || t.kind == figure && other.has(t.hash)
-		if shared && !inside {
-			count++
-		}
-		// A stop word or a numeral makes no term, and does not end a passage.
-		bridges := t.kind == word && h.isFiller(t) || t.kind == numeral || h.at(i+1).kind == numeral
-		inside = shared || inside && bridges
-	}
-	return count
+func (h headline) hasTerm(t term) bool {
+	_, found := slices.BinarySearch(h.terms, t)
+	return found
 }
 
 // stemmed cuts a title into tokens, so that "recalls" and "recalled" are one.

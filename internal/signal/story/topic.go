@@ -20,20 +20,21 @@ const (
 	maxMembers  = 12
 )
 
-// Shares are of the lighter headline's weight, unless they say otherwise.
+// bar is what is asked of two headlines in one kind of script.
+type bar struct {
+	likeness float64
+	// blank is the weight from which a swapped passage is another subject, and no longer a synonym.
+	blank float64
+}
+
+// A rewording breaks up pairs of characters, so Chinese is asked for less than a text of words.
+var glyphBar, wordBar = bar{likeness: 0.26, blank: 1.9}, bar{likeness: 0.32, blank: 0.3}
+
 const (
-	// A rewording breaks up pairs of characters, so Chinese is asked for less than a text of words.
-	minShare     = 0.4
-	minWordShare = 0.61
-	// minNameShare is asked where the two share one passage alone, which may be just the name of a film or a person.
-	minNameShare = 0.68
-	// minFirstShare is asked against a topic's first headline, so that it cannot drift from one rewording to the next.
-	minFirstShare   = 0.3
-	minHeavierShare = 0.15
-	// minShared is the least weight in common: three rare characters, or more than two rare words.
-	minShared = 1.3
-	// minEvidence is that weight times its share: the less two have in common, the more of the headline it must be.
-	minEvidence = 0.85
+	// doubt is the weight of three rare characters. It is held against every pair, so that short titles must agree more.
+	doubt = 1.5
+	// minFirstShare of the lighter's weight is asked against a topic's first headline, so that it cannot drift.
+	minFirstShare = 0.3
 	// unseen titles are counted with the recent ones, since a handful cannot tell what is rare.
 	unseen = 100
 )
@@ -111,11 +112,11 @@ func (r *Recent) weight(t term) float64 {
 func (r *Recent) Related(title string, target int64, late *Recent) (best Headline, found bool) {
 	own := readHeadline(title)
 	own.readClaims()
-	bestShare := 0.0
+	closest := 0.0
 	for _, candidate := range r.candidates(own, target, cmp.Or(late, r)) {
-		share := r.likeness(own, readHeadline(candidate.Title))
-		if share > bestShare && r.admits(own, candidate, late) {
-			best, bestShare, found = candidate, share, true
+		likeness := r.likeness(own, readHeadline(candidate.Title))
+		if likeness > closest && r.admits(own, candidate, late) {
+			best, closest, found = candidate, likeness, true
 		}
 	}
 	return best, found
@@ -131,7 +132,7 @@ func (r *Recent) candidates(own headline, target int64, among *Recent) (likelies
 		}
 	}
 	maps.DeleteFunc(shared, func(number uint32, weight float64) bool {
-		return weight < minShared/2 || among.numbered(number).Target == target
+		return weight < doubt/2 || among.numbered(number).Target == target
 	})
 	numbers := slices.SortedFunc(maps.Keys(shared), func(a, b uint32) int {
 		return cmp.Or(cmp.Compare(shared[b], shared[a]), cmp.Compare(a, b))
@@ -144,35 +145,67 @@ func (r *Recent) candidates(own headline, target int64, among *Recent) (likelies
 
 // weigh returns the weight that two headlines share, and the whole weights of the lighter and the heavier.
 func (r *Recent) weigh(a, b headline) (shared, lighter, heavier float64) {
-	var wholeA, wholeB float64
 	for _, t := range a.terms {
-		weight := r.weight(t)
-		wholeA += weight
-		if _, both := slices.BinarySearch(b.terms, t); both {
-			shared += weight
+		if b.hasTerm(t) {
+			shared += r.weight(t)
 		}
 	}
-	for _, t := range b.terms {
-		wholeB += r.weight(t)
-	}
+	wholeA, wholeB := r.weightOf(a.terms), r.weightOf(b.terms)
 	return shared, min(wholeA, wholeB), max(wholeA, wholeB)
 }
 
-// likeness is the share of the lighter headline that the other has, or 0 if that is too little to go by.
+// longestPassage is the weight of the heaviest unbroken passage of a that b has too.
+func (r *Recent) longestPassage(a, b headline) (longest float64) {
+	passage := 0.0
+	for _, t := range a.wording {
+		if !b.hasTerm(t) {
+			passage = 0
+			continue
+		}
+		passage += r.weight(t)
+		longest = max(longest, passage)
+	}
+	return longest
+}
+
+// likeness is what two headlines share against what they say, or 0 if that is too little to go by.
+// Their longest shared passage counts half: it is mostly the name of a person, film or team, of whom there is other news too.
 func (r *Recent) likeness(a, b headline) float64 {
 	shared, lighter, heavier := r.weigh(a, b)
-	share, needed := shared/lighter, minWordShare
-	switch {
-	case min(a.passagesIn(b), b.passagesIn(a)) <= 1:
-		needed = minNameShare
-	case slices.ContainsFunc(a.tokens, token.isGlyph):
-		needed = minShare
+	discount := min(r.longestPassage(a, b), r.longestPassage(b, a), shared) / 2
+	// The lighter counts most, since a long headline may hold the whole of a short one.
+	said := math.Pow(lighter-discount, 0.75) * math.Pow(heavier-discount, 0.25)
+	likeness := (shared - discount) / (said + doubt)
+	needed := wordBar
+	if slices.ContainsFunc(a.tokens, token.isGlyph) {
+		needed = glyphBar
 	}
-	enough := shared >= minShared && shared >= minHeavierShare*heavier
-	if !enough || share < needed || shared*share < minEvidence {
+	if likeness < needed.likeness || r.blank(a.wording, b.wording) >= needed.blank {
 		return 0
 	}
-	return share
+	return likeness
+}
+
+// blank is for two headlines that are one sentence but for a passage, as those of a template are.
+// It returns the weight of the lighter such passage, or 0 for any other two.
+func (r *Recent) blank(a, b []term) float64 {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	if slices.ContainsFunc(a, func(t term) bool { return slices.Contains(b, t) }) {
+		return 0
+	}
+	return min(r.weightOf(a), r.weightOf(b))
+}
+
+func (r *Recent) weightOf(terms []term) (sum float64) {
+	for _, t := range terms {
+		sum += r.weight(t)
+	}
+	return sum
 }
 
 // admits reports whether a headline may join the topic of one that it is like:

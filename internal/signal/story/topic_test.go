@@ -82,6 +82,8 @@ func TestOtherNewsInTheSameWordsIsNot(t *testing.T) {
 		{"Storm closes schools in Alder county", "Storm closes schools in Birch county"},
 		{"Lumen database 4.2 released with faster joins", "Lumen database 4.3 released with faster joins"},
 		{"Morning market briefing for Monday traders", "Morning market briefing for Tuesday traders"},
+		{"Appeal court agrees to hear ferry licence case", "Appeal court agrees to hear orchard tax case"},
+		{"Show and tell: a tiny spreadsheet written in Lumen", "Show and tell: a tiny chess engine written in Lumen"},
 		{"High court rules on fishing quotas", "High court rules on school meals"},
 		{"Paperkite tablet review", "Paperkite tablet factory catches fire"},
 	})
