@@ -31,6 +31,7 @@ type reader struct {
 const (
 	changedetection Format = "changedetection"
 	keywordFile     Format = "trendradar-keywords"
+	reporterFile    Format = "urlwatch-reporters"
 )
 
 // readers has the formats in the order that they are tried, the most distinct first.
@@ -38,6 +39,7 @@ var readers = []reader{
 	{"opml", radar.Verbatim("OPML"), regexp.MustCompile(`(?is)^\s*(<.*)?<opml\b`).MatchString, readOPML},
 	{changedetection, radar.Verbatim("changedetection.io"), regexp.MustCompile(`"watching"\s*:\s*\{`).MatchString, readWatchList},
 	{"trendradar", radar.Verbatim("TrendRadar"), regexp.MustCompile(`(?m)^["']?platforms["']?\s*[:：]`).MatchString, readTrendRadar},
+	{reporterFile, radar.Say("urlwatch's reporters", "urlwatch 的通知设置"), isReporters, readReporters},
 	{"urlwatch", radar.Say("urlwatch or webchanges", "urlwatch 或 webchanges"), isJobs, readJobs},
 	{"csv", radar.Say("CSV or XLSX", "CSV 或 XLSX"), isTable, readTable},
 	{"urls", radar.Say("List of addresses", "网址列表"), isAddressList, readAddresses},
@@ -114,7 +116,7 @@ func read(file File, options Options) (*contents, error) {
 		return nil, err
 	case c.full():
 		return nil, errTooMany
-	case len(c.drafts)+len(c.keywords) == 0:
+	case len(c.drafts)+len(c.keywords)+len(c.robots)+len(c.channels) == 0:
 		return nil, radar.Say("read as %s, the file holds nothing to import", "按 %s 读取，文件中没有可导入的内容", c.format.Name()).Err()
 	}
 	for _, d := range c.drafts {
@@ -155,7 +157,7 @@ func (c *contents) readText(file File, encoding string) error {
 			return r.read(c, text)
 		}
 	}
-	return radar.Say("the file's format is not recognised; an import takes OPML, a list of addresses, CSV or XLSX with a url column, urlwatch or webchanges jobs, "+
+	return radar.Say("the file's format is not recognised; an import takes OPML, a list of addresses, CSV or XLSX with a url column, urlwatch or webchanges files, "+
 		"a changedetection.io backup, or TrendRadar's files. If it is one of these, name the format",
-		"无法识别文件格式；可导入 OPML、网址列表、含网址列的 CSV 或 XLSX、urlwatch 或 webchanges 任务、changedetection.io 备份和 TrendRadar 的文件。若属于其中之一，请指定格式").Err()
+		"无法识别文件格式；可导入 OPML、网址列表、含网址列的 CSV 或 XLSX、urlwatch 或 webchanges 的文件、changedetection.io 备份和 TrendRadar 的文件。若属于其中之一，请指定格式").Err()
 }

@@ -41,7 +41,7 @@ var samples = []struct {
 {"id":"api","name":"库存","url":"https://api.example/stock","body":"sku=007","headers":{"Content-Type":"application/x-www-form-urlencoded"},"cookie":"session=hunter2","timeout":"20s","tls":{"verify":false},"filters":["jq .left"],"allow_empty":true}
 {"id":"rail","name":"Timetable","url":"https://rail.example/board","browser":true,"steps":[{"wait_for":"table.board"}],"filters":["source"]}`,
 		[]string{"11 added `shellpipe` is left out", "25 refused it is a command"}},
-	{"trendradar.yaml", "trendradar", `{"id":"feishu-c6e6a7c7","type":"feishu","url":"https://robot.example/hunter2"}
+	{"trendradar.yaml", "trendradar", `{"id":"feishu-42bfc586","type":"feishu","url":"https://robot.example/hunter2"}
 {"id":"trendradar","name":"TrendRadar"}
 {"id":"tieba","name":"贴吧","group":["trendradar"],"url":"https://newsnow.busiyi.world/api/s?id=tieba","preset":"newsnow","interval":"30m"}
 {"id":"ifeng","name":"凤凰","group":["trendradar"],"url":"https://newsnow.busiyi.world/api/s?id=ifeng","preset":"newsnow","interval":"30m"}

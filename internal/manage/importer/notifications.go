@@ -22,6 +22,12 @@ var (
 	ownRequests = lazy.Regexp(`(?i)^(get|post|put|patch|delete|head)s?://`)
 )
 
+// Why channels are left out.
+var (
+	needsApprise  = radar.Say("to keep it, give the import the address of an Apprise API server", "如需保留，请在导入时填写 Apprise API 服务器的地址")
+	noSuchChannel = radar.Say("it cannot be imported; add a webhook or apprise channel for it", "无法直接导入，请为它添加 Webhook 或 Apprise 渠道")
+)
+
 // notifications gives a watch the addresses that it had: its own, or else its first tag's, or else everyone's.
 func (w watch) notifications() {
 	const key = "notification_urls"
@@ -46,15 +52,46 @@ func (w watch) notifications() {
 	}
 }
 
-// robot is a channel that needs only its address.
+const maxRobots = 20
+
+// robot is a channel that a file describes in full.
 type robot struct {
-	service, address string
-	plainText        bool
+	// service is the channel's type, and name what the file calls it.
+	service, name string
+	settings      radar.Fields
+}
+
+// with adds a setting, unless it is empty.
+func (r robot) with(name, value string) robot {
+	if value != "" {
+		r.settings = append(slices.Clip(r.settings), radar.Field{Name: name, Value: radar.Text(value)})
+	}
+	return r
+}
+
+// id follows from where the messages go, so that a later import finds the channel. It gives no password away.
+func (r robot) id() string {
+	isPassword := func(f radar.Field) bool { return f.Name == "password" }
+	return r.service + "-" + digestOf(radar.Object(slices.DeleteFunc(slices.Clone(r.settings), isPassword)).String())
+}
+
+// mailRobot takes the recipients as a list, or between commas.
+func mailRobot(host string, port float64, from string, to radar.Value) robot {
+	r := robot{service: "email", name: "email"}.with("host", host).with("from", from)
+	r.settings.Set("to", radar.TextList(texts(to)))
+	if port != 0 {
+		r.settings.Set("port", radar.Int(int64(port)))
+	}
+	return r
 }
 
 // addChannels makes channels of the file's notification addresses, and sends the new targets' alerts to theirs.
 func (c *contents) addChannels(ctx context.Context, live *config.Live) ([]config.Edit, error) {
 	edits, err := c.addApprise(ctx, live)
+	if len(c.robots) > maxRobots {
+		c.robots = c.robots[:maxRobots]
+		c.whole.note("only the first %d channels are imported", "只导入前 %d 个渠道", maxRobots)
+	}
 	for i := 0; i < len(c.robots) && err == nil; i++ {
 		var edit []config.Edit
 		edit, err = c.addRobot(ctx, live, c.robots[i])
@@ -66,29 +103,33 @@ func (c *contents) addChannels(ctx context.Context, live *config.Live) ([]config
 	return edits, err
 }
 
-// addRobot leaves out one whose address is no good, such as a placeholder, or that might get each alert twice.
+// addRobot refuses one whose settings are no good, such as a placeholder, or that might get each alert twice.
 func (c *contents) addRobot(ctx context.Context, live *config.Live, r robot) ([]config.Edit, error) {
-	id := r.service + "-" + digestOf(r.address)
-	if live.Plan().Channel(id) != nil || slices.ContainsFunc(c.channels, func(e Entry) bool { return e.ID == id }) {
+	id := r.id()
+	if slices.ContainsFunc(c.channels, func(e Entry) bool { return e.ID == id }) {
+		return nil, nil
+	}
+	if live.Plan().Channel(id) != nil {
+		c.channels = append(c.channels, Entry{Kind: KindChannel, Status: Present, ID: id, Name: r.name})
 		return nil, nil
 	}
 	mayBeTheSame := func(ch *config.Channel) bool { return ch.Type == r.service && ch.Origin != store.OriginImport }
 	if slices.ContainsFunc(live.Plan().Channels, mayBeTheSame) {
-		c.whole.leaveOut("notification: "+r.service, radar.Say("you have such a channel, which may be the same", "已有同类渠道，可能是同一个"))
+		c.refuseChannel(r.name, radar.Say("you have such a channel, which may be the same", "已有同类渠道，可能是同一个"))
 		return nil, nil
 	}
-	settings := radar.Fields{{Name: "type", Value: radar.Text(r.service)}, {Name: "url", Value: radar.Text(r.address)}}
-	if r.plainText {
-		settings.Set("plain_text", radar.Bool(true))
-	}
-	edit := channelEdit(id, settings)
+	edit := channelEdit(id, append(radar.Fields{{Name: "type", Value: radar.Text(r.service)}}, r.settings...))
 	_, _, err := live.Try(ctx, edit)
 	if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
-		c.whole.leaveOut("notification: "+r.service, mistakes[0].Phrase)
+		c.refuseChannel(r.name, mistakes[0].Phrase)
 		return nil, nil
 	}
-	c.channels = append(c.channels, Entry{Kind: KindChannel, Status: Added, ID: id, Name: r.service})
+	c.channels = append(c.channels, Entry{Kind: KindChannel, Status: Added, ID: id, Name: r.name})
 	return []config.Edit{edit}, err
+}
+
+func (c *contents) refuseChannel(name string, why radar.Phrase) {
+	c.channels = append(c.channels, Entry{Kind: KindChannel, Status: Refused, Name: describe.Clip(name, 60), Reason: why})
 }
 
 func channelEdit(id string, settings radar.Fields) config.Edit {
@@ -104,8 +145,7 @@ func (c *contents) addApprise(ctx context.Context, live *config.Live) (edits []c
 			continue
 		}
 		if c.apprise == "" {
-			c.whole.leaveOut("notification_urls", radar.Say("to keep them, give the import the address of an Apprise API server",
-				"如需保留，请在导入时填写 Apprise API 服务器的地址"))
+			c.whole.leaveOut("notification_urls", needsApprise)
 			return nil, nil
 		}
 		id, name := channelFor(d.notify)

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,10 +52,71 @@ func TestTrendRadarsRobotsBecomeChannels(t *testing.T) {
 		file := "platforms: [{id: weibo}]\nnotification: " + strings.ReplaceAll(notification, "SITE", r.site)
 		result := r.take(file, Options{})
 		r.take(file, Options{})
-		mustHold(t, asJSON(result.JSON(radar.English)), "notification: dingtalk", "set up any other channel", "notification: slack")
+		mustHold(t, asJSON(result.JSON(radar.English)), "not a web address", "email channels need a host", "may be the same")
 		mustHold(t, r.saved(), `"plain_text":true`)
 		if channels := r.Plan().Channels; len(channels) != 3 || channels[1].Type != "wecom" {
 			t.Errorf("%s gives %v", notification, channels)
 		}
+	}
+}
+
+// channelTypes lists the plan's, in alphabetical order.
+func (r *rig) channelTypes() string {
+	var types []string
+	for _, ch := range r.Plan().Channels {
+		types = append(types, ch.Type)
+	}
+	slices.Sort(types)
+	return strings.Join(types, " ")
+}
+
+func TestTrendRadarsTelegramNtfyAndMailBecomeChannels(t *testing.T) {
+	for _, notification := range []string{
+		`{webhooks: {telegram_bot_token: "1:aa;2:bb", telegram_chat_id: "-1001;77", ntfy_server_url: push.example, ntfy_topic: "news;sport",
+		  ntfy_token: ";tk_b", email_from: me@post.example, email_password: hunter2, email_to: "a@b.example,c@d.example",
+		  email_smtp_port: "", generic_webhook_url: "https://hook.example/"}}`,
+		`{channels: {telegram: {bot_token: "1:aa;2:bb", chat_id: "-1001;77"}, ntfy: {server_url: push.example, topic: "news;sport", token: ";tk_b"},
+		  email: {from: me@post.example, password: hunter2, to: "a@b.example,c@d.example"}, generic_webhook: {webhook_url: "https://hook.example/"}}}`,
+	} {
+		r := newRig(t, "")
+		result := r.take("platforms: [{id: weibo}]\nnotification: "+notification, Options{})
+		if got := r.channelTypes(); got != "email ntfy ntfy telegram telegram" {
+			t.Errorf("%s gives %s", notification, got)
+		}
+		mustHold(t, r.saved(), `"token":"2:bb","chat_id":"77"`, `"url":"https://push.example","topic":"sport","token":"tk_b"`, "smtp.post.example")
+		mustHold(t, asJSON(result.JSON(radar.English)), "generic", "add a webhook or apprise channel")
+	}
+}
+
+func TestUrlwatchsReportersBecomeChannels(t *testing.T) {
+	const file = `
+job_defaults: {all: {}, url: {timeout: 5}}
+report:
+  stdout: {enabled: true}
+  discord: {enabled: false, webhook_url: "https://discord.example/1"}
+  mattermost: {enabled: true, webhook_url: "https://chat.example/hooks/1"}
+  telegram: {enabled: true, bot_token: "1:aa", chat_id: [11, -1002003004005]}
+  pushover: {enabled: true, user: me, app: hunter2, device: null}
+  xmpp: {enabled: true, sender: me@chat.example}
+  email:
+    enabled: true
+    from: me@post.example
+    to: a@b.example
+    smtp: {host: post.example, port: 587, starttls: true, auth: true, insecure_password: hunter2}
+`
+	r := newRig(t, "")
+	told := asJSON(r.take(strings.Replace(file, ", insecure_password: hunter2", "", 1), Options{DryRun: true}).JSON(radar.English))
+	mustHold(t, told, "keyring", "address of an Apprise API server", "xmpp", "job_defaults.url")
+
+	first, second := r.take(file, Options{Apprise: r.site}), r.take(file, Options{Apprise: r.site})
+	if got := r.channelTypes(); got != "apprise email slack telegram telegram" {
+		t.Errorf("the channels are %s", got)
+	}
+	if first.Count(Added) != 5 || first.Count(Refused) != 1 || second.Count(Present) != 5 {
+		t.Errorf("%s, and then %s", first.Summary().EN, second.Summary().EN)
+	}
+	mustHold(t, r.saved(), `"chat_id":"-1002003004005"`, "pover://me@hunter2/", `"port":587`)
+	if told := asJSON(first.JSON(radar.English)); strings.Contains(told, "hunter2") {
+		t.Errorf("a secret is shown: %s", told)
 	}
 }

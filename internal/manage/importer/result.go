@@ -104,7 +104,8 @@ func (c *contents) result(groups *grouping, dryRun bool) Result {
 // Count returns how many of the file's entries have a status. The groups and channels made for them do not count.
 func (r Result) Count(status Status) (n int) {
 	for _, e := range r.Entries {
-		if e.Status == status && e.Kind != KindGroup && e.Kind != KindChannel {
+		isMadeFor := e.Kind == KindGroup || e.Kind == KindChannel && r.Format != reporterFile
+		if e.Status == status && !isMadeFor {
 			n++
 		}
 	}

@@ -2,7 +2,9 @@ package importer
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,7 +21,6 @@ const (
 	trendAPI = "https://newsnow.busiyi.world/api/s"
 	// trendInterval spares that shared instance a ranking's usual scan a minute.
 	trendInterval = 30 * time.Minute
-	maxRobots     = 20
 )
 
 // readTrendRadar reads the platforms and feeds of a config.yaml in its old or new shape.
@@ -57,34 +58,95 @@ func readTrendRadar(c *contents, text string) error {
 	}
 	c.trendRobots(optionsOf(file.take("notification")))
 	for _, key := range file.rest() {
-		c.whole.leaveOut(key, radar.Say("only the platforms, feeds and robots are imported", "只导入平台、订阅源和群机器人"))
+		c.whole.leaveOut(key, radar.Say("only the platforms, feeds and channels are imported", "只导入平台、订阅源和通知渠道"))
 	}
 	return nil
 }
 
-// trendRobots reads the channels that are an address alone. One setting may hold several, between semicolons.
+// trendRobots reads the channels. One setting may hold several accounts, between semicolons.
 func (c *contents) trendRobots(notification options) {
 	if isOff(notification.take("enabled", "enable_notification")) {
 		return
 	}
-	old, sections := optionsOf(notification.take("webhooks")), optionsOf(notification.take("channels"))
-	for _, service := range []struct{ name, channel string }{
-		{"dingtalk", "dingtalk"}, {"wework", "wecom"}, {"feishu", "feishu"}, {"slack", "slack"}, {"bark", "bark"},
-	} {
-		section := optionsOf(sections.take(service.name))
-		addresses := cmp.Or(section.text("webhook_url", "url"), old.text(service.name+"_url", service.name+"_webhook_url"))
-		isPlain := cmp.Or(section.text("msg_type"), old.text(service.name+"_msg_type")) == "text"
-		for address := range strings.SplitSeq(addresses, ";") {
-			if address = clean(address); address != "" {
-				c.robots = append(c.robots, robot{service.channel, address, isPlain && service.channel == "wecom"})
+	sections := trendSections(notification)
+	for _, name := range slices.Sorted(maps.Keys(sections)) {
+		section := sections[name]
+		switch name {
+		case "dingtalk", "wework", "feishu", "slack", "bark":
+			r := robot{service: strings.Replace(name, "wework", "wecom", 1), name: name}
+			if section.text("msg_type") == "text" && name == "wework" {
+				r.settings.Set("plain_text", radar.Bool(true))
+			}
+			c.addAccounts(r, "url", section.text("webhook_url", "url"), "", "")
+		case "telegram":
+			c.addAccounts(robot{service: name, name: name}, "token", section.text("bot_token"), "chat_id", section.text("chat_id"))
+		case "ntfy":
+			r := robot{service: name, name: name}.with("url", withScheme(section.text("server_url")))
+			c.addAccounts(r, "topic", section.text("topic"), "token", section.text("token"))
+		case "email":
+			c.trendMail(section)
+		default:
+			if len(section.rest()) > 0 {
+				c.refuseChannel(name, noSuchChannel)
 			}
 		}
 	}
-	if len(c.robots) > maxRobots || len(notification.rest())+len(old.rest())+len(sections.rest()) > 0 {
-		c.robots = c.robots[:min(len(c.robots), maxRobots)]
-		c.whole.note("of `notification`, only up to %d DingTalk, WeCom, Feishu, Slack and Bark addresses are imported; set up any other channel",
-			"`notification` 中只导入钉钉、企业微信、飞书、Slack 和 Bark 的地址（最多 %d 个），其他渠道请另行设置", maxRobots)
+	for _, key := range notification.rest() {
+		c.whole.leaveOut("notification."+key, noCounterpart)
 	}
+}
+
+// trendSections returns each service's settings. The old shape has them all in one list, as telegram_chat_id.
+func trendSections(notification options) map[string]options {
+	sections := map[string]options{}
+	for name, section := range optionsOf(notification.take("channels")) {
+		sections[name] = optionsOf(section)
+	}
+	for key, value := range optionsOf(notification.take("webhooks")) {
+		name, setting, _ := strings.Cut(key, "_")
+		if sections[name] == nil {
+			sections[name] = options{}
+		}
+		if isSet(value) {
+			sections[name][setting] = value
+		}
+	}
+	return sections
+}
+
+// addAccounts adds a robot for each value of one setting, with the value in the same place of another.
+func (c *contents) addAccounts(r robot, setting, values, other, others string) {
+	paired := strings.Split(others, ";")
+	for i, value := range strings.Split(values, ";") {
+		if clean(value) == "" || len(c.robots) > maxRobots {
+			continue
+		}
+		account := r.with(setting, clean(value))
+		if i < len(paired) {
+			account = account.with(other, clean(paired[i]))
+		}
+		c.robots = append(c.robots, account)
+	}
+}
+
+func withScheme(server string) string {
+	if server == "" || strings.Contains(server, "://") {
+		return server
+	}
+	return "https://" + server
+}
+
+func (c *contents) trendMail(section options) {
+	if !isSet(section["to"]) {
+		return
+	}
+	from, host := section.text("from"), section.text("smtp_server")
+	if _, domain, found := strings.Cut(from, "@"); found && host == "" {
+		host = "smtp." + domain
+		c.whole.note("the file names no mail server, so %s is used; send a test message", "文件中没有邮件服务器，已使用 %s；请发送一条测试消息", host)
+	}
+	r := mailRobot(host, number(section["smtp_port"]), from, section["to"])
+	c.robots = append(c.robots, r.with("password", section["password"].String()))
 }
 
 func (d *draft) trendOptions(section, own options) {
