@@ -1,5 +1,5 @@
 // Package feedback signs the links by which a reader of an alert says "opened"
-// or "not interesting" without logging in.
+// or "not interesting", and the reader of a report sees all of it, without logging in.
 package feedback
 
 import (
@@ -28,10 +28,20 @@ func NewSigner(ctx context.Context, s *store.Store) (Signer, error) {
 
 // Token stands for one kind of feedback on one event, and allows nothing else.
 func (s Signer) Token(event int64, kind store.Feedback) string {
-	claim := strconv.FormatInt(event, 10) + "-" + string(kind[:1])
+	return s.Sign(strconv.FormatInt(event, 10) + "-" + string(kind[:1]))
+}
+
+// Sign returns a claim followed by a hyphen and its signature.
+func (s Signer) Sign(claim string) string {
 	mac := hmac.New(sha256.New, []byte(s.key.Reveal()))
 	mac.Write([]byte(claim))
 	return claim + "-" + hex.EncodeToString(mac.Sum(nil)[:10])
+}
+
+// Verify returns the claim of a token that Sign made.
+func (s Signer) Verify(token string) (claim string, genuine bool) {
+	claim = token[:max(strings.LastIndex(token, "-"), 0)]
+	return claim, hmac.Equal([]byte(token), []byte(s.Sign(claim)))
 }
 
 // Check returns what a token stands for, if it is genuine.

@@ -30,6 +30,8 @@ type builder struct {
 	byTime bool
 	// printed is false for a message, which has no charts and only counts the minor changes.
 	printed, all bool
+	// shared is for an edition that is opened by its link, which must not tell how things have gone since.
+	shared bool
 }
 
 func (b *builder) id() store.ReportID {

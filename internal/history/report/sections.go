@@ -161,7 +161,8 @@ func (d *edition) healthSection(statuses map[string]radar.Status) Section {
 	for _, t := range d.plan.Members(d.group) {
 		status := statuses[t.ID]
 		trouble, unwell := troubles[status.Health]
-		if !unwell || !d.hears(t.ID) || !t.Enabled || status.Paused {
+		beganLater := status.ChangedAt.After(d.until) || status.Health.IsDown() && status.ReadAt.After(d.until)
+		if !unwell || !d.hears(t.ID) || !t.Enabled || status.Paused || d.shared && beganLater {
 			continue
 		}
 		e := radar.Event{Target: t.ID, Type: trouble, Reason: status.Error}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"plfm-radar/internal/alert/feedback"
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
@@ -66,25 +67,37 @@ func (b *builder) attend(ctx context.Context, from store.ReportCursor) (err erro
 	})
 }
 
+// audienceOf hears of the targets whose alerts in the group go to a channel.
+func (b *builder) audienceOf(ch *config.Channel) audience {
+	return audience{ch.Language, func(target string) bool {
+		t := b.plan.Target(target)
+		return t != nil && slices.Contains(t.Channels(b.group), ch)
+	}}
+}
+
 // messages words the report for each channel that has something to hear.
 func (b *builder) messages(ctx context.Context) (map[*config.Channel]radar.Message, error) {
-	routed := func(t *config.Target, ch *config.Channel) bool {
-		return t != nil && slices.Contains(t.Channels(b.group), ch)
-	}
 	var channels []*config.Channel
 	var audiences []audience
 	for _, ch := range b.plan.Channels {
-		if slices.ContainsFunc(b.plan.Members(b.group), func(t *config.Target) bool { return routed(t, ch) }) {
-			channels = append(channels, ch)
-			audiences = append(audiences, audience{ch.Language, func(target string) bool { return routed(b.plan.Target(target), ch) }})
+		a := b.audienceOf(ch)
+		if slices.ContainsFunc(b.plan.Members(b.group), func(t *config.Target) bool { return a.hears(t.ID) }) {
+			channels, audiences = append(channels, ch), append(audiences, a)
 		}
 	}
 	if len(channels) == 0 {
 		return nil, nil
 	}
+	links, err := feedback.NewSigner(ctx, b.store)
+	if err != nil {
+		return nil, err
+	}
 	reports, err := b.build(ctx, audiences...)
 	messages := map[*config.Channel]radar.Message{}
 	for i, r := range reports {
+		if r.Link != "" { // a message is made to be forwarded
+			r.Link = b.sharedLink(links, channels[i])
+		}
 		if m := r.message(channels[i]); len(m.Sections) > 0 {
 			messages[channels[i]] = m
 		}

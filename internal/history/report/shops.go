@@ -10,6 +10,9 @@ import (
 
 // markets returns the linked shops that the audience hears of, by product and currency, the best offer first.
 func (d *edition) markets(ctx context.Context) (markets []shops.Product, err error) {
+	if d.shared {
+		return nil, nil
+	}
 	products, err := shops.Linked(ctx, d.store.Reader, d.plan)
 	for _, product := range products {
 		product = slices.DeleteFunc(product, func(s shops.Shop) bool { return !d.isMember(s.ID) || !d.hears(s.ID) })

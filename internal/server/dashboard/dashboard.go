@@ -8,6 +8,7 @@ import (
 
 	"plfm-radar/internal/alert/feedback"
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/history/report"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/server/ui"
@@ -75,5 +76,6 @@ func Register(ctx context.Context, mux *http.ServeMux, e *engine.Engine, gate *a
 	} {
 		mux.HandleFunc(pattern, d.handle(serve))
 	}
+	mux.HandleFunc("GET "+report.SharedPrefix+"{id...}", d.handle((*visit).sharedReport))
 	return pages.Add(files, templateFuncs)
 }

@@ -2,8 +2,10 @@ package dashboard
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 
+	"plfm-radar/internal/history/report"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/server/ui"
 	"plfm-radar/internal/store"
@@ -19,6 +21,8 @@ type linkPage struct {
 	Offer int64
 	// Incomplete is set for a link that fails its check, which is mostly one that a chat or a mail reader cut short.
 	Incomplete bool
+	// ExpiredAfter is how many days the link to a report lasted, if it has expired.
+	ExpiredAfter int
 }
 
 func (v *visit) incompleteLink() error {
@@ -64,4 +68,26 @@ func (v *visit) recordSignedLink() error {
 		page.Offer = id
 	}
 	return v.render("link", page)
+}
+
+// sharedReport is a page by itself, since its reader may see nothing else of the radar.
+func (v *visit) sharedReport() error {
+	edition, err := report.Open(v.ctx, v.Store, v.plan, v.links, v.r.PathValue("id"), v.now)
+	switch {
+	case errors.Is(err, report.ErrNotGenuine):
+		return v.incompleteLink()
+	case errors.Is(err, report.ErrExpired):
+		v.pages.Render(v.w, v.r, http.StatusGone, "link", linkPage{ExpiredAfter: report.SharedDays})
+		return nil
+	case err != nil:
+		return err
+	}
+	page, err := report.Page(edition)
+	if err != nil {
+		return err
+	}
+	v.w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")
+	v.w.Header().Set("X-Robots-Tag", "noindex")
+	v.send("text/html", page)
+	return nil
 }
