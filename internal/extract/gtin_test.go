@@ -19,7 +19,7 @@ func TestAProductsBarCode(t *testing.T) {
 	for name, c := range map[string]struct{ markup, query, want string }{
 		"of the product": {linked(`"gtin13": 9521234500018, "offers": {"price": 9}`), "", code},
 		"of its offer":   {linked(`"offers": {"price": 9, "gtin14": "09521234500018"}`), "", code},
-		"two variants":   {linked(sizes), "", ""},
+		"two variants":   {linked(sizes), "", "00614141000036 " + code},
 		"one addressed":  {linked(sizes), "?variant=s1", code},
 		"of another":     {linked(`"offers": {"price": 9}, "isRelatedTo": {"@type": "Product", "gtin": "9521234500018"}`), "", ""},
 		"a meta element": {`<meta property="product:ean" content="9521234500018">`, "", code},

@@ -68,7 +68,7 @@ type Result struct {
 	Unreadable bool
 	// Warnings help whoever writes the rules; there is at most one for each field, and one on garbled text.
 	Warnings []radar.Phrase
-	// GTIN is a product's bar code in 14 digits, if the reply states one.
+	// GTIN is a product's bar code as in radar.Quote, if the reply states one.
 	GTIN string
 	// TTL is how long an RSS feed asks to be left alone; 0 if it does not say.
 	TTL time.Duration

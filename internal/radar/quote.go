@@ -3,6 +3,7 @@ package radar
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // TargetSummary is the little of a target's State that a table of many targets needs.
@@ -21,10 +22,29 @@ type Quote struct {
 	Price    Value
 	Currency string
 	SoldOut  bool
-	// GTIN has 14 digits, or none.
+	// GTIN has 14 digits, or none. For variants that each have their own it lists those, sorted and between spaces.
 	GTIN string
 	// Unsettled is true while the price or the stock state flaps, or waits to be confirmed.
 	Unsettled bool
+}
+
+// Maker is the start of the variants' bar codes, which stands for who makes them. It is empty unless there are several.
+func (o Quote) Maker() string {
+	const digits = 8
+	if !strings.Contains(o.GTIN, " ") {
+		return ""
+	}
+	return o.GTIN[:digits]
+}
+
+// Codes are what links a page to others: one in common is enough. A page of variants shares none with a page
+// of just one of them, since its price may be another's.
+func (o Quote) Codes() []string {
+	codes := strings.Fields(o.GTIN)
+	for i, code := range codes {
+		codes[i] = o.Maker() + code
+	}
+	return codes
 }
 
 // CanBeBought takes an unknown stock state for in stock, since many shops state only the opposite.

@@ -139,7 +139,7 @@ type State struct {
 	Flaps map[string]Flap `json:"flaps,omitempty"`
 	// Noise is what was lately taken for noise, the latest last.
 	Noise []Held `json:"noise,omitempty"`
-	// GTIN is the last that a product's page stated, in 14 digits.
+	// GTIN is the last that a product's page stated, as in Quote.
 	GTIN string `json:"gtin,omitempty"`
 	Goal Goal   `json:"goal,omitzero"`
 	// Prints go with a feed's items, and spare the next scan the entries that are as they were.

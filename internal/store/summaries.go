@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/diff"
@@ -105,11 +106,11 @@ func (r Reader) Summary(ctx context.Context, target string) (c Current, err erro
 	return c, err
 }
 
-// Quotes returns the targets that share a GTIN, have been compared, or are named. Of each summary it reads the Quote alone.
+// Quotes returns the targets that share a GTIN or have several, have been compared, or are named. Of each summary it reads the Quote alone.
 func (r Reader) Quotes(ctx context.Context, named []string) ([]Current, error) {
 	quotes, err := all(ctx, r.statements, selectCurrent+fromSummaries+` WHERE s.target_id IN (
-		SELECT target_id FROM summaries WHERE cheapest <> '' UNION SELECT target_id FROM summaries WHERE gtin <> '' AND gtin IN
-		(SELECT gtin FROM summaries WHERE gtin <> '' GROUP BY gtin HAVING COUNT(*) > 1))`, nil, quoteColumns)
+		SELECT target_id FROM summaries WHERE cheapest <> '' UNION SELECT target_id FROM summaries WHERE gtin <> '' AND (gtin LIKE '% %'
+		OR gtin IN (SELECT gtin FROM summaries WHERE gtin <> '' GROUP BY gtin HAVING COUNT(*) > 1)))`, nil, quoteColumns)
 	read := map[string]bool{}
 	for _, c := range quotes {
 		read[c.Status.Target] = true
@@ -127,9 +128,24 @@ func (r Reader) Quotes(ctx context.Context, named []string) ([]Current, error) {
 	return quotes, err
 }
 
-// WithGTIN returns the ids of the targets whose pages state a bar code.
-func (r Reader) WithGTIN(ctx context.Context, gtin string) ([]string, error) {
-	return all(ctx, r.statements, `SELECT t.name`+fromSummaries+` WHERE s.gtin = $1 AND s.gtin <> ''`, list(gtin), itself[string])
+// WithGTIN returns the ids of the targets that share one of a quote's Codes.
+func (r Reader) WithGTIN(ctx context.Context, own radar.Quote) (targets []string, err error) {
+	from, to := own.GTIN, own.GTIN
+	if maker := own.Maker(); maker != "" {
+		from, to = maker, maker+"9999999"
+	}
+	codes := own.Codes()
+	isShared := func(code string) bool { return slices.Contains(codes, code) }
+	var target string
+	var other radar.Quote
+	query := `SELECT t.name, s.gtin` + fromSummaries + ` WHERE s.gtin >= $1 AND s.gtin <= $2 AND s.gtin <> ''`
+	err = r.each(ctx, query, list(from, to), list(&target, &other.GTIN), func() error {
+		if slices.ContainsFunc(other.Codes(), isShared) {
+			targets = append(targets, target)
+		}
+		return nil
+	})
+	return targets, err
 }
 
 // SaveCheapest notes which shop of a target's product is the cheapest. It returns ErrConflict if another process was first.

@@ -2,9 +2,14 @@ package product
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"plfm-radar/internal/extract/value"
 )
+
+// maxCodes keeps a list of bar codes within what PostgreSQL indexes.
+const maxCodes = 100
 
 func (t thing) gtin() string {
 	return firstGTIN(t.text)
@@ -19,7 +24,7 @@ func firstGTIN(stated func(name string) string) string {
 	return ""
 }
 
-// gtin returns the bar code of the product, or of the variant that the address names. Variants with several have none.
+// gtin returns the bar code of the product, or of the variant that the address names. Failing that, it lists the variants' codes.
 func (s *shop) gtin(found *Product, meta map[string]string) string {
 	for _, l := range s.listings {
 		if l.doubtful {
@@ -29,14 +34,15 @@ func (s *shop) gtin(found *Product, meta map[string]string) string {
 		if l.addressed {
 			offers = s.addressedOffers(offers)
 		}
-		var code string
+		var codes []string
 		for _, o := range offers {
-			if code != "" && o.gtin != "" && o.gtin != code {
-				return ""
+			if o.gtin != "" {
+				codes = append(codes, o.gtin)
 			}
-			code = cmp.Or(code, o.gtin)
 		}
-		if code = cmp.Or(code, l.gtin); code != "" {
+		slices.Sort(codes)
+		codes = slices.Compact(codes)
+		if code := cmp.Or(strings.Join(codes[:min(len(codes), maxCodes)], " "), l.gtin); code != "" {
 			return code
 		}
 	}

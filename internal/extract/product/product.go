@@ -52,7 +52,7 @@ type Product struct {
 	Specs radar.Fields
 	// Variants are set if the page has several and the address names none.
 	Variants []Variant
-	// GTIN has 14 digits.
+	// GTIN is as in radar.Quote.
 	GTIN string
 
 	// StatedName is the name that markup gives the product, if any.

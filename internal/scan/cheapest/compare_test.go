@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/scan/cheapest"
+	"plfm-radar/internal/scan/shops"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/enginetest"
 	"plfm-radar/internal/testkit/historytest"
@@ -161,4 +162,32 @@ func TestComparisonsRestInProportionToTheShops(t *testing.T) {
 		t.Errorf("without a rest: %v (%v)", events, err)
 	}
 	m.round("", "normal b 80: A asks €89")
+}
+
+func TestPagesOfVariantsAreLinkedByACodeInCommon(t *testing.T) {
+	const small, medium, large = "9521234500018", "9521234500025", "9521234500032"
+	sizes := func(price int, codes ...string) string {
+		var offers []string
+		for _, code := range codes {
+			offers = append(offers, fmt.Sprintf(`{"sku": %q, "name": %[1]q, "gtin": %[1]q, "price": %d, "priceCurrency": "EUR"}`, code, price))
+		}
+		return `<h1>Wool socks</h1><script type="application/ld+json">{"@type": "Product", "name": "Wool socks", "offers": [` +
+			strings.Join(offers, ", ") + `]}</script>`
+	}
+	const plan = `
+defaults: {kind: product}
+targets: [{id: a, name: A, url: SITE/a}, {id: b, name: B, url: SITE/b}, {id: one, url: SITE/one}]
+`
+	historytest.Each(t, noon, plan, func(t *testing.T, w *historytest.World) {
+		m := &market{w, cheapest.Comparer{Store: w.Store}, t}
+		w.Show("a", sizes(12, small, medium))
+		w.Show("b", sizes(14, large, medium))
+		w.Show("one", sizes(5, medium))
+		m.round("", "")
+		w.Show("b", sizes(11, large, medium))
+		m.round("", "normal b 11: A asks €12")
+		if product, err := shops.Around(t.Context(), w.Store.Reader, w.Plan(), "a"); err != nil || len(product) != 2 || product[0].ID != "b" {
+			t.Errorf("%d shops are around a, %v", len(product), err)
+		}
+	})
 }

@@ -56,7 +56,7 @@ func (s Shop) Competes() bool { return s.Quote.CanBeBought() && !s.IsStale() }
 // Product is the shops that sell one thing: by currency, and the best offer first. A target that nothing links stands alone.
 type Product []Shop
 
-// Link joins targets that have the same GTIN, or of which one is the `same_as` of another.
+// Link joins targets that share a GTIN, or of which one is the `same_as` of another.
 // They may be joined by way of a third, even one that has left the plan.
 func Link(plan *config.Plan, targets []store.Current) []Product {
 	parents := map[string]string{}
@@ -82,8 +82,11 @@ func Link(plan *config.Plan, targets []store.Current) []Product {
 		if t := plan.Target(c.Status.Target); t != nil {
 			shops, sameAs = append(shops, Of(t, c)), t.SameAs
 		}
-		if sameAs != config.Apart && c.Quote.GTIN != "" {
-			join(c.Status.Target, "#"+c.Quote.GTIN) // no id starts so
+		if sameAs == config.Apart {
+			continue
+		}
+		for _, code := range c.Quote.Codes() {
+			join(c.Status.Target, "#"+code) // no id starts so
 		}
 	}
 	for _, t := range plan.Linking() {
@@ -206,7 +209,7 @@ func Around(ctx context.Context, r store.Reader, plan *config.Plan, id string) (
 			continue
 		}
 		codes[c.Quote.GTIN] = true
-		others, err := r.WithGTIN(ctx, c.Quote.GTIN)
+		others, err := r.WithGTIN(ctx, c.Quote)
 		if err != nil {
 			return nil, err
 		}
