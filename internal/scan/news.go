@@ -135,7 +135,11 @@ func (c *commit) judgeNews(ctx context.Context, reader store.Reader) error {
 // ready does for a judged event all that need not wait for the writer.
 func (c *commit) ready(n *news) *news {
 	n.stored = new(c.shortened(*n.Event))
-	n.words = store.WordsOf(c.status.Row, n.stored, n.verdicts)
+	searched := n.stored
+	if isArrival(*n.Event) { // by every word that finds its item
+		searched = n.Event
+	}
+	n.words = store.WordsOf(c.status.Row, searched, n.verdicts)
 	return n
 }
 

@@ -1,6 +1,10 @@
 package server
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
 
 func TestHomeShowsATopicOnce(t *testing.T) {
 	r := newRig(t, "")
@@ -15,4 +19,26 @@ func TestHomeShowsATopicOnce(t *testing.T) {
 	r.shows(home, "#events .change", reworded)
 	r.shows(home, "#events .joined", "hot", first)
 	r.shows(r.get("/stories"), ".spread", "firsthot", reworded)
+}
+
+func TestHomeDoesNotRepeatATopicOnItsNextPage(t *testing.T) {
+	r := newRig(t, "")
+	const first, reworded = "Harbour bridge closes for repairs until spring", "Repairs will close harbour bridge until spring"
+	r.scan("hot", rankingPage("alpha"))
+	r.scan("warm", rankingPage("omega"))
+	rows := `{"title": "old"}`
+	r.scan("wire", "["+rows+"]")
+	r.scan("hot", rankingPage("alpha", first))
+	for i := range 40 {
+		rows = fmt.Sprintf(`{"title": "Notice %d"}, `, i) + rows
+	}
+	r.scan("wire", "["+rows+"]")
+	r.scan("warm", rankingPage("omega", reworded))
+
+	home := r.get("/?level=low")
+	r.shows(home, "#events .joined", "hot", first)
+	next := r.get(home.Find(`a[rel="next"]`).AttrOr("href", ""))
+	if r.counts(next, "#events .event", 11); strings.Contains(words(next, "#events"), "bridge") {
+		t.Errorf("the next page has %s", words(next, "#events"))
+	}
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +22,8 @@ type EventQuery struct {
 	Text string
 	// Item is an item's key.
 	Item string
+	// Story selects the events that belong to one. A page of them may be shorter than Limit.
+	Story int64
 	// Before and After are event ids, both exclusive.
 	Before, After int64
 	// Oldest gives the order of After even where that is 0, to start from the very first event.
@@ -56,12 +59,24 @@ func (s *Store) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error)
 		c.add(!q.Until.IsZero(), "e.at + 0 < ?", millis(q.Until))
 	}
 	terms = q.withFilters(terms, targets, s.writer.engine.search.or)
+	if q.Story != 0 {
+		keys, err := all(ctx, s.statements, `SELECT i.item FROM items i`+inStory+` LIMIT $2`, list(q.Story, pageSize(q.Limit)), itself[string])
+		if err != nil || len(keys) == 0 {
+			return nil, err
+		}
+		for i, key := range keys {
+			keys[i] = itemWord(key)
+		}
+		terms = append(terms, "("+strings.Join(keys, s.writer.engine.search.or)+")")
+	}
 	if len(terms) > 0 {
-		return lookUp(ctx, s, lookup{
+		events, err := lookUp(ctx, s, lookup{
 			index: "event_words", terms: terms, after: after, before: before, rising: rising, limit: pageSize(q.Limit),
 			selection: selectEvent, joins: ` CROSS JOIN events e CROSS JOIN targets t`,
 			rest: func(c *conditions) { c.clauses = append(c.clauses, "e.id = w.rowid"); rest(c) },
 		}, eventColumns)
+		// Items have events that are no part of their story, and other targets may use the same key.
+		return slices.DeleteFunc(events, func(e radar.Event) bool { return q.Story != 0 && e.Story != q.Story }), err
 	}
 	var c conditions
 	for _, only := range targets {

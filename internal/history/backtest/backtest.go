@@ -10,6 +10,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan/shops"
 	"plfm-radar/internal/signal/judge"
 	"plfm-radar/internal/store"
 )
@@ -93,6 +94,9 @@ func Run(ctx context.Context, s *store.Store, plan *config.Plan, o Options) (Res
 	if err != nil {
 		return Result{}, err
 	}
+	if err := inheritGoals(ctx, s.Reader, plan, targets); err != nil {
+		return Result{}, err
+	}
 	r := &replay{
 		reader: s.Reader, plan: plan, group: o.Group, targets: targets, start: since.Add(-warmUp), end: until.Add(time.Millisecond),
 		courts: map[string]*judge.Scan{}, outlets: map[string]*outlet{}, told: map[telling]bool{}, spread: map[telling]bool{},
@@ -131,6 +135,21 @@ func (o Options) targets(plan *config.Plan) (map[string]*config.Target, error) {
 		}
 	}
 	return targets, nil
+}
+
+// inheritGoals gives a shop without a target price that of the shops with the same product, as its scans do.
+func inheritGoals(ctx context.Context, r store.Reader, plan *config.Plan, targets map[string]*config.Target) error {
+	products, err := shops.Linked(ctx, r, plan)
+	for _, product := range products {
+		for _, shop := range product {
+			if targets[shop.ID] != nil && shop.Judging.Goal.Price.IsNull() {
+				heir := *shop.Target
+				heir.Judging.Goal = product.SharedGoal(shop.Quote.Currency)
+				targets[shop.ID] = &heir
+			}
+		}
+	}
+	return err
 }
 
 func (t *Tally) add(other Tally) {

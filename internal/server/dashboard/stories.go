@@ -8,9 +8,14 @@ import (
 	"plfm-radar/internal/history/stories"
 	"plfm-radar/internal/history/trend"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
 )
 
-const storiesAtOnce, sightingsShown = 20, 13
+const (
+	storiesAtOnce, sightingsShown = 20, 13
+	// storyEvents is how many of a story's events one row gathers from other pages.
+	storyEvents = 100
+)
 
 type storiesPage struct {
 	Stories []story
@@ -68,7 +73,7 @@ func (v *visit) stories() error {
 // storyRows gives each story one row in a stream: that of its latest event, with the others beneath it.
 type storyRows map[int64][]radar.Event
 
-// lead returns the events that get a row, given newest first.
+// lead returns those of a page's events, given newest first, that get a row.
 func (s storyRows) lead(events []radar.Event) (leading []radar.Event) {
 	for _, e := range events {
 		if !s.join(e) {
@@ -79,6 +84,28 @@ func (s storyRows) lead(events []radar.Event) (leading []radar.Event) {
 		}
 	}
 	return leading
+}
+
+// acrossPages gives each story all its events, from whichever page, and leaves out those whose row is on an earlier one.
+func (v *visit) acrossPages(q store.EventQuery, leading []radar.Event, joined storyRows) (kept []radar.Event, err error) {
+	q.Before, q.Limit = 0, storyEvents
+	for _, e := range leading {
+		if e.Story != 0 {
+			q.Story = e.Story
+			all, err := v.Store.BrowseJudged(v.ctx, q)
+			if err != nil {
+				return nil, err
+			}
+			switch place := slices.IndexFunc(all, func(other radar.Event) bool { return other.ID == e.ID }); {
+			case place == 0:
+				joined[e.Story] = all[1:]
+			case place > 0:
+				continue
+			}
+		}
+		kept = append(kept, e)
+	}
+	return kept, nil
 }
 
 // join puts an event beneath the row of its story, if there is one.

@@ -110,6 +110,9 @@ type stream struct {
 	Pager pager
 }
 
+// HasEvents is true also of a later page whose events all stand beneath the rows of earlier ones.
+func (s stream) HasEvents() bool { return len(s.Rows) > 0 || s.Pager.First != "" }
+
 // leaveOutTarget is for a page whose heading names the target.
 func (s stream) leaveOutTarget() {
 	for i := range s.Rows {
@@ -137,7 +140,14 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 	if q.Item == "" { // an item's own page lists all that happened to it
 		joined = storyRows{}
 	}
-	if s.Rows, err = v.rows(joined.lead(events), q.Group); err != nil || !fold {
+	leaders := joined.lead(events)
+	isPaged := q.Before != 0 || s.Pager.Next != ""
+	if isPaged && joined != nil && q.Text == "" { // a search lists what it finds
+		if leaders, err = v.acrossPages(q, leaders, joined); err != nil {
+			return s, err
+		}
+	}
+	if s.Rows, err = v.rows(leaders, q.Group); err != nil || !fold {
 		v.addJoined(s.Rows, joined)
 		return s, err
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 var troubles = map[radar.EventType]radar.Phrase{
@@ -26,12 +27,19 @@ func (r Reader) healthNews(e radar.Event) News {
 	return n
 }
 
+// adviceStart finds, in its group, where a reason's advice begins. It passes over what is quoted or in brackets,
+// and over the clause that says what came in place of the page.
+var adviceStart = lazy.Regexp(`"(?:[^"\\]|\\.)*"|\([^()]*\)|（[^（）]*）|; the reply is|；响应是|(; |；|，请)`)
+
 // lead returns the start of a reason, if anything is left of it. Reasons say what happened before
 // they give advice or name a rule, and they set whatever must be typed between backticks.
 func (r Reader) lead(reason radar.Phrase) []string {
 	text := reason.In(r.Language)
-	for _, end := range []string{"; ", "；", "，请"} {
-		text, _, _ = strings.Cut(text, end)
+	for _, at := range adviceStart().FindAllStringSubmatchIndex(text, -1) {
+		if isAdvice := at[2] >= 0; isAdvice {
+			text = text[:at[0]]
+			break
+		}
 	}
 	if before, _, hasCode := strings.Cut(text, "`"); hasCode {
 		text = before[:max(strings.LastIndexAny(before, ",:，："), 0)]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"plfm-radar/internal/radar"
 )
@@ -131,7 +132,8 @@ func byGoal(e radar.Event, record radar.Fields, group *Group, usual ruling) (rad
 	if e.TargetPrice.IsNull() || group.Keywords.Excluded(record) != "" {
 		return radar.Verdict{}, false
 	}
-	why := radar.Say("it has reached your target price of %s", "已达到目标价 %s", e.TargetPrice)
+	price := strings.TrimSpace(e.TargetPrice.String() + " " + e.Currency)
+	why := radar.Say("it has reached your target price of %s", "已达到目标价 %s", price)
 	// A topic of its own keeps it from waiting behind an earlier high alert about the price.
 	const setting = "target_price"
 	return radar.Verdict{Level: radar.High, Reason: radar.Join(usual.Reason, why), Topic: setting, Asked: setting}, true
