@@ -38,12 +38,8 @@ func (r *reply) feedBody() ([]byte, error) {
 
 var errNoFeed = errors.New("not a feed")
 
-// feed returns errNoFeed for a reply of another format, which takes a parse of it to describe.
-func (r *reply) feed() (*gofeed.Feed, error) {
-	body, err := r.feedBody()
-	if err != nil {
-		return nil, err
-	}
+// readFeed returns errNoFeed for a body of another format, which takes a parse of it to describe.
+func (r *reply) readFeed(body []byte) (*gofeed.Feed, error) {
 	feed, err := r.parseFeed(body)
 	if _, faulty := errors.AsType[*xml.SyntaxError](err); faulty {
 		feed, err = r.parseFeed([]byte(mendXML(string(body))))
@@ -80,13 +76,15 @@ func (r *reply) parseFeed(body []byte) (*gofeed.Feed, error) {
 // that cannot be read counts as one, without a title; broken JSON is left to JSONFault.
 func FeedTitle(doc radar.Document, encoding string) (title string, ok bool) {
 	r := newReply(doc, encoding)
-	feed, err := r.feed()
-	if err == nil {
+	body, err := r.feedBody()
+	if err != nil {
+		return "", false
+	}
+	if feed, err := r.readFeed(body); err == nil {
 		return plainText(feed.Title), true
 	}
-	body, err := r.feedBody()
 	_, _, found := findFeed(body)
-	return "", err == nil && found
+	return "", found
 }
 
 // feedTooDeep guards gofeed, which recurses without a limit, by reading the tags

@@ -1,8 +1,9 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -20,7 +21,7 @@ type Earlier struct {
 	Gist string
 }
 
-// After returns an extractor that gives the same results for less work, and gives them Prints or a Gist.
+// After returns an extractor that gives the same results for less work, and gives them a Gist.
 func (x *Extractor) After(earlier Earlier) *Extractor {
 	after := *x
 	after.earlier = &earlier
@@ -57,56 +58,64 @@ func hashOfFields(fields radar.Fields) uint64 {
 	return sum.Sum64()
 }
 
-// changedEntries parses only the entries of an XML feed that are not known. ok is false where
-// the reading of one entry may depend on another: in a feed that needs mending, or a second parse.
-func (rd *reading) changedEntries(rules *itemRules) (from rows, ok bool) {
-	body, _ := rd.reply.feedBody() // without one there is no outline
+// outlinedRows reads each entry of an XML feed as if it were the only one, so that those which are known need no reading.
+// ok is false for a feed that cannot be cut up so.
+func (rd *reading) outlinedRows(rules *itemRules, body []byte) (from rows, ok bool) {
 	outline, ok := outlineFeed(body)
-	if !ok || saysMore(outline.root.is("feed"), body) {
+	if !ok || hasTooManyElements(body) {
 		return rows{}, false
 	}
-	sources, known := outline.hashes(rd.earlier.Rules+rd.reply.URL), rd.earlier.bySource()
-	parts := slices.Clone(outline.parts)
+	earlier := cmp.Or(rd.earlier, &Earlier{})
+	sources, known := outline.hashes(earlier.Rules+rd.reply.URL), earlier.bySource()
 	var unknown []int
 	for i, source := range sources {
 		if known[source] == nil {
 			unknown = append(unknown, i)
-		} else {
-			parts[outline.entries[i]] = nil
 		}
 	}
-	feed, err := rd.reply.parseFeed(slices.Concat(parts...))
-	if err != nil || len(feed.Items) != len(unknown) {
-		return rows{}, false
-	}
+	entries, ttl, ok := rd.reply.readEntries(outline, unknown)
 	address := rd.reply.address()
 	return rows{
-		ttl:    ttlOf(feed),
+		ttl:    ttl,
 		count:  len(sources),
 		hashes: sources,
-		source: outline.entry,
+		source: func(i int) string { return string(outline.entries[i].source) },
 		record: func(i int) radar.Record {
 			if parsed, found := slices.BinarySearch(unknown, i); found {
-				return rd.record(&rules.layout, scope{}, entry{Item: feed.Items[parsed]}.fields(address))
+				return rd.record(&rules.layout, scope{}, entries[parsed].fields(address))
 			}
 			return rd.recordAgain(rules, known[sources[i]])
 		},
-	}, true
+	}, ok
 }
 
-// hashes identifies each entry with all that it is read by: the tags around it, and a context.
-func (o *feedOutline) hashes(context string) []uint64 {
-	var frame strings.Builder
-	frame.WriteString(context)
-	for i, part := range o.parts {
-		if _, isEntry := slices.BinarySearch(o.entries, i); !isEntry {
-			frame.Write(part)
+// readEntries parses some entries together, unless one of them needs mending or a second parse, which would touch the others.
+func (r *reply) readEntries(outline *feedOutline, wanted []int) (entries []entry, ttl time.Duration, ok bool) {
+	together := outline.with(wanted...)
+	if len(wanted) == 0 || !saysMore(outline.root.is("feed"), together) {
+		feed, err := r.parseFeed(together)
+		if err == nil && len(feed.Items) == len(wanted) {
+			return r.entries(feed, together), ttlOf(feed), true
 		}
 	}
-	around := xxhash.Sum64String(frame.String())
+	for _, i := range wanted {
+		alone := outline.with(i)
+		feed, err := r.readFeed(alone)
+		if err != nil || len(feed.Items) != 1 {
+			return nil, 0, false
+		}
+		entries = append(entries, r.entries(feed, alone)...)
+		ttl = ttlOf(feed)
+	}
+	return entries, ttl, len(entries) > 0
+}
+
+// hashes identifies each entry with all that it is read by: the tags around it, its place among those, and a context.
+func (o *feedOutline) hashes(context string) []uint64 {
+	around := xxhash.Sum64String(context + string(o.frame))
 	hashes := make([]uint64, len(o.entries))
-	for i, part := range o.entries {
-		hashes[i] = around + xxhash.Sum64(o.parts[part])
+	for i, e := range o.entries {
+		hashes[i] = around + uint64(e.at) + xxhash.Sum64(e.source)
 	}
 	return hashes
 }

@@ -49,6 +49,37 @@ func TestKnownEntriesReadAsIfTheyWereParsed(t *testing.T) {
 	}
 }
 
+// So the arrival of a faulty entry, or of one that takes a second parse, edits no other.
+func TestAnEntryReadsAsIfItWereAlone(t *testing.T) {
+	x, chance := mustCompile(t, readsFeed), rand.New(rand.NewPCG(2, 1))
+	texts := append([]string{"Rain &#xFFFD;", "a\x01b", "<b>open", "shut</b>", "&lt;b&gt;", "&nbsp;&odd;"}, entryTexts[:7]...)
+	kinds := []string{"", "", ` type="html"`, ` type="text"`, ` type="xhtml"`, ` xml:base="/deep/"`, ` xmlns="urn:other"`}
+	read := func(entries ...string) []radar.Item {
+		body := `<feed xmlns="http://www.w3.org/2005/Atom">` + strings.Join(entries, "\n") + "</feed>"
+		return x.Extract(document("text/xml", body), now).Snapshot.Items
+	}
+	compared := 0
+	for range 500 {
+		var entries []string
+		var want []radar.Item
+		for id := range 3 {
+			entries = append(entries, fmt.Sprintf(`<entry><id>%d</id><link href="p%[1]d"/><content%s>%s</content></entry>`,
+				id, kinds[chance.IntN(len(kinds))], texts[chance.IntN(len(texts))]))
+			want = append(want, read(entries[id])...)
+		}
+		if len(want) < len(entries) {
+			continue // one is past mending
+		}
+		compared++
+		if got := read(entries...); !reflect.DeepEqual(got, want) {
+			t.Fatalf("%s\nreads as %v, want %v", entries, got, want)
+		}
+	}
+	if compared < 200 {
+		t.Errorf("only %d feeds could be read", compared)
+	}
+}
+
 func BenchmarkOneNewEntryIn1000(b *testing.B) {
 	feedUpTo := func(last int) radar.Document {
 		var entries strings.Builder

@@ -21,7 +21,7 @@ func (x *Extractor) Relevant(body []byte) [][]byte {
 		return [][]byte{json}
 	}
 	if outline, ok := outlineFeed(body); ok {
-		return outline.parts
+		return outline.parts(outline.entries)
 	}
 	return [][]byte{body}
 }
@@ -38,10 +38,35 @@ func (x *Extractor) relevantOf(doc radar.Document) radar.Document {
 // feedOutline is an XML feed cut at its entries, which are not looked into.
 type feedOutline struct {
 	root xmlTag
-	// parts make a feed with the same entries and ttl, and entries says which of them are the entries.
-	parts   [][]byte
-	entries []int
+	// frame is what the entries' reading rests on: the tags around them, and the ttl.
+	frame   []byte
+	entries []outlinedEntry
 	isUTF8  func() bool
+}
+
+type outlinedEntry struct {
+	source []byte
+	// at is its place in the frame.
+	at int
+}
+
+// parts make a feed of some of the entries, which must be in their order.
+func (o *feedOutline) parts(entries []outlinedEntry) (parts [][]byte) {
+	done := 0
+	for _, e := range entries {
+		parts = append(parts, o.frame[done:e.at], e.source)
+		done = e.at
+	}
+	return append(parts, o.frame[done:])
+}
+
+// with returns the feed with only the entries of some rising numbers.
+func (o *feedOutline) with(numbers ...int) []byte {
+	entries := make([]outlinedEntry, len(numbers))
+	for i, number := range numbers {
+		entries[i] = o.entries[number]
+	}
+	return slices.Concat(o.parts(entries)...)
 }
 
 // outlineFeed works on bytes of any encoding in which a < is never part of another character.
@@ -63,9 +88,7 @@ func outlineFeed(body []byte) (o *feedOutline, ok bool) {
 	return o, ok
 }
 
-func (o *feedOutline) entry(i int) string { return string(o.parts[o.entries[i]]) }
-
-func (o *feedOutline) keep(part []byte) { o.parts = append(o.parts, part) }
+func (o *feedOutline) keep(part []byte) { o.frame = append(o.frame, part...) }
 
 // leaveOut still keeps what helps to detect an encoding.
 func (o *feedOutline) leaveOut(part []byte) {
@@ -114,8 +137,7 @@ func (o *feedOutline) sort(child xmlTag, text []byte) (rest []byte, ok bool) {
 	length := elementLength(child, text)
 	switch element := text[:length]; {
 	case child.is("item"), child.is("entry"):
-		o.entries = append(o.entries, len(o.parts))
-		o.keep(element)
+		o.entries = append(o.entries, outlinedEntry{element, len(o.frame)})
 	case child.is("ttl"):
 		o.keep(element)
 	default:

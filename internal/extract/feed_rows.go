@@ -29,12 +29,14 @@ var (
 )
 
 func (rd *reading) feedRows(rules *itemRules) (rows, error) {
-	if rd.earlier != nil {
-		if from, ok := rd.changedEntries(rules); ok {
-			return from, nil
-		}
+	body, err := rd.reply.feedBody()
+	if err != nil {
+		return rows{}, err
 	}
-	feed, err := rd.reply.feed()
+	if from, ok := rd.outlinedRows(rules, body); ok {
+		return from, nil
+	}
+	feed, err := rd.reply.readFeed(body)
 	if errors.Is(err, errNoFeed) {
 		err = radar.Say("expected an RSS, Atom or JSON feed but the reply is %s", "应为 RSS、Atom 或 JSON 订阅源，但响应是%s", rd.reply.describe()).Err()
 	}
@@ -42,8 +44,8 @@ func (rd *reading) feedRows(rules *itemRules) (rows, error) {
 		return rows{}, err
 	}
 	// gofeed keeps no source, so the reply is gone through again if a raw row is asked for.
-	sources := sync.OnceValue(func() []string { return rd.reply.feedSources(feed) })
-	entries, address := rd.reply.entries(feed), rd.reply.address()
+	sources := sync.OnceValue(func() []string { return rd.reply.feedSources(feed, body) })
+	entries, address := rd.reply.entries(feed, body), rd.reply.address()
 	return rows{
 		ttl:    ttlOf(feed),
 		count:  len(entries),
@@ -83,10 +85,10 @@ func parseTTL(text string) time.Duration {
 	return time.Duration(minutes) * time.Minute
 }
 
-func (r *reply) entries(feed *gofeed.Feed) []entry {
+func (r *reply) entries(feed *gofeed.Feed, body []byte) []entry {
 	var nodes []*html.Node
-	if feed.FeedType != "json" && saysMore(feed.FeedType == "atom", r.utf8) {
-		_, nodes = r.feedElements()
+	if feed.FeedType != "json" && saysMore(feed.FeedType == "atom", body) {
+		_, nodes = r.feedElements(body)
 	}
 	original, _ := feed.OriginalFeed().(*jsonfeed.Feed)
 	entries := make([]entry, len(feed.Items))
@@ -103,8 +105,7 @@ func (r *reply) entries(feed *gofeed.Feed) []entry {
 }
 
 // feedElements returns the entries of an XML feed as elements.
-func (r *reply) feedElements() (*tree, []*html.Node) {
-	body, _ := r.feedBody() // it has been read before
+func (r *reply) feedElements(body []byte) (*tree, []*html.Node) {
 	t, err := parseXML(string(body), r.budget)
 	if err != nil {
 		return nil, nil
@@ -112,7 +113,7 @@ func (r *reply) feedElements() (*tree, []*html.Node) {
 	return t, cascadia.QueryAll(t.root, feedEntries)
 }
 
-func (r *reply) feedSources(feed *gofeed.Feed) (sources []string) {
+func (r *reply) feedSources(feed *gofeed.Feed, body []byte) (sources []string) {
 	if feed.FeedType == "json" {
 		root, _ := r.json()
 		feed, _ := root.(map[string]any)
@@ -121,13 +122,7 @@ func (r *reply) feedSources(feed *gofeed.Feed) (sources []string) {
 		}
 		return sources
 	}
-	if outline, ok := outlineFeed(r.utf8); ok && len(outline.entries) == len(feed.Items) {
-		for i := range outline.entries {
-			sources = append(sources, outline.entry(i))
-		}
-		return sources
-	}
-	t, nodes := r.feedElements()
+	t, nodes := r.feedElements(body)
 	for _, n := range nodes {
 		sources = append(sources, t.source(n))
 	}

@@ -5,11 +5,13 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	legacy "github.com/go-json-experiment/json/v1"
 	"github.com/klauspost/compress/zstd"
 
 	"plfm-radar/internal/radar"
@@ -42,8 +44,14 @@ func decompress(data []byte) ([]byte, error) {
 	return decoder.DecodeAll(data, nil)
 }
 
+// asStored has the next version of encoding/json keep to the rules of the present one. It goes through long texts several times faster.
+var asStored = json.JoinOptions(legacy.DefaultOptionsV1(), legacy.ReportErrorsWithLegacySemantics(false),
+	jsontext.EscapeForHTML(false), jsontext.EscapeForJS(false))
+
+func marshal[T any](value T) ([]byte, error) { return json.Marshal(value, asStored) }
+
 func pack[T any](value T) ([]byte, error) {
-	data, err := json.Marshal(value)
+	data, err := marshal(value)
 	return compress(data), err
 }
 
@@ -75,7 +83,7 @@ func packed[T any](into *T) column[[]byte] {
 		if err != nil || len(data) == 0 {
 			return err
 		}
-		if err := json.Unmarshal(data, into); err != nil {
+		if err := json.Unmarshal(data, into, asStored); err != nil {
 			return fmt.Errorf("a stored %T is damaged: %w", *into, err)
 		}
 		return nil

@@ -32,8 +32,10 @@ type searchDialect struct {
 }
 
 // fts5 keeps neither the text nor the positions of its words, which are already cut and folded.
+// Every scan that has news adds a segment to it. Merging them by twelves rather than fours spares a third of that work.
 func fts5(table string) string {
-	return "CREATE VIRTUAL TABLE " + table + " USING fts5(words, content='', detail=none, tokenize=ascii, contentless_delete=1);"
+	return "CREATE VIRTUAL TABLE " + table + " USING fts5(words, content='', detail=none, tokenize=ascii, contentless_delete=1);" +
+		"INSERT INTO " + table + " (" + table + ", rank) VALUES ('automerge', 12), ('crisismerge', 32);"
 }
 
 // gin keeps its list of unsorted entries short, since every search reads all of it.

@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -36,7 +35,7 @@ func PackState(target int64, state radar.State) (Packed, error) {
 
 // PackSnapshot packs a target's current state, its snapshot for the history, and the reply that it was read from.
 func (r Reader) PackSnapshot(ctx context.Context, target int64, at time.Time, state radar.State, reply radar.Document) (Packed, error) {
-	content, err := json.Marshal(state.Snapshot)
+	content, err := marshal(state.Snapshot)
 	if err != nil {
 		return Packed{}, err
 	}
@@ -63,7 +62,7 @@ var stateStart = framed([]byte(`{"snapshot":`))
 
 // packAround is pack for a state whose snapshot, which is nearly all of it, is packed already.
 func packAround(snapshot []byte, state radar.State) ([]byte, error) {
-	rest, err := json.Marshal(struct {
+	rest, err := marshal(struct {
 		radar.State
 		Snapshot *struct{} `json:"snapshot,omitempty"`
 	}{State: state})

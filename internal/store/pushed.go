@@ -87,7 +87,7 @@ func encodeList(s radar.Snapshot, last *encodedList) (*encodedList, error) {
 		rest = rest[length:]
 	}
 	s.Items = nil
-	list.bare, err = json.Marshal(s)
+	list.bare, err = marshal(s)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func encodeList(s radar.Snapshot, last *encodedList) (*encodedList, error) {
 }
 
 func encodeRun(rows []radar.Item) (run encodedRun, err error) {
-	array, err := json.Marshal(rows)
+	array, err := marshal(rows)
 	if err != nil {
 		return run, err
 	}

@@ -53,29 +53,32 @@ func scriptOf(r rune) script {
 // words cuts text into tokens, each once. They hold no sign that either engine's query
 // language gives a meaning. A query needs no single characters where it has pairs.
 func words(text string, query bool) []string {
-	runes := []rune(cases.Fold().String(norm.NFKC.String(text)))
-	var tokens []string
-	seen := map[string]bool{}
-	add := func(characters []rune) {
-		if token := string(characters); !seen[token] {
-			seen[token] = true
+	text = cases.Fold().String(norm.NFKC.String(strings.ToValidUTF8(text, "\ufffd")))
+	expected := min(len(text)/4, 2000)
+	tokens, seen := make([]string, 0, expected), make(map[string]struct{}, expected)
+	add := func(token string) {
+		if seen[token] = struct{}{}; len(seen) > len(tokens) {
 			tokens = append(tokens, token)
 		}
 	}
-	for len(runes) > 0 {
-		var run []rune
-		var kind script
-		switch run, kind, runes = nextRun(runes); kind {
+	for text != "" {
+		kind, length := nextRun(text)
+		run := text[:length]
+		text = text[length:]
+		switch kind {
 		case letter, digit:
-			add(run[:min(len(run), maxWord)])
+			add(firstCharacters(strings.ReplaceAll(run, ",", ""), maxWord))
 		case unspaced:
-			for i := range run {
-				if !query || len(run) == 1 {
-					add(run[i : i+1])
+			previous := 0
+			for i, r := range run {
+				end := i + utf8.RuneLen(r)
+				if !query || end-i == len(run) {
+					add(run[i:end])
 				}
 				if i > 0 {
-					add(run[i-1 : i+1])
+					add(run[previous:end])
 				}
+				previous = i
 			}
 		case separator:
 		}
@@ -83,22 +86,36 @@ func words(text string, query bool) []string {
 	return tokens
 }
 
-// nextRun takes the leading characters of one script. 1,599 is read as 1599.
-func nextRun(runes []rune) (run []rune, kind script, rest []rune) {
-	kind = scriptOf(runes[0])
-	for ; len(runes) > 0; runes = runes[1:] {
-		if scriptOf(runes[0]) == kind {
-			run = append(run, runes[0])
-		} else if kind != digit || !isThousands(runes) {
-			break
+// nextRun measures the leading characters of one script. 1,599 is one run.
+func nextRun(text string) (kind script, length int) {
+	for i, r := range text {
+		if i == 0 {
+			kind = scriptOf(r)
+		} else if scriptOf(r) != kind && (kind != digit || !isThousands(text[i:])) {
+			return kind, i
 		}
 	}
-	return run, kind, runes
+	return kind, len(text)
 }
 
-func isThousands(runes []rune) bool {
-	return runes[0] == ',' && len(runes) > 3 && !slices.ContainsFunc(runes[1:4], func(r rune) bool { return !unicode.IsDigit(r) }) &&
-		(len(runes) == 4 || !unicode.IsDigit(runes[4]))
+func isThousands(text string) bool {
+	after, found := strings.CutPrefix(text, ",")
+	after = firstCharacters(after, 4)
+	digits := strings.TrimSuffix(after, strings.TrimLeftFunc(after, unicode.IsDigit))
+	return found && utf8.RuneCountInString(digits) == 3
+}
+
+func firstCharacters(text string, count int) string {
+	if len(text) <= count {
+		return text
+	}
+	for i := range text {
+		if count == 0 {
+			return text[:i]
+		}
+		count--
+	}
+	return text
 }
 
 // Filters are words too. Each starts with a sign that no word of a text can hold.
@@ -121,15 +138,9 @@ type excerpt struct {
 }
 
 func (x *excerpt) add(text string, limit int) {
-	end, limit := len(text), min(maxIndexed, x.length+limit)
-	for i := range text {
-		if x.length == limit {
-			end = i
-			break
-		}
-		x.length++
-	}
-	x.WriteString(text[:end])
+	text = firstCharacters(text, min(maxIndexed-x.length, limit))
+	x.length += utf8.RuneCountInString(text)
+	x.WriteString(text)
 	x.WriteByte(' ')
 }
 

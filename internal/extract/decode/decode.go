@@ -17,6 +17,8 @@ const UTF8 = "utf-8"
 
 const byteOrderMark = "\ufeff"
 
+var unreadable = []byte("\ufffd")
+
 // Text returns raw as UTF-8, and the name of the encoding that it was read in. That is the one that the user
 // stated, else the server's, else the detector's; a byte order mark overrules them all. Bytes that are UTF-8
 // are believed over a server, and are returned as they are. ok is false if the result would not be readable.
@@ -64,7 +66,7 @@ func standardName(label string) string {
 // detected is "" where the detector has only a guess.
 func detected(raw []byte) string {
 	const sure = 0.5
-	answer := chardet.Detect(sample(raw))
+	answer := chardet.Detect(sample(raw)) // a detector cannot be kept: after Reset it gives other answers
 	switch answer.Charset {
 	case "CP932":
 		answer.Charset = "shift_jis"
@@ -104,13 +106,16 @@ func sample(raw []byte) []byte {
 func convert(raw []byte, name string) (text []byte, good, bad int) {
 	encoding, _ := htmlindex.Get(name)
 	text, _, _ = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), raw) // decoders replace what they cannot read
-	text = bytes.ToValidUTF8(bytes.TrimLeft(text, byteOrderMark), []byte("\ufffd"))
-	for _, r := range string(text) {
-		if r == utf8.RuneError {
-			bad++
-		} else if r >= utf8.RuneSelf {
+	text = bytes.TrimLeft(text, byteOrderMark)
+	if !utf8.Valid(text) {
+		text = bytes.ToValidUTF8(text, unreadable)
+	}
+	const leastFirstByte = 0xc0
+	for _, c := range text {
+		if c >= leastFirstByte {
 			good++
 		}
 	}
-	return text, good, bad
+	bad = bytes.Count(text, unreadable)
+	return text, good - bad, bad
 }
