@@ -200,13 +200,16 @@ func pause(ctx context.Context, d time.Duration) bool {
 // keepRenewed calls renew now and then until stop is called. A renewal that
 // fails is left to the next; if all do, the work is repeated, which is harmless.
 func keepRenewed(ctx context.Context, renew func(context.Context) error) (stop func()) {
-	ctx, stop = context.WithCancel(ctx)
-	go func() {
-		for pause(ctx, renewEvery) {
+	ctx, cancel := context.WithCancel(ctx)
+	first := time.AfterFunc(renewEvery, func() { // most work is over by then, and needs no goroutine
+		for lasts := true; lasts; lasts = pause(ctx, renewEvery) {
 			_ = renew(ctx)
 		}
-	}()
-	return stop
+	})
+	return func() {
+		first.Stop()
+		cancel()
+	}
 }
 
 // sparing passes on only an occasional warning, since River reports an outage many times a second.

@@ -27,7 +27,7 @@ type Hosts struct {
 // Enter waits for a turn at a host. If the database fails, the request goes
 // ahead under this process's limits alone, since an error would be blamed on the site.
 func (h Hosts) Enter(ctx context.Context, host string, interval time.Duration, concurrency int) (leave func(time.Time), heldUntil time.Time, err error) {
-	turn := store.Turn{Host: host, Token: rand.Text(), Interval: interval, Concurrency: concurrency}
+	turn := store.Turn{Host: host, Token: rand.Text(), Interval: interval, Concurrency: concurrency, Lease: lease}
 	start, heldUntil, err := h.reserve(ctx, turn)
 	switch {
 	case !heldUntil.IsZero():
@@ -58,7 +58,7 @@ func (h Hosts) Enter(ctx context.Context, host string, interval time.Duration, c
 func (h Hosts) reserve(ctx context.Context, turn store.Turn) (start, heldUntil time.Time, err error) {
 	for {
 		asking, cancel := context.WithTimeout(ctx, askTimeout)
-		start, heldUntil, err = h.Queue.TakeTurn(asking, turn, time.Now, lease)
+		start, heldUntil, err = h.Queue.TakeTurn(asking, turn)
 		cancel()
 		if err != nil || !start.IsZero() || !heldUntil.IsZero() || !pause(ctx, askEvery) {
 			return start, heldUntil, err
