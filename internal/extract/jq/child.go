@@ -41,7 +41,7 @@ func serve() {
 		done := make(chan struct{})
 		go watch(r, done)
 		a := run(r)
-		close(done)
+		done <- struct{}{} // so that it cannot end the next run for this one
 		if answers.Encode(a) != nil {
 			os.Exit(1)
 		}

@@ -23,6 +23,8 @@ const (
 	maxOutput     = 64 << 20
 	// maxIdle is how long a child waits for another run.
 	maxIdle = 20 * time.Second
+	// A child keeps its own time. One that has not answered by so many times its limit is frozen, and is killed.
+	frozenAfter = 3
 )
 
 // The child's exit statuses.
@@ -80,25 +82,38 @@ func Run(program string, input []byte, limit time.Duration) ([]byte, error) {
 
 func ask(r request) (a answer, err error) {
 	c := idle.take()
-	// One that was killed while it waited is no fault of this run.
-	if c != nil && c.requests.Encode(r) != nil {
-		_ = c.stop()
-		c = nil
-	}
-	if c == nil {
-		if c, err = start(); err != nil {
+	// One that was killed or frozen while it waited is no fault of this run.
+	if c != nil {
+		a, err = c.ask(r)
+		if err == nil || hasGivenUp(err) {
 			return a, err
 		}
-		err = c.requests.Encode(r)
 	}
-	if err == nil {
+	if c, err = start(); err != nil {
+		return a, err
+	}
+	return c.ask(r)
+}
+
+// hasGivenUp reports whether a child ended by itself, as it does at a limit.
+func hasGivenUp(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.Exited()
+}
+
+// ask has the child make a run, and leaves it idle or stopped.
+func (c *child) ask(r request) (a answer, err error) {
+	deadline := time.AfterFunc(frozenAfter*r.Time+time.Second, func() { _ = c.process.Process.Kill() })
+	defer deadline.Stop()
+	if err = c.requests.Encode(r); err == nil {
 		err = c.answers.Decode(&a)
 	}
 	if err != nil {
 		return a, cmp.Or(c.stop(), err)
 	}
 	if len(r.Input)+len(a.Outputs) > 1<<20 { // both ends would keep buffers of that size
-		return a, c.stop()
+		_ = c.stop() // its answer is whole, whatever becomes of it
+		return a, nil
 	}
 	idle.put(c)
 	return a, nil
