@@ -95,7 +95,7 @@ func (c *Client) Fetch(ctx context.Context, r Request, t Turn) (reply Reply, err
 		return err
 	})
 	if err == nil && isClaimed {
-		err = t.Claim.read(ctx, Weight(reply.Body))
+		err = t.Claim.readFetched(ctx, reply.Body)
 	}
 	return reply, err
 }

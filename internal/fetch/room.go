@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -41,16 +40,6 @@ type lane struct {
 	patience time.Duration
 }
 
-// Weight is what reading a body counts for in the budget: its size, or more if it is packed with short elements, values or lines.
-func Weight(body []byte) int {
-	const perPart = 80
-	if len(body) <= smallBody {
-		return len(body)
-	}
-	parts := bytes.Count(body, []byte("<")) + bytes.Count(body, []byte(",")) + bytes.Count(body, []byte("\n"))
-	return max(len(body), perPart*parts)
-}
-
 // Claim is the share of the budget that one scan, push or preview holds, until Release.
 // The zero Claim holds nothing. It is for one goroutine at a time.
 type Claim struct {
@@ -65,7 +54,7 @@ type Claim struct {
 
 // Keep counts a body that is held to the end. Any other is taken to be dropped by the next fetch.
 func (c *Claim) Keep(body []byte) error {
-	c.keptWeight += Weight(body)
+	c.keptWeight += quickWeight(body)
 	if c.kept += len(body); c.kept > maxKept {
 		return failure("the pages together are larger than the limit of %d MiB; lower `pages`",
 			"各页的总大小超过 %d MiB 的上限；请调小 `pages`", maxKept>>20)
@@ -74,9 +63,24 @@ func (c *Claim) Keep(body []byte) error {
 }
 
 // Read waits for the turn to parse and compare the bodies that are kept, or a Weight if that is more. It lasts until Release.
+// Nothing that was parsed may be held meanwhile, as any smaller turn is given up.
 func (c *Claim) Read(ctx context.Context, weight int) error {
 	c.keptWeight = max(c.keptWeight, weight)
 	return c.read(ctx, c.keptWeight)
+}
+
+// AwaitTurn is for parsing bodies outside a scan. Until end is called nothing else may be fetched or claimed,
+// or the caller could wait for itself. It fails with ErrNoRoom if ctx ends first.
+func AwaitTurn(ctx context.Context, bodies ...[]byte) (end func(), err error) {
+	weight := 0
+	for _, body := range bodies {
+		weight += Weight(body)
+	}
+	claim := new(Claim)
+	if claim.Read(ctx, weight) != nil {
+		return nil, ErrNoRoom
+	}
+	return claim.Release, nil
 }
 
 // Release gives everything back.
@@ -88,8 +92,7 @@ func (c *Claim) Release() {
 func (c *Claim) giveBack() {
 	c.moveTo(nil)
 	if c.weight > 0 {
-		reading.Release(c.weight)
-		c.weight = 0
+		c.stopReading()
 	}
 }
 
@@ -105,12 +108,22 @@ func (c *Claim) dropUnkept() {
 	}
 }
 
-func (c *Claim) read(ctx context.Context, wanted int) error {
-	if wanted <= smallBody || c.weight > 0 {
+// readFetched waits for the turn to parse a body. A claim that has one goes on in it, since it may hold much that is parsed.
+func (c *Claim) readFetched(ctx context.Context, body []byte) error {
+	if c.weight > 0 {
 		return nil
 	}
+	return c.read(ctx, quickWeight(body))
+}
+
+// read raises the claim's part of what is being read. It waits with empty hands, or two could wait for each other.
+func (c *Claim) read(ctx context.Context, wanted int) error {
 	weight := int64(min(wanted, maxReading))
-	if !reading.TryAcquire(weight) {
+	if wanted <= smallBody || weight <= c.weight {
+		return nil
+	}
+	if !reading.TryAcquire(weight - c.weight) {
+		c.stopReading()
 		c.delayed = func(ctx context.Context) error { return c.read(ctx, wanted) }
 		if err := reading.Acquire(ctx, weight); err != nil {
 			return err
@@ -118,6 +131,11 @@ func (c *Claim) read(ctx context.Context, wanted int) error {
 	}
 	c.weight = weight
 	return nil
+}
+
+func (c *Claim) stopReading() {
+	reading.Release(c.weight)
+	c.weight = 0
 }
 
 // room returns what a body asks before it grows to a size.

@@ -1,6 +1,8 @@
 package fetch
 
 import (
+	"archive/zip"
+	"bytes"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -70,6 +72,87 @@ func TestLargeRepliesTakeTurns(t *testing.T) {
 		}
 		scans.Wait()
 	})
+}
+
+// The first page of each is just large enough for a turn, which must grow with the pages after it.
+func TestATurnGrowsWithWhatIsRead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var scans sync.WaitGroup
+		var readingNow atomic.Int32
+		for range 4 {
+			scans.Go(func() {
+				var claim Claim
+				defer claim.Release()
+				for _, weight := range []int{2 << 20, 15 << 20} {
+					if err := claim.Read(t.Context(), weight); err != nil {
+						t.Error(err)
+					}
+					time.Sleep(time.Second)
+				}
+				if others := readingNow.Add(1) - 1; others > 0 {
+					t.Errorf("read beside %d others", others)
+				}
+				time.Sleep(time.Minute)
+				readingNow.Add(-1)
+			})
+		}
+		scans.Wait()
+	})
+}
+
+func TestAWaitThatIsGivenUpHoldsNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var large, growing Claim
+		if err := errors.Join(large.Read(t.Context(), 15<<20), growing.Read(t.Context(), 2<<20)); err != nil {
+			t.Fatal(err)
+		}
+		brief, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		if _, err := AwaitTurn(brief, make([]byte, 10<<20)); !errors.Is(err, ErrNoRoom) {
+			t.Errorf("a preview got %v", err)
+		}
+		if growing.Read(brief, 10<<20) == nil {
+			t.Error("a turn grew beyond the budget")
+		}
+		large.Release()
+		growing.Release()
+		end, err := AwaitTurn(t.Context(), make([]byte, MaxBody))
+		if err != nil {
+			t.Fatal(err)
+		}
+		end()
+	})
+}
+
+func TestWhatTakesATurn(t *testing.T) {
+	repeat := func(part string, count int) []byte { return []byte(strings.Repeat(part, count)) }
+	var packed, office bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, _ = packer.Write(repeat("0,", 1<<20))
+	archive := zip.NewWriter(&office)
+	for name, content := range map[string][]byte{"_rels/.rels": []byte("<Relationships/>"), "xl/sheet.xml": repeat("<c/>", 1<<20)} {
+		part, _ := archive.Create(name)
+		_, _ = part.Write(content)
+	}
+	if err := errors.Join(packer.Close(), archive.Close()); err != nil {
+		t.Fatal(err)
+	}
+	for name, c := range map[string]struct {
+		body         []byte
+		first, later bool
+	}{
+		"a small document":        {body: repeat(`{"n":1},`, 100)},
+		"a shop's page":           {body: repeat("<p>Sturdy, washable and made to last in four colours.</p>\n\t\t", 10_000), first: true},
+		"a short, dense array":    {repeat("0,", 100_000), true, true},
+		"a table with semicolons": {repeat("1;2;3;4;5;6;7;8;9\n", 20_000), true, true},
+		"gzip":                    {packed.Bytes(), true, true},
+		"a workbook":              {office.Bytes(), true, true},
+		"a PDF":                   {[]byte("%PDF-1.7\n"), true, true},
+	} {
+		if first, later := FirstWeight(c.body) > smallBody, Weight(c.body) > smallBody; first != c.first || later != c.later {
+			t.Errorf("%s: at first %v, later %v", name, first, later)
+		}
+	}
 }
 
 func TestStalledRepliesHoldNoPlace(t *testing.T) {

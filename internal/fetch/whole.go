@@ -26,7 +26,7 @@ func (c *Client) arrive(ctx context.Context, ch *chain, t Turn) (Reply, *chain, 
 			refresh := ch.answer.Get("Refresh")
 			ch.standsAlone = t.AsServed || extract.StandsAlone(reply.Document, refresh)
 			if !ch.standsAlone {
-				if err := t.Claim.read(ctx, Weight(reply.Body)); err != nil { // what follows may parse it
+				if err := t.Claim.readFetched(ctx, reply.Body); err != nil { // what follows may parse it
 					return Reply{}, ch, err
 				}
 				link = extract.Forward(reply.Document, ch.request.Encoding, refresh)

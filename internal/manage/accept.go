@@ -8,6 +8,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/extract/suggest"
+	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
 	"plfm-radar/internal/scan"
@@ -41,6 +42,16 @@ func (m Manager) reading(ctx context.Context, t *config.Target) (r reading, err 
 	return r, err
 }
 
+// inTurn does work that parses the reply, taking turns with the scans of large ones. A panic is its error.
+func (r reading) inTurn(ctx context.Context, work func()) error {
+	end, err := fetch.AwaitTurn(ctx, r.reply.Body)
+	if err != nil {
+		return err
+	}
+	defer end()
+	return panics.Catch(func() error { work(); return nil })
+}
+
 // Accept takes a broken target's latest reply as its new baseline.
 func (m Manager) Accept(ctx context.Context, user radar.User, id string, consent Consent) (scan.Result, error) {
 	plan, t, err := m.target(user, id)
@@ -56,7 +67,7 @@ func (m Manager) Accept(ctx context.Context, user radar.User, id string, consent
 		return scan.Result{}, notBroken
 	}
 	var consequences []radar.Phrase
-	if err := panics.Catch(func() error { consequences = r.blindSpots(t); return nil }); err != nil {
+	if err := r.inTurn(ctx, func() { consequences = r.blindSpots(t) }); err != nil {
 		return scan.Result{}, err
 	}
 	if err := consent.check(consequences); err != nil {

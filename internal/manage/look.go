@@ -38,11 +38,11 @@ func (m Manager) Fetch(ctx context.Context, user radar.User, request fetch.Reque
 
 // Extract reads a page by a target's rules, taking turns with the scans of large ones.
 func Extract(ctx context.Context, t *config.Target, doc radar.Document, now time.Time) extract.Result {
-	var claim fetch.Claim
-	defer claim.Release()
-	if err := claim.Read(ctx, fetch.Weight(doc.Body)); err != nil {
-		return extract.Result{Defect: extract.Unreadable(fetch.ErrNoRoom.Cause), Unreadable: true}
+	end, err := fetch.AwaitTurn(ctx, doc.Body)
+	if err != nil {
+		return extract.Result{Defect: extract.Unreadable(radar.Explain(err)), Unreadable: true}
 	}
+	defer end()
 	return t.Extractor.Extract(doc, now)
 }
 

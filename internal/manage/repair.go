@@ -100,10 +100,10 @@ func (m Manager) proposeRepair(ctx context.Context, user radar.User, id string, 
 		return repair, err
 	}
 	repair.target = t
-	err = panics.Catch(func() error {
-		repair.Fixes, repair.Missing = findFixes(t, r, before.Document)
-		return m.placeFixes(ctx, plan, &repair, siblings)
-	})
+	err = r.inTurn(ctx, func() { repair.Fixes, repair.Missing = findFixes(t, r, before.Document) })
+	if err == nil {
+		err = panics.Catch(func() error { return m.placeFixes(ctx, plan, &repair, siblings) })
+	}
 	switch {
 	case panics.Caught(err):
 		return Repair{Why: radar.Explain(err)}, nil

@@ -7,6 +7,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/suggest"
+	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -155,6 +156,11 @@ func (m Manager) tryFixes(ctx context.Context, t *config.Target, fixes []Fix) (v
 	if !r.kept || extractor == nil {
 		return harmed, nil
 	}
+	end, err := fetch.AwaitTurn(ctx, r.reply.Body)
+	if err != nil {
+		return harmed, err
+	}
+	defer end()
 	fresh := extractor.Extract(r.reply.Document, r.reply.At)
 	switch {
 	case r.broken() && fresh.Defect.IsZero() && len(r.unread(t, fresh.Snapshot)) == 0:

@@ -18,6 +18,8 @@ var ErrNoBaseline = errors.New("the reply cannot be a baseline")
 
 // Accept takes a broken target's latest reply as its new baseline.
 func (s *Scanner) Accept(ctx context.Context, job Job) (Result, error) {
+	job.Claim = new(fetch.Claim)
+	defer job.Claim.Release()
 	r, err := s.begin(ctx, job)
 	if err != nil {
 		return Result{}, err
@@ -30,7 +32,7 @@ func (s *Scanner) Accept(ctx context.Context, job Job) (Result, error) {
 		return Result{}, ErrNotBroken
 	}
 	r.accepting, r.status.Memory.Rules = true, ""
-	if err := panics.Catch(func() error { return r.read(ctx, fetch.Reply{Document: reply.Document}) }); err != nil {
+	if err := panics.Catch(func() error { return r.readInTurn(ctx, fetch.Reply{Document: reply.Document}) }); err != nil {
 		return Result{}, err
 	}
 	if r.log.Outcome != radar.ScanOK {

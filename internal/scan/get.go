@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"strings"
@@ -60,18 +61,41 @@ func (r *run) readInTurn(ctx context.Context, reply fetch.Reply) error {
 	if reply.NotModified {
 		return r.read(ctx, reply)
 	}
-	weight := fetch.Weight(reply.Body)
-	for _, page := range r.more {
-		weight += fetch.Weight(page.Body)
+	weigh := func(weightOf func([]byte) int) int {
+		weight := weightOf(reply.Body)
+		for _, page := range r.more {
+			weight += weightOf(page.Body)
+		}
+		return weight
 	}
-	if err := r.Claim.Read(ctx, max(weight, r.status.Memory.Weight)); err != nil {
+	weight := r.status.Memory.Weight
+	switch {
+	case r.Target.Push != nil, r.accepting:
+		weight = max(weight, weigh(fetch.Weight))
+	case r.status.Memory.Rules != r.Target.Fingerprint:
+		weight = max(weight, weigh(fetch.FirstWeight))
+	}
+	if err := r.awaitTurn(ctx, weight); err != nil {
 		return err
 	}
 	err := r.read(ctx, reply)
 	if r.saveState {
-		r.status.Memory.Weight = weight
+		r.status.Memory.Weight = weigh(fetch.Weight)
 	}
 	return err
+}
+
+// awaitTurn fails with fetch.ErrNoRoom once a sender's patience is over.
+func (r *run) awaitTurn(ctx context.Context, weight int) error {
+	if r.Patience == 0 {
+		return r.Claim.Read(ctx, weight)
+	}
+	waiting, cancel := context.WithTimeout(ctx, r.Patience)
+	defer cancel()
+	if r.Claim.Read(waiting, weight) != nil {
+		return cmp.Or(ctx.Err(), error(fetch.ErrNoRoom))
+	}
+	return nil
 }
 
 // followPage is follow for a further page of a list, which is held until the scan ends.

@@ -10,6 +10,8 @@ import (
 const (
 	maxRecent  = 4
 	recentLife = time.Minute
+	// A conversion longer than this is kept alone.
+	largePage = 8 << 20
 )
 
 // recent has the latest conversions, since one scan or preview reads the same reply many times.
@@ -39,7 +41,10 @@ func (c *conversions) page(f *file, format Format) (*page, error) {
 	}
 	return c.find(from, func() (*page, error) {
 		p, err := render(f, format)
-		time.AfterFunc(recentLife, func() { c.forget(from) })
+		if err == nil && p.html.Len() > largePage {
+			c.drop(func(old source) bool { return old != from })
+		}
+		time.AfterFunc(recentLife, func() { c.drop(func(old source) bool { return old == from }) })
 		return p, err
 	}).page()
 }
@@ -58,8 +63,8 @@ func (c *conversions) find(from source, convert func() (*page, error)) *conversi
 	return added
 }
 
-func (c *conversions) forget(from source) {
+func (c *conversions) drop(unwanted func(source) bool) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.kept = slices.DeleteFunc(c.kept, func(old *conversion) bool { return old.source == from })
+	c.kept = slices.DeleteFunc(c.kept, func(old *conversion) bool { return unwanted(old.source) })
 }

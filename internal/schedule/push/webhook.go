@@ -52,16 +52,12 @@ func (r Receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if request.Header.Get("X-GitHub-Event") == "ping" {
 		return // GitHub's greeting has none of the fields, and would break the target
 	}
-	waiting, cancel := context.WithTimeout(request.Context(), patience)
-	defer cancel()
-	if claim.Read(waiting, fetch.Weight(body)) != nil {
-		refuseAsBusy(w)
-		return
-	}
 	job := scan.Job{Plan: plan, Target: t, Patience: patience, Claim: &claim}
 	result, err := r.take(request.Context(), job, document(t, request.Header.Get("Content-Type"), body), receipt)
 	switch {
 	case errors.Is(err, scan.ErrRepeat):
+	case errors.Is(err, fetch.ErrNoRoom):
+		refuseAsBusy(w)
 	case errors.Is(err, errStopped):
 		w.Header().Set("Retry-After", "60")
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)

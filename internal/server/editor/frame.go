@@ -51,12 +51,15 @@ func (ed *editor) sendFrame(w http.ResponseWriter, r *http.Request, p *picker) {
 		return
 	}
 	page := p.page
-	root, err := suggest.Tree(page.doc, page.encoding)
 	var out bytes.Buffer
-	if err == nil {
+	err := page.inTurn(r.Context(), func() error {
+		root, err := suggest.Tree(page.doc, page.encoding)
+		if err != nil {
+			return err
+		}
 		disarm(root, page.styles)
-		err = html.Render(&out, root)
-	}
+		return html.Render(&out, root)
+	})
 	if err != nil {
 		http.Error(w, radar.Explain(err).In(ed.pages.Reader(r).Language), http.StatusUnprocessableEntity)
 		return

@@ -11,6 +11,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/suggest"
+	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 )
@@ -28,8 +29,15 @@ func (p *picker) Token() string { return p.page.token }
 func (p *picker) Plainer() bool { return p.page.plainer }
 
 func (ed *editor) picker(ctx context.Context, page reply, t *config.Target) *picker {
-	if parsed, isJSON := extract.ParseJSON(page.doc, t.Rules.Encoding); isJSON {
-		return &picker{Tree: treeOf(parsed.JSON())}
+	var tree *branch
+	err := page.inTurn(ctx, func() error {
+		if parsed, isJSON := extract.ParseJSON(page.doc, t.Rules.Encoding); isJSON {
+			tree = treeOf(parsed.JSON())
+		}
+		return nil
+	})
+	if err != nil || tree != nil { // after an error, its reader has gone
+		return &picker{Tree: tree}
 	}
 	if page.styles == nil || page.encoding != t.Rules.Encoding {
 		page.encoding = t.Rules.Encoding
@@ -37,6 +45,16 @@ func (ed *editor) picker(ctx context.Context, page reply, t *config.Target) *pic
 		ed.replies.keep(page)
 	}
 	return &picker{page: page}
+}
+
+// inTurn does work that parses the page, taking turns with the scans of large ones. The work must not fetch.
+func (r reply) inTurn(ctx context.Context, work func() error) error {
+	end, err := fetch.AwaitTurn(ctx, r.doc.Body)
+	if err != nil {
+		return err
+	}
+	defer end()
+	return work()
 }
 
 var (
@@ -55,11 +73,14 @@ func (p *targetPage) pick(ctx context.Context, t *config.Target, action, place s
 	}
 	var rules extract.Rules
 	mode := p.Values.Get("mode")
-	if action == "element" {
-		rules, err = pickElement(page.doc, t.Rules, place, mode, meaning)
-	} else {
-		rules, err = pickJSON(page.doc, t.Rules, place, action == "rows", meaning)
-	}
+	err = page.inTurn(ctx, func() (err error) {
+		if action == "element" {
+			rules, err = pickElement(page.doc, t.Rules, place, mode, meaning)
+		} else {
+			rules, err = pickJSON(page.doc, t.Rules, place, action == "rows", meaning)
+		}
+		return err
+	})
 	if err != nil {
 		p.Picked, p.Outdated = &outcome{Tone: "warn", Text: radar.Explain(err)}, radar.Explain(err) == pageChanged
 		return false

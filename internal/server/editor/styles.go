@@ -30,18 +30,26 @@ func isStylesheet(n *html.Node) bool {
 // stylesheets fetches a page's first few, without the target's headers. It reports whether any is missing, which only makes the page plainer.
 func (ed *editor) stylesheets(ctx context.Context, page reply, request fetch.Request) (styles map[string]string, plainer bool) {
 	styles = map[string]string{}
-	parsed, err := extract.ParseMarkup(page.doc, page.encoding)
-	if err != nil || parsed.Base() == nil {
+	var base *url.URL
+	var links []string
+	err := page.inTurn(ctx, func() error {
+		parsed, err := extract.ParseMarkup(page.doc, page.encoding)
+		if err != nil {
+			return err
+		}
+		base = parsed.Base()
+		for n := range parsed.Root().Descendants() {
+			if href := attribute(n, "href"); isStylesheet(n) && !slices.Contains(links, href) {
+				links = append(links, href)
+			}
+		}
+		return nil
+	})
+	if err != nil || base == nil {
 		return styles, false
 	}
 	ctx, cancel := context.WithTimeout(ctx, stylesheetsWait)
 	defer cancel()
-	var links []string
-	for n := range parsed.Root().Descendants() {
-		if href := attribute(n, "href"); isStylesheet(n) && !slices.Contains(links, href) {
-			links = append(links, href)
-		}
-	}
 	var (
 		running sync.WaitGroup
 		mu      sync.Mutex
@@ -52,7 +60,7 @@ func (ed *editor) stylesheets(ctx context.Context, page reply, request fetch.Req
 			continue
 		}
 		running.Go(func() {
-			address := radar.Secret(parsed.Base().ResolveReference(reference).String())
+			address := radar.Secret(base.ResolveReference(reference).String())
 			sheet, err := ed.manage.Fetch(ctx, access.User(ctx), fetch.Request{URL: address, Proxy: request.Proxy})
 			if err == nil && len(sheet.Document.Body) <= maxStyleBytes {
 				mu.Lock()
