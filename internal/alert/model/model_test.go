@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/alert/model"
+	"plfm-radar/internal/history/report"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
 	"plfm-radar/internal/store"
@@ -116,6 +117,21 @@ func TestInterestLowersWithItsReason(t *testing.T) {
 				w.Errorf("a request is not about one item, or lacks the key: %v", request)
 			}
 		}
+	})
+}
+
+func TestTheDailyReportHasSummariesAndWhatWasSetAside(t *testing.T) {
+	onBoth(t, hook+`
+groups: [{id: g, interest: tax, summarize: true, keywords: [sugar], report_only: true}]
+targets: [{id: news, url: SITE/news, use: list, group: g}]`, func(w *world) {
+		w.Must(report.Send(w.Context(), w.Store, w.Plan(), w.Now))
+		w.publish("news", "A tax on sugar", "Sugar cakes for all")
+		w.work()
+		w.Wait(22 * time.Hour)
+		w.Must(report.Send(w.Context(), w.Store, w.Plan(), w.Now))
+		w.Wait(time.Second)
+		w.has(w.heard("hook"), "1 match from 1 source, 1 set aside by AI", "AI summary: In short, A tax on sugar",
+			`Set aside by AI (1)\n• Sugar cakes for all`, "set aside by AI: not about tax")
 	})
 }
 

@@ -21,6 +21,8 @@ const (
 	maxTop      = 10
 	maxOthers   = 50
 	maxCurves   = 50
+	// maxSetAside is for a message, in which what the language model lowered is worth a glance.
+	maxSetAside = 30
 	// maxQuotes bounds the items whose text is searched for the sentence that matched.
 	maxQuotes = 100
 	// Many more prices are followed than shown, since small steps can add up to the largest move.
@@ -77,9 +79,9 @@ type edition struct {
 	// byStory keeps a story under one keyword, whatever its other headlines match.
 	byStory map[int64]*list
 	// matching are the targets that had a match.
-	matching             map[string]bool
-	stories, urgent, low *list
-	prices               *leaders[priceID, *priceMove]
+	matching                    map[string]bool
+	stories, urgent, low, aside *list
+	prices                      *leaders[priceID, *priceMove]
 	// cheapest holds the events in which each target became the cheapest shop.
 	cheapest map[string][]int64
 
@@ -99,7 +101,7 @@ func newEdition(b *builder, a audience) *edition {
 	newList := newLeaders[subject, *entry]
 	return &edition{
 		builder: b, audience: a, Reader: describe.Reader{Language: a.language, Zone: b.plan.Zone}, first: b.since, limit: limit,
-		stories: newList(limit), urgent: newList(limit), low: newList(limit),
+		stories: newList(limit), urgent: newList(limit), low: newList(limit), aside: newList(limit),
 		prices:    newLeaders[priceID, *priceMove](max(limit, followedPrices)),
 		byKeyword: map[int64]*list{}, byStory: map[int64]*list{}, matching: map[string]bool{},
 		hours: map[int64]int{}, ranked: map[radar.ItemRef]bool{}, cheapest: map[string][]int64{},
@@ -122,6 +124,8 @@ func (d *edition) add(c change) {
 	}
 	worth := merit{float64(c.Level), c.Score}
 	switch {
+	case c.SetAside:
+		offer(d.aside, worth, c)
 	case c.Series != 0 && d.asksFor(c):
 		d.addPrice(c)
 	case d.byStory[c.Story] != nil || d.isMatch(c):

@@ -65,6 +65,7 @@ func (d *edition) eventLine(e radar.Event) Line {
 	if quote := d.quote(e, line.Text+"\n"+joined(line.Details...)); quote != "" {
 		line.Details = append(line.Details, quote)
 	}
+	line.Details = e.Model.Above(line.Details, d.Language)
 	return line
 }
 

@@ -37,6 +37,8 @@ const (
 	Alerted   Kind = "alerted"
 	Risers    Kind = "risers"
 	Unhealthy Kind = "unhealthy"
+	// SetAside are those that the language model made low.
+	SetAside Kind = "set_aside"
 	// Low are the other low events. A message only counts them.
 	Low Kind = "low"
 )

@@ -50,6 +50,11 @@ func (d *edition) finish(ctx context.Context, risers []trend.Move, statuses map[
 	if len(matches)+top.total()+prices.total() > 0 {
 		others.Heading = d.Say("Other changes", "其他变化")
 	}
+	glance := d.limit
+	if !d.printed {
+		glance = maxSetAside
+	}
+	aside := listed(SetAside, d.Say("Set aside by AI", "AI 判断为无关"), d.aside, glance)
 	climbs := d.riserSection(risers)
 	minor := d.limit
 	if !d.printed || d.group.Keywords.Scores() && !d.all { // most of them are simply about something else
@@ -59,7 +64,7 @@ func (d *edition) finish(ctx context.Context, risers []trend.Move, statuses map[
 	if d.group.Keywords.Scores() {
 		low.Heading = d.Say("Unmatched or minor", "未命中及次要变化")
 	}
-	for _, s := range append(matches, top, prices, others, climbs, d.healthSection(statuses), low) {
+	for _, s := range append(matches, top, prices, others, climbs, d.healthSection(statuses), aside, low) {
 		if s.total() > 0 {
 			r.Sections = append(r.Sections, s)
 		}
@@ -109,6 +114,7 @@ func (d *edition) lead(r *Report) string {
 	default:
 		parts = []string{d.Say("nothing of note", "没有值得注意的变化")}
 	}
+	count(totals[SetAside], "set aside by AI", "set aside by AI", "条被 AI 判断为无关")
 	count(totals[Unhealthy], "source needs attention", "sources need attention", "个来源需要处理")
 	clock := func(t time.Time) string { return t.In(d.Zone).Format("2006-01-02 15:04") }
 	return d.Say("%s to %s: %s", "%s 至 %s：%s", clock(r.Since), clock(r.Until), strings.Join(parts, d.Say(", ", "，")))

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"slices"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -14,6 +15,8 @@ const allPassages = 300
 type eventPage struct {
 	Row      row
 	Verdicts []verdict
+	// ModelLines are the language model's summaries or translations.
+	ModelLines []radar.Phrase
 	// Original is the address of the item, or else of the target.
 	Original string
 	// Before and After are the moments on either side of the event's scan.
@@ -47,6 +50,9 @@ func (v *visit) event() error {
 	}
 	for _, j := range verdicts {
 		page.Verdicts = append(page.Verdicts, verdict{j, v.plan.GroupName(j.Group)})
+		if line := j.Model.Line(); !line.IsZero() && j.Model.Lowered == "" && !slices.Contains(page.ModelLines, line) {
+			page.ModelLines = append(page.ModelLines, line)
+		}
 	}
 	return v.render("event", page)
 }

@@ -136,6 +136,7 @@ func targetSections(plan *config.Plan, d *draft) []*section {
 			field("full_text", asSwitch, "Read each new item's page and attachments", "读取新条目的正文和附件").of(usuallyNo...).
 				hint("Keywords then see more than the list shows.", "关键词将不只匹配列表上的文字。"),
 			channelsControl(plan, "channels", "Channels", "渠道").hint("With none ticked, those of its groups, or else all.", "都不勾选时，使用所在分组的渠道；没有分组则发往全部渠道。")),
+		wishSection(),
 		folded("extraction", "Fields and rows", "字段与列表",
 			field("kind", asChoice, "Kind", "类型").of(choice("", "Default", "默认"), choice("page", "Page", "网页"), choice("product", "Product", "商品"),
 				choice("list", "List", "列表"), choice("rank", "Ranking", "榜单"), choice("feed", "Feed", "订阅源"), choice("json", "JSON", "JSON"),
@@ -179,6 +180,7 @@ func groupSections(plan *config.Plan, d *draft) []*section {
 			field("match_case", asSwitch, "Tell upper from lower case", "区分大小写").of(usuallyNo...),
 			field("spread", asNumber, "Tell me when a story reaches this many targets", "同一内容出现在多少个目标时提醒")),
 		folded("conditions", "Conditions", "提醒条件", triggersControl(), rulesControl()),
+		wishSection(),
 		folded("reports", "Reports", "报告", append(reportControls(), field("report_only", asSwitch, "Send reports only", "只发报告，不发提醒").of(usuallyNo...))...),
 		folded("timing", "Mentions and timing", "@ 提醒与节奏", append([]*control{mentionsControl(), idControl(d)}, timingControls()...)...),
 	}
@@ -268,6 +270,7 @@ func settingsSections(plan *config.Plan, _ *draft) []*section {
 		folded("timing", "Alert timing", "提醒节奏", append(timingControls(),
 			channelsControl(plan, "alerts.health_channels", "Channels for outages", "故障提醒的渠道").hint("With none ticked, each target's own.", "都不勾选时，使用各目标自己的渠道。"))...),
 		folded("reports", "Reports", "报告", reportControls()...),
+		modelSection(),
 		folded("ignoring", "What to ignore", "忽略的内容",
 			field("ignore_fields", asLines, "Fields that no target reports", "所有目标都忽略的字段").hint("One a line; * is any characters.", "每行一个，* 代表任意字符。")),
 	}
