@@ -17,6 +17,8 @@ type application struct {
 	// file, if not nil, has the definitions to store, and note what to say of the server.
 	file *File
 	note *server
+	// replacements are what the file changes.
+	replacements []Replacement
 	// variables hold for this process alone, and served are its own if it is a server.
 	variables, served override
 }
@@ -55,6 +57,9 @@ func (l *Live) tryApplying(ctx context.Context, decide func([]store.Definition, 
 		return err
 	}
 	a.plan.Generation = generation
+	if a.file != nil {
+		a.replacements = a.file.replacements(stored)
+	}
 	if err := a.plan.recall(ctx, l.store.Reader); err != nil {
 		return err
 	}
@@ -91,6 +96,9 @@ func (a application) commit(ctx context.Context, tx store.Tx, d *draft) (err err
 	}
 	if a.file != nil {
 		if err := tx.ReplaceDefinitions(ctx, store.OriginFile, a.file.definitions); err != nil {
+			return err
+		}
+		if err := recordFile(ctx, tx, a.replacements, d.After); err != nil {
 			return err
 		}
 	}

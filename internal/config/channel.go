@@ -30,7 +30,7 @@ func (c *compiler) addChannel(e entry) {
 		Origin: e.origin, Trusted: trusted(e.origin),
 		Limit: radar.Rate(spec.Rate), MinLevel: cmp.Or(spec.MinLevel, radar.Normal), Digest: time.Duration(spec.Digest),
 		Quiet:    batch.Hours{From: spec.QuietHours.from, To: spec.QuietHours.to, Zone: c.plan.Zone},
-		Language: cmp.Or(spec.Language, c.plan.Language), Mentions: spec.Mentions,
+		Language: cmp.Or(spec.Language, c.plan.Language), Mentions: spec.Mentions, Groups: spec.Group,
 	}
 	if ch.Limit.Count == 0 && sender != nil {
 		ch.Limit = sender.Rate()

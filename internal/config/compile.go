@@ -34,6 +34,8 @@ type entry struct {
 	// fresh is true for what someone is saving now. Checks that depend on other
 	// settings apply only to it, so that narrowing those does not stop the radar.
 	fresh bool
+	// author is that of the Edit.
+	author *radar.User
 }
 
 func entryOf(d store.Definition) entry { return entry{kind: d.Kind, origin: d.Origin, stored: &d} }
@@ -160,6 +162,7 @@ func (c *compiler) identify(e entry, n *yaml.Node, taken func(id string) bool) (
 	id := textOf(n, "id")
 	check = c.checker(Subject(e.kind, id), n)
 	check.fresh = e.fresh
+	check.author = e.author
 	plain := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	first, _ := utf8.DecodeRuneInString(id)
 	switch {
@@ -204,10 +207,6 @@ func named[T any](check checker, ids []string, known map[string]*T, kind store.D
 		}
 	}
 	return found
-}
-
-func (c *compiler) channelsNamed(check checker, ids []string, path ...string) []*Channel {
-	return named(check, ids, c.plan.channels, store.KindChannel, path...)
 }
 
 // fingerprint is a short stable hash of some texts.

@@ -42,6 +42,7 @@ type checker struct {
 	node    *yaml.Node
 	subject string
 	fresh   bool
+	author  *radar.User
 	// mistakes and warnings are shared by all the checkers of one configuration.
 	mistakes, warnings *Mistakes
 }

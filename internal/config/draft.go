@@ -3,6 +3,7 @@ package config
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
 
 	"plfm-radar/internal/radar"
@@ -14,6 +15,26 @@ type Revision struct {
 	Before, After *Plan
 	// touched holds the ids of the target definitions that may be compiled otherwise. Both plans share all other targets.
 	touched []string
+	// edited holds the definitions that are stored, and nil for those that are removed.
+	edited map[key]*store.Definition
+}
+
+// Replacement is one definition before and after an edit. The version that does not exist is nil.
+type Replacement struct {
+	Kind          store.DefinitionKind
+	ID            string
+	Before, After *store.Definition
+}
+
+// Replacements returns what the edits store or remove, in no order.
+func (r Revision) Replacements() iter.Seq[Replacement] {
+	return func(yield func(Replacement) bool) {
+		for k, after := range r.edited {
+			if !yield(Replacement{k.kind, k.name, r.Before.definition(k.kind, k.name), after}) {
+				return
+			}
+		}
+	}
 }
 
 // Was returns the targets that the edits may have changed or removed, as they were.
@@ -34,8 +55,6 @@ func (r Revision) touchedIn(p *Plan) (targets []*Target) {
 type draft struct {
 	Revision
 	warnings Mistakes
-	// edited holds the definitions that it stores, and nil for those that it removes.
-	edited map[key]*store.Definition
 }
 
 // errBehind means that a draft must be made again, since what it rests on has changed.
@@ -43,7 +62,7 @@ var errBehind = errors.New("the plan has changed")
 
 // newDraft starts one that changes nothing.
 func newDraft(plan *Plan) *draft {
-	return &draft{Revision: Revision{Before: plan, After: plan}, edited: map[key]*store.Definition{}}
+	return &draft{Revision: Revision{Before: plan, After: plan, edited: map[key]*store.Definition{}}}
 }
 
 // revise compiles more changes into the draft.

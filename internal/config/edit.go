@@ -32,6 +32,8 @@ type Edit struct {
 	Origin   string
 	// Version, if set, is that of the definition that the editor started from.
 	Version string
+	// Author, if set, can name only the groups, channels and templates that are theirs. Others do not exist for them.
+	Author *radar.User
 }
 
 // Version identifies the present text of a definition, so that two editors do not overwrite each other.
@@ -70,14 +72,20 @@ func (l *Live) SaveReviewed(ctx context.Context, review Review, edits ...Edit) (
 
 // Try returns the plan that the edits would give, and saves nothing.
 func (l *Live) Try(ctx context.Context, edits ...Edit) (*Plan, Mistakes, error) {
+	r, warnings, err := l.Revise(ctx, edits...)
+	return r.After, warnings, err
+}
+
+// Revise is Try for edits that must pass a review.
+func (l *Live) Revise(ctx context.Context, edits ...Edit) (Revision, Mistakes, error) {
 	if err := l.Refresh(ctx); err != nil {
-		return nil, nil, err
+		return Revision{}, nil, err
 	}
 	d, err := l.Plan().edit(edits)
 	if err != nil {
-		return nil, nil, err
+		return Revision{}, nil, err
 	}
-	return d.After, d.warnings, nil
+	return d.Revision, d.warnings, nil
 }
 
 // Checker returns a function that validates a new target by itself. It returns the target, or a search's first term.
@@ -215,7 +223,7 @@ func (edit Edit) entry(old store.Definition) (entry, Mistakes) {
 	if trusted(old.Origin) && sameDestination(p.parse([]byte(old.Body)), n) {
 		edit.Origin = old.Origin
 	}
-	return entry{kind: edit.Kind, origin: edit.Origin, node: n, fresh: true}, nil
+	return entry{kind: edit.Kind, origin: edit.Origin, node: n, fresh: true, author: edit.Author}, nil
 }
 
 func sameDestination(a, b *yaml.Node) bool {

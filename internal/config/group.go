@@ -12,7 +12,7 @@ import (
 
 func (c *compiler) addUngrouped(check checker, report reportSpec) {
 	const nine = 9 * 60
-	g := &Group{Channels: c.plan.Channels}
+	g := &Group{Channels: c.plan.channelsFor("")}
 	g.Daily, g.Weekly = report.over(check, Schedule{Minute: nine}, Schedule{Minute: nine, Weekly: true, Day: time.Monday})
 	c.plan.Ungrouped, c.plan.groups[""] = g, g
 }
@@ -44,7 +44,7 @@ func (c *compiler) addGroup(e entry) {
 	g.Interested = g.wish.hasInterest()
 	g.namesChannels = len(g.Channels) > 0
 	if !g.namesChannels {
-		g.Channels = c.plan.Channels
+		g.Channels = c.plan.channelsFor(g.ID)
 	}
 	g.Daily, g.Weekly = spec.Report.over(check, c.plan.Ungrouped.Daily, c.plan.Ungrouped.Weekly)
 	if g.Spread == 1 {

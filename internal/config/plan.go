@@ -175,7 +175,7 @@ func (t *Target) Channels(g *Group) []*Channel {
 type Group struct {
 	judge.Group
 	Name, Origin string
-	// Channels holds every channel if the group names none.
+	// Channels holds every channel but other groups' own, if the group names none.
 	Channels      []*Channel
 	Mentions      []string
 	Spread        int
@@ -197,6 +197,8 @@ type Channel struct {
 	Digest                 time.Duration
 	Language               radar.Language
 	Mentions               []string
+	// Groups has the ids of those that own it. Without any, it is for everyone.
+	Groups []string
 	// Trusted is true if its address may be a private one.
 	Trusted bool
 }

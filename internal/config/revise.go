@@ -154,12 +154,13 @@ func (c *compiler) compileBasis(gone map[key]bool, entries []entry) []*Target {
 	check, spec := c.compileSettings(byKind[store.KindSettings])
 	c.compileChannels(byKind[store.KindChannel])
 	c.plan.HealthChannels = c.channelsNamed(check, spec.Alerts.HealthChannels, "alerts", "health_channels")
-	if c.whole || !slices.Equal(before.Channels, c.plan.Channels) {
+	if c.whole || !slices.Equal(before.Ungrouped.Channels, c.plan.channelsFor("")) {
 		c.addUngrouped(check, spec.Report)
 	} else {
 		c.plan.Ungrouped, c.plan.groups[""] = before.Ungrouped, before.Ungrouped
 	}
 	c.compileGroups(byKind[store.KindGroup])
+	c.checkOwners(byKind[store.KindChannel])
 	c.guardSecrets()
 	return c.resting()
 }
@@ -225,7 +226,7 @@ func (c *compiler) compileGroups(entries []entry) {
 		if g.namesChannels {
 			return !slices.ContainsFunc(g.Channels, isReplaced)
 		}
-		return slices.Equal(g.Channels, c.plan.Channels)
+		return slices.Equal(g.Channels, c.plan.channelsFor(g.ID))
 	}
 	for _, e := range entries {
 		g := c.before.groups[e.stored.Name]

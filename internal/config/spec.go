@@ -58,6 +58,7 @@ type channelSpec struct {
 	ID   string `json:"id" jsonschema:"The name by which targets and groups refer to the channel."`
 	Name string `json:"name,omitempty" jsonschema:"What people call it. Default the id."`
 	channel.Settings
+	Group      []string       `json:"group,omitempty" jsonschema:"The group or groups that own it. Other groups get it only by naming it."`
 	Rate       rate           `json:"rate,omitempty" jsonschema:"The most messages in a span, such as 20/m. Default a little under the service's limit."`
 	MinLevel   radar.Level    `json:"min_level,omitempty" jsonschema:"high sends only high alerts. Default normal."`
 	QuietHours hours          `json:"quiet_hours,omitempty" jsonschema:"A daily span, such as 22:00-08:00, in which only high alerts leave."`
@@ -78,7 +79,7 @@ type ruleSpec struct {
 type groupSpec struct {
 	ID        string       `json:"id" jsonschema:"The name by which targets refer to the group."`
 	Name      string       `json:"name,omitempty" jsonschema:"What people call it. Default the id."`
-	Channels  []string     `json:"channels,omitempty" jsonschema:"Where its alerts and reports go. Default every channel."`
+	Channels  []string     `json:"channels,omitempty" jsonschema:"Where its alerts and reports go. Default every channel but other groups' own."`
 	Mentions  []string     `json:"mentions,omitempty" jsonschema:"The people to notify in its alerts."`
 	Keywords  keywordsSpec `json:"keywords,omitempty" jsonschema:"A list of keywords, or a map from keyword to weight."`
 	Exclude   []string     `json:"exclude,omitempty" jsonschema:"Words that make an item low."`

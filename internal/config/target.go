@@ -62,11 +62,7 @@ func (c *compiler) targets(e entry) (targets []*Target) {
 	if !isMapping(n) {
 		return nil
 	}
-	if spec.Use != "" && !slices.Contains(c.plan.Templates, spec.Use) {
-		check.fail(radar.At("use"), "unknown template %q%s", "没有模板 %q%s", spec.Use, cmp.Or(hintOrList(spec.Use, c.plan.Templates), radar.Say(" (define it under `templates`)", "（请先在 `templates` 下定义）")))
-		return nil
-	}
-	if !checkPreset(check, spec.Preset) {
+	if !c.checkTemplate(check, spec.Use) || !checkPreset(check, spec.Preset) {
 		return nil
 	}
 	spec.Name = cmp.Or(spec.Name, spec.ID)
@@ -101,7 +97,7 @@ func (c *compiler) target(check checker, spec targetSpec, origin string) *Target
 		ID: spec.ID, Name: spec.Name, Origin: origin, Template: spec.Use, Enabled: spec.Enabled == nil || *spec.Enabled,
 		kind: cmp.Or(spec.Kind, radar.KindPage), ObeyRobots: spec.Robots == "obey", Pages: pages(check, spec), FullText: spec.FullText,
 		LearnNoise: spec.LearnNoise == nil || *spec.LearnNoise, Confirm: spec.Confirm, StaleAfter: time.Duration(spec.StaleAfter), timing: spec.Alerts,
-		Groups: named(check, spec.Group, c.plan.groups, store.KindGroup, "group"), channels: c.channelsNamed(check, spec.Channels, "channels"),
+		Groups: c.groupsNamed(check, spec.Group), channels: c.channelsNamed(check, spec.Channels, "channels"),
 	}
 	if len(t.Groups) == 0 {
 		t.Groups = []*Group{c.plan.Ungrouped}

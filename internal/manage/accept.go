@@ -54,6 +54,9 @@ func (r reading) inTurn(ctx context.Context, work func()) error {
 
 // Accept takes a broken target's latest reply as its new baseline.
 func (m Manager) Accept(ctx context.Context, user radar.User, id string, consent Consent) (scan.Result, error) {
+	if _, err := m.ownTargets(user, id); err != nil {
+		return scan.Result{}, err
+	}
 	plan, t, err := m.target(user, id)
 	if err != nil {
 		return scan.Result{}, err
@@ -82,8 +85,10 @@ func (m Manager) Accept(ctx context.Context, user radar.User, id string, consent
 		return result, refuse(Unfit, "the reply cannot be a baseline: %s", "这次的响应不能作为基线：%s", radar.Explain(err))
 	case errors.Is(err, store.ErrConflict):
 		return result, refuse(Unfit, "it was scanned meanwhile; look at it again", "该目标刚刚被重新扫描过，请再查看一次")
-	default:
+	case err != nil:
 		return result, err
+	default:
+		return result, m.record(ctx, user, targetEntry(radar.Accepted, t))
 	}
 }
 

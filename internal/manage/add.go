@@ -25,23 +25,26 @@ type Added struct {
 // Add saves a new target, whose settings have an id, after a second look at its page.
 // Seen is the page as the user was shown it, and may be zero.
 func (m Manager) Add(ctx context.Context, user radar.User, settings radar.Fields, seen Page, consent Consent) (Added, error) {
+	if err := allow(user, Edit); err != nil {
+		return Added{}, err
+	}
 	return m.add(ctx, user, originOf(user), settings, seen, consent)
 }
 
 func (m Manager) add(ctx context.Context, user radar.User, origin string, settings radar.Fields, seen Page, consent Consent) (
 	added Added, err error,
 ) {
-	plan, _, err := m.try(ctx, origin, Change{Kind: store.KindTarget, Settings: settings})
+	plan, _, err := m.try(ctx, user, origin, Change{Kind: store.KindTarget, Settings: settings})
 	if err != nil {
 		return added, err
 	}
 	added.Target = plan.Named(strings.TrimSpace(settings.Get("id").String()))[0]
 	added.SecondLook = m.lookTwice(ctx, user, added.Target, seen)
-	edits, err := m.edits(ctx, origin, []Change{{Kind: store.KindTarget, Settings: settings}})
+	edits, err := m.edits(ctx, user, origin, []Change{{Kind: store.KindTarget, Settings: settings}})
 	if err != nil {
 		return added, err
 	}
-	if added.Warnings, err = m.commit(ctx, consent, edits); err != nil {
+	if added.Warnings, err = m.commit(ctx, user, consent, edits); err != nil {
 		return added, err
 	}
 	m.seed(ctx, &added.SecondLook, added.Target.ID)
@@ -68,6 +71,9 @@ type Recognised struct {
 
 // AddAddress works out what a page is, and starts watching it.
 func (m Manager) AddAddress(ctx context.Context, user radar.User, address Address, consent Consent) (r Recognised, err error) {
+	if err := allow(user, Edit); err != nil {
+		return r, err
+	}
 	request := AsUser(user, address.Command.Request)
 	if err := m.refuseTwice(user, address, request); err != nil {
 		return r, err
@@ -105,7 +111,9 @@ func (m Manager) AddAddress(ctx context.Context, user radar.User, address Addres
 	}
 	leftToTheRadar := address.Choice == 0 && address.Kind == ""
 	if leftToTheRadar && !r.Survey.Doubt().IsZero() {
-		err = m.markGuess(ctx, []*config.Target{r.Target}, r.Target.Fingerprint)
+		err = m.write(ctx, user, Edit, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {
+			return nil, markGuess(ctx, tx, r.Target.ID, r.Target.Fingerprint)
+		})
 	}
 	return r, err
 }

@@ -15,7 +15,10 @@ import (
 )
 
 // WithIDs gives an id to each new target of the kind auto that has none.
-func (m Manager) WithIDs(ctx context.Context, _ radar.User, changes ...Change) ([]Change, error) {
+func (m Manager) WithIDs(ctx context.Context, user radar.User, changes ...Change) ([]Change, error) {
+	if err := allow(user, Edit); err != nil {
+		return nil, err
+	}
 	idOf := func(c Change) string { return strings.TrimSpace(c.Settings.Get("id").String()) }
 	lacksID := func(c Change) bool {
 		isAuto := strings.EqualFold(strings.TrimSpace(c.Settings.Get("kind").String()), string(radar.KindAuto))
@@ -24,7 +27,7 @@ func (m Manager) WithIDs(ctx context.Context, _ radar.User, changes ...Change) (
 	if !slices.ContainsFunc(changes, lacksID) {
 		return changes, nil
 	}
-	pool, err := ids.Load(ctx, m.engine.Store.Reader, store.KindTarget)
+	pool, err := m.freeIDs(ctx, user, store.KindTarget)
 	if err != nil {
 		return nil, err
 	}
@@ -60,21 +63,20 @@ func (m Manager) previewAuto(ctx context.Context, user radar.User, t *config.Tar
 
 // ConfirmGuess notes that a target reads what the user wants.
 func (m Manager) ConfirmGuess(ctx context.Context, user radar.User, id string) error {
-	targets, err := m.Targets(user, id)
+	targets, err := m.ownTargets(user, id)
 	if err != nil {
 		return err
 	}
-	return m.markGuess(ctx, targets, "")
+	confirm := func(ctx context.Context, tx store.Tx, id string) error { return markGuess(ctx, tx, id, "") }
+	return m.steer(ctx, user, targets, radar.Confirmed, radar.Phrase{}, confirm)
 }
 
-// markGuess notes which rules of some targets are a weak guess; none, if the fingerprint is empty.
-func (m Manager) markGuess(ctx context.Context, targets []*config.Target, fingerprint string) error {
-	return m.steer(ctx, targets, func(ctx context.Context, tx store.Tx, id string) error {
-		status, found, err := tx.Status(ctx, id)
-		if err != nil || !found {
-			return err
-		}
-		status.Memory.Guessed = fingerprint
-		return tx.SaveStatus(ctx, status)
-	})
+// markGuess notes which rules of a target are a weak guess; none, if the fingerprint is empty.
+func markGuess(ctx context.Context, tx store.Tx, id, fingerprint string) error {
+	status, found, err := tx.Status(ctx, id)
+	if err != nil || !found {
+		return err
+	}
+	status.Memory.Guessed = fingerprint
+	return tx.SaveStatus(ctx, status)
 }

@@ -26,12 +26,15 @@ type effect struct {
 	what   radar.Phrase
 }
 
-func consequencesOf(r config.Revision, edits []config.Edit) []radar.Phrase {
+func consequencesOf(user radar.User, r config.Revision, edits []config.Edit) []radar.Phrase {
 	c := comparison{before: r.Before, after: r.After, edited: map[string]bool{}}
 	for _, edit := range edits {
 		c.edited[config.Subject(edit.Kind, edit.ID)] = true
 	}
 	for _, was := range r.Was() {
+		if was.Share(user) != config.AllTheirs {
+			continue // what could be told of a shared one is others' business
+		}
 		now := r.After.Target(was.ID)
 		if now == nil || was.Enabled && !now.Enabled {
 			c.stopping(was)
@@ -41,7 +44,19 @@ func consequencesOf(r config.Revision, edits []config.Edit) []radar.Phrase {
 		c.routing(was, now)
 		c.fields(was, now)
 	}
-	return told(c.effects)
+	return append(told(c.effects), channelsGivenUp(user, r)...)
+}
+
+// channelsGivenUp tells of the channels that were open to an editor only because their groups used them.
+func channelsGivenUp(user radar.User, r config.Revision) (sentences []radar.Phrase) {
+	for _, ch := range r.After.Channels {
+		was, now := r.Before.Share(user, store.KindChannel, ch.ID), r.After.Share(user, store.KindChannel, ch.ID)
+		if was != config.NotTheirs && now == config.NotTheirs {
+			sentences = append(sentences, about([]string{ch.Name},
+				radar.Say("your groups will stop using this channel, and only an admin can bring it back", "你的分组将不再使用这个渠道，之后只有管理员才能恢复")))
+		}
+	}
+	return sentences
 }
 
 // told tells each effect once, with the targets that it reaches.
@@ -130,11 +145,13 @@ func hasRows(shape radar.Shape) bool {
 
 // droppedGroups tells of the plain groups that a move takes from targets that have several.
 // An edit lists all of a target's groups, but a move shows only where it leads.
-func droppedGroups(targets []*config.Target, kept []string) []radar.Phrase {
+func droppedGroups(user radar.User, targets []*config.Target, kept []string) []radar.Phrase {
 	var effects []effect
 	for _, t := range targets {
 		for _, g := range t.Groups {
-			if len(t.Groups) > 1 && !slices.Contains(kept, g.ID) && rulesLeft(t, g).IsZero() {
+			dropped := user.Sees(g.ID) && !slices.Contains(kept, g.ID)
+			toldElsewhere := !rulesLeft(t, g).IsZero() && t.Share(user) == config.AllTheirs
+			if len(t.Groups) > 1 && dropped && !toldElsewhere {
 				effects = append(effects, effect{t.Name, leaves(g)})
 			}
 		}

@@ -20,6 +20,8 @@ type Definition struct {
 	store.Definition
 	// Settings include the secrets.
 	Settings radar.Fields
+	// Shared is set if others depend on it too, so that the user may see it but not change it.
+	Shared bool
 }
 
 // Version identifies the present text, so that two editors do not overwrite each other.
@@ -39,8 +41,50 @@ func (d Definition) removed() config.Edit {
 
 // Definition returns what is stored under an id; for a search's term, the search.
 // Settings are named by their origin, and exist even before any are saved.
-func (m Manager) Definition(ctx context.Context, _ radar.User, kind store.DefinitionKind, id string) (Definition, error) {
-	return m.definition(ctx, kind, id)
+func (m Manager) Definition(ctx context.Context, user radar.User, kind store.DefinitionKind, id string) (Definition, error) {
+	right := SeeDefinitions
+	if kind == store.KindSettings {
+		right = Oversee
+	}
+	if err := allow(user, right); err != nil {
+		return Definition{}, err
+	}
+	if kind == store.KindTarget {
+		id = config.DefinitionOf(id)
+	}
+	if user.AllGroups || kind == store.KindSettings {
+		return m.definition(ctx, kind, id)
+	}
+	// Another node may have given it to others a moment ago.
+	if err := m.engine.Live.Refresh(ctx); err != nil {
+		return Definition{}, err
+	}
+	plan := m.engine.Plan()
+	share := plan.Share(user, kind, id)
+	if share == config.NotTheirs {
+		return Definition{}, refusalOf(config.EditError{Kind: kind, ID: id, Reason: config.ErrNotFound})
+	}
+	d, err := m.definition(ctx, kind, id)
+	if share == config.PartlyTheirs {
+		d.Shared = true
+		d.Settings = withoutOthers(user, plan, d.Settings)
+	}
+	return d, err
+}
+
+// withoutOthers takes out of a shared definition the ids of what the user may not see.
+func withoutOthers(user radar.User, plan *config.Plan, settings radar.Fields) radar.Fields {
+	kinds := map[string]store.DefinitionKind{"group": store.KindGroup, "channels": store.KindChannel, "same_as": store.KindTarget}
+	for name, kind := range kinds {
+		named := tree.Texts(settings.Get(name))
+		seen := slices.DeleteFunc(slices.Clone(named), func(id string) bool { return plan.Share(user, kind, id) == config.NotTheirs })
+		if len(seen) == 0 {
+			settings = tree.Without(settings, name)
+		} else if len(seen) < len(named) {
+			settings = tree.Put(settings, name, radar.TextList(seen))
+		}
+	}
+	return settings
 }
 
 func (m Manager) definition(ctx context.Context, kind store.DefinitionKind, id string) (Definition, error) {
@@ -57,12 +101,15 @@ func (m Manager) definition(ctx context.Context, kind store.DefinitionKind, id s
 		return Definition{}, refusalOf(config.EditError{Kind: kind, ID: id, Reason: config.ErrNotFound})
 	}
 	settings, err := config.Settings(stored.Body)
-	return Definition{stored, settings}, err
+	return Definition{Definition: stored, Settings: settings}, err
 }
 
 // NewID returns an id for a new target, group or channel, under which nothing is kept.
-func (m Manager) NewID(ctx context.Context, _ radar.User, kind store.DefinitionKind, settings radar.Fields) (string, error) {
-	pool, err := ids.Load(ctx, m.engine.Store.Reader, kind)
+func (m Manager) NewID(ctx context.Context, user radar.User, kind store.DefinitionKind, settings radar.Fields) (string, error) {
+	if err := allow(user, SeeDefinitions); err != nil {
+		return "", err
+	}
+	pool, err := m.freeIDs(ctx, user, kind)
 	if err != nil {
 		return "", err
 	}
@@ -71,6 +118,16 @@ func (m Manager) NewID(ctx context.Context, _ radar.User, kind store.DefinitionK
 		return pool.Free(cmp.Or(slug("preset"), ids.FromAddress(settings.Get("url").String()))), nil
 	}
 	return pool.Free(cmp.Or(slug("name"), slug("type"), string(kind))), nil
+}
+
+// freeIDs starts the ids of a member of some groups with their group's, so that a number does not tell what others watch.
+func (m Manager) freeIDs(ctx context.Context, user radar.User, kind store.DefinitionKind) (*ids.Pool, error) {
+	const longest = 30
+	pool, err := ids.Load(ctx, m.engine.Store.Reader, kind)
+	if home := []rune(m.Home(user)); len(home) > 0 {
+		pool.Prefix = string(home[:min(len(home), longest)]) + "-"
+	}
+	return pool, err
 }
 
 // Change creates or replaces one definition outside the file.
@@ -86,25 +143,37 @@ type Change struct {
 
 // Save makes all of the changes or none, and returns the validator's warnings.
 func (m Manager) Save(ctx context.Context, user radar.User, consent Consent, changes ...Change) (config.Mistakes, error) {
-	edits, err := m.edits(ctx, originOf(user), changes)
+	if err := allow(user, Edit); err != nil {
+		return nil, err
+	}
+	edits, err := m.edits(ctx, user, originOf(user), changes)
 	if err != nil {
 		return nil, err
 	}
-	return m.commit(ctx, consent, edits)
+	return m.commit(ctx, user, consent, edits)
 }
 
 // Try returns the plan that some changes would give, with the validator's warnings, and saves nothing.
 func (m Manager) Try(ctx context.Context, user radar.User, changes ...Change) (*config.Plan, config.Mistakes, error) {
-	return m.try(ctx, originOf(user), changes...)
+	if err := allow(user, SeeDefinitions); err != nil {
+		return nil, nil, err
+	}
+	return m.try(ctx, user, originOf(user), changes...)
 }
 
-func (m Manager) try(ctx context.Context, origin string, changes ...Change) (*config.Plan, config.Mistakes, error) {
-	edits, err := m.edits(ctx, origin, changes)
+func (m Manager) try(ctx context.Context, user radar.User, origin string, changes ...Change) (*config.Plan, config.Mistakes, error) {
+	edits, err := m.edits(ctx, user, origin, changes)
 	if err != nil {
 		return nil, nil, err
 	}
-	plan, warnings, err := m.engine.Live.Try(ctx, edits...)
-	return plan, warnings, refusalOf(err)
+	r, warnings, err := m.engine.Live.Revise(ctx, edits...)
+	if err == nil {
+		err = confine(ctx, m.engine.Store.Reader, user, r)
+	}
+	if err != nil {
+		return nil, nil, refusalOf(err)
+	}
+	return r.After, warnings, nil
 }
 
 func originOf(user radar.User) string {
@@ -114,73 +183,58 @@ func originOf(user radar.User) string {
 	return store.OriginWeb
 }
 
-func (m Manager) edits(ctx context.Context, origin string, changes []Change) (edits []config.Edit, err error) {
+func (m Manager) edits(ctx context.Context, user radar.User, origin string, changes []Change) (edits []config.Edit, err error) {
 	for _, change := range changes {
-		old, err := m.replacedBy(ctx, change)
+		old, err := m.replacedBy(ctx, user, change)
 		if err != nil {
 			return nil, err
 		}
-		settings, err := config.Restore(change.Kind, change.Settings, old.Settings)
+		settings, err := config.Restore(change.Kind, m.housed(user, change), old.Settings)
 		if err != nil {
 			return nil, err
 		}
 		// The version also keeps the secrets just restored from overwriting newer ones.
 		edits = append(edits, config.Edit{
 			Kind: change.Kind, ID: change.ID, Origin: origin, Version: old.Version(), Body: config.YAML(radar.Object(settings)),
+			Author: author(user),
 		})
 	}
 	return edits, nil
 }
 
 // replacedBy returns the definition that a change replaces, which is zero for a new one.
-func (m Manager) replacedBy(ctx context.Context, change Change) (Definition, error) {
+func (m Manager) replacedBy(ctx context.Context, user radar.User, change Change) (Definition, error) {
 	switch {
 	case change.Kind == store.KindSettings:
-		return m.editable(ctx, change.Kind, store.OriginWeb, change.Version)
+		return m.editable(ctx, user, change.Kind, store.OriginWeb, change.Version)
 	case change.ID != "":
-		return m.editable(ctx, change.Kind, change.ID, change.Version)
+		return m.editable(ctx, user, change.Kind, change.ID, change.Version)
 	default:
 		return Definition{}, nil
 	}
 }
 
-// editable returns a definition that is not the file's, and that still has a version, unless that is empty.
-func (m Manager) editable(ctx context.Context, kind store.DefinitionKind, id, version string) (Definition, error) {
-	d, err := m.definition(ctx, kind, id)
-	switch {
-	case err != nil:
+// editable returns a definition that is all the user's and not the file's, and that still has a version, unless that is empty.
+func (m Manager) editable(ctx context.Context, user radar.User, kind store.DefinitionKind, id, version string) (Definition, error) {
+	d, err := m.Definition(ctx, user, kind, id)
+	if err != nil {
 		return d, err
-	case d.Origin == store.OriginFile:
-		return d, refusalOf(config.EditError{Kind: kind, ID: d.Name, Reason: config.ErrReadOnly})
-	case version != "" && version != d.Version():
-		return d, refusalOf(config.EditError{Kind: kind, ID: id, Reason: config.ErrStale})
-	default:
-		return d, nil
 	}
+	if d.Shared {
+		return d, shared(kind, d.Name)
+	}
+	return d, d.checkEditable(version)
 }
 
-// commit is the way by which the actions change the plan. Known are consequences that the plans would not show.
-func (m Manager) commit(ctx context.Context, consent Consent, edits []config.Edit, known ...radar.Phrase) (config.Mistakes, error) {
-	review := func(ctx context.Context, tx store.Tx, r config.Revision) error {
-		before, after := r.Before, r.After
-		inherited, err := inheritances(ctx, tx.Reader, r)
-		if err != nil {
-			return err
-		}
-		stranded, err := strandedAlerts(ctx, tx.Reader, before, after)
-		if err != nil {
-			return err
-		}
-		if err := consent.check(slices.Concat(known, consequencesOf(r, edits), inherited, stranded)); err != nil {
-			return err
-		}
-		if err := retire(ctx, tx, before, after); err != nil {
-			return err
-		}
-		return clearErrors(ctx, tx, before, after)
+func (d Definition) checkEditable(version string) error {
+	switch {
+	case d.Origin == store.OriginFile:
+		return refusalOf(config.EditError{Kind: d.Kind, ID: d.Name, Reason: config.ErrReadOnly})
+	case version != "" && version != d.Version():
+		return refusalOf(config.EditError{Kind: d.Kind, ID: d.Name, Reason: config.ErrStale})
+	default:
+		return nil
 	}
-	warnings, err := m.engine.Live.SaveReviewed(ctx, review, edits...)
-	return warnings, refusalOf(err)
 }
 
 // refusalOf words the refusal of an edit for people. Any other error stays as it is.
@@ -206,9 +260,16 @@ func refusalOf(err error) error {
 // WholePageKeys are the settings that apply only while a target watches the text of a whole page.
 var WholePageKeys = []string{"select", "exclude", "filters", "ignore_lines", "tolerance"}
 
-// Inherited returns what a target with these settings takes from its template, its preset and the defaults.
-func (m Manager) Inherited(ctx context.Context, _ radar.User, target radar.Fields) (radar.Fields, error) {
-	return m.inherited(ctx, target)
+// Inherited returns what a target with these settings takes from its template, its preset and the defaults, secrets concealed.
+func (m Manager) Inherited(ctx context.Context, user radar.User, target radar.Fields) (radar.Fields, error) {
+	if err := allow(user, SeeDefinitions); err != nil {
+		return nil, err
+	}
+	if use := target.Get("use").String(); !slices.Contains(m.engine.Plan().TemplatesFor(user), use) {
+		target = tree.Without(target, "use")
+	}
+	inherited, err := m.inherited(ctx, target)
+	return config.Conceal(store.KindTarget, store.OriginFile, inherited), err
 }
 
 func (m Manager) inherited(ctx context.Context, target radar.Fields) (radar.Fields, error) {

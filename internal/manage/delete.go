@@ -23,28 +23,43 @@ type Deletion struct {
 // Delete removes one definition, and keeps its history. A group's targets leave it first.
 // A channel that something names, or a group that a template does, is refused.
 func (m Manager) Delete(ctx context.Context, user radar.User, deletion Deletion, consent Consent) error {
-	d, err := m.editable(ctx, deletion.Kind, deletion.ID, deletion.Version)
+	if err := allow(user, Edit); err != nil {
+		return err
+	}
+	if deletion.Kind == store.KindTarget {
+		return m.deleteTarget(ctx, user, deletion, consent)
+	}
+	d, err := m.editable(ctx, user, deletion.Kind, deletion.ID, deletion.Version)
 	if err != nil {
 		return err
 	}
-	if d.Kind == store.KindTarget {
-		s, err := m.selection(ctx, user, []string{deletion.ID})
-		if err != nil {
-			return err
-		}
-		s.parts[0].Definition = d // the one whose version was checked
-		return m.remove(ctx, s, consent)
+	if d.Kind == store.KindGroup && !user.AllGroups {
+		return groupsAreAdmins
 	}
 	leaving, err := m.leaving(ctx, d)
 	if err != nil {
 		return err
 	}
-	_, err = m.commit(ctx, consent, append(leaving, d.removed()))
+	_, err = m.commit(ctx, user, consent, append(leaving, d.removed()))
 	if mistakes, used := errors.AsType[config.Mistakes](err); used {
 		return refuse(Invalid, "%s is still used by %s; remove it there first", "%s 仍在使用中，请先在以下位置取消：%s",
 			config.Mistake{Subject: config.Subject(d.Kind, d.Name)}.About(), subjectsOf(mistakes))
 	}
 	return err
+}
+
+func (m Manager) deleteTarget(ctx context.Context, user radar.User, deletion Deletion, consent Consent) error {
+	if _, err := m.Definition(ctx, user, deletion.Kind, deletion.ID); err != nil {
+		return err
+	}
+	s, err := m.selection(ctx, user, []string{deletion.ID})
+	if err != nil {
+		return err
+	}
+	if err := s.parts[0].checkEditable(deletion.Version); err != nil {
+		return err
+	}
+	return m.remove(ctx, user, s, consent)
 }
 
 // leaving returns the edits that take a group out of the targets that name it themselves.

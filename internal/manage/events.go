@@ -3,32 +3,82 @@ package manage
 import (
 	"context"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
 
-// Feedback records what a reader made of an event. It changes no rule.
-func (m Manager) Feedback(ctx context.Context, _ radar.User, event int64, kind store.Feedback) error {
-	_, found, err := m.engine.Store.Event(ctx, event)
+// LinkHolder is whoever has the signed link of an alert. It is for that link's event alone.
+var LinkHolder = radar.User{Role: radar.Editor, AllGroups: true, Via: radar.ViaLink}
+
+// event returns one that the user may see.
+func (m Manager) event(ctx context.Context, user radar.User, id int64) (radar.Event, error) {
+	if err := allow(user, Read); err != nil {
+		return radar.Event{}, err
+	}
+	e, found, err := m.engine.Store.Event(ctx, id)
 	if err != nil {
-		return err
+		return e, err
 	}
-	if !found {
-		return refuse(Missing, "there is no event %d", "没有事件 %d", event)
+	seen := user.AllGroups || m.engine.Plan().Share(user, store.KindTarget, e.Target) != config.NotTheirs
+	if !found || !seen {
+		return radar.Event{}, refuse(Missing, "there is no event %d", "没有事件 %d", id)
 	}
-	return m.engine.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.AddFeedback(ctx, event, kind, m.now()) })
+	return e, nil
+}
+
+var ratings = map[store.Feedback]radar.Phrase{
+	store.Dismissed: radar.Say("not interesting", "不感兴趣"),
+	store.Noise:     radar.Say("noise", "噪声"),
+}
+
+// Feedback records what a reader made of an event. It changes no rule.
+func (m Manager) Feedback(ctx context.Context, user radar.User, event int64, kind store.Feedback) error {
+	add := func(ctx context.Context, tx store.Tx) error { return tx.AddFeedback(ctx, event, kind, m.now()) }
+	return m.rate(ctx, user, event, radar.Rated, kind, add)
 }
 
 // WithdrawFeedback takes back what Feedback recorded, if it did.
-func (m Manager) WithdrawFeedback(ctx context.Context, _ radar.User, event int64, kind store.Feedback) error {
-	return m.engine.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.DropFeedback(ctx, event, kind) })
+func (m Manager) WithdrawFeedback(ctx context.Context, user radar.User, event int64, kind store.Feedback) error {
+	drop := func(ctx context.Context, tx store.Tx) error { return tx.DropFeedback(ctx, event, kind) }
+	err := m.rate(ctx, user, event, radar.Unrated, kind, drop)
+	if ReasonOf(err) == Missing {
+		return nil
+	}
+	return err
+}
+
+func (m Manager) rate(ctx context.Context, user radar.User, event int64, action radar.AuditAction, kind store.Feedback,
+	change func(context.Context, store.Tx) error,
+) error {
+	if err := allow(user, Edit); err != nil {
+		return err
+	}
+	e, err := m.event(ctx, user, event)
+	if err != nil {
+		return err
+	}
+	entry := radar.AuditEntry{Action: action, Kind: radar.OnTarget, Subject: e.Target}
+	if t := m.engine.Plan().Target(e.Target); t != nil {
+		entry = targetEntry(action, t)
+	}
+	entry.Event, entry.Detail = e.ID, ratings[kind]
+	return m.write(ctx, user, Edit, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {
+		if kind == store.Opened { // reading is no action
+			return nil, change(ctx, tx)
+		}
+		return []radar.AuditEntry{entry}, change(ctx, tx)
+	})
 }
 
 // MarkRead marks the events of a scope, up to one, as read. A mark only moves forward.
-func (m Manager) MarkRead(ctx context.Context, _ radar.User, scope store.ReadScope, upTo int64) error {
+func (m Manager) MarkRead(ctx context.Context, user radar.User, scope store.ReadScope, upTo int64) error {
 	s := m.engine.Store
 	if !scope.IsAll() {
-		if err := s.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.MarkReadIn(ctx, scope, upTo) }); err != nil {
+		err := m.write(ctx, user, Read, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {
+			return nil, tx.MarkReadIn(ctx, scope, upTo)
+		})
+		if err != nil {
 			return err
 		}
 		// The marker for all follows as far as it can, so that a look for unread events need not pass those again.
@@ -40,5 +90,7 @@ func (m Manager) MarkRead(ctx context.Context, _ radar.User, scope store.ReadSco
 			upTo = first[0].ID - 1
 		}
 	}
-	return s.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.MarkRead(ctx, upTo) })
+	return m.write(ctx, user, Read, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {
+		return nil, tx.MarkRead(ctx, upTo)
+	})
 }

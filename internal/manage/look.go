@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/config/ids"
 	"plfm-radar/internal/config/setup"
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
@@ -31,6 +30,9 @@ func AsUser(user radar.User, request fetch.Request) fetch.Request {
 
 // Fetch asks a site for a page, and stores nothing.
 func (m Manager) Fetch(ctx context.Context, user radar.User, request fetch.Request) (Page, error) {
+	if err := allow(user, Edit); err != nil {
+		return Page{}, err
+	}
 	request = AsUser(user, request)
 	reply, err := m.engine.Client.Fetch(ctx, request, fetch.Turn{})
 	return Page{request.Key(), time.Now(), reply.Document}, unreachable(err)
@@ -67,6 +69,9 @@ func (m Manager) surveyor() setup.Surveyor {
 
 // Look fetches a page and proposes targets for it, the best first; of one kind, if that is not empty.
 func (m Manager) Look(ctx context.Context, user radar.User, request fetch.Request, kind radar.Kind) (survey setup.Survey, err error) {
+	if err := allow(user, Edit); err != nil {
+		return survey, err
+	}
 	if kind == radar.KindAuto {
 		kind = ""
 	}
@@ -74,7 +79,7 @@ func (m Manager) Look(ctx context.Context, user radar.User, request fetch.Reques
 	defer client.claim.Release()
 	surveyor := m.surveyor()
 	surveyor.Client = client
-	if surveyor.IDs, err = ids.Load(ctx, m.engine.Store.Reader, store.KindTarget); err != nil {
+	if surveyor.IDs, err = m.freeIDs(ctx, user, store.KindTarget); err != nil {
 		return survey, err
 	}
 	err = panics.Catch(func() (err error) {
@@ -94,9 +99,12 @@ func (m Manager) Suggest(ctx context.Context, user radar.User, address string, k
 	return m.Look(ctx, user, bare, kind)
 }
 
-// Watching returns a target that already watches an address, or nil.
-func (m Manager) Watching(_ radar.User, address string) *config.Target {
-	return m.engine.Plan().Watching(address)
+// Watching returns a target of the user's that already watches an address, or nil.
+func (m Manager) Watching(user radar.User, address string) *config.Target {
+	if !May(user, SeeDefinitions) {
+		return nil
+	}
+	return m.engine.Plan().WatchingFor(user, address)
 }
 
 // Preview returns the target that some settings give, and what it would read now. It stores nothing.
@@ -125,7 +133,10 @@ func (m Manager) preview(ctx context.Context, user radar.User, t *config.Target)
 
 // unsaved compiles settings as a new target; a search, as its first term. Hidden secrets come from the editable target with its id.
 func (m Manager) unsaved(ctx context.Context, user radar.User, settings radar.Fields) (*config.Target, error) {
-	saved, err := m.editable(ctx, store.KindTarget, settings.Get("id").String(), "")
+	if err := allow(user, Edit); err != nil {
+		return nil, err
+	}
+	saved, err := m.editable(ctx, user, store.KindTarget, settings.Get("id").String(), "")
 	if ReasonOf(err) != 0 {
 		saved = Definition{}
 	} else if err != nil {

@@ -54,15 +54,18 @@ type Many struct {
 // Many prepares a target for each address of a pasted text, all with some settings in common. Unless those
 // name a template, each is left to its first scan. A bad line is refused by itself.
 func (m Manager) Many(ctx context.Context, user radar.User, text string, common radar.Fields) (*Many, error) {
+	if err := allow(user, Edit); err != nil {
+		return nil, err
+	}
 	lines, err := linesOf(text)
 	if err != nil {
 		return nil, err
 	}
-	pool, err := ids.Load(ctx, m.engine.Store.Reader, store.KindTarget)
+	pool, err := m.freeIDs(ctx, user, store.KindTarget)
 	if err != nil {
 		return nil, err
 	}
-	watched := watchedAddresses(m.engine.Plan())
+	watched := watchedAddresses(m.engine.Plan().TargetsFor(user))
 	many := &Many{Lines: lines, manager: m, user: user, common: common}
 	for i := range lines {
 		line := &lines[i]
@@ -98,14 +101,14 @@ func linesOf(text string) (lines []Line, err error) {
 }
 
 // watchedAddresses has the ids of the targets by their places. A feed stands also for the page that it links to.
-func watchedAddresses(plan *config.Plan) map[string]string {
+func watchedAddresses(targets []*config.Target) map[string]string {
 	watched := map[string]string{}
-	for _, t := range plan.Targets() {
+	for _, t := range targets {
 		if t.Kind() == radar.KindFeed || t.Kind() == radar.KindRank {
 			watched[placeOf(t.Link)] = t.ID
 		}
 	}
-	for _, t := range plan.Targets() {
+	for _, t := range targets {
 		watched[placeOf(t.Request.URL.Reveal())] = t.ID
 	}
 	return watched
@@ -191,6 +194,9 @@ func (b *Many) First(ctx context.Context) (*config.Target, error) {
 
 // ShareTemplate has all the targets use a new template that reads the first one's page. It returns any doubt about that page.
 func (b *Many) ShareTemplate(ctx context.Context, first *config.Target, page Page) (radar.Phrase, error) {
+	if err := allow(b.user, Administer); err != nil {
+		return radar.Phrase{}, err
+	}
 	survey, err := b.manager.surveyor().Examine(page.Document, first.Request, "")
 	if err != nil {
 		return radar.Phrase{}, unreachable(err)

@@ -2,6 +2,7 @@ package manage
 
 import (
 	"context"
+	"slices"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/matches"
@@ -11,6 +12,9 @@ import (
 
 // Matching returns what keywords already match in the current rows of a target, or of a group's targets. It is nil if none apply.
 func (m Manager) Matching(ctx context.Context, user radar.User, kind store.DefinitionKind, id string) (*matches.Matches, error) {
+	if err := allow(user, Read); err != nil {
+		return nil, err
+	}
 	plan, reader := m.engine.Plan(), m.engine.Store.Reader
 	switch kind {
 	case store.KindTarget:
@@ -18,10 +22,10 @@ func (m Manager) Matching(ctx context.Context, user radar.User, kind store.Defin
 		if err != nil {
 			return nil, err
 		}
-		return matches.Stored(ctx, reader, targets, nil)
+		return matches.Stored(ctx, reader, withinGroups(user, targets), nil)
 	case store.KindGroup:
 		g := plan.Group(id)
-		if g == nil {
+		if g == nil || !user.Sees(id) {
 			return nil, refuse(Missing, "there is no group %q", "没有分组 %q", id)
 		}
 		return matches.Stored(ctx, reader, m.engine.Plan().Members(g), g)
@@ -32,9 +36,26 @@ func (m Manager) Matching(ctx context.Context, user radar.User, kind store.Defin
 
 // MatchingIn is Matching for targets that were just changed, under the groups that they have since.
 func (m Manager) MatchingIn(ctx context.Context, user radar.User, changed []*config.Target) (*matches.Matches, error) {
-	targets, err := m.Targets(user, IDs(changed)...)
-	if err != nil {
+	if err := allow(user, Read); err != nil {
 		return nil, err
 	}
-	return matches.Stored(ctx, m.engine.Store.Reader, targets, nil)
+	var targets []*config.Target
+	for _, t := range changed {
+		if now := m.engine.Plan().Target(t.ID); now != nil {
+			targets = append(targets, now)
+		}
+	}
+	return matches.Stored(ctx, m.engine.Store.Reader, withinGroups(user, targets), nil)
+}
+
+// withinGroups returns targets as if they had no groups but the user's, so that others' keywords do not show.
+func withinGroups(user radar.User, targets []*config.Target) (seen []*config.Target) {
+	for _, t := range targets {
+		own := *t
+		own.Groups = slices.DeleteFunc(slices.Clone(t.Groups), func(g *config.Group) bool { return !user.Sees(g.ID) })
+		if len(own.Groups) > 0 {
+			seen = append(seen, &own)
+		}
+	}
+	return seen
 }

@@ -36,13 +36,11 @@ type Offer struct {
 }
 
 // Offer returns the rule that would stop alerts like a dismissed event, or nil while there is no cause for one.
-func (m Manager) Offer(ctx context.Context, _ radar.User, event int64) (*Offer, error) {
-	e, found, err := m.engine.Store.Event(ctx, event)
+// It offers none for what is not the user's alone.
+func (m Manager) Offer(ctx context.Context, user radar.User, event int64) (*Offer, error) {
+	e, err := m.event(ctx, user, event)
 	if err != nil {
 		return nil, err
-	}
-	if !found {
-		return nil, refuse(Missing, "there is no event %d", "没有事件 %d", event)
 	}
 	if dismissed, err := m.dismissed(ctx, event); err != nil || !dismissed || e.Level == radar.Low {
 		return nil, err
@@ -53,6 +51,9 @@ func (m Manager) Offer(ctx context.Context, _ radar.User, event int64) (*Offer, 
 		return nil, err
 	}
 	for _, sort := range sorts {
+		if !May(user, SeeDefinitions) || plan.Share(user, sort.kind, sort.id) != config.AllTheirs {
+			continue
+		}
 		if hasRule(plan, sort) {
 			return nil, nil
 		}
@@ -117,7 +118,10 @@ type Trial struct {
 }
 
 // TryOffer runs last week's history through the rules with the offered one.
-func (m Manager) TryOffer(ctx context.Context, _ radar.User, offer *Offer) (trial Trial, err error) {
+func (m Manager) TryOffer(ctx context.Context, user radar.User, offer *Offer) (trial Trial, err error) {
+	if err := allow(user, SeeDefinitions); err != nil {
+		return trial, err
+	}
 	plan, runs, err := m.planWith(offer)
 	if err != nil {
 		return trial, err
@@ -158,6 +162,9 @@ func (m Manager) planWith(offer *Offer) (plan *config.Plan, runs []backtest.Opti
 
 // TakeOffer adds the rule that is offered for an event.
 func (m Manager) TakeOffer(ctx context.Context, user radar.User, event int64, consent Consent) (*Offer, error) {
+	if err := allow(user, Edit); err != nil {
+		return nil, err
+	}
 	offer, err := m.Offer(ctx, user, event)
 	switch {
 	case err != nil:
@@ -173,6 +180,6 @@ func (m Manager) TakeOffer(ctx context.Context, user radar.User, event int64, co
 		known = append(known, about([]string{m.engine.Plan().Name(offer.sort.id)},
 			radar.Say("%s will no longer alert, though they are about a price or stock", "%s涉及价格或库存，今后将不再提醒", offer.What)))
 	}
-	_, err = m.commit(ctx, consent, []config.Edit{offer.edit}, known...)
+	_, err = m.commit(ctx, user, consent, []config.Edit{offer.edit}, known...)
 	return offer, err
 }

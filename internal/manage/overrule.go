@@ -23,7 +23,7 @@ type Overruling struct {
 
 // Overrule changes a target's `overrule`. It applies from the next scan, and sends nothing about the past.
 func (m Manager) Overrule(ctx context.Context, user radar.User, o Overruling) error {
-	targets, err := m.Targets(user, o.Target)
+	targets, err := m.ownTargets(user, o.Target)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (m Manager) Overrule(ctx context.Context, user radar.User, o Overruling) er
 	}
 	switch {
 	case !slices.Equal(was, now):
-		return m.saveOverruled(ctx, d, now)
+		return m.saveOverruled(ctx, user, d, now)
 	case o.Undo:
 		return refuse(Unfit, "that is not overruled on this target", "这个目标没有否决这项判断")
 	default:
@@ -90,7 +90,7 @@ func without(overruled radar.Overruled, belief radar.Belief) radar.Overruled {
 	})
 }
 
-func (m Manager) saveOverruled(ctx context.Context, d Definition, overruled radar.Overruled) error {
+func (m Manager) saveOverruled(ctx context.Context, user radar.User, d Definition, overruled radar.Overruled) error {
 	entries := []radar.Value{}
 	for _, belief := range overruled {
 		entry := tree.Put(nil, "kind", radar.TextOrNull(string(belief.Kind)))
@@ -105,7 +105,7 @@ func (m Manager) saveOverruled(ctx context.Context, d Definition, overruled rada
 	if len(entries) == 0 && inherited.Get("overrule").IsNull() && d.Origin != store.OriginFile {
 		list = radar.Value{}
 	}
-	return m.amend(ctx, d, "overrule", list, AskIfNeeded)
+	return m.amend(ctx, user, d, "overrule", list, AskIfNeeded)
 }
 
 // Judgement says what the radar takes something for, when it holds a kind of belief.

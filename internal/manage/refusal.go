@@ -25,6 +25,8 @@ const (
 	Unfit
 	// Unreachable means that the site or the channel failed.
 	Unreachable
+	// Forbidden means that the user may not do it. What they may not even see is Missing.
+	Forbidden
 )
 
 // Refusal is the error of an action that changed nothing, for a cause that the user can act on.

@@ -87,6 +87,9 @@ func (m Manager) ProposeRepair(ctx context.Context, user radar.User, id string) 
 }
 
 func (m Manager) proposeRepair(ctx context.Context, user radar.User, id string, siblings int) (repair Repair, err error) {
+	if err := allow(user, Read); err != nil {
+		return repair, err
+	}
 	plan, t, err := m.target(user, id)
 	if err != nil {
 		return repair, err
@@ -95,6 +98,9 @@ func (m Manager) proposeRepair(ctx context.Context, user radar.User, id string, 
 	if err != nil || !r.broken() {
 		return Repair{Why: radar.Say("it is not broken", "该目标没有损坏")}, err
 	}
+	if !May(user, SeeDefinitions) || t.Share(user) != config.AllTheirs {
+		return Repair{Why: radar.Say("only an admin, or an editor of all its groups, can repair it", "只有管理员或其所有分组的编辑者才能修复")}, nil
+	}
 	before, _, err := m.engine.Store.LatestReply(ctx, r.status.Row, false)
 	if err != nil {
 		return repair, err
@@ -102,7 +108,7 @@ func (m Manager) proposeRepair(ctx context.Context, user radar.User, id string, 
 	repair.target = t
 	err = r.inTurn(ctx, func() { repair.Fixes, repair.Missing = findFixes(t, r, before.Document) })
 	if err == nil {
-		err = panics.Catch(func() error { return m.placeFixes(ctx, plan, &repair, siblings) })
+		err = panics.Catch(func() error { return m.placeFixes(ctx, user, plan, &repair, siblings) })
 	}
 	switch {
 	case panics.Caught(err):
@@ -116,6 +122,9 @@ func (m Manager) proposeRepair(ctx context.Context, user radar.User, id string, 
 // Repair saves the proposed selectors and has the target scanned. The history stays,
 // and the scan compares with the last good values. A repair that is refused is returned too.
 func (m Manager) Repair(ctx context.Context, user radar.User, id string, consent Consent) (Repair, error) {
+	if _, err := m.ownTargets(user, id); err != nil {
+		return Repair{}, err
+	}
 	repair, err := m.proposeRepair(ctx, user, id, m.engine.Plan().Count())
 	switch {
 	case err != nil:
@@ -133,7 +142,7 @@ func (m Manager) Repair(ctx context.Context, user radar.User, id string, consent
 	if err != nil {
 		return repair, err
 	}
-	if _, err := m.commit(ctx, consent, edits, doubts...); err != nil {
+	if _, err := m.commit(ctx, user, consent, edits, doubts...); err != nil {
 		return repair, err
 	}
 	_, err = m.ScanNow(ctx, user, append(IDs(repair.Mended), id))

@@ -22,8 +22,8 @@ const (
 )
 
 // placeFixes moves the fixes of a template's selectors into that template, unless they would harm any of its other targets.
-// It tries them on so many of those at most.
-func (m Manager) placeFixes(ctx context.Context, plan *config.Plan, repair *Repair, most int) error {
+// It tries them on so many of those at most. Only an admin changes a template; an editor's own targets each take the fixes.
+func (m Manager) placeFixes(ctx context.Context, user radar.User, plan *config.Plan, repair *Repair, most int) error {
 	fixes, err := m.inTemplate(ctx, repair.target, repair.Fixes)
 	if err != nil {
 		return err
@@ -36,7 +36,8 @@ func (m Manager) placeFixes(ctx context.Context, plan *config.Plan, repair *Repa
 	if err != nil {
 		return err
 	}
-	harmless := true
+	siblings = slices.DeleteFunc(siblings, func(terms []*config.Target) bool { return terms[0].Share(user) != config.AllTheirs })
+	harmless := user.Role == radar.Admin
 	for _, terms := range siblings[:min(most, len(siblings))] {
 		worst := unchanged
 		for _, t := range terms {

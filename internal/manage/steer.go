@@ -7,18 +7,22 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
+	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
 )
 
 // Targets looks up targets of any origin, each once. The id of a search stands for all its terms.
 func (m Manager) Targets(user radar.User, targetIDs ...string) (targets []*config.Target, err error) {
+	if err := allow(user, Read); err != nil {
+		return nil, err
+	}
 	if len(targetIDs) == 0 {
 		return nil, refuse(Invalid, "choose one or more targets first", "请先选择目标")
 	}
 	plan, seen := m.engine.Plan(), map[string]bool{}
 	for _, id := range targetIDs {
 		named := plan.Named(id)
-		if len(named) == 0 {
+		if len(named) == 0 || named[0].Share(user) == config.NotTheirs {
 			return nil, NoTarget(user, plan, id)
 		}
 		for _, t := range named {
@@ -31,10 +35,24 @@ func (m Manager) Targets(user radar.User, targetIDs ...string) (targets []*confi
 	return targets, nil
 }
 
+// ownTargets is Targets for an action that affects everyone who has them.
+func (m Manager) ownTargets(user radar.User, targetIDs ...string) ([]*config.Target, error) {
+	if err := allow(user, Edit); err != nil {
+		return nil, err
+	}
+	targets, err := m.Targets(user, targetIDs...)
+	for _, t := range targets {
+		if t.Share(user) != config.AllTheirs {
+			return nil, shared(store.KindTarget, t.ID)
+		}
+	}
+	return targets, err
+}
+
 // target looks up one target, which for a search is one of its terms.
 func (m Manager) target(user radar.User, id string) (*config.Plan, *config.Target, error) {
 	plan := m.engine.Plan()
-	if t := plan.Target(id); t != nil {
+	if t := plan.Target(id); t != nil && t.Share(user) != config.NotTheirs {
 		return plan, t, nil
 	}
 	return nil, nil, NoTarget(user, plan, id)
@@ -42,10 +60,10 @@ func (m Manager) target(user radar.User, id string) (*config.Plan, *config.Targe
 
 // NoTarget is the refusal of an id that names no single target.
 func NoTarget(user radar.User, plan *config.Plan, id string) error {
-	if terms := plan.Named(id); len(terms) > 0 {
+	if terms := plan.Named(id); plan.Share(user, store.KindTarget, id) != config.NotTheirs {
 		return refuse(Missing, "%q is a search; name one of its terms, such as %q", "%q 是一个搜索；请指定其中一个搜索词，如 %q", id, terms[0].ID)
 	}
-	hint := config.Hint(id, IDs(plan.Targets()))
+	hint := config.Hint(id, IDs(plan.TargetsFor(user)))
 	if hint.IsZero() && user.Via == radar.ViaCommand {
 		hint = radar.Say("; `radar list` shows them", "；可用 `radar list` 查看")
 	}
@@ -68,42 +86,81 @@ func namesOf(targets []*config.Target) (names []string) {
 	return names
 }
 
+func targetEntry(action radar.AuditAction, t *config.Target) radar.AuditEntry {
+	entry := radar.AuditEntry{Action: action, Kind: radar.OnTarget, Subject: t.ID, Groups: t.GroupIDs()}
+	if t.Name != t.ID {
+		entry.Title = t.Name
+	}
+	return entry
+}
+
+// targetEntries returns what the audit trail is to say of an action on some targets.
+func targetEntries(action radar.AuditAction, detail radar.Phrase, targets []*config.Target) (entries []radar.AuditEntry) {
+	var summary config.Summary
+	for _, t := range targets {
+		if len(targets) > config.MostAudited {
+			summary.Add(action, t.GroupIDs())
+		} else {
+			entries = append(entries, targetEntry(action, t))
+		}
+	}
+	entries = append(entries, summary.Entries()...)
+	for i := range entries {
+		entries[i].Detail = radar.Join(entries[i].Detail, detail)
+	}
+	return entries
+}
+
 // steer changes the standing of all the targets, or of none.
-func (m Manager) steer(ctx context.Context, targets []*config.Target, change func(context.Context, store.Tx, string) error) error {
-	return m.engine.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
+func (m Manager) steer(ctx context.Context, user radar.User, targets []*config.Target, action radar.AuditAction, detail radar.Phrase,
+	change func(ctx context.Context, tx store.Tx, id string) error,
+) error {
+	return m.write(ctx, user, Edit, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {
 		for _, t := range targets {
 			if err := change(ctx, tx, t.ID); err != nil {
-				return err
+				return nil, err
 			}
 		}
-		return nil
+		return targetEntries(action, detail, targets), nil
 	})
 }
 
 // Pause stops the scheduled scans of targets, or resumes them.
 func (m Manager) Pause(ctx context.Context, user radar.User, targetIDs []string, paused bool) ([]*config.Target, error) {
-	targets, err := m.Targets(user, targetIDs...)
+	targets, err := m.ownTargets(user, targetIDs...)
 	if err != nil {
 		return nil, err
 	}
-	return targets, m.steer(ctx, targets, func(ctx context.Context, tx store.Tx, id string) error { return tx.Pause(ctx, id, paused) })
+	action := radar.Resumed
+	if paused {
+		action = radar.Paused
+	}
+	pause := func(ctx context.Context, tx store.Tx, id string) error { return tx.Pause(ctx, id, paused) }
+	return targets, m.steer(ctx, user, targets, action, radar.Phrase{}, pause)
 }
 
 // Snooze holds the alerts of targets for a span, for one summary after it. A span of 0 ends that.
 func (m Manager) Snooze(ctx context.Context, user radar.User, targetIDs []string, span time.Duration) ([]*config.Target, error) {
-	targets, err := m.Targets(user, targetIDs...)
+	targets, err := m.ownTargets(user, targetIDs...)
 	if err != nil {
 		return nil, err
 	}
 	var until time.Time
+	var detail radar.Phrase
+	action := radar.Unsnoozed
 	if span > 0 {
 		until = m.engine.Deliverer.Now().Add(span)
+		action, detail = radar.Snoozed, radar.Say("for %s", "为期 %s", describe.Span(span))
 	}
-	return targets, m.steer(ctx, targets, func(ctx context.Context, tx store.Tx, id string) error { return tx.Snooze(ctx, id, until) })
+	snooze := func(ctx context.Context, tx store.Tx, id string) error { return tx.Snooze(ctx, id, until) }
+	return targets, m.steer(ctx, user, targets, action, detail, snooze)
 }
 
 // ScanNow has the scheduler scan targets at once. It returns those that it will: none that is paused, disabled or pushed to.
 func (m Manager) ScanNow(ctx context.Context, user radar.User, targetIDs []string) ([]*config.Target, error) {
+	if err := allow(user, Edit); err != nil {
+		return nil, err
+	}
 	targets, err := m.Targets(user, targetIDs...)
 	if err != nil {
 		return nil, err
@@ -118,13 +175,17 @@ func (m Manager) ScanNow(ctx context.Context, user radar.User, targetIDs []strin
 			due = append(due, t)
 		}
 	}
-	return due, m.steer(ctx, due, func(ctx context.Context, tx store.Tx, id string) error { return tx.ScanNow(ctx, id) })
+	makeDue := func(ctx context.Context, tx store.Tx, id string) error { return tx.ScanNow(ctx, id) }
+	return due, m.steer(ctx, user, due, radar.Scanned, radar.Phrase{}, makeDue)
 }
 
 // NothingToScan says why ScanNow left out every target.
 var NothingToScan = Refusal{Unfit, radar.Say("a paused, disabled or push target is not scanned", "已暂停、已停用或推送类型的目标不会被扫描")}
 
 // Scan scans targets in this process, tells each result to seen, and then sends what is due.
-func (m Manager) Scan(ctx context.Context, _ radar.User, targets []*config.Target, seen func(scan.Result)) error {
+func (m Manager) Scan(ctx context.Context, user radar.User, targets []*config.Target, seen func(scan.Result)) error {
+	if err := allow(user, Administer); err != nil {
+		return err
+	}
 	return m.engine.Round(ctx, targets, seen)
 }

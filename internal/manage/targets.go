@@ -32,6 +32,9 @@ func (s selection) targets() (targets []*config.Target) {
 }
 
 func (m Manager) selection(ctx context.Context, user radar.User, targetIDs []string) (s selection, err error) {
+	if err := allow(user, Edit); err != nil {
+		return s, err
+	}
 	targets, err := m.Targets(user, targetIDs...)
 	if err != nil {
 		return s, err
@@ -39,7 +42,10 @@ func (m Manager) selection(ctx context.Context, user radar.User, targetIDs []str
 	var inFile []*config.Target
 	var readOnly error
 	for _, chosen := range radar.GroupBy(targets, func(t *config.Target) string { return config.DefinitionOf(t.ID) }) {
-		d, err := m.editable(ctx, store.KindTarget, chosen[0].ID, "")
+		d, err := m.definition(ctx, store.KindTarget, chosen[0].ID)
+		if err == nil {
+			err = d.checkEditable("")
+		}
 		switch {
 		case ReasonOf(err) == InFile:
 			inFile, readOnly = append(inFile, chosen...), err
@@ -60,28 +66,41 @@ func (m Manager) selection(ctx context.Context, user radar.User, targetIDs []str
 }
 
 // Remove stops watching targets, and keeps their history. One term of a search goes alone.
+// A target that is shared with others only leaves the user's groups.
 func (m Manager) Remove(ctx context.Context, user radar.User, targetIDs []string, consent Consent) ([]*config.Target, error) {
 	s, err := m.selection(ctx, user, targetIDs)
 	if err != nil {
 		return nil, err
 	}
-	return s.targets(), m.remove(ctx, s, consent)
+	return s.targets(), m.remove(ctx, user, s, consent)
 }
 
-func (m Manager) remove(ctx context.Context, s selection, consent Consent) error {
+func (m Manager) remove(ctx context.Context, user radar.User, s selection, consent Consent) error {
 	var edits []config.Edit
+	var left []string
 	for _, p := range s.parts {
-		edit, err := m.removal(ctx, p)
+		edit, err := m.removal(ctx, user, p)
 		if err != nil {
 			return err
 		}
 		edits = append(edits, edit)
+		if p.all[0].Share(user) != config.AllTheirs {
+			left = append(left, namesOf(p.all)...)
+		}
 	}
-	_, err := m.commit(ctx, consent, edits, s.remarks...)
+	if len(left) > 0 {
+		s.remarks = append(s.remarks, about(left,
+			radar.Say("is shared with others, so it will only leave your groups, and only an admin can bring it back",
+				"是与他人共用的，因此只会离开你的分组，之后只有管理员才能恢复")))
+	}
+	_, err := m.commit(ctx, user, consent, edits, s.remarks...)
 	return err
 }
 
-func (m Manager) removal(ctx context.Context, p part) (config.Edit, error) {
+func (m Manager) removal(ctx context.Context, user radar.User, p part) (config.Edit, error) {
+	if others := othersOf(user, p.all[0]); len(others) > 0 && len(p.chosen) == len(p.all) {
+		return m.regrouped(ctx, p.Definition, others)
+	}
 	if len(p.chosen) == len(p.all) {
 		return p.removed(), nil
 	}
@@ -102,7 +121,7 @@ func (m Manager) removal(ctx context.Context, p part) (config.Edit, error) {
 	return p.amended(tree.Put(p.Settings, "terms", radar.TextList(kept))), nil
 }
 
-// Move puts targets into some groups, and out of all others. It returns those that moved, with the validator's warnings.
+// Move puts targets into some groups, and out of the user's others. It returns those that moved, with the validator's warnings.
 func (m Manager) Move(ctx context.Context, user radar.User, targetIDs, groups []string, consent Consent) (
 	moved []*config.Target, warnings config.Mistakes, err error,
 ) {
@@ -110,9 +129,15 @@ func (m Manager) Move(ctx context.Context, user radar.User, targetIDs, groups []
 	if err != nil {
 		return nil, nil, err
 	}
+	for _, id := range groups {
+		if !user.AllGroups && m.engine.Plan().Share(user, store.KindGroup, id) == config.NotTheirs {
+			return nil, nil, refuse(Invalid, "you have no group %q", "你没有分组 %q", id)
+		}
+	}
 	var edits []config.Edit
 	for _, p := range s.parts {
-		edit, err := m.regrouped(ctx, p.Definition, groups)
+		others := othersOf(user, p.all[0])
+		edit, err := m.regrouped(ctx, p.Definition, slices.Concat(groups, others))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -122,7 +147,7 @@ func (m Manager) Move(ctx context.Context, user radar.User, targetIDs, groups []
 				radar.Say("these terms of one search share their groups, and will all move", "同一个搜索的各个搜索词共用分组，将一起移动")))
 		}
 	}
-	warnings, err = m.commit(ctx, consent, edits, append(s.remarks, droppedGroups(moved, groups)...)...)
+	warnings, err = m.commit(ctx, user, consent, edits, append(s.remarks, droppedGroups(user, moved, groups)...)...)
 	return moved, warnings, err
 }
 
@@ -149,11 +174,11 @@ func (l FileLine) Unwrap() error {
 }
 
 // amend changes one setting of a target.
-func (m Manager) amend(ctx context.Context, d Definition, name string, v radar.Value, consent Consent) error {
+func (m Manager) amend(ctx context.Context, user radar.User, d Definition, name string, v radar.Value, consent Consent) error {
 	if d.Origin == store.OriginFile {
 		return FileLine{d.Name, name + ": " + v.String()}
 	}
-	_, err := m.commit(ctx, consent, []config.Edit{d.amended(tree.Put(d.Settings, name, v))})
+	_, err := m.commit(ctx, user, consent, []config.Edit{d.amended(tree.Put(d.Settings, name, v))})
 	return err
 }
 
@@ -166,7 +191,7 @@ type Ignoring struct {
 
 // Ignore has a target stop reporting a field.
 func (m Manager) Ignore(ctx context.Context, user radar.User, ignoring Ignoring, consent Consent) error {
-	targets, err := m.Targets(user, ignoring.Target)
+	targets, err := m.ownTargets(user, ignoring.Target)
 	if err != nil {
 		return err
 	}
@@ -188,7 +213,7 @@ func (m Manager) Ignore(ctx context.Context, user radar.User, ignoring Ignoring,
 	if err != nil {
 		return err
 	}
-	err = m.amend(ctx, d, "ignore_fields", settings.Get("ignore_fields"), consent)
+	err = m.amend(ctx, user, d, "ignore_fields", settings.Get("ignore_fields"), consent)
 	if err != nil && ReasonOf(err) != InFile {
 		return err
 	}
@@ -216,10 +241,13 @@ func (m Manager) noteNoise(ctx context.Context, user radar.User, ignoring Ignori
 }
 
 // Unmute has a target report what it had learned to take for noise.
-func (m Manager) Unmute(ctx context.Context, _ radar.User, target string) error {
+func (m Manager) Unmute(ctx context.Context, user radar.User, target string) error {
+	if _, err := m.ownTargets(user, target); err != nil {
+		return err
+	}
 	d, err := m.definition(ctx, store.KindTarget, target)
 	if err != nil {
 		return err
 	}
-	return m.amend(ctx, d, "learn_noise", radar.Bool(false), AskIfNeeded)
+	return m.amend(ctx, user, d, "learn_noise", radar.Bool(false), AskIfNeeded)
 }

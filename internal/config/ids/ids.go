@@ -20,6 +20,8 @@ type Pool struct {
 	known func(id string) bool
 	// tried is the highest suffix known to be taken for each stem, so that many alike cost no more than one each.
 	tried map[string]int
+	// Prefix goes before every id that the pool makes.
+	Prefix string
 }
 
 // Without returns a pool in which these ids are taken.
@@ -55,6 +57,7 @@ func (p *Pool) has(id string) bool { return p.taken[id] || p.known != nil && p.k
 
 // Free returns stem or, if that is taken, one of stem-2, stem-3 and so on that follows a taken one.
 func (p *Pool) Free(stem string) string {
+	stem = p.Prefix + stem
 	if !p.has(stem) {
 		return stem
 	}

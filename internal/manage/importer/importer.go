@@ -35,6 +35,8 @@ type Options struct {
 	// Apprise is the address of an Apprise API server, without which notification addresses are left out.
 	Apprise string
 	DryRun  bool
+	// Review, if set, must pass what is saved.
+	Review config.Review
 }
 
 // FileError says why a whole file cannot be imported. Nothing has been saved.
@@ -57,7 +59,7 @@ func Import(ctx context.Context, e *engine.Engine, file File, options Options) (
 	if err != nil {
 		return Result{}, err
 	}
-	if err := save(ctx, e.Live, edits, options.DryRun); err != nil {
+	if err := save(ctx, e.Live, edits, options); err != nil {
 		return Result{}, err
 	}
 	if err := remember(ctx, e.Store, found.drafts, options.DryRun); err != nil {
@@ -109,11 +111,11 @@ func propose(ctx context.Context, e *engine.Engine, found *contents) (*grouping,
 	return groups, edits, nil
 }
 
-func save(ctx context.Context, live *config.Live, edits []config.Edit, dryRun bool) (err error) {
-	if len(edits) == 0 || dryRun {
+func save(ctx context.Context, live *config.Live, edits []config.Edit, options Options) (err error) {
+	if len(edits) == 0 || options.DryRun {
 		return nil
 	}
-	if _, err = live.Save(ctx, edits...); errors.Is(err, config.ErrExists) || errors.Is(err, config.ErrStale) {
+	if _, err = live.SaveReviewed(ctx, options.Review, edits...); errors.Is(err, config.ErrExists) || errors.Is(err, config.ErrStale) {
 		return FileError{radar.Say("the targets or groups changed during the import, so nothing was saved; import again", "导入期间目标或分组有变动，未保存任何内容；请重新导入").Err()}
 	}
 	return err

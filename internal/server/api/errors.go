@@ -23,6 +23,7 @@ var refusals = map[manage.Reason]int{
 	manage.Stale:       http.StatusPreconditionFailed,
 	manage.Unfit:       http.StatusConflict,
 	manage.Unreachable: http.StatusBadGateway,
+	manage.Forbidden:   http.StatusForbidden,
 }
 
 // problem turns an error into problem details (RFC 9457). One that is not the caller's doing goes to the log alone.

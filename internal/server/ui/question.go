@@ -55,6 +55,8 @@ func (p *Pages) Answer(w http.ResponseWriter, r *http.Request, action Action, er
 		p.Render(w, r, http.StatusOK, "file-line", struct{ ID, Line, Back string }{line.Target, line.Line, action.Back})
 	case manage.ReasonOf(err) == manage.Missing:
 		p.NotFound(w, r)
+	case manage.ReasonOf(err) == manage.Forbidden:
+		p.Fail(w, r, err)
 	case manage.ReasonOf(err) != 0 || errors.As(err, new(config.Mistakes)):
 		p.Refuse(w, r, action.Back, radar.Say("Nothing was changed: %s.", "没有做任何修改：%s。", radar.Explain(err)))
 	default:

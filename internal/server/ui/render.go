@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -55,8 +56,12 @@ func (p *Pages) NotFound(w http.ResponseWriter, r *http.Request) {
 	p.Error(w, r, http.StatusNotFound, radar.Say("There is nothing at this address. It may have been deleted.", "这个地址没有内容，可能已被删除。"))
 }
 
-// Fail answers for an error that the reader cannot mend. But for damaged history, its text goes to the log only.
+// Fail answers for an error that the reader cannot mend. But for a lack of rights and damaged history, its text goes to the log only.
 func (p *Pages) Fail(w http.ResponseWriter, r *http.Request, err error) {
+	if manage.ReasonOf(err) == manage.Forbidden {
+		p.Error(w, r, http.StatusForbidden, radar.Say("Not allowed: %s.", "没有权限：%s。", radar.Explain(err)))
+		return
+	}
 	if r.Context().Err() == nil {
 		p.engine.Log.Error("a request failed", "route", r.Pattern, "error", err)
 	}

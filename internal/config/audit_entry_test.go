@@ -1,4 +1,4 @@
-package manage
+package config
 
 import (
 	"encoding/json"
