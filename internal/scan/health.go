@@ -26,8 +26,7 @@ func (r *run) announceBroken(defect extract.Defect, why radar.Phrase) {
 	isNews := !r.announced(radar.Broken)
 	r.announce(radar.Broken, why)
 	if isNews && same.IsRepairable(defect) {
-		r.health[len(r.health)-1].Remark = radar.Say("The site answers, but what is watched is not found on it. It may have been redesigned.",
-			"网站可以访问，但找不到要监测的内容，可能是改版了。")
+		r.health[len(r.health)-1].Remark = describe.NotFound
 	}
 }
 
