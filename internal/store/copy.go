@@ -23,6 +23,8 @@ type Copied struct {
 // ErrNotEmpty is CopyTo's answer for a database that already has a history.
 var ErrNotEmpty = radar.Say("the other database is already in use; copying needs an empty one", "另一个数据库里已有数据，只能复制到空数据库").Err()
 
+const formatWithUsers = 3
+
 var tableDefinition = regexp.MustCompile(`CREATE TABLE (\w+) \(\s*(id +\{\{id\}\})?`)
 
 // CopyTo copies everything, as of one moment, into an empty database of either
@@ -52,9 +54,11 @@ func (d dialect) copy(ctx context.Context, from *sql.DB, scripts []string, to *S
 	}
 	defer func() { _ = destination.Rollback() }() // nothing, once committed
 	c := copier{source, Tx{Reader{&statements{prepare: destination.PrepareContext}}}, d, to.writer.engine}
-	const inUse = `SELECT 1 FROM targets UNION ALL SELECT 1 FROM definitions WHERE origin <> 'file'
-		UNION ALL SELECT 1 FROM tokens UNION ALL SELECT 1 FROM users LIMIT 1`
-	if found, err := c.to.one(ctx, inUse, nil, new(int)); err != nil || found {
+	inUse := `SELECT 1 FROM targets UNION ALL SELECT 1 FROM definitions WHERE origin <> 'file' UNION ALL SELECT 1 FROM tokens`
+	if len(scripts) >= formatWithUsers { // the backup before an upgrade has an older one
+		inUse += ` UNION ALL SELECT 1 FROM users`
+	}
+	if found, err := c.to.one(ctx, inUse+` LIMIT 1`, nil, new(int)); err != nil || found {
 		return nil, cmp.Or(err, ErrNotEmpty)
 	}
 	// The migrations name the tables, in an order in which each comes after those that it refers to.
