@@ -30,7 +30,7 @@ func (a *app) statsCommand() *cobra.Command {
 			if err := h.store.Tally(ctx, h.plan.Zone); err != nil {
 				return err
 			}
-			figures, err := stats.Read(ctx, h.store, h.plan, options)
+			figures, err := stats.Read(ctx, h.store.Reader, h.plan, options)
 			if err != nil {
 				return err
 			}

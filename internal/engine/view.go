@@ -11,3 +11,11 @@ import (
 func (e *Engine) View(ctx context.Context, user radar.User) history.View {
 	return e.views.Of(ctx, e.Store.Reader, e.Plan(), user)
 }
+
+// RefusedFor is Refused for an admin, and nil for others: the reason quotes the file.
+func (e *Engine) RefusedFor(user radar.User) error {
+	if user.Role != radar.Admin {
+		return nil
+	}
+	return e.Refused()
+}

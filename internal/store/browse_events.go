@@ -35,46 +35,67 @@ type EventQuery struct {
 }
 
 // Browse returns a page of events: newest first, or oldest first with After.
-func (s *Store) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error) {
-	terms, err := s.textTerms(ctx, q.Text)
+func (r Reader) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error) {
+	return r.browse(ctx, q, false)
+}
+
+// BrowseJudged is Browse with the level, score, tags and reason that the query's group gave, if it names one.
+func (r Reader) BrowseJudged(ctx context.Context, q EventQuery) ([]radar.Event, error) {
+	return r.browse(ctx, q, q.Group != "")
+}
+
+func (r Reader) browse(ctx context.Context, q EventQuery, judged bool) ([]radar.Event, error) {
+	if r.ofSomeGroups() && q.Group != "" && !slices.Contains(r.sight.groups, q.Group) {
+		return nil, nil
+	}
+	terms, err := r.textTerms(ctx, q.Text)
 	if err != nil || len(terms) == 0 && strings.TrimSpace(q.Text) != "" {
 		return nil, err
 	}
-	targets, err := s.rowsOfTargets(ctx, q.Targets)
+	targets, err := r.rowsOfTargets(ctx, q.Targets)
 	if err != nil || len(targets) == 0 && len(q.Targets) > 0 {
 		return nil, err
 	}
-	after, before, err := s.eventBounds(ctx, q)
+	after, before, err := r.eventBounds(ctx, q)
 	if err != nil || after >= before {
 		return nil, err
 	}
 	rising := q.After > 0 || q.Oldest
 	rest := func(c *conditions) {
 		c.clauses = append(c.clauses, "t.id = e.target_id")
-		if q.Unread {
-			c.clauses = append(c.clauses, unmarked)
-		}
+		c.add(q.Unread, unmarked, r.user)
+		c.add(judged, "v.event_id = e.id AND v.group_name = ?", q.Group)
 		// The sums keep the planners off the index by time, which would need a sort.
 		c.add(!q.Since.IsZero(), "e.at + 0 >= ?", millis(q.Since))
 		c.add(!q.Until.IsZero(), "e.at + 0 < ?", millis(q.Until))
 	}
-	terms = q.withFilters(terms, targets, s.writer.engine.search.or)
+	terms = q.withFilters(terms, targets, r.engine.search.or)
 	if q.Story != 0 {
-		keys, err := all(ctx, s.statements, `SELECT i.item FROM items i`+inStory+` LIMIT $2`, list(q.Story, pageSize(q.Limit)), itself[string])
+		keys, err := all(ctx, r.statements, `SELECT i.item FROM items i`+inStory+` LIMIT $2`, list(q.Story, pageSize(q.Limit)), itself[string])
 		if err != nil || len(keys) == 0 {
 			return nil, err
 		}
 		for i, key := range keys {
 			keys[i] = itemWord(key)
 		}
-		terms = append(terms, "("+strings.Join(keys, s.writer.engine.search.or)+")")
+		terms = append(terms, "("+strings.Join(keys, r.engine.search.or)+")")
+	}
+	// The index leads a member past the events of other groups, and knows the levels that their own gave.
+	oneWholeTarget := len(targets) == 1 && len(terms) == 0
+	if r.ofSomeGroups() && q.Group == "" && !oneWholeTarget {
+		terms = append(terms, r.sight.groupsTerm(max(q.Level, radar.Low), r.engine.search.or))
 	}
 	if len(terms) > 0 {
-		events, err := lookUp(ctx, s, lookup{
+		selection, joins, columns := selectEvent, ` CROSS JOIN events e CROSS JOIN targets t`, eventColumns
+		if judged {
+			selection, joins = selectEvent+verdictSelection, joins+` CROSS JOIN verdicts v`
+			columns = func(e *radar.Event) []any { return append(eventColumns(e), verdictColumns(e)...) }
+		}
+		events, err := lookUp(ctx, r, lookup{
 			index: "event_words", terms: terms, after: after, before: before, rising: rising, limit: pageSize(q.Limit),
-			selection: selectEvent, joins: ` CROSS JOIN events e CROSS JOIN targets t`,
+			selection: selection, joins: joins,
 			rest: func(c *conditions) { c.clauses = append(c.clauses, "e.id = w.rowid"); rest(c) },
-		}, eventColumns)
+		}, columns)
 		// Items have events that are no part of their story, and other targets may use the same key.
 		return slices.DeleteFunc(events, func(e radar.Event) bool { return q.Story != 0 && e.Story != q.Story }), err
 	}
@@ -86,24 +107,7 @@ func (s *Store) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error)
 	c.add(true, "e.id < ?", before)
 	rest(&c)
 	query := selectEvent + ` FROM events e CROSS JOIN targets t` + c.where() + ` ORDER BY e.id` + direction(rising) + ` LIMIT ` + c.arg(pageSize(q.Limit))
-	return all(ctx, s.statements, query, c.args, eventColumns)
-}
-
-// BrowseJudged is Browse with the level, score, tags and reason that the query's group gave, if it names one.
-func (s *Store) BrowseJudged(ctx context.Context, q EventQuery) ([]radar.Event, error) {
-	events, err := s.Browse(ctx, q)
-	if err != nil || q.Group == "" {
-		return events, err
-	}
-	for i := range events {
-		e := &events[i]
-		_, err := s.one(ctx, `SELECT level, score, tags, reason FROM verdicts WHERE event_id = $1 AND group_name = $2`,
-			list(e.ID, q.Group), &e.Level, replacedDecimal{&e.Score}, packed(&e.Tags), packed(&e.Reason))
-		if err != nil {
-			return nil, err
-		}
-	}
-	return events, nil
+	return all(ctx, r.statements, query, c.args, eventColumns)
 }
 
 // withFilters adds the query's filters to the terms for the index, with or between the targets.

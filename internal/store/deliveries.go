@@ -81,6 +81,13 @@ type Fate struct {
 
 // Fates says what became of an event on each channel.
 func (r Reader) Fates(ctx context.Context, event int64) ([]Fate, error) {
+	if r.ofSomeGroups() {
+		return r.sharedFates(ctx, event)
+	}
+	return r.fates(ctx, event)
+}
+
+func (r Reader) fates(ctx context.Context, event int64) ([]Fate, error) {
 	return all(ctx, r.statements, selectDelivery+`, a.uid, a.status, a.error, a.sent_at`+fromEvents+joinDeliveries+
 		` LEFT JOIN alerts a ON a.id = d.alert_id WHERE e.id = $1 AND NOT d.reminder ORDER BY d.id`, list(event),
 		func(f *Fate) []any {

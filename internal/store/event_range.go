@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"time"
@@ -40,6 +39,6 @@ func (r Reader) EventsDuring(ctx context.Context, since, until time.Time) (event
 
 // LastEventID returns the id of the newest event, or 0. It is a bound, and the same for every reader.
 func (r Reader) LastEventID(ctx context.Context) (id int64, err error) {
-	_, err = cmp.Or(r.whole, r.statements).one(ctx, `SELECT MAX(id) FROM events`, nil, optional(&id))
+	_, err = r.unnarrowed().one(ctx, `SELECT MAX(id) FROM events`, nil, optional(&id))
 	return id, err
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"plfm-radar/internal/radar"
@@ -84,13 +85,18 @@ type Judged struct {
 }
 
 const (
-	selectJudged = selectEvent + `, v.group_name, v.level, v.score, v.tags, v.reason, v.model`
-	joinVerdicts = ` JOIN verdicts v ON v.event_id = e.id`
+	verdictSelection = `, v.level, v.score, v.tags, v.reason, v.model`
+	selectJudged     = selectEvent + verdictSelection + `, v.group_name`
+	joinVerdicts     = ` JOIN verdicts v ON v.event_id = e.id`
 )
 
-// judgedColumns reads the verdict over the event; an empty reason leaves the event's.
+// verdictColumns reads a verdict over its event; an empty reason leaves the event's.
+func verdictColumns(e *radar.Event) []any {
+	return list(&e.Level, replacedDecimal{&e.Score}, packed(&e.Tags), packed(&e.Reason), packed(&e.Model))
+}
+
 func judgedColumns(j *Judged) []any {
-	return append(eventColumns(&j.Event), &j.Group, &j.Level, replacedDecimal{&j.Score}, packed(&j.Tags), packed(&j.Reason), packed(&j.Model))
+	return slices.Concat(eventColumns(&j.Event), verdictColumns(&j.Event), list(&j.Group))
 }
 
 // replacedDecimal is like decimal, but NULL clears the value.

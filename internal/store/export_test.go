@@ -47,7 +47,7 @@ func (tx Tx) RefillOutlines(ctx context.Context) error {
 
 // WalkAtMost lets a few rows stand for many, on an engine that walks the nearest before it asks its index.
 func (s *Store) WalkAtMost(rows int64) {
-	s.writer.engine.search.walk = min(s.writer.engine.search.walk, rows)
+	s.engine.search.walk = min(s.engine.search.walk, rows)
 }
 
 // RepeatEvents fills an empty history in bulk with copies of some events, 30 seconds apart from start,

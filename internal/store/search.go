@@ -82,16 +82,16 @@ func ifReadable[T any](into *T) column[[]byte] {
 
 // SearchItems returns the items that hold every word of text, newest first, from before an item's id (0 for the newest).
 // With targets, it returns only theirs.
-func (s *Store) SearchItems(ctx context.Context, text string, before int64, limit int, targets ...string) ([]Item, error) {
-	terms, err := s.textTerms(ctx, text)
+func (r Reader) SearchItems(ctx context.Context, text string, before int64, limit int, targets ...string) ([]Item, error) {
+	terms, err := r.textTerms(ctx, text)
 	if err != nil || len(terms) == 0 {
 		return nil, err
 	}
-	rows, err := s.rowsOfTargets(ctx, targets)
+	rows, err := r.rowsOfTargets(ctx, targets)
 	if err != nil || len(rows) == 0 && len(targets) > 0 {
 		return nil, err
 	}
-	return lookUp(ctx, s, lookup{
+	return lookUp(ctx, r, lookup{
 		index: "item_words", terms: terms, before: cursor(before), limit: pageSize(limit),
 		selection: selectItem, joins: ` CROSS JOIN items i CROSS JOIN targets t`,
 		rest: func(c *conditions) {
@@ -106,7 +106,7 @@ const maxNamesakes = 2000
 
 // textTerms spells a search for the index. Each word is met by a row that holds it, or whose target has it in its name.
 // Names are not in the index, since they change.
-func (s *Store) textTerms(ctx context.Context, text string) ([]string, error) {
+func (r Reader) textTerms(ctx context.Context, text string) ([]string, error) {
 	terms := words(text, true)
 	if len(terms) == 0 {
 		return nil, nil
@@ -114,7 +114,7 @@ func (s *Store) textTerms(ctx context.Context, text string) ([]string, error) {
 	namesakes := map[string][]string{}
 	var row int64
 	var id, title string
-	err := s.each(ctx, `SELECT id, name, title FROM targets`, nil, list(&row, &id, &title), func() error {
+	err := r.each(ctx, `SELECT id, name, title FROM targets`, nil, list(&row, &id, &title), func() error {
 		for _, word := range words(cmp.Or(title, id), false) {
 			if slices.Contains(terms, word) {
 				namesakes[word] = append(namesakes[word], targetWord(row, radar.Low))
@@ -122,7 +122,7 @@ func (s *Store) textTerms(ctx context.Context, text string) ([]string, error) {
 		}
 		return nil
 	})
-	room, or := maxNamesakes, s.writer.engine.search.or
+	room, or := maxNamesakes, r.engine.search.or
 	for i, term := range terms {
 		if targets := namesakes[term]; len(targets) > 0 && len(targets) <= room {
 			room -= len(targets)
@@ -145,8 +145,8 @@ type lookup struct {
 	rest             func(*conditions)
 }
 
-func lookUp[T any](ctx context.Context, s *Store, l lookup, columns func(*T) []any) ([]T, error) {
-	search := s.writer.engine.search
+func lookUp[T any](ctx context.Context, r Reader, l lookup, columns func(*T) []any) ([]T, error) {
+	search := r.engine.search
 	read := func(id string, after, before int64, limit int) ([]T, error) {
 		var c conditions
 		c.add(true, strings.Replace(search.match, "{{index}}", l.index, 1), strings.Join(l.terms, search.and))
@@ -154,7 +154,7 @@ func lookUp[T any](ctx context.Context, s *Store, l lookup, columns func(*T) []a
 		c.add(true, id+" < ?", before)
 		l.rest(&c)
 		query := l.selection + ` FROM ` + l.index + ` w` + l.joins + c.where() + ` ORDER BY ` + id + direction(l.rising) + ` LIMIT ` + c.arg(limit)
-		return all(ctx, s.statements, query, c.args, columns)
+		return all(ctx, r.statements, query, c.args, columns)
 	}
 	if search.walk == 0 {
 		return read("w.rowid", l.after, l.before, l.limit)
@@ -162,7 +162,7 @@ func lookUp[T any](ctx context.Context, s *Store, l lookup, columns func(*T) []a
 	// An index without order is slow for common words, and a walk in order for rare
 	// ones. So the nearest rows are walked, and the index is asked for the rest.
 	var last int64
-	if _, err := s.one(ctx, `SELECT MAX(rowid) FROM `+l.index, nil, optional(&last)); err != nil {
+	if _, err := r.one(ctx, `SELECT MAX(rowid) FROM `+l.index, nil, optional(&last)); err != nil {
 		return nil, err
 	}
 	l.before = min(l.before, last+1)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -89,6 +90,9 @@ func (r Reader) For(user int64, sight *Sight) Reader {
 	return Reader{&statements{engine: r.engine, whole: r.statements, user: user, sight: sight}}
 }
 
+// unnarrowed is for the few queries that ask of everything, and tell nothing of other groups.
+func (r Reader) unnarrowed() Reader { return Reader{cmp.Or(r.whole, r.statements)} }
+
 // ofSomeGroups reports whether the reader is that of a member of some groups only.
 func (s *statements) ofSomeGroups() bool { return s.sight != nil && !s.sight.everyGroup }
 
@@ -140,7 +144,6 @@ var seenRows = map[string]string{
 	"item_words":  everyRow,
 	"event_hours": everyRow,
 	"read_marks":  everyRow,
-	"counters":    everyRow,
 }
 
 // seenColumns lists the columns of the tables in which one of them tells of other groups.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"slices"
 	"strings"
@@ -43,6 +44,43 @@ func judgedBy(e *radar.Event) column[[]byte] {
 		e.SumUp(verdicts)
 		return nil
 	}
+}
+
+// groupsTerm is met in the search index by the events to which one of the groups gave at least a level.
+func (s *Sight) groupsTerm(level radar.Level, or string) string {
+	words := []string{groupWord("", level)} // which no event has, for a member of none
+	for _, group := range s.groups {
+		words = append(words, groupWord(group, level))
+	}
+	return "(" + strings.Join(words, or) + ")"
+}
+
+// sharedFates is Fates for a member. Groups that share a channel share one delivery and one
+// alert there. Either may so be out of sight, and yet the member must learn whether it left.
+func (r Reader) sharedFates(ctx context.Context, event int64) (fates []Fate, err error) {
+	every, err := r.unnarrowed().fates(ctx, event)
+	if err != nil || len(every) == 0 {
+		return nil, err
+	}
+	var group string
+	alerts, err := r.one(ctx, `SELECT group_name FROM verdicts WHERE event_id = $1 AND level >= $2 ORDER BY group_name LIMIT 1`,
+		list(event, int(radar.Normal)), &group)
+	if err != nil {
+		return nil, err
+	}
+	own, err := r.fates(ctx, event)
+	for _, whole := range every {
+		i := slices.IndexFunc(own, func(f Fate) bool { return f.ID == whole.ID })
+		f := Fate{Delivery: radar.Delivery{ID: whole.ID, Event: event, Channel: whole.Channel, Group: group, Status: whole.Status}}
+		if i >= 0 {
+			f = own[i]
+		} else if !alerts || !slices.Contains(r.sight.channels, whole.Channel) {
+			continue
+		}
+		f.AlertStatus, f.SentAt = whole.AlertStatus, whole.SentAt
+		fates = append(fates, f)
+	}
+	return fates, err
 }
 
 // forgetOtherTargets takes out of an event what it says of targets that are out of sight.

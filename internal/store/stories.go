@@ -88,8 +88,17 @@ func (r Reader) StoryTargets(ctx context.Context, story int64) ([]string, error)
 
 // Stories returns a page of the ids of the stories that other items have joined, newest first.
 func (r Reader) Stories(ctx context.Context, before int64, limit int) ([]int64, error) {
-	return all(ctx, r.statements, `SELECT story_id FROM items WHERE story_id IS NOT NULL AND story_id < $1
-		GROUP BY story_id ORDER BY story_id DESC LIMIT $2`, list(cursor(before), pageSize(limit)), itself[int64])
+	query := `SELECT story_id FROM items i WHERE story_id IS NOT NULL AND story_id < $1 GROUP BY story_id`
+	if r.ofSomeGroups() { // one item is no story, whatever other groups have of it
+		query += ` HAVING COUNT(*) > 1 OR EXISTS (SELECT 1 FROM items began WHERE began.id = i.story_id)`
+	}
+	return all(ctx, r.statements, query+` ORDER BY story_id DESC LIMIT $2`, list(cursor(before), pageSize(limit)), itself[int64])
+}
+
+// IsArchived reports whether an item has left the database. One that is only out of the reader's sight has not.
+func (r Reader) IsArchived(ctx context.Context, item int64) (bool, error) {
+	kept, err := r.unnarrowed().one(ctx, `SELECT 1 FROM items WHERE id = $1`, list(item), new(int))
+	return !kept, err
 }
 
 // Milestones are the kinds of event that a group has had about a story.

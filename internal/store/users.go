@@ -144,7 +144,7 @@ func (tx Tx) SetCredentials(ctx context.Context, user int64, c Credentials) erro
 
 // RemoveAccount deletes a user with all that is theirs.
 func (tx Tx) RemoveAccount(ctx context.Context, user int64) error {
-	for _, table := range []string{"members", "sessions", "tokens"} {
+	for _, table := range []string{"members", "sessions", "tokens", "read_marks"} {
 		if err := tx.run(ctx, `DELETE FROM `+table+` WHERE user_id = $1`, user); err != nil {
 			return err
 		}

@@ -24,7 +24,7 @@ type Result struct {
 }
 
 // Moments compares what a target held at since with what it held at until.
-func Moments(ctx context.Context, s *store.Store, t *config.Target, since, until time.Time) (r Result, err error) {
+func Moments(ctx context.Context, s store.Reader, t *config.Target, since, until time.Time) (r Result, err error) {
 	status, _, err := s.Status(ctx, t.ID)
 	if err != nil {
 		return r, err

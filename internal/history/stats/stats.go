@@ -87,17 +87,17 @@ var Untracked = radar.Say("No public_url is set, so alerts carry no links of the
 
 // Read counts by day and group. Scans and items go by the groups that targets are in now.
 // It writes nothing, so items and alerts are as of the last Store.Tally.
-func Read(ctx context.Context, s *store.Store, plan *config.Plan, o Options) (Stats, error) {
+func Read(ctx context.Context, s store.Reader, plan *config.Plan, o Options) (Stats, error) {
 	now := cmp.Or(o.Now, time.Now())
 	since := trend.Midnight(cmp.Or(o.Since, now.In(plan.Zone).AddDate(0, 0, 1-defaultDays)), plan.Zone)
 	c := counter{plan: plan, only: o.Group, rows: map[rowKey]*Counts{}, keywords: map[wordKey]*Reactions{}}
-	if err := c.countTargets(ctx, s.Reader, since, now); err != nil {
+	if err := c.countTargets(ctx, s, since, now); err != nil {
 		return Stats{}, err
 	}
-	if err := c.countAlerts(ctx, s.Reader, since); err != nil {
+	if err := c.countAlerts(ctx, s, since); err != nil {
 		return Stats{}, err
 	}
-	if err := c.countReactions(ctx, s.Reader, since); err != nil {
+	if err := c.countReactions(ctx, s, since); err != nil {
 		return Stats{}, err
 	}
 	stats := Stats{Since: since.UTC(), Rows: []Row{}, Total: c.total, Keywords: c.noisiest(), Tracked: plan.PublicURL != ""}

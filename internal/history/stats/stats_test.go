@@ -43,7 +43,7 @@ func TestCountsByLocalDayAndGroup(t *testing.T) {
 		read := func(o stats.Options) stats.Stats {
 			o.Now = w.Now
 			w.Must(w.Store.Tally(t.Context(), w.Plan().Zone))
-			figures, err := stats.Read(t.Context(), w.Store, w.Plan(), o)
+			figures, err := stats.Read(t.Context(), w.Store.Reader, w.Plan(), o)
 			w.Must(err)
 			return figures
 		}
@@ -98,7 +98,7 @@ targets: [{id: both, url: SITE/both, use: list, group: [a, b]}, {id: none, url: 
 	read := func(o stats.Options) string {
 		o.Now = w.Now
 		w.Must(w.Store.Tally(t.Context(), w.Plan().Zone))
-		figures, err := stats.Read(t.Context(), w.Store, w.Plan(), o)
+		figures, err := stats.Read(t.Context(), w.Store.Reader, w.Plan(), o)
 		w.Must(err)
 		text := fmt.Sprintf("from %s, tracked %v: %d", figures.Since.Format("02 15:04"), figures.Tracked, figures.Total.Scans)
 		for _, row := range figures.Rows {
@@ -155,7 +155,7 @@ func BenchmarkWeek(b *testing.B) {
 	}
 	w.Must(w.Store.Tally(b.Context(), w.Plan().Zone))
 	for b.Loop() {
-		_, err := stats.Read(b.Context(), w.Store, w.Plan(), stats.Options{Now: start})
+		_, err := stats.Read(b.Context(), w.Store.Reader, w.Plan(), stats.Options{Now: start})
 		w.Must(err)
 	}
 }

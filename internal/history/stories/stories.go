@@ -36,7 +36,10 @@ type Sighting struct {
 // Load reads a story. It has no sightings if there is none with the id.
 func Load(ctx context.Context, r store.Reader, plan *config.Plan, id int64) (Story, error) {
 	items, err := r.Story(ctx, id)
-	s := Story{ID: id, Partial: len(items) > 0 && items[0].ID != id}
+	s := Story{ID: id}
+	if err == nil && len(items) > 0 && items[0].ID != id {
+		s.Partial, err = r.IsArchived(ctx, id)
+	}
 	for _, item := range items {
 		s.Sightings = append(s.Sightings, sighting(plan, item))
 	}

@@ -16,7 +16,7 @@ func (s *server) alertRoutes() {
 	answer(s, route("GET /alerts", "list-alerts", "List alerts"), s.alerts)
 	answer(s, route("GET /alerts/{id}", "get-alert", "Read an alert"), func(ctx context.Context, in *Named) (export.AlertRecord, error) {
 		alert, err := s.alert(ctx, in.ID)
-		return s.alertRecord(alert), err
+		return s.alertRecord(ctx)(alert), err
 	})
 	answer(s, route("GET /alerts/{id}/events", "list-alert-events", "List the events that an alert carries"), s.alertEvents)
 	perform(s, answering(http.StatusAccepted, route("POST /alerts/{id}/resend", "resend-alert", "Try an unsent alert again")), s.resend)
@@ -30,16 +30,17 @@ func (s *server) alerts(ctx context.Context, in *struct {
 	Channel string            `query:"channel"`
 	Paging
 }) (page[export.AlertRecord], error) {
-	alerts, err := s.Store.BrowseAlerts(ctx, store.AlertQuery{Status: in.Status, Channel: in.Channel, Before: in.from(), Limit: in.wanted()})
-	return paged(in.Paging, alerts, func(a radar.Alert) int64 { return a.Row }, s.alertRecord), err
+	alerts, err := s.view(ctx).Store.BrowseAlerts(ctx, store.AlertQuery{Status: in.Status, Channel: in.Channel, Before: in.from(), Limit: in.wanted()})
+	return paged(in.Paging, alerts, func(a radar.Alert) int64 { return a.Row }, s.alertRecord(ctx)), err
 }
 
-func (s *server) alertRecord(a radar.Alert) export.AlertRecord {
-	return export.Alert(s.Plan().WithNextTry(a, time.Now()))
+func (s *server) alertRecord(ctx context.Context) func(radar.Alert) export.AlertRecord {
+	plan := s.view(ctx).Plan
+	return func(a radar.Alert) export.AlertRecord { return export.Alert(plan.WithNextTry(a, time.Now())) }
 }
 
 func (s *server) alert(ctx context.Context, id string) (radar.Alert, error) {
-	alert, found, err := s.Store.Alert(ctx, id)
+	alert, found, err := s.view(ctx).Store.Alert(ctx, id)
 	if err == nil && !found {
 		err = missing("alert", id)
 	}
@@ -51,7 +52,7 @@ func (s *server) alertEvents(ctx context.Context, in *Named) (out page[radar.Eve
 	if err != nil {
 		return out, err
 	}
-	events, err := s.Store.AlertEvents(ctx, alert.Row)
+	events, err := s.view(ctx).Store.AlertEvents(ctx, alert.Row)
 	return whole(events, radar.Event.Public), err
 }
 

@@ -74,6 +74,7 @@ func (s *server) exportHistory(ctx context.Context, in *struct {
 	Item   string        `query:"item" doc:"Only the item with this key."`
 	Span
 }) (_ *huma.StreamResponse, err error) {
+	view := s.view(ctx)
 	if in.Item != "" && !export.HasItems(in.Table) {
 		return nil, invalid("query.item", "item does not apply to "+in.Table)
 	}
@@ -89,7 +90,7 @@ func (s *server) exportHistory(ctx context.Context, in *struct {
 		if w.Header().Set("Content-Type", mediaCSV+inUTF8); in.Format == export.JSONLines {
 			w.Header().Set("Content-Type", mediaLines)
 		}
-		if err := export.Write(ctx, w, export.Source{Reader: s.Store.Reader, Plan: s.Plan()}, in.Table, filter, in.Format); err != nil {
+		if err := export.Write(ctx, w, export.Source{Reader: view.Store, Plan: view.Plan}, in.Table, filter, in.Format); err != nil {
 			if ctx.Err() == nil {
 				s.Log.Error("an export failed", "table", in.Table, "error", err)
 			}

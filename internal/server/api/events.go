@@ -75,12 +75,12 @@ func (s *server) events(ctx context.Context, in *struct {
 	} else {
 		q.Before = in.from()
 	}
-	events, err := s.Store.Browse(ctx, q)
+	events, err := s.view(ctx).Store.Browse(ctx, q)
 	return paged(in.Paging, events, func(e radar.Event) int64 { return e.ID }, radar.Event.Public), err
 }
 
 func (s *server) findEvent(ctx context.Context, id int64) (radar.Event, error) {
-	e, found, err := s.Store.Event(ctx, id)
+	e, found, err := s.view(ctx).Store.Event(ctx, id)
 	if err == nil && !found {
 		err = missing("event", id)
 	}
@@ -88,19 +88,20 @@ func (s *server) findEvent(ctx context.Context, id int64) (radar.Event, error) {
 }
 
 func (s *server) event(ctx context.Context, in *Numbered) (eventDetailRecord, error) {
+	view := s.view(ctx)
 	e, err := s.findEvent(ctx, in.ID)
 	if err != nil {
 		return eventDetailRecord{}, err
 	}
-	verdicts, err := s.Store.Verdicts(ctx, in.ID)
+	verdicts, err := view.Store.Verdicts(ctx, in.ID)
 	if err != nil {
 		return eventDetailRecord{}, err
 	}
-	fates, err := s.Store.Fates(ctx, in.ID)
+	fates, err := view.Store.Fates(ctx, in.ID)
 	if err != nil {
 		return eventDetailRecord{}, err
 	}
-	feedback, err := s.Store.Feedback(ctx, in.ID)
+	feedback, err := view.Store.Feedback(ctx, in.ID)
 	return eventDetailRecord{e.Public(), each(verdicts, verdictOf), each(fates, fateOf), append([]store.Feedback{}, feedback...)}, err
 }
 
@@ -134,7 +135,7 @@ func (s *server) withdrawFeedback(ctx context.Context, in *struct {
 }
 
 func (s *server) readMarker(ctx context.Context) (readMarker, error) {
-	id, err := s.Store.ReadUpTo(ctx)
+	id, err := s.view(ctx).Store.ReadUpTo(ctx)
 	return readMarker{id}, err
 }
 

@@ -28,7 +28,7 @@ func (s *server) historyRoutes() {
 
 // hasHistory checks that a target is, or once was, in the plan.
 func (s *server) hasHistory(ctx context.Context, id string) error {
-	_, found, err := s.Store.Status(ctx, id)
+	_, found, err := s.view(ctx).Store.Status(ctx, id)
 	if err == nil && !found {
 		return missing("target", id)
 	}
@@ -43,7 +43,7 @@ func (s *server) snapshot(ctx context.Context, in *struct {
 	if err = cmp.Or(err, s.hasHistory(ctx, in.ID)); err != nil {
 		return export.SnapshotRecord{}, err
 	}
-	snapshot, found, err := s.Store.SnapshotAt(ctx, in.ID, throughSecond(cmp.Or(at, s.now())))
+	snapshot, found, err := s.view(ctx).Store.SnapshotAt(ctx, in.ID, throughSecond(cmp.Or(at, s.now())))
 	if err == nil && !found {
 		err = noScanYet()
 	}
@@ -65,6 +65,7 @@ func (s *server) compare(ctx context.Context, in *struct {
 	From string `query:"from" default:"24h" doc:"The earlier moment: RFC 3339, a date, or a span back from now such as 7d."`
 	To   string `query:"to" doc:"The later moment. Default now."`
 }) (comparisonRecord, error) {
+	view := s.view(ctx)
 	from, badFrom := s.when("from", in.From)
 	to, badTo := s.when("to", in.To)
 	if err := cmp.Or(badFrom, badTo); err != nil {
@@ -73,11 +74,11 @@ func (s *server) compare(ctx context.Context, in *struct {
 	if to = cmp.Or(to, s.now()); to.Before(from) {
 		return comparisonRecord{}, invalid("query.from", "from, which is 24 hours ago unless given, must not be later than to")
 	}
-	t := s.Plan().Target(in.ID)
+	t := view.Plan.Target(in.ID)
 	if t == nil {
 		return comparisonRecord{}, missing("target", in.ID)
 	}
-	result, err := compare.Moments(ctx, s.Store, t, throughSecond(from), throughSecond(to))
+	result, err := compare.Moments(ctx, view.Store, t, throughSecond(from), throughSecond(to))
 	if err == nil && !result.Known {
 		err = noScanYet()
 	}
@@ -95,7 +96,7 @@ func (s *server) scans(ctx context.Context, in *struct {
 	Named
 	Paging
 }) (page[export.ScanRecord], error) {
-	scans, err := s.Store.BrowseScans(ctx, in.ID, in.from(), in.wanted())
+	scans, err := s.view(ctx).Store.BrowseScans(ctx, in.ID, in.from(), in.wanted())
 	return paged(in.Paging, scans, func(s store.LoggedScan) int64 { return s.ID },
 		func(s store.LoggedScan) export.ScanRecord { return export.Scan(s.Scan) }), cmp.Or(err, s.hasHistory(ctx, in.ID))
 }
@@ -107,13 +108,14 @@ func (s *server) items(ctx context.Context, in *struct {
 	Key string `query:"key" doc:"Only the item with this key."`
 	Paging
 }) (out page[export.ItemRecord], err error) {
+	view := s.view(ctx)
 	if err := s.hasHistory(ctx, in.ID); err != nil {
 		return out, err
 	}
 	var items []store.Item
 	if in.Key == "" {
-		items, err = s.Store.BrowseItems(ctx, in.ID, in.from(), in.wanted())
-	} else if item, found, err := s.Store.ItemByKey(ctx, in.ID, in.Key); err != nil {
+		items, err = view.Store.BrowseItems(ctx, in.ID, in.from(), in.wanted())
+	} else if item, found, err := view.Store.ItemByKey(ctx, in.ID, in.Key); err != nil {
 		return out, err
 	} else if found {
 		items = append(items, item)
@@ -128,15 +130,16 @@ func (s *server) searchItems(ctx context.Context, in *struct {
 	if strings.TrimSpace(in.Q) == "" {
 		return out, invalid("query.q", "give the words to look for as q, or list one target's items at /targets/ID/items")
 	}
-	items, err := s.Store.SearchItems(ctx, in.Q, in.from(), in.wanted())
+	items, err := s.view(ctx).Store.SearchItems(ctx, in.Q, in.from(), in.wanted())
 	return paged(in.Paging, items, itemID, export.Item), err
 }
 
 func (s *server) item(ctx context.Context, in *Numbered) (export.ItemRecord, error) {
-	item, found, err := s.Store.Item(ctx, in.ID)
+	view := s.view(ctx)
+	item, found, err := view.Store.Item(ctx, in.ID)
 	if err != nil || !found {
 		return export.ItemRecord{}, cmp.Or(err, missing("item", in.ID))
 	}
-	err = s.Store.Items(ctx, store.Filter{Target: item.Target, Item: item.Key}, func(whole store.Item) error { item = whole; return nil })
+	err = view.Store.Items(ctx, store.Filter{Target: item.Target, Item: item.Key}, func(whole store.Item) error { item = whole; return nil })
 	return export.Item(item), err
 }

@@ -46,7 +46,8 @@ type reportQuery struct {
 }
 
 func (s *server) buildReports(ctx context.Context, in *reportQuery) ([]*report.Report, error) {
-	plan := s.Plan()
+	view := s.view(ctx)
+	plan := view.Plan
 	since, only, err := s.recent(plan, in.Recent)
 	if err != nil {
 		return nil, err
@@ -58,7 +59,7 @@ func (s *server) buildReports(ctx context.Context, in *reportQuery) ([]*report.R
 	reports := make([]*report.Report, len(groups))
 	for i, g := range groups {
 		options := report.Options{Period: in.Period, Since: since, Now: s.now(), Language: in.Language, All: in.All}
-		reports[i], err = report.Build(ctx, s.Store, plan, g, options)
+		reports[i], err = report.Build(ctx, &store.Store{Reader: view.Store}, plan, g, options)
 		if err != nil {
 			return nil, err
 		}
@@ -72,12 +73,13 @@ func (s *server) reports(ctx context.Context, in *reportQuery) (page[report.Repo
 }
 
 func (s *server) stats(ctx context.Context, in *Recent) (stats.Stats, error) {
-	plan := s.Plan()
+	view := s.view(ctx)
+	plan := view.Plan
 	since, only, err := s.recent(plan, *in)
 	if err != nil {
 		return stats.Stats{}, err
 	}
-	return stats.Read(ctx, s.Store, plan, stats.Options{Since: since, Now: s.now(), Group: only})
+	return stats.Read(ctx, view.Store, plan, stats.Options{Since: since, Now: s.now(), Group: only})
 }
 
 type backtestRequest struct {
@@ -90,7 +92,8 @@ func (s *server) backtest(ctx context.Context, in *struct {
 	Target string `query:"target" doc:"Only this target."`
 	Body   *backtestRequest
 }) (out backtest.Result, err error) {
-	plan := s.Plan()
+	view := s.view(ctx)
+	plan := view.Plan
 	if in.Body != nil {
 		if plan, err = s.draft(ctx, *in.Body); err != nil {
 			return out, err
@@ -103,7 +106,7 @@ func (s *server) backtest(ctx context.Context, in *struct {
 	if err != nil {
 		return out, err
 	}
-	return backtest.Run(ctx, s.Store, plan, backtest.Options{Since: since, Now: s.now(), Target: in.Target, Group: in.Group})
+	return backtest.Run(ctx, &store.Store{Reader: view.Store}, plan, backtest.Options{Since: since, Now: s.now(), Target: in.Target, Group: in.Group})
 }
 
 // draft returns the plan that saving a backtest's definitions would give.
@@ -124,5 +127,8 @@ func (s *server) draft(ctx context.Context, in backtestRequest) (*config.Plan, e
 		changes = append(changes, manage.Change{Kind: kind, ID: old.Name, Settings: settings})
 	}
 	plan, _, err := s.manage.Try(ctx, access.User(ctx), changes...)
-	return plan, err
+	if err != nil {
+		return nil, err
+	}
+	return plan.For(access.User(ctx)), nil
 }

@@ -36,20 +36,21 @@ type seriesQuery struct {
 }
 
 func (s *server) series(ctx context.Context, in *seriesQuery) (out page[series], err error) {
+	view := s.view(ctx)
 	since, until, err := s.span(in.Span)
 	if err = cmp.Or(err, s.hasHistory(ctx, in.ID)); err != nil {
 		return out, err
 	}
 	until = cmp.Or(until, s.now().Add(time.Millisecond))
 	since = cmp.Or(since, until.AddDate(0, 0, -30))
-	fields, err := s.Store.NumbersOf(ctx, in.ID, in.Item, 0)
+	fields, err := view.Store.NumbersOf(ctx, in.ID, in.Item, 0)
 	if err != nil {
 		return out, err
 	}
 	out.Data = []series{}
 	size := 0
 	for _, field := range slices.DeleteFunc(fields, func(f string) bool { return in.Field != "" && f != in.Field }) {
-		loaded, err := trend.Load(ctx, s.Store.Reader, store.SeriesID{Target: in.ID, Item: in.Item, Field: field}, since, until)
+		loaded, err := trend.Load(ctx, view.Store, store.SeriesID{Target: in.ID, Item: in.Item, Field: field}, since, until)
 		if err != nil {
 			return out, err
 		}

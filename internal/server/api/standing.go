@@ -23,9 +23,10 @@ func chosen[T any](all []*T, find func(string) *T, id string) []*T {
 }
 
 func (s *server) targets(ctx context.Context, id string) ([]targetRecord, error) {
-	plan := s.Plan()
+	view := s.view(ctx)
+	plan := view.Plan
 	if id == "" {
-		statuses, err := s.Store.StatusesWithGuesses(ctx)
+		statuses, err := view.Store.StatusesWithGuesses(ctx)
 		return each(plan.Targets(), func(t *config.Target) targetRecord {
 			return targetRecord{TargetRecord: export.Target(t, statuses[t.ID])}
 		}), err
@@ -34,14 +35,14 @@ func (s *server) targets(ctx context.Context, id string) ([]targetRecord, error)
 	if len(named) == 0 {
 		return nil, nil
 	}
-	status, _, err := s.Store.Status(ctx, named[0].ID)
+	status, _, err := view.Store.Status(ctx, named[0].ID)
 	row := export.Target(named[0], status)
 	row.ID = id // a search stands as its first term does, under its own id
 	return []targetRecord{{TargetRecord: row}}, err
 }
 
-func (s *server) groups(_ context.Context, id string) ([]groupRecord, error) {
-	plan := s.Plan()
+func (s *server) groups(ctx context.Context, id string) ([]groupRecord, error) {
+	plan := s.view(ctx).Plan
 	return each(chosen(plan.Groups, plan.Group, id), func(g *config.Group) groupRecord {
 		return groupRecord{
 			ID: g.ID, Name: g.Name, Origin: g.Origin,
@@ -52,8 +53,9 @@ func (s *server) groups(_ context.Context, id string) ([]groupRecord, error) {
 }
 
 func (s *server) channels(ctx context.Context, id string) ([]channelRecord, error) {
-	plan := s.Plan()
-	standings, err := s.Store.Channels(ctx)
+	view := s.view(ctx)
+	plan := view.Plan
+	standings, err := view.Store.Channels(ctx)
 	return each(chosen(plan.Channels, plan.Channel, id), func(c *config.Channel) channelRecord {
 		standing := standings[c.ID]
 		record := channelRecord{ID: c.ID, Name: c.Name, Type: c.Type, Origin: c.Origin, Error: radar.OrNull(standing.Error.EN)}

@@ -1,6 +1,10 @@
 package api
 
-import "context"
+import (
+	"context"
+
+	"plfm-radar/internal/server/access"
+)
 
 type status struct {
 	Version   string  `json:"version"`
@@ -15,7 +19,7 @@ func (s *server) statusRoute(version string) {
 		}
 		return new(err.Error())
 	}
-	answer(s, route("GET /status", "get-status", "Say whether this process works, and runs its file's latest text"), func(context.Context, *struct{}) (status, error) {
-		return status{version, spell(s.Check()), spell(s.Refused())}, nil
+	answer(s, route("GET /status", "get-status", "Say whether this process works, and runs its file's latest text"), func(ctx context.Context, _ *struct{}) (status, error) {
+		return status{version, spell(s.Check()), spell(s.RefusedFor(access.User(ctx)))}, nil
 	})
 }

@@ -36,12 +36,14 @@ func storyOf(s stories.Story) storyRecord {
 }
 
 func (s *server) stories(ctx context.Context, in *Paging) (page[storyRecord], error) {
-	found, err := stories.Browse(ctx, s.Store.Reader, s.Plan(), in.from(), in.wanted())
+	view := s.view(ctx)
+	found, err := stories.Browse(ctx, view.Store, view.Plan, in.from(), in.wanted())
 	return paged(*in, found, func(s stories.Story) int64 { return s.ID }, storyOf), err
 }
 
 func (s *server) story(ctx context.Context, in *Numbered) (storyRecord, error) {
-	found, err := stories.Timeline(ctx, s.Store.Reader, s.Plan(), in.ID, s.now(), maxTimeline)
+	view := s.view(ctx)
+	found, err := stories.Timeline(ctx, view.Store, view.Plan, in.ID, s.now(), maxTimeline)
 	if err == nil && len(found.Sightings) == 0 {
 		err = missing("story", in.ID)
 	}

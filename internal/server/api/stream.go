@@ -42,7 +42,7 @@ func (s *server) stream(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	if q.After, err = s.Store.LastEventID(ctx); err != nil {
+	if q.After, err = s.view(ctx).Store.LastEventID(ctx); err != nil {
 		return nil, err
 	}
 	// An id beyond the newest is from before a backup was restored.
@@ -90,12 +90,13 @@ func (s *server) follow(ctx context.Context, w http.ResponseWriter, q store.Even
 
 // nextMessages spells the next events that q selects, and moves q past all that it looked at.
 func (s *server) nextMessages(ctx context.Context, q *store.EventQuery) (messages string, more bool, err error) {
-	last, err := s.Store.LastEventID(ctx)
+	view := s.view(ctx)
+	last, err := view.Store.LastEventID(ctx)
 	if err != nil || last <= q.After {
 		return "", false, err
 	}
 	q.Before, q.Oldest, q.Limit = last+1, true, streamBatch
-	events, err := s.Store.Browse(ctx, *q)
+	events, err := view.Store.Browse(ctx, *q)
 	var out strings.Builder
 	for _, e := range events {
 		fmt.Fprintf(&out, "id: %d\ndata: ", e.ID)

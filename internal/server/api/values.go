@@ -26,7 +26,11 @@ type valuesQuery struct {
 var errPageFull = errors.New("the page is full")
 
 func (s *server) values(ctx context.Context, in *valuesQuery, kept *values.Kept) (out page[radar.Fields], err error) {
-	plan, q := s.Plan(), values.Query{Target: in.Target, Group: in.Group, Kept: kept}
+	view := s.view(ctx)
+	plan, q := view.Plan, values.Query{Target: in.Target, Group: in.Group}
+	if view.User.SeesSecrets() { // a viewer reads another text of the same list
+		q.Kept = kept
+	}
 	cursor, err := base64.RawURLEncoding.DecodeString(in.Cursor)
 	var isPlace bool
 	q.After.Target, q.After.Item, isPlace = strings.Cut(string(cursor), "\n")
@@ -40,7 +44,7 @@ func (s *server) values(ctx context.Context, in *valuesQuery, kept *values.Kept)
 	}
 	out.Data = []radar.Fields{}
 	var last values.Place
-	err = values.Records(ctx, s.Store.Reader, plan, q, func(record values.Record) error {
+	err = values.Records(ctx, view.Store, plan, q, func(record values.Record) error {
 		if len(out.Data) == in.Limit {
 			return errPageFull
 		}

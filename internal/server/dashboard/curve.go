@@ -55,10 +55,10 @@ func (v *visit) spell(value radar.Value, u unit) string { return v.Value(value, 
 
 // curve draws one series; its chart has no lines if the series had no value in the period.
 func (v *visit) curve(id store.SeriesID, u unit, p period) (curve, error) {
-	s, err := trend.Load(v.ctx, v.Store.Reader, id, p.Since, p.Until)
+	s, err := trend.Load(v.ctx, v.Store, id, p.Since, p.Until)
 	var then radar.Record
 	if err == nil && u.kind == radar.TypePrice {
-		then, err = values.RecordAt(v.ctx, v.Store.Reader, id, p.Until)
+		then, err = values.RecordAt(v.ctx, v.Store, id, p.Until)
 		u.currency = then.Notes[id.Field].Currency
 	}
 	c := curve{

@@ -27,7 +27,7 @@ func (v *visit) downloadValues() error {
 func (v *visit) sendSheet(name, table string, f store.Filter) {
 	v.w.Header().Set("Content-Type", "text/csv; charset=utf-8")
 	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name + ".csv"}))
-	from := export.Source{Reader: v.Store.Reader, Plan: v.plan, Group: v.param("group")}
+	from := export.Source{Reader: v.Store, Plan: v.plan, Group: v.param("group")}
 	if err := export.Write(v.ctx, v.w, from, table, f, export.Spreadsheet); err != nil && v.ctx.Err() == nil {
 		v.Log.Error("a download failed", "file", name, "error", err)
 		panic(http.ErrAbortHandler) // so that half a file does not pass for a whole one

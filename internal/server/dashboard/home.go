@@ -85,7 +85,7 @@ func (a attention) Any() bool {
 }
 
 func (v *visit) attention(statuses map[string]radar.Status) (a attention, err error) {
-	if refused := v.Refused(); refused != nil {
+	if refused := v.RefusedFor(v.user()); refused != nil {
 		a.Refused = radar.Explain(refused).In(v.Language)
 	}
 	for _, t := range v.plan.Targets() {

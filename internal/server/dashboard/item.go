@@ -57,11 +57,11 @@ func (v *visit) item() error {
 		return err
 	}
 	page := itemPage{sighting: sighting{entry: v.entry(item)}, Archived: !kept}
-	if page.Stay, err = trend.LoadStay(v.ctx, v.Store.Reader, item.Target, item.Key, v.now); err != nil {
+	if page.Stay, err = trend.LoadStay(v.ctx, v.Store, item.Target, item.Key, v.now); err != nil {
 		return err
 	}
 	if kept {
-		timeline, err := stories.Timeline(v.ctx, v.Store.Reader, v.plan, item.Story(), v.now, itemSiblings)
+		timeline, err := stories.Timeline(v.ctx, v.Store, v.plan, item.Story(), v.now, itemSiblings)
 		if err != nil {
 			return err
 		}

@@ -35,7 +35,7 @@ func (v *visit) listing(t *config.Target, state radar.State, p period) (l listin
 	l.More = max(len(items)-maxListed, 0)
 	var moves map[string]trend.Move
 	if t.Kind() == radar.KindRank {
-		risers, fallers, err := trend.Movers(v.ctx, v.Store.Reader, t.ID, radar.FieldRank, p.Since, p.Until, len(items))
+		risers, fallers, err := trend.Movers(v.ctx, v.Store, t.ID, radar.FieldRank, p.Since, p.Until, len(items))
 		if err != nil {
 			return l, err
 		}

@@ -58,7 +58,7 @@ func (v *visit) story(s stories.Story, limit int) story {
 }
 
 func (v *visit) stories() error {
-	all, err := stories.Browse(v.ctx, v.Store.Reader, v.plan, number(v.param("before")), storiesAtOnce+1)
+	all, err := stories.Browse(v.ctx, v.Store, v.plan, number(v.param("before")), storiesAtOnce+1)
 	if err != nil {
 		return err
 	}

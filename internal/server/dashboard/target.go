@@ -101,7 +101,7 @@ func (v *visit) target() (err error) {
 	}
 	var goal radar.Goal
 	if quote := state.Quote(); !quote.Price.IsNull() || quote.SoldOut {
-		product, err := values.ProductOf(v.ctx, v.Store.Reader, v.plan, page.ID)
+		product, err := values.ProductOf(v.ctx, v.Store, v.plan, page.ID)
 		if err != nil {
 			return err
 		}

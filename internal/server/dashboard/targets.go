@@ -107,7 +107,7 @@ func (v *visit) targetRow(t *config.Target) (targetRow, error) {
 		ofOneScan := slices.DeleteFunc(slices.Clone(latest), func(e radar.Event) bool { return !e.At.Equal(latest[0].At) })
 		r.Latest = new(v.briefRow(leading(ofOneScan), 1))
 	}
-	now, err := values.Of(v.ctx, v.Store.Reader, t)
+	now, err := values.Of(v.ctx, v.Store, t)
 	main := values.Main(now)
 	switch {
 	case err != nil || now.Status.ReadAt.IsZero() || main.Name != "" && main.Value.Kind() > radar.NumberValue:

@@ -54,7 +54,7 @@ type valueRow struct {
 func (v *visit) values() error {
 	page := valuesPage{Plan: v.plan, Group: v.param("group"), Sort: v.param("sort"), Direction: v.param("direction")}
 	order, descending := values.Order(cmp.Or(page.Sort, string(values.ByName))), page.Direction == "descending"
-	products, err := values.Table(v.ctx, v.Store.Reader, v.plan, page.Group, order, descending)
+	products, err := values.Table(v.ctx, v.Store, v.plan, page.Group, order, descending)
 	if err != nil {
 		return err
 	}
@@ -173,7 +173,7 @@ type productPage struct {
 // product compares the shops that sell what a target does, with a chart for each currency.
 func (v *visit) product() (err error) {
 	id := v.r.PathValue("id")
-	product, err := values.ProductOf(v.ctx, v.Store.Reader, v.plan, id)
+	product, err := values.ProductOf(v.ctx, v.Store, v.plan, id)
 	if err := found(v.plan.Target(id) != nil, err); err != nil {
 		return err
 	}
@@ -213,7 +213,7 @@ func (v *visit) prices(market shops.Product, p period) (curve, error) {
 	market = market[:min(len(market), itemLines)]
 	slices.SortFunc(market, func(a, b shops.Shop) int { return cmp.Compare(a.ID, b.ID) })
 	for _, shop := range market {
-		points, err := values.Prices(v.ctx, v.Store.Reader, shop, p.Since, p.Until)
+		points, err := values.Prices(v.ctx, v.Store, shop, p.Since, p.Until)
 		if err != nil {
 			return c, err
 		}

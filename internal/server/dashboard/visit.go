@@ -17,6 +17,7 @@ import (
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/server/ui"
 	"plfm-radar/internal/signal/describe"
+	"plfm-radar/internal/store"
 )
 
 // pageSize is how many rows a list shows at once.
@@ -26,11 +27,13 @@ const pageSize = 50
 type visit struct {
 	*dashboard
 	describe.Reader
-	w    http.ResponseWriter
-	r    *http.Request
-	ctx  context.Context
-	plan *config.Plan
-	now  time.Time
+	// Store and plan are those of the user's view.
+	Store store.Reader
+	plan  *config.Plan
+	w     http.ResponseWriter
+	r     *http.Request
+	ctx   context.Context
+	now   time.Time
 }
 
 var errNotFound = errors.New("not found")
@@ -44,7 +47,8 @@ func (d *dashboard) handle(serve func(*visit) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		err := readForm(r)
 		if err == nil {
-			err = serve(&visit{d, d.pages.Reader(r), w, r, r.Context(), d.Plan(), time.Now()})
+			view := d.View(r.Context(), access.User(r.Context()))
+			err = serve(&visit{d, d.pages.Reader(r), view.Store, view.Plan, w, r, r.Context(), time.Now()})
 		}
 		m, mendable := errors.AsType[mistake](err)
 		switch {

@@ -16,6 +16,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/history"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/signal/describe"
@@ -78,7 +79,8 @@ func Register(mux *http.ServeMux, e *engine.Engine, gate *access.Gate) {
 
 func (f feeds) serve(find func(plan *config.Plan, id string) subject) http.HandlerFunc {
 	return f.gate.Feed(func(w http.ResponseWriter, r *http.Request) {
-		plan := f.Plan()
+		view := f.View(r.Context(), access.User(r.Context()))
+		plan := view.Plan
 		words := describe.Reader{Language: plan.Language, Zone: plan.Zone}
 		s := find(plan, r.PathValue("id"))
 		if s.name == "" {
@@ -90,7 +92,7 @@ func (f feeds) serve(find func(plan *config.Plan, id string) subject) http.Handl
 			http.Error(w, words.Say("level takes low, normal or high.", "level 只能是 low、normal 或 high。"), http.StatusBadRequest)
 			return
 		}
-		body, err := f.render(r, plan, words, s)
+		body, err := f.render(r, view, words, s)
 		if err != nil {
 			if r.Context().Err() == nil {
 				f.Log.Error("cannot make a feed", "error", err)
@@ -105,8 +107,9 @@ func (f feeds) serve(find func(plan *config.Plan, id string) subject) http.Handl
 	})
 }
 
-func (f feeds) render(r *http.Request, plan *config.Plan, words describe.Reader, s subject) ([]byte, error) {
-	events, err := f.Store.BrowseJudged(r.Context(), s.query)
+func (f feeds) render(r *http.Request, view history.View, words describe.Reader, s subject) ([]byte, error) {
+	plan := view.Plan
+	events, err := view.Store.BrowseJudged(r.Context(), s.query)
 	if err != nil {
 		return nil, err
 	}

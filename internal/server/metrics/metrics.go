@@ -12,10 +12,12 @@ import (
 	"time"
 
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/history"
 	"plfm-radar/internal/history/values"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
 	"plfm-radar/internal/scan/shops"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
 )
 
@@ -58,8 +60,13 @@ func (c *collector) observe(result scan.Result) {
 
 func (c *collector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var p page
-	for _, write := range []func(context.Context, *page) error{c.targets, c.values, c.history} {
-		if err := write(r.Context(), &p); err != nil {
+	view := c.engine.View(r.Context(), access.User(r.Context()))
+	parts := []func(context.Context, history.View, *page) error{c.targets, c.values}
+	if view.User.AllGroups { // totals tell of every group
+		parts = append(parts, c.history)
+	}
+	for _, write := range parts {
+		if err := write(r.Context(), view, &p); err != nil {
 			if r.Context().Err() == nil {
 				c.engine.Log.Error("cannot read the metrics", "error", err)
 			}
@@ -67,16 +74,18 @@ func (c *collector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	c.scans(&p)
+	if view.User.AllGroups {
+		c.scans(&p)
+	}
 	c.process(&p)
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	_, _ = p.WriteTo(w) // fails only if the scraper has left
 }
 
-func (c *collector) targets(ctx context.Context, p *page) error {
-	plan, counts := c.engine.Plan(), map[radar.Health]float64{}
+func (c *collector) targets(ctx context.Context, view history.View, p *page) error {
+	plan, counts := view.Plan, map[radar.Health]float64{}
 	targets := make([]store.Vitals, 0, plan.Count())
-	if err := c.engine.Store.Vitals(ctx, func(v store.Vitals) error {
+	if err := view.Store.Vitals(ctx, func(v store.Vitals) error {
 		switch t := plan.Target(v.Target); {
 		case t == nil:
 			return nil
@@ -108,10 +117,10 @@ func (c *collector) targets(ctx context.Context, p *page) error {
 	return nil
 }
 
-func (c *collector) values(ctx context.Context, p *page) error {
+func (c *collector) values(ctx context.Context, view history.View, p *page) error {
 	name := p.family("radar_value", "gauge", "The current numbers of targets' own fields. in_stock is 1 or 0.")
 	var stale []string
-	err := values.Each(ctx, c.engine.Store.Reader, c.engine.Plan(), func(s shops.Shop) {
+	err := values.Each(ctx, view.Store, view.Plan, func(s shops.Shop) {
 		if s.IsStale() {
 			stale = append(stale, s.ID)
 		}
@@ -138,23 +147,23 @@ func (c *collector) values(ctx context.Context, p *page) error {
 	return err
 }
 
-func (c *collector) history(ctx context.Context, p *page) error {
+func (c *collector) history(ctx context.Context, view history.View, p *page) error {
 	c.counting.Lock()
 	defer c.counting.Unlock()
 	// The backlog is read first, so that every alert in it is in the census too.
-	backlogs, err := c.engine.Store.Backlogs(ctx)
+	backlogs, err := view.Store.Backlogs(ctx)
 	if err != nil {
 		return err
 	}
 	// The first count reads the whole history, and is kept even if this scraper gives up.
-	if err := c.engine.Store.UpdateCensus(context.WithoutCancel(ctx), &c.census); err != nil {
+	if err := view.Store.UpdateCensus(context.WithoutCancel(ctx), &c.census); err != nil {
 		return err
 	}
 	name := p.family("radar_events_total", "counter", "Events recorded in the database, by level.")
 	for level := radar.Low; level <= radar.High; level++ {
 		p.sample(name, float64(c.census.Events[level]), "level", level.String())
 	}
-	channels := c.engine.Plan().Channels
+	channels := view.Plan.Channels
 	name = p.family("radar_alerts", "gauge", "Alerts by channel and status.")
 	for _, ch := range channels {
 		b := backlogs[ch.ID]

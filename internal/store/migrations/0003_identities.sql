@@ -96,14 +96,17 @@ CREATE TABLE group_titles (
     title TEXT NOT NULL
 );
 
--- How far the events of one filter are read, beyond the counter 'read'. An empty name stands for any.
+-- How far a user has read the events of one filter. The owner is user 0, and an empty name stands for any.
 CREATE TABLE read_marks (
+    user_id    BIGINT NOT NULL,
     target     TEXT NOT NULL,
     group_name TEXT NOT NULL,
     level      INTEGER NOT NULL,
     up_to      BIGINT NOT NULL,
-    PRIMARY KEY (target, group_name, level)
+    PRIMARY KEY (user_id, target, group_name, level)
 );
+INSERT INTO read_marks (user_id, target, group_name, level, up_to) SELECT 0, '', '', 1, value FROM counters WHERE name = 'read';
+DELETE FROM counters WHERE name = 'read';
 
 -- The search indexes are made anew, with labels, long texts and each item's target.
 DROP TABLE event_words;
