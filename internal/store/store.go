@@ -19,6 +19,8 @@ type Store struct {
 	readers, writers *sql.DB
 	// idle records the scans that found nothing. On SQLite it is the writer itself.
 	writer, idle *writer
+	// statusReads is nil on SQLite, which has no round trips to spare.
+	statusReads *gatherer[statusRead]
 }
 
 // Open opens the database: a file's path, or a postgres:// address. It sets up
@@ -48,6 +50,7 @@ func open(ctx context.Context, database string, migrations []string) (*Store, er
 	s.idle = s.writer
 	if engine.beginBeside != nil {
 		s.idle = startWriter(writers, engine, engine.beginBeside)
+		s.statusReads = &gatherer[statusRead]{send: s.readStatuses}
 	}
 	return s, nil
 }
