@@ -72,6 +72,10 @@ func BenchmarkOneLargeReply(b *testing.B) {
 		{"rows", list, "application/json", "[", `{"id":%[1]d,"title":"Tender %[1]d for works on the road"},`, `{"id":-1}]`, 100_000},
 		{"numbers", "kind: json", "application/json", "[", "%d,", "0]", 2_000_000},
 		{"page", "kind: page", "text/html", "<body>", "<p>%d</p>", "</body>", 400_000},
+		{"xml", `kind: list, items: {select: //row, fields: {id: id, title: name}}`, "application/xml", "<rows>",
+			"<row><id>%[1]d</id><name>Tender %[1]d for works on the road</name></row>", "</rows>", 100_000},
+		{"feed", "kind: feed", "application/xml", `<rss version="2.0"><channel><title>Tenders</title>`,
+			"<item><guid>%[1]d</guid><title>Tender %[1]d</title><description>For works on road %[1]d</description></item>", "</channel></rss>", 100_000},
 	} {
 		for _, count := range []int{c.most / 10, c.most} {
 			b.Run(c.name+"/"+strconv.Itoa(count), func(b *testing.B) {

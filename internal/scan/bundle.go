@@ -88,8 +88,12 @@ func newBundle(part store.Part, groups []*config.Group) (b *bundle, err error) {
 	for i, row := range part.Rows {
 		switch row.Kind {
 		case store.RowArrived:
-			own := story.Of(row.Fields)
-			b.filings[i] = &filing{fields: row.Fields, print: own, keys: own.Keys(), scores: scoresOf(b.groups, row.Fields)}
+			f := &filing{fields: row.Fields, scores: scoresOf(b.groups, row.Fields)}
+			if !row.Unmatched {
+				f.print = story.Of(row.Fields)
+				f.keys = f.print.Keys()
+			}
+			b.filings[i] = f
 		case store.RowEdited, store.RowRenewed:
 		default:
 			continue

@@ -148,6 +148,22 @@ func TestABacklogOutlivesItsProcess(t *testing.T) {
 	})
 }
 
+func TestOnlyTheEndsOfALongArchiveAreMatched(t *testing.T) {
+	r := newRig(t, twoLists)
+	archive := headlines(5001)
+	r.scan("b", rows("b"))
+	r.scan("a", rows(archive...))
+	for _, e := range r.scan("b", rows(archive[0], archive[2500], archive[5000], "b")).Events {
+		isMiddle := strings.HasSuffix(e.Title, archive[2500])
+		if isRepost := e.DuplicateOf != nil; isRepost == isMiddle {
+			t.Errorf("%s is a repost of %v", e.Title, e.DuplicateOf)
+		}
+	}
+	if items := count(r, r.Store.Items); items != 5001+4 {
+		t.Errorf("%d items", items)
+	}
+}
+
 func TestOfTwoTargetsThatMatchedAtOnceOnlyOneIsFirst(t *testing.T) {
 	for _, size := range []int{3, 120} { // matched again inside the writer, and before it
 		onBoth(t, twoLists, func(r *rig) {

@@ -12,6 +12,10 @@ import (
 // partWeight is how much one transaction writes, counted in points. It takes a few tenths of a second.
 const partWeight = 4000
 
+// maxMatched is how many of one scan's arrivals are filed for reposts, half from each end, since either may have the newest.
+// Their keys fall all over the index, so each further part would write most of it again: gigabytes for a long archive.
+const maxMatched = 5000
+
 // weight is what a row costs the writer. That of an item grows with its words and story keys, up to the text that is indexed.
 func weight(row store.Row) int {
 	if row.Kind != store.RowArrived && row.Kind != store.RowEdited {
@@ -35,13 +39,15 @@ func (c *commit) eachRow(ctx context.Context, visit func(store.Row)) error {
 		kind  store.RowKind
 		items []int
 	}{{store.RowArrived, c.diff.Arrived}, {store.RowEdited, c.diff.Edited}, {store.RowRenewed, c.diff.Renewed}} {
-		for _, i := range some.items {
+		for place, i := range some.items {
 			item := c.diff.Next.Items[i]
 			fields, err := c.completed(ctx, item.Key, item.Fields)
 			if err != nil {
 				return err
 			}
 			row := store.Row{Kind: some.kind, Item: item.Key, Fields: fields}
+			fromAnEnd := min(place, len(some.items)-1-place)
+			row.Unmatched = some.kind == store.RowArrived && fromAnEnd >= maxMatched/2
 			if some.kind != store.RowRenewed {
 				row.Raw = []byte(c.raw(i))
 			}
@@ -81,6 +87,7 @@ func (c *commit) divideRows(ctx context.Context) (now []store.Row, err error) {
 	}
 	err = c.eachRow(ctx, func(row store.Row) {
 		if row.Kind == store.RowArrived && announced[row.Item] {
+			row.Unmatched = false
 			announcedLoad += weight(row)
 			row.Unindexed = announcedLoad > partWeight
 			now = append(now, row)

@@ -31,6 +31,8 @@ type Row struct {
 	Raw    []byte       `json:"raw,omitempty"`
 	Field  string       `json:"field,omitempty"`
 	Value  radar.Value  `json:"value,omitzero"`
+	// Unmatched is true of an arrival that takes no part in the search for reposts.
+	Unmatched bool `json:"unmatched,omitempty"`
 	// Unindexed is true of an item whose words come with a later row.
 	Unindexed bool `json:"-"`
 }
