@@ -73,6 +73,7 @@ func (v *visit) newestUnread(q store.EventQuery) (int64, error) {
 // attention is everything that is not well.
 type attention struct {
 	Refused      string
+	Model        radar.Phrase
 	Targets      []standing
 	MoreTargets  int
 	Channels     []store.Channel
@@ -81,12 +82,19 @@ type attention struct {
 
 // Any reports whether there is something to show.
 func (a attention) Any() bool {
-	return a.Refused != "" || len(a.Targets)+len(a.Channels)+a.FailedAlerts > 0
+	return a.Refused != "" || !a.Model.IsZero() || len(a.Targets)+len(a.Channels)+a.FailedAlerts > 0
 }
 
 func (v *visit) attention(statuses map[string]radar.Status) (a attention, err error) {
 	if refused := v.RefusedFor(v.user()); refused != nil {
 		a.Refused = radar.Explain(refused).In(v.Language)
+	}
+	model, err := v.View(v.ctx, v.user()).Model(v.ctx, v.now)
+	if err != nil {
+		return a, err
+	}
+	if model != nil {
+		a.Model = model.Trouble()
 	}
 	for _, t := range v.plan.Targets() {
 		switch s := statuses[t.ID]; {

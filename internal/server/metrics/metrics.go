@@ -61,7 +61,7 @@ func (c *collector) observe(result scan.Result) {
 func (c *collector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var p page
 	view := c.engine.View(r.Context(), access.User(r.Context()))
-	parts := []func(context.Context, history.View, *page) error{c.targets, c.values}
+	parts := []func(context.Context, history.View, *page) error{c.targets, c.values, c.model}
 	if view.User.AllGroups { // totals tell of every group
 		parts = append(parts, c.history)
 	}
