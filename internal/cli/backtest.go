@@ -31,7 +31,7 @@ func (a *app) backtestCommand() *cobra.Command {
 				return noTarget(h.plan, options.Target)
 			}
 			options.Since = h.since
-			result, err := backtest.Run(ctx, h.store, h.plan, options)
+			result, err := backtest.Run(ctx, h.store.Reader, h.plan, options)
 			if err != nil {
 				return err
 			}

@@ -44,7 +44,7 @@ func (a *app) reportCommand() *cobra.Command {
 			}
 			var reports []*report.Report
 			for _, g := range groups {
-				r, err := report.Build(ctx, h.store, h.plan, g, options)
+				r, err := report.Build(ctx, h.store.Reader, h.plan, g, options)
 				if err != nil {
 					return err
 				}

@@ -3,7 +3,6 @@ package manage
 import (
 	"context"
 
-	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -16,15 +15,11 @@ func (m Manager) event(ctx context.Context, user radar.User, id int64) (radar.Ev
 	if err := allow(user, Read); err != nil {
 		return radar.Event{}, err
 	}
-	e, found, err := m.engine.Store.Event(ctx, id)
-	if err != nil {
-		return e, err
+	e, found, err := m.engine.View(ctx, user).Store.Event(ctx, id)
+	if err == nil && !found {
+		err = refuse(Missing, "there is no event %d", "没有事件 %d", id)
 	}
-	seen := user.AllGroups || m.engine.Plan().Share(user, store.KindTarget, e.Target) != config.NotTheirs
-	if !found || !seen {
-		return radar.Event{}, refuse(Missing, "there is no event %d", "没有事件 %d", id)
-	}
-	return e, nil
+	return e, err
 }
 
 var ratings = map[store.Feedback]radar.Phrase{
@@ -71,18 +66,17 @@ func (m Manager) rate(ctx context.Context, user radar.User, event int64, action 
 	})
 }
 
-// MarkRead marks the events of a scope, up to one, as read. A mark only moves forward.
+// MarkRead marks the events of a scope, up to one, as read by the user. A mark only moves forward.
 func (m Manager) MarkRead(ctx context.Context, user radar.User, scope store.ReadScope, upTo int64) error {
-	s := m.engine.Store
 	if !scope.IsAll() {
 		err := m.write(ctx, user, Read, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {
-			return nil, tx.MarkReadIn(ctx, scope, upTo)
+			return nil, tx.MarkRead(ctx, user.ID, scope, upTo)
 		})
 		if err != nil {
 			return err
 		}
 		// The marker for all follows as far as it can, so that a look for unread events need not pass those again.
-		first, err := s.Browse(ctx, store.EventQuery{Unread: true, Oldest: true, Limit: 1})
+		first, err := m.engine.View(ctx, user).Store.Browse(ctx, store.EventQuery{Unread: true, Oldest: true, Limit: 1})
 		if err != nil {
 			return err
 		}
@@ -91,6 +85,6 @@ func (m Manager) MarkRead(ctx context.Context, user radar.User, scope store.Read
 		}
 	}
 	return m.write(ctx, user, Read, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {
-		return nil, tx.MarkRead(ctx, upTo)
+		return nil, tx.MarkRead(ctx, user.ID, store.ReadScope{}, upTo)
 	})
 }

@@ -248,7 +248,7 @@ func TestAConditionOnANestedQuietNumberFiresOnTheWayIn(t *testing.T) {
 	r.expect("j", page(8), "")
 	r.expect("j", page(4), "high modified lot.floors[id=1].free 8>4")
 	r.expect("j", page(3), "")
-	result, err := backtest.Run(t.Context(), r.Store, r.Plan(), backtest.Options{Now: r.now})
+	result, err := backtest.Run(t.Context(), r.Store.Reader, r.Plan(), backtest.Options{Now: r.now})
 	if err != nil || result.Events != 1 || result.Differing != 0 {
 		t.Errorf("the backtest gives %+v: %v", result, err)
 	}

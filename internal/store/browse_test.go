@@ -76,7 +76,7 @@ func TestBrowseAgreesWithAPlainFilter(t *testing.T) {
 				}
 				events, verdicts = append(events, e), append(verdicts, v)
 			}
-			return tx.MarkRead(ctx, read)
+			return tx.MarkRead(ctx, 0, store.ReadScope{}, read)
 		})
 		for range 400 {
 			q := store.EventQuery{
@@ -127,7 +127,7 @@ func TestReadMarkerStaysBetweenItselfAndTheNewestEvent(t *testing.T) {
 			return nil
 		})
 		for _, step := range [][2]int64{{2, 2}, {1, 2}, {99, 3}} {
-			if err := s.Write(t.Context(), func(ctx context.Context, tx store.Tx) error { return tx.MarkRead(ctx, step[0]) }); err != nil {
+			if err := s.Write(t.Context(), func(ctx context.Context, tx store.Tx) error { return tx.MarkRead(ctx, 0, store.ReadScope{}, step[0]) }); err != nil {
 				t.Fatal(err)
 			}
 			if got, err := s.ReadUpTo(t.Context()); err != nil || got != step[1] {

@@ -41,8 +41,8 @@ func (r Reader) IsUnread(ctx context.Context, event int64) (bool, error) {
 	return r.one(ctx, `SELECT 1`+fromEvents+` WHERE e.id = $1 AND `+strings.Replace(unmarked, "?", "$2", 1), list(event, r.user), new(int))
 }
 
-// MoveReadMark marks for a user the events of a scope, up to an id, as read. A mark never moves back, nor past the newest event.
-func (tx Tx) MoveReadMark(ctx context.Context, user int64, scope ReadScope, upTo int64) error {
+// MarkRead marks for a user the events of a scope, up to an id, as read. A mark never moves back, nor past the newest event.
+func (tx Tx) MarkRead(ctx context.Context, user int64, scope ReadScope, upTo int64) error {
 	last, err := tx.LastEventID(ctx)
 	if err != nil {
 		return err
@@ -56,14 +56,4 @@ func (tx Tx) MoveReadMark(ctx context.Context, user int64, scope ReadScope, upTo
 	return tx.run(ctx, `INSERT INTO read_marks (user_id, target, group_name, level, up_to) VALUES ($1, $2, $3, $4, $5)
 		ON CONFLICT (user_id, target, group_name, level) DO UPDATE SET up_to = excluded.up_to WHERE read_marks.up_to < excluded.up_to`,
 		user, text(scope.Target), text(scope.Group), int(max(scope.Level, radar.Low)), upTo)
-}
-
-// MarkRead is MoveReadMark for the owner and every event.
-func (tx Tx) MarkRead(ctx context.Context, upTo int64) error {
-	return tx.MoveReadMark(ctx, 0, ReadScope{}, upTo)
-}
-
-// MarkReadIn is MoveReadMark for the owner.
-func (tx Tx) MarkReadIn(ctx context.Context, scope ReadScope, upTo int64) error {
-	return tx.MoveReadMark(ctx, 0, scope, upTo)
 }

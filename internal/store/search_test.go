@@ -88,7 +88,7 @@ func TestItemsAndMarksKeepToTheirTargets(t *testing.T) {
 			if err := tx.SetTitle(ctx, store.KindTarget, "t0", "Corner shop"); err != nil {
 				return err
 			}
-			return tx.MarkReadIn(ctx, store.ReadScope{Target: "t1"}, 99)
+			return tx.MarkRead(ctx, 0, store.ReadScope{Target: "t1"}, 99)
 		})
 		if items, err := s.SearchItems(t.Context(), "kettle", 0, 0, "t1", "gone"); err != nil || !slices.Equal(idsOf(items, itemKey), []string{"1"}) {
 			t.Errorf("one target's items: %v, %v", items, err)

@@ -87,18 +87,18 @@ type Result struct {
 }
 
 // Run replays the history of the plan's targets. The plan need not be the stored one.
-func Run(ctx context.Context, s *store.Store, plan *config.Plan, o Options) (Result, error) {
+func Run(ctx context.Context, s store.Reader, plan *config.Plan, o Options) (Result, error) {
 	until := cmp.Or(o.Now, time.Now()).UTC()
 	since := cmp.Or(o.Since, until.Add(-defaultSpan)).UTC()
 	targets, err := o.targets(plan)
 	if err != nil {
 		return Result{}, err
 	}
-	if err := inheritGoals(ctx, s.Reader, plan, targets); err != nil {
+	if err := inheritGoals(ctx, s, plan, targets); err != nil {
 		return Result{}, err
 	}
 	r := &replay{
-		reader: s.Reader, plan: plan, group: o.Group, targets: targets, start: since.Add(-warmUp), end: until.Add(time.Millisecond),
+		reader: s, plan: plan, group: o.Group, targets: targets, start: since.Add(-warmUp), end: until.Add(time.Millisecond),
 		courts: map[string]*judge.Scan{}, outlets: map[string]*outlet{}, told: map[telling]bool{}, spread: map[telling]bool{},
 		stretches: map[store.SeriesID]stretch{},
 		Result:    Result{Since: since, Until: until, Channels: []Channel{}, Alerts: []Alert{}, Differences: []Difference{}},

@@ -71,7 +71,7 @@ func live(w *historytest.World, seed uint64, rounds int) {
 func run(t *testing.T, w *historytest.World, yaml string, o backtest.Options) backtest.Result {
 	t.Helper()
 	o.Now = w.Now
-	result, err := backtest.Run(t.Context(), w.Store, w.Draft(yaml), o)
+	result, err := backtest.Run(t.Context(), w.Store.Reader, w.Draft(yaml), o)
 	w.Must(err)
 	return result
 }
@@ -144,7 +144,7 @@ func TestADifferenceSaysWhy(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	for _, o := range []backtest.Options{{Target: "nope"}, {Group: "nope"}} {
-		if _, err := backtest.Run(t.Context(), w.Store, w.Plan(), o); err == nil {
+		if _, err := backtest.Run(t.Context(), w.Store.Reader, w.Plan(), o); err == nil {
 			t.Errorf("%+v was accepted", o)
 		}
 	}

@@ -47,7 +47,7 @@ targets:
 	}))
 	b.ReportAllocs()
 	for b.Loop() {
-		r, err := backtest.Run(b.Context(), w.Store, w.Plan(), backtest.Options{Now: w.Now.Add(day)})
+		r, err := backtest.Run(b.Context(), w.Store.Reader, w.Plan(), backtest.Options{Now: w.Now.Add(day)})
 		w.Must(err)
 		b.ReportMetric(float64(r.Would.Alerts), "alerts")
 	}

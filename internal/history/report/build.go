@@ -20,7 +20,7 @@ type audience struct {
 
 // builder reads a span of a group's history once, for any number of audiences.
 type builder struct {
-	store        *store.Store
+	store        store.Reader
 	plan         *config.Plan
 	group        *config.Group
 	period       Period
@@ -136,7 +136,7 @@ func (b *builder) withoutExcluded(ctx context.Context, arrivals []change) ([]cha
 func (b *builder) risers(ctx context.Context) (all []trend.Move, err error) {
 	for _, t := range b.plan.Members(b.group) {
 		if t.Kind() == radar.KindRank {
-			risers, _, err := trend.Movers(ctx, b.store.Reader, t.ID, radar.FieldRank, b.since, b.end(), math.MaxInt)
+			risers, _, err := trend.Movers(ctx, b.store, t.ID, radar.FieldRank, b.since, b.end(), math.MaxInt)
 			if err != nil {
 				return nil, err
 			}
@@ -159,7 +159,7 @@ func (b *builder) draw(ctx context.Context, lines []Line, since time.Time) error
 		if lines[i].series.Field == "" {
 			continue
 		}
-		series, err := trend.Load(ctx, b.store.Reader, lines[i].series, since.Add(-time.Millisecond), b.end())
+		series, err := trend.Load(ctx, b.store, lines[i].series, since.Add(-time.Millisecond), b.end())
 		if err != nil {
 			return err
 		}

@@ -132,7 +132,7 @@ func Groups(plan *config.Plan) []*config.Group {
 }
 
 // Build makes a group's report as of now. It sends and changes nothing.
-func Build(ctx context.Context, s *store.Store, plan *config.Plan, g *config.Group, o Options) (*Report, error) {
+func Build(ctx context.Context, s store.Reader, plan *config.Plan, g *config.Group, o Options) (*Report, error) {
 	b := builder{
 		store: s, plan: plan, group: g, period: cmp.Or(o.Period, Daily),
 		since: o.Since, until: cmp.Or(o.Now, time.Now()), printed: true, all: o.All,

@@ -32,7 +32,7 @@ targets:
 `
 
 func build(t testing.TB, w *historytest.World, since time.Time) *report.Report {
-	r, err := report.Build(t.Context(), w.Store, w.Plan(), report.Groups(w.Plan())[0], report.Options{Since: since, Now: w.Now})
+	r, err := report.Build(t.Context(), w.Store.Reader, w.Plan(), report.Groups(w.Plan())[0], report.Options{Since: since, Now: w.Now})
 	w.Must(err)
 	return r
 }

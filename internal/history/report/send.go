@@ -23,8 +23,8 @@ func Send(ctx context.Context, s *store.Store, plan *config.Plan, now time.Time)
 	var errs []error
 	for _, g := range Groups(plan) {
 		for _, period := range []Period{Daily, Weekly} {
-			b := builder{store: s, plan: plan, group: g, period: period, until: now}
-			if err := b.attend(ctx, cursors[b.id()]); err != nil && !errors.Is(err, store.ErrConflict) {
+			b := builder{store: s.Reader, plan: plan, group: g, period: period, until: now}
+			if err := b.attend(ctx, s, cursors[b.id()]); err != nil && !errors.Is(err, store.ErrConflict) {
 				errs = append(errs, fmt.Errorf("the %s report of group %q: %w", period, g.ID, err))
 			}
 		}
@@ -33,7 +33,7 @@ func Send(ctx context.Context, s *store.Store, plan *config.Plan, now time.Time)
 }
 
 // attend sends one report if it is due, and moves its cursor in the same transaction.
-func (b *builder) attend(ctx context.Context, from store.ReportCursor) (err error) {
+func (b *builder) attend(ctx context.Context, s *store.Store, from store.ReportCursor) (err error) {
 	schedule, to := b.period.schedule(b.group), store.ReportCursor{Event: from.Event, At: b.until}
 	var messages map[*config.Channel]radar.Message
 	switch {
@@ -49,12 +49,12 @@ func (b *builder) attend(ctx context.Context, from store.ReportCursor) (err erro
 		}
 		// The cursor of a report that is off moves too, so that switching it on brings no backlog.
 		if b.since, to.Event = from.At, b.events.Last; !schedule.Off {
-			if messages, err = b.messages(ctx); err != nil {
+			if messages, err = b.messages(ctx, s); err != nil {
 				return err
 			}
 		}
 	}
-	return b.store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
+	return s.Write(ctx, func(ctx context.Context, tx store.Tx) error {
 		if err := tx.MoveReportCursor(ctx, b.id(), from, to); err != nil {
 			return err
 		}
@@ -76,7 +76,7 @@ func (b *builder) audienceOf(ch *config.Channel) audience {
 }
 
 // messages words the report for each channel that has something to hear.
-func (b *builder) messages(ctx context.Context) (map[*config.Channel]radar.Message, error) {
+func (b *builder) messages(ctx context.Context, s *store.Store) (map[*config.Channel]radar.Message, error) {
 	var channels []*config.Channel
 	var audiences []audience
 	for _, ch := range b.plan.Channels {
@@ -88,7 +88,7 @@ func (b *builder) messages(ctx context.Context) (map[*config.Channel]radar.Messa
 	if len(channels) == 0 {
 		return nil, nil
 	}
-	links, err := feedback.NewSigner(ctx, b.store)
+	links, err := feedback.NewSigner(ctx, s)
 	if err != nil {
 		return nil, err
 	}

@@ -113,7 +113,7 @@ func TestOnceFromManyCallersAndNeverEmpty(t *testing.T) {
 		send(0)
 		w.List("wire", "old")
 		w.List("wire", "old", "fresh")
-		_, err := report.Build(t.Context(), w.Store, w.Plan(), w.Plan().Group("news"), report.Options{Now: w.Now}) // printing moves no cursor
+		_, err := report.Build(t.Context(), w.Store.Reader, w.Plan(), w.Plan().Group("news"), report.Options{Now: w.Now}) // printing moves no cursor
 		w.Must(err)
 		want := []string{"Daily report: news", "Weekly report: news"}
 		for _, days := range []int{1, 2, 9} {

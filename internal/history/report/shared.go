@@ -37,7 +37,7 @@ func (b *builder) sharedLink(links feedback.Signer, ch *config.Channel) string {
 
 // Open returns the edition that a token stands for. It has no later event, and no target that the channel does not hear of.
 // Deleting the channel or the group ends its links.
-func Open(ctx context.Context, s *store.Store, plan *config.Plan, links feedback.Signer, token string, now time.Time) (*Report, error) {
+func Open(ctx context.Context, s store.Reader, plan *config.Plan, links feedback.Signer, token string, now time.Time) (*Report, error) {
 	encoded, genuine := links.Verify(token)
 	if !genuine {
 		return nil, ErrNotGenuine

@@ -39,20 +39,20 @@ targets: [{id: wire, url: SITE/wire, group: news}, {id: merger, url: SITE/merger
 
 	links, err := feedback.NewSigner(t.Context(), w.Store)
 	w.Must(err)
-	edition, err := report.Open(t.Context(), w.Store, w.Plan(), links, token, sent.AddDate(0, 0, 29))
+	edition, err := report.Open(t.Context(), w.Store.Reader, w.Plan(), links, token, sent.AddDate(0, 0, 29))
 	w.Must(err)
 	if lines := edition.Sections[0].Lines; edition.Changes != 1 || !strings.Contains(lines[0].Text, "fresh on wire") || edition.Link != "" {
 		t.Errorf("it opens %+v", edition)
 	}
-	if _, err := report.Open(t.Context(), w.Store, w.Plan(), links, token, sent.AddDate(0, 0, 31)); !errors.Is(err, report.ErrExpired) {
+	if _, err := report.Open(t.Context(), w.Store.Reader, w.Plan(), links, token, sent.AddDate(0, 0, 31)); !errors.Is(err, report.ErrExpired) {
 		t.Errorf("after a month: %v", err)
 	}
 	withoutChannel := w.Draft(strings.ReplaceAll(plan, "team", "crew"))
-	if _, err := report.Open(t.Context(), w.Store, withoutChannel, links, token, sent); !errors.Is(err, report.ErrExpired) {
+	if _, err := report.Open(t.Context(), w.Store.Reader, withoutChannel, links, token, sent); !errors.Is(err, report.ErrExpired) {
 		t.Errorf("without its channel: %v", err)
 	}
 	for _, other := range []string{"", token[:len(token)-1], "d" + token[1:], links.Sign("1-o")} {
-		if _, err := report.Open(t.Context(), w.Store, w.Plan(), links, other, sent); !errors.Is(err, report.ErrNotGenuine) {
+		if _, err := report.Open(t.Context(), w.Store.Reader, w.Plan(), links, other, sent); !errors.Is(err, report.ErrNotGenuine) {
 			t.Errorf("%q: %v", other, err)
 		}
 	}

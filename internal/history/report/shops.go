@@ -13,7 +13,7 @@ func (d *edition) markets(ctx context.Context) (markets []shops.Product, err err
 	if d.shared {
 		return nil, nil
 	}
-	products, err := shops.Linked(ctx, d.store.Reader, d.plan)
+	products, err := shops.Linked(ctx, d.store, d.plan)
 	for _, product := range products {
 		product = slices.DeleteFunc(product, func(s shops.Shop) bool { return !d.isMember(s.ID) || !d.hears(s.ID) })
 		for _, market := range product.Markets() {

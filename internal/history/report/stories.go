@@ -197,7 +197,7 @@ func (d *edition) bestRanks(ctx context.Context, t *topic, target string) (best 
 		}
 		read[e.Item] = true
 		id := store.SeriesID{Target: target, Item: e.Item, Field: radar.FieldRank}
-		series, err := trend.Load(ctx, d.store.Reader, id, d.first.Add(-time.Millisecond), d.end())
+		series, err := trend.Load(ctx, d.store, id, d.first.Add(-time.Millisecond), d.end())
 		if err != nil {
 			return best, err
 		}

@@ -59,7 +59,7 @@ func (s *server) buildReports(ctx context.Context, in *reportQuery) ([]*report.R
 	reports := make([]*report.Report, len(groups))
 	for i, g := range groups {
 		options := report.Options{Period: in.Period, Since: since, Now: s.now(), Language: in.Language, All: in.All}
-		reports[i], err = report.Build(ctx, &store.Store{Reader: view.Store}, plan, g, options)
+		reports[i], err = report.Build(ctx, view.Store, plan, g, options)
 		if err != nil {
 			return nil, err
 		}
@@ -106,7 +106,7 @@ func (s *server) backtest(ctx context.Context, in *struct {
 	if err != nil {
 		return out, err
 	}
-	return backtest.Run(ctx, &store.Store{Reader: view.Store}, plan, backtest.Options{Since: since, Now: s.now(), Target: in.Target, Group: in.Group})
+	return backtest.Run(ctx, view.Store, plan, backtest.Options{Since: since, Now: s.now(), Target: in.Target, Group: in.Group})
 }
 
 // draft returns the plan that saving a backtest's definitions would give.

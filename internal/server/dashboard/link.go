@@ -72,7 +72,7 @@ func (v *visit) recordSignedLink() error {
 
 // sharedReport is a page by itself, since its reader may see nothing else of the radar.
 func (v *visit) sharedReport() error {
-	edition, err := report.Open(v.ctx, v.Engine.Store, v.plan, v.links, v.r.PathValue("id"), v.now)
+	edition, err := report.Open(v.ctx, v.Store, v.plan, v.links, v.r.PathValue("id"), v.now)
 	switch {
 	case errors.Is(err, report.ErrNotGenuine):
 		return v.incompleteLink()

@@ -10,7 +10,6 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/report"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/store"
 )
 
 type reportsPage struct {
@@ -56,7 +55,7 @@ func (v *visit) reports() (err error) {
 	for _, l := range []length{{"day", radar.Say("Last 24 hours", "最近 24 小时")}, {"week", radar.Say("Last 7 days", "最近 7 天")}, {"next", radar.Say("Next daily report", "下一期日报")}} {
 		page.Spans = append(page.Spans, choice{l.name.In(v.Language), v.with("span", l.value, "since", "until"), l.value == page.Span && !options.All})
 	}
-	if page.Report, err = report.Build(v.ctx, &store.Store{Reader: v.Store}, v.plan, page.Groups[chosen], options); err != nil {
+	if page.Report, err = report.Build(v.ctx, v.Store, v.plan, page.Groups[chosen], options); err != nil {
 		return err
 	}
 	if v.param("download") == "" {

@@ -15,6 +15,7 @@ import (
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/enginetest"
 	"plfm-radar/internal/testkit/storetest"
@@ -26,7 +27,9 @@ var wellFormed = regexp.MustCompile(`^(# (HELP|TYPE) radar_\w+ .+|radar_\w+(\{\w
 
 func scrape(h http.Handler) string {
 	w := httptest.NewRecorder()
-	h.ServeHTTP(w, httptest.NewRequest(http.MethodGet, "/metrics", nil))
+	request := httptest.NewRequest(http.MethodGet, "http://localhost/metrics", nil)
+	request.RemoteAddr = "127.0.0.1:50000"
+	h.ServeHTTP(w, request)
 	return w.Body.String()
 }
 
@@ -45,10 +48,18 @@ func expect(t *testing.T, h http.Handler, samples ...string) {
 	}
 }
 
-func served(e *engine.Engine) http.Handler {
+func served(t testing.TB, e *engine.Engine) http.Handler {
 	mux := http.NewServeMux()
 	Register(mux, e)
-	return mux
+	return behindGate(t, e, mux)
+}
+
+func behindGate(t testing.TB, e *engine.Engine, h http.Handler) http.Handler {
+	gate, err := access.New(t.Context(), e)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return gate.Wrap(h)
 }
 
 func TestFiguresFollowTheDatabase(t *testing.T) {
@@ -57,7 +68,7 @@ func TestFiguresFollowTheDatabase(t *testing.T) {
 			e := enginetest.Open(t, fmt.Sprintf("database: %q\n", database(t))+channels+`
 defaults: {url: "https://shop.example/"}
 targets: [{id: 水壶}, {id: resting}, {id: retired, enabled: false}]`)
-			h, now := served(e), time.Unix(1_800_000_000, 0)
+			h, now := served(t, e), time.Unix(1_800_000_000, 0)
 			e.Scanner.Now = func() time.Time { return now }
 			expect(t, h, `radar_targets{health="new"} 2`, `radar_events_total{level="high"} 0`, `radar_oldest_pending_alert_age_seconds{channel="hook"} 0`)
 			record := func(outcome radar.AlertStatus, level radar.Level) {
@@ -93,7 +104,8 @@ func TestScansAreCountedAndTimed(t *testing.T) {
 	c := &collector{engine: enginetest.Open(t, ""), outcomes: map[radar.Outcome]float64{}}
 	c.observe(scan.Result{Scan: radar.Scan{Outcome: radar.ScanOK, Duration: 250 * time.Millisecond}})
 	c.observe(scan.Result{Scan: radar.Scan{Outcome: radar.ScanFailed, Duration: 15 * time.Second}, Lag: time.Hour})
-	expect(t, c, `radar_scans_total{outcome="ok"} 1`, `radar_scans_total{outcome="failed"} 1`, `radar_scans_total{outcome="broken"} 0`,
+	h := behindGate(t, c.engine, c)
+	expect(t, h, `radar_scans_total{outcome="ok"} 1`, `radar_scans_total{outcome="failed"} 1`, `radar_scans_total{outcome="broken"} 0`,
 		`radar_scan_duration_seconds_bucket{le="0.1"} 0`, `radar_scan_duration_seconds_bucket{le="0.25"} 1`, `radar_scan_duration_seconds_bucket{le="60"} 2`,
 		`radar_scan_duration_seconds_sum 15.25`, `radar_schedule_lag_seconds_bucket{le="300"} 1`, `radar_schedule_lag_seconds_bucket{le="+Inf"} 2`)
 }
@@ -123,11 +135,11 @@ func BenchmarkScrape(b *testing.B) {
 	if err = errors.Join(err, db.Close()); err != nil {
 		b.Fatal(err)
 	}
-	h := served(e)
+	h := served(b, e)
 	if !strings.Contains(scrape(h), `radar_events_total{level="high"} 333333`) {
 		b.Fatal("the events were not counted")
 	}
-	for name, handler := range map[string]func() http.Handler{"first": func() http.Handler { return served(e) }, "later": func() http.Handler { return h }} {
+	for name, handler := range map[string]func() http.Handler{"first": func() http.Handler { return served(b, e) }, "later": func() http.Handler { return h }} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				scrape(handler())
