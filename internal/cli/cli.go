@@ -71,13 +71,13 @@ func (a *app) root() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Run:", a.serveCommand(), a.demoCommand(), a.scanCommand())
+	group("Run:", a.serveCommand(), a.demoCommand(), a.scanCommand(), a.mcpCommand())
 	group("Choose what to watch:", a.tryCommand(), a.addCommand(), a.importCommand(), a.presetsCommand(),
-		a.listCommand(), a.removeCommand(), a.moveCommand(),
+		a.listCommand(), a.removeCommand(), a.moveCommand(), a.restoreCommand(),
 		a.initCommand(), a.validateCommand(), a.schemaCommand())
 	group("Look after targets and alerts:", a.pauseCommand(true), a.pauseCommand(false), a.snoozeCommand(), a.ignoreCommand(),
-		a.overruleCommand(), a.repairCommand(), a.acceptCommand(), a.notifyCommand())
-	group("Look back:", a.reportCommand(), a.trendCommand(), a.statsCommand(), a.backtestCommand(), a.exportCommand())
+		a.overruleCommand(), a.repairCommand(), a.acceptCommand(), a.handleCommand(), a.notifyCommand())
+	group("Look back:", a.reportCommand(), a.trendCommand(), a.statsCommand(), a.backtestCommand(), a.exportCommand(), a.auditCommand())
 	group("Operate:", a.healthCommand(), a.userCommand(), a.tokenCommand(),
 		a.backupCommand(), a.migrateCommand(), a.versionCommand())
 	strict(root)

@@ -160,6 +160,8 @@ type Event struct {
 	Omitted int `json:"omitted,omitempty"`
 	// Model is set on an event as one group sees it.
 	Model ModelNote `json:"-"`
+	// Handled holds the marks that the reader may see. They are stored apart.
+	Handled []Mark `json:"-"`
 }
 
 // Offer is a price with its stock state. Either may be null.

@@ -22,7 +22,8 @@ type EventRecord struct {
 	Currency string    `json:"currency,omitempty"`
 	Beliefs  []Belief  `json:"beliefs,omitempty" nullable:"false" doc:"What was taken for noise or for a known row, as overrule spells it."`
 	// Model is a group's, so only an alert's events have it.
-	Model ModelNote `json:"model,omitzero" required:"false" doc:"What the language model said, if it was asked."`
+	Model   ModelNote `json:"model,omitzero" required:"false" doc:"What the language model said, if it was asked."`
+	Handled []Mark    `json:"handled,omitempty" nullable:"false" doc:"Who has dealt with it, for the reader's groups."`
 	// An added item has the rest even where they are null, but for its tags.
 	Score       *Figure  `json:"score,omitempty" nullable:"true"`
 	Tags        []string `json:"tags,omitempty" nullable:"false"`
@@ -39,7 +40,7 @@ func (e Event) Public() EventRecord {
 	record := EventRecord{
 		ID: e.ID, At: Second(e.At), Target: e.Target, Type: e.Type, Item: OrNull(e.Item), Field: OrNull(e.Field),
 		Old: e.Old, New: e.New, Level: e.Level.String(), Reason: e.Reason.EN, Currency: e.Currency, Beliefs: e.Beliefs, Tags: e.Tags,
-		Excerpt: len(e.Excerpts) > 0, Model: e.Model,
+		Excerpt: len(e.Excerpts) > 0, Model: e.Model, Handled: e.Handled,
 	}
 	addedItem := e.Type == Added && e.IsWholeItem()
 	if addedItem || !e.Score.IsNull() {

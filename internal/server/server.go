@@ -13,10 +13,12 @@ import (
 	"plfm-radar/internal/schedule/push"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/server/api"
+	"plfm-radar/internal/server/audit"
 	"plfm-radar/internal/server/dashboard"
 	"plfm-radar/internal/server/editor"
 	"plfm-radar/internal/server/feeds"
 	"plfm-radar/internal/server/importing"
+	"plfm-radar/internal/server/mcp"
 	"plfm-radar/internal/server/metrics"
 	"plfm-radar/internal/server/ui"
 )
@@ -46,6 +48,7 @@ func routes(ctx context.Context, e *engine.Engine, gate *access.Gate, options Op
 	mux := http.NewServeMux()
 	mux.HandleFunc("/", pages.NotFound)
 	mux.HandleFunc(apiFallback, lazyAPI(e, gate, options))
+	mux.Handle("/mcp", mcp.Handler(e, options.Version))
 	mux.HandleFunc("GET /static/", pages.Static)
 	mux.HandleFunc("POST /language", pages.SetLanguage)
 	mux.HandleFunc("GET /healthz", healthz(e))
@@ -56,6 +59,7 @@ func routes(ctx context.Context, e *engine.Engine, gate *access.Gate, options Op
 		dashboard.Register(ctx, mux, e, gate, pages),
 		editor.Register(mux, e, pages),
 		importing.Register(mux, e, pages),
+		audit.Register(mux, e, pages),
 	)
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -86,7 +87,8 @@ func (r Reader) Audit(ctx context.Context, user radar.User, q AuditQuery) ([]rad
 	if q.Limit > 0 {
 		query += ` LIMIT ` + c.arg(q.Limit)
 	}
-	return all(ctx, r.statements, query, c.args, func(e *radar.AuditEntry) []any {
+	// The conditions above keep it to the user, so a person's reader need not.
+	return all(ctx, cmp.Or(r.whole, r.statements), query, c.args, func(e *radar.AuditEntry) []any {
 		return list(&e.ID, moment(&e.At), &e.By.ID, &e.By.Name, &e.By.Token, &e.By.Via,
 			&e.Action, &e.Kind, &e.Subject, packed(&e.AuditDetails), &e.Undo)
 	})

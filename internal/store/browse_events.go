@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -36,12 +37,14 @@ type EventQuery struct {
 
 // Browse returns a page of events: newest first, or oldest first with After.
 func (r Reader) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error) {
-	return r.browse(ctx, q, false)
+	events, err := r.browse(ctx, q, false)
+	return events, cmp.Or(err, r.addMarks(ctx, events))
 }
 
 // BrowseJudged is Browse with the level, score, tags and reason that the query's group gave, if it names one.
 func (r Reader) BrowseJudged(ctx context.Context, q EventQuery) ([]radar.Event, error) {
-	return r.browse(ctx, q, q.Group != "")
+	events, err := r.browse(ctx, q, q.Group != "")
+	return events, cmp.Or(err, r.addMarks(ctx, events))
 }
 
 func (r Reader) browse(ctx context.Context, q EventQuery, judged bool) ([]radar.Event, error) {

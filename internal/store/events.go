@@ -115,5 +115,10 @@ func (r Reader) Verdicts(ctx context.Context, event int64) ([]Judged, error) {
 // Event returns the event with an id.
 func (r Reader) Event(ctx context.Context, id int64) (event radar.Event, found bool, err error) {
 	found, err = r.one(ctx, selectEvent+fromEvents+` WHERE e.id = $1`, list(id), eventColumns(&event)...)
-	return event, found, err
+	if err != nil || !found {
+		return event, false, err
+	}
+	marked := []radar.Event{event}
+	err = r.addMarks(ctx, marked)
+	return marked[0], true, err
 }

@@ -30,21 +30,31 @@ func (tx Tx) UnmarkHandled(ctx context.Context, user radar.User, event int64) (g
 	return all(ctx, tx.statements, `DELETE FROM handled`+c.where()+` RETURNING group_name`, c.args, itself[string])
 }
 
-// Marks returns, by event, those that a user may see on the events from one id to another, oldest first.
-func (r Reader) Marks(ctx context.Context, user radar.User, first, last int64) (map[int64][]radar.Mark, error) {
+// Marks returns, by event, the marks on the events from one id to another, oldest first.
+func (r Reader) Marks(ctx context.Context, first, last int64) (map[int64][]radar.Mark, error) {
+	const query = `SELECT event_id, at, user_name, note FROM handled h WHERE event_id BETWEEN $1 AND $2 ORDER BY event_id, at`
 	var event int64
-	var group string
 	var mark radar.Mark
 	marks := map[int64][]radar.Mark{}
-	err := r.each(ctx, `SELECT event_id, group_name, at, user_name, note FROM handled WHERE event_id BETWEEN $1 AND $2 ORDER BY event_id, at`,
-		list(first, last), list(&event, &group, moment(&mark.At), &mark.By, &mark.Note), func() error {
-			mark.At = radar.Second(mark.At)
-			seen := group == "" || user.Sees(group)
-			// A member of two groups marks for both.
-			if seen && !slices.Contains(marks[event], mark) {
-				marks[event] = append(marks[event], mark)
-			}
-			return nil
-		})
+	err := r.each(ctx, query, list(first, last), list(&event, moment(&mark.At), &mark.By, &mark.Note), func() error {
+		mark.At = radar.Second(mark.At)
+		if !slices.Contains(marks[event], mark) { // a member of two groups marks for both
+			marks[event] = append(marks[event], mark)
+		}
+		return nil
+	})
 	return marks, err
+}
+
+// addMarks gives a page of events their marks, for a person's reader. What the radar sends out has none.
+func (r Reader) addMarks(ctx context.Context, events []radar.Event) error {
+	if r.whole == nil || len(events) == 0 {
+		return nil
+	}
+	first, last := events[0].ID, events[len(events)-1].ID
+	marks, err := r.Marks(ctx, min(first, last), max(first, last))
+	for i := range events {
+		events[i].Handled = marks[events[i].ID]
+	}
+	return err
 }

@@ -20,6 +20,8 @@ type Change struct {
 
 // Changes compares two concealed versions of a definition for a user. Secrets are the paths of those that differ.
 func Changes(user radar.User, before, after radar.Fields, secrets []string) (changes []Change) {
+	groups := slices.Concat(elements(before.Get("group")), elements(after.Get("group")))
+	shared := slices.ContainsFunc(groups, func(g radar.Value) bool { return !user.Sees(g.String()) })
 	var compare func(path string, was, now radar.Value)
 	compare = func(path string, was, now radar.Value) {
 		if isSection(was) && isSection(now) {
@@ -28,7 +30,10 @@ func Changes(user radar.User, before, after radar.Fields, secrets []string) (cha
 			}
 			return
 		}
-		if path == "group" {
+		switch {
+		case shared && (path == "channels" || path == "same_as"): // these may name what is the other group's
+			return
+		case shared && path == "group":
 			was, now = ownGroups(user, was), ownGroups(user, now)
 		}
 		within := func(secret string) bool { return secret == path || strings.HasPrefix(secret, path+".") }

@@ -175,6 +175,12 @@ func valueOf(field reflect.Value) radar.Value {
 			return radar.Value{}
 		}
 		return radar.TextList(value)
+	case []radar.Mark:
+		var lines []string
+		for _, mark := range value {
+			lines = append(lines, mark.At.Format(time.RFC3339)+" "+mark.Phrase().EN)
+		}
+		return radar.TextOrNull(strings.Join(lines, "\n"))
 	case time.Time:
 		return radar.Date(value)
 	case bool:

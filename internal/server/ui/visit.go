@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/signal/describe"
@@ -52,6 +53,8 @@ func (v visit) funcs() template.FuncMap {
 		// {{channel .Channel}}: what people call the channel with an id
 		"channel": func(id string) string { return v.pages.engine.Plan().ChannelName(id) },
 		"lang":    func() radar.Language { return v.Language },
+		// {{if mayEdit}}: whether the reader's role lets them change anything
+		"mayEdit": func() bool { return manage.May(access.User(v.request.Context()), manage.Edit) },
 		"frame":   v.frame,
 	}
 }
