@@ -20,8 +20,6 @@ const (
 	acceptEncodings = "gzip, deflate, br, zstd"
 	// maxCodings allows for a CDN that compresses what was compressed already.
 	maxCodings = 2
-	// maxScratch is the largest body after which buffers and decoders are kept for reuse.
-	maxScratch = 1 << 20
 	// maxDrain is the most that is read only to keep a connection.
 	maxDrain = 16 << 10
 )
@@ -31,14 +29,10 @@ var (
 	errDamaged  = errors.New("damaged compression")
 
 	unpackers = sync.Pool{New: func() any { return new(unpacker) }}
-	starts    = sync.Pool{New: func() any { return new([smallBody]byte) }}
 )
 
-// unpacker holds what reading a body needs, so that each read allocates the body alone.
-type unpacker struct {
-	scratch []byte
-	layers  [maxCodings]decoders
-}
+// unpacker has the decoders for each layer of a body.
+type unpacker struct{ layers [maxCodings]decoders }
 
 // readBody returns the decompressed body, cut at limit bytes. It asks room, if set, before it grows.
 func readBody(resp *http.Response, limit int, room func(size int) error) ([]byte, error) {
@@ -47,7 +41,7 @@ func readBody(resp *http.Response, limit int, room func(size int) error) ([]byte
 	}
 	codings := contentCodings(resp.Header)
 	if len(codings) == 0 && resp.ContentLength >= 0 {
-		return readAnnounced(resp, limit, room)
+		return fill(nil, resp.Body, resp.ContentLength, limit, room)
 	}
 	if len(codings) > maxCodings {
 		return nil, failure("the reply is compressed %d times over, and the limit is %d layers; set Accept-Encoding: identity in `headers`",
@@ -65,32 +59,16 @@ func readBody(resp *http.Response, limit int, room func(size int) error) ([]byte
 		return nil, err
 	case err != nil:
 		return nil, errDamaged
-	case len(body) > maxScratch:
+	case len(body) > smallBody: // its decoders have grown too large to keep
 		return body, nil
 	}
-	u.scratch, body = body[:0], slices.Clone(body)
 	source.Reader = nil // The pooled decoders must not keep the response alive.
 	unpackers.Put(u)
+	if len(body) < leastSpare/2 {
+		defer Recycle(body)
+		return slices.Clone(body), nil
+	}
 	return body, nil
-}
-
-// readAnnounced reads a body of a known length. A large one is sure to outgrow its first buffer, so that is borrowed.
-func readAnnounced(resp *http.Response, limit int, room func(size int) error) ([]byte, error) {
-	if min(resp.ContentLength, int64(limit)) <= smallBody {
-		return fill(nil, resp.Body, resp.ContentLength, limit, room)
-	}
-	if room != nil {
-		if err := room(smallBody); err != nil {
-			return nil, err
-		}
-	}
-	start := starts.Get().(*[smallBody]byte)
-	defer starts.Put(start)
-	body, err := fill(start[:0], resp.Body, resp.ContentLength, limit, room)
-	if len(body) <= smallBody { // a transport should have called this an error
-		body = slices.Clone(body)
-	}
-	return body, err
 }
 
 // contentCodings lists the codings in the order to undo them. Like browsers, it
@@ -114,7 +92,7 @@ func (u *unpacker) unpack(source io.Reader, codings []string, limit int, room fu
 			return nil, err
 		}
 	}
-	return fill(u.scratch, source, -1, limit, room)
+	return fill(nil, source, -1, limit, room)
 }
 
 // fill appends to buffer until source ends or limit bytes are there. Length is what was announced, or -1.
@@ -127,7 +105,9 @@ func fill(buffer []byte, source io.Reader, length int64, limit int, room func(in
 					return nil, err
 				}
 			}
-			buffer = append(make([]byte, 0, size), buffer...)
+			outgrown := buffer
+			buffer = append(newBuffer(size), outgrown...)
+			Recycle(outgrown)
 		}
 		n, err := source.Read(buffer[len(buffer):min(cap(buffer), limit)])
 		buffer = buffer[:len(buffer)+n]
@@ -146,7 +126,7 @@ func nextSize(filled int, length int64) int {
 	whole := int(min(length, MaxBody)) + 1 // a spare byte lets the last read see the end
 	switch {
 	case whole <= filled:
-		return max(2*filled, 32<<10)
+		return max(2*filled, leastSpare)
 	case filled < smallBody:
 		return min(whole, smallBody)
 	case filled < mediumBody:

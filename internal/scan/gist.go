@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/fetch"
 )
 
 // knownGist is that of a reading which is known to change nothing; "" if there is none.
@@ -33,5 +34,13 @@ func (r *run) checkGist() {
 	needsMore := memory.Accepted != "" || r.Target.Push != nil
 	if foundSomething || isWaiting || needsMore {
 		memory.Gist = ""
+	}
+}
+
+// recycle gives back the memory of a reply that nothing can point into once the scan has ended.
+func (r *run) recycle(reply fetch.Reply) {
+	isOwn := !r.Plan.Shared(r.Target) && len(r.fetched) == 0
+	if isOwn && r.asBefore && r.isIdle() {
+		fetch.Recycle(reply.Body)
 	}
 }

@@ -33,6 +33,7 @@ func (r *run) read(ctx context.Context, reply fetch.Reply) error {
 			return err
 		}
 	}
+	r.asBefore = identical
 	if !identical {
 		if taken, err := r.compare(ctx, reply.Document); err != nil || !taken {
 			return err
@@ -100,6 +101,7 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 	defer func() { <-r.readers }()
 	r.reply = doc
 	fresh, err := r.extractReply(ctx)
+	r.asBefore = fresh.Unchanged
 	if err != nil || fresh.Unchanged {
 		return fresh.Unchanged, err
 	}

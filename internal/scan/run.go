@@ -29,6 +29,8 @@ type run struct {
 	receipt string
 
 	reply radar.Document
+	// asBefore is true if the reply was found to read as the last one did, so that nothing was taken from it.
+	asBefore bool
 	// last is the reply behind the latest snapshot, once it has been asked for.
 	last struct {
 		store.Reply

@@ -91,6 +91,7 @@ func (s *Scanner) Scan(ctx context.Context, job Job) (Result, error) {
 		if err := r.readInTurn(ctx, reply); err != nil { // extract and diff
 			return Result{}, err
 		}
+		defer r.recycle(reply)
 		return r.finish(ctx) // join stories, judge and commit
 	})
 }
