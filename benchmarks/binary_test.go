@@ -109,7 +109,7 @@ func BenchmarkBesideUrlwatch(b *testing.B) {
 func besideUrlwatch(b *testing.B, radar, folder string, pages int, change func()) {
 	const rounds = 3
 	urlwatch := servertest.Find(b, "urlwatch", "")
-	for unit, argv := range map[string][]string{"radar-ms/scan": {radar, "scan"}, "urlwatch-ms/scan": {urlwatch, "--urls", "jobs.yaml"}} {
+	for unit, argv := range map[string][]string{"radar-ms": {radar, "scan"}, "urlwatch-ms": {urlwatch, "--urls", "jobs.yaml"}} {
 		var spent time.Duration
 		for round := range rounds + 1 {
 			change()
@@ -120,11 +120,14 @@ func besideUrlwatch(b *testing.B, radar, folder string, pages int, change func()
 			if strings.Contains(string(said), "ERROR: ") { // urlwatch exits with 0 even so
 				b.Fatalf("%s could not read its pages:\n%.500s", argv[0], said)
 			}
-			if round > 0 { // the first is the baseline
-				spent += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+			used := command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+			if round == 0 {
+				b.ReportMetric(used.Seconds()*1000/float64(pages), unit+"/first")
+			} else {
+				spent += used
 			}
 		}
-		b.ReportMetric(spent.Seconds()*1000/float64(pages*rounds), unit)
+		b.ReportMetric(spent.Seconds()*1000/float64(pages*rounds), unit+"/scan")
 	}
 }
 
@@ -155,13 +158,16 @@ func BenchmarkSoak(b *testing.B) {
 				}
 				fmt.Printf("%v: %+v\n", c.length/10*time.Duration(tenth+1), last)
 			}
+			b.ReportMetric(last.MiB, "MiB")
+			b.ReportMetric(last.OwnMiB, "own-MiB")
 			b.ReportMetric(last.PeakMiB, "peak-MiB")
 			b.ReportMetric(100*(last.Prompt-warm.Prompt)/(last.Scans-warm.Scans), "%within-5s")
 		})
 	}
 }
 
-type sample struct{ MiB, PeakMiB, Goroutines, Files, Scans, Prompt float64 }
+// A sample's OwnMiB leaves out the program's file, of which the system maps more or less as it has cached it.
+type sample struct{ MiB, OwnMiB, PeakMiB, Goroutines, Files, Scans, Prompt float64 }
 
 func take(b *testing.B, pid int, port string) sample {
 	status, statusErr := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
@@ -179,8 +185,9 @@ func take(b *testing.B, pid int, port string) sample {
 		must(b, err)
 		return value
 	}
+	size := func(name string) float64 { return float64(int(figure(status, name)) >> 10) }
 	return sample{
-		MiB: float64(int(figure(status, "VmRSS:")) >> 10), PeakMiB: float64(int(figure(status, "VmHWM:")) >> 10), Files: float64(len(files)),
+		MiB: size("VmRSS:"), OwnMiB: size("RssAnon:"), PeakMiB: size("VmHWM:"), Files: float64(len(files)),
 		Goroutines: figure(metrics, "goroutines"), Scans: figure(metrics, "lag_seconds_count"), Prompt: figure(metrics, `lag_seconds_bucket{le="5"}`),
 	}
 }

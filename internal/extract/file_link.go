@@ -24,8 +24,9 @@ func fileAt(link string, offered bool, base func() *url.URL) string {
 	link, _, _ = strings.Cut(strings.TrimSpace(link), "#")
 	path, query, _ := strings.Cut(link, "?")
 	path, _, _ = strings.Cut(path, ";")
-	isFile := path != "" && (offered || radar.NamesFile(path))
-	if !isFile && query == "" {
+	isFile := offered && path+query != "" || radar.NamesFile(path)
+	mayServeFile := query != "" && (strings.Contains(query, ".") || strings.Contains(path, "%") || servesFiles(path))
+	if !isFile && !mayServeFile {
 		return ""
 	}
 	address, err := url.Parse(path)
@@ -34,9 +35,7 @@ func fileAt(link string, offered bool, base func() *url.URL) string {
 	}
 	which := ""
 	if !radar.NamesFile(address.Path) {
-		script := strings.ToLower(address.Path[strings.LastIndexByte(address.Path, '/')+1:])
-		serves := strings.HasPrefix(script, "down") || strings.Contains(script, "attach") || strings.Contains(script, "getfile")
-		which = fileInQuery(query, offered || serves)
+		which = fileInQuery(query, offered || servesFiles(address.Path))
 		if which == "" && !offered {
 			return ""
 		}
@@ -48,6 +47,11 @@ func fileAt(link string, offered bool, base func() *url.URL) string {
 	}
 	path = signedFolders().ReplaceAllString(address.Path, "/")
 	return strings.ToValidUTF8(strings.TrimPrefix(path, "/")+which, "\ufffd")
+}
+
+func servesFiles(path string) bool {
+	script := strings.ToLower(path[strings.LastIndexByte(path, '/')+1:])
+	return strings.HasPrefix(script, "down") || strings.Contains(script, "attach") || strings.Contains(script, "getfile")
 }
 
 // fileInQuery keeps the parameters that say which file a script serves: its name, or for a known download its id.

@@ -98,7 +98,11 @@ var errTooManyElements = radar.Say("the reply has more than the limit of 500,000
 
 func hasTooManyElements(text []byte) bool {
 	const shortestTag = len("<p>")
-	return len(text) > shortestTag*maxElements && bytes.Count(text, []byte("<"))-bytes.Count(text, []byte("</")) > maxElements
+	if len(text) <= shortestTag*maxElements {
+		return false
+	}
+	tags := bytes.Count(text, []byte("<"))
+	return tags > maxElements && tags-bytes.Count(text, []byte("</")) > maxElements
 }
 
 // source returns an element's outer HTML or XML.

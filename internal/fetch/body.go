@@ -41,7 +41,7 @@ func readBody(resp *http.Response, limit int, room func(size int) error) ([]byte
 	}
 	codings := contentCodings(resp.Header)
 	if len(codings) == 0 && resp.ContentLength >= 0 {
-		return fill(nil, resp.Body, resp.ContentLength, limit, room)
+		return fill(resp.Body, resp.ContentLength, limit, room)
 	}
 	if len(codings) > maxCodings {
 		return nil, failure("the reply is compressed %d times over, and the limit is %d layers; set Accept-Encoding: identity in `headers`",
@@ -92,11 +92,11 @@ func (u *unpacker) unpack(source io.Reader, codings []string, limit int, room fu
 			return nil, err
 		}
 	}
-	return fill(nil, source, -1, limit, room)
+	return fill(source, -1, limit, room)
 }
 
-// fill appends to buffer until source ends or limit bytes are there. Length is what was announced, or -1.
-func fill(buffer []byte, source io.Reader, length int64, limit int, room func(int) error) ([]byte, error) {
+// fill reads until source ends or limit bytes are there. Length is what was announced, or -1.
+func fill(source io.Reader, length int64, limit int, room func(int) error) (buffer []byte, _ error) {
 	for len(buffer) < limit {
 		if len(buffer) == cap(buffer) {
 			size := min(nextSize(len(buffer), length), limit)

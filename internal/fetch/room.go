@@ -98,7 +98,7 @@ func (c *Claim) giveBack() {
 
 // ReadAll reads a pushed document of the length announced, or -1, as far as limit. It may fail with ErrNoRoom.
 func (c *Claim) ReadAll(ctx context.Context, source io.Reader, length int64, limit int) ([]byte, error) {
-	return fill(nil, source, length, limit, c.room(ctx))
+	return fill(source, length, limit, c.room(ctx))
 }
 
 // dropUnkept gives back what only an earlier reply needed.

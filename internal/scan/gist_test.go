@@ -2,7 +2,9 @@ package scan_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+	"time"
 
 	"plfm-radar/internal/radar"
 )
@@ -57,5 +59,24 @@ func TestAChangeThatGoesBackIsNotConfirmed(t *testing.T) {
 	r.settle("p", "<b>5</b><i>sale</i>")
 	for _, promo := range []string{"gift", "sale", "gift", "sale"} {
 		r.expect("p", "<b>5</b><i>"+promo+"</i>", "")
+	}
+}
+
+// A reply that changed nothing gives its memory to the next, which must reach no other target.
+func TestASharedReplyIsNotRecycled(t *testing.T) {
+	r := newRig(t, `targets:
+  - {id: p, url: SITE/p, fields: {promo: i}}
+  - {id: twin, url: SITE/p, fields: {promo: u}}
+  - {id: other, url: SITE/other, fields: {promo: u}}`)
+	r.now = time.Now().Add(-time.Hour)
+	page := func(promo string) string {
+		return "<i>sale</i><u>" + promo + "</u>" + strings.Repeat("<p>More</p>", 5000)
+	}
+	r.expect("p", page("mug"), "")
+	r.expect("twin", page("mug"), "")
+	for range 5 {
+		r.expect("p", page("mug"), "")
+		r.expect("other", page("cup"), "")
+		r.expect("twin", page("mug"), "")
 	}
 }

@@ -30,7 +30,6 @@ func Parse(page string, wanted ...Match) (*html.Node, *Memory) {
 	}
 	root := &html.Node{Type: html.DocumentNode}
 	b := builder{lexer: newLexer(page), open: []element{{Node: root, mode: atStart}}, quirks: true}
-	defer b.release()
 	s := search{wanted: slices.Clone(wanted), seen: root}
 	for ended := false; !ended && !b.declined; {
 		t := b.next(b.top().is(foreign))

@@ -27,6 +27,10 @@ func dump(to *strings.Builder, n *html.Node, depth int) {
 // requireSame reports whether the page was built, and not declined.
 func requireSame(t testing.TB, page string) bool {
 	t.Helper()
+	defer func(usual int) { windowSize = usual }(windowSize)
+	if len(page)%2 == 0 {
+		windowSize = 32 + len(page)%61 // so that every sort of token meets the window's end
+	}
 	root, memory := Parse(page)
 	defer memory.Recycle()
 	if root == nil {

@@ -26,7 +26,7 @@ type search struct {
 var stride = 1 << 10
 
 func (s *search) isOver(b *builder) bool {
-	offset := b.input.Offset()
+	offset := b.offset()
 	if offset < s.due {
 		return false
 	}

@@ -54,8 +54,8 @@ func (b *builder) addOrImply(t *token, tag atom.Atom, inside mode) bool {
 
 // addDoctype lets html.Parse read the doctype, and show whether it allows a table in a paragraph.
 func (b *builder) addDoctype() {
-	sample, err := html.Parse(strings.NewReader(b.page[b.start:b.input.Offset()] + "<p><table>"))
-	if b.declineIf(err != nil || b.input.Offset() == len(b.page)) {
+	sample, err := html.Parse(strings.NewReader(b.page[b.start:b.offset()] + "<p><table>"))
+	if b.declineIf(err != nil || b.offset() == len(b.page)) {
 		return
 	}
 	doctype, body := sample.FirstChild, sample.LastChild.LastChild

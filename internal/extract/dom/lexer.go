@@ -1,9 +1,7 @@
 package dom
 
 import (
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tdewolff/parse/v2"
 	lex "github.com/tdewolff/parse/v2/html"
@@ -31,10 +29,11 @@ func (t *token) ends(tag atom.Atom) bool   { return t.Type == html.EndTagToken &
 // standard on odd tokens, such as <a/b> or <!-->, so html.Tokenizer is asked about each of those.
 type lexer struct {
 	page string
-	// scratch is the copy of the page that the quick lexer reads, and writes to.
-	scratch *[]byte
-	input   *parse.Input
-	quick   lex.Lexer
+	// window is a copy of the page from the offset base on, which the quick lexer reads and writes to.
+	window []byte
+	base   int
+	input  parse.Input
+	quick  lex.Lexer
 	// token is the one at hand, which begins at start.
 	token      token
 	start      int
@@ -45,18 +44,15 @@ type lexer struct {
 	declined  bool
 }
 
-var scratches = sync.Pool{New: func() any { return new([]byte) }}
+// windowSize is small, so that what is leapt over is never copied.
+var windowSize = 4 << 10
 
 func newLexer(page string) *lexer {
-	l := &lexer{page: page, scratch: scratches.Get().(*[]byte), memory: newMemory(), allowance: 4*len(page) + 1<<20}
-	*l.scratch = slices.Grow((*l.scratch)[:0], len(page)+1) // the library wants room for an end mark
-	*l.scratch = append(*l.scratch, page...)
-	l.input = parse.NewInputBytes(*l.scratch)
+	l := &lexer{page: page, memory: newMemory(), allowance: 4*len(page) + 1<<20}
+	l.window = make([]byte, 0, min(len(page), windowSize)+1) // the library wants room for an end mark
 	l.seek(0)
 	return l
 }
-
-func (l *lexer) release() { scratches.Put(l.scratch) }
 
 func (l *lexer) declineIf(unknown bool) bool {
 	l.declined = l.declined || unknown
@@ -71,18 +67,38 @@ func (l *lexer) spend(bytes int) {
 // expected is a guess at how many nodes, or attributes, the page has.
 func (l *lexer) expected() int { return 8 + len(l.page)/32 }
 
+func (l *lexer) offset() int { return l.base + l.input.Offset() }
+
 // seek makes the quick lexer start afresh at an offset.
 func (l *lexer) seek(offset int) {
-	l.input.Move(offset - l.input.Offset())
-	l.input.Skip()
-	l.quick = *lex.NewLexer(l.input)
+	l.input.Move(offset - l.offset())
+	l.quick = *lex.NewLexer(&l.input)
+}
+
+// prepare moves the window on, unless enough of it is ahead.
+func (l *lexer) prepare() {
+	offset := l.offset()
+	if l.base+len(l.window) < min(offset+windowSize/4, len(l.page)) {
+		l.base = offset
+		l.window = append(l.window[:0], l.page[offset:min(offset+windowSize, len(l.page))]...)
+		l.input = *parse.NewInputBytes(l.window)
+	}
+}
+
+// quickNext gives an ErrorToken for one that reaches the window's end, as it may be cut short.
+func (l *lexer) quickNext() lex.TokenType {
+	kind, _ := l.quick.Next()
+	if l.input.Offset() >= len(l.window) {
+		return lex.ErrorToken
+	}
+	return kind
 }
 
 // next returns a token that is valid until the next call; an ErrorToken is the page's end.
 func (l *lexer) next(inSVG bool) *token {
 	t := &l.token
 	*t = token{}
-	l.start = l.input.Offset()
+	l.start = l.offset()
 	if l.start < len(l.page) && !l.readPlain(t) {
 		l.readOdd(t, inSVG)
 	}
@@ -90,7 +106,7 @@ func (l *lexer) next(inSVG bool) *token {
 		t.trait = traitsOf(t.DataAtom)
 	}
 	if t.is(raw | unknown) {
-		l.seek(l.input.Offset()) // whether raw text follows is for the builder to say
+		l.seek(l.offset()) // whether raw text follows is for the builder to say
 	}
 	return t
 }
@@ -101,12 +117,14 @@ func (l *lexer) readPlain(t *token) bool {
 	if rest[0] != '<' {
 		return l.skipText(t, rest)
 	}
+	l.prepare()
+	l.input.Skip()
 	// The quick lexer takes all of an element with one of these names for one token, so it is shown another name.
 	if hasName(rest[1:], "svg") || hasName(rest[1:], "math") || hasName(rest[1:], "xml") {
-		(*l.scratch)[l.start+2] = '_'
+		l.window[l.start-l.base+2] = '_'
 	}
-	kind, _ := l.quick.Next()
-	source := l.page[l.start:l.input.Offset()]
+	kind := l.quickNext()
+	source := l.page[l.start:l.offset()]
 	switch kind {
 	case lex.StartTagToken:
 		t.Type = html.StartTagToken
@@ -134,7 +152,6 @@ func (l *lexer) skipText(t *token, rest string) (plain bool) {
 	}
 	t.Type, t.Data = html.TextToken, unescape(rest[:end], false)
 	l.input.Move(end)
-	l.input.Skip()
 	next := rest[end+1]
 	return isLetter(next) || next == '/' || next == '!'
 }
@@ -172,8 +189,9 @@ func (l *lexer) readAttributes(t *token) (plain bool) {
 	for len(found) < most {
 		a, plain := l.skipQuoted()
 		if !plain {
-			start := l.input.Offset()
-			kind, _ := l.quick.Next()
+			l.prepare()
+			start := l.offset()
+			kind := l.quickNext()
 			if kind != lex.AttributeToken {
 				l.keepAttributes(t, found)
 				t.selfClosing = kind == lex.StartTagVoidToken
@@ -200,7 +218,7 @@ func (l *lexer) keepAttributes(t *token, found []html.Attribute) {
 
 // skipQuoted leaps over ` name="value"`, which the quick lexer would read a byte at a time. It spares a third of a parse.
 func (l *lexer) skipQuoted() (a html.Attribute, ok bool) {
-	rest, spaced := strings.CutPrefix(l.page[l.input.Offset():], " ")
+	rest, spaced := strings.CutPrefix(l.page[l.offset():], " ")
 	length := 0
 	for length < len(rest) && (rest[length] >= 'a' && rest[length] <= 'z' || rest[length] == '-') {
 		length++
@@ -219,13 +237,12 @@ func (l *lexer) skipQuoted() (a html.Attribute, ok bool) {
 
 // attribute takes from the page what the quick lexer has just read from its copy.
 func (l *lexer) attribute(start int) (a html.Attribute, plain bool) {
-	end := l.input.Offset()
+	end := l.offset()
 	for start < end && isSpace(l.page[start]) {
 		start++
 	}
 	a.Key, plain = plainName(l.page[start : start+len(l.quick.AttrKey())])
 	value := l.page[end-len(l.quick.AttrVal()) : end]
-	// A quote that is never closed ends the page, and then there is no tag.
 	if len(value) >= 2 && (value[0] == '"' || value[0] == '\'') {
 		value = value[1 : len(value)-1]
 	}
@@ -235,9 +252,9 @@ func (l *lexer) attribute(start int) (a html.Attribute, plain bool) {
 
 func (l *lexer) readOdd(t *token, inSVG bool) {
 	const setUp = 256
-	strayed := l.input.Offset()
-	copy((*l.scratch)[l.start:], l.page[l.start:strayed])
-	l.spend(setUp + strayed - l.start)
+	l.spend(setUp + l.offset() - l.start)
+	l.window = l.window[:0] // it may have been written to
+	l.base, l.input = l.start, parse.Input{}
 
 	exact := html.NewTokenizer(strings.NewReader(l.page[l.start:]))
 	exact.AllowCDATA(inSVG)
@@ -252,7 +269,7 @@ func (l *lexer) readOdd(t *token, inSVG bool) {
 // rawText reads from the start tag at hand through its end tag, and returns what is between them.
 // The token at hand is then the end tag.
 func (l *lexer) rawText() string {
-	start := l.input.Offset()
+	start := l.offset()
 	length, sure := rawLength(l.page[start:], l.token.Data)
 	if !sure {
 		exact := html.NewTokenizer(strings.NewReader(l.page[l.start:]))
