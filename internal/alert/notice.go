@@ -23,7 +23,7 @@ var howToResend = radar.Say("The alerts are kept. Once the channel is mended, th
 // listener returns the other channel that can soonest take a notice, or nil if none works.
 func (s *step) listener(standings map[string]store.Channel, now time.Time) *config.Channel {
 	candidates := slices.DeleteFunc(slices.Concat(s.plan.HealthChannels, s.plan.Channels), func(ch *config.Channel) bool {
-		return ch.ID == s.channel.ID || !mayWork(standings[ch.ID], now)
+		return ch.ID == s.channel.ID || !mayWork(standings[ch.ID], now) || !s.plan.Hears(ch, s.channel)
 	})
 	if len(candidates) == 0 {
 		return nil
@@ -54,7 +54,7 @@ func (s *step) reportFailure(ctx context.Context, tx store.Tx, now time.Time) er
 	var lines []radar.Line
 	for _, ch := range s.plan.Channels {
 		standing, own := standings[ch.ID], ch.ID == s.channel.ID
-		if !own && mayWork(standing, now) {
+		if !own && (mayWork(standing, now) || !s.plan.Hears(listener, ch)) {
 			continue
 		}
 		resumes, err := resumption(ctx, tx, ch, standing, now)

@@ -65,19 +65,6 @@ func (p *Plan) Share(user radar.User, kind store.DefinitionKind, id string) Shar
 	return NotTheirs
 }
 
-// WatchingFor returns a target that a user sees and that reads an address, or nil.
-func (p *Plan) WatchingFor(user radar.User, address string) *Target {
-	return p.targets.find(byAddress, address, func(t *Target) bool { return t.Share(user) != NotTheirs })
-}
-
-// TargetsFor returns the targets that a user sees. The caller must not change the slice.
-func (p *Plan) TargetsFor(user radar.User) []*Target {
-	if user.AllGroups {
-		return p.Targets()
-	}
-	return slices.DeleteFunc(slices.Clone(p.Targets()), func(t *Target) bool { return t.Share(user) == NotTheirs })
-}
-
 // Audience returns the ids of the groups that own a channel or send through it.
 // The empty one is among them if the channel is for everyone.
 func (p *Plan) Audience(ch *Channel) []string {
@@ -91,6 +78,16 @@ func (p *Plan) Audience(ch *Channel) []string {
 		}
 	}
 	return audience
+}
+
+// Hears reports whether one channel may be told that another fails: some group has both, or the first is nobody's in particular.
+func (p *Plan) Hears(listener, failing *Channel) bool {
+	if len(listener.Groups)+len(failing.Groups) == 0 || slices.Contains(p.HealthChannels, listener) {
+		return true
+	}
+	groups := slices.DeleteFunc(p.Audience(listener), func(id string) bool { return id == "" })
+	concerned := p.Audience(failing)
+	return len(groups) == 0 || slices.ContainsFunc(groups, func(id string) bool { return slices.Contains(concerned, id) })
 }
 
 // isDefault reports whether a new target takes the channel from the defaults.

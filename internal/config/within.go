@@ -19,6 +19,13 @@ func (p *Plan) For(user radar.User) *Plan {
 	targets := p.Targets()
 	if !user.AllGroups {
 		targets = seen.keepGroups(user)
+		notTheirs := func(ch *Channel) bool { return p.channelShare(user, ch) == NotTheirs }
+		seen.Channels = slices.DeleteFunc(slices.Clone(p.Channels), notTheirs)
+		seen.HealthChannels = slices.DeleteFunc(slices.Clone(p.HealthChannels), notTheirs)
+		for _, ch := range seen.Channels {
+			seen.channels[ch.ID] = ch
+		}
+		seen.Templates = p.TemplatesFor(user)
 	}
 	index := *p.targets
 	index.only = make(map[*Target]*Target, len(targets))
@@ -43,27 +50,15 @@ func (p *Plan) For(user radar.User) *Plan {
 	return &seen
 }
 
-// keepGroups drops from a copy of a plan the groups and channels that are not a user's, and returns their targets.
+// keepGroups drops from a copy of a plan the groups that are not a user's, and returns their targets.
 func (p *Plan) keepGroups(user radar.User) (targets []*Target) {
 	p.Ungrouped = &Group{Daily: p.Ungrouped.Daily, Weekly: p.Ungrouped.Weekly}
 	p.Groups = slices.DeleteFunc(slices.Clone(p.Groups), func(g *Group) bool { return !user.Sees(g.ID) })
 	p.groups, p.channels, p.titles = map[string]*Group{"": p.Ungrouped}, map[string]*Channel{}, &titles{}
-	use := func(channels []*Channel) {
-		for _, ch := range channels {
-			p.channels[ch.ID] = ch
-		}
-	}
 	for _, g := range p.Groups {
 		p.groups[g.ID] = g
-		use(g.Channels)
 		targets = append(targets, p.Members(g)...)
 	}
-	for _, t := range targets {
-		use(t.channels)
-	}
-	unused := func(ch *Channel) bool { return p.channels[ch.ID] == nil }
-	p.Channels = slices.DeleteFunc(slices.Clone(p.Channels), unused)
-	p.HealthChannels = slices.DeleteFunc(slices.Clone(p.HealthChannels), unused)
 	return targets
 }
 

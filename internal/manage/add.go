@@ -75,7 +75,7 @@ func (m Manager) AddAddress(ctx context.Context, user radar.User, address Addres
 		return r, err
 	}
 	request := AsUser(user, address.Command.Request)
-	if err := m.refuseTwice(user, address, request); err != nil {
+	if err := m.refuseTwice(ctx, user, address, request); err != nil {
 		return r, err
 	}
 	if r.Survey, err = m.Look(ctx, user, request, address.Kind); err != nil {
@@ -87,7 +87,7 @@ func (m Manager) AddAddress(ctx context.Context, user radar.User, address Addres
 	}
 	r.Chosen = r.Survey.Proposals[address.Choice]
 	// A preset or an advertised feed has another address than the one that was pasted.
-	if err := m.refuseTwice(user, address, r.Chosen.Request); err != nil {
+	if err := m.refuseTwice(ctx, user, address, r.Chosen.Request); err != nil {
 		return r, err
 	}
 	settings, own := slices.Clone(r.Chosen.Settings), address.Settings
@@ -118,8 +118,8 @@ func (m Manager) AddAddress(ctx context.Context, user radar.User, address Addres
 	return r, err
 }
 
-func (m Manager) refuseTwice(user radar.User, address Address, request fetch.Request) error {
-	twin := m.Watching(user, request.URL.Reveal())
+func (m Manager) refuseTwice(ctx context.Context, user radar.User, address Address, request fetch.Request) error {
+	twin := m.Watching(ctx, user, request.URL.Reveal())
 	if twin == nil || !address.Settings.Get("id").IsNull() {
 		return nil
 	}

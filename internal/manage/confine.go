@@ -42,11 +42,12 @@ type bounds struct {
 	before, after *config.Plan
 }
 
-var groupsAreAdmins = refuse(Forbidden, "only an admin can add or delete a group", "只有管理员才能添加或删除分组")
+// GroupsAreAdmins refuses a member of some groups a new one, which would not be theirs.
+var GroupsAreAdmins = refuse(Forbidden, "only an admin can add or delete a group", "只有管理员才能添加或删除分组")
 
 func (b bounds) group(one config.Replacement) error {
 	if one.Before == nil || one.After == nil || !b.user.Sees(one.ID) {
-		return groupsAreAdmins
+		return GroupsAreAdmins
 	}
 	// The validator has judged those that it names. Naming none brings every channel that no group owns.
 	for _, ch := range b.after.Group(one.ID).Channels {

@@ -120,13 +120,9 @@ func (m Manager) NewID(ctx context.Context, user radar.User, kind store.Definiti
 	return pool.Free(cmp.Or(slug("name"), slug("type"), string(kind))), nil
 }
 
-// freeIDs starts the ids of a member of some groups with their group's, so that a number does not tell what others watch.
 func (m Manager) freeIDs(ctx context.Context, user radar.User, kind store.DefinitionKind) (*ids.Pool, error) {
-	const longest = 30
 	pool, err := ids.Load(ctx, m.engine.Store.Reader, kind)
-	if home := []rune(m.Home(user)); len(home) > 0 {
-		pool.Prefix = string(home[:min(len(home), longest)]) + "-"
-	}
+	pool.Prefix = ids.PrefixOf(m.Home(user))
 	return pool, err
 }
 
@@ -150,15 +146,53 @@ func (m Manager) Save(ctx context.Context, user radar.User, consent Consent, cha
 	if err != nil {
 		return nil, err
 	}
-	return m.commit(ctx, user, consent, edits)
+	enlisting, err := m.enlisting(ctx, user, changes)
+	if err != nil {
+		return nil, err
+	}
+	return m.commit(ctx, user, consent, append(edits, enlisting...))
 }
 
-// Try returns the plan that some changes would give, with the validator's warnings, and saves nothing.
+// enlisting returns the edits that add a new channel to those of its groups that list theirs, so that it gets their alerts.
+func (m Manager) enlisting(ctx context.Context, user radar.User, changes []Change) (edits []config.Edit, err error) {
+	if len(changes) != 1 || changes[0].Kind != store.KindChannel || changes[0].ID != "" {
+		return nil, nil
+	}
+	channel := m.housed(user, changes[0])
+	for _, id := range tree.Texts(channel.Get("group")) {
+		group, err := m.editable(ctx, user, store.KindGroup, id, "")
+		if err != nil && ReasonOf(err) == 0 {
+			return nil, err
+		}
+		if err == nil && len(tree.Texts(group.Settings.Get("channels"))) > 0 {
+			edits = append(edits, group.amended(tree.Extend(group.Settings, "channels", channel.Get("id").String())))
+		}
+	}
+	return edits, nil
+}
+
+// Export returns the whole configuration as one file, with variables in place of its secrets.
+func (m Manager) Export(ctx context.Context, user radar.User) (string, error) {
+	if err := allow(user, Oversee); err != nil {
+		return "", err
+	}
+	definitions, err := m.engine.Store.Definitions(ctx)
+	if err != nil {
+		return "", err
+	}
+	return config.Export(definitions)
+}
+
+// Try returns the plan that some changes would give, as the user sees it, with the validator's warnings, and saves nothing.
 func (m Manager) Try(ctx context.Context, user radar.User, changes ...Change) (*config.Plan, config.Mistakes, error) {
 	if err := allow(user, SeeDefinitions); err != nil {
 		return nil, nil, err
 	}
-	return m.try(ctx, user, originOf(user), changes...)
+	plan, warnings, err := m.try(ctx, user, originOf(user), changes...)
+	if err != nil {
+		return nil, nil, err
+	}
+	return plan.For(user), warnings, nil
 }
 
 func (m Manager) try(ctx context.Context, user radar.User, origin string, changes ...Change) (*config.Plan, config.Mistakes, error) {

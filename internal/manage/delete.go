@@ -34,7 +34,7 @@ func (m Manager) Delete(ctx context.Context, user radar.User, deletion Deletion,
 		return err
 	}
 	if d.Kind == store.KindGroup && !user.AllGroups {
-		return groupsAreAdmins
+		return GroupsAreAdmins
 	}
 	leaving, err := m.leaving(ctx, d)
 	if err != nil {

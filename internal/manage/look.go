@@ -100,11 +100,11 @@ func (m Manager) Suggest(ctx context.Context, user radar.User, address string, k
 }
 
 // Watching returns a target of the user's that already watches an address, or nil.
-func (m Manager) Watching(user radar.User, address string) *config.Target {
+func (m Manager) Watching(ctx context.Context, user radar.User, address string) *config.Target {
 	if !May(user, SeeDefinitions) {
 		return nil
 	}
-	return m.engine.Plan().WatchingFor(user, address)
+	return m.engine.View(ctx, user).Plan.Watching(address)
 }
 
 // Preview returns the target that some settings give, and what it would read now. It stores nothing.

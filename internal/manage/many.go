@@ -65,7 +65,7 @@ func (m Manager) Many(ctx context.Context, user radar.User, text string, common 
 	if err != nil {
 		return nil, err
 	}
-	watched := watchedAddresses(m.engine.Plan().TargetsFor(user))
+	watched := watchedAddresses(m.engine.View(ctx, user).Plan)
 	many := &Many{Lines: lines, manager: m, user: user, common: common}
 	for i := range lines {
 		line := &lines[i]
@@ -101,14 +101,14 @@ func linesOf(text string) (lines []Line, err error) {
 }
 
 // watchedAddresses has the ids of the targets by their places. A feed stands also for the page that it links to.
-func watchedAddresses(targets []*config.Target) map[string]string {
+func watchedAddresses(plan *config.Plan) map[string]string {
 	watched := map[string]string{}
-	for _, t := range targets {
+	for _, t := range plan.Targets() {
 		if t.Kind() == radar.KindFeed || t.Kind() == radar.KindRank {
 			watched[placeOf(t.Link)] = t.ID
 		}
 	}
-	for _, t := range targets {
+	for _, t := range plan.Targets() {
 		watched[placeOf(t.Request.URL.Reveal())] = t.ID
 	}
 	return watched

@@ -2,7 +2,6 @@ package manage
 
 import (
 	"context"
-	"slices"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/matches"
@@ -15,20 +14,19 @@ func (m Manager) Matching(ctx context.Context, user radar.User, kind store.Defin
 	if err := allow(user, Read); err != nil {
 		return nil, err
 	}
-	plan, reader := m.engine.Plan(), m.engine.Store.Reader
+	view := m.engine.View(ctx, user)
 	switch kind {
 	case store.KindTarget:
-		targets, err := m.Targets(user, id)
-		if err != nil {
+		if _, err := m.Targets(user, id); err != nil {
 			return nil, err
 		}
-		return matches.Stored(ctx, reader, withinGroups(user, targets), nil)
+		return matches.Stored(ctx, view.Store, view.Plan.Named(id), nil)
 	case store.KindGroup:
-		g := plan.Group(id)
-		if g == nil || !user.Sees(id) {
+		g := view.Plan.Group(id)
+		if g == nil {
 			return nil, refuse(Missing, "there is no group %q", "没有分组 %q", id)
 		}
-		return matches.Stored(ctx, reader, m.engine.Plan().Members(g), g)
+		return matches.Stored(ctx, view.Store, view.Plan.Members(g), g)
 	default:
 		return nil, nil
 	}
@@ -39,23 +37,10 @@ func (m Manager) MatchingIn(ctx context.Context, user radar.User, changed []*con
 	if err := allow(user, Read); err != nil {
 		return nil, err
 	}
+	view := m.engine.View(ctx, user)
 	var targets []*config.Target
 	for _, t := range changed {
-		if now := m.engine.Plan().Target(t.ID); now != nil {
-			targets = append(targets, now)
-		}
+		targets = append(targets, view.Plan.Named(t.ID)...)
 	}
-	return matches.Stored(ctx, m.engine.Store.Reader, withinGroups(user, targets), nil)
-}
-
-// withinGroups returns targets as if they had no groups but the user's, so that others' keywords do not show.
-func withinGroups(user radar.User, targets []*config.Target) (seen []*config.Target) {
-	for _, t := range targets {
-		own := *t
-		own.Groups = slices.DeleteFunc(slices.Clone(t.Groups), func(g *config.Group) bool { return !user.Sees(g.ID) })
-		if len(own.Groups) > 0 {
-			seen = append(seen, &own)
-		}
-	}
-	return seen
+	return matches.Stored(ctx, view.Store, targets, nil)
 }

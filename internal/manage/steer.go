@@ -63,7 +63,7 @@ func NoTarget(user radar.User, plan *config.Plan, id string) error {
 	if terms := plan.Named(id); plan.Share(user, store.KindTarget, id) != config.NotTheirs {
 		return refuse(Missing, "%q is a search; name one of its terms, such as %q", "%q 是一个搜索；请指定其中一个搜索词，如 %q", id, terms[0].ID)
 	}
-	hint := config.Hint(id, IDs(plan.TargetsFor(user)))
+	hint := config.Hint(id, IDs(plan.For(user).Targets()))
 	if hint.IsZero() && user.Via == radar.ViaCommand {
 		hint = radar.Say("; `radar list` shows them", "；可用 `radar list` 查看")
 	}

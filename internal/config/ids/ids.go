@@ -83,6 +83,16 @@ func (p *Pool) Take(stem string) string {
 	return id
 }
 
+// PrefixOf returns the Prefix for the ids of a group's own, so that a number does not tell what others watch.
+func PrefixOf(group string) string {
+	const longest = 30
+	if group == "" {
+		return ""
+	}
+	runes := []rune(group)
+	return string(runes[:min(len(runes), longest)]) + "-"
+}
+
 // FromAddress makes a stem of the site's name.
 func FromAddress(address string) string {
 	const fallback = "page"

@@ -13,14 +13,16 @@ import (
 var essential = []string{"url", "preset", "method", "body", "proxy"}
 
 // check has the validator judge each draft under a passing id, takes out what it objects to, and asks again.
-func check(plan *config.Plan, drafts []*draft) {
+func check(plan *config.Plan, drafts []*draft, author *radar.User) {
 	// Taking one setting out may bring another's fault to light, but not for ever.
 	const mendingRounds = 3
 	id, judge := rand.Text(), plan.Checker()
 	for _, d := range drafts {
 		for round := 0; d.Status != Refused && d.compiled == nil; round++ {
 			var mistakes config.Mistakes
-			if d.compiled, mistakes = judge(d.edit(id)); len(mistakes) > 0 {
+			edit := d.edit(id)
+			edit.Author = author
+			if d.compiled, mistakes = judge(edit); len(mistakes) > 0 {
 				d.mend(mistakes, round < mendingRounds)
 			}
 		}

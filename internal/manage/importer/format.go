@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 )
 
@@ -64,6 +65,9 @@ func (f Format) Name() radar.Phrase {
 
 // contents is what a file holds.
 type contents struct {
+	// seen is the plan as the importing user has it, and home the group that owns new channels, if any.
+	seen   *config.Plan
+	home   string
 	format Format
 	// stated is true if the user named the format.
 	stated       bool

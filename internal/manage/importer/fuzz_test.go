@@ -23,7 +23,7 @@ func fuzz(f *testing.F, format Format, wrap func(testing.TB, string) string, see
 			}
 			return
 		}
-		groups, edits, err := propose(t.Context(), r.Engine, found)
+		groups, edits, err := propose(t.Context(), r.Engine, found, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -28,10 +28,12 @@ type grouping struct {
 	byName map[string]string
 	made   []*group
 	edited []*group
+	// home, if set, takes the place of any group that would be made.
+	home string
 }
 
-func newGrouping(plan *config.Plan, free *ids.Pool) *grouping {
-	g := &grouping{plan: plan, ids: free, byName: map[string]string{}}
+func newGrouping(plan *config.Plan, free *ids.Pool, home string) *grouping {
+	g := &grouping{plan: plan, ids: free, home: home, byName: map[string]string{}}
 	for _, known := range plan.Groups {
 		g.byName[strings.ToLower(known.Name)] = known.ID
 	}
@@ -44,6 +46,9 @@ func newGrouping(plan *config.Plan, free *ids.Pool) *grouping {
 // idOf makes the group if there is none of that name.
 func (g *grouping) idOf(name string) string {
 	key := strings.ToLower(name)
+	if g.byName[key] == "" && g.home != "" {
+		return g.home
+	}
 	if g.byName[key] == "" {
 		made := &group{id: g.ids.Take(cmp.Or(ids.Slug(key), "group")), name: name}
 		made.settings = radar.Fields{{Name: "id", Value: radar.Text(made.id)}, {Name: "name", Value: radar.Text(name)}}
@@ -53,6 +58,9 @@ func (g *grouping) idOf(name string) string {
 }
 
 func (g *grouping) place(d *draft) {
+	if g.home != "" && d.Status == Added && len(d.folders) == 0 {
+		d.Groups = []string{g.home}
+	}
 	for _, folder := range d.folders {
 		if d.Status == Added {
 			if id := g.idOf(folder); !slices.Contains(d.Groups, id) {

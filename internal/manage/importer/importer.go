@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/config/ids"
@@ -37,6 +38,10 @@ type Options struct {
 	DryRun  bool
 	// Review, if set, must pass what is saved.
 	Review config.Review
+	// Member is set for an editor of only some groups. The import then sees no others, and makes none:
+	// what has no folder of theirs goes into the group Home.
+	Member *radar.User
+	Home   string
 }
 
 // FileError says why a whole file cannot be imported. Nothing has been saved.
@@ -55,7 +60,7 @@ func Import(ctx context.Context, e *engine.Engine, file File, options Options) (
 	if entries := int64(len(found.drafts)); entries >= large {
 		defer heap.Expect(entries * perEntry)()
 	}
-	groups, edits, err := propose(ctx, e, found)
+	groups, edits, err := propose(ctx, e, found, options)
 	if err != nil {
 		return Result{}, err
 	}
@@ -72,31 +77,42 @@ func Import(ctx context.Context, e *engine.Engine, file File, options Options) (
 }
 
 // propose settles what becomes of each entry, and returns the edits that add the new ones.
-func propose(ctx context.Context, e *engine.Engine, found *contents) (*grouping, []config.Edit, error) {
+func propose(ctx context.Context, e *engine.Engine, found *contents, options Options) (*grouping, []config.Edit, error) {
 	if err := e.Live.Refresh(ctx); err != nil {
 		return nil, nil, err
 	}
 	plan := e.Plan()
-	check(plan, found.drafts)
+	seen := plan
+	if options.Member != nil {
+		seen = plan.For(*options.Member)
+	}
+	check(plan, found.drafts, options.Member)
 	imported, err := e.Store.ImportedAs(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	match(plan, imported, found.drafts)
-	if err := name(ctx, e.Store, found.drafts); err != nil {
+	match(seen, imported, found.drafts)
+	spareShared(plan, options.Member, found.drafts)
+	if err := name(ctx, e.Store, found.drafts, ids.PrefixOf(options.Home)); err != nil {
 		return nil, nil, err
 	}
 	groupIDs, err := ids.Load(ctx, e.Store.Reader, store.KindGroup)
 	if err != nil {
 		return nil, nil, err
 	}
-	groups := newGrouping(plan, groupIDs)
+	groups := newGrouping(seen, groupIDs, options.Home)
+	if named := clean(options.Group); options.Member != nil && named != "" {
+		if groups.home = groups.byName[strings.ToLower(named)]; groups.home == "" {
+			return nil, nil, FileError{radar.Say("you have no group %q", "你没有分组 %q", named).Err()}
+		}
+	}
 	for _, d := range found.drafts {
 		groups.place(d)
 	}
 	if err := groups.addKeywords(ctx, e.Store, found.keywordGroup, found.keywords); err != nil {
 		return nil, nil, err
 	}
+	found.seen, found.home = seen, groups.home
 	edits, err := found.addChannels(ctx, e.Live)
 	if err != nil {
 		return nil, nil, err
@@ -108,7 +124,19 @@ func propose(ctx context.Context, e *engine.Engine, found *contents) (*grouping,
 		}
 		d.compiled, d.settings = nil, nil // a large import needs the room
 	}
+	for i := range edits {
+		edits[i].Author = options.Member
+	}
 	return groups, edits, nil
+}
+
+// spareShared keeps a member's file from adding to the past of a target that others have too.
+func spareShared(plan *config.Plan, member *radar.User, drafts []*draft) {
+	for _, d := range drafts {
+		if member != nil && d.existing != nil && plan.Share(*member, store.KindTarget, d.existing.ID) != config.AllTheirs {
+			d.prices, d.digests = nil, nil
+		}
+	}
 }
 
 func save(ctx context.Context, live *config.Live, edits []config.Edit, options Options) (err error) {

@@ -119,7 +119,7 @@ func TestWhatAnInputMethodMakesOfAFile(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", content, err)
 		}
-		_, edits, err := propose(t.Context(), r.Engine, found)
+		_, edits, err := propose(t.Context(), r.Engine, found, Options{})
 		if err != nil || len(edits) == 0 {
 			t.Fatalf("%s gave %v, %v", content, edits, err)
 		}

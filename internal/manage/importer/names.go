@@ -25,12 +25,13 @@ func (d *draft) title() string {
 }
 
 // name gives each draft its target's id. That of a removed target stays taken, since its history is kept under it.
-func name(ctx context.Context, s *store.Store, drafts []*draft) error {
+func name(ctx context.Context, s *store.Store, drafts []*draft, prefix string) error {
 	used, err := s.UsedIDs(ctx, store.KindTarget)
 	if err != nil {
 		return err
 	}
 	targets := ids.Without(used...)
+	targets.Prefix = prefix
 	for _, d := range drafts {
 		switch {
 		case d.Status == Refused:
@@ -40,7 +41,7 @@ func name(ctx context.Context, s *store.Store, drafts []*draft) error {
 			d.ID = d.existing.ID
 		default:
 			d.ID = targets.Take(cmp.Or(ids.Slug(d.wantedID), ids.FromAddress(d.URL)))
-			if d.wantedID != "" && d.ID != d.wantedID {
+			if d.wantedID != "" && d.ID != prefix+d.wantedID {
 				d.note("its id is %s, since the file's is taken, too long or not valid", "文件中的 id 已被占用、过长或无效，改用 %s", d.ID)
 			}
 		}

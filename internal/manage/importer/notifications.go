@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/config/ids"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/lazy"
 	"plfm-radar/internal/signal/describe"
@@ -97,7 +98,7 @@ func (c *contents) addChannels(ctx context.Context, live *config.Live) ([]config
 		edit, err = c.addRobot(ctx, live, c.robots[i])
 		edits = append(edits, edit...)
 	}
-	if len(edits) > 0 {
+	if len(edits) > 0 && c.home == "" {
 		c.whole.note("a target that names no channel alerts all channels, the new ones too", "没有指定渠道的目标会向所有渠道发送提醒，包括新增的渠道")
 	}
 	return edits, err
@@ -105,20 +106,20 @@ func (c *contents) addChannels(ctx context.Context, live *config.Live) ([]config
 
 // addRobot refuses one whose settings are no good, such as a placeholder, or that might get each alert twice.
 func (c *contents) addRobot(ctx context.Context, live *config.Live, r robot) ([]config.Edit, error) {
-	id := r.id()
+	id := ids.PrefixOf(c.home) + r.id()
 	if slices.ContainsFunc(c.channels, func(e Entry) bool { return e.ID == id }) {
 		return nil, nil
 	}
-	if live.Plan().Channel(id) != nil {
+	if c.seen.Channel(id) != nil {
 		c.channels = append(c.channels, Entry{Kind: KindChannel, Status: Present, ID: id, Name: r.name})
 		return nil, nil
 	}
 	mayBeTheSame := func(ch *config.Channel) bool { return ch.Type == r.service && ch.Origin != store.OriginImport }
-	if slices.ContainsFunc(live.Plan().Channels, mayBeTheSame) {
+	if slices.ContainsFunc(c.seen.Channels, mayBeTheSame) {
 		c.refuseChannel(r.name, radar.Say("you have such a channel, which may be the same", "已有同类渠道，可能是同一个"))
 		return nil, nil
 	}
-	edit := channelEdit(id, append(radar.Fields{{Name: "type", Value: radar.Text(r.service)}}, r.settings...))
+	edit := c.channelEdit(id, append(radar.Fields{{Name: "type", Value: radar.Text(r.service)}}, r.settings...))
 	_, _, err := live.Try(ctx, edit)
 	if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
 		c.refuseChannel(r.name, mistakes[0].Phrase)
@@ -132,7 +133,10 @@ func (c *contents) refuseChannel(name string, why radar.Phrase) {
 	c.channels = append(c.channels, Entry{Kind: KindChannel, Status: Refused, Name: describe.Clip(name, 60), Reason: why})
 }
 
-func channelEdit(id string, settings radar.Fields) config.Edit {
+func (c *contents) channelEdit(id string, settings radar.Fields) config.Edit {
+	if c.home != "" {
+		settings = append(settings, radar.Field{Name: "group", Value: radar.Text(c.home)})
+	}
 	body := radar.Object(slices.Concat(radar.Fields{{Name: "id", Value: radar.Text(id)}}, settings))
 	return config.Edit{Kind: store.KindChannel, Origin: store.OriginImport, Body: config.YAML(body)}
 }
@@ -149,10 +153,11 @@ func (c *contents) addApprise(ctx context.Context, live *config.Live) (edits []c
 			return nil, nil
 		}
 		id, name := channelFor(d.notify)
-		if !made[id] && live.Plan().Channel(id) == nil {
+		id = ids.PrefixOf(c.home) + id
+		if !made[id] && c.seen.Channel(id) == nil {
 			made[id] = true
 			c.channels = append(c.channels, Entry{Kind: KindChannel, Status: Added, ID: id, Name: name})
-			edits = append(edits, channelEdit(id, radar.Fields{
+			edits = append(edits, c.channelEdit(id, radar.Fields{
 				{Name: "name", Value: radar.Text(name)}, {Name: "type", Value: radar.Text("apprise")},
 				{Name: "url", Value: radar.Text(c.apprise)}, {Name: "urls", Value: radar.TextList(d.notify)},
 			}))

@@ -26,7 +26,7 @@ func (s *server) testUnsaved(ctx context.Context, in *Sent) (*struct{}, error) {
 		return nil, err
 	}
 	change := manage.Change{Kind: store.KindChannel, Settings: settings}
-	if saved := s.Plan().Channel(strings.TrimSpace(settings.Get("id").String())); saved != nil {
+	if saved := s.View(ctx, access.User(ctx)).Plan.Channel(strings.TrimSpace(settings.Get("id").String())); saved != nil {
 		change.ID = saved.ID
 	}
 	_, err = s.manage.TestUnsaved(ctx, access.User(ctx), change)

@@ -34,7 +34,7 @@ func (ed *editor) unmute(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (ed *editor) deleteGroup(w http.ResponseWriter, r *http.Request) error {
-	g := ed.Plan().Group(r.PathValue("id"))
+	g := ed.view(r.Context()).Plan.Group(r.PathValue("id"))
 	if g == nil {
 		return errNotFound
 	}
@@ -43,7 +43,7 @@ func (ed *editor) deleteGroup(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (ed *editor) deleteChannel(w http.ResponseWriter, r *http.Request) error {
-	return ed.delete(w, r, store.KindChannel, ed.Plan().ChannelName(r.PathValue("id")),
+	return ed.delete(w, r, store.KindChannel, ed.view(r.Context()).Plan.ChannelName(r.PathValue("id")),
 		radar.Say("No more alerts will go there. The history is kept.", "之后不会再向它发送提醒。历史记录会保留。"))
 }
 

@@ -25,15 +25,21 @@ type channelPage struct {
 }
 
 func (ed *editor) listChannels(w http.ResponseWriter, r *http.Request) error {
-	standing, err := ed.Store.Channels(r.Context())
+	view := ed.view(r.Context())
+	standing, err := view.Store.Channels(r.Context())
 	if err != nil {
 		return err
 	}
+	own := map[string]bool{}
+	for _, ch := range view.Plan.Channels {
+		own[ch.ID] = ed.manage.MayChange(view.User, store.KindChannel, ch.ID)
+	}
 	ed.pages.Render(w, r, http.StatusOK, "channels", struct {
+		Own      map[string]bool
 		Channels []*config.Channel
 		Standing map[string]store.Channel
 		Now      time.Time
-	}{ed.Plan().Channels, standing, time.Now()})
+	}{own, view.Plan.Channels, standing, time.Now()})
 	return nil
 }
 
@@ -68,6 +74,9 @@ func (ed *editor) showChannel(w http.ResponseWriter, r *http.Request) error {
 	p.narrow(kind)
 	d.fill(tree.Put(settings, "type", radar.TextOrNull(kind)))
 	d.Values.Set("next", r.FormValue("next"))
+	if d.New() {
+		d.Values["group"] = ed.firstGroups(r)
+	}
 	p.offerLanguage(ed.pages.Reader(r).Language, ed.Plan().Language)
 	return ed.show(w, r, "edit-channel", d, p)
 }
@@ -133,7 +142,7 @@ func (ed *editor) postChannel(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 		if saved {
-			news := radar.Say("Channel %s is saved.", "渠道 %s 已保存。", ed.Plan().ChannelName(id))
+			news := radar.Say("Channel %s is saved.", "渠道 %s 已保存。", ed.view(r.Context()).Plan.ChannelName(id))
 			ed.pages.Redirect(w, r, ui.Local(d.Values.Get("next"), "/channels"), withWarnings(news, warnings))
 			return nil
 		}

@@ -46,8 +46,25 @@ type outcome struct {
 // New reports whether saving would create the definition.
 func (d *draft) New() bool { return d.ID == "" && d.Kind != store.KindSettings }
 
-// ReadOnly reports whether the file defines it.
-func (d *draft) ReadOnly() bool { return d.stored.Origin == store.OriginFile }
+// InFile reports whether the file defines it.
+func (d *draft) InFile() bool { return d.stored.Origin == store.OriginFile }
+
+// Shared reports whether others than the user's groups have it too.
+func (d *draft) Shared() bool { return d.stored.Shared }
+
+// ReadOnly reports whether it cannot be changed here.
+func (d *draft) ReadOnly() bool { return d.InFile() || d.Shared() }
+
+// AllGroups reports whether the user is a member of all groups, and so may add and delete them.
+func (d *draft) AllGroups() bool { return d.user.AllGroups }
+
+// firstGroups are those that the form of a new target or channel starts with: the request's, or else the user's own.
+func (ed *editor) firstGroups(r *http.Request) []string {
+	if home := ed.manage.Home(access.User(r.Context())); home != "" && len(r.Form["group"]) == 0 {
+		return []string{home}
+	}
+	return r.Form["group"]
+}
 
 // concealed is the stored definition as people may see it.
 func (d *draft) concealed() radar.Fields {
@@ -64,11 +81,11 @@ func (ed *editor) open(r *http.Request, kind store.DefinitionKind, sections func
 		d.ID = d.stored.Name
 	}
 	d.stored.Kind = kind // a new one has nothing stored
-	d.Sections, d.Values = sections(ed.Plan(), d), r.PostForm
+	d.Sections, d.Values = sections(ed.view(r.Context()).Plan, d), r.PostForm
 	if r.Method != http.MethodPost {
 		d.Values = url.Values{"version": {d.stored.Version()}}
 	}
-	if err == nil && r.Method == http.MethodPost && d.ReadOnly() {
+	if err == nil && r.Method == http.MethodPost && d.InFile() && !d.Shared() {
 		d.Problems = append(d.Problems, problem{Phrase: inTheFile})
 	}
 	return d, err

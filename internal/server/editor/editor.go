@@ -6,15 +6,18 @@
 package editor
 
 import (
+	"context"
 	"embed"
 	"errors"
 	"html/template"
 	"net/http"
 
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/history"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/server/ui"
 )
 
@@ -58,14 +61,25 @@ func Register(mux *http.ServeMux, e *engine.Engine, pages *ui.Pages) error {
 		"POST /channels/{id}":          ed.postChannel,
 		"POST /channels/{id}/test":     ed.testSaved,
 		"POST /channels/{id}/delete":   ed.deleteChannel,
+		"GET /export.yaml":             ed.export,
 		"GET /settings":                ed.showSettings,
 		"POST /settings":               ed.postSettings,
-		"GET /export.yaml":             ed.export,
 	} {
 		mux.HandleFunc(pattern, ed.serve(handle))
 	}
 	return pages.Add(files, template.FuncMap{"service": typeName, "readyRules": func() []readyRule { return readyRules }})
 }
+
+// needed is the least right that any page here takes. What a page then does may take more.
+func needed(r *http.Request) manage.Right {
+	if r.Method == http.MethodPost {
+		return manage.Edit
+	}
+	return manage.SeeDefinitions
+}
+
+// view is the radar as the user of a request sees it at this moment.
+func (ed *editor) view(ctx context.Context) history.View { return ed.View(ctx, access.User(ctx)) }
 
 // handler answers a request, unless it returns an error.
 type handler func(http.ResponseWriter, *http.Request) error
@@ -74,6 +88,10 @@ var errNotFound = errors.New("no such definition")
 
 func (ed *editor) serve(handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		if err := manage.Allow(access.User(r.Context()), needed(r)); err != nil {
+			ed.pages.Fail(w, r, err)
+			return
+		}
 		if r.ParseForm() != nil {
 			ed.pages.Error(w, r, http.StatusBadRequest, radar.Say("The form could not be read. Go back and send it again.", "无法读取表单，请返回后重新提交。"))
 			return

@@ -10,6 +10,7 @@ import (
 	"plfm-radar/internal/config/keyword"
 	"plfm-radar/internal/history/backtest"
 	"plfm-radar/internal/history/matches"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/ui"
@@ -40,11 +41,14 @@ func (ed *editor) listGroups(w http.ResponseWriter, r *http.Request) error {
 		Targets []*config.Target
 	}
 	var groups []listed
-	plan := ed.Plan()
-	for _, g := range plan.Groups {
-		groups = append(groups, listed{g, plan.Members(g)})
+	view := ed.view(r.Context())
+	for _, g := range view.Plan.Groups {
+		groups = append(groups, listed{g, view.Plan.Members(g)})
 	}
-	ed.pages.Render(w, r, http.StatusOK, "groups", groups)
+	ed.pages.Render(w, r, http.StatusOK, "groups", struct {
+		Groups []listed
+		MayAdd bool
+	}{groups, view.User.AllGroups})
 	return nil
 }
 
@@ -53,9 +57,12 @@ func (ed *editor) showGroup(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if d.New() && !d.AllGroups() {
+		return manage.GroupsAreAdmins
+	}
 	d.fill(d.concealed())
 	d.place(keywordWarnings(d.stored.Settings), config.Subject(d.Kind, d.ID), true)
-	p := &groupPage{draft: d, TitlesOnly: titlesOnly(ed.Plan(), d.ID)}
+	p := &groupPage{draft: d, TitlesOnly: titlesOnly(ed.view(r.Context()).Plan, d.ID)}
 	if p.Matches, err = ed.manage.Matching(r.Context(), d.user, d.Kind, d.ID); err != nil {
 		return err
 	}
@@ -108,7 +115,7 @@ func (ed *editor) postGroup(w http.ResponseWriter, r *http.Request) error {
 	default:
 		plan, err := ed.try(r.Context(), d, settings, id)
 		if plan != nil && plan.Group(id) != nil {
-			p.Matches, err = matches.Stored(r.Context(), ed.Store.Reader, plan.Members(plan.Group(id)), plan.Group(id))
+			p.Matches, err = matches.Stored(r.Context(), ed.view(r.Context()).Store, plan.Members(plan.Group(id)), plan.Group(id))
 		}
 		if plan != nil && err == nil && action == "backtest" {
 			d.Outcome, err = ed.backtest(r.Context(), plan, backtest.Options{Group: id})

@@ -173,7 +173,8 @@ func groupSections(plan *config.Plan, d *draft) []*section {
 					"With weights, as in “merger: 8”, only what stands out alerts.",
 				"用换行、逗号或空格分隔。“社保+上限”表示同时出现，“-招聘”表示排除，引号内算一个词。"+
 					"写上权重（如“收购: 8”）时，只提醒得分突出的条目。"),
-			channelsControl(plan, "channels", "Channels", "渠道").hint("With none ticked, all.", "都不勾选时，发往全部渠道。")),
+			channelsControl(plan, "channels", "Channels", "渠道").hint(
+				"With none ticked, all but other groups' own.", "都不勾选时，发往全部渠道（其他分组专属的除外）。")),
 		folded("scoring", "Scoring", "评分",
 			field("exclude", asExcluded, "Words that rule an item out", "排除词").hint("Written like the keywords.", "写法与关键词相同。"),
 			field("threshold", asNumber, "Fixed threshold", "固定阈值").hint("The score from which items alert. Empty follows the last week's scores.", "达到这个分数才提醒。留空则随最近 7 天的得分浮动。"),
@@ -205,7 +206,18 @@ func typeName(kind string) radar.Phrase {
 	return radar.Verbatim(kind)
 }
 
-func channelSections(_ *config.Plan, d *draft) []*section {
+// ownersControl is out of sight while there are no groups.
+func ownersControl(plan *config.Plan, d *draft) *control {
+	c := groupsControl(plan).hint("It gets the alerts of these groups, whose editors may change it.", "它接收这些分组的提醒，这些分组的编辑者可以修改它。")
+	if d.AllGroups() {
+		c.hint("With none ticked, it is for everyone. Otherwise it is these groups' own, and their editors may change it.",
+			"都不勾选时，所有分组共用。勾选后，它只属于这些分组，其编辑者可以修改它。")
+	}
+	c.Hidden = len(c.Options) == 0
+	return c
+}
+
+func channelSections(plan *config.Plan, d *draft) []*section {
 	types := channelTypes
 	if !d.New() {
 		types = types[1:]
@@ -234,7 +246,8 @@ func channelSections(_ *config.Plan, d *draft) []*section {
 			field("password", asPassword, "Password", "密码或授权码").only("email").
 				hint("Gmail, QQ Mail and 163 want an app password, made in the mailbox's settings.", "QQ 邮箱、163 邮箱和 Gmail 需要授权码（应用专用密码），可在邮箱的设置中生成。"),
 			field("to", asWords, "To", "收件人").only("email").hint("One a line.", "每行一个。"),
-			field("name", asText, "Name", "名称").hint("What to call it here, such as Sales chat.", "在这里显示的名称，如“销售群”。")),
+			field("name", asText, "Name", "名称").hint("What to call it here, such as Sales chat.", "在这里显示的名称，如“销售群”。"),
+			ownersControl(plan, d)),
 		folded("timing", "When it is used", "发送时机",
 			field("min_level", asChoice, "Send", "发送级别").of(choice("", "Normal and high alerts", "普通和重要提醒"), choice("high", "High alerts only", "只发重要提醒")),
 			field("quiet_hours", asText, "Quiet hours", "免打扰时段").hint("Such as 22:00-08:00. Only high alerts leave then.", "如 22:00-08:00，其间只发送重要提醒。"),

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"plfm-radar/internal/config"
@@ -35,9 +36,11 @@ type manyPage struct {
 	many *manage.Many
 }
 
-func manySections(plan *config.Plan, _ *draft) []*section {
-	readings := append([]option{choice(newTemplate, "All like the first page, by a new template", "都与第一个页面相同（生成新模板）")},
-		verbatim(plan.Templates...)...)
+func manySections(plan *config.Plan, d *draft) []*section {
+	readings := verbatim(plan.Templates...)
+	if manage.May(d.user, manage.Administer) {
+		readings = slices.Insert(readings, 0, choice(newTemplate, "All like the first page, by a new template", "都与第一个页面相同（生成新模板）"))
+	}
 	return []*section{shown(
 		field("addresses", asBlock, "Addresses", "网址").hint(
 			"One a line, with a name beside it if you like. Those already watched are skipped.", "每行一个，旁边可以写上名称。已在监测的会跳过。"),
@@ -54,8 +57,10 @@ func (ed *editor) showMany(w http.ResponseWriter, r *http.Request) error {
 
 // manyWith starts the form with some addresses, and with the groups that the request has chosen.
 func (ed *editor) manyWith(w http.ResponseWriter, r *http.Request, addresses []string) error {
-	values := url.Values{"addresses": {strings.Join(addresses, "\n")}, "group": r.Form["group"]}
-	d := &draft{Kind: store.KindTarget, form: form{Sections: manySections(ed.Plan(), nil), Values: values}}
+	values := url.Values{"addresses": {strings.Join(addresses, "\n")}, "group": ed.firstGroups(r)}
+	view := ed.view(r.Context())
+	d := &draft{Kind: store.KindTarget, user: view.User, form: form{Values: values}}
+	d.Sections = manySections(view.Plan, d)
 	return ed.show(w, r, "edit-many", d, &manyPage{draft: d})
 }
 
@@ -105,7 +110,7 @@ func (p *manyPage) announce(w http.ResponseWriter, r *http.Request) (err error) 
 	p.Results.addRefused(p.many.Lines)
 	p.Values.Set("addresses", strings.Join(left, "\n"))
 	if p.Values.Get("use") == newTemplate {
-		p.Sections = manySections(p.ed.Plan(), nil)
+		p.Sections = manySections(p.ed.view(r.Context()).Plan, p.draft)
 		p.Values.Set("use", p.many.Template())
 	}
 	return p.ed.show(w, r, "edit-many", p.draft, p)

@@ -15,6 +15,7 @@ import (
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
+	"plfm-radar/internal/store"
 )
 
 const (
@@ -99,7 +100,8 @@ func (ed *editor) results(ctx context.Context, query url.Values) (*results, erro
 	if err := ed.Live.Refresh(ctx); err != nil {
 		return nil, err
 	}
-	plan := ed.Plan()
+	view := ed.view(ctx)
+	plan := view.Plan
 	all := &results{Query: query.Encode(), Groups: query["group"], NoChannel: len(plan.Channels) == 0}
 	all.More, _ = strconv.Atoi(query.Get("more")) // 0 if there are none
 	for _, key := range []string{"new", "had"} {
@@ -109,7 +111,7 @@ func (ed *editor) results(ctx context.Context, query url.Values) (*results, erro
 			if t == nil {
 				continue // it has been deleted since
 			}
-			line, waiting, err := ed.resultOf(ctx, t)
+			line, waiting, err := resultOf(ctx, view.Store, t)
 			if err != nil {
 				return nil, err
 			}
@@ -125,8 +127,8 @@ func (ed *editor) results(ctx context.Context, query url.Values) (*results, erro
 	return all, nil
 }
 
-func (ed *editor) resultOf(ctx context.Context, t *config.Target) (line result, waiting bool, err error) {
-	status, _, err := ed.Store.Status(ctx, t.ID)
+func resultOf(ctx context.Context, reader store.Reader, t *config.Target) (line result, waiting bool, err error) {
+	status, _, err := reader.Status(ctx, t.ID)
 	if err != nil {
 		return line, false, err
 	}
@@ -140,7 +142,7 @@ func (ed *editor) resultOf(ctx context.Context, t *config.Target) (line result, 
 	case status.ReadAt.IsZero():
 		line.Verdict, waiting = radar.Say("waiting", "等待中"), true
 	default:
-		state, _, err := ed.Store.State(ctx, status.Row)
+		state, _, err := reader.State(ctx, status.Row)
 		if err != nil {
 			return line, false, err
 		}

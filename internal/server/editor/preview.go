@@ -132,7 +132,7 @@ func (p *targetPage) describe(ctx context.Context, t *config.Target) {
 		p.Notes = append(p.Notes, looked.warning)
 	}
 	if p.New() {
-		p.Twin = p.ed.manage.Watching(p.user, t.Request.URL.Reveal())
+		p.Twin = p.ed.manage.Watching(ctx, p.user, t.Request.URL.Reveal())
 	}
 	page, err := p.ed.fetch(ctx, t.Request, replyLife)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
 )
@@ -35,7 +36,7 @@ func (ed *editor) showSettings(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	d.fill(d.concealed())
-	d.Problems = append(d.Problems, skippedProxy(ed.Plan())...)
+	d.Problems = append(d.Problems, skippedProxy(ed.view(r.Context()).Plan)...)
 	return ed.show(w, r, "settings", d, d)
 }
 
@@ -89,11 +90,7 @@ func (ed *editor) postSettings(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (ed *editor) export(w http.ResponseWriter, r *http.Request) error {
-	definitions, err := ed.Store.Definitions(r.Context())
-	if err != nil {
-		return err
-	}
-	text, err := config.Export(definitions)
+	text, err := ed.manage.Export(r.Context(), access.User(r.Context()))
 	if err != nil {
 		return err
 	}

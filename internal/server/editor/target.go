@@ -77,10 +77,10 @@ func (ed *editor) showTarget(w http.ResponseWriter, r *http.Request) error {
 	d.fill(d.concealed())
 	if d.New() {
 		d.Values.Set("url", r.FormValue("url"))
-		d.Values["group"] = r.Form["group"]
+		d.Values["group"] = ed.firstGroups(r)
 	}
 	p := &targetPage{draft: d}
-	saved := ed.Plan().Target(r.PathValue("id"))
+	saved := ed.view(r.Context()).Plan.Target(r.PathValue("id"))
 	p.showInterval(saved)
 	p.proposeFullText(saved)
 	return ed.show(w, r, "edit-target", d, p)
@@ -109,10 +109,10 @@ func (ed *editor) postTarget(w http.ResponseWriter, r *http.Request) error {
 		return ed.show(w, r, "edit-target", d, p)
 	}
 	next := "/targets"
-	if id := p.id(r.Context()); ed.Plan().Target(id) != nil { // a search has a page for each term instead
+	if id := p.id(r.Context()); ed.view(r.Context()).Plan.Target(id) != nil { // a search has a page for each term instead
 		next = ui.Path("/targets/%s", id)
 	}
-	if d.New() && len(ed.Plan().Channels) == 0 {
+	if d.New() && len(ed.view(r.Context()).Plan.Channels) == 0 {
 		next, news = ui.Path("/new-channel?next=%s", next), radar.Say("%s Next, say where alerts should go.", "%s接下来，设置提醒发到哪里。", news)
 	}
 	ed.pages.Redirect(w, r, next, news)

@@ -4,14 +4,17 @@ package importing
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"embed"
 	"errors"
 	"io"
 	"net/http"
 	"slices"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/history"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/manage/importer"
 	"plfm-radar/internal/radar"
@@ -27,6 +30,7 @@ const maxListed = 500
 
 type page struct {
 	manage  manage.Manager
+	view    func(context.Context, radar.User) history.View
 	pages   *ui.Pages
 	uploads uploads
 }
@@ -37,6 +41,8 @@ type view struct {
 	Formats  []importer.Format
 	LimitMiB int
 	Problem  radar.Phrase
+	// OwnGroups are all that a member of only some groups may import into.
+	OwnGroups []*config.Group
 
 	Result *importer.Result
 	// Listed has first what needs a look; Unlisted counts the rest.
@@ -48,15 +54,28 @@ type view struct {
 
 // Register adds the page and its routes.
 func Register(mux *http.ServeMux, e *engine.Engine, pages *ui.Pages) error {
-	p := &page{manage: manage.New(e), pages: pages}
-	mux.HandleFunc("GET /import", func(w http.ResponseWriter, r *http.Request) { p.show(w, r, http.StatusOK, view{}) })
-	mux.HandleFunc("POST /import", p.preview)
-	mux.HandleFunc("POST /import/confirm", p.confirm)
+	p := &page{manage: manage.New(e), view: e.View, pages: pages}
+	mux.HandleFunc("GET /import", p.forEditors(func(w http.ResponseWriter, r *http.Request) { p.show(w, r, http.StatusOK, view{}) }))
+	mux.HandleFunc("POST /import", p.forEditors(p.preview))
+	mux.HandleFunc("POST /import/confirm", p.forEditors(p.confirm))
 	return pages.Add(files, nil)
+}
+
+func (p *page) forEditors(handle http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if err := manage.Allow(access.User(r.Context()), manage.Edit); err != nil {
+			p.pages.Fail(w, r, err)
+			return
+		}
+		handle(w, r)
+	}
 }
 
 func (p *page) show(w http.ResponseWriter, r *http.Request, status int, v view) {
 	v.Formats, v.LimitMiB = importer.Formats(), fetch.MaxBody>>20
+	if user := access.User(r.Context()); !user.AllGroups {
+		v.OwnGroups = p.view(r.Context(), user).Plan.Groups
+	}
 	p.pages.Render(w, r, status, "import", v)
 }
 
