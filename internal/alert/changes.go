@@ -104,7 +104,7 @@ func leadOf(entries []*entry) (lead *entry) {
 func (l *letter) under(lead *entry, entries []*entry) radar.Section {
 	section, details := radar.Section{Link: l.link(lead.Event)}, l.details(lead)
 	words := slices.DeleteFunc(slices.Clone(lead.Tags), func(tag string) bool { return !judge.IsWord(tag) })
-	if len(words) > 0 && !lead.Score.IsNull() && !l.heard[lead.ID] {
+	if len(words) > 0 && !lead.Score.IsNull() && l.heard[lead.ID] == nil {
 		details = append(details, l.Say("Keywords: %s", "关键词：%s", l.list(words)))
 	}
 	if l.isLate(lead.Event) || section.Link == "" && len(details) == 0 {

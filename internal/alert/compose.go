@@ -41,8 +41,8 @@ type letter struct {
 	reminder      map[int64]bool
 	// group is the one through which each event came.
 	group map[int64]string
-	// heard is true of a headline on a topic that the channel has been told of.
-	heard    map[int64]bool
+	// heard has, for a headline on a topic that the channel has been told of, the event that first told it.
+	heard    map[int64]*radar.Event
 	mentions []string
 }
 
@@ -72,19 +72,23 @@ func (l *letter) add(d radar.Delivery, views []store.Judged) {
 }
 
 // recall notes which headlines are on a topic that the channel has heard of. That topic's climb or peak is more news, and goes first.
-func (l *letter) recall(ctx context.Context, r store.Reader) (err error) {
+func (l *letter) recall(ctx context.Context, r store.Reader) error {
 	for i, e := range l.events {
 		if e.RelatedTo == nil {
 			continue
 		}
-		l.heard[e.ID], err = r.HeardOf(ctx, l.channel.ID, e.Story)
+		first, heard, err := r.HeardOf(ctx, l.channel.ID, e.Story)
 		if err != nil {
 			return err
 		}
+		if !heard {
+			continue
+		}
+		l.heard[e.ID] = &first
 		turn := slices.IndexFunc(l.events, func(other radar.Event) bool {
 			return other.Story == e.Story && (other.Type == radar.Climbing || other.Type == radar.Peaked)
 		})
-		if l.heard[e.ID] && turn > i {
+		if turn > i {
 			l.events[i], l.events[turn] = l.events[turn], e
 		}
 	}

@@ -125,7 +125,7 @@ func TestALaterHeadlineOnATopicIsBrief(t *testing.T) {
 		r.at("3h")
 		r.expect("en", "00:00 Post: Strike ends", "00:05 Hot: same topic · Dockers return", "00:10 Wire: Its first was never sent",
 			"02:00 Hot: climbing · Dockers return")
-		if got := r.triesOn("zh")[1].hooked().Text; got != "Hot：同一话题 · Dockers return\n\n另见：Post" {
+		if got := r.triesOn("zh")[1].hooked().Text; got != "Hot：同一话题 · Dockers return\n\n此前已提醒：“Strike ends”（Post）" {
 			t.Errorf("got %q", got)
 		}
 	})

@@ -59,7 +59,7 @@ func (l *letter) entries() []*entry {
 		switch {
 		case en.stock != nil:
 			en.news = l.Together(en.Event, *en.stock)
-		case l.heard[en.ID]:
+		case l.heard[en.ID] != nil:
 			en.news = l.Again(en.Event)
 		default:
 			en.news = l.News(en.Event)
@@ -108,6 +108,11 @@ func (l *letter) quote(en *entry) string {
 // topic says how an entry's topic is doing, and where else it is. Other headlines are links of their own; see otherHeadlines.
 func (l *letter) topic(en *entry) (details []string) {
 	sources, named := slices.Clone(en.Sources), []string{en.Target}
+	if first := l.heard[en.ID]; first != nil {
+		title := describe.Clip(cmp.Or(first.Title, first.Item), maxTitle)
+		details = append(details, l.Say("First told as “%s” (%s)", "此前已提醒：“%s”（%s）", title, l.plan.Name(first.Target)))
+		named = append(named, first.Target)
+	}
 	for _, e := range en.echoes {
 		sources = append(append(sources, e.Sources...), e.Target)
 		if e.Type != radar.Added {

@@ -100,7 +100,7 @@ func (s *step) post(ctx context.Context, tx store.Tx, draft batch.Draft, now tim
 	slices.SortFunc(draft.Deliveries, func(a, b radar.Delivery) int { return cmp.Compare(a.Event, b.Event) })
 	l := letter{
 		Composer: s.composer(s.plan, s.channel), draft: draft, now: now,
-		reminder: map[int64]bool{}, group: map[int64]string{}, heard: map[int64]bool{},
+		reminder: map[int64]bool{}, group: map[int64]string{}, heard: map[int64]*radar.Event{},
 		mentions: slices.Clone(s.channel.Mentions),
 	}
 	for _, d := range draft.Deliveries {

@@ -47,7 +47,7 @@ func (a *app) importCommand() *cobra.Command {
 	flags.BoolVar(&asJSON, "json", false, "print the result as JSON")
 	flags.StringVar((*string)(&options.Format), "format", "", fmt.Sprintf("one of %v (default: recognised from the content)", importer.Formats()))
 	flags.StringVar(&options.Group, "group", "", "put every target in this group too, making it if need be")
-	flags.StringVar(&options.Apprise, "apprise", "", "the address of an Apprise API server, to keep changedetection.io's notification addresses")
+	flags.StringVar(&options.Apprise, "apprise", "", "the address of an Apprise API server, for the notification addresses that need one")
 	flags.StringVar(&options.Encoding, "encoding", "", "the character set of a file that is not UTF-8, UTF-16 or GBK")
 	return command
 }

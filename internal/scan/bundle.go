@@ -62,6 +62,10 @@ type bundle struct {
 	filings []*filing
 	// matchedUpTo is the last item that the arrivals have been matched against.
 	matchedUpTo int64
+	topics      *topics
+	// late has the headlines that came in since the arrivals were first matched, up to the item headlinesUpTo.
+	late          *story.Recent
+	headlinesUpTo int64
 }
 
 // filing is an arrival on its way into the repost index.
@@ -81,8 +85,12 @@ type filing struct {
 
 func (f *filing) isRepost() bool { return f.kin.ID != 0 && !f.kin.Related }
 
-func newBundle(part store.Part, groups []*config.Group) (b *bundle, err error) {
-	b = &bundle{Part: part, groups: moving(groups)}
+// newBundle takes a nil target for one that has left the plan.
+func (s *Scanner) newBundle(part store.Part, t *config.Target) (b *bundle, err error) {
+	b = &bundle{Part: part, topics: &s.topics}
+	if t != nil {
+		b.groups = moving(t.Groups)
+	}
 	b.packed = make([]store.PackedItem, len(part.Rows))
 	b.filings = make([]*filing, len(part.Rows))
 	for i, row := range part.Rows {
@@ -92,6 +100,7 @@ func newBundle(part store.Part, groups []*config.Group) (b *bundle, err error) {
 			if !row.Unmatched {
 				f.print = story.Of(row.Fields)
 				f.keys = f.print.Keys()
+				f.headline = headlineOf(f, t, part.At)
 			}
 			b.filings[i] = f
 		case store.RowEdited, store.RowRenewed:
@@ -107,6 +116,13 @@ func newBundle(part store.Part, groups []*config.Group) (b *bundle, err error) {
 
 // match is a matchFunc.
 func (b *bundle) match(ctx context.Context, reader store.Reader, limit int) error {
+	if err := b.matchCopies(ctx, reader, limit); err != nil {
+		return err
+	}
+	return b.matchTopics(ctx, reader, limit)
+}
+
+func (b *bundle) matchCopies(ctx context.Context, reader store.Reader, limit int) error {
 	var open []*filing
 	var keys []int64
 	for _, f := range b.filings {

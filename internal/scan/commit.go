@@ -6,7 +6,6 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/judge"
-	"plfm-radar/internal/signal/story"
 	"plfm-radar/internal/store"
 )
 
@@ -26,10 +25,7 @@ type commit struct {
 	completions []store.Completion
 	// arrivals has the bundle's filings by their items' keys.
 	arrivals map[string]*filing
-	// late has the headlines that came in since the arrivals were first matched, up to the item headlinesUpTo.
-	late          *story.Recent
-	headlinesUpTo int64
-	turns         []turn
+	turns    []turn
 	// fields finds the record that an event is about.
 	fields map[string]radar.Fields
 	events []radar.Event
@@ -109,14 +105,13 @@ func (c *commit) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if c.bundle, err = newBundle(store.Part{Target: c.Target.ID, Row: c.status.Row, At: c.at, Rows: rows}, c.Target.Groups); err != nil {
+	if c.bundle, err = c.newBundle(store.Part{Target: c.Target.ID, Row: c.status.Row, At: c.at, Rows: rows}, c.Target); err != nil {
 		return err
 	}
 	c.arrivals = map[string]*filing{}
 	for i, f := range c.bundle.filings {
 		if f != nil {
 			c.arrivals[rows[i].Item] = f
-			f.headline = c.headlineOf(f)
 		}
 	}
 	return c.findTurns(ctx)
@@ -125,9 +120,6 @@ func (c *commit) prepare(ctx context.Context) (err error) {
 // match is a matchFunc.
 func (c *commit) match(ctx context.Context, reader store.Reader, limit int) error {
 	if err := c.bundle.match(ctx, reader, limit); err != nil {
-		return err
-	}
-	if err := c.matchTopics(ctx, reader, limit); err != nil {
 		return err
 	}
 	return c.judgeNews(ctx, reader)

@@ -119,10 +119,6 @@ func (s *Scanner) FinishBacklogs(ctx context.Context, plan *config.Plan) error {
 
 // finishBacklog writes a target's backlog part by part, so that other writes come in between.
 func (s *Scanner) finishBacklog(ctx context.Context, plan *config.Plan, target string, write writeFunc) error {
-	var groups []*config.Group
-	if t := plan.Target(target); t != nil {
-		groups = t.Groups
-	}
 	for {
 		part, found, err := s.Store.NextPart(ctx, target)
 		if err != nil || !found {
@@ -131,7 +127,7 @@ func (s *Scanner) finishBacklog(ctx context.Context, plan *config.Plan, target s
 		if part.Damaged { // it is taken all the same, or it would hold up every later change
 			s.Log.Warn("some rows of a large scan are damaged; its snapshot still has them", "target", target)
 		}
-		b, err := newBundle(part, groups)
+		b, err := s.newBundle(part, plan.Target(target))
 		if err != nil {
 			return err
 		}

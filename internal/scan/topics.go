@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/story"
 	"plfm-radar/internal/store"
@@ -55,11 +56,11 @@ func readHeadlines(ctx context.Context, reader store.Reader, to *story.Recent, a
 }
 
 // headlineOf returns the title by which an arrival has a topic. Goods and old articles have none.
-func (c *commit) headlineOf(f *filing) string {
-	isGoods := c.Target.Kind() == radar.KindProduct || !f.fields.Get(radar.FieldPrice).IsNull()
+func headlineOf(f *filing, t *config.Target, at time.Time) string {
+	isGoods := t == nil || t.Kind() == radar.KindProduct || !f.fields.Get(radar.FieldPrice).IsNull()
 	// A date without a time stands for the start of its day, hence the second day.
 	published, dated := f.fields.Get(radar.FieldPublished).Time()
-	isOld := dated && !f.print.Ranked() && c.at.Sub(published) > 2*story.TopicWindow
+	isOld := dated && !f.print.Ranked() && at.Sub(published) > 2*story.TopicWindow
 	if isGoods || isOld || !f.print.IsHeadline() {
 		return ""
 	}
@@ -69,31 +70,31 @@ func (c *commit) headlineOf(f *filing) string {
 
 // matchTopics finds an earlier headline for the arrivals that have no story yet. It is a matchFunc. The first call,
 // before the writer, goes through the recent ones. Later calls keep what came since apart, as it may not be committed.
-func (c *commit) matchTopics(ctx context.Context, reader store.Reader, limit int) (err error) {
-	alone := slices.DeleteFunc(slices.Clone(c.bundle.filings), func(f *filing) bool {
+func (b *bundle) matchTopics(ctx context.Context, reader store.Reader, limit int) (err error) {
+	alone := slices.DeleteFunc(slices.Clone(b.filings), func(f *filing) bool {
 		return f == nil || f.headline == "" || f.kin.ID != 0
 	})
 	if len(alone) == 0 {
 		return nil
 	}
 	var late *story.Recent
-	if c.late == nil {
-		c.late = &story.Recent{}
-		c.headlinesUpTo, err = c.topics.catchUp(ctx, reader, c.at)
+	if b.late == nil {
+		b.late = &story.Recent{}
+		b.headlinesUpTo, err = b.topics.catchUp(ctx, reader, b.At)
 	} else {
 		var count int
-		count, c.headlinesUpTo, err = readHeadlines(ctx, reader, c.late, c.headlinesUpTo, c.at)
+		count, b.headlinesUpTo, err = readHeadlines(ctx, reader, b.late, b.headlinesUpTo, b.At)
 		if count == 0 {
 			return err
 		}
 		if count/lateForEach > limit {
-			c.late = nil // the next try starts from the process's copy
+			b.late = nil // the next try starts from the process's copy
 			return errOvertaken
 		}
-		late = c.late
+		late = b.late
 	}
 	for i := 0; i < len(alone) && err == nil; i++ {
-		if earlier, found := c.topics.related(alone[i].headline, c.status.Row, late); found {
+		if earlier, found := b.topics.related(alone[i].headline, b.Row, late); found {
 			alone[i].kin.Related = true
 			alone[i].kin.Item, _, err = reader.Item(ctx, earlier.Item)
 		}

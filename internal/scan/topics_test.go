@@ -178,3 +178,16 @@ func TestADriftInTheMiddleIsNotAnnounced(t *testing.T) {
 		w.Wait(2 * time.Hour)
 	}
 }
+
+func TestRowsOfALargeScanHaveTopicsToo(t *testing.T) {
+	w := historytest.New(t, topicsStart, threeRankings)
+	titles := []string{recall}
+	for n := range 900 {
+		titles = append(titles, fmt.Sprint(n))
+	}
+	w.List("b", "0")
+	w.List("a", titles...)
+	if e := w.List("b", "0", reworded).Events[0]; e.RelatedTo == nil || e.RelatedTo.Item != recall {
+		t.Errorf("related to %v", e.RelatedTo)
+	}
+}

@@ -42,3 +42,21 @@ func TestHomeDoesNotRepeatATopicOnItsNextPage(t *testing.T) {
 		t.Errorf("the next page has %s", words(next, "#events"))
 	}
 }
+
+func TestALaterHeadlineOutsideTheFilterTakesNoRowAway(t *testing.T) {
+	r := newRig(t, "")
+	const first, reworded = "Harbour bridge closes for repairs until spring", "Repairs will close harbour bridge until spring"
+	r.scan("hot", rankingPage("alpha"))
+	rows := `{"title": "old"}`
+	r.scan("wire", "["+rows+"]")
+	for i := range 60 {
+		rows = fmt.Sprintf(`{"title": "Notice %d"}, `, i) + rows
+	}
+	r.scan("wire", "["+rows+"]")
+	r.scan("wire", fmt.Sprintf(`[{"title": %q}, %s]`, first, rows))
+	r.scan("hot", rankingPage("alpha", reworded)) // a low event
+
+	for _, page := range []string{"/", "/?level=normal", "/?level=low&target=wire", "/targets/wire"} {
+		r.shows(r.get(page), "#events [data-event] .change", first)
+	}
+}

@@ -36,10 +36,12 @@ func (r Reader) Told(ctx context.Context, channel string, story int64) (bool, er
 		AND NOT (`+inQuestion+`) LIMIT 1`, list(story, channel), new(int))
 }
 
-// HeardOf reports whether an alert to a channel has told of any item of a story.
-func (r Reader) HeardOf(ctx context.Context, channel string, story int64) (bool, error) {
-	return r.one(ctx, `SELECT 1 FROM deliveries WHERE story_id IN (SELECT id FROM items WHERE story_id = $1 UNION SELECT CAST($1 AS BIGINT))
-		AND story_id IS NOT NULL AND channel = $2 AND status = 'taken' LIMIT 1`, list(story, channel), new(int))
+// HeardOf returns the first event by which an alert to a channel told of any item of a story.
+func (r Reader) HeardOf(ctx context.Context, channel string, story int64) (first radar.Event, heard bool, err error) {
+	heard, err = r.one(ctx, selectEvent+fromEvents+` WHERE e.id = (SELECT MIN(event_id + 0) FROM deliveries
+		WHERE story_id IN (SELECT id FROM items WHERE story_id = $1 UNION SELECT CAST($1 AS BIGINT))
+		AND story_id IS NOT NULL AND channel = $2 AND status = 'taken')`, list(story, channel), eventColumns(&first)...)
+	return first, heard, err
 }
 
 // Waiting returns the deliveries that no alert has taken yet, oldest first.

@@ -88,6 +88,7 @@ func (s storyRows) lead(events []radar.Event) (leading []radar.Event) {
 
 // acrossPages gives each story all its events, from whichever page, and leaves out those whose row is on an earlier one.
 func (v *visit) acrossPages(q store.EventQuery, leading []radar.Event, joined storyRows) (kept []radar.Event, err error) {
+	before := q.Before
 	q.Before, q.Limit = 0, storyEvents
 	for _, e := range leading {
 		if e.Story != 0 {
@@ -96,10 +97,10 @@ func (v *visit) acrossPages(q store.EventQuery, leading []radar.Event, joined st
 			if err != nil {
 				return nil, err
 			}
-			switch place := slices.IndexFunc(all, func(other radar.Event) bool { return other.ID == e.ID }); {
-			case place == 0:
+			if len(all) > 0 && all[0].ID == e.ID {
 				joined[e.Story] = all[1:]
-			case place > 0:
+			}
+			if len(all) > 0 && before != 0 && all[0].ID >= before {
 				continue
 			}
 		}

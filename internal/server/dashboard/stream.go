@@ -128,8 +128,8 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 	fold := q.Level == 0
 	q.Level = cmp.Or(q.Level, radar.Normal)
 	events, err := v.Store.BrowseJudged(v.ctx, q)
-	if q.Level = radar.Low; err == nil && fold && len(events) == 0 {
-		fold = false // there is nothing for them to drown
+	if err == nil && fold && len(events) == 0 {
+		fold, q.Level = false, radar.Low // there is nothing for them to drown
 		events, err = v.Store.BrowseJudged(v.ctx, q)
 	}
 	if err != nil {
@@ -151,7 +151,7 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 		v.addJoined(s.Rows, joined)
 		return s, err
 	}
-	q.Limit = foldedAtMost
+	q.Level, q.Limit = radar.Low, foldedAtMost
 	low, err := v.Store.BrowseJudged(v.ctx, q)
 	more := len(low) == foldedAtMost && (s.Pager.Next == "" || low[len(low)-1].ID > events[len(events)-1].ID)
 	low = slices.DeleteFunc(low, func(e radar.Event) bool {
