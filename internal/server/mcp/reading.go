@@ -257,7 +257,7 @@ func (c call) report(ctx context.Context, in reportQuery) (*answer, error) {
 		if out.full || in.Group != "" && group.ID != in.Group {
 			continue
 		}
-		r, err := report.Build(ctx, &store.Store{Reader: c.Store}, c.Plan, group, report.Options{Since: since, Now: c.now, Language: c.Language})
+		r, err := report.Build(ctx, c.Store, c.Plan, group, report.Options{Since: since, Now: c.now, Language: c.Language})
 		if err != nil {
 			return nil, err
 		}
