@@ -76,7 +76,7 @@ func (a *app) root() *cobra.Command {
 		a.listCommand(), a.removeCommand(), a.moveCommand(), a.restoreCommand(),
 		a.initCommand(), a.validateCommand(), a.schemaCommand())
 	group("Look after targets and alerts:", a.pauseCommand(true), a.pauseCommand(false), a.snoozeCommand(), a.ignoreCommand(),
-		a.overruleCommand(), a.repairCommand(), a.acceptCommand(), a.handleCommand(), a.notifyCommand())
+		a.overruleCommand(), a.repairCommand(), a.acceptCommand(), a.handleCommand(), a.notifyCommand(), a.modelCommand())
 	group("Look back:", a.reportCommand(), a.trendCommand(), a.statsCommand(), a.backtestCommand(), a.exportCommand(), a.auditCommand())
 	group("Operate:", a.healthCommand(), a.userCommand(), a.tokenCommand(),
 		a.backupCommand(), a.migrateCommand(), a.versionCommand())

@@ -20,6 +20,8 @@ type section struct {
 	Title    radar.Phrase
 	Controls []*control
 	Open     bool
+	// Test labels a button that tries the section's settings, if it has one.
+	Test radar.Phrase
 }
 
 // Used reports whether anything in the section is set.

@@ -283,8 +283,8 @@ func settingsSections(plan *config.Plan, _ *draft) []*section {
 		folded("timing", "Alert timing", "提醒节奏", append(timingControls(),
 			channelsControl(plan, "alerts.health_channels", "Channels for outages", "故障提醒的渠道").hint("With none ticked, each target's own.", "都不勾选时，使用各目标自己的渠道。"))...),
 		folded("reports", "Reports", "报告", reportControls()...),
-		modelSection(),
 		folded("ignoring", "What to ignore", "忽略的内容",
 			field("ignore_fields", asLines, "Fields that no target reports", "所有目标都忽略的字段").hint("One a line; * is any characters.", "每行一个，* 代表任意字符。")),
+		modelSection(),
 	}
 }

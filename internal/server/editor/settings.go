@@ -76,7 +76,13 @@ func (ed *editor) postSettings(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if settings, ok := d.read(); ok {
+	switch settings, ok := d.read(); {
+	case !ok:
+	case d.Values.Get("do") == "test":
+		if err := ed.testModel(r.Context(), d, settings); err != nil {
+			return err
+		}
+	default:
 		warnings, saved, err := ed.save(r.Context(), d, settings, "")
 		if err != nil {
 			return err

@@ -1,0 +1,41 @@
+package editor
+
+import (
+	"strings"
+	"testing"
+
+	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/modeltest"
+)
+
+func TestAModelIsTriedSavedAndAskedFor(t *testing.T) {
+	const key = "sk-0123456789"
+	service, other := modeltest.New(t), modeltest.New(t)
+	r := start(t, "fetch: {allow_private: [127.0.0.0/8]}")
+	r.get("/settings").press("test").shows("#outcome", "no language model is set up")
+	r.get("/settings").press("test", "ai.url", service.URL).shows(beside("ai.model"), "needs its name")
+	r.get("/settings").press("test", "ai.url", strings.TrimSuffix(service.URL, "/v1"), "ai.model", "small").shows("#outcome", "ends in /v1")
+	tried := r.get("/settings").press("test", "ai.url", service.URL, "ai.model", "small", "ai.key", key)
+	tried.shows("#outcome", "AI summary: In short").press("save")
+
+	r.get("/settings").press("test").shows("#outcome", "The model works")
+	if sent := service.Requests()[1].Header.Get("Authorization"); sent != "Bearer "+key {
+		t.Errorf("the saved key was sent as %q", sent)
+	}
+	r.get("/settings").press("test", "ai.url", other.URL).shows(beside("ai.key"), "somewhere else")
+	if len(other.Requests()) > 0 {
+		t.Error("the saved key went to another address")
+	}
+
+	r.get("/new-group").press("save", "id", "policy", "interest", "Taxes", "translate", "zh")
+	r.wantStored(store.KindGroup, "policy", "interest", "Taxes")
+	r.wantStored(store.KindGroup, "policy", "translate", "zh")
+}
+
+func TestAModelFromTheDashboardKeepsOffPrivateAddresses(t *testing.T) {
+	service := modeltest.New(t)
+	start(t, "").get("/settings").press("test", "ai.url", service.URL, "ai.model", "small").shows("#outcome", "allow_private")
+	if len(service.Requests()) > 0 {
+		t.Error("the service was reached")
+	}
+}
