@@ -55,7 +55,7 @@ func (a *app) acceptCommand() *cobra.Command {
 
 func (a *app) accept(ctx context.Context, e *engine.Engine, t *config.Target) (done string, err error) {
 	m := manage.New(e)
-	status, _, err := e.Store.Status(ctx, t.ID)
+	status, _, err := e.View(ctx, operator).Store.Status(ctx, t.ID)
 	if err != nil {
 		return "", err
 	}

@@ -20,7 +20,7 @@ func (a *app) listCommand() *cobra.Command {
 		Short: "List the targets with their health",
 		Args:  takes(0, 0),
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, _ []string) error {
-			statuses, err := e.Store.StatusesWithGuesses(ctx)
+			statuses, err := e.View(ctx, operator).Store.StatusesWithGuesses(ctx)
 			if err != nil {
 				return err
 			}

@@ -87,7 +87,7 @@ func (a *app) showResent(ctx context.Context, e *engine.Engine, alerts []radar.A
 	var rows [][]span
 	unsent := 0
 	for _, old := range alerts {
-		alert, _, err := e.Store.Alert(ctx, old.ID)
+		alert, _, err := e.View(ctx, operator).Store.Alert(ctx, old.ID)
 		if err != nil {
 			return err
 		}

@@ -53,7 +53,7 @@ type round struct {
 }
 
 func (r *round) choose(ctx context.Context, e *engine.Engine, ids []string, onlyDue bool) ([]*config.Target, error) {
-	statuses, err := e.Store.Statuses(ctx)
+	statuses, err := e.View(ctx, operator).Store.Statuses(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -7,9 +7,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/history/report"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
 )
 
@@ -43,11 +43,7 @@ type configurationFile struct {
 }
 
 func (s *server) exportConfiguration(ctx context.Context, _ *struct{}) (*configurationFile, error) {
-	definitions, err := s.Store.Definitions(ctx)
-	if err != nil {
-		return nil, err
-	}
-	file, err := config.Export(definitions)
+	file, err := s.manage.Export(ctx, access.User(ctx))
 	return &configurationFile{mediaYAML, []byte(file)}, err
 }
 

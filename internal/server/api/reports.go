@@ -127,8 +127,5 @@ func (s *server) draft(ctx context.Context, in backtestRequest) (*config.Plan, e
 		changes = append(changes, manage.Change{Kind: kind, ID: old.Name, Settings: settings})
 	}
 	plan, _, err := s.manage.Try(ctx, access.User(ctx), changes...)
-	if err != nil {
-		return nil, err
-	}
-	return plan.For(access.User(ctx)), nil
+	return plan, err
 }

@@ -43,9 +43,11 @@ const latestAmong = 6
 type targetsPage struct {
 	Plan *config.Plan
 	targetFilter
-	Total int
-	Rows  []targetRow
-	Pager pager
+	// AllGroups is true for a reader who would still see a target in no group.
+	AllGroups bool
+	Total     int
+	Rows      []targetRow
+	Pager     pager
 }
 
 // Others counts the matching targets on the list's other pages.
@@ -77,6 +79,7 @@ func named(t *config.Target, text string) bool {
 
 func (v *visit) targets() error {
 	page := targetsPage{Plan: v.plan, targetFilter: targetFilter{v.param("name"), v.param("group"), v.param("ailing") != ""}}
+	page.AllGroups = v.user().AllGroups
 	targets, err := v.matching(page.targetFilter)
 	if err != nil {
 		return err

@@ -5,13 +5,17 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/signal/describe"
+	"plfm-radar/internal/store"
 )
 
 // visit is one request as its templates see it.
@@ -21,10 +25,13 @@ type visit struct {
 	request *http.Request
 	now     time.Time
 	flash   *notice
+	// plan is the user's, read when a template first needs it.
+	plan func() *config.Plan
 }
 
 func (p *Pages) visit(r *http.Request) visit {
-	return visit{Reader: p.Reader(r), pages: p, request: r, now: time.Now()}
+	plan := sync.OnceValue(func() *config.Plan { return p.engine.View(r.Context(), access.User(r.Context())).Plan })
+	return visit{Reader: p.Reader(r), pages: p, request: r, now: time.Now(), plan: plan}
 }
 
 // funcs are the functions of every template.
@@ -51,12 +58,25 @@ func (v visit) funcs() template.FuncMap {
 		"span":  func(d time.Duration) string { return describe.Span(d).In(v.Language) },
 		"field": v.Field,
 		// {{channel .Channel}}: what people call the channel with an id
-		"channel": func(id string) string { return v.pages.engine.Plan().ChannelName(id) },
+		"channel": func(id string) string { return v.plan().ChannelName(id) },
 		"lang":    func() radar.Language { return v.Language },
 		// {{if mayEdit}}: whether the reader's role lets them change anything
-		"mayEdit": func() bool { return manage.May(access.User(v.request.Context()), manage.Edit) },
-		"frame":   v.frame,
+		"mayEdit":       func() bool { return manage.May(v.user(), manage.Edit) },
+		"mayAdminister": func() bool { return manage.May(v.user(), manage.Administer) },
+		// {{if mayChange "target" .ID}}: whether it is theirs alone
+		"mayChange": v.mayChange,
+		"frame":     v.frame,
 	}
+}
+
+func (v visit) user() radar.User { return access.User(v.request.Context()) }
+
+// mayChange is true also of what has left the plan, for an editor of all groups.
+func (v visit) mayChange(kind store.DefinitionKind, id string) bool {
+	if v.user().AllGroups {
+		return manage.May(v.user(), manage.Edit)
+	}
+	return manage.New(v.pages.engine).MayChange(v.user(), kind, id)
 }
 
 func (v visit) static(name string) (string, error) {
@@ -108,6 +128,8 @@ type section struct {
 	Current bool
 	// under lists the first segments of the paths that belong to it.
 	under string
+	// needs is zero for one that everybody has.
+	needs manage.Right
 }
 
 func (v visit) frame() frame {
@@ -121,11 +143,12 @@ func (v visit) frame() frame {
 			{Path: "/stories", Name: radar.Say("Stories", "传播"), under: "stories"},
 			{Path: "/reports", Name: radar.Say("Reports", "报告"), under: "reports effectiveness"},
 			{Path: "/alerts", Name: radar.Say("Alerts", "提醒"), under: "alerts"},
-			{Path: "/groups", Name: radar.Say("Groups", "分组"), under: "groups new-group"},
-			{Path: "/channels", Name: radar.Say("Channels", "渠道"), under: "channels new-channel"},
-			{Path: "/settings", Name: radar.Say("Settings", "设置"), under: "settings tokens"},
+			{Path: "/groups", Name: radar.Say("Groups", "分组"), under: "groups new-group", needs: manage.Edit},
+			{Path: "/channels", Name: radar.Say("Channels", "渠道"), under: "channels new-channel", needs: manage.Edit},
+			{Path: "/settings", Name: radar.Say("Settings", "设置"), under: "settings tokens", needs: manage.Oversee},
 		},
 	}
+	f.Sections = slices.DeleteFunc(f.Sections, func(s section) bool { return s.needs != 0 && !manage.May(v.user(), s.needs) })
 	if v.request.Method != http.MethodGet {
 		f.Posted = true
 		f.Here = Back(v.request, "/")

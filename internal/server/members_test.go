@@ -1,0 +1,98 @@
+package server
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/testkit/browsertest"
+)
+
+func TestAMemberSeesAllThatIsTheirGroups(t *testing.T) {
+	w := newTeams(t, "radar.db")
+	viewer, _ := w.as("vi", radar.Viewer, "tax")
+	viewer.shows(viewer.get("/targets"), "h1", "7 targets")
+	viewer.shows(viewer.get("/?target=tax-gone"), "#events", "Old tax list", "tax-gone has a second row")
+	viewer.shows(viewer.get("/targets/given"), "#now", "given has a second row")
+	viewer.counts(viewer.get("/targets/given"), "#events .event", 0)
+	viewer.shows(viewer.get("/search?q=budget"), "main", "The budget is out")
+	viewer.shows(viewer.get("/targets/tax-rates"), "#now", "appid=[hidden]")
+	viewer.counts(viewer.get("/targets/tax-lamp"), `#schedule a[href$="/tax-lamp?colour=red"]`, 1)
+	viewer.counts(viewer.get("/targets/tax-news"), `#events a[href$="?from=list"]`, 2)
+
+	stories := viewer.get("/stories")
+	viewer.shows(stories, "main", sharedStory, "Tax news", "Tax wire")
+	if text := words(stories, "main"); strings.Contains(text, lonelyStory) || strings.Contains(text, "archive") {
+		t.Errorf("the stories tell of another group's source: %s", text)
+	}
+
+	// The other group's verdict is high, and its delivery stands for both on the channel that they share.
+	event := viewer.get(fmt.Sprint("/events/", w.arrival))
+	viewer.shows(event, "main", "normal", "tax-chat", "office")
+	viewer.counts(event, "main .badge.bad", 0)
+	viewer.counts(event, "main .badge.ok", 2)
+	viewer.counts(viewer.get("/?level=high&target=gazette"), "#events .event", 0)
+	other, _ := w.as("ot", radar.Viewer, "quokka")
+	other.counts(other.get("/?level=high&target=gazette"), "#events .event", 1)
+}
+
+func TestReadMarksAreEachPersons(t *testing.T) {
+	w := newTeams(t, "radar.db")
+	first, _ := w.as("first", radar.Viewer, "tax")
+	second, _ := w.as("second", radar.Admin)
+	const unread = "#events .unread"
+	first.counts(first.submit("/events/read", fmt.Sprint("target=gazette&up_to=", w.arrival)), fmt.Sprintf("#event-%d.unread", w.arrival), 0)
+	first.counts(first.get("/?target=tax-news"), unread, 2)
+	first.counts(first.submit("/events/read", "up_to=999"), unread, 0)
+	second.counts(second.get("/?target=gazette"), unread, 1)
+	if upTo, err := w.Store.ReadUpTo(t.Context()); err != nil || upTo != 0 {
+		t.Errorf("the owner has read up to %d, %v", upTo, err)
+	}
+}
+
+func TestBrowserShowsAnEditorAndAViewerSideBySide(t *testing.T) {
+	w := newTeams(t, "radar.db")
+	// Each has a server of their own, which stands in for a browser's login.
+	open := func(person *rig) string {
+		server := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, request *http.Request) {
+			for _, c := range person.cookies {
+				request.AddCookie(c)
+			}
+			w.handler.ServeHTTP(reply, request)
+		}))
+		t.Cleanup(server.Close)
+		return server.URL
+	}
+	editor, _ := w.as("ed", radar.Editor, "quokka")
+	viewer, _ := w.as("vi", radar.Viewer, "tax")
+	editorsTab, editorsRadar := browsertest.Start(t), open(editor)
+	viewersTab := browsertest.Start(t)
+	browsertest.Do(viewersTab, t, chromedp.Navigate(open(viewer)), sees("#events .event"))
+	browsertest.Do(editorsTab, t, chromedp.Navigate(editorsRadar+"/targets/quokka-news"),
+		browsertest.Click(`[formaction="/bulk/pause"]`), sees(`[formaction="/bulk/resume"]`),
+		chromedp.Navigate(editorsRadar), sees("#events .event"))
+
+	w.scan("quokka-lamp", shopPage(500, "quokka"))
+	w.scan("tax-lamp", shopPage(650, ""))
+	browsertest.Do(viewersTab, t, sees(`#events .arrived [href="/targets/tax-lamp"]`))
+	browsertest.Do(editorsTab, t, sees(`#events .arrived [href="/targets/quokka-lamp"]`))
+
+	const pageText = "document.body.innerHTML.toLowerCase()"
+	shown, err := chromedp.Run(viewersTab, chromedp.Evaluate[string](pageText))
+	w.must(err)
+	for _, word := range []string{othersWord, secretWord, "/new-target", "/dismiss", "/settings"} {
+		if strings.Contains(shown, word) {
+			t.Errorf("the viewer's page has %q", word)
+		}
+	}
+	shown, err = chromedp.Run(editorsTab, chromedp.Evaluate[string](pageText))
+	w.must(err)
+	if strings.Contains(shown, "tax-") || strings.Contains(shown, "/settings") || !strings.Contains(shown, "/new-target") {
+		t.Errorf("the editor's page is\n%s", shown)
+	}
+}
