@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"plfm-radar/internal/store"
 )
 
 func TestHomeShowsATopicOnce(t *testing.T) {
@@ -53,10 +55,13 @@ func TestALaterHeadlineOutsideTheFilterTakesNoRowAway(t *testing.T) {
 		rows = fmt.Sprintf(`{"title": "Notice %d"}, `, i) + rows
 	}
 	r.scan("wire", "["+rows+"]")
-	r.scan("wire", fmt.Sprintf(`[{"title": %q}, %s]`, first, rows))
+	story := r.scan("wire", fmt.Sprintf(`[{"title": %q}, %s]`, first, rows))[0].Story
 	r.scan("hot", rankingPage("alpha", reworded)) // a low event
 
 	for _, page := range []string{"/", "/?level=normal", "/?level=low&target=wire", "/targets/wire"} {
 		r.shows(r.get(page), "#events [data-event] .change", first)
+	}
+	if own, err := r.Store.Browse(t.Context(), store.EventQuery{Targets: []string{"wire"}, Story: story}); err != nil || len(own) != 1 {
+		t.Errorf("one target has %d events of the story, %v", len(own), err)
 	}
 }

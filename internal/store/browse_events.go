@@ -124,7 +124,8 @@ func (q EventQuery) withFilters(terms []string, targets []int64, or string) []st
 	} else if level > radar.Low && len(targets) == 0 {
 		terms = append(terms, levelWord(level))
 	}
-	if len(targets) == 0 || len(targets) == 1 && len(terms) == 0 && level == radar.Low {
+	wantsAll := len(terms) == 0 && level == radar.Low && q.Story == 0
+	if len(targets) == 0 || len(targets) == 1 && wantsAll {
 		return terms // all of one target's events have a plain index
 	}
 	choices := make([]string, len(targets))
