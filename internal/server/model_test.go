@@ -22,7 +22,7 @@ targets: [{id: terms, url: %s/terms, interest: tax, summarize: true}]`, service.
 	}
 	r.scan("terms", "<p>We open on weekdays.</p>")
 	r.shows(r.get(change("We open on holidays.")), "main", "set aside by AI: not about tax")
-	r.shows(r.get(change("Prices include tax.")), ".card.single", "AI summary: In short")
+	r.shows(r.get(change("Prices include tax.")), ".notice", "AI summary: In short")
 	r.shows(r.get("/reports"), "main", "Set aside by AI", "not about tax")
 	r.counts(r.get("/"), ".notice.bad", 0)
 

@@ -4,7 +4,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/browsertest"
 	"plfm-radar/internal/testkit/modeltest"
 )
 
@@ -38,4 +41,14 @@ func TestAModelFromTheDashboardKeepsOffPrivateAddresses(t *testing.T) {
 	if len(service.Requests()) > 0 {
 		t.Error("the service was reached")
 	}
+}
+
+func TestBrowserTestsAModelAndEnterSaves(t *testing.T) {
+	service := modeltest.New(t)
+	r, ctx := start(t, loopback), browsertest.Start(t)
+	browsertest.Do(ctx, t, chromedp.Navigate(r.app+"/settings"), click("[data-section=model] summary"),
+		typeInto(`[name="ai.url"]`, service.URL), typeInto(`[name="ai.model"]`, "small"),
+		click("[value=test]"), waitForText("#outcome .ok", "AI summary"), waitFor(".bar [value=save]"),
+		typeInto(`[name="ai.budget"]`, "50\r"), waitFor("main > .notice"))
+	r.wantStored(store.KindSettings, store.OriginWeb, "ai.budget", "50")
 }
