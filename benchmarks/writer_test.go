@@ -46,6 +46,7 @@ func longestWait(b *testing.B, e *engine.Engine, work func()) {
 			began := time.Now()
 			if err := e.Store.WriteRoutine(b.Context(), func(context.Context, store.Tx) error { return nil }); err != nil {
 				b.Error(err)
+				return
 			}
 			longest = max(longest, time.Since(began))
 		}
@@ -77,7 +78,7 @@ func BenchmarkLargeResult(b *testing.B) {
 		// prepare returns the engine, and the document whose scan is measured.
 		prepare func(b *testing.B, database string, size int) (*engine.Engine, string)
 	}{
-		{"numbers", []int{50_000, 500_000}, func(b *testing.B, database string, size int) (*engine.Engine, string) {
+		{"numbers", []int{50_000, 250_000}, func(b *testing.B, database string, size int) (*engine.Engine, string) {
 			numbers := func(plus int) string {
 				return "{" + joined(size, func(n int) string { return fmt.Sprintf(`"k%d": %d`, n, n+plus) }) + "}"
 			}

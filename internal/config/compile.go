@@ -45,18 +45,8 @@ func (e entry) definition(position int) (store.Definition, error) {
 	if e.kind == store.KindSettings {
 		name = e.origin
 	}
-	body, err := yaml.Marshal(cloned(e.node))
-	return store.Definition{Kind: e.kind, Name: name, Origin: e.origin, Position: position, Body: string(body)}, err
-}
-
-// cloned copies a tree for yaml.Marshal, which strips the tags from what it is given.
-func cloned(n *yaml.Node) *yaml.Node {
-	out := *n
-	out.Content = make([]*yaml.Node, len(n.Content))
-	for i, inner := range n.Content {
-		out.Content[i] = cloned(inner)
-	}
-	return &out
+	body, err := marshal(e.node)
+	return store.Definition{Kind: e.kind, Name: name, Origin: e.origin, Position: position, Body: body}, err
 }
 
 // trusted reports whether an origin's addresses were typed on this machine, and so may be private.

@@ -1,0 +1,26 @@
+package config
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v4"
+)
+
+func TestAFlatDefinitionIsWrittenAsTheLibraryWould(t *testing.T) {
+	pieces := append(strings.Fields("a 价 é 𠀀 1 0 x e : . / ? = & % _ - + # ' yes No y null true inf NaN h 2026-01-02 12:30 30m https://"), " ", "\n")
+	chance := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		var text string
+		for range chance.IntN(4) {
+			text += pieces[chance.IntN(len(pieces))]
+		}
+		n := mapping()
+		n.Content = []*yaml.Node{scalar("name"), scalar(text), scalar(text), scalar("x")}
+		want, _ := yaml.Marshal(cloned(n))
+		if got, err := marshal(n); got != string(want) || err != nil {
+			t.Fatalf("%q is written %q, and not %q (%v)", text, got, want, err)
+		}
+	}
+}
