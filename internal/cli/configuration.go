@@ -26,6 +26,9 @@ func (a *app) validateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := file.CheckListen(command.Context()); err != nil {
+				return err
+			}
 			plan, err := a.wholePlan(command.Context(), file)
 			if _, clash := errors.AsType[config.Mistakes](err); clash {
 				return err

@@ -55,12 +55,7 @@ func (a *app) listenAddress() (string, error) {
 		}
 		only.Set("listen", settings.Get("listen"))
 	}
-	file, err := config.Parse(a.path(), []byte(config.YAML(radar.Object(only))), func(name string) (string, bool) {
-		if name == "RADAR_PASSWORD" {
-			return "unused", true // a public address is valid only beside one
-		}
-		return os.LookupEnv(name)
-	})
+	file, err := config.Parse(a.path(), []byte(config.YAML(radar.Object(only))), os.LookupEnv)
 	if err != nil {
 		return "", err
 	}

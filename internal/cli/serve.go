@@ -31,6 +31,9 @@ func (a *app) serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := file.CheckListen(command.Context()); err != nil {
+				return err
+			}
 			// Listening comes first: a second server, started by mistake, must not change the settings of the first.
 			listener, err := net.Listen("tcp", file.Listen)
 			if err != nil {

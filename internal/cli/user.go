@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net"
 	"strings"
 	"time"
 
@@ -74,11 +73,7 @@ func dashboardAddress(e *engine.Engine) string {
 	if public := e.Plan().PublicURL; public != "" {
 		return strings.TrimSuffix(public, "/")
 	}
-	host, port, _ := net.SplitHostPort(e.Listen) // it has been validated
-	if host == "" || net.ParseIP(host).IsUnspecified() {
-		host = "localhost"
-	}
-	return "http://" + net.JoinHostPort(host, port)
+	return "http://" + reachable(e.Listen)
 }
 
 func (a *app) changeUserCommand() *cobra.Command {
@@ -118,16 +113,29 @@ func (a *app) changeUserCommand() *cobra.Command {
 }
 
 func (a *app) removeUserCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "remove NAME", Short: "Remove an account, and end its logins and tokens", Args: takes(1, 1),
+	var all bool
+	command := &cobra.Command{
+		Use: "remove NAME", Short: "Remove an account, and end its logins and tokens",
+		Args: func(command *cobra.Command, args []string) error {
+			if all {
+				return takes(0, 0)(command, args)
+			}
+			return takes(1, 1)(command, args)
+		},
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
-			if err := manage.New(e).RemoveUser(ctx, operator, args[0]); err != nil {
+			m := manage.New(e)
+			if all {
+				return a.confirming(ctx, func(consent manage.Consent) error { return m.RemoveAllUsers(ctx, operator, consent) })
+			}
+			if err := m.RemoveUser(ctx, operator, args[0]); err != nil {
 				return err
 			}
 			a.out.line(bold(args[0]), plain(": "+a.say("removed", "已删除")))
 			return nil
 		}),
 	}
+	command.Flags().BoolVar(&all, "all", false, "remove every account, the last admin's too")
+	return a.yesFlag(command)
 }
 
 func (a *app) listUsers(ctx context.Context, e *engine.Engine, _ []string) error {
@@ -144,7 +152,7 @@ func (a *app) listUsers(ctx context.Context, e *engine.Engine, _ []string) error
 	}
 	for _, account := range accounts {
 		login := manage.LoginOf(account).In(a.language)
-		groups := manage.GroupsOf(account.User).In(a.language)
+		groups := manage.GroupsOf(e.Plan(), account.User).In(a.language)
 		rows = append(rows, []span{bold(account.Name), plain(string(account.Role)), plain(login), plain(groups)})
 	}
 	a.out.table(rows)

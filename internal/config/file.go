@@ -31,6 +31,8 @@ type File struct {
 	Plan     *Plan
 	Warnings Mistakes
 
+	// exposed is the mistake that Listen is, unless the database holds accounts.
+	exposed     Mistakes
 	definitions []store.Definition
 	// text and lookup are what it was read from, and variables those that override stored settings.
 	text      []byte
@@ -44,6 +46,7 @@ type Local struct {
 	Database radar.Secret
 	Listen   string
 	Password radar.Secret
+	OIDC     OIDC
 	// Archive is a folder, or empty if what is past its retention is deleted.
 	Archive string
 }
@@ -94,6 +97,7 @@ func Parse(path string, text []byte, lookup func(string) (string, bool)) (*File,
 	root = overlay(root, variables.settings())
 	check := checker{node: root, mistakes: &p.mistakes, warnings: &p.warnings}
 	file := &File{Path: path, Local: local(check, filepath.Dir(path)), text: text, lookup: lookup, variables: variables.stored()}
+	file.exposed = variables.blame(file.exposure(check).in(path))
 	// The root is not used after this, so each target's tree can go once it is compiled.
 	entries, lacksZone := p.entries(check), isNull(member(root, "timezone"))
 	file.definitions = make([]store.Definition, len(entries))
@@ -124,7 +128,7 @@ func within[Spec any](n *yaml.Node) *yaml.Node {
 
 func local(check checker, folder string) Local {
 	spec := decode[localSpec](check, within[localSpec](check.node), nil)
-	l := Local{cmp.Or(spec.Database, "radar.db"), cmp.Or(spec.Listen, "127.0.0.1:8787"), spec.Password, spec.Archive}
+	l := Local{cmp.Or(spec.Database, "radar.db"), cmp.Or(spec.Listen, "127.0.0.1:8787"), spec.Password, spec.OIDC.checked(check), spec.Archive}
 	switch database := l.Database.Reveal(); {
 	case store.IsPostgres(database):
 	case store.CheckDatabase(database) != nil:
@@ -143,13 +147,10 @@ func local(check checker, folder string) Local {
 	} else if !filepath.IsAbs(l.Archive) {
 		l.Archive = filepath.Join(folder, cmp.Or(l.Archive, "archive"))
 	}
-	host, port, err := net.SplitHostPort(l.Listen)
+	_, port, err := net.SplitHostPort(l.Listen)
 	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
 		check.fail(radar.At("listen"), "listen takes a host and a port, such as 127.0.0.1:8787, or :8787 in a container",
 			"listen 应填主机和端口，如 127.0.0.1:8787；在容器中填 :8787")
-	} else if !IsLoopback(host) && l.Password == "" {
-		check.fail(radar.At("listen"), "listening on %s opens the dashboard to other machines, so set `password` or RADAR_PASSWORD",
-			"监听 %s 后，其他机器也能打开雷达的网页，请设置 `password` 或 RADAR_PASSWORD", l.Listen)
 	}
 	return l
 }

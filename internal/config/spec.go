@@ -23,8 +23,9 @@ type fileSpec struct {
 type localSpec struct {
 	Database radar.Secret `json:"database,omitempty" jsonschema:"A SQLite file, relative to this file, or a postgres:// address. Default radar.db."`
 	Archive  string       `json:"archive,omitempty" jsonschema:"The folder for old items and replies, or off to delete them. Default archive, beside the database."`
-	Listen   string       `json:"listen,omitempty" jsonschema:"The dashboard's address. Any other than a loopback one needs a password. Default 127.0.0.1:8787."`
+	Listen   string       `json:"listen,omitempty" jsonschema:"The dashboard's address. Any other than a loopback one needs a password or accounts. Default 127.0.0.1:8787."`
 	Password radar.Secret `json:"password,omitempty" jsonschema:"The dashboard's password."`
+	OIDC     OIDC         `json:"oidc,omitzero" jsonschema:"An OpenID Connect provider, through which people with accounts may log in."`
 }
 
 type settingsSpec struct {

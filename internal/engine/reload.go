@@ -42,7 +42,7 @@ func (e *Engine) Reload(ctx context.Context) {
 	case err != nil:
 		e.Log.Error("the configuration was not reloaded, and the previous one keeps running", "error", err)
 	case file.Local != e.Local:
-		e.Log.Warn("configuration reloaded, but database, listen and password only change at a restart")
+		e.Log.Warn("configuration reloaded, but database, listen, password and oidc only change at a restart")
 	case wasRefused || e.Plan().Generation != before:
 		e.Log.Info("configuration reloaded", "targets", e.Plan().Count())
 		e.warn(file.Warnings)

@@ -28,34 +28,37 @@ const maxTokenName = 100
 // CreateToken makes a token, and returns its text, which cannot be had again. It is the acting
 // user's, unless UserName names another. Made with a token that expires, it ends no later than that.
 func (m Manager) CreateToken(ctx context.Context, user radar.User, token store.Token) (radar.Secret, error) {
-	if err := mayKeepOwn(user); err != nil {
-		return "", err
-	}
 	token.Name = strings.TrimSpace(token.Name)
 	token.CreatedAt = time.Now()
 	token.ExpiresAt = cmp.Or(token.ExpiresAt, user.Expires)
 	token.ReadOnly = token.ReadOnly || token.Scope == ScopeFeed
-	if err := checkToken(user, token); err != nil {
-		return "", err
-	}
 	text := "radar_" + string(token.Scope) + "_" + rand.Text()
-	err := m.engine.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
+	err := m.writeOwn(ctx, user, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {
+		if err := checkToken(user, token); err != nil {
+			return nil, err
+		}
 		holder, err := tokenHolder(ctx, tx, user, token.UserName)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if token.Feed != "" && (token.Scope != ScopeFeed || !m.isFeed(holder, token.Feed)) {
-			return refuse(Invalid, "A feed token can be kept to the feed of a target or group that exists, as targets/ID or groups/ID.",
+		_, isFeed := FeedName(m.engine.Plan(), holder, token.Feed)
+		if token.Feed != "" && (token.Scope != ScopeFeed || !isFeed) {
+			return nil, refuse(Invalid, "A feed token can be kept to the feed of a target or group that exists, as targets/ID or groups/ID.",
 				"订阅令牌只能限定为现有目标或分组的订阅，写作 targets/ID 或 groups/ID。")
 		}
 		token.UserID = holder.ID
 		token.UserName = holder.Name
-		return tx.AddToken(ctx, TokenHash(text), token)
+		return m.tokenEntry(radar.Created, token), tx.AddToken(ctx, TokenHash(text), token)
 	})
 	if err != nil {
 		return "", err
 	}
 	return radar.Secret(text), nil
+}
+
+func (m Manager) tokenEntry(action radar.AuditAction, token store.Token) []radar.AuditEntry {
+	details := radar.AuditDetails{Detail: TokenLimits(token, m.engine.Plan().Zone)}
+	return []radar.AuditEntry{{Action: action, Kind: radar.OnToken, Subject: token.Name, AuditDetails: details}}
 }
 
 func checkToken(maker radar.User, token store.Token) error {
@@ -69,7 +72,7 @@ func checkToken(maker radar.User, token store.Token) error {
 	case !token.ExpiresAt.IsZero() && !token.ExpiresAt.After(token.CreatedAt):
 		return refuse(Invalid, "A token must expire in the future.", "令牌的到期时间必须晚于现在。")
 	case !maker.Expires.IsZero() && token.ExpiresAt.After(maker.Expires):
-		return refuse(denied, "A token cannot make one that lasts longer than itself.", "令牌不能创建有效期比自身更长的令牌。")
+		return refuse(Forbidden, "a token cannot make one that lasts longer than itself", "令牌不能创建有效期比自身更长的令牌")
 	default:
 		return nil
 	}
@@ -78,34 +81,40 @@ func checkToken(maker radar.User, token store.Token) error {
 // tokenHolder returns whose token it is to be.
 func tokenHolder(ctx context.Context, tx store.Tx, maker radar.User, name string) (radar.User, error) {
 	if name == "" || store.FoldName(name) == store.FoldName(maker.Name) {
-		return maker, nil
+		if maker.ID == 0 {
+			return maker, nil
+		}
+		account, err := accountOf(ctx, tx.Reader, maker)
+		return account.User, err
 	}
 	// An account's token ends with that account, which one made for somebody else would outlive.
 	if maker.Role != radar.Admin || maker.Token != "" && maker.ID != 0 {
-		return radar.User{}, refuse(denied, "You can make tokens only for yourself.", "你只能为自己创建令牌。")
+		return radar.User{}, refuse(Forbidden, "you can make tokens only for yourself", "你只能为自己创建令牌")
 	}
 	account, err := accountNamed(ctx, tx.Reader, name)
 	return account.User, err
 }
 
-// isFeed reports whether a feed exists, as far as a user can tell.
-func (m Manager) isFeed(user radar.User, feed string) bool {
-	plan := m.engine.Plan()
+// FeedName returns the name of the target or group whose feed this is, if the user can see one.
+func FeedName(plan *config.Plan, user radar.User, feed string) (name string, found bool) {
 	kind, id, _ := strings.Cut(feed, "/")
-	switch kind {
-	case "targets":
-		target := plan.Target(id)
-		seen := func(g *config.Group) bool { return user.Sees(g.ID) }
-		return target != nil && (user.AllGroups || slices.ContainsFunc(target.Groups, seen))
-	case "groups":
-		return id != "" && plan.Group(id) != nil && user.Sees(id)
+	target := plan.Target(id)
+	seen := func(g *config.Group) bool { return user.Sees(g.ID) }
+	switch {
+	case kind == "targets" && target != nil && (user.AllGroups || slices.ContainsFunc(target.Groups, seen)):
+		return target.Name, true
+	case kind == "groups" && id != "" && plan.Group(id) != nil && user.Sees(id):
+		return plan.GroupName(id), true
 	default:
-		return false
+		return "", false
 	}
 }
 
 // Tokens returns a user's tokens in force, oldest first. An admin gets everyone's.
 func (m Manager) Tokens(ctx context.Context, user radar.User) ([]store.Token, error) {
+	if err := allow(user, Read); err != nil {
+		return nil, err
+	}
 	return tokensOf(ctx, m.engine.Store.Reader, user)
 }
 
@@ -119,19 +128,16 @@ func tokensOf(ctx context.Context, r store.Reader, user radar.User) ([]store.Tok
 
 // RevokeToken ends one of the tokens that a user can list, on every node.
 func (m Manager) RevokeToken(ctx context.Context, user radar.User, id int64) error {
-	if err := mayKeepOwn(user); err != nil {
-		return err
-	}
-	return m.engine.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
+	return m.writeOwn(ctx, user, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {
 		tokens, err := tokensOf(ctx, tx.Reader, user)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		at := slices.IndexFunc(tokens, func(t store.Token) bool { return t.ID == id })
 		if at < 0 {
-			return refuse(Missing, "There is no such token; it may have been revoked already.", "没有这个令牌，它可能已被撤销。")
+			return nil, refuse(Missing, "There is no such token; it may have been revoked already.", "没有这个令牌，它可能已被撤销。")
 		}
-		return tx.RemoveToken(ctx, id)
+		return m.tokenEntry(radar.Deleted, tokens[at]), tx.RemoveToken(ctx, id)
 	})
 }
 

@@ -7,13 +7,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
 
 const maxUserName = 64
-
-const denied = Unfit
 
 // Rights are a role, and the groups in which it holds. An admin's holds in all.
 type Rights struct {
@@ -22,39 +21,48 @@ type Rights struct {
 	Groups    []string
 }
 
-// mayKeepOwn lets anyone look after their own tokens, password and language, but with a token that only reads.
-func mayKeepOwn(user radar.User) error {
-	if user.Role == "" || user.ReadOnly {
-		return refuse(denied, "This token can only read.", "这个令牌只能读取。")
+// writeOwn is write for a person's own tokens, password and language, which a token that only reads cannot touch either.
+func (m Manager) writeOwn(ctx context.Context, user radar.User, change func(context.Context, store.Tx) ([]radar.AuditEntry, error)) error {
+	if user.ReadOnly {
+		return refuse(Forbidden, "this token can only read", "这个令牌只能读取")
 	}
-	return nil
+	return m.write(ctx, user, Read, change)
 }
 
-func maySeeAccounts(user radar.User) error {
-	if user.Role != radar.Admin {
-		return refuse(denied, "Only an admin can see and change accounts.", "只有管理员可以查看和修改账号。")
-	}
-	return nil
-}
-
-// changeAccounts runs a change in the one writer, where no other can come between a check and its write.
-func (m Manager) changeAccounts(ctx context.Context, user radar.User, change func(context.Context, store.Tx) error) error {
-	if err := maySeeAccounts(user); err != nil {
-		return err
-	}
-	if err := mayKeepOwn(user); err != nil {
-		return err
-	}
+// writeAccounts runs a change in the one writer, where no other can come between a check and its write.
+func (m Manager) writeAccounts(ctx context.Context, user radar.User,
+	change func(context.Context, store.Tx) ([]radar.AuditEntry, error),
+) error {
 	if !user.Expires.IsZero() {
-		return refuse(denied, "A token that expires cannot change accounts, which would outlast it.",
-			"有期限的令牌不能修改账号，因为账号在令牌到期后仍然有效。")
+		return refuse(Forbidden, "a token that expires cannot change accounts, which would outlast it",
+			"有期限的令牌不能修改账号，因为账号在令牌到期后仍然有效")
 	}
-	return m.engine.Store.Write(ctx, change)
+	return m.write(ctx, user, Administer, change)
+}
+
+func userEntry(action radar.AuditAction, name string, detail radar.Phrase) []radar.AuditEntry {
+	return []radar.AuditEntry{{Action: action, Kind: radar.OnUser, Subject: name, AuditDetails: radar.AuditDetails{Detail: detail}}}
+}
+
+// OwnAccount returns the acting user's.
+func (m Manager) OwnAccount(ctx context.Context, user radar.User) (store.Account, error) {
+	if err := allow(user, Read); err != nil {
+		return store.Account{}, err
+	}
+	return accountOf(ctx, m.engine.Store.Reader, user)
+}
+
+func accountOf(ctx context.Context, r store.Reader, user radar.User) (store.Account, error) {
+	account, found, err := r.Account(ctx, user.ID)
+	if err == nil && !found {
+		err = refuse(Missing, "You have no account.", "你没有账号。")
+	}
+	return account, err
 }
 
 // Accounts returns every account, by name.
 func (m Manager) Accounts(ctx context.Context, user radar.User) ([]store.Account, error) {
-	if err := maySeeAccounts(user); err != nil {
+	if err := allow(user, Oversee); err != nil {
 		return nil, err
 	}
 	return m.engine.Store.Accounts(ctx)
@@ -62,7 +70,7 @@ func (m Manager) Accounts(ctx context.Context, user radar.User) ([]store.Account
 
 // Account returns the account with a name.
 func (m Manager) Account(ctx context.Context, user radar.User, name string) (store.Account, error) {
-	if err := maySeeAccounts(user); err != nil {
+	if err := allow(user, Oversee); err != nil {
 		return store.Account{}, err
 	}
 	return accountNamed(ctx, m.engine.Store.Reader, name)
@@ -78,22 +86,22 @@ func accountNamed(ctx context.Context, r store.Reader, name string) (store.Accou
 
 // AddUser makes an account, and returns the link with which its person chooses how to log in.
 func (m Manager) AddUser(ctx context.Context, user radar.User, name string, rights Rights) (link Link, err error) {
-	err = m.changeAccounts(ctx, user, func(ctx context.Context, tx store.Tx) (err error) {
+	err = m.writeAccounts(ctx, user, func(ctx context.Context, tx store.Tx) (_ []radar.AuditEntry, err error) {
 		added := radar.User{Name: strings.Join(strings.Fields(name), " ")}
 		if err := checkNewName(ctx, tx, added.Name); err != nil {
-			return err
+			return nil, err
 		}
-		if added, err = rights.givenTo(ctx, tx, added); err != nil {
-			return err
+		if added, err = m.withRights(ctx, tx, added, rights); err != nil {
+			return nil, err
 		}
 		if err := m.checkSomeoneAdministers(ctx, tx, added); err != nil {
-			return err
+			return nil, err
 		}
 		if added.ID, err = tx.AddAccount(ctx, added); err != nil {
-			return err
+			return nil, err
 		}
 		link, err = newLink(ctx, tx, added)
-		return err
+		return userEntry(radar.Created, added.Name, m.rightsOf(added)), err
 	})
 	return link, err
 }
@@ -113,8 +121,8 @@ func checkNewName(ctx context.Context, tx store.Tx, name string) error {
 	return err
 }
 
-// givenTo returns a user with these rights, if they make sense.
-func (r Rights) givenTo(ctx context.Context, tx store.Tx, user radar.User) (radar.User, error) {
+// withRights returns a user with other rights, if they make sense.
+func (m Manager) withRights(ctx context.Context, tx store.Tx, user radar.User, r Rights) (radar.User, error) {
 	user.Role = r.Role
 	user.AllGroups = r.AllGroups || r.Role == radar.Admin
 	user.Groups = slices.Compact(slices.Sorted(slices.Values(r.Groups)))
@@ -131,10 +139,21 @@ func (r Rights) givenTo(ctx context.Context, tx store.Tx, user radar.User) (rada
 		if _, found, err := tx.Definition(ctx, store.KindGroup, group); err != nil {
 			return user, err
 		} else if !found {
-			return user, refuse(Invalid, "There is no group with the id %q.", "没有 ID 为 %q 的分组。", group)
+			return user, refuse(Invalid, "There is no group with the id %q%s", "没有 ID 为 %q 的分组%s", group, m.groupHint(group))
 		}
 	}
 	return user, nil
+}
+
+func (m Manager) groupHint(typed string) radar.Phrase {
+	var ids []string
+	for _, group := range m.engine.Plan().Groups {
+		if strings.EqualFold(group.Name, typed) {
+			return radar.Say(" (the group of that name has the id %q)", "（该名称的分组 ID 是 %q）", group.ID)
+		}
+		ids = append(ids, group.ID)
+	}
+	return config.Hint(typed, ids)
 }
 
 // checkSomeoneAdministers refuses a first account that would put a login before the owner, who has nothing to log in with.
@@ -152,35 +171,60 @@ func (m Manager) checkSomeoneAdministers(ctx context.Context, tx store.Tx, added
 
 // ChangeUser gives an account other rights, which hold from its next request.
 func (m Manager) ChangeUser(ctx context.Context, user radar.User, name string, rights Rights) error {
-	return m.changeAccounts(ctx, user, func(ctx context.Context, tx store.Tx) error {
+	return m.writeAccounts(ctx, user, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {
 		account, err := accountNamed(ctx, tx.Reader, name)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		changed, err := rights.givenTo(ctx, tx, account.User)
+		changed, err := m.withRights(ctx, tx, account.User, rights)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if changed.Role != radar.Admin {
 			if err := checkNotLastAdmin(ctx, tx, user, account); err != nil {
-				return err
+				return nil, err
 			}
 		}
-		return tx.SetRights(ctx, changed)
+		detail := radar.Say("%s → %s", "%s → %s", m.rightsOf(account.User), m.rightsOf(changed))
+		return userEntry(radar.Changed, account.Name, detail), tx.SetRights(ctx, changed)
 	})
 }
 
 // RemoveUser deletes an account with its sessions, tokens and link.
 func (m Manager) RemoveUser(ctx context.Context, user radar.User, name string) error {
-	return m.changeAccounts(ctx, user, func(ctx context.Context, tx store.Tx) error {
+	return m.writeAccounts(ctx, user, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {
 		account, err := accountNamed(ctx, tx.Reader, name)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if err := checkNotLastAdmin(ctx, tx, user, account); err != nil {
-			return err
+			return nil, err
 		}
-		return tx.RemoveAccount(ctx, account.ID)
+		return userEntry(radar.Deleted, account.Name, m.rightsOf(account.User)), tx.RemoveAccount(ctx, account.ID)
+	})
+}
+
+// RemoveAllUsers is the way back to a radar without accounts, for whoever has its machine.
+func (m Manager) RemoveAllUsers(ctx context.Context, user radar.User, consent Consent) error {
+	if !user.Trusted() {
+		return refuse(Forbidden, "only the command line can remove every account", "只有命令行才能删除全部账号")
+	}
+	return m.writeAccounts(ctx, user, func(ctx context.Context, tx store.Tx) (entries []radar.AuditEntry, err error) {
+		accounts, err := tx.Accounts(ctx)
+		if err != nil || len(accounts) == 0 {
+			return nil, err
+		}
+		var names []string
+		for _, account := range accounts {
+			if err := tx.RemoveAccount(ctx, account.ID); err != nil {
+				return nil, err
+			}
+			names = append(names, account.Name)
+			entries = append(entries, userEntry(radar.Deleted, account.Name, m.rightsOf(account.User))...)
+		}
+		return entries, consent.check([]radar.Phrase{radar.Say(
+			"The accounts of %s end, with their tokens. Unless `password` is set, the radar then answers only this machine, with no login.",
+			"%s 的账号及其令牌都将失效。之后如果未设置 `password`，雷达只接受本机访问，且无需登录。", listed(names))})
 	})
 }
 
@@ -203,20 +247,26 @@ func checkNotLastAdmin(ctx context.Context, tx store.Tx, by radar.User, leaving 
 
 // SetLanguage remembers the language in which a person reads, in any browser.
 func (m Manager) SetLanguage(ctx context.Context, user radar.User, language radar.Language) error {
-	if err := mayKeepOwn(user); err != nil {
-		return err
-	}
-	return m.engine.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error { return tx.SetLanguage(ctx, user.ID, language) })
+	return m.writeOwn(ctx, user, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {
+		return nil, tx.SetLanguage(ctx, user.ID, language)
+	})
 }
 
 // GroupsOf words the groups of a user.
-func GroupsOf(user radar.User) radar.Phrase {
+func GroupsOf(plan *config.Plan, user radar.User) radar.Phrase {
 	switch {
 	case user.AllGroups:
 		return radar.Say("all groups", "全部分组")
 	case len(user.Groups) == 0:
 		return radar.Say("no group", "没有分组")
-	default:
-		return radar.Verbatim(strings.Join(user.Groups, ", "))
 	}
+	var names []string
+	for _, id := range user.Groups {
+		names = append(names, plan.GroupName(id))
+	}
+	return radar.Phrase{EN: strings.Join(names, ", "), ZH: strings.Join(names, "、")}
+}
+
+func (m Manager) rightsOf(user radar.User) radar.Phrase {
+	return radar.Say("%s of %s", "%s（%s）", user.Role.Name(), GroupsOf(m.engine.Plan(), user))
 }

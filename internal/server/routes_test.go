@@ -73,7 +73,8 @@ func fill(pattern, value string) (method, path string) {
 }
 
 func TestEveryRouteIsClosedUnlessListed(t *testing.T) {
-	open := []string{"GET /healthz", "GET /login", "GET /static/", "GET /f/", "GET /f/{id}", "POST /f/{id}", "GET /f/report/{id...}", "POST /push/{id}"}
+	open := []string{"GET /healthz", "GET /login", "GET /login/link/{link...}", "POST /login/link/{link...}", "GET /login/sso", "GET /login/callback",
+		"GET /static/", "GET /f/", "GET /f/{id}", "POST /f/{id}", "GET /f/report/{id...}", "POST /push/{id}"}
 	r := newRig(t, "password: "+password)
 	for _, pattern := range r.patterns() {
 		method, path := fill(pattern, "lamp")

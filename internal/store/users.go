@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"errors"
+	"os"
 	"time"
 
 	"golang.org/x/text/cases"
@@ -65,6 +67,26 @@ func (r Reader) Accounts(ctx context.Context) ([]Account, error) { return r.acco
 // HasAccounts reports whether there is any account.
 func (r Reader) HasAccounts(ctx context.Context) (bool, error) {
 	return r.one(ctx, `SELECT 1 FROM users LIMIT 1`, nil, new(int))
+}
+
+// HoldsAccounts is HasAccounts for a database that is not open, and which it neither makes nor upgrades.
+func HoldsAccounts(ctx context.Context, database string) (holds bool, err error) {
+	if info, err := os.Stat(database); !IsPostgres(database) && (err != nil || info.Size() == 0) {
+		return false, nil
+	}
+	engine := dialectOf(database)
+	writers, readers, err := engine.open(database)
+	if err != nil {
+		return false, err
+	}
+	defer func() { err = errors.Join(err, readers.Close(), writers.Close()) }()
+	if err := readers.QueryRowContext(ctx, engine.hasTable, "users").Scan(&holds); err != nil {
+		return false, engine.cannotOpen(database, err)
+	}
+	if holds {
+		err = readers.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM users)`).Scan(&holds)
+	}
+	return holds, err
 }
 
 // Account returns the account with an id.

@@ -61,6 +61,9 @@ func (d *Demo) watch(ctx context.Context, variables map[string]string, log *slog
 		return value, set
 	})
 	if err == nil {
+		err = file.CheckListen(ctx)
+	}
+	if err == nil {
 		d.Engine, err = engine.Open(ctx, file, log)
 	}
 	return err

@@ -72,6 +72,11 @@ func TestSignedWebhooks(t *testing.T) {
 		{github("payload="+url.QueryEscape(status("blue")), "Content-Type", "application/x-www-form-urlencoded"), 200},
 		{github("nonsense", "X-GitHub-Delivery", "5"), 422},
 		{github("nonsense", "X-GitHub-Delivery", "5"), 422}, // it was not taken, so it is no repeat
+		{[]string{status("amber"), "Authorization", "Bearer " + secret, "Webhook-Id", "6"}, 200},
+		{[]string{status("repeated"), "Authorization", "bearer " + secret, "Webhook-Id", "6"}, 200},
+		{[]string{status("guessed"), "Authorization", "Bearer " + secret + "x"}, 401},
+		{[]string{status("bare"), "Authorization", "Bearer"}, 401},
+		{github(status("grey"), "Authorization", "Bearer of-a-proxy"), 200},
 	} {
 		request, reply := httptest.NewRequest(http.MethodPost, "/push/ci", strings.NewReader(c.request[0])), httptest.NewRecorder()
 		for h := 1; h < len(c.request); h += 2 {
@@ -81,7 +86,7 @@ func TestSignedWebhooks(t *testing.T) {
 			t.Errorf("request %d got %d %s", i, reply.Code, reply.Body)
 		}
 	}
-	if got := changes(t, e); got != "red blue" {
+	if got := changes(t, e); got != "red blue amber grey" {
 		t.Errorf("the status went through %q", got)
 	}
 }

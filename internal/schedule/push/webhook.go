@@ -1,6 +1,7 @@
 package push
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -46,7 +47,7 @@ func (r Receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 	receipt, signed := verify(t.Push.Secret, request.Header, body, time.Now())
 	if !signed {
-		http.Error(w, "the signature is missing or wrong, or its timestamp is over 5 minutes off", http.StatusUnauthorized)
+		http.Error(w, "the signature or bearer token is missing or wrong, or the timestamp is over 5 minutes off", http.StatusUnauthorized)
 		return
 	}
 	if request.Header.Get("X-GitHub-Event") == "ping" {
@@ -113,8 +114,13 @@ func document(t *config.Target, contentType string, body []byte) radar.Document 
 	return radar.Document{URL: t.Link, ContentType: contentType, Body: body}
 }
 
-// verify checks a signature of either kind, and returns the sender's id for the delivery.
+// verify checks a signature of either kind, or the secret as a bearer token, and returns the sender's id for the delivery.
 func verify(secret radar.Secret, header http.Header, body []byte, now time.Time) (receipt string, ok bool) {
+	scheme, token, _ := strings.Cut(header.Get("Authorization"), " ")
+	// Digests are compared, so that the time taken does not tell the secret's length either.
+	if strings.EqualFold(scheme, "Bearer") && hmac.Equal(mac(secret, strings.TrimSpace(token), nil), mac(secret, secret.Reveal(), nil)) {
+		return cmp.Or(header.Get("Webhook-Id"), header.Get("X-GitHub-Delivery")), true
+	}
 	if given, found := strings.CutPrefix(header.Get("X-Hub-Signature-256"), "sha256="); found {
 		sum, err := hex.DecodeString(given)
 		return header.Get("X-GitHub-Delivery"), err == nil && hmac.Equal(sum, mac(secret, "", body))

@@ -54,12 +54,12 @@ func New(ctx context.Context, e *engine.Engine) (*Gate, error) {
 	return g, nil
 }
 
-// HasPassword reports whether the owner logs in with the radar's own password.
-func (g *Gate) HasPassword() bool { return g.engine.Password != "" }
+// hasPassword reports whether the owner logs in with the radar's own password.
+func (g *Gate) hasPassword() bool { return g.engine.Password != "" }
 
 // needsLogin reports whether people have to log in.
 func (g *Gate) needsLogin(ctx context.Context) (bool, error) {
-	if g.HasPassword() {
+	if g.hasPassword() || g.engine.OIDC.Issuer != "" {
 		return true, nil
 	}
 	return g.store.HasAccounts(ctx)
@@ -111,12 +111,12 @@ func (g *Gate) Wrap(next http.Handler) http.Handler {
 			g.fail(w, r, err)
 		case !g.limitBody(w, r):
 		case open:
-			next.ServeHTTP(w, withVisitor(r, who))
+			next.ServeHTTP(w, g.withVisitor(r, who))
 		default:
 			ctx, end := context.WithCancel(r.Context())
 			defer end()
 			go g.watch(r.Clone(ctx), who.User, end)
-			next.ServeHTTP(w, withVisitor(r.WithContext(ctx), who))
+			next.ServeHTTP(w, g.withVisitor(r.WithContext(ctx), who))
 		}
 	})
 }

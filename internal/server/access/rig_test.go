@@ -86,6 +86,10 @@ func (r *rig) logIn() string {
 	if err := r.Login(w, request("POST /login"), "", r.engine.Password.Reveal()); err != nil {
 		r.t.Fatal(err)
 	}
+	return cookiesOf(w)
+}
+
+func cookiesOf(w *httptest.ResponseRecorder) string {
 	var pairs []string
 	for _, cookie := range w.Result().Cookies() {
 		pairs = append(pairs, cookie.Name+"="+cookie.Value)

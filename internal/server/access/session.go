@@ -58,7 +58,7 @@ func (g *Gate) Prove(w http.ResponseWriter, r *http.Request, name, password stri
 	}
 	var right bool
 	if name == "" {
-		right = g.HasPassword() && hmac.Equal([]byte(g.sign(password)), []byte(g.sign(g.engine.Password.Reveal())))
+		right = g.hasPassword() && hmac.Equal([]byte(g.sign(password)), []byte(g.sign(g.engine.Password.Reveal())))
 	} else {
 		right = manage.IsPassword(account.PasswordHash, password)
 	}
@@ -85,7 +85,11 @@ func (g *Gate) Begin(w http.ResponseWriter, r *http.Request, account store.Accou
 		if stored.ID != account.ID || stored.Credentials != account.Credentials {
 			return ErrWrongPassword
 		}
-		return tx.AddSession(ctx, g.sessionHash(session), account.ID, now, now.Add(sessionLife))
+		if err := tx.AddSession(ctx, g.sessionHash(session), account.ID, now, now.Add(sessionLife)); err != nil || account.ID == 0 {
+			return err
+		}
+		stored.Via = radar.ViaPages
+		return tx.AddAudit(ctx, stored.User, now, radar.AuditEntry{Action: radar.SignedIn, Kind: radar.OnUser, Subject: stored.Name})
 	})
 	if err != nil {
 		return err

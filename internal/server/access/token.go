@@ -43,7 +43,7 @@ func (g *Gate) Feed(next http.HandlerFunc) http.HandlerFunc {
 		case err != nil:
 			g.fail(w, r, err)
 		default:
-			next(w, withVisitor(r, who))
+			next(w, g.withVisitor(r, who))
 		}
 	}
 }
@@ -58,5 +58,5 @@ func (g *Gate) feedReader(r *http.Request) (visitor, error) {
 		return visitor{User: radar.Owner(radar.ViaPages)}, nil
 	}
 	user, err := g.tokenUser(r.Context(), token, manage.ScopeFeed, strings.TrimPrefix(r.URL.Path, "/feeds/"))
-	return visitor{user, guarded}, err
+	return visitor{User: user, guarded: guarded}, err
 }

@@ -25,6 +25,7 @@ type visitor struct {
 	radar.User
 	// guarded is set if people have to log in.
 	guarded bool
+	base    string
 }
 
 // identify returns who makes a request to a closed route.
@@ -62,8 +63,7 @@ func (g *Gate) stranger(r *http.Request) (who visitor, err error) {
 		return who, errNotLocal
 	}
 	if strings.HasPrefix(r.URL.Path, "/f/") {
-		who.User = radar.Owner(radar.ViaPages) // for the one event that the link's signature names
-		who.Token = "alert link"
+		who.User = manage.LinkHolder
 	}
 	return who, nil
 }
@@ -93,8 +93,11 @@ func via(r *http.Request) radar.Interface {
 
 type visitorKey struct{}
 
-func withVisitor(r *http.Request, who visitor) *http.Request {
-	who.Via = via(r)
+func (g *Gate) withVisitor(r *http.Request, who visitor) *http.Request {
+	who.base = g.Base(r)
+	if who.Via != radar.ViaLink {
+		who.Via = via(r)
+	}
 	return r.WithContext(context.WithValue(r.Context(), visitorKey{}, who))
 }
 
@@ -102,6 +105,12 @@ func withVisitor(r *http.Request, who visitor) *http.Request {
 func User(ctx context.Context) radar.User {
 	who, _ := ctx.Value(visitorKey{}).(visitor)
 	return who.User
+}
+
+// BaseOf is Gate.Base, for a handler that has only the request's context.
+func BaseOf(ctx context.Context) string {
+	who, _ := ctx.Value(visitorKey{}).(visitor)
+	return who.base
 }
 
 // NeedsLogin reports whether people had to log in when the request for a page came.

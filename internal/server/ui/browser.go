@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/language"
 
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/signal/describe"
@@ -28,7 +29,7 @@ func (p *Pages) Reader(r *http.Request) describe.Reader {
 	if c, err := r.Cookie(languageCookie); err == nil {
 		switched = c.Value
 	}
-	chosen := cmp.Or(spoken(switched), plan.StatedLanguage, browserLanguage(r), plan.Language)
+	chosen := cmp.Or(access.User(r.Context()).Language, spoken(switched), plan.StatedLanguage, browserLanguage(r), plan.Language)
 	return describe.Reader{Language: chosen, Zone: plan.Zone}
 }
 
@@ -54,6 +55,12 @@ func browserLanguage(r *http.Request) radar.Language {
 
 // SetLanguage is the language switch, at "POST /language".
 func (p *Pages) SetLanguage(w http.ResponseWriter, r *http.Request) {
+	if user := access.User(r.Context()); user.ID != 0 {
+		if err := manage.New(p.engine).SetLanguage(r.Context(), user, spoken(r.PostFormValue("language"))); err != nil {
+			p.Fail(w, r, err)
+			return
+		}
+	}
 	setCookie(w, r, languageCookie, r.PostFormValue("language"), 365*24*60*60)
 	p.Redirect(w, r, Back(r, "/"), radar.Phrase{})
 }
