@@ -30,7 +30,7 @@ func TestVariablesTakeThePlaceOfTheFile(t *testing.T) {
 
 func TestAnEmptyVariableIsUnset(t *testing.T) {
 	file, err := Parse("radar.yaml", []byte("{listen: ':1', password: p, database: d.db, fetch: {allow_private: 10.0.0.1}}"), func(string) (string, bool) { return "", true })
-	if err != nil || file.Local != (Local{"d.db", ":1", "p", "archive"}) || len(file.Plan.Fetch.AllowPrivate) != 1 || len(file.Warnings) > 0 {
+	if err != nil || file.Local != (Local{Database: "d.db", Listen: ":1", Password: "p", Archive: "archive"}) || len(file.Plan.Fetch.AllowPrivate) != 1 || len(file.Warnings) > 0 {
 		t.Errorf("got %+v, %v", file, err)
 	}
 }

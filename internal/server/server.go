@@ -20,6 +20,7 @@ import (
 	"plfm-radar/internal/server/importing"
 	"plfm-radar/internal/server/mcp"
 	"plfm-radar/internal/server/metrics"
+	"plfm-radar/internal/server/people"
 	"plfm-radar/internal/server/ui"
 )
 
@@ -44,7 +45,6 @@ func routes(ctx context.Context, e *engine.Engine, gate *access.Gate, options Op
 	if err != nil {
 		return nil, err
 	}
-	gate.LoggedOut = dashboard.LoggedOut(pages)
 	mux := http.NewServeMux()
 	mux.HandleFunc("/", pages.NotFound)
 	mux.HandleFunc(apiFallback, lazyAPI(e, gate, options))
@@ -59,6 +59,7 @@ func routes(ctx context.Context, e *engine.Engine, gate *access.Gate, options Op
 		dashboard.Register(ctx, mux, e, gate, pages),
 		editor.Register(mux, e, pages),
 		importing.Register(mux, e, pages),
+		people.Register(mux, e, gate, pages),
 		audit.Register(mux, e, pages),
 	)
 }

@@ -58,6 +58,7 @@ func Register(mux *http.ServeMux, e *engine.Engine, gate *access.Gate, version s
 	s.reportRoutes()
 	s.downloadRoutes()
 	s.tokenRoutes()
+	s.userRoutes()
 	s.auditRoutes()
 	s.statusRoute(version)
 	leaveRoomForNewKeys(document)

@@ -147,6 +147,9 @@ type tokenRecord struct {
 	Scope     store.Scope `json:"scope"`
 	Feed      *string     `json:"feed" doc:"The only feed that a feed token opens. Null if it opens all."`
 	CreatedAt time.Time   `json:"created_at"`
+	User      *string     `json:"user" doc:"Whose rights it has. Null for the owner's, which are an admin's."`
+	ReadOnly  bool        `json:"read_only"`
+	ExpiresAt *time.Time  `json:"expires_at"`
 }
 
 // A definition has the schema of its part of the configuration file.

@@ -120,6 +120,8 @@ type frame struct {
 	Here, Query string
 	// Posted is set if the page is the answer to a form.
 	Posted, CanLogOut bool
+	// UserName is empty for the owner.
+	UserName string
 }
 
 type section struct {
@@ -135,7 +137,7 @@ type section struct {
 func (v visit) frame() frame {
 	f := frame{
 		Options: v.pages.options, Flash: v.flash, Here: v.request.URL.RequestURI(), Query: v.request.URL.Query().Get("q"),
-		CanLogOut: v.pages.engine.Password.Reveal() != "",
+		CanLogOut: access.NeedsLogin(v.request.Context()), UserName: access.User(v.request.Context()).Name,
 		Sections: []section{
 			{Path: "/", Name: radar.Say("Home", "首页"), under: " events"},
 			{Path: "/targets", Name: radar.Say("Targets", "目标"), under: "targets new-target edit import bulk"},
@@ -145,7 +147,7 @@ func (v visit) frame() frame {
 			{Path: "/alerts", Name: radar.Say("Alerts", "提醒"), under: "alerts"},
 			{Path: "/groups", Name: radar.Say("Groups", "分组"), under: "groups new-group", needs: manage.Edit},
 			{Path: "/channels", Name: radar.Say("Channels", "渠道"), under: "channels new-channel", needs: manage.Edit},
-			{Path: "/settings", Name: radar.Say("Settings", "设置"), under: "settings tokens", needs: manage.Oversee},
+			{Path: "/settings", Name: radar.Say("Settings", "设置"), under: "settings users tokens", needs: manage.Oversee},
 		},
 	}
 	f.Sections = slices.DeleteFunc(f.Sections, func(s section) bool { return s.needs != 0 && !manage.May(v.user(), s.needs) })
