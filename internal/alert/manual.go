@@ -57,15 +57,3 @@ func (s *step) spend(ctx context.Context, tx store.Tx) error {
 	}
 	return tx.AddSend(ctx, s.channel.ID, now, now.Add(-s.ratePeriod()))
 }
-
-// Resend makes alerts that were not sent due again, each under its old id.
-func (d *Deliverer) Resend(ctx context.Context, alerts ...radar.Alert) error {
-	return d.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
-		for _, a := range alerts {
-			if err := tx.ResendAlert(ctx, a, d.Now()); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}

@@ -1,6 +1,7 @@
 package alert_test
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -94,7 +95,7 @@ func TestAPauseIsToldToAChannelThatIsAddedLater(t *testing.T) {
 
 func TestAPauseIsLiftedByHand(t *testing.T) {
 	for name, lift := range map[string]func(*rig) error{
-		"a resend": func(r *rig) error { return r.deliverer.Resend(r.Context(), r.firstAlert()) },
+		"a resend": (*rig).resendFirst,
 		"a test":   func(r *rig) error { return r.deliverer.Test(r.Context(), r.live.Plan(), r.live.Plan().Channel("hook")) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -155,4 +156,11 @@ func TestTheNextTryAllowsForQuietHours(t *testing.T) {
 			})
 		})
 	}
+}
+
+func (r *rig) resendFirst() error {
+	alert := r.firstAlert()
+	return r.deliverer.Store.Write(r.Context(), func(ctx context.Context, tx store.Tx) error {
+		return tx.ResendAlert(ctx, alert, r.deliverer.Now())
+	})
 }

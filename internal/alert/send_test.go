@@ -58,7 +58,7 @@ func TestPermanentFailureIsKeptReportedOnceAndResendable(t *testing.T) {
 		r.at("10m", normal("a", "three"))
 		r.always(delivered)
 		r.at("20m")
-		r.must(r.deliverer.Resend(r.Context(), r.firstAlert()))
+		r.must(r.resendFirst())
 		r.at("30m")
 		r.expect("hook", "00:00 a: one [permanent]", "00:05 a: two [permanent]", "00:10 a: three", "00:20 a: one")
 		r.expect("ops", "00:00 Alerts to hook are not getting through", "00:10 Alerts to hook get through again")

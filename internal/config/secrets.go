@@ -194,10 +194,22 @@ func redirected(was, now radar.Fields) (key string) {
 	if proxy := text(now, "proxy"); proxy != "" && proxy != "direct" && !sameServer(text(was, "proxy"), proxy) {
 		return "proxy"
 	}
+	if host := hostHeader(now); host != "" && host != hostHeader(was) { // one address may serve many sites
+		return "headers.Host"
+	}
 	// A template, a preset and a channel's type each bring an address of their own.
 	for _, key := range []string{"host", "port", "tls", "type", "use", "preset", loginHostsKey} {
 		if text(was, key) != text(now, key) {
 			return key
+		}
+	}
+	return ""
+}
+
+func hostHeader(settings radar.Fields) string {
+	for _, header := range settings.Get("headers").Object() {
+		if strings.EqualFold(header.Name, "host") {
+			return header.Value.String()
 		}
 	}
 	return ""

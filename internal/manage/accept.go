@@ -76,7 +76,10 @@ func (m Manager) Accept(ctx context.Context, user radar.User, id string, consent
 	if err := consent.check(consequences); err != nil {
 		return scan.Result{}, err
 	}
-	result, err := m.engine.Scanner.Accept(ctx, scan.Job{Plan: plan, Target: t})
+	record := func(ctx context.Context, tx store.Tx) error {
+		return tx.AddAudit(ctx, user, m.now(), targetEntry(radar.Accepted, t))
+	}
+	result, err := m.engine.Scanner.Accept(ctx, scan.Job{Plan: plan, Target: t, Also: record})
 	result.Target = t.ID
 	switch {
 	case errors.Is(err, scan.ErrNotBroken):
@@ -85,10 +88,8 @@ func (m Manager) Accept(ctx context.Context, user radar.User, id string, consent
 		return result, refuse(Unfit, "the reply cannot be a baseline: %s", "这次的响应不能作为基线：%s", radar.Explain(err))
 	case errors.Is(err, store.ErrConflict):
 		return result, refuse(Unfit, "it was scanned meanwhile; look at it again", "该目标刚刚被重新扫描过，请再查看一次")
-	case err != nil:
-		return result, err
 	default:
-		return result, m.record(ctx, user, targetEntry(radar.Accepted, t))
+		return result, err
 	}
 }
 

@@ -128,7 +128,7 @@ func (m Manager) TryOffer(ctx context.Context, user radar.User, offer *Offer) (t
 	}
 	for _, options := range runs {
 		options.Now = m.now()
-		result, err := backtest.Run(ctx, m.engine.Store.Reader, plan, options)
+		result, err := backtest.Run(ctx, m.engine.View(ctx, user).Store, plan.For(user), options)
 		if err != nil {
 			return trial, err
 		}

@@ -130,6 +130,11 @@ func (c *commit) save(ctx context.Context, tx store.Tx) error {
 	if err := tx.SaveStatus(ctx, c.status); err != nil {
 		return err
 	}
+	if c.Also != nil {
+		if err := c.Also(ctx, tx); err != nil {
+			return err
+		}
+	}
 	if c.receipt != "" {
 		if fresh, err := tx.AddReceipt(ctx, c.status.Row, c.receipt, c.at); err != nil || !fresh {
 			return cmp.Or(err, ErrRepeat)

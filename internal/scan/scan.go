@@ -51,6 +51,8 @@ type Job struct {
 	Round time.Time
 	// Patience is set if a sender waits to hear that its document is on the disk, and bounds each wait for the writer.
 	Patience time.Duration
+	// Also, if set, runs in the transaction that accepts a reply.
+	Also func(context.Context, store.Tx) error
 	// fetched has the replies that the target was recognised by, under their requests' keys.
 	fetched map[string]fetch.Reply
 	// Claim is its share of the process's budget for replies. A job that brings none has one of its own.

@@ -18,7 +18,7 @@ const listedAlerts = 5
 func (ed *editor) backtest(ctx context.Context, plan *config.Plan, runs ...backtest.Options) (*outcome, error) {
 	var all backtest.Result
 	for _, options := range runs {
-		result, err := backtest.Run(ctx, ed.Store.Reader, plan, options)
+		result, err := backtest.Run(ctx, ed.view(ctx).Store, plan, options)
 		if err != nil {
 			return nil, err
 		}
