@@ -10,8 +10,8 @@ import (
 	"plfm-radar/internal/store"
 )
 
-// MaxNote is how many characters the note of a handled event may have.
-const MaxNote = 1000
+// maxNote is how many characters the note of a handled event may have.
+const maxNote = 1000
 
 // Handle marks an event as dealt with, for those of the user's groups that it concerns. A member of all groups marks it for all.
 func (m Manager) Handle(ctx context.Context, user radar.User, event int64, note string) error {
@@ -20,8 +20,8 @@ func (m Manager) Handle(ctx context.Context, user radar.User, event int64, note 
 		return err
 	}
 	note = strings.TrimSpace(strings.ReplaceAll(note, "\r\n", "\n"))
-	if utf8.RuneCountInString(note) > MaxNote {
-		return refuse(Invalid, "a note can have %d characters at most", "备注最多 %d 个字符", MaxNote)
+	if utf8.RuneCountInString(note) > maxNote {
+		return refuse(Invalid, "a note can have %d characters at most", "备注最多 %d 个字符", maxNote)
 	}
 	entry.Action, entry.Detail = radar.Handled, radar.Verbatim(note)
 	return m.write(ctx, user, Edit, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {

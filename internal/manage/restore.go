@@ -72,7 +72,7 @@ func (m Manager) Restoration(ctx context.Context, user radar.User, version Versi
 	if err != nil && !r.Deleted {
 		return r, err
 	}
-	r.Changes = audit.Changes(user, r.present.Concealed(), r.settings, nil)
+	r.Changes = audit.Changes(user, config.Conceal(r.Kind, r.present.Origin, r.present.Settings), r.settings, nil)
 	if r.Deleted && entry.Undo != "" && m.now().Sub(entry.At) < store.KeepUndo {
 		r.settings, err = config.Settings(entry.Undo.Reveal())
 		return r, err

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"plfm-radar/internal/radar"
@@ -30,8 +31,8 @@ func (tx Tx) UnmarkHandled(ctx context.Context, user radar.User, event int64) (g
 	return all(ctx, tx.statements, `DELETE FROM handled`+c.where()+` RETURNING group_name`, c.args, itself[string])
 }
 
-// Marks returns, by event, the marks on the events from one id to another, oldest first.
-func (r Reader) Marks(ctx context.Context, first, last int64) (map[int64][]radar.Mark, error) {
+// marks returns, by event, the marks on the events from one id to another, oldest first.
+func (r Reader) marks(ctx context.Context, first, last int64) (map[int64][]radar.Mark, error) {
 	const query = `SELECT event_id, at, user_name, note FROM handled h WHERE event_id BETWEEN $1 AND $2 ORDER BY event_id, at`
 	var event int64
 	var mark radar.Mark
@@ -52,9 +53,21 @@ func (r Reader) addMarks(ctx context.Context, events []radar.Event) error {
 		return nil
 	}
 	first, last := events[0].ID, events[len(events)-1].ID
-	marks, err := r.Marks(ctx, min(first, last), max(first, last))
+	marks, err := r.marks(ctx, min(first, last), max(first, last))
 	for i := range events {
 		events[i].Handled = marks[events[i].ID]
 	}
 	return err
+}
+
+// MarkedEvents is Events with their marks.
+func (r Reader) MarkedEvents(ctx context.Context, f Filter, visit func(radar.Event) error) error {
+	marks, err := r.marks(ctx, 0, math.MaxInt64)
+	if err != nil {
+		return err
+	}
+	return r.Events(ctx, f, func(e radar.Event) error {
+		e.Handled = marks[e.ID]
+		return visit(e)
+	})
 }

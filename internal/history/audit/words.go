@@ -141,9 +141,9 @@ func (c Change) Phrase() radar.Phrase {
 	hidden := radar.Text(config.Placeholder)
 	switch {
 	case c.New.IsNull() && c.Old.Equal(hidden):
-		return radar.Say("%s was removed", "%s 已移除", name)
+		return radar.Say("%s → not set", "%s → 未设置", name)
 	case c.New.IsNull():
-		return radar.Say("%s was removed: %s", "%s 已移除：%s", name, spell(c.Old))
+		return radar.Say("%s %s → not set", "%s %s → 未设置", name, spell(c.Old))
 	case c.Old.IsNull() && c.New.Equal(hidden):
 		return radar.Say("%s was set (not shown)", "%s 已设置（不显示内容）", name)
 	case c.Old.IsNull():

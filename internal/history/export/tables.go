@@ -2,7 +2,6 @@ package export
 
 import (
 	"context"
-	"math"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ type table struct {
 
 var tables = map[string]table{
 	"events": of("id at target type item field old new level reason currency score tags duplicate_of returned handled",
-		markedEvents, radar.Event.Public, eventFields),
+		store.Reader.MarkedEvents, radar.Event.Public, eventFields),
 	"items": of("target key first_seen left_at fields raw id story",
 		store.Reader.Items, Item, func(i store.Item) radar.Fields { return i.Fields }),
 	"series": of("target item field at value", store.Reader.Points, Point, nil),
@@ -53,17 +52,6 @@ func of[T, Record any](
 		})
 	}
 	return table{strings.Fields(columns), rows, fields != nil}
-}
-
-func markedEvents(r store.Reader, ctx context.Context, f store.Filter, visit func(radar.Event) error) error { //nolint:revive // as a method expression
-	marks, err := r.Marks(ctx, 0, math.MaxInt64)
-	if err != nil {
-		return err
-	}
-	return r.Events(ctx, f, func(e radar.Event) error {
-		e.Handled = marks[e.ID]
-		return visit(e)
-	})
 }
 
 // eventFields are those of the item that came or went, or else what names the item that changed.

@@ -75,6 +75,7 @@ func (c call) preview(ctx context.Context, in previewRequest) (*answer, error) {
 
 type addRequest struct {
 	previewRequest
+	ID          string `json:"id,omitempty" jsonschema:"Needed only to watch an address a second time."`
 	Name        string `json:"name,omitempty" jsonschema:"What to call it. Default the page's title."`
 	Group       string `json:"group,omitempty" jsonschema:"The id of the group to put it in."`
 	Interval    string `json:"interval,omitempty" jsonschema:"The time between scans, such as 30m. The default suits the kind of page."`
@@ -84,8 +85,11 @@ type addRequest struct {
 func (c call) addTarget(ctx context.Context, in addRequest) (*answer, error) {
 	address := manage.Address{Command: curl.Command{Request: fetch.Request{URL: radar.Secret(in.URL)}}}
 	address.Settings = slices.DeleteFunc(radar.Fields{
-		{Name: "name", Value: radar.TextOrNull(in.Name)}, {Name: "group", Value: radar.TextOrNull(in.Group)},
-		{Name: "interval", Value: radar.TextOrNull(in.Interval)}, {Name: "target_price", Value: radar.TextOrNull(in.TargetPrice)},
+		{Name: "id", Value: radar.TextOrNull(in.ID)},
+		{Name: "name", Value: radar.TextOrNull(in.Name)},
+		{Name: "group", Value: radar.TextOrNull(in.Group)},
+		{Name: "interval", Value: radar.TextOrNull(in.Interval)},
+		{Name: "target_price", Value: radar.TextOrNull(in.TargetPrice)},
 	}, func(setting radar.Field) bool { return setting.Value.IsNull() })
 	added, err := c.manage.AddAddress(ctx, c.User, address, manage.AskIfNeeded)
 	if err != nil {
