@@ -38,9 +38,12 @@ func (t *Target) concealRequest() {
 
 // Concealer returns what takes the secrets of the targets' requests out of text or JSON, or nil if they have none.
 // A site may repeat its key in a link, a value or an error.
-func (p *Plan) Concealer() *strings.Replacer {
+func (p *Plan) Concealer() *strings.Replacer { return Concealer(p.Targets()...) }
+
+// Concealer is Plan.Concealer for some targets.
+func Concealer(targets ...*Target) *strings.Replacer {
 	shown := map[string]string{}
-	for _, t := range p.Targets() {
+	for _, t := range targets {
 		for name, value := range t.secrets {
 			// A short secret or a number may occur by chance, so it is known only by its name.
 			const shortest = 8

@@ -224,12 +224,12 @@ targets:
     summarize: true`)
 	first := `{"title": "The first post", "url": "/1", "text": "Hello"}`
 	w.Show("news", "["+first+"]")
-	w.Show("news", `[{"title": "A tax on sugar", "url": "/2", "text": "See https://site.example/a?k=1 as topsecretvalue1 did"},
+	w.Show("news", `[{"title": "A tax on sugar", "url": "/2", "text": "See https://site.example/a?k=1 as topsecretvalue1 and hunter2hunter2 did"},
 		{"title": "Cup final tonight", "url": "/3", "text": "Goals"},`+first+"]")
 	w.publish("private", "Our own plans")
 	w.work()
 	w.Wait(time.Hour)
-	w.has(w.asked(), "See … as … did", "Simplified Chinese",
+	w.has(w.asked(), "See … as [hidden] and [hidden] did", "Simplified Chinese",
 		"not: own plans", "not: 127.0.0.1", "not: hunter2", "not: topsecret", "not: "+key, "not: tools")
 	if len(w.Sent["hook"]) != 1 {
 		t.Fatalf("the digest took %d messages", len(w.Sent["hook"]))

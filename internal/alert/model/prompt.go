@@ -99,7 +99,10 @@ func promptFor(plan *config.Plan, e radar.Event, group string, mayLower bool) pr
 	if e.Field != "" {
 		material = changeText(e)
 	}
-	material = withoutAddresses(hide(material, secretsOf(t)...))
+	material = withoutAddresses(material)
+	if secrets := config.Concealer(t); secrets != nil {
+		material = secrets.Replace(material)
+	}
 	// An item's start tells what it is about, but what matters in a page's change can be anywhere.
 	partlySeen := e.Field != "" && (e.Omitted > 0 || utf8.RuneCountInString(material) > maxMaterial)
 	if !mayLower || partlySeen {
@@ -109,23 +112,6 @@ func promptFor(plan *config.Plan, e radar.Event, group string, mayLower bool) pr
 		p.material = describe.Clip(material, maxMaterial)
 	}
 	return p
-}
-
-// secretsOf lists what a target's requests carry, since a reply may repeat it.
-func secretsOf(t *config.Target) []radar.Secret {
-	secrets := []radar.Secret{t.Request.Password, t.Request.Cookie}
-	for _, value := range t.Request.Headers {
-		secrets = append(secrets, value)
-	}
-	for _, value := range secrets { // such as the token after "Bearer", or one cookie
-		for part := range strings.FieldsFuncSeq(value.Reveal(), func(r rune) bool { return strings.ContainsRune(" ;=", r) }) {
-			const shortestToken = 12
-			if len(part) >= shortestToken {
-				secrets = append(secrets, radar.Secret(part))
-			}
-		}
-	}
-	return secrets
 }
 
 // itemText has an item's words, the longest last, as those are what is cut.

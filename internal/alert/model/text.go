@@ -20,15 +20,13 @@ var (
 
 func withoutAddresses(text string) string { return address().ReplaceAllString(text, "…") }
 
-// hide takes secrets out of a text. A short one would take harmless words with it.
-func hide(text string, secrets ...radar.Secret) string {
-	const shortest = 6
-	for _, secret := range secrets {
-		if len(secret) >= shortest {
-			text = strings.ReplaceAll(text, secret.Reveal(), "…")
-		}
+// hide takes the API key out of a text. A short one is a placeholder, and would take harmless words with it.
+func hide(text string, key radar.Secret) string {
+	const shortest = 8
+	if len(key) < shortest {
+		return text
 	}
-	return text
+	return strings.ReplaceAll(text, key.Reveal(), "…")
 }
 
 // inert makes the model's text one short line that can link to nothing, mention nobody and format nothing.
