@@ -42,8 +42,9 @@ func Main(args []string) int {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
 	heap.Allow(heap.Usual)
-	// Near a container's limit, garbage is collected sooner. The rest is for SQLite and child processes.
-	_, _ = memlimit.Set(memlimit.WithRatio(0.7)) // it fails where there are no containers
+	// Near the limit of the container, or else of the machine, garbage is collected sooner. The rest is for SQLite and child processes.
+	available := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)
+	_, _ = memlimit.Set(memlimit.WithRatio(0.7), memlimit.WithProvider(available)) // it fails where neither is known
 
 	a := &app{out: newTerminal(os.Stdout), err: newTerminal(os.Stderr), log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	root := a.root()
