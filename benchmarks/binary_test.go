@@ -115,6 +115,9 @@ func besideUrlwatch(b *testing.B, radar, folder string, pages int, change func()
 			change()
 			command := exec.Command(argv[0], argv[1:]...)
 			command.Dir, command.Env = folder, append(os.Environ(), "HOME="+folder)
+			if argv[0] == urlwatch {
+				command.Env = append(command.Env, "HTTP_PROXY=", "http_proxy=") // it would use one for loopback too
+			}
 			said, err := command.Output()
 			must(b, err)
 			if strings.Contains(string(said), "ERROR: ") { // urlwatch exits with 0 even so
