@@ -24,7 +24,7 @@ var (
 		GET: / /{$} /healthz /static/ /login /f/ /f/{id} /f/report/{id...} /pulse /search /events/{id} /targets /targets/{id}
 		/targets/{id}/items /targets/{id}/item /targets/{id}/compare /targets/{id}/scans /targets/{id}/csv/{table}
 		/values /values.csv /values/{id} /stories /reports /effectiveness /alerts /alerts/{id} /tokens /metrics /audit API/audit
-		/feeds/all /feeds/groups/{id} /feeds/targets/{id}
+		/account /login/link/{link...} /login/sso /login/callback /feeds/all /feeds/groups/{id} /feeds/targets/{id}
 		API/openapi.json API/status API/alerts API/alerts/{id} API/alerts/{id}/events API/channels
 		API/events API/events/read API/events/stream API/events/{id} API/events/{id}/offer API/export/{table}
 		API/groups API/groups/{id}/matches API/items API/items/{id} API/reports API/reports/html API/stats
@@ -32,7 +32,7 @@ var (
 		API/targets/{id}/matches API/targets/{id}/repair API/targets/{id}/scans API/targets/{id}/series
 		API/targets/{id}/snapshot API/tokens API/values
 		POST: /language /login /logout /events/read /tokens /tokens/{id}/revoke /f/{id} /push/{id}
-		API/events/read API/tokens API/backtest
+		/account /login/link/{link...} API/events/read API/tokens API/backtest
 		DELETE: API/tokens/{id}`)
 	// What an editor may change is tested with the actions.
 	editorsRoutes = routeList(`
