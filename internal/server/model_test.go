@@ -29,6 +29,9 @@ targets: [{id: terms, url: %s/terms, interest: tax, summarize: true}]`, service.
 	service.Set(modeltest.Fail(401, "no"))
 	r.shows(r.get(change("Prices exclude tax.")), "main", "not read by AI, which failed")
 	r.shows(r.get("/"), ".notice.bad", "The language model is failing", "check the API key")
+	if status := r.request("GET", "/api/v1/status", nil).Body.String(); !strings.Contains(status, "check the API key") {
+		t.Errorf("the status is %s", status)
+	}
 	metrics := r.request("GET", "/metrics", nil).Body.String()
 	if !strings.Contains(metrics, "radar_model_failures 3\n") || !strings.Contains(metrics, "radar_model_requests_today 3\n") {
 		t.Errorf("the metrics are:\n%s", metrics)

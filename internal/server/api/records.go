@@ -20,11 +20,12 @@ type eventDetailRecord struct {
 }
 
 type verdictRecord struct {
-	Group  *string      `json:"group"`
-	Level  string       `json:"level" enum:"low,normal,high"`
-	Score  radar.Figure `json:"score" nullable:"true"`
-	Tags   []string     `json:"tags" nullable:"false"`
-	Reason *string      `json:"reason"`
+	Group  *string         `json:"group"`
+	Level  string          `json:"level" enum:"low,normal,high"`
+	Score  radar.Figure    `json:"score" nullable:"true"`
+	Tags   []string        `json:"tags" nullable:"false"`
+	Reason *string         `json:"reason"`
+	Model  radar.ModelNote `json:"model,omitzero" required:"false"`
 }
 
 type fateRecord struct {
