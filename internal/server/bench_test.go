@@ -11,18 +11,18 @@ import (
 	"testing"
 	"time"
 
+	"plfm-radar/internal/history"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
 
-const (
-	benchTargets, benchEvents = 1000, 1_000_000
-	benchSpan                 = 90 * 24 * time.Hour
-)
+const benchSpan = 90 * 24 * time.Hour
 
 // BenchmarkPages serves each page from 1,000 targets in ten groups and a million events over 90 days.
 func BenchmarkPages(b *testing.B) {
-	r := crowdedRig(b)
+	r := crowdedRig(b, 1000, 1_000_000)
+	playRanking(r)
+	r.must(r.Store.Tally(b.Context(), r.Plan().Zone)) // as a running radar does every minute
 	alerts, err := r.Store.LatestAlerts(b.Context(), 1)
 	r.must(err)
 	for _, path := range []string{
@@ -42,16 +42,41 @@ func BenchmarkPages(b *testing.B) {
 	}
 }
 
+// BenchmarkMembers serves pages from 10,000 targets and 200,000 events: to an admin, to an editor
+// who has a tenth of them, and to a viewer whose group has none, for whom every search goes to its end.
+func BenchmarkMembers(b *testing.B) {
+	w := teams{rig: crowdedRig(b, 10_000, 200_000)}
+	admin, _ := w.as("admin", radar.Admin)
+	editor, person := w.as("editor", radar.Editor, "g3")
+	viewer, _ := w.as("viewer", radar.Viewer, "quiet")
+	b.Run("narrowing", func(b *testing.B) {
+		for b.Loop() {
+			new(history.Views).Of(b.Context(), w.Store.Reader, w.Plan(), person.User)
+		}
+	})
+	for _, path := range strings.Fields("/ /?level=high /pulse /search?q=收购 /targets /values /stories /alerts /reports /effectiveness") {
+		for i, browser := range []*rig{admin, editor, viewer} {
+			b.Run(strings.ReplaceAll(path, "/", "_")+"/"+[]string{"admin", "editor", "viewer"}[i], func(b *testing.B) {
+				for b.Loop() {
+					if reply := browser.request(http.MethodGet, path, nil); reply.Code != http.StatusOK {
+						b.Fatalf("HTTP %d", reply.Code)
+					}
+				}
+			})
+		}
+	}
+}
+
 // crowdedRig has one ranking, t0; after it the odd targets are lists and the even ones have prices.
-func crowdedRig(b *testing.B) *rig {
+func crowdedRig(b *testing.B, targets, events int) *rig {
 	s := newSite(b)
 	var plan strings.Builder
 	fmt.Fprintf(&plan, "fetch: {host_interval: 0s, proxy: direct}\nchannels: [{id: team, type: webhook, url: %s/inbox}]\ngroups:\n", s.URL)
 	for g := range 10 {
 		fmt.Fprintf(&plan, "  - id: g%d\n", g)
 	}
-	plan.WriteString("targets:\n")
-	for i := range benchTargets {
+	plan.WriteString("  - id: quiet\ntargets:\n")
+	for i := range targets {
 		rules := `fields: {price: span.price, promo: .promo}`
 		if i == 0 {
 			rules = `kind: rank, items: {select: "$[*]", key: title, fields: {title: $.word, hot: $.heat}}`
@@ -62,30 +87,29 @@ func crowdedRig(b *testing.B) *rig {
 	}
 	r := rigOf(b, s, plan.String())
 	r.clock = time.Now().Add(-benchSpan - 24*time.Hour)
-	for i := 1; i < benchTargets; i++ {
+	for i := 1; i < min(targets, 1000); i++ {
 		page := shopPage(1000, "Free shipping")
 		if i%2 == 1 {
 			page = rankingPage(fmt.Sprintf("The harbour authority opens berth number %d to night traffic", i/4), fmt.Sprintf("第 %d 家公司完成收购", i))
 		}
 		r.scan(fmt.Sprint("t", i), page)
 	}
-	fillHistory(r)
-	playRanking(r)
-	r.must(r.Store.Tally(b.Context(), r.Plan().Zone)) // as a running radar does every minute
+	fillHistory(r, targets, events)
 	return r
 }
 
 // fillHistory writes the first hundredth of the events through the store, and copies those forward in time.
-func fillHistory(r *rig) {
-	const copies, sample = 100, benchEvents / 100
+func fillHistory(r *rig, targets, events int) {
+	const copies = 100
+	sample := events / copies
 	statuses, err := r.Store.Statuses(r.t.Context())
 	r.must(err)
 	random, began := rand.New(rand.NewPCG(1, 2)), time.Now().Add(-benchSpan)
 	r.must(r.Store.Write(r.t.Context(), func(ctx context.Context, tx store.Tx) error {
 		for n := range sample {
-			i := 1 + random.IntN(benchTargets-1)
+			i := 1 + random.IntN(targets-1)
 			e := benchEvent(random, i, n)
-			e.At = began.Add(benchSpan / benchEvents * time.Duration(n))
+			e.At = began.Add(benchSpan / time.Duration(events) * time.Duration(n))
 			if err := addEvent(ctx, tx, statuses[e.Target].Row, e, fmt.Sprint("g", i%10)); err != nil {
 				return err
 			}
