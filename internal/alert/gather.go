@@ -95,6 +95,17 @@ func (s *step) targets(ctx context.Context, tx store.Tx, now time.Time) (func(ra
 	}, err
 }
 
+// forgetOtherGroups keeps a channel that some groups own from hearing of the targets of others.
+func (s *step) forgetOtherGroups(e *radar.Event) {
+	readers := s.channel.Readers()
+	if readers.AllGroups {
+		return
+	}
+	store.ForgetOtherTargets(e, func(target string) bool {
+		return s.plan.Share(readers, store.KindTarget, target) != config.NotTheirs
+	})
+}
+
 // post puts a draft in the outbox and starts its timers.
 func (s *step) post(ctx context.Context, tx store.Tx, draft batch.Draft, now time.Time) error {
 	slices.SortFunc(draft.Deliveries, func(a, b radar.Delivery) int { return cmp.Compare(a.Event, b.Event) })
@@ -107,6 +118,9 @@ func (s *step) post(ctx context.Context, tx store.Tx, draft batch.Draft, now tim
 		views, err := tx.Verdicts(ctx, d.Event)
 		if err != nil {
 			return err
+		}
+		for i := range views {
+			s.forgetOtherGroups(&views[i].Event)
 		}
 		l.add(d, views)
 	}

@@ -67,6 +67,9 @@ func (s *step) render(ctx context.Context, tx store.Tx, t *try) error {
 	if letter.Message.Events, err = tx.AlertEvents(ctx, t.alert.Row); err != nil {
 		return err
 	}
+	for i := range letter.Message.Events {
+		s.forgetOtherGroups(&letter.Message.Events[i])
+	}
 	letter.Message.Sources = s.sources(letter.Message.Events)
 	letter.Message.EventsURL = s.plan.PublicURL + "/api/v1/alerts/" + t.alert.ID + "/events"
 	t.unfit = panics.Catch(func() (err error) {

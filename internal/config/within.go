@@ -62,6 +62,11 @@ func (p *Plan) keepGroups(user radar.User) (targets []*Target) {
 	return targets
 }
 
+// Readers stands for who reads a channel: the members of the groups that own it, or else people of all groups.
+func (ch *Channel) Readers() radar.User {
+	return radar.User{Role: radar.Editor, AllGroups: len(ch.Groups) == 0, Groups: ch.Groups}
+}
+
 // RecallFrom lets the plan of a member of some groups name the removed targets that they see.
 func (p *Plan) RecallFrom(whole *Plan, sees func(target string) bool) {
 	whole.titles.byKey.Range(func(k, title any) bool {

@@ -1,14 +1,17 @@
 package server
 
 import (
+	"bufio"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
+	"plfm-radar/internal/history/report"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/testkit/browsertest"
 )
@@ -39,6 +42,48 @@ func TestAMemberSeesAllThatIsTheirGroups(t *testing.T) {
 	viewer.counts(viewer.get("/?level=high&target=gazette"), "#events .event", 0)
 	other, _ := w.as("ot", radar.Viewer, "quokka")
 	other.counts(other.get("/?level=high&target=gazette"), "#events .event", 1)
+}
+
+func TestAGroupsOwnChannelHearsOfNoOtherGroup(t *testing.T) {
+	w := newTeams(t, "radar.db")
+	w.site.refuse(false)
+	for _, now := range []time.Time{w.clock.Add(-25 * time.Hour), w.clock} {
+		w.must(report.Send(t.Context(), w.Store, w.Plan(), now))
+	}
+	w.flush()
+	own, office := w.site.inboxes["/inbox/wombat-1"], w.site.inboxes["/inbox/wombat-3"]
+	if strings.Contains(strings.ToLower(own), othersWord) || !strings.Contains(own, sharedStory) || !strings.Contains(own, "report") {
+		t.Errorf("the group's channel got %s", own)
+	}
+	if !strings.Contains(office, "Quokka news") {
+		t.Errorf("the channel of all got %s", office)
+	}
+}
+
+func TestAStreamFollowsATargetToAnotherGroup(t *testing.T) {
+	w := newTeams(t, "radar.db")
+	_, person := w.as("vi", radar.Viewer, "tax")
+	server := httptest.NewServer(w.handler)
+	defer server.Close()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL+"/api/v1/events/stream", nil)
+	w.must(err)
+	request.Header.Set("Authorization", "Bearer "+person.ReadToken())
+	reply, err := server.Client().Do(request)
+	w.must(err)
+	defer func() { w.must(reply.Body.Close()) }()
+
+	w.apply(targetsBefore)
+	w.scan("given", `[{"title": "No longer theirs"}]`)
+	w.scan("taken", `[{"title": "Theirs again"}]`)
+	for lines := bufio.NewScanner(reply.Body); lines.Scan(); {
+		if data, isEvent := strings.CutPrefix(lines.Text(), "data: "); isEvent {
+			if !strings.Contains(data, `"target":"taken"`) {
+				t.Errorf("the first event is %s", data)
+			}
+			return
+		}
+	}
+	t.Error("the stream ended")
 }
 
 func TestReadMarksAreEachPersons(t *testing.T) {

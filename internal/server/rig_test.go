@@ -28,10 +28,12 @@ type site struct {
 	pages    map[string]string
 	refusing bool
 	received int
+	// inboxes holds all that was posted to each path.
+	inboxes map[string]string
 }
 
 func newSite(t testing.TB) *site {
-	s := &site{pages: map[string]string{}}
+	s := &site{pages: map[string]string{}, inboxes: map[string]string{}}
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -41,6 +43,8 @@ func newSite(t testing.TB) *site {
 			w.WriteHeader(http.StatusForbidden)
 		case inbox:
 			s.received++
+			body, _ := io.ReadAll(r.Body)
+			s.inboxes[r.URL.Path] += string(body)
 		case known:
 			_, _ = io.WriteString(w, page)
 		default:

@@ -66,12 +66,14 @@ type teams struct {
 	*rig
 	// arrival is the event of the shared target, which the other group judged to be high.
 	arrival int64
+	// plan is teamsPlan, filled in.
+	plan string
 }
 
 func newTeams(t testing.TB, database string) teams {
 	s := newSite(t)
-	plan := strings.NewReplacer("SITE", s.URL, "DATABASE", database).Replace
-	w := teams{rig: rigOf(t, s, plan(teamsPlan+targetsBefore))}
+	w := teams{plan: strings.Replace(teamsPlan, "DATABASE", database, 1)}
+	w.rig = rigOf(t, s, strings.ReplaceAll(w.plan+targetsBefore, "SITE", s.URL))
 	list := func(id string, titles ...string) []radar.Event {
 		var rows []string
 		for _, title := range titles {
@@ -86,8 +88,6 @@ func newTeams(t testing.TB, database string) teams {
 		list(id, id+" has a second row", id+" begins")
 		w.flush()
 	}
-	list("taken", "A quokka row")
-	w.flush()
 	list("quokka-news", sharedStory, lonelyStory, "A quokka budget", "quokka-news begins")
 	list("tax-news", sharedStory, lonelyStory, "tax-news begins")
 	w.flush()
@@ -108,8 +108,14 @@ func newTeams(t testing.TB, database string) teams {
 	list("quokka-news", "Another quokka budget", sharedStory, lonelyStory, "A quokka budget", "quokka-news begins")
 	w.flush()
 	w.must(w.Store.Tally(t.Context(), w.Plan().Zone))
-	w.must(w.Live.Apply(t.Context(), enginetest.File(t, plan(teamsPlan+targetsAfter))))
+	w.apply(targetsAfter)
+	list("taken", "A quokka row")
 	return w
+}
+
+// apply puts the plan in force with some more targets.
+func (w teams) apply(targets string) {
+	w.must(w.Live.Apply(w.t.Context(), enginetest.File(w.t, strings.ReplaceAll(w.plan+targets, "SITE", w.site.URL))))
 }
 
 // as returns the same radar in the browser of a new user.

@@ -63,7 +63,7 @@ func TestAGroupsFeedGoesByItsKeywords(t *testing.T) {
 
 func TestNotInterestingIsCountedAndCanBeUndone(t *testing.T) {
 	r := twoGroups(t)
-	r.counts(r.get("/?group=sea&level=low"), "#event-2 [data-in-place]", 0)
+	r.counts(r.get("/?group=sea&level=low"), `#event-2 [action$="/dismiss"]`, 0)
 	r.shows(r.submit("/events/1/dismiss", "back=/events/1"), ".reactions", "marked as not interesting", "Undo")
 	r.shows(r.get("/effectiveness"), ".figures", "0 changes, and 1 that no alert carried")
 	r.shows(r.get("/effectiveness"), "th:not(.wide)", "Not interesting")

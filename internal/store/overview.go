@@ -12,7 +12,11 @@ import (
 // is made or tried, or a target is scanned for the first time or changes health.
 func (r Reader) Pulse(ctx context.Context) (string, error) {
 	var event, alert, unsent, tries, unwell int64
-	_, err := r.one(ctx, `SELECT (SELECT MAX(id) FROM events), (SELECT MAX(id) FROM alerts), COUNT(*), CAST(SUM(attempts) AS BIGINT),
+	newest := `(SELECT MAX(id) FROM events), (SELECT MAX(id) FROM alerts)`
+	if r.ofSomeGroups() { // whose newest may lie far back; a waiting delivery ends with each new alert
+		newest = `(SELECT MAX(event_id) FROM verdicts), (SELECT COUNT(*) FROM deliveries WHERE status = 'waiting')`
+	}
+	_, err := r.one(ctx, `SELECT `+newest+`, COUNT(*), CAST(SUM(attempts) AS BIGINT),
 		(SELECT COUNT(*) FROM targets WHERE health <> 'ok') FROM alerts WHERE status <> 'sent'`, nil,
 		optional(&event), optional(&alert), &unsent, optional(&tries), &unwell)
 	return fmt.Sprint(event, alert, unsent, tries, unwell), err

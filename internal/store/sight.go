@@ -266,7 +266,7 @@ func (s *statements) eachInSight(ctx context.Context, query string, args, column
 	}
 	return s.whole.each(ctx, narrowed.text, slices.Concat(args, narrowed.args), scanned, func() error {
 		if event != nil {
-			sight.forgetOtherTargets(event)
+			ForgetOtherTargets(event, sight.Sees)
 		}
 		return visit()
 	})

@@ -83,21 +83,21 @@ func (r Reader) sharedFates(ctx context.Context, event int64) (fates []Fate, err
 	return fates, err
 }
 
-// forgetOtherTargets takes out of an event what it says of targets that are out of sight.
-func (s *Sight) forgetOtherTargets(e *radar.Event) {
-	e.Sources = slices.DeleteFunc(e.Sources, func(target string) bool { return !s.Sees(target) })
+// ForgetOtherTargets takes out of an event what it says of targets that its reader does not see.
+func ForgetOtherTargets(e *radar.Event, sees func(target string) bool) {
+	e.Sources = slices.DeleteFunc(e.Sources, func(target string) bool { return !sees(target) })
 	if len(e.Sources) < 2 {
 		e.Sources = nil
 	}
 	for _, earlier := range []**radar.ItemRef{&e.DuplicateOf, &e.RelatedTo} {
-		if *earlier != nil && !s.Sees((*earlier).Target) {
+		if *earlier != nil && !sees((*earlier).Target) {
 			*earlier = nil
 			// The first part of a reason is about the item itself, and the last names that target.
 			e.Reason.EN, _, _ = strings.Cut(e.Reason.EN, "; ")
 			e.Reason.ZH, _, _ = strings.Cut(e.Reason.ZH, "；")
 		}
 	}
-	if e.Type == radar.Cheapest && !s.Sees(e.Overtaken) {
+	if e.Type == radar.Cheapest && !sees(e.Overtaken) {
 		e.Overtaken, e.Reason, e.Remark = "", radar.Phrase{}, radar.Phrase{}
 	}
 }

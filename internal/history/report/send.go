@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"plfm-radar/internal/alert/feedback"
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/history"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -78,11 +80,10 @@ func (b *builder) audienceOf(ch *config.Channel) audience {
 // messages words the report for each channel that has something to hear.
 func (b *builder) messages(ctx context.Context, s *store.Store) (map[*config.Channel]radar.Message, error) {
 	var channels []*config.Channel
-	var audiences []audience
 	for _, ch := range b.plan.Channels {
 		a := b.audienceOf(ch)
 		if slices.ContainsFunc(b.plan.Members(b.group), func(t *config.Target) bool { return a.hears(t.ID) }) {
-			channels, audiences = append(channels, ch), append(audiences, a)
+			channels = append(channels, ch)
 		}
 	}
 	if len(channels) == 0 {
@@ -92,15 +93,35 @@ func (b *builder) messages(ctx context.Context, s *store.Store) (map[*config.Cha
 	if err != nil {
 		return nil, err
 	}
-	reports, err := b.build(ctx, audiences...)
 	messages := map[*config.Channel]radar.Message{}
-	for i, r := range reports {
-		if r.Link != "" { // a message is made to be forwarded
-			r.Link = b.sharedLink(links, channels[i])
+	owners := func(ch *config.Channel) string { return strings.Join(ch.Groups, " ") }
+	for _, alike := range radar.GroupBy(channels, owners) {
+		reports, err := b.buildFor(ctx, alike...)
+		if err != nil {
+			return nil, err
 		}
-		if m := r.message(channels[i]); len(m.Sections) > 0 {
-			messages[channels[i]] = m
+		for i, r := range reports {
+			if r.Link != "" { // a message is made to be forwarded
+				r.Link = b.sharedLink(links, alike[i])
+			}
+			if m := r.message(alike[i]); len(m.Sections) > 0 {
+				messages[alike[i]] = m
+			}
 		}
 	}
-	return messages, err
+	return messages, nil
+}
+
+// buildFor makes an edition for each of some channels that have the same owners. Those of a group hear of no other's targets.
+func (b *builder) buildFor(ctx context.Context, channels ...*config.Channel) ([]*Report, error) {
+	var audiences []audience
+	for _, ch := range channels {
+		audiences = append(audiences, b.audienceOf(ch))
+	}
+	seen := *b
+	if readers := channels[0].Readers(); !readers.AllGroups && readers.Sees(b.group.ID) {
+		view := new(history.Views).Of(ctx, b.store, b.plan, readers)
+		seen.store, seen.plan = view.Store, view.Plan
+	}
+	return seen.build(ctx, audiences...)
 }

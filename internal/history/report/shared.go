@@ -54,7 +54,7 @@ func Open(ctx context.Context, s store.Reader, plan *config.Plan, links feedback
 	if ch == nil || !slices.Contains(Groups(plan), b.group) || now.After(b.until.AddDate(0, 0, SharedDays)) {
 		return nil, ErrExpired
 	}
-	reports, err := b.build(ctx, b.audienceOf(ch))
+	reports, err := b.buildFor(ctx, ch)
 	if err != nil {
 		return nil, err
 	}

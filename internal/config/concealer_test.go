@@ -1,0 +1,34 @@
+package config_test
+
+import (
+	"testing"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/testkit/enginetest"
+)
+
+func TestAViewerGetsLinksAndTextsWithoutSecrets(t *testing.T) {
+	const key = "k3y0k3y1k3y2k3y3"
+	for _, c := range []struct{ target, link, text, shown string }{
+		{`url: "https://shop.example/p/` + key + `?size=9"`, "https://shop.example/p/" + key + "?size=9", "item " + key, "item " + key},
+		{`url: "https://bo:open%20sesame@shop.example/p"`, "https://shop.example/p", "wrong: open sesame", "wrong: [hidden]"},
+		{`url: "https://shop.example/p?token=1234"`, "https://shop.example/p", `{"a":1234,"b":"?token=1234"}`, `{"a":1234,"b":"?token=[hidden]"}`},
+		{`url: "https://shop.example/p?token=a%2Bb%26cdefgh"`, "https://shop.example/p", `a%2Bb%26cdefgh a+b\u0026cdefgh`, "[hidden] [hidden]"},
+		{`url: "https://data.example/v1?id=` + key + `", kind: json`, "https://data.example/", "id " + key, "id [hidden]"},
+		{`url: "https://news.example/` + key + `/rss", kind: feed`, "https://news.example/", "/" + key + "/rss /a?token=x", "/[hidden] /a?token=x"},
+		{`url: "https://data.example/", headers: {Authorization: Bearer abcdefghij}`, "https://data.example/", "abcdefghij?", "[hidden]?"},
+		{`url: "https://data.example/", body: '{"q": "lamp shade", "api_key": "abcdefghij"}'`, "https://data.example/", "abcdefghij", "[hidden]"},
+	} {
+		plan := enginetest.File(t, "targets: [{id: a, "+c.target+"}]").Plan
+		if link := plan.For(radar.User{Role: radar.Viewer, AllGroups: true}).Target("a").Link; link != c.link {
+			t.Errorf("%s links to %s, want %s", c.target, link, c.link)
+		}
+		shown := c.text
+		if concealer := plan.Concealer(); concealer != nil {
+			shown = concealer.Replace(c.text)
+		}
+		if shown != c.shown {
+			t.Errorf("%s shows %q, want %q", c.target, shown, c.shown)
+		}
+	}
+}
