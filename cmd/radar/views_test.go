@@ -49,8 +49,8 @@ func isView(x ast.Expr) bool {
 }
 
 func TestCommandsAndHandlersReadOnlyThroughAView(t *testing.T) {
-	// The gate finds out who the user is, and browser.go reads the language and the public address.
-	exempt := []string{"cli/demo/", "server/access/", "server/ui/browser.go"}
+	// The gate finds out who the user is, browser.go reads the language and the public address, and people.go names a user's groups.
+	exempt := []string{"cli/demo/", "server/access/", "server/ui/browser.go", "server/people/people.go"}
 	check := func(name string, _ fs.DirEntry, err error) error {
 		isSource := strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go")
 		if err != nil || !isSource || slices.ContainsFunc(exempt, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {

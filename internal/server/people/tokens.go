@@ -53,7 +53,7 @@ func (v *visit) tokenForm() tokensPage {
 		Name: v.param("name"), Scope: cmp.Or(v.param("scope"), string(manage.ScopeFeed)), Life: v.param("life"), For: v.param("user"),
 		Target: v.param("target"), Group: v.param("group"),
 	}
-	page.Subject, _ = manage.FeedName(v.engine.Plan(), v.user, page.feed())
+	page.Subject, _ = manage.FeedName(v.engine.View(v.r.Context(), v.user).Plan, v.user, page.feed())
 	return page
 }
 

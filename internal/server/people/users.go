@@ -36,7 +36,7 @@ func (v *visit) typedRights() rightsForm {
 }
 
 func (v *visit) groups() []*config.Group {
-	return slices.DeleteFunc(slices.Clone(v.engine.Plan().Groups), func(g *config.Group) bool { return g.ID == "" })
+	return slices.DeleteFunc(slices.Clone(v.engine.View(v.r.Context(), v.user).Plan.Groups), func(g *config.Group) bool { return g.ID == "" })
 }
 
 func (v *visit) users() error {
