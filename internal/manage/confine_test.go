@@ -100,8 +100,8 @@ func TestWhatIsAnotherGroupsIsAnsweredAsWhatDoesNotExist(t *testing.T) {
 		return all
 	}
 	generation := o.Plan().Generation
-	real, unreal := answers(""), answers("Z")
-	for name, err := range real {
+	theirs, unreal := answers(""), answers("Z")
+	for name, err := range theirs {
 		same := fmt.Sprint(err) == strings.ReplaceAll(fmt.Sprint(unreal[name]), "Z", "")
 		if err == nil || !same || manage.ReasonOf(err) != manage.ReasonOf(unreal[name]) || strings.Count(err.Error(), "payroll") > 1 {
 			t.Errorf("%s: %v; and for what does not exist: %v", name, err, unreal[name])
@@ -261,7 +261,7 @@ func TestAnEditorResendsAndDismissesOnlyOnTheirOwnChannels(t *testing.T) {
 	o.Flush()
 	dismissed, err := o.Dismiss(ctx, taxEditor)
 	o.Must(err)
-	touched := append(resent.Due, dismissed...)
+	touched := slices.Concat(resent.Due, dismissed)
 	if len(alerts) < 2 || len(resent.Due)*len(dismissed) == 0 || slices.ContainsFunc(touched, func(a radar.Alert) bool { return a.Channel != "desk" }) {
 		t.Errorf("of %v, it touched %v", alerts, touched)
 	}
