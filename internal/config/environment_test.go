@@ -47,6 +47,9 @@ func TestABadVariableIsNamed(t *testing.T) {
 	} {
 		file, err := withoutFile(map[string]string{c.name: c.value})
 		if err == nil {
+			err = file.CheckListen(t.Context())
+		}
+		if err == nil {
 			err = file.Warnings
 		}
 		if said := err.Error(); !strings.HasPrefix(said, c.name+": ") || !strings.Contains(said, c.want) || strings.Contains(said, "hush") {
