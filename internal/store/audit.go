@@ -68,7 +68,8 @@ func (r Reader) Audit(ctx context.Context, user radar.User, q AuditQuery) ([]rad
 	var c conditions
 	c.add(q.ID != 0, "id = ?", q.ID)
 	c.add(q.Kind != "", "kind = ?", text(string(q.Kind)))
-	c.add(q.Subject != "", "subject = ?", text(q.Subject))
+	// A search stands for its terms too, whose ids go on after a colon.
+	c.add(q.Subject != "", "substr(subject || ':', 1, length(CAST(? AS TEXT))) = ?", text(q.Subject)+":")
 	c.add(q.Group != "", inGroup+"= ?)", text(q.Group))
 	c.add(q.By != "", "LOWER(user_name) = LOWER(?)", text(q.By))
 	c.add(q.Action != "", "action = ?", text(string(q.Action)))

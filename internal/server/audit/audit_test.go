@@ -118,11 +118,15 @@ func TestTheTrailIsScopedAndShowsNoSecret(t *testing.T) {
 			w.admin.get(path+"?user=BO&kind=channel", "“room”", "!kettle")
 			w.admin.get(path+"?action=change&subject=kettle", "1h → 10m", "!added the")
 		}
+		w.tax.send("POST /api/v1/targets", `{"id": "find", "url": "http://shop.example/?q={term}", "terms": ["levy"]}`, http.StatusCreated)
+		w.tax.send("POST /api/v1/targets/find/pause", "", http.StatusNoContent)
+		w.tax.get("/audit?subject=find:levy", "added the", "paused the", "!kettle")
+		w.tax.get("/api/v1/audit?subject=fin", `"data":[]`)
 		w.tax.cookies = append(w.tax.cookies, &http.Cookie{Name: "radar_language", Value: "zh"})
 		w.tax.get("/audit", "修改了目标“kettle”", "检查间隔 1h → 10m")
 
 		var first struct{ Next string }
-		w.Must(json.Unmarshal([]byte(w.admin.get("/api/v1/audit?limit=1", "room")), &first))
+		w.Must(json.Unmarshal([]byte(w.admin.get("/api/v1/audit?limit=3", "room")), &first))
 		w.admin.get("/api/v1/audit?limit=1&cursor="+first.Next, "1h → 10m", "!room")
 
 		w.tax.send("DELETE /api/v1/targets/kettle?confirm=true", "", http.StatusNoContent)
