@@ -159,6 +159,7 @@ func definitionEntry(before, after store.Definition, groups []string) (radar.Aud
 	}
 	entry.Before = Conceal(d.Kind, before.Origin, was)
 	entry.After = Conceal(d.Kind, after.Origin, now)
+	entry.BeforeOrigin, entry.AfterOrigin = before.Origin, after.Origin
 	if name := cmp.Or(now.Get("name"), was.Get("name")); !name.IsNull() {
 		entry.Title = name.String()
 	}
