@@ -162,14 +162,14 @@ func TestEveryRouteShowsEachRoleOnlyTheirOwn(t *testing.T) {
 // walk reads every route, and finds those that are not the visitor's closed.
 func (w teams) walk(v visitor, patterns, theirs []string) {
 	for _, pattern := range patterns {
-		method, path := fill(pattern, "")
+		method, _ := fill(pattern, "")
 		isTheirs := slices.Contains(theirs, pattern) || slices.Contains(theirs, method+" "+pattern)
 		if method != http.MethodGet && (isTheirs || v.role != radar.Viewer) {
 			continue
 		}
 		var statuses []int
 		for _, id := range w.ids(pattern) {
-			_, path = fill(pattern, id)
+			_, path := fill(pattern, id)
 			var status int
 			if method == http.MethodGet {
 				status, _ = v.look(path)
