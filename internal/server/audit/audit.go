@@ -56,7 +56,8 @@ type listPage struct {
 
 func (s server) list(w http.ResponseWriter, r *http.Request) {
 	view, form := s.engine.View(r.Context(), access.User(r.Context())), r.URL.Query()
-	page := listPage{Since: form.Get("since"), Until: form.Get("until"), Groups: view.Plan.Groups, Kinds: audit.Kinds, Verbs: audit.Verbs()}
+	page := listPage{Since: form.Get("since"), Until: form.Get("until"), Groups: view.Plan.Groups}
+	page.Kinds, page.Verbs = audit.Kinds, audit.Verbs()
 	var err error
 	if page.Query, err = query(form, view.Plan.Zone); err != nil {
 		s.pages.Error(w, r, http.StatusBadRequest, radar.Explain(err))

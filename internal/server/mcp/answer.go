@@ -44,7 +44,8 @@ type answer struct {
 
 func (p Paging) answer() (*answer, error) {
 	if p.Offset > maxOffset {
-		return nil, mistake(radar.Say("offset is %d at most; narrow the question instead", "offset 最大为 %d；请缩小查询范围", maxOffset))
+		return nil, mistake(radar.Say("offset is %d at most; narrow the question instead",
+			"offset 最大为 %d；请缩小查询范围", maxOffset))
 	}
 	return &answer{offset: int(p.Offset), limit: int(min(p.Limit, maxRows))}, nil
 }

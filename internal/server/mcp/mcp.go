@@ -53,7 +53,7 @@ func Handler(e *engine.Engine, version string) http.Handler {
 // Serve answers on standard input and output, until that input or ctx ends.
 func Serve(ctx context.Context, e *engine.Engine, version string, who Who) error {
 	err := newServer(e, version, who, nil).Run(ctx, &sdk.StdioTransport{MaxLineLength: maxRequest})
-	if ctx.Err() != nil {
+	if errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err
