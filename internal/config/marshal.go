@@ -11,19 +11,40 @@ import (
 // marshal writes a definition. A flat one of plain words, as an imported row is, does without the library's emitter,
 // whose 18 KB of garbage for each made two fifths of all that a large import allocates.
 func marshal(n *yaml.Node) (string, error) {
-	isFlat := isMapping(n) && len(n.Content) > 0 && isUnadorned(n)
-	for _, inner := range n.Content {
-		isFlat = isFlat && isPlainText(inner)
+	if body, isFlat := marshalFlat(n); isFlat {
+		return body, nil
 	}
-	if !isFlat {
-		body, err := yaml.Marshal(cloned(n))
-		return string(body), err
+	body, err := yaml.Marshal(cloned(n))
+	return string(body), err
+}
+
+func marshalFlat(n *yaml.Node) (body string, isFlat bool) {
+	if !isMapping(n) || len(n.Content) == 0 || !isUnadorned(n) {
+		return "", false
 	}
-	parts := make([]string, 0, 2*len(n.Content))
+	parts := make([]string, 0, 3*len(n.Content))
 	for i := 0; i < len(n.Content); i += 2 {
-		parts = append(parts, n.Content[i].Value, ": ", n.Content[i+1].Value, "\n")
+		key, value := n.Content[i], n.Content[i+1]
+		switch {
+		case !isPlainText(key):
+			return "", false
+		case isPlainText(value):
+			parts = append(parts, key.Value, ": ", value.Value, "\n")
+		case isPlainList(value):
+			parts = append(parts, key.Value, ":\n")
+			for _, element := range value.Content {
+				parts = append(parts, "    - ", element.Value, "\n")
+			}
+		default:
+			return "", false
+		}
 	}
-	return strings.Join(parts, ""), nil
+	return strings.Join(parts, ""), true
+}
+
+func isPlainList(n *yaml.Node) bool {
+	hasOther := slices.ContainsFunc(n.Content, func(element *yaml.Node) bool { return !isPlainText(element) })
+	return n.Kind == yaml.SequenceNode && len(n.Content) > 0 && isUnadorned(n) && !hasOther
 }
 
 func isUnadorned(n *yaml.Node) bool {

@@ -16,11 +16,20 @@ func TestAFlatDefinitionIsWrittenAsTheLibraryWould(t *testing.T) {
 		for range chance.IntN(4) {
 			text += pieces[chance.IntN(len(pieces))]
 		}
-		n := mapping()
-		n.Content = []*yaml.Node{scalar("name"), scalar(text), scalar(text), scalar("x")}
+		n, list := mapping(), sequence()
+		list.Content = []*yaml.Node{scalar("first"), scalar(text)}
+		n.Content = []*yaml.Node{scalar("name"), scalar(text), scalar(text), list}
 		want, _ := yaml.Marshal(cloned(n))
 		if got, err := marshal(n); got != string(want) || err != nil {
 			t.Fatalf("%q is written %q, and not %q (%v)", text, got, want, err)
 		}
+	}
+}
+
+func TestAnImportedRowIsFlat(t *testing.T) {
+	var p parser
+	row := p.parse([]byte("name: Lamp 2\ngroup:\n- lamps\nurl: https://shop.example/p/2?ref=list\ninterval: 30m\n"))
+	if _, isFlat := marshalFlat(nodeOf(valueOf(row))); !isFlat {
+		t.Error("it is left to the library")
 	}
 }
