@@ -86,6 +86,12 @@ func (r Reader) StoryTargets(ctx context.Context, story int64) ([]string, error)
 	return all(ctx, r.statements, `SELECT t.name`+fromItems+inStory+` GROUP BY t.name ORDER BY MIN(i.id)`, list(story), itself[string])
 }
 
+// StoryTargetsAt is StoryTargets as it stood at a moment.
+func (r Reader) StoryTargetsAt(ctx context.Context, story int64, at time.Time) ([]string, error) {
+	query := `SELECT t.name` + fromItems + inStory + ` GROUP BY t.name HAVING MIN(i.first_seen) <= $2 ORDER BY MIN(i.id)`
+	return all(ctx, r.statements, query, list(story, millis(at)), itself[string])
+}
+
 // Stories returns a page of the ids of the stories that other items have joined, newest first.
 func (r Reader) Stories(ctx context.Context, before int64, limit int) ([]int64, error) {
 	query := `SELECT story_id FROM items i WHERE story_id IS NOT NULL AND story_id < $1 GROUP BY story_id`

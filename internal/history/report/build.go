@@ -108,7 +108,7 @@ func (b *builder) spread(ctx context.Context, reposts []change, editions []*edit
 		return err
 	}
 	for _, same := range radar.GroupBy(reposts, func(c change) int64 { return c.Story }) {
-		carriers, err := b.store.StoryTargets(ctx, same[0].Story)
+		carriers, err := b.store.StoryTargetsAt(ctx, same[0].Story, b.until)
 		if err != nil {
 			return err
 		}
@@ -132,16 +132,36 @@ func (b *builder) withoutExcluded(ctx context.Context, arrivals []change) ([]cha
 	return slices.DeleteFunc(arrivals, func(c change) bool { return excluded[c.ID] }), err
 }
 
+// lastEvent returns the last of a target that the group had judged when the report ended. It is zero if there was none.
+func (b *builder) lastEvent(ctx context.Context, target string) (radar.Event, error) {
+	q := store.EventQuery{Targets: []string{target}, Group: b.group.ID, Before: b.events.Last + 1, Limit: 1}
+	events, err := b.store.Browse(ctx, q)
+	if len(events) == 0 {
+		return radar.Event{}, err
+	}
+	return events[0], err
+}
+
 // risers leaves out the entries that the group's keywords do not ask for.
 func (b *builder) risers(ctx context.Context) (all []trend.Move, err error) {
 	for _, t := range b.plan.Members(b.group) {
-		if t.Kind() == radar.KindRank {
-			risers, _, err := trend.Movers(ctx, b.store, t.ID, radar.FieldRank, b.since, b.end(), math.MaxInt)
+		if t.Kind() != radar.KindRank {
+			continue
+		}
+		if b.shared {
+			last, err := b.lastEvent(ctx, t.ID)
 			if err != nil {
 				return nil, err
 			}
-			all = append(all, risers...)
+			if last.ID == 0 { // it may have joined the group since
+				continue
+			}
 		}
+		risers, _, err := trend.Movers(ctx, b.store, t.ID, radar.FieldRank, b.since, b.end(), math.MaxInt)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, risers...)
 	}
 	if k := b.group.Keywords; k != nil {
 		all = slices.DeleteFunc(all, func(m trend.Move) bool {

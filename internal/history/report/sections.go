@@ -64,7 +64,9 @@ func (d *edition) finish(ctx context.Context, risers []trend.Move, statuses map[
 	if d.group.Keywords.Scores() {
 		low.Heading = d.Say("Unmatched or minor", "未命中及次要变化")
 	}
-	for _, s := range append(matches, top, prices, others, climbs, d.healthSection(statuses), aside, low) {
+	unhealthy, err := d.healthSection(ctx, statuses)
+	errs = append(errs, err)
+	for _, s := range append(matches, top, prices, others, climbs, unhealthy, aside, low) {
 		if s.total() > 0 {
 			r.Sections = append(r.Sections, s)
 		}
@@ -162,20 +164,29 @@ var troubles = map[radar.Health]radar.EventType{
 	radar.HealthFailing: radar.Failing, radar.HealthBroken: radar.Broken, radar.HealthStale: radar.Stale,
 }
 
-func (d *edition) healthSection(statuses map[string]radar.Status) Section {
+func (d *edition) healthSection(ctx context.Context, statuses map[string]radar.Status) (Section, error) {
 	s := Section{Kind: Unhealthy, Heading: d.Say("Sources that need attention", "需要处理的来源")}
 	for _, t := range d.plan.Members(d.group) {
 		status := statuses[t.ID]
 		trouble, unwell := troubles[status.Health]
-		beganLater := status.ChangedAt.After(d.until) || status.Health.IsDown() && status.ReadAt.After(d.until)
-		if !unwell || !d.hears(t.ID) || !t.Enabled || status.Paused || d.shared && beganLater {
+		if !unwell || !d.hears(t.ID) || !t.Enabled || status.Paused {
 			continue
 		}
 		e := radar.Event{Target: t.ID, Type: trouble, Reason: status.Error}
+		if d.shared {
+			then, err := d.lastEvent(ctx, t.ID)
+			if err != nil {
+				return s, err
+			}
+			if then.Type != trouble {
+				continue
+			}
+			e.Reason = then.Reason
+		}
 		news := d.News(e)
 		s.Lines = append(s.Lines, Line{
 			Target: t.ID, Text: d.about(t.ID, news.Headline), Link: d.link(e), Note: describe.Clip(joined(news.Details...), maxText),
 		})
 	}
-	return s
+	return s, nil
 }
