@@ -18,7 +18,7 @@ targets: [{id: a, url: SITE/a, target_price: 88}, {id: b, url: SITE/b, same_as: 
 	w := historytest.New(t, start, plan)
 	w.Show("a", shops.Offered("", "95 EUR"))
 	w.Show("b", shops.Offered("", "89 EUR"))
-	if reason := w.Show("b", shops.Offered("", "87.50 EUR")).Events[0].Reason.EN; !strings.Contains(reason, "target price of 88 EUR") {
+	if reason := w.Show("b", shops.Offered("", "87.50 EUR")).Events[0].Reason.EN; !strings.Contains(reason, "target price of €88") {
 		t.Fatalf("the reason is %q", reason)
 	}
 	if same := run(t, w, plan, backtest.Options{}); same.Differing != 0 {

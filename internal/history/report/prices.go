@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -58,6 +57,9 @@ func (d *edition) priceSection(ctx context.Context) (Section, error) {
 	}
 	s := Section{Kind: Prices, Heading: d.Say("Prices and stock", "价格与库存"), More: d.prices.count - len(moves)}
 	markets, err := d.markets(ctx)
+	if err != nil {
+		return s, err
+	}
 	marketOf := map[wareID]shops.Product{}
 	for _, market := range markets {
 		for _, shop := range market {
@@ -70,18 +72,26 @@ func (d *edition) priceSection(ctx context.Context) (Section, error) {
 		case marketOf[id] != nil:
 			s.Lines = append(s.Lines, d.marketLine(marketOf[id], byID))
 		default:
-			s.Lines = append(s.Lines, d.wareLine(*byID[id], d.goalOf(id.target)))
+			goal, err := d.goalOf(ctx, id.target)
+			if err != nil {
+				return s, err
+			}
+			s.Lines = append(s.Lines, d.wareLine(*byID[id], goal))
 		}
 	}
 	sortLines(s.Lines)
-	return s, err
+	return s, nil
 }
 
-func (d *edition) goalOf(target string) radar.Goal {
-	if t := d.plan.Target(target); t != nil {
-		return t.Judging.Goal
+// goalOf returns a target price in the currency that it was set in, which the page may have left since.
+func (d *edition) goalOf(ctx context.Context, target string) (radar.Goal, error) {
+	t := d.plan.Target(target)
+	if t == nil || t.Judging.Goal.Price.IsNull() {
+		return radar.Goal{}, nil
 	}
-	return radar.Goal{}
+	current, err := d.store.Summary(ctx, target)
+	shop := shops.Of(t, current)
+	return shops.Product{shop}.GoalOf(shop), err
 }
 
 // wareLine words the whole move as if it had been one step.
@@ -127,7 +137,6 @@ func (d *edition) wareNews(w ware, goal radar.Goal) describe.News {
 	}
 	if w.price.Field == radar.FieldPrice {
 		// The step that reached the target price need not be the last.
-		goal.Currency = cmp.Or(goal.Currency, w.price.OldCurrency, w.price.Currency)
 		if !goal.Price.IsNull() && goal.Admits(radar.Quote{Price: w.price.New, Currency: w.price.Currency}) {
 			w.price.TargetPrice = goal.Price
 		}

@@ -316,3 +316,18 @@ func BenchmarkNothingDue(b *testing.B) {
 		w.Must(report.Send(b.Context(), w.Store, w.Plan(), start))
 	}
 }
+
+func TestATargetPriceKeepsToItsCurrency(t *testing.T) {
+	w := historytest.New(t, start, `
+language: en
+targets: [{id: kettle, url: SITE/kettle, fields: {price: b}, target_price: 600}]`)
+	for _, price := range []string{"$650", "€700", "€590"} {
+		w.Show("kettle", "<meta charset=utf-8><b>"+price+"</b>")
+	}
+	wantOnce(t, build(t, w, start).Text(), "kettle: €700 → €590 ▼15.7%\n")
+
+	if e := w.Show("kettle", "<b>$590</b>").Events[0]; e.Level != radar.High || !strings.Contains(e.Reason.EN, "target price of $600") {
+		t.Errorf("the same amount in the right currency is %s: %s", e.Level, e.Reason.EN)
+	}
+	wantOnce(t, build(t, w, start).Text(), "kettle: price is now $590, under your $600")
+}

@@ -162,6 +162,8 @@ func (r Reader) fieldNews(e radar.Event) News {
 		return r.priceNews(e)
 	case e.FieldType == radar.TypeStock:
 		return r.stockNews(e, "")
+	case e.Field == radar.FieldCurrency && !e.TargetPrice.IsNull():
+		return r.priceNews(radar.Event{Field: radar.FieldPrice, New: e.Offer.Price, Currency: e.Currency, TargetPrice: e.TargetPrice})
 	case e.New.IsNull():
 		return News{Headline: r.Say("%s is gone (was %s)", "%s 没有了（原为 %s）", name, r.spoken(e.Old, e))}
 	case e.Old.IsNull():

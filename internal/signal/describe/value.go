@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/signal/judge"
 )
 
 // Reader is whom the words are for.
@@ -52,8 +53,6 @@ func specName(path string) (name string, ok bool) {
 	return strings.CutPrefix(path, radar.FieldSpecs+".")
 }
 
-var signs = map[string]string{"CNY": "¥", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "JP¥", "KRW": "₩", "INR": "₹", "HKD": "HK$", "TWD": "NT$"}
-
 // Value spells a value of a type: ¥1,899, "in stock", or a date in the reader's zone. Null is a dash.
 func (r Reader) Value(v radar.Value, kind radar.FieldType, currency string) string {
 	at, isDate := v.Time()
@@ -69,33 +68,12 @@ func (r Reader) Value(v radar.Value, kind radar.FieldType, currency string) stri
 	case v.Kind() != radar.NumberValue:
 		return v.String()
 	case kind == radar.TypePrice:
-		return price(v.String(), currency)
+		return judge.Price(v.String(), currency)
 	case kind == radar.TypeNumber:
-		return grouped(v.String())
+		return judge.Grouped(v.String())
 	default:
 		return v.String() // it may be an id or a year
 	}
-}
-
-func price(amount, currency string) string {
-	if _, cents, _ := strings.Cut(amount, "."); len(cents) == 1 {
-		amount += "0"
-	}
-	if sign, known := signs[currency]; known || currency == "" {
-		if size, negative := strings.CutPrefix(amount, "-"); negative {
-			sign, amount = "-"+sign, size
-		}
-		return sign + grouped(amount)
-	}
-	return grouped(amount) + " " + currency
-}
-
-func grouped(number string) string {
-	end := strings.IndexByte(number+".", '.')
-	for i := end - 3; i > 0 && number[i-1] != '-'; i -= 3 {
-		number = number[:i] + "," + number[i:]
-	}
-	return number
 }
 
 // Time spells a moment to the minute, with as much of the date as differs from now's.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"plfm-radar/internal/radar"
 )
@@ -46,7 +45,7 @@ func (r Rules) MarkReached(state radar.State, changes []radar.Event) radar.Goal 
 		}
 	}
 	// A drop says more than the restock that came with it.
-	for _, brings := range []func(radar.Event) bool{isDrop, r.makesAvailable, isPriced} {
+	for _, brings := range []func(radar.Event) bool{isDrop, r.makesAvailable, isPriced, isCurrency} {
 		for i, e := range changes {
 			isNoise := e.Muted(r.Overruled) && e.Flap != radar.FlapSettled
 			if isNoise || !brings(e) {
@@ -56,6 +55,9 @@ func (r Rules) MarkReached(state radar.State, changes []radar.Event) radar.Goal 
 				if !reached[key] && goal.Admits(quotes[key]) {
 					reached[key] = true
 					changes[i].TargetPrice, changes[i].Currency = goal.Price, quotes[key].Currency
+					if isCurrency(e) {
+						changes[i].Offer.Price = quotes[key].Price
+					}
 				}
 			}
 		}
@@ -119,6 +121,9 @@ func isPriced(e radar.Event) bool {
 	return e.Field == radar.FieldPrice && !e.New.IsNull() && (e.Old.IsNull() || e.Last.IsNull())
 }
 
+// isCurrency is true for a change of currency, which is the only event if the amount stays.
+func isCurrency(e radar.Event) bool { return e.Field == radar.FieldCurrency && !e.New.IsNull() }
+
 func (r Rules) makesAvailable(e radar.Event) bool {
 	if e.IsWholeItem() {
 		flickers := e.Returned && e.Away < returnGrace && r.Shape.Kind != radar.KindProduct
@@ -132,7 +137,7 @@ func byGoal(e radar.Event, record radar.Fields, group *Group, usual ruling) (rad
 	if e.TargetPrice.IsNull() || group.Keywords.Excluded(record) != "" {
 		return radar.Verdict{}, false
 	}
-	price := strings.TrimSpace(e.TargetPrice.String() + " " + e.Currency)
+	price := Price(e.TargetPrice.String(), e.Currency)
 	why := radar.Say("it has reached your target price of %s", "已达到目标价 %s", price)
 	// A topic of its own keeps it from waiting behind an earlier high alert about the price.
 	const setting = "target_price"
