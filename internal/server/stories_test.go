@@ -65,3 +65,23 @@ func TestALaterHeadlineOutsideTheFilterTakesNoRowAway(t *testing.T) {
 		t.Errorf("one target has %d events of the story, %v", len(own), err)
 	}
 }
+
+func TestALowHeadlineStandsBeneathItsTopicOnAnEarlierPage(t *testing.T) {
+	r := newRig(t, "")
+	const first, reworded = "Harbour bridge closes for repairs until spring", "Repairs will close harbour bridge until spring"
+	r.scan("hot", rankingPage("alpha"))
+	rows := `{"title": "old"}`
+	r.scan("wire", "["+rows+"]")
+	r.scan("hot", rankingPage("alpha", first))
+	for i := range 40 {
+		rows = fmt.Sprintf(`{"title": "Notice %d"}, `, i) + rows
+	}
+	r.scan("wire", "["+rows+"]")
+	r.scan("wire", fmt.Sprintf(`[{"title": %q}, %s]`, reworded, rows))
+
+	home := r.get("/")
+	r.shows(home, "#events .joined", "hot", first)
+	if next := r.get(home.Find(`a[rel="next"]`).AttrOr("href", "")); strings.Contains(words(next, "#events"), "bridge") {
+		t.Errorf("the next page has %s", words(next, "#events"))
+	}
+}

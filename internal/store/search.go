@@ -50,6 +50,9 @@ func (tx Tx) reindex(ctx context.Context) error {
 			verdicts, err = all(ctx, tx.statements, `SELECT group_name, level FROM verdicts WHERE event_id = $1`, list(last),
 				func(v *radar.Verdict) []any { return list(&v.Group, &v.Level) })
 			if err == nil {
+				err = tx.unshorten(ctx, events[i].target, &events[i].Event)
+			}
+			if err == nil {
 				err = tx.indexEvent(ctx, &events[i].Event, WordsOf(events[i].target, &events[i].Event, verdicts))
 			}
 		}
@@ -70,6 +73,19 @@ func (tx Tx) reindex(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// unshorten gives an arrival that holds excerpts its item's fields, since it is found by every word of them.
+func (tx Tx) unshorten(ctx context.Context, target int64, e *radar.Event) error {
+	if len(e.Excerpts) == 0 || e.Type != radar.Added || !e.IsWholeItem() {
+		return nil
+	}
+	var fields radar.Fields
+	_, err := tx.one(ctx, `SELECT fields FROM items WHERE target_id = $1 AND item = $2`, list(target, text(e.Item)), ifReadable(&fields))
+	if len(fields) > 0 {
+		e.New = radar.Object(fields)
+	}
+	return err
 }
 
 // ifReadable is packed for an index, which one damaged row must not keep from being built.

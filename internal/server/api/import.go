@@ -22,7 +22,7 @@ func (s *server) importFile(ctx context.Context, in *struct {
 	Format   string `query:"format" doc:"As for radar import. Default: recognised from the file."`
 	Encoding string `query:"encoding" doc:"The character set of a text that is none of UTF-8, UTF-16 and GBK."`
 	Group    string `query:"group" doc:"One more group for every target."`
-	Apprise  string `query:"apprise" doc:"An Apprise API server, to keep changedetection.io's notification addresses."`
+	Apprise  string `query:"apprise" doc:"An Apprise API server, for changedetection.io's notification addresses and urlwatch's push services."`
 	DryRun   bool   `query:"dry_run" doc:"Say what would happen, and save nothing."`
 	RawBody  []byte `contentType:"application/octet-stream"`
 }) (importer.ImportRecord, error) {

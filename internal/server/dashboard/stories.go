@@ -87,7 +87,8 @@ func (s storyRows) lead(events []radar.Event) (leading []radar.Event) {
 }
 
 // acrossPages gives each story all its events, from whichever page, and leaves out those whose row is on an earlier one.
-func (v *visit) acrossPages(q store.EventQuery, leading []radar.Event, joined storyRows) (kept []radar.Event, err error) {
+// The row goes to the latest that is at least of a level.
+func (v *visit) acrossPages(q store.EventQuery, level radar.Level, leading []radar.Event, joined storyRows) (kept []radar.Event, err error) {
 	before := q.Before
 	q.Before, q.Limit = 0, storyEvents
 	for _, e := range leading {
@@ -97,10 +98,11 @@ func (v *visit) acrossPages(q store.EventQuery, leading []radar.Event, joined st
 			if err != nil {
 				return nil, err
 			}
-			if len(all) > 0 && all[0].ID == e.ID {
-				joined[e.Story] = all[1:]
+			row := slices.IndexFunc(all, func(other radar.Event) bool { return other.Level >= level })
+			if row >= 0 && all[row].ID == e.ID {
+				joined[e.Story] = all[row+1:]
 			}
-			if len(all) > 0 && before != 0 && all[0].ID >= before {
+			if row >= 0 && before != 0 && all[row].ID >= before {
 				continue
 			}
 		}
@@ -122,7 +124,7 @@ func (v *visit) addJoined(rows []row, joined storyRows) {
 	for i, r := range rows {
 		beneath := joined[r.Story]
 		slices.SortFunc(beneath, func(a, b radar.Event) int { return cmp.Compare(b.ID, a.ID) })
-		for _, e := range beneath {
+		for _, e := range slices.CompactFunc(beneath, func(a, b radar.Event) bool { return a.ID == b.ID }) {
 			rows[i].Joined = append(rows[i].Joined, v.briefRow(e, 1))
 		}
 	}

@@ -141,9 +141,14 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 		joined = storyRows{}
 	}
 	leaders := joined.lead(events)
+	rowLevel := q.Level
+	if fold {
+		q.Level = radar.Low
+	}
 	isPaged := q.Before != 0 || s.Pager.Next != ""
-	if isPaged && joined != nil && q.Text == "" { // a search lists what it finds
-		if leaders, err = v.acrossPages(q, leaders, joined); err != nil {
+	gathers := isPaged && joined != nil && q.Text == "" // a search lists what it finds
+	if gathers {
+		if leaders, err = v.acrossPages(q, rowLevel, leaders, joined); err != nil {
 			return s, err
 		}
 	}
@@ -151,7 +156,7 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 		v.addJoined(s.Rows, joined)
 		return s, err
 	}
-	q.Level, q.Limit = radar.Low, foldedAtMost
+	q.Limit = foldedAtMost
 	low, err := v.Store.BrowseJudged(v.ctx, q)
 	more := len(low) == foldedAtMost && (s.Pager.Next == "" || low[len(low)-1].ID > events[len(events)-1].ID)
 	low = slices.DeleteFunc(low, func(e radar.Event) bool {
@@ -159,6 +164,9 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 			s.Pager.Next != "" && e.ID < events[len(events)-1].ID
 	})
 	low = slices.DeleteFunc(low, joined.join)
+	if gathers && q.Before != 0 && err == nil {
+		low, err = v.acrossPages(q, rowLevel, low, joined)
+	}
 	v.addJoined(s.Rows, joined)
 	for _, ofTarget := range radar.GroupBy(low, func(e radar.Event) string { return e.Target }) {
 		folded := v.briefRow(leading(ofTarget), 1)
