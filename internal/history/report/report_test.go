@@ -16,6 +16,7 @@ import (
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/historytest"
 	"plfm-radar/internal/testkit/samples"
+	"plfm-radar/internal/testkit/shops"
 )
 
 const market = historytest.Rows + `
@@ -330,4 +331,20 @@ targets: [{id: kettle, url: SITE/kettle, fields: {price: b}, target_price: 600}]
 		t.Errorf("the same amount in the right currency is %s: %s", e.Level, e.Reason.EN)
 	}
 	wantOnce(t, build(t, w, start).Text(), "kettle: price is now $590, under your $600")
+}
+
+func TestASellOutThatHidesThePriceSaysNothingOfItsCurrency(t *testing.T) {
+	w := historytest.New(t, start, "targets: [{id: kettle, url: SITE/kettle, kind: product}]")
+	const soldOut = `<h1>Copper kettle</h1><script type="application/ld+json">
+		{"@type": "Product", "name": "Copper kettle", "offers": {"@type": "Offer", "availability": "OutOfStock"}}</script>`
+	w.Show("kettle", shops.Offered("", "80 USD"))
+	for _, page := range []string{soldOut, shops.Offered("", "75 USD")} {
+		var fields []string
+		for _, e := range w.Show("kettle", page).Events {
+			fields = append(fields, e.Field)
+		}
+		if got := strings.Join(fields, " "); got != "price in_stock" {
+			t.Errorf("the events are about %q", got)
+		}
+	}
 }

@@ -134,7 +134,7 @@ func (c *comparison) record(old, fresh *radar.Record, at place) {
 		at = outer
 		at.trait = at.traits[name]
 		edited := c.Edit.all || at.edited[name]
-		at.silent = at.silent || edited
+		at.silent = at.silent || edited || c.goesWithPrice(name, old.Fields, fresh.Fields)
 		if i != absent && !edited {
 			now, at.last = carry(name, at.trait.Type, old, fresh, was, now)
 			fresh.Fields[i].Value = now
@@ -153,6 +153,14 @@ func (c *comparison) record(old, fresh *radar.Record, at place) {
 	if !maps.EqualFunc(old.Notes, fresh.Notes, sameNote) && !outer.uncounted {
 		c.Dirty = true
 	}
+}
+
+// goesWithPrice is true of a product's currency that comes or goes with its price, as at a sell-out.
+func (c *comparison) goesWithPrice(name string, old, fresh radar.Fields) bool {
+	if name != radar.FieldCurrency || c.Shape.Kind != radar.KindProduct {
+		return false
+	}
+	return old.Get(radar.FieldPrice).IsNull() != fresh.Get(radar.FieldPrice).IsNull()
 }
 
 // currency reports a price that kept its amount in another currency, unless a field of the record does.
