@@ -70,39 +70,41 @@ targets: [{id: hot, url: SITE/hot}, {id: warm, url: SITE/warm}, {id: down, url: 
   {id: slow, url: SITE/slow}, {id: untried, url: SITE/untried}, {id: moved, url: SITE/moved, group: other}]
 `
 	const headline = "Harbour bridge closes for repairs until spring"
-	w := historytest.New(t, start, plan)
-	w.Must(report.Send(t.Context(), w.Store, w.Plan(), w.Now))
-	for _, target := range []string{"hot", "warm", "slow", "moved"} {
-		w.List(target, target+" one", target+" two")
-	}
-	w.List("hot", "hot two", "hot one", headline)
-	w.List("warm", "warm one", "warm two", headline)
-	w.List("moved", "moved two", "moved one")
-	for range 3 {
-		w.Show("down", "")
-	}
-	w.Wait(time.Hour)
-	w.Must(report.Send(t.Context(), w.Store, w.Plan(), w.Now))
-	var token string
-	for _, m := range outbox(t, w)["team"] {
-		if strings.HasSuffix(m.Title, "news") {
-			_, token, _ = strings.Cut(m.Sections[len(m.Sections)-1].Lines[0].Actions[0].Link, report.SharedPrefix)
+	historytest.Each(t, start, plan, func(t *testing.T, w *historytest.World) {
+		w.Must(report.Send(t.Context(), w.Store, w.Plan(), w.Now))
+		for _, target := range []string{"hot", "warm", "slow", "moved"} {
+			w.List(target, target+" one", target+" two")
 		}
-	}
-	w.Wait(time.Hour)
-	w.List("slow", "slow one", "slow two", headline)
-	for range 3 {
-		w.Show("untried", "")
-	}
+		w.List("hot", "hot two", "hot one", headline)
+		w.List("warm", "warm one", "warm two", headline)
+		w.List("moved", "moved two", "moved one")
+		for range 3 {
+			w.Show("down", "")
+		}
+		w.Wait(time.Hour)
+		w.Must(report.Send(t.Context(), w.Store, w.Plan(), w.Now))
+		var token string
+		for _, m := range outbox(t, w)["team"] {
+			if strings.HasSuffix(m.Title, "news") {
+				_, token, _ = strings.Cut(m.Sections[len(m.Sections)-1].Lines[0].Actions[0].Link, report.SharedPrefix)
+			}
+		}
+		w.Wait(time.Hour)
+		w.List("slow", "slow one", "slow two", headline)
+		for range 3 {
+			w.Show("untried", "")
+		}
 
-	links, err := feedback.NewSigner(t.Context(), w.Store)
-	w.Must(err)
-	edition, err := report.Open(t.Context(), w.Store.Reader, w.Draft(strings.Replace(plan, "group: other", "group: news", 1)), links, token, w.Now)
-	w.Must(err)
-	wantOnce(t, edition.Text(), "2 sources: ", "hot two", "down: unreachable", "HTTP 404")
-	for _, later := range []string{"slow", "untried", "moved"} {
-		if strings.Contains(edition.Text(), later) {
-			t.Errorf("it tells of %s:\n%s", later, edition.Text())
+		links, err := feedback.NewSigner(t.Context(), w.Store)
+		w.Must(err)
+		regrouped := w.Draft(strings.Replace(plan, "group: other", "group: news", 1))
+		edition, err := report.Open(t.Context(), w.Store.Reader, regrouped, links, token, w.Now)
+		w.Must(err)
+		wantOnce(t, edition.Text(), "2 sources: ", "hot two", "down: unreachable", "HTTP 404")
+		for _, later := range []string{"slow", "untried", "moved"} {
+			if strings.Contains(edition.Text(), later) {
+				t.Errorf("it tells of %s:\n%s", later, edition.Text())
+			}
 		}
-	}
+	})
 }
