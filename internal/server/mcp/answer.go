@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -52,9 +51,6 @@ func (p Paging) answer() (*answer, error) {
 
 // wanted is how many rows to read: one more than it takes, which shows whether more follow.
 func (a *answer) wanted() int { return a.offset + cmp.Or(a.limit, usualRows) + 1 }
-
-// errFull stops a stream of rows.
-var errFull = errors.New("the answer is full")
 
 // add takes a row, and reports whether there is room for more.
 func (a *answer) add(row any) bool {

@@ -187,3 +187,20 @@ func TestFetchedTextStaysDataAndShort(t *testing.T) {
 	next := fmt.Sprintf(`{"target": "tax-news", "offset": %d, "limit": 1}`, rows)
 	a.expect("get_values", next, fmt.Sprintf(`"title":"%03d`, rows))
 }
+
+func TestARankingIsReadFromItsTop(t *testing.T) {
+	w := historytest.New(t, time.Now(), departments+"  - {id: hot, url: SITE/hot, use: rank}\n")
+	w.List("hot", "Zebras", "Yaks", "Wolves", "Bees", "Ants")
+	w.Show("kettle", `{"price": 89}`)
+	a := connect(t, w, usertest.Add(t, w.Engine, "ana", radar.Admin).ReadToken())
+	a.expect("get_values", `{"target": "hot", "limit": 2}`, "Zebras", "Yaks", "!Ants", "offset 2")
+	a.expect("get_values", `{"target": "hot"}`, "Ants", "!offset")
+	a.expect("get_values", `{"limit": 5}`, "Wolves", "!Bees", `"items_left_out":2`, `"price":89`, "!offset")
+}
+
+func TestAnEmptySpanIsNotTakenForNoNews(t *testing.T) {
+	w := historytest.New(t, time.Now(), departments)
+	a := connect(t, w, usertest.Add(t, w.Engine, "ana", radar.Admin).ReadToken())
+	a.expect("get_report", `{"since": "2099-01-01"}`, "refused", "it is now")
+	a.expect("search_events", `{"since": "1d", "until": "3d"}`, "refused", "until is before since")
+}

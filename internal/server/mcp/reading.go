@@ -3,7 +3,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 	"time"
 
@@ -14,7 +13,6 @@ import (
 	"plfm-radar/internal/history/report"
 	"plfm-radar/internal/history/stories"
 	"plfm-radar/internal/history/trend"
-	"plfm-radar/internal/history/values"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
@@ -32,7 +30,7 @@ func (s *server) addReadingTools() {
 	add(s, reading("search_events", "Search events",
 		"Find what changed, newest first: new items, prices, stock, edits and outages. Without q, it lists the latest."), call.searchEvents)
 	add(s, reading("get_values", "Read current values",
-		"Read what stands now, as of the latest scan: a row for each product or page, or for each item of a list."), call.values)
+		"Read what stands now, as of the latest scan: a row for each product or page, or for each item of a list, top or newest first."), call.values)
 	add(s, reading("get_trend", "Read a trend",
 		"Read how a target's numbers, such as its price, moved: first, last, low, high and change. "+
 			"For a ranking or list, also the items that rose and fell most."), call.trend)
@@ -64,6 +62,15 @@ func (c call) moment(name, text string) (time.Time, error) {
 		return at, mistake(radar.Say("%s: %s", "%s：%s", name, radar.Explain(err)))
 	}
 	return at, nil
+}
+
+// since refuses a start that is yet to come. An assistant may have the date wrong, and would take an empty answer for no news.
+func (c call) since(text string) (time.Time, error) {
+	at, err := c.moment("since", text)
+	if at.After(c.now) {
+		return at, mistake(radar.Say("since is in the future; it is now %s", "since 是将来的时间；现在是 %s", c.local(c.now).Format(time.RFC3339)))
+	}
+	return at, err
 }
 
 type targetsQuery struct {
@@ -117,10 +124,13 @@ type eventRow struct {
 func (c call) searchEvents(ctx context.Context, in eventsQuery) (*answer, error) {
 	const longestSearch, passages = 200, 3
 	out, badPage := in.answer()
-	since, badSince := c.moment("since", in.Since)
+	since, badSince := c.since(in.Since)
 	until, badUntil := c.moment("until", in.Until)
 	if err := cmp.Or(badPage, badSince, badUntil, c.check(in.Target, in.Group)); err != nil {
 		return nil, err
+	}
+	if !until.IsZero() && until.Before(since) {
+		return nil, mistake(radar.Say("until is before since", "until 早于 since"))
 	}
 	if len([]rune(in.Q)) > longestSearch {
 		return nil, mistake(radar.Say("q can have %d characters at most", "q 最多 %d 个字符", longestSearch))
@@ -148,29 +158,6 @@ func (c call) searchEvents(ctx context.Context, in eventsQuery) (*answer, error)
 
 func (c call) local(t time.Time) time.Time { return t.In(c.Zone).Truncate(time.Second) }
 
-type valuesQuery struct {
-	Target string `json:"target,omitempty" jsonschema:"Only this target, by its id."`
-	Group  string `json:"group,omitempty" jsonschema:"Only the targets of the group with this id."`
-	Paging
-}
-
-func (c call) values(ctx context.Context, in valuesQuery) (*answer, error) {
-	out, err := in.answer()
-	if err := cmp.Or(err, c.check(in.Target, in.Group)); err != nil {
-		return nil, err
-	}
-	err = values.Records(ctx, c.Store, c.Plan, values.Query{Target: in.Target, Group: in.Group}, func(record values.Record) error {
-		if !out.add(record.Flat()) {
-			return errFull
-		}
-		return nil
-	})
-	if errors.Is(err, errFull) {
-		return out, nil
-	}
-	return out, err
-}
-
 type trendQuery struct {
 	Target string `json:"target" jsonschema:"The target's id."`
 	Item   string `json:"item,omitempty" jsonschema:"One item's key, as get_values gives it, in place of the whole page."`
@@ -181,7 +168,7 @@ type trendQuery struct {
 
 func (c call) trend(ctx context.Context, in trendQuery) (*answer, error) {
 	out, badPage := in.answer()
-	since, badSince := c.moment("since", cmp.Or(in.Since, "7d"))
+	since, badSince := c.since(cmp.Or(in.Since, "7d"))
 	if err := cmp.Or(badPage, badSince); err != nil {
 		return nil, err
 	}
@@ -249,7 +236,7 @@ type reportRow struct {
 
 func (c call) report(ctx context.Context, in reportQuery) (*answer, error) {
 	out, badPage := in.answer()
-	since, badSince := c.moment("since", cmp.Or(in.Since, "24h"))
+	since, badSince := c.since(cmp.Or(in.Since, "24h"))
 	if err := cmp.Or(badPage, badSince, c.check("", in.Group)); err != nil {
 		return nil, err
 	}
