@@ -34,7 +34,7 @@ type Deliverer struct {
 	// Now and Send are replaced by the demo and by timelines.
 	Now  func() time.Time
 	Send func(context.Context, *config.Channel, channel.Attempt) channel.Outcome
-	// Started is when the server did, if this is one. The language model gets its full time after that.
+	// Started is when this process could first ask the language model, which gets its full time after that.
 	Started time.Time
 
 	links feedback.Signer

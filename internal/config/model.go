@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 	"time"
 	"unicode"
@@ -65,8 +66,8 @@ type Model struct {
 // Patience is the longest that an alert waits for the model, however many events there are to read.
 func (m *Model) Patience() time.Duration { return modelPatience * m.Timeout }
 
-// model returns nil if none is set up.
-func (c *compiler) model(check checker, spec modelSpec) *Model {
+// model returns nil if none is set up. Fresh is true while the dashboard's settings are being saved.
+func (c *compiler) model(check checker, spec modelSpec, fresh bool) *Model {
 	if spec == (modelSpec{}) {
 		return nil
 	}
@@ -89,6 +90,13 @@ func (c *compiler) model(check checker, spec modelSpec) *Model {
 	} else if u := check.address(base, "ai", "url"); u != nil && (u.User != nil || strings.ContainsAny(base, "?#")) {
 		check.fail(radar.At("ai", "url"), "the model's address takes no password and nothing after a ?; the API key has a setting of its own",
 			"大模型的地址中不能有密码或 ? 之后的内容；API 密钥请单独填写")
+	} else if u != nil && fresh && !m.Trusted && c.isPrivate(u.Hostname()) {
+		// Naming it in the file opens this one address, where allow_private would open the machine to every editor.
+		check.fail(radar.At("ai", "url"),
+			"only the configuration file may name a model on your own machine or network. Add this line to radar.yaml, "+
+				"or to a new file of that name in the folder where you start the radar: `%s`",
+			"本机或内网的大模型只能写在配置文件中。请把这一行加入 radar.yaml；没有该文件时，在启动雷达的文件夹中新建一个：`%s`",
+			fmt.Sprintf("ai: {url: %q, model: %q}", base, cmp.Or(m.Name, "NAME")))
 	}
 	if m.Name == "" {
 		check.fail(radar.At("ai", "model"), "the language model needs its name, as the service spells it", "请填写模型名称，写法以该服务为准")

@@ -116,19 +116,20 @@ func (c *compiler) request(check checker, spec targetSpec, t *Target) {
 
 // refusePrivate catches a literal private address early; the guard where the client dials catches the rest.
 func (c *compiler) refusePrivate(check checker, address string, path ...string) {
-	u, err := url.Parse(address)
-	if err != nil || !check.fresh {
-		return
-	}
-	host := u.Hostname()
-	if strings.EqualFold(host, "localhost") {
-		host = "127.0.0.1"
-	}
-	if ip, err := netip.ParseAddr(host); err == nil && !fetch.Allowed(ip, c.plan.Fetch.AllowPrivate) {
+	if u, err := url.Parse(address); err == nil && check.fresh && c.isPrivate(u.Hostname()) {
 		check.fail(path, "%s is a private address; list its network under fetch.allow_private in the configuration file, or in the variable RADAR_ALLOW_PRIVATE, to allow it",
 			"%s 是内网地址，默认不允许访问；如需允许，请把它的网段写入配置文件的 fetch.allow_private，或环境变量 RADAR_ALLOW_PRIVATE", u.Hostname())
 		(*check.mistakes)[len(*check.mistakes)-1].Private = true
 	}
+}
+
+// isPrivate is true of a literal address that only the file may name.
+func (c *compiler) isPrivate(host string) bool {
+	if strings.EqualFold(host, "localhost") {
+		host = "127.0.0.1"
+	}
+	ip, err := netip.ParseAddr(host)
+	return err == nil && !fetch.Allowed(ip, c.plan.Fetch.AllowPrivate)
 }
 
 // linkBehindVariables returns the link for an address that was written with

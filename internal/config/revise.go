@@ -167,13 +167,13 @@ func (c *compiler) compileBasis(gone map[key]bool, entries []entry) []*Target {
 
 func (c *compiler) compileSettings(entries []entry) (checker, settingsSpec) {
 	var file *yaml.Node
-	web := mapping()
+	web, fresh := mapping(), false
 	for _, e := range entries {
 		e = c.parsed(e)
 		if e.origin == store.OriginFile {
 			file = e.node
 		} else {
-			web = e.node
+			web, fresh = e.node, e.fresh
 		}
 	}
 	b := c.plan.basis
@@ -185,7 +185,7 @@ func (c *compiler) compileSettings(entries []entry) (checker, settingsSpec) {
 	check := c.checker("", b.settings)
 	spec := decode[settingsSpec](check, b.settings, nil)
 	c.general(check, spec, file)
-	c.plan.Model = c.model(check, spec.AI)
+	c.plan.Model = c.model(check, spec.AI, fresh)
 	return check, spec
 }
 

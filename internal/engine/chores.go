@@ -85,6 +85,9 @@ func (e *Engine) Tidy(ctx context.Context) error {
 	if err := e.Store.Tally(ctx, plan.Zone); err != nil {
 		return err
 	}
+	if plan.Model == nil { // a model that is set up later must not be sent old events
+		finished = errors.Join(finished, e.Store.DropQuestions(ctx))
+	}
 	archived := archive.Archive{Store: e.Store, Folder: e.Archive}.Move(ctx, now, plan.Retention)
 	return errors.Join(finished, archived, e.Store.Tidy(ctx, now, plan.Zone, plan.Retention))
 }

@@ -72,12 +72,20 @@ func (e *Engine) Round(ctx context.Context, targets []*config.Target, seen func(
 		if len(news) > 0 {
 			seen(scan.Result{Events: news})
 		}
-		if plan.Model != nil { // what does not wait for the model leaves before it is asked
-			fault = errors.Join(fault, e.Deliverer.Flush(ctx, plan))
+		if plan.Model != nil {
+			fault = errors.Join(fault, e.flushBeforeModel(ctx, plan))
 		}
 		for _, c := range e.chores() {
 			e.attend(ctx, c)
 		}
 	}
 	return errors.Join(fault, e.Deliverer.Flush(ctx, plan))
+}
+
+// flushBeforeModel sends what does not wait for the model. The rest waits, however long ago it was scanned.
+func (e *Engine) flushBeforeModel(ctx context.Context, plan *config.Plan) error {
+	started := e.Deliverer.Started
+	e.Deliverer.Started = e.Scanner.Now()
+	defer func() { e.Deliverer.Started = started }()
+	return e.Deliverer.Flush(ctx, plan)
 }

@@ -58,6 +58,11 @@ func (tx Tx) CloseQuestion(ctx context.Context, q Question) error {
 	return tx.run(ctx, `UPDATE channels SET revision = revision + 1`)
 }
 
+// DropQuestions deletes the open ones.
+func (s *Store) DropQuestions(ctx context.Context) error {
+	return s.WriteRoutine(ctx, func(ctx context.Context, tx Tx) error { return tx.run(ctx, `DELETE FROM questions`) })
+}
+
 // ReviseVerdicts stores the levels, reasons and notes of all of an event's verdicts.
 // The event itself keeps to the highest of them.
 func (tx Tx) ReviseVerdicts(ctx context.Context, views []Judged) error {

@@ -158,7 +158,7 @@ func (r *Reader) claim(ctx context.Context, tx store.Tx, plan *config.Plan, turn
 			claimed = append(claimed, t)
 		default:
 			t.remark = obstacle
-			err = cmp.Or(r.settle(ctx, tx, plan, t), status.report(ctx, tx, plan, t.Question))
+			err = cmp.Or(r.settle(ctx, tx, plan, t), status.report(ctx, tx, plan))
 		}
 		if err != nil {
 			return nil, err
@@ -197,7 +197,7 @@ func (r *Reader) answer(ctx context.Context, plan *config.Plan, t *turn) error {
 		}
 		status.count(t.err)
 		if t.err != nil {
-			if err := status.report(ctx, tx, plan, t.Question); err != nil {
+			if err := status.report(ctx, tx, plan); err != nil {
 				return err
 			}
 		}

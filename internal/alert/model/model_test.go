@@ -16,6 +16,7 @@ import (
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/enginetest"
 	"plfm-radar/internal/testkit/historytest"
 	"plfm-radar/internal/testkit/modeltest"
 	"plfm-radar/internal/testkit/storetest"
@@ -444,4 +445,93 @@ func TestOneRoundAsksAfterSendingTheOthersAlerts(t *testing.T) {
 	})
 	w.Must(w.Round(t.Context(), w.Plan().Targets(), func(scan.Result) {}))
 	w.has(w.heard("hook"), "Rain again", "A tax on sugar", "kept by AI")
+}
+
+// reconfigure puts another file in force.
+func (w *world) reconfigure(yaml string) {
+	site := strings.TrimSuffix(w.Plan().Target("news").Link, "/news")
+	w.Must(w.Live.Apply(w.Context(), enginetest.File(w.T, "fetch: {host_interval: 0s}\n"+strings.ReplaceAll(yaml, "SITE", site))))
+}
+
+func TestNothingIsSentOnceATargetHasCeasedToAsk(t *testing.T) {
+	const (
+		group   = "groups: [{id: g, interest: tax}]\n"
+		member  = "targets: [{id: news, url: SITE/news, use: list, group: g}]\n"
+		outside = "targets: [{id: news, url: SITE/news, use: list}]\n"
+	)
+	for name, edited := range map[string]string{
+		"the interest is removed": "groups: [{id: g}]\n" + member,
+		"the group is removed":    outside,
+		"the target is removed":   group,
+		"the target is moved":     group + outside,
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := open(t, hook+group+member)
+			w.publish("news", "Cup final tonight")
+			w.reconfigure(settings(w.service, hook+edited))
+			w.work()
+			w.has(w.asked(), "not: Cup")
+			w.has(w.heard("hook"), "Cup final")
+		})
+	}
+}
+
+func TestAModelThatReturnsIsNotSentOldEvents(t *testing.T) {
+	const reportOnly = hook + "groups: [{id: g, interest: tax, report_only: true}]\n" +
+		"targets: [{id: news, url: SITE/news, use: list, group: g}]"
+	w := open(t, reportOnly)
+	w.publish("news", "Cup final tonight")
+	w.reconfigure(historytest.Rows + reportOnly)
+	w.Must(w.Tidy(w.Context()))
+	w.reconfigure(settings(w.service, reportOnly))
+	w.work()
+	w.has(w.asked(), "not: Cup")
+}
+
+func TestALongRoundStillAsks(t *testing.T) {
+	w := open(t, hook+news)
+	w.List("news", "Hello")
+	w.Put("news", `[{"title": "A tax on sugar"}, {"title": "Cup final tonight"}, {"title": "Hello"}]`)
+	w.Must(w.Round(t.Context(), w.Plan().Targets(), func(scan.Result) { w.Now = w.Now.Add(10 * time.Minute) }))
+	w.has(w.heard("hook"), "A tax on sugar", "not: Cup final")
+}
+
+func TestAllWhoAskHearOfAFailureAndNoGroupItsCause(t *testing.T) {
+	w := open(t, `
+channels: [{id: own, type: webhook, url: SITE/h, group: a}, {id: common, type: webhook, url: SITE/h},
+  {id: urgent, type: webhook, url: SITE/h, min_level: high}, {id: apart, type: webhook, url: SITE/h}]
+groups: [{id: a, interest: tax, channels: [own, urgent]}, {id: b, summarize: true, channels: [common]}, {id: c, channels: [apart]}]
+targets: [{id: news, url: SITE/news, use: list, group: a}, {id: other, url: SITE/other, use: list, group: [b, c]}]`)
+	w.service.Set(modeltest.Fail(404, "no such model in the account of head office"))
+	w.publish("news", "Cup final tonight")
+	w.work()
+	w.has(w.heard("own"), "Cup final", "The language model is failing", "not: head office")
+	w.has(w.heard("common"), "The language model is failing", "head office")
+	w.has(w.heard("urgent")+w.heard("apart"), "not: language model")
+}
+
+func TestACopyFromATargetThatDoesNotAskIsToldOnce(t *testing.T) {
+	w := open(t, hook+`
+targets:
+  - {id: first, url: SITE/first, use: rank, interest: tax}
+  - {id: second, url: SITE/second, use: rank, alert_on: [new_item]}`)
+	titles := []string{"The cup final is tonight", "A new tax on sweet drinks"}
+	w.publish("first", titles...)
+	w.publish("second", titles...)
+	w.work()
+	for _, title := range titles {
+		if told := strings.Count(w.heard("hook"), `"type":"added","item":"`+title); told != 1 {
+			t.Errorf("%q was told %d times:\n%s", title, told, w.heard("hook"))
+		}
+	}
+}
+
+func TestQuietHoursHoldWhatItKeptAndSetAside(t *testing.T) {
+	w := open(t, "channels: [{id: hook, type: webhook, url: SITE/hook, digest: 1h, quiet_hours: 12:00-15:00}]\n"+news)
+	w.publish("news", "A tax on sugar", "Cup final tonight")
+	w.work()
+	w.Wait(2 * time.Hour)
+	w.has(w.heard("hook"), "not: sugar", "not: Cup")
+	w.Wait(time.Hour)
+	w.has(w.heard("hook"), "sugar", "Set aside by AI (1)")
 }

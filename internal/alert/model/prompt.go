@@ -86,7 +86,7 @@ func (r *Reader) ask(ctx context.Context, m *config.Model, p prompt) (note radar
 // promptFor has no material if there is nothing to ask.
 func promptFor(plan *config.Plan, e radar.Event, group string, mayLower bool) prompt {
 	t, g := plan.Target(e.Target), plan.Group(group)
-	if t == nil || g == nil {
+	if t == nil || g == nil || !t.InGroup(group) {
 		return prompt{}
 	}
 	p := prompt{Wish: t.Wish(g), language: plan.Language}

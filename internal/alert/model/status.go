@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"plfm-radar/internal/config"
@@ -89,35 +90,28 @@ func (r *Reader) Recovered(ctx context.Context, plan *config.Plan) error {
 }
 
 // report tells once of a spent budget or a run of failures, and of neither twice in a day.
-// The notice goes where health events of the unanswered question's target would.
-func (s *Status) report(ctx context.Context, tx store.Tx, plan *config.Plan, q store.Question) error {
-	channels := plan.HealthChannels
-	if t, g := plan.Target(q.Target), plan.Group(q.Group); len(channels) == 0 && t != nil && g != nil {
-		channels = t.Channels(g)
-	}
-	var title radar.Phrase
-	var details []radar.Phrase
+func (s *Status) report(ctx context.Context, tx store.Tx, plan *config.Plan) error {
+	var title, cause, outlook radar.Phrase
 	switch {
-	case len(channels) == 0:
-		return nil
 	case s.isSpent() && s.BudgetToldDay != s.Day:
 		s.BudgetToldDay = s.Day
 		title = s.Trouble()
-		details = append(details, radar.Say("Until midnight, alerts leave without its filtering, summaries or translations.",
-			"午夜之前，提醒照常发出，但不经筛选，也没有摘要和翻译。"))
+		outlook = radar.Say("Until midnight, alerts leave without its filtering, summaries or translations.",
+			"午夜之前，提醒照常发出，但不经筛选，也没有摘要和翻译。")
 	case s.Failures >= maxFailures && !s.Reported && s.FailureToldDay != s.Day:
 		s.Reported, s.FailureToldDay = true, s.Day
 		title = radar.Say("The language model is failing", "大模型出错了")
-		details = append(details, radar.Say("Cause: %s", "原因：%s", s.Error),
-			radar.Say("Until it works again, alerts leave without its filtering, summaries or translations.",
-				"恢复之前，提醒照常发出，但不经筛选，也没有摘要和翻译。"))
+		cause = radar.Say("Cause: %s", "原因：%s", s.Error)
+		outlook = radar.Say("Until it works again, alerts leave without its filtering, summaries or translations.",
+			"恢复之前，提醒照常发出，但不经筛选，也没有摘要和翻译。")
 	default:
 		return nil
 	}
-	for _, ch := range channels {
-		var line radar.Line
-		for _, detail := range details {
-			line.Details = append(line.Details, detail.In(ch.Language))
+	for _, ch := range concerned(plan) {
+		line := radar.Line{Details: []string{outlook.In(ch.Language)}}
+		// The cause can name the service's host, or quote what another group sent it.
+		if !cause.IsZero() && ch.Readers().AllGroups {
+			line.Details = slices.Insert(line.Details, 0, cause.In(ch.Language))
 		}
 		m := radar.Message{
 			ID: store.NewAlertID(), At: s.now, Level: radar.Normal, Language: ch.Language, Title: title.In(ch.Language),
@@ -128,4 +122,25 @@ func (s *Status) report(ctx context.Context, tx store.Tx, plan *config.Plan, q s
 		}
 	}
 	return nil
+}
+
+// concerned returns the channels that get the health events of the targets that ask the model.
+func concerned(plan *config.Plan) []*config.Channel {
+	if len(plan.HealthChannels) > 0 {
+		return plan.HealthChannels
+	}
+	var channels []*config.Channel
+	for _, t := range plan.Targets() {
+		for _, g := range t.Groups {
+			if wish := t.Wish(g); wish.Interest == "" && !wish.WantsLine() {
+				continue
+			}
+			for _, ch := range t.Channels(g) {
+				if ch.MinLevel < radar.High && !slices.Contains(channels, ch) {
+					channels = append(channels, ch)
+				}
+			}
+		}
+	}
+	return channels
 }

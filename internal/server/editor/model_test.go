@@ -37,10 +37,14 @@ func TestAModelIsTriedSavedAndAskedFor(t *testing.T) {
 
 func TestAModelFromTheDashboardKeepsOffPrivateAddresses(t *testing.T) {
 	service := modeltest.New(t)
-	start(t, "").get("/settings").press("test", "ai.url", service.URL, "ai.model", "small").shows("#outcome", "allow_private")
+	r, line := start(t, ""), `ai: {url: "`+service.URL+`", model: "small"}`
+	for _, button := range []string{"test", "save"} {
+		r.get("/settings").press(button, "ai.url", service.URL, "ai.model", "small").shows(beside("ai.url"), line)
+	}
 	if len(service.Requests()) > 0 {
 		t.Error("the service was reached")
 	}
+	start(t, line).get("/settings").press("test").shows("#outcome", "The model works")
 }
 
 func TestBrowserTestsAModelAndEnterSaves(t *testing.T) {
