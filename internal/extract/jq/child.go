@@ -38,10 +38,14 @@ func serve() {
 			os.Exit(0)
 		}
 		debug.SetMemoryLimit(int64(r.memory()) / 4 * 3) // so that garbage does not count
+		setCeiling(r.ceiling())
 		done := make(chan struct{})
 		go watch(r, done)
 		a := run(r)
 		done <- struct{}{} // so that it cannot end the next run for this one
+		if mapped() > r.ceiling() {
+			os.Exit(exitTooLarge)
+		}
 		if answers.Encode(a) != nil {
 			os.Exit(1)
 		}
@@ -66,6 +70,13 @@ func watch(r request, done <-chan struct{}) {
 			os.Exit(exitTooSlow)
 		}
 	}
+}
+
+// mapped is all the memory that the runtime has ever taken, and so shows a peak that the watcher missed.
+func mapped() uint64 {
+	total := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+	metrics.Read(total)
+	return total[0].Value.Uint64()
 }
 
 func run(r request) answer {

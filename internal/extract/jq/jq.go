@@ -42,6 +42,9 @@ type request struct {
 
 func (r request) memory() int { return baseMemory + memoryPerByte*len(r.Input) }
 
+// ceiling is for all that the child maps. It stops one huge step, during which the collector can keep the watcher waiting.
+func (r request) ceiling() uint64 { return 2*uint64(r.memory()) + 256<<20 }
+
 type answer struct {
 	// Outputs is a JSON array.
 	Outputs []byte
