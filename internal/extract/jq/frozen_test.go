@@ -23,3 +23,17 @@ func TestAFrozenChildIsReplaced(t *testing.T) {
 		t.Error("the frozen child was left behind")
 	}
 }
+
+func TestAChildThatFreezesWhileIdleHoldsUpNoRun(t *testing.T) {
+	if _, err := Run(".", []byte("1"), time.Minute); err != nil {
+		t.Fatal(err)
+	}
+	frozen := idle.children[len(idle.children)-1]
+	if err := frozen.process.Process.Signal(syscall.SIGSTOP); err != nil {
+		t.Fatal(err)
+	}
+	idle.retire(frozen, frozen.runs)
+	if got, err := Run(". + 1", []byte("1"), time.Minute); string(got) != "[2]" || frozen.process.ProcessState == nil {
+		t.Errorf("got %s, %v", got, err)
+	}
+}

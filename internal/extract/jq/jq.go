@@ -183,12 +183,16 @@ func (p *pool) put(c *child) {
 	defer p.mu.Unlock()
 	p.children = append(p.children, c)
 	runs := c.runs
-	time.AfterFunc(maxIdle, func() {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if i := slices.Index(p.children, c); i >= 0 && c.runs == runs {
-			p.children = slices.Delete(p.children, i, i+1)
-			_ = c.stop() // it has nothing more to say
-		}
-	})
+	time.AfterFunc(maxIdle, func() { p.retire(c, runs) })
+}
+
+// retire ends a child unless it has been taken since it made so many runs.
+func (p *pool) retire(c *child, runs int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if i := slices.Index(p.children, c); i >= 0 && c.runs == runs {
+		p.children = slices.Delete(p.children, i, i+1)
+		_ = c.process.Process.Kill() // a frozen one would never end, and every run would wait for the pool
+		_ = c.stop()
+	}
 }
