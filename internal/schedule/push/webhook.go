@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -87,6 +88,9 @@ func readDocument(w http.ResponseWriter, request *http.Request, claim *fetch.Cla
 	body, err := claim.ReadAll(request.Context(), request.Body, request.ContentLength, fetch.MaxBody+1)
 	switch {
 	case errors.Is(err, fetch.ErrNoRoom):
+		// Closing on a sender that is still writing resets the connection, and it would never hear when to come back.
+		claim.Release()
+		_, _ = io.CopyN(io.Discard, request.Body, fetch.MaxBody)
 		refuseAsBusy(w)
 	case err != nil:
 		http.Error(w, "the document was cut off, or took over a minute to arrive; send it again", http.StatusBadRequest)
