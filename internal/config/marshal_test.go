@@ -2,6 +2,7 @@ package config
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -22,6 +23,13 @@ func TestAFlatDefinitionIsWrittenAsTheLibraryWould(t *testing.T) {
 		want, _ := yaml.Marshal(cloned(n))
 		if got, err := marshal(n); got != string(want) || err != nil {
 			t.Fatalf("%q is written %q, and not %q (%v)", text, got, want, err)
+		}
+		n.Content = []*yaml.Node{scalar("name"), scalar(text), scalar("group"), list}
+		body, _ := marshal(n)
+		var read map[string]any
+		err := yaml.Unmarshal([]byte(body), &read)
+		if !reflect.DeepEqual(read, map[string]any{"name": text, "group": []any{"first", text}}) {
+			t.Fatalf("%q is written %q, and reads back as %q (%v)", text, body, read, err)
 		}
 	}
 }
