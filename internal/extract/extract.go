@@ -154,7 +154,11 @@ func (x *Extractor) json(r *reply) (root any, err error) {
 	if err != nil || x.jq == nil {
 		return root, err
 	}
-	return x.jq.run(root)
+	program := *x.jq
+	if x.earlier != nil {
+		program.admit = x.earlier.Admit
+	}
+	return program.run(root)
 }
 
 func (x *Extractor) newReading(r *reply, t *tree, now time.Time) *reading {

@@ -19,6 +19,8 @@ type Earlier struct {
 	Prints []uint64
 	// Gist, if set, is that of a Result under the same rules which the caller does not need again.
 	Gist string
+	// Admit, if set, is asked before what `jq` gives is decoded. If it refuses, the reply is unreadable.
+	Admit func(output []byte) bool
 }
 
 // After returns an extractor that gives the same results for less work, and gives them a Gist.

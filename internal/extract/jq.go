@@ -16,6 +16,8 @@ const maxJQTime = 5 * time.Second
 type jqProgram struct {
 	text    string
 	timeout time.Duration
+	// admit is an Earlier's, or nil.
+	admit func(output []byte) bool
 }
 
 func compileJQ(text string) (*jqProgram, error) {
@@ -28,7 +30,7 @@ func compileJQ(text string) (*jqProgram, error) {
 		return nil, radar.Say("%q cannot be run (%v); jq has its built-in functions and the reply, and no modules or other inputs",
 			"%q 无法运行（%v）；jq 只能使用内置函数和响应的内容，不能使用模块或其他输入", text, err).Err()
 	}
-	return &jqProgram{text, maxJQTime}, nil
+	return &jqProgram{text: text, timeout: maxJQTime}, nil
 }
 
 // run returns the program's one output, or else an array of them.
@@ -51,6 +53,9 @@ func (p *jqProgram) outputs(root any) ([]any, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if p.admit != nil && !p.admit(output) {
+		return nil, errors.New("there is no room for what `jq` gives")
 	}
 	decoded, _, err := decodeJSON(string(output))
 	if err != nil {

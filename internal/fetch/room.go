@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -69,6 +70,25 @@ func (c *Claim) Read(ctx context.Context, weight int) error {
 	return c.read(ctx, c.keptWeight)
 }
 
+// HasTurn reports whether others may be waiting for what it reads.
+func (c *Claim) HasTurn() bool { return c.weight > 0 }
+
+// EndTurn lets others read while its holder waits for a site. It keeps the room for its bodies, and must hold nothing large that is parsed.
+func (c *Claim) EndTurn() {
+	if c.HasTurn() {
+		reading.Release(c.weight)
+		c.weight = 0
+	}
+}
+
+// Allowance is the Weight that it may parse in the turn that it has. It is generous, so that what grows a little still fits.
+func (c *Claim) Allowance() int64 {
+	if c.weight == maxReading {
+		return math.MaxInt64
+	}
+	return max(smallBody, 2*c.weight)
+}
+
 // AwaitTurn is for parsing bodies outside a scan. Until end is called nothing else may be fetched or claimed,
 // or the caller could wait for itself. It fails with ErrNoRoom if ctx ends first.
 func AwaitTurn(ctx context.Context, bodies ...[]byte) (end func(), err error) {
@@ -91,9 +111,7 @@ func (c *Claim) Release() {
 
 func (c *Claim) giveBack() {
 	c.moveTo(nil)
-	if c.weight > 0 {
-		c.stopReading()
-	}
+	c.EndTurn()
 }
 
 // ReadAll reads a pushed document of the length announced, or -1, as far as limit. It may fail with ErrNoRoom.
@@ -110,7 +128,7 @@ func (c *Claim) dropUnkept() {
 
 // readFetched waits for the turn to parse a body. A claim that has one goes on in it, since it may hold much that is parsed.
 func (c *Claim) readFetched(ctx context.Context, body []byte) error {
-	if c.weight > 0 {
+	if c.HasTurn() {
 		return nil
 	}
 	return c.read(ctx, quickWeight(body))
@@ -123,7 +141,7 @@ func (c *Claim) read(ctx context.Context, wanted int) error {
 		return nil
 	}
 	if !reading.TryAcquire(weight - c.weight) {
-		c.stopReading()
+		c.EndTurn()
 		c.delayed = func(ctx context.Context) error { return c.read(ctx, wanted) }
 		if err := reading.Acquire(ctx, weight); err != nil {
 			return err
@@ -133,11 +151,6 @@ func (c *Claim) read(ctx context.Context, wanted int) error {
 	return nil
 }
 
-func (c *Claim) stopReading() {
-	reading.Release(c.weight)
-	c.weight = 0
-}
-
 // room returns what a body asks before it grows to a size.
 func (c *Claim) room(ctx context.Context) func(size int) error {
 	return func(size int) error {
@@ -145,7 +158,7 @@ func (c *Claim) room(ctx context.Context) func(size int) error {
 		if c.kept+size > mediumBody {
 			needed = large
 		}
-		hasRoom := c.kept+size <= smallBody || c.lane == needed || c.lane == large || c.weight > 0
+		hasRoom := c.kept+size <= smallBody || c.lane == needed || c.lane == large || c.HasTurn()
 		if hasRoom {
 			return nil
 		}

@@ -75,8 +75,9 @@ func (r *run) lastReply(ctx context.Context) radar.Document {
 
 // suspiciouslyShort is true the first time that a list comes with under half its rows.
 func (r *run) suspiciouslyShort(result diff.Result) bool {
+	isRemoval := func(e radar.Event) bool { return e.Type == radar.Removed && e.IsWholeItem() }
 	return !r.status.Memory.Shrunk && 2*len(result.Next.Items) < len(r.state.Snapshot.Items) &&
-		slices.ContainsFunc(result.Events, func(e radar.Event) bool { return e.Type == radar.Removed && e.IsWholeItem() })
+		(result.Flood != nil || slices.ContainsFunc(result.Events, isRemoval))
 }
 
 // explain adds the selectors that would mend a defect, if any would.

@@ -41,6 +41,7 @@ func (r *run) turnPages(ctx context.Context, page radar.Document) error {
 		if link == "" || slices.Contains(seen, link) {
 			return nil
 		}
+		r.Claim.EndTurn()
 		var err error
 		page, err = r.followPage(ctx, link)
 		if err != nil {

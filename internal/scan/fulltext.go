@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -61,16 +62,35 @@ func (r *run) openItems(ctx context.Context) error {
 		return err
 	}
 	items = append(items, again...)
+	switch {
+	case r.opened != nil:
+		for i, item := range items {
+			items[i] = cmp.Or(r.opened[item.Item], item)
+		}
+		r.noteOpened(items)
+	case len(items) > 0 && r.Claim.HasTurn(): // slow links must not hold up the scans that wait for one
+		return &readAgain{links: items}
+	default:
+		if err := r.openLinks(ctx, items); err != nil {
+			return err
+		}
+	}
+	return r.keepUnread(ctx, items)
+}
+
+// openLinks takes a turn only for each large file.
+func (r *run) openLinks(ctx context.Context, items []*opening) error {
 	o := &opener{run: r, until: time.Now().Add(maxOpenedTime)}
 	o.siteFiles = sync.OnceValue(func() []string { return r.siteFiles(ctx) })
-	if err := o.openAll(ctx, slices.Clone(items[:min(len(items), maxOpened)])); err != nil {
-		return err
-	}
+	r.noteOpened(items)
+	return o.openAll(ctx, slices.Clone(items[:min(len(items), maxOpened)]))
+}
+
+func (r *run) noteOpened(items []*opening) {
 	r.opened = map[string]*opening{}
 	for _, item := range items {
 		r.opened[item.Item] = item
 	}
-	return r.keepUnread(ctx, items)
 }
 
 func (r *run) newOpenings(ctx context.Context) (items []*opening, err error) {
@@ -91,6 +111,10 @@ func (r *run) newOpenings(ctx context.Context) (items []*opening, err error) {
 }
 
 func (r *run) siteFiles(ctx context.Context) []string {
+	if r.Claim.Read(ctx, 0) != nil {
+		return nil // the scan has ended
+	}
+	defer r.Claim.EndTurn()
 	list := r.reply
 	if len(list.Body) == 0 {
 		list = r.lastReply(ctx)
@@ -223,6 +247,7 @@ func (o *opener) took(item *opening, name radar.Phrase, read extract.Linked) {
 func (o *opener) readLink(ctx context.Context, request fetch.Request) (read extract.Linked, address string, err error) {
 	path, _, _ := strings.Cut(request.URL.Reveal(), "?")
 	request.Browser = request.Browser && !radar.NamesFile(path)
+	defer o.Claim.EndTurn()
 	doc, err := o.followRequest(ctx, request)
 	if err != nil {
 		return read, "", err

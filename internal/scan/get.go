@@ -3,6 +3,7 @@ package scan
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"strings"
 
@@ -58,9 +59,6 @@ func (r *run) get(ctx context.Context, request fetch.Request, turn fetch.Turn) (
 
 // readInTurn reads a reply once the budget has room for what comes of it, and for the state that it is compared with.
 func (r *run) readInTurn(ctx context.Context, reply fetch.Reply) error {
-	if reply.NotModified {
-		return r.read(ctx, reply)
-	}
 	weigh := func(weightOf func([]byte) int) int {
 		weight := weightOf(reply.Body)
 		for _, page := range r.more {
@@ -70,19 +68,51 @@ func (r *run) readInTurn(ctx context.Context, reply fetch.Reply) error {
 	}
 	weight := r.status.Memory.Weight
 	switch {
+	case reply.NotModified:
+		weight = 0
 	case r.Target.Push != nil, r.accepting:
 		weight = max(weight, weigh(fetch.Weight))
 	case r.status.Memory.Rules != r.Target.Fingerprint:
 		weight = max(weight, weigh(fetch.FirstWeight))
 	}
-	if err := r.awaitTurn(ctx, weight); err != nil {
-		return err
-	}
-	err := r.read(ctx, reply)
-	if r.saveState {
-		r.status.Memory.Weight = weigh(fetch.Weight)
+	err := r.readUntilDone(ctx, reply, weight)
+	if r.saveState && !reply.NotModified {
+		r.status.Memory.Weight = max(weigh(fetch.Weight), r.jqWeight)
 	}
 	return err
+}
+
+// readAgain breaks off a reading that must wait, since what it has parsed may be held only in a turn.
+type readAgain struct {
+	// weight is that of the turn that it needs, and links are to be opened first.
+	weight int
+	links  []*opening
+}
+
+func (*readAgain) Error() string { return "the reply has to be read again" }
+
+func (r *run) readUntilDone(ctx context.Context, reply fetch.Reply, weight int) error {
+	for {
+		if err := r.awaitTurn(ctx, weight); err != nil {
+			return err
+		}
+		unread := *r
+		err := r.read(ctx, reply)
+		again, ok := errors.AsType[*readAgain](err)
+		if !ok {
+			return err
+		}
+		unread.status.Memory.Jar, unread.reply = r.status.Memory.Jar, r.reply
+		*r = unread
+		weight = max(weight, again.weight)
+		r.Claim.EndTurn()
+		if len(again.links) == 0 {
+			continue
+		}
+		if err := r.openLinks(ctx, again.links); err != nil {
+			return err
+		}
+	}
 }
 
 // awaitTurn fails with fetch.ErrNoRoom once a sender's patience is over.

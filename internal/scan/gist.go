@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"sync/atomic"
 
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/fetch"
@@ -18,7 +19,14 @@ func (r *run) knownGist() string {
 // extractReply reads the reply. With a known gist the state is loaded only here, and only if the reading is another.
 func (r *run) extractReply(ctx context.Context) (extract.Result, error) {
 	earlier := extract.Earlier{Rules: r.Target.Fingerprint, Items: r.state.Snapshot.Items, Prints: r.state.Prints, Gist: r.knownGist()}
+	var made atomic.Int64 // an extraction that ran out of time may still be going on
+	allowance := r.Claim.Allowance()
+	earlier.Admit = func(output []byte) bool { return made.Add(int64(fetch.Weight(output))) <= allowance }
 	fresh := r.Target.Extractor.After(earlier).Extract(r.reply, r.at, r.more...)
+	r.jqWeight = int(min(made.Load(), fetch.MaxBody))
+	if made.Load() > allowance {
+		return fresh, &readAgain{weight: r.jqWeight}
+	}
 	if earlier.Gist == "" || fresh.Unchanged {
 		return fresh, nil
 	}

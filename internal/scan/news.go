@@ -53,6 +53,10 @@ func (c *commit) gatherNews(ctx context.Context) error {
 			return err
 		}
 	}
+	if flood := c.diff.Flood; flood != nil {
+		summary := c.summary(flood.Counts, flood.Example, len(changes) > 0)
+		changes = append(changes, &news{Event: &summary, verdicts: c.judge.SumUnjudged(&summary), judged: true})
+	}
 	late, err := c.lateNews(ctx)
 	if err != nil {
 		return err

@@ -130,10 +130,6 @@ func (r *run) compare(ctx context.Context, doc radar.Document) (taken bool, err 
 		comparing.Edit = diff.Edit{}
 	}
 	result := diff.Compare(r.state.Snapshot, fresh.Snapshot, comparing)
-	if !result.Excess.IsZero() {
-		r.broken(extract.Unreadable(result.Excess))
-		return false, nil
-	}
 	if upgraded || reread {
 		result = result.Since(stored.Snapshot, rules)
 		result.Events = r.withUnframed(result.Events)

@@ -37,6 +37,8 @@ type run struct {
 		loaded bool
 		err    error
 	}
+	// jqWeight is that of what `jq` made of the reply, in the budget for replies.
+	jqWeight int
 	// parsed is a whole page's tree, from its extraction until its changes are sifted.
 	parsed *extract.Parsed
 	// laidOut is the reply's layout, once it has been asked for.

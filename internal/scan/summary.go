@@ -2,11 +2,12 @@ package scan
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
-	"plfm-radar/internal/signal/judge"
 )
 
 // sumUp leaves of too many changes those that stand out, and one event for the rest.
@@ -29,7 +30,11 @@ func (c *commit) sumUp(ctx context.Context, changes []*news) ([]*news, error) {
 	for _, i := range numbers {
 		kept = append(kept, changes[i])
 	}
-	summary := c.summary(rest, *changes[rest[0].Members[0]].Event, len(kept) > 0)
+	byType := map[radar.EventType]int{}
+	for _, class := range rest {
+		byType[class.Type] += len(class.Members)
+	}
+	summary := c.summary(byType, *changes[rest[0].Members[0]].Event, len(kept) > 0)
 	return append(kept, &news{Event: &summary, verdicts: c.judge.Sum(&summary, rest), judged: true}), nil
 }
 
@@ -37,19 +42,15 @@ func grouped(count int) string {
 	return describe.Reader{}.Value(radar.Int(int64(count)), radar.TypeNumber, "")
 }
 
-func (c *commit) summary(classes []judge.Class, example radar.Event, besideOthers bool) radar.Event {
+func (c *commit) summary(byType map[radar.EventType]int, example radar.Event, besideOthers bool) radar.Event {
 	total := 0
 	counts := radar.Fields{{Name: "changes"}}
 	var kinds []radar.Phrase
-	sameTypes := radar.GroupBy(classes, func(class judge.Class) radar.EventType { return class.Type })
-	for _, same := range sameTypes {
-		count := 0
-		for _, class := range same {
-			count += len(class.Members)
-		}
+	for _, kind := range slices.Sorted(maps.Keys(byType)) {
+		count := byType[kind]
 		total += count
-		counts.Set(string(same[0].Type), radar.Int(int64(count)))
-		kinds = append(kinds, radar.Say("%s %s", "%[2]s %[1]s 条", grouped(count), describe.Type(same[0].Type)))
+		counts.Set(string(kind), radar.Int(int64(count)))
+		kinds = append(kinds, radar.Say("%s %s", "%[2]s %[1]s 条", grouped(count), describe.Type(kind)))
 	}
 	counts.Set("changes", radar.Int(int64(total)))
 	// The moments on either side of the scan, as compare takes them. A whole second would stand for all of that second.
@@ -59,7 +60,7 @@ func (c *commit) summary(classes []judge.Class, example radar.Event, besideOther
 	if besideOthers {
 		reason = radar.Say("%s more changes in this scan, too many to list", "这次扫描另有 %s 条变化，无法逐条列出", grouped(total))
 	}
-	if len(sameTypes) > 1 {
+	if len(byType) > 1 {
 		reason = radar.Say("%s (%s)", "%s（%s）", reason, radar.Join(kinds...))
 	}
 	line := func(language radar.Language) string {

@@ -12,23 +12,40 @@ const (
 	maxSteps  = 500_000
 )
 
-var (
-	tooManyEvents = radar.Say("more than the limit of 250,000 rows and values changed at once; select less of the reply, "+
-		"or accept the page as it is now", "一次变化的行和值超过 250,000 个的上限；请缩小选择范围，或接受页面现在的样子")
-	tooManySteps = radar.Say("more than the limit of 500,000 numbers are new or have moved; select less of the reply",
-		"新增或变动的数字超过 500,000 个的上限；请缩小选择范围")
-)
+// Flood stands for more changes than a small machine can hold as events.
+type Flood struct {
+	Counts  map[radar.EventType]int
+	Example radar.Event
+}
 
-// isFull reports whether a bounded comparison has passed a limit, so that it need keep nothing more.
-func (c *comparison) isFull() bool {
-	switch {
-	case !c.Bounded:
-	case len(c.Events) > maxEvents:
-		c.Excess = tooManyEvents
-	case len(c.Steps) > maxSteps:
-		c.Excess = tooManySteps
+// overflows counts an event that a bounded comparison has no room for.
+func (c *comparison) overflows(kind radar.EventType) bool {
+	if !c.Bounded || len(c.Events) < maxEvents {
+		return false
 	}
-	return !c.Excess.IsZero()
+	if c.Flood == nil {
+		c.Flood = &Flood{Counts: map[radar.EventType]int{}, Example: c.Events[0]}
+	}
+	c.Flood.Counts[kind]++
+	return true
+}
+
+// joinFlood counts in the events that did find room, whose memory is needed to store so large a snapshot.
+func (c *comparison) joinFlood() {
+	if c.Flood == nil {
+		return
+	}
+	for i := range c.Events {
+		c.Flood.Counts[c.Events[i].Type]++
+	}
+	c.Events = nil
+}
+
+// hasRoomForSteps is false once a bounded comparison has its fill of them. The history then keeps the snapshot for the rest.
+func (c *comparison) hasRoomForSteps() bool {
+	isFull := c.Bounded && len(c.Steps) >= maxSteps
+	c.Changed = c.Changed || isFull
+	return !isFull
 }
 
 // reserveEvents makes room for the rows that came and went at once, since growing to that size would take twice the memory.
@@ -42,5 +59,5 @@ func (c *comparison) reserveEvents(rows *alignment) {
 			paired++
 		}
 	}
-	c.Events = slices.Grow(c.Events, min(len(rows.old)+len(rows.fresh)-2*paired, maxEvents+1))
+	c.Events = slices.Grow(c.Events, min(len(rows.old)+len(rows.fresh)-2*paired, maxEvents))
 }

@@ -24,7 +24,7 @@ type Rules struct {
 	Now time.Time
 	// Headline, if set, takes the badges off a title.
 	Headline func(title string) string
-	// Bounded gives up at more differences than a small machine can hold.
+	// Bounded keeps no more events and steps than a small machine can hold.
 	Bounded bool
 }
 
@@ -55,8 +55,8 @@ type Result struct {
 	Changed bool
 	// Dirty is true if Next differs in anything that a later comparison needs.
 	Dirty bool
-	// Excess names the limit at which a Bounded comparison gave up. The rest of the result is then of no use.
-	Excess radar.Phrase
+	// Flood is set in place of Events if a Bounded comparison found too many.
+	Flood *Flood
 }
 
 // Compare finds what changed from old to fresh. It takes over fresh, which becomes Result.Next.
@@ -81,7 +81,7 @@ func Compare(old, fresh radar.Snapshot, rules Rules) Result {
 	}
 	learned := !slices.Equal(old.Habits.Varying, c.Next.Habits.Varying)
 	c.Dirty = c.Dirty || c.Changed || len(c.Steps) > 0 || learned
-	c.isFull()
+	c.joinFlood()
 	return c.Result
 }
 
@@ -323,7 +323,7 @@ func (c *comparison) members(pathOf func(name string) path, old, fresh radar.Fie
 
 // steps records the numbers in a value that was replaced as a whole.
 func (c *comparison) steps(p path, old, fresh radar.Value, at *place) {
-	if at.stepped || c.isFull() {
+	if at.stepped || !c.hasRoomForSteps() {
 		return
 	}
 	if was, now := c.figure(old), c.figure(fresh); !was.Equal(now) && p.name != radar.FieldID {
@@ -359,7 +359,7 @@ func number(v radar.Value) radar.Value {
 }
 
 func (c *comparison) emit(event radar.Event, item *radar.Item) {
-	if c.isFull() {
+	if c.overflows(event.Type) {
 		return
 	}
 	if item != nil {

@@ -120,3 +120,10 @@ func (s *Scan) Sum(e *radar.Event, classes []Class) []radar.Verdict {
 		return radar.Verdict{Level: level, Reason: e.Reason}, judged
 	})
 }
+
+// SumUnjudged judges the event that stands for more changes than could be looked at. Any of them may matter to any group.
+func (s *Scan) SumUnjudged(e *radar.Event) []radar.Verdict {
+	return s.settle(e, func(*Group) (radar.Verdict, bool) {
+		return radar.Verdict{Level: radar.Normal, Reason: e.Reason}, true
+	})
+}
