@@ -37,13 +37,11 @@ func (s *server) audit(ctx context.Context, in *struct {
 		return out, err
 	}
 	if err := audit.CheckAction(in.Action); err != nil {
-		return out, invalid("query.action", err.Error())
+		return out, invalid("query.action", radar.Explain(err))
 	}
 	view := s.View(ctx, access.User(ctx))
 	entries, err := audit.Read(ctx, view.Store, view.User, q)
-	public := func(e audit.Entry) auditRecord {
-		return auditRecord(e.Public(cmp.Or(view.User.Language, view.Plan.Language)))
-	}
+	public := func(e audit.Entry) auditRecord { return auditRecord(e.Public(s.language(ctx))) }
 	return paged(in.Paging, entries, func(e audit.Entry) int64 { return e.ID }, public), err
 }
 

@@ -68,7 +68,7 @@ func (s *server) moveTargets(ctx context.Context, in *struct {
 	Body bulkMoveRequest
 }) (bulkResult, error) {
 	moved, warnings, err := s.manage.Move(ctx, access.User(ctx), in.Body.IDs, in.Body.Groups, in.consent())
-	result := warned(asNamed(in.Body.IDs, moved), warnings)
+	result := warned(asNamed(in.Body.IDs, moved), warnings, s.language(ctx))
 	if err == nil {
 		result.Matches, err = s.manage.MatchingIn(ctx, access.User(ctx), moved)
 	}
@@ -80,7 +80,7 @@ func (s *server) deleteTargets(ctx context.Context, in *struct {
 	Body BulkRequest
 }) (bulkResult, error) {
 	removed, err := s.manage.Remove(ctx, access.User(ctx), in.Body.IDs, in.consent())
-	return warned(asNamed(in.Body.IDs, removed), nil), err
+	return warned(asNamed(in.Body.IDs, removed), nil, s.language(ctx)), err
 }
 
 // asNamed returns those of a request's ids that led to some targets, so that a search stays one id.
@@ -101,7 +101,8 @@ func (s *server) createTargets(ctx context.Context, in *struct {
 	var changes []manage.Change
 	for i, sent := range in.Body.Targets {
 		if sent.Kind() != radar.ObjectValue {
-			return bulkResult{}, invalid(fmt.Sprintf("body.targets[%d]", i), "a target must be a JSON object, with the keys of the configuration file")
+			return bulkResult{}, invalid(fmt.Sprintf("body.targets[%d]", i),
+				radar.Say("a target must be a JSON object, with the keys of the configuration file", "目标必须是 JSON 对象，键名与配置文件相同"))
 		}
 		changes = append(changes, manage.Change{Kind: store.KindTarget, Settings: sent.Object()})
 	}
@@ -113,21 +114,21 @@ func (s *server) createTargets(ctx context.Context, in *struct {
 		ids = append(ids, strings.TrimSpace(change.Settings.Get("id").String()))
 	}
 	warnings, err := s.manage.Save(ctx, access.User(ctx), in.consent(), changes...)
-	result := warned(ids, warnings)
+	result := warned(ids, warnings, s.language(ctx))
 	if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
-		return result, refusedAmong(mistakes, ids)
+		return result, refusedAmong(mistakes, ids, s.language(ctx))
 	}
 	return result, err
 }
 
 // refusedAmong locates each mistake in the first of the sent targets that has its subject's id, or that like it has none.
-func refusedAmong(mistakes config.Mistakes, ids []string) error {
+func refusedAmong(mistakes config.Mistakes, ids []string, language radar.Language) error {
 	places := map[string]int{}
 	for i, id := range slices.Backward(ids) {
 		places[config.Subject(store.KindTarget, id)] = i
 	}
-	return huma.Error422UnprocessableEntity(mistakes.Error(), each(mistakes, func(m config.Mistake) error {
-		detail := detailOf(m, "")
+	return huma.Error422UnprocessableEntity(radar.Explain(mistakes).In(language), each(mistakes, func(m config.Mistake) error {
+		detail := detailOf(m, "", language)
 		if i, sent := places[m.Subject]; sent {
 			detail.Location = strings.Join(append([]string{fmt.Sprintf("body.targets[%d]", i)}, m.Path...), ".")
 		}
@@ -135,7 +136,7 @@ func refusedAmong(mistakes config.Mistakes, ids []string) error {
 	})...)
 }
 
-func warned(ids []string, warnings config.Mistakes) bulkResult {
-	details := each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, "") })
+func warned(ids []string, warnings config.Mistakes, language radar.Language) bulkResult {
+	details := each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, "", language) })
 	return bulkResult{IDs: ids, Warned: Warned{details}}
 }

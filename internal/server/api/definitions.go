@@ -24,10 +24,11 @@ type Sent struct {
 func (in Sent) settings() (radar.Fields, error) {
 	var body radar.Value
 	if err := unmarshal(in.RawBody, &body); err != nil {
-		return nil, huma.Error400BadRequest("the body is not JSON: " + err.Error())
+		return nil, fault{status: http.StatusBadRequest, why: radar.Say("the body is not JSON: %s", "请求体不是 JSON：%s", err.Error())}
 	}
 	if body.Kind() != radar.ObjectValue {
-		return nil, invalid("body", "the body must be a JSON object, with the keys of the configuration file")
+		return nil, invalid("body",
+			radar.Say("the body must be a JSON object, with the keys of the configuration file", "请求体必须是 JSON 对象，键名与配置文件相同"))
 	}
 	return body.Object(), nil
 }
@@ -38,7 +39,7 @@ func taking[In, Out any](s *server, kind store.DefinitionKind, op huma.Operation
 	handle(s, op, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := run(ctx, in)
 		if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
-			return nil, refused(mistakes, kind)
+			return nil, refused(mistakes, kind, s.language(ctx))
 		}
 		return out, err
 	})
@@ -192,7 +193,7 @@ func (r resource[R]) save(ctx context.Context, id string, change manage.Change, 
 	if err != nil {
 		return nil, err
 	}
-	details := each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, r.kind) })
+	details := each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, r.kind, r.language(ctx)) })
 	return r.get(ctx, id, Saved{Warned{details}, Matched{found}})
 }
 
@@ -203,10 +204,10 @@ func concealed(d manage.Definition) radar.Fields {
 	return d.Concealed()
 }
 
-func detailOf(m config.Mistake, sent store.DefinitionKind) *huma.ErrorDetail {
+func detailOf(m config.Mistake, sent store.DefinitionKind, language radar.Language) *huma.ErrorDetail {
 	about, _, _ := strings.Cut(m.Subject, " ")
 	if sent == "" || about != "" && about != string(sent) {
-		return &huma.ErrorDetail{Message: m.String()}
+		return &huma.ErrorDetail{Message: m.In(language)}
 	}
-	return &huma.ErrorDetail{Message: m.Phrase.EN, Location: strings.Join(append([]string{"body"}, m.Path...), ".")}
+	return &huma.ErrorDetail{Message: m.Phrase.In(language), Location: strings.Join(append([]string{"body"}, m.Path...), ".")}
 }

@@ -9,6 +9,7 @@ import (
 
 	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/history/report"
+	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
 )
@@ -72,10 +73,11 @@ func (s *server) exportHistory(ctx context.Context, in *struct {
 }) (_ *huma.StreamResponse, err error) {
 	view := s.view(ctx)
 	if in.Item != "" && !export.HasItems(in.Table) {
-		return nil, invalid("query.item", "item does not apply to "+in.Table)
+		return nil, invalid("query.item", radar.Say("item does not apply to %s", "item 不适用于 %s", in.Table))
 	}
 	if in.Table == export.Values && in.Span != (Span{}) {
-		return nil, invalid("query", "since and until do not apply to values")
+		return nil, invalid("query",
+			radar.Say("since and until do not apply to values", "since 和 until 不适用于 values"))
 	}
 	filter := store.Filter{Target: in.Target, Item: in.Item}
 	if filter.Since, filter.Until, err = s.span(in.Span); err == nil && in.Target != "" {

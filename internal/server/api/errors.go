@@ -1,9 +1,9 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -12,6 +12,7 @@ import (
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/panics"
+	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
 )
 
@@ -31,43 +32,68 @@ func (s *server) problem(ctx context.Context, operation string, err error) error
 	if _, told := errors.AsType[huma.StatusError](err); told {
 		return err
 	}
+	language := s.language(ctx)
+	if f, ok := errors.AsType[fault](err); ok {
+		return f.in(language)
+	}
 	if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
-		return refused(mistakes, "")
+		return refused(mistakes, "", language)
 	}
 	if question, ok := errors.AsType[manage.Question](err); ok {
-		return unconfirmed(question, s.Plan().Language)
+		return unconfirmed(question, language)
 	}
 	if panics.Caught(err) || errors.Is(err, store.ErrDamaged) { // both are worded for people, and a panic has been logged
-		return s.explain(http.StatusInternalServerError, err)
+		return huma.Error500InternalServerError(radar.Explain(err).In(language))
 	}
 	if status, known := refusals[manage.ReasonOf(err)]; known {
-		return s.explain(status, err)
+		return huma.NewError(status, radar.Explain(err).In(language))
 	}
 	if ctx.Err() == nil {
 		s.Log.Error("an API request failed", "operation", operation, "error", err)
 	}
-	return huma.Error500InternalServerError("the request failed inside the radar; its log has the cause")
+	inside := radar.Say("the request failed inside the radar; its log has the cause", "雷达内部出错，原因见它的日志")
+	return huma.Error500InternalServerError(inside.In(language))
 }
 
-func (s *server) explain(status int, err error) error {
-	return huma.NewError(status, radar.Explain(err).In(s.Plan().Language))
+// language is the person's own, or else the radar's.
+func (s *server) language(ctx context.Context) radar.Language {
+	return cmp.Or(access.User(ctx).Language, s.Plan().Language)
 }
 
 // refused gives the validator's messages. Those about the kind of definition that was sent are located in the body.
-func refused(mistakes config.Mistakes, sent store.DefinitionKind) error {
-	details := make([]error, len(mistakes))
-	for i, m := range mistakes {
-		details[i] = detailOf(m, sent)
-	}
-	return huma.Error422UnprocessableEntity(mistakes.Error(), details...)
+func refused(mistakes config.Mistakes, sent store.DefinitionKind, language radar.Language) error {
+	details := each(mistakes, func(m config.Mistake) error { return detailOf(m, sent, language) })
+	return huma.Error422UnprocessableEntity(radar.Explain(mistakes).In(language), details...)
 }
 
-func invalid(location, message string) error {
-	return huma.Error422UnprocessableEntity(message, &huma.ErrorDetail{Location: location, Message: message})
+// fault is what is wrong with a request. Its location may be empty.
+type fault struct {
+	status   int
+	location string
+	why      radar.Phrase
+}
+
+func (f fault) Error() string { return f.why.EN }
+
+func (f fault) in(language radar.Language) error {
+	message := f.why.In(language)
+	if f.location == "" {
+		return huma.NewError(f.status, message)
+	}
+	return huma.NewError(f.status, message, &huma.ErrorDetail{Location: f.location, Message: message})
+}
+
+func invalid(location string, why radar.Phrase) error {
+	return fault{http.StatusUnprocessableEntity, location, why}
+}
+
+var kindsInChinese = map[string]string{
+	"target": "目标", "group": "分组", "channel": "渠道", "alert": "提醒", "event": "事件", "item": "条目", "story": "话题",
 }
 
 func missing[ID string | int64](kind string, id ID) error {
-	return huma.Error404NotFound(fmt.Sprintf("there is no %s %#v", kind, id))
+	name := radar.Phrase{EN: kind, ZH: kindsInChinese[kind]}
+	return fault{status: http.StatusNotFound, why: radar.Say("there is no %s %#v", "没有%s %#v", name, id)}
 }
 
 // withoutValues keeps an error from repeating what was sent, which may hold secrets.

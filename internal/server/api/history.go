@@ -3,10 +3,9 @@ package api
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"strings"
 	"time"
-
-	"github.com/danielgtaylor/huma/v2"
 
 	"plfm-radar/internal/history/compare"
 	"plfm-radar/internal/history/export"
@@ -50,7 +49,9 @@ func (s *server) snapshot(ctx context.Context, in *struct {
 	return export.Snapshot(snapshot), err
 }
 
-func noScanYet() error { return huma.Error404NotFound("the target had no good scan by then") }
+func noScanYet() error {
+	return fault{status: http.StatusNotFound, why: radar.Say("the target had no good scan by then", "那时该目标还没有成功的扫描")}
+}
 
 // throughSecond takes a whole second to its end: records give their times to the second, and an event's time should show its change.
 func throughSecond(at time.Time) time.Time {
@@ -72,7 +73,8 @@ func (s *server) compare(ctx context.Context, in *struct {
 		return comparisonRecord{}, err
 	}
 	if to = cmp.Or(to, s.now()); to.Before(from) {
-		return comparisonRecord{}, invalid("query.from", "from, which is 24 hours ago unless given, must not be later than to")
+		return comparisonRecord{}, invalid("query.from",
+			radar.Say("from, which is 24 hours ago unless given, must not be later than to", "from（默认为 24 小时前）不能晚于 to"))
 	}
 	t := view.Plan.Target(in.ID)
 	if t == nil {
@@ -128,7 +130,8 @@ func (s *server) searchItems(ctx context.Context, in *struct {
 	Paging
 }) (out page[export.ItemRecord], err error) {
 	if strings.TrimSpace(in.Q) == "" {
-		return out, invalid("query.q", "give the words to look for as q, or list one target's items at /targets/ID/items")
+		return out, invalid("query.q",
+			radar.Say("give the words to look for as q, or list one target's items at /targets/ID/items", "请用 q 给出搜索词，或通过 /targets/ID/items 列出某个目标的条目"))
 	}
 	items, err := s.view(ctx).Store.SearchItems(ctx, in.Q, in.from(), in.wanted())
 	return paged(in.Paging, items, itemID, export.Item), err

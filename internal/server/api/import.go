@@ -29,5 +29,5 @@ func (s *server) importFile(ctx context.Context, in *struct {
 	result, err := s.manage.Import(ctx, access.User(ctx),
 		importer.File{Name: in.Name, Content: bytes.NewReader(in.RawBody), Size: int64(len(in.RawBody))},
 		importer.Options{Format: importer.Format(in.Format), Encoding: in.Encoding, Group: in.Group, Apprise: in.Apprise, DryRun: in.DryRun})
-	return result.JSON(s.Plan().Language), err
+	return result.JSON(s.language(ctx)), err
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
 )
 
 // Named is the id of a target, group, channel or alert.
@@ -70,7 +71,7 @@ func (s *server) when(name, text string) (time.Time, error) {
 		return at, nil
 	}
 	if at, err = config.ParseMoment(text, s.now(), s.Plan().Zone); err != nil {
-		return at, invalid("query."+name, err.Error())
+		return at, invalid("query."+name, radar.Explain(err))
 	}
 	return at, nil
 }

@@ -40,11 +40,11 @@ func (s *server) preview(ctx context.Context, in *Sent) (*reply[previewRecord], 
 
 func (s *server) suggest(ctx context.Context, in *struct{ Body suggestRequest }) (out page[suggestionRecord], err error) {
 	if kind := in.Body.Kind; kind != "" && !slices.Contains(config.Kinds(), kind) {
-		return out, invalid("body.kind", "the kind must be one of "+strings.Join(config.Kinds(), ", "))
+		return out, invalid("body.kind", radar.Say("the kind must be one of %s", "kind 只能是 %s 之一", strings.Join(config.Kinds(), ", ")))
 	}
 	survey, err := s.manage.Suggest(ctx, access.User(ctx), in.Body.URL, radar.Kind(in.Body.Kind))
 	if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
-		return out, refused(mistakes, store.KindTarget)
+		return out, refused(mistakes, store.KindTarget, s.language(ctx))
 	} else if err != nil {
 		return out, err
 	}

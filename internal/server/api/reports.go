@@ -117,7 +117,8 @@ func (s *server) draft(ctx context.Context, in backtestRequest) (*config.Plan, e
 			continue
 		}
 		if sent.Value.Kind() != radar.ObjectValue {
-			return nil, invalid("body."+sent.Name, "the "+sent.Name+" must be a whole definition; to name a saved one, use the query")
+			return nil, invalid("body."+sent.Name, radar.Say("the %s must be a whole definition; to name a saved one, use the query",
+				"%s 必须是完整的定义；要指定已保存的，请使用查询参数", sent.Name))
 		}
 		kind, settings := store.DefinitionKind(sent.Name), sent.Value.Object()
 		old, err := s.manage.Definition(ctx, access.User(ctx), kind, settings.Get("id").String())

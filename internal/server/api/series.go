@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -63,10 +62,11 @@ func (s *server) series(ctx context.Context, in *seriesQuery) (out page[series],
 				return export.Point(store.Point{Point: p, Target: in.ID})
 			})
 		} else if one.Buckets, err = s.buckets(loaded.Points, since, until, in.Bucket); err != nil {
-			return out, invalid("query.bucket", radar.Explain(err).In(s.Plan().Language))
+			return out, invalid("query.bucket", radar.Explain(err))
 		}
 		if size += len(one.Points) + len(one.Buckets); size > maxPoints {
-			return out, invalid("query", fmt.Sprintf("that is over %d points; choose one field, a shorter span or a wider bucket", maxPoints))
+			return out, invalid("query", radar.Say("that is over %d points; choose one field, a shorter span or a wider bucket",
+				"超过了 %d 个点；请只选一个字段、缩短时间范围或加大 bucket", maxPoints))
 		}
 		out.Data = append(out.Data, one)
 	}

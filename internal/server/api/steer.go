@@ -73,7 +73,7 @@ func (s *server) pause(ctx context.Context, paused bool, ids ...string) (bulkRes
 func (s *server) snooze(ctx context.Context, in SnoozeRequest, ids ...string) (bulkResult, error) {
 	span, err := config.ParseDuration(in.For.String())
 	if err != nil {
-		return bulkResult{}, invalid("body.for", err.Error())
+		return bulkResult{}, invalid("body.for", radar.Explain(err))
 	}
 	return targetsResult(s.manage.Snooze(ctx, access.User(ctx), sorted(ids), span))
 }

@@ -36,7 +36,8 @@ func (s *server) values(ctx context.Context, in *valuesQuery, kept *values.Kept)
 	q.After.Target, q.After.Item, isPlace = strings.Cut(string(cursor), "\n")
 	switch {
 	case in.Cursor != "" && (err != nil || !isPlace):
-		return out, invalid("query.cursor", "expected the next of the page before")
+		return out, invalid("query.cursor",
+			radar.Say("expected the next of the page before", "应填写上一页的 next"))
 	case in.Target != "" && len(plan.Named(in.Target)) == 0:
 		return out, missing("target", in.Target)
 	case plan.Group(in.Group) == nil:
