@@ -117,6 +117,9 @@ func (from Source) writeHistory(ctx context.Context, w *bufio.Writer, t table, f
 				switch {
 				case s.fixed[i] == nameColumn:
 					value = radar.Text(from.Plan.Name(value.String()))
+				case format == Spreadsheet && s.fixed[i] == "handled":
+					marks, _ := reflect.TypeAssert[[]radar.Mark](row.FieldByIndex(place))
+					value = marksCell(marks, func(at time.Time) string { return at.In(s.zone).Format(time.DateTime) })
 				case format == Spreadsheet && value.Kind() == radar.ObjectValue && slices.Equal(value.Object(), fields):
 					value = radar.Value{} // a whole item, whose fields follow
 				}
@@ -176,11 +179,7 @@ func valueOf(field reflect.Value) radar.Value {
 		}
 		return radar.TextList(value)
 	case []radar.Mark:
-		var lines []string
-		for _, mark := range value {
-			lines = append(lines, mark.At.Format(time.RFC3339)+" "+mark.Phrase().EN)
-		}
-		return radar.TextOrNull(strings.Join(lines, "\n"))
+		return marksCell(value, func(at time.Time) string { return at.UTC().Format(time.RFC3339) })
 	case time.Time:
 		return radar.Date(value)
 	case bool:
@@ -190,4 +189,17 @@ func valueOf(field reflect.Value) radar.Value {
 	default:
 		return radar.Text(field.String())
 	}
+}
+
+// marksCell has a line for each mark: its time, name and note, with no words of any language.
+func marksCell(marks []radar.Mark, spell func(time.Time) string) radar.Value {
+	var lines []string
+	for _, mark := range marks {
+		line := strings.TrimSpace(spell(mark.At) + " " + mark.By)
+		if mark.Note != "" {
+			line += ": " + mark.Note
+		}
+		lines = append(lines, line)
+	}
+	return radar.TextOrNull(strings.Join(lines, "\n"))
 }
