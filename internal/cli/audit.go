@@ -69,7 +69,7 @@ func (a *app) auditCommand() *cobra.Command {
 func (a *app) printEntry(entry audit.Entry, when string) {
 	a.out.line(bold(strconv.FormatInt(entry.ID, 10)), dim("  "+when+"  "), plain(entry.Sentence().In(a.language)),
 		dim(" · "+entry.How().In(a.language)))
-	if entry.Action == radar.Changed {
+	if entry.Action == radar.Changed || entry.Action == radar.Restored {
 		a.printChanges(entry.Changes)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 	"plfm-radar/internal/store"
 )
 
@@ -47,8 +48,18 @@ func (s *Summary) Entries() []radar.AuditEntry {
 }
 
 // AuditEntries returns what the audit trail is to say of the edits.
-func (r Revision) AuditEntries() ([]radar.AuditEntry, error) {
-	return auditEntries(slices.AppendSeq(make([]Replacement, 0, len(r.edited)), r.Replacements()), r.Before, r.After)
+func (r Revision) AuditEntries(edits []Edit) ([]radar.AuditEntry, error) {
+	entries, err := auditEntries(slices.AppendSeq(make([]Replacement, 0, len(r.edited)), r.Replacements()), r.Before, r.After)
+	if len(edits) != 1 || edits[0].Restores.IsZero() {
+		return entries, err
+	}
+	for i, entry := range entries {
+		if entry.Kind == radar.SubjectKind(edits[0].Kind) { // a template's hosts may have changed along with a target
+			entries[i].Action = radar.Restored
+			entries[i].Detail = edits[0].Restores
+		}
+	}
+	return entries, err
 }
 
 // replacements compares the file with the stored definitions of its origin.
@@ -157,14 +168,13 @@ func definitionEntry(before, after store.Definition, groups []string) (radar.Aud
 	if err != nil {
 		return entry, err
 	}
-	entry.Before = Conceal(d.Kind, before.Origin, was)
-	entry.After = Conceal(d.Kind, after.Origin, now)
+	var oldSecrets, newSecrets map[string]radar.Secret
+	entry.Before, oldSecrets = ForTrail(d.Kind, before.Origin, was)
+	entry.After, newSecrets = ForTrail(d.Kind, after.Origin, now)
 	entry.BeforeOrigin, entry.AfterOrigin = before.Origin, after.Origin
 	if name := cmp.Or(now.Get("name"), was.Get("name")); !name.IsNull() {
 		entry.Title = name.String()
 	}
-	oldSecrets := Secrets(d.Kind, before.Origin, was)
-	newSecrets := Secrets(d.Kind, after.Origin, now)
 	entry.Secrets = differing(oldSecrets, newSecrets)
 	switch {
 	case d.Kind == store.KindSettings:
@@ -178,6 +188,45 @@ func definitionEntry(before, after store.Definition, groups []string) (radar.Aud
 		}
 	}
 	return entry, nil
+}
+
+var longWord = lazy.Regexp(`[\w+-]{16,}`)
+
+// ForTrail returns settings as the audit trail keeps them, and the values that it took something from, by path.
+// Beyond Conceal, it hides whatever looks like a key in an address, a body or a header, since the trail outlasts them.
+func ForTrail(kind store.DefinitionKind, origin string, settings radar.Fields) (radar.Fields, map[string]radar.Secret) {
+	secrets := map[string]radar.Secret{}
+	kept := replaceSecrets(kind, settings, func(s secret) radar.Value {
+		text := Placeholder
+		if s.readable(origin) {
+			text = longWord().ReplaceAllStringFunc(s.value.String(), hideKey)
+			if text == s.value.String() {
+				return s.value
+			}
+		}
+		secrets[strings.Join(s.path, ".")] = radar.Secret(s.value.String())
+		return radar.Text(text)
+	})
+	return kept, secrets
+}
+
+func hideKey(word string) string {
+	if looksLikeKey(word) {
+		return Placeholder
+	}
+	return word
+}
+
+// FromTrail makes a placeholder of each value that ForTrail took anything from, and returns their paths.
+func FromTrail(kind store.DefinitionKind, kept radar.Fields) (settings radar.Fields, lost []string) {
+	settings = replaceSecrets(kind, kept, func(s secret) radar.Value {
+		if !strings.Contains(s.value.String(), Placeholder) {
+			return s.value
+		}
+		lost = append(lost, strings.Join(s.path, "."))
+		return radar.Text(Placeholder)
+	})
+	return settings, lost
 }
 
 // differing returns the paths at which two sets of secrets differ.

@@ -34,6 +34,8 @@ type Edit struct {
 	Version string
 	// Author, if set, can name only the groups, channels and templates that are theirs. Others do not exist for them.
 	Author *radar.User
+	// Restores, if set, names the earlier version that this is, for the audit trail.
+	Restores radar.Phrase
 }
 
 // Version identifies the present text of a definition, so that two editors do not overwrite each other.

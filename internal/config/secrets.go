@@ -114,18 +114,6 @@ func Conceal(kind store.DefinitionKind, origin string, settings radar.Fields) ra
 	})
 }
 
-// Secrets returns what Conceal hides, by paths such as headers.Cookie.
-func Secrets(kind store.DefinitionKind, origin string, settings radar.Fields) map[string]radar.Secret {
-	found := map[string]radar.Secret{}
-	replaceSecrets(kind, settings, func(s secret) radar.Value {
-		if !s.readable(origin) {
-			found[strings.Join(s.path, ".")] = radar.Secret(s.value.String())
-		}
-		return s.value
-	})
-	return found
-}
-
 // Refill gives the placeholders in concealed settings the secrets of their paths, where there are any.
 func Refill(kind store.DefinitionKind, settings radar.Fields, secrets map[string]radar.Secret) radar.Fields {
 	return replaceSecrets(kind, settings, func(s secret) radar.Value {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -39,7 +38,7 @@ type Restoration struct {
 // LostSecret is a secret of an earlier version. Unless it is entered again, the present one takes its place.
 type LostSecret struct {
 	Path string
-	// Needed is true if there is no present one, or it would go to another host.
+	// Needed is true if there is no present one, or it is plainly another, or would go to another host.
 	Needed bool
 	// Changed is true if the present one is not the version's.
 	Changed bool
@@ -72,13 +71,16 @@ func (m Manager) Restoration(ctx context.Context, user radar.User, version Versi
 	if err != nil && !r.Deleted {
 		return r, err
 	}
-	r.Changes = audit.Changes(user, config.Conceal(r.Kind, r.present.Origin, r.present.Settings), r.settings, nil)
+	present, _ := config.ForTrail(r.Kind, r.present.Origin, r.present.Settings)
+	r.Changes = audit.Changes(user, present, r.settings, nil)
 	if r.Deleted && entry.Undo != "" && m.now().Sub(entry.At) < store.KeepUndo {
 		r.settings, err = config.Settings(entry.Undo.Reveal())
 		return r, err
 	}
 	later, err := m.engine.Store.Audit(ctx, user, store.AuditQuery{Kind: entry.Kind, Subject: entry.Subject, After: heldAfter})
-	r.Secrets = r.lostSecrets(later)
+	settings, lost := config.FromTrail(r.Kind, r.settings)
+	r.Secrets = r.lostSecrets(lost, later)
+	r.settings = settings
 	return r, err
 }
 
@@ -93,18 +95,14 @@ func (m Manager) auditEntry(ctx context.Context, user radar.User, id int64) (rad
 	return entries[0], nil
 }
 
-func (r Restoration) lostSecrets(later []radar.AuditEntry) (lost []LostSecret) {
+func (r Restoration) lostSecrets(paths []string, later []radar.AuditEntry) (lost []LostSecret) {
 	_, err := config.Restore(r.Kind, r.settings, r.present.Settings)
 	unfilled, _ := errors.AsType[config.Mistakes](err)
-	// Under the file's origin more is concealed, which finds every placeholder.
-	secrets := config.Secrets(r.Kind, store.OriginFile, r.settings)
-	for _, path := range slices.Sorted(maps.Keys(secrets)) {
-		if secrets[path].Reveal() != config.Placeholder {
-			continue
-		}
+	for _, path := range paths {
+		isOther := slices.ContainsFunc(r.Changes, func(c audit.Change) bool { return c.Setting == path })
 		lost = append(lost, LostSecret{
 			Path:    path,
-			Needed:  slices.ContainsFunc(unfilled, func(m config.Mistake) bool { return strings.Join(m.Path, ".") == path }),
+			Needed:  isOther || slices.ContainsFunc(unfilled, func(m config.Mistake) bool { return strings.Join(m.Path, ".") == path }),
 			Changed: slices.ContainsFunc(later, func(e radar.AuditEntry) bool { return slices.Contains(e.Secrets, path) }),
 		})
 	}
@@ -135,6 +133,10 @@ func (m Manager) Restore(ctx context.Context, user radar.User, version Version, 
 	edits, err := m.edits(ctx, user, origin, []Change{change})
 	if err != nil {
 		return r, err
+	}
+	edits[0].Restores = radar.Say("as of entry %d", "第 %d 条记录的版本", version.Entry)
+	if version.Before {
+		edits[0].Restores = radar.Say("as before entry %d", "第 %d 条记录之前的版本", version.Entry)
 	}
 	_, err = m.commit(ctx, user, consent, edits, consequences...)
 	return r, err

@@ -91,14 +91,14 @@ func (m Manager) record(ctx context.Context, user radar.User, entries ...radar.A
 }
 
 // review is what every edit of the plan passes in its transaction: it must stay within the user's groups, and is recorded.
-func (m Manager) review(ctx context.Context, tx store.Tx, user radar.User, r config.Revision) error {
+func (m Manager) review(ctx context.Context, tx store.Tx, user radar.User, r config.Revision, edits ...config.Edit) error {
 	if err := allow(user, Edit); err != nil {
 		return err
 	}
 	if err := confine(ctx, tx.Reader, user, r); err != nil {
 		return err
 	}
-	entries, err := r.AuditEntries()
+	entries, err := r.AuditEntries(edits)
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (m Manager) commit(ctx context.Context, user radar.User, consent Consent, e
 	config.Mistakes, error,
 ) {
 	review := func(ctx context.Context, tx store.Tx, r config.Revision) error {
-		if err := m.review(ctx, tx, user, r); err != nil {
+		if err := m.review(ctx, tx, user, r, edits...); err != nil {
 			return err
 		}
 		before, after := r.Before, r.After

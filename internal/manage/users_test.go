@@ -3,6 +3,7 @@ package manage_test
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -95,6 +96,34 @@ func TestAGroupKeepsItsMembersUntilItIsDeleted(t *testing.T) {
 	w.Must(w.Delete(ctx, managetest.Owner, manage.Deletion{Kind: store.KindGroup, ID: "tax"}, manage.Confirmed))
 	save("", "Somebody else's")
 	expect()
+}
+
+func TestAGroupThatIsBackInTheFileHasItsMembers(t *testing.T) {
+	w := managetest.New(t, "password: the owner's\ngroups: [{id: tax}]")
+	ctx := t.Context()
+	usertest.Add(t, w.Engine, "bo", radar.Viewer, "tax")
+	text, err := os.ReadFile(w.File)
+	w.Must(err)
+	expect := func(inFile string, groups ...string) {
+		t.Helper()
+		w.Must(os.WriteFile(w.File, []byte(strings.Replace(string(text), "{id: tax}", inFile, 1)), 0o600))
+		w.Reload(ctx)
+		bo, err := w.Account(ctx, managetest.Owner, "bo")
+		if w.Must(err); !slices.Equal(bo.Groups, groups) {
+			t.Errorf("with %s bo has the groups %q, want %q", inFile, bo.Groups, groups)
+		}
+	}
+	for range 2 {
+		expect("{id: tx}")
+		expect("{id: tax}", "tax")
+	}
+	expect("")
+	w.Define(store.KindGroup, "{id: tax, name: Somebody else's}")
+	expect("")
+
+	w.Must(w.ChangeUser(ctx, managetest.Owner, "bo", manage.Rights{Role: radar.Viewer, Groups: []string{"tax"}}))
+	w.Must(w.Delete(ctx, managetest.Owner, manage.Deletion{Kind: store.KindGroup, ID: "tax"}, manage.Confirmed))
+	expect("{id: tax}")
 }
 
 func TestAccountsMoveToTheOtherEngine(t *testing.T) {

@@ -11,6 +11,7 @@ const (
 	Changed AuditAction = "change"
 	Deleted AuditAction = "delete"
 
+	Restored  AuditAction = "restore"
 	Imported  AuditAction = "import"
 	Paused    AuditAction = "pause"
 	Resumed   AuditAction = "resume"

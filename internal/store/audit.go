@@ -20,9 +20,8 @@ func (tx Tx) AddAudit(ctx context.Context, by radar.User, at time.Time, entries 
 		if err != nil {
 			return err
 		}
-		if e.Action == radar.Created {
-			err := tx.run(ctx, `UPDATE audit SET undo = '' WHERE kind = $1 AND subject = $2 AND undo <> ''`, e.Kind, text(e.Subject))
-			if err != nil {
+		if e.Action == radar.Created || e.Action == radar.Restored {
+			if err := tx.endUndo(ctx, by, e); err != nil {
 				return err
 			}
 		}
@@ -41,6 +40,22 @@ func (tx Tx) AddAudit(ctx context.Context, by radar.User, at time.Time, entries 
 		}
 	}
 	return nil
+}
+
+// endUndo forgets what was kept to undo a deletion, once the id is in use again. A group's
+// members stay if it is the same group: one that was restored, or that left the file and is back in it.
+func (tx Tx) endUndo(ctx context.Context, by radar.User, e radar.AuditEntry) error {
+	err := tx.run(ctx, `UPDATE audit SET undo = '' WHERE kind = $1 AND subject = $2 AND undo <> ''`, e.Kind, text(e.Subject))
+	if err != nil || e.Kind != radar.OnGroup || e.Action == radar.Restored {
+		return err
+	}
+	var leftVia radar.Interface
+	const latest = `SELECT via FROM audit WHERE kind = $1 AND subject = $2 AND action = $3 ORDER BY id DESC LIMIT 1`
+	_, err = tx.one(ctx, latest, list(e.Kind, text(e.Subject), radar.Deleted), &leftVia)
+	if err != nil || by.Via == radar.ViaFile && leftVia == radar.ViaFile {
+		return err
+	}
+	return tx.run(ctx, `DELETE FROM members WHERE group_name = $1`, text(e.Subject))
 }
 
 // AuditQuery narrows a read of the audit trail. Zero fields narrow nothing.
@@ -82,7 +97,9 @@ func (r Reader) Audit(ctx context.Context, user radar.User, q AuditQuery) ([]rad
 		if !user.AllGroups {
 			watched += " AND " + inGroup + "IN " + c.texts(user.Groups) + ")"
 		}
-		c.add(true, "("+watched+" OR kind IN ('user', 'token') AND user_id <> 0 AND user_id = ?)", user.ID)
+		// What a former admin did to other accounts names other groups.
+		const own = `(kind = 'token' OR kind = 'user' AND subject = user_name) AND user_id <> 0 AND user_id = ?`
+		c.add(true, "("+watched+" OR "+own+")", user.ID)
 	}
 	query := `SELECT id, at, user_id, user_name, token, via, action, kind, subject, body, undo FROM audit a` + c.where() + ` ORDER BY id DESC`
 	if q.Limit > 0 {

@@ -105,11 +105,6 @@ func (tx Tx) ChangeDefinitions(ctx context.Context, put, removed []Definition, a
 			return err
 		}
 	}
-	if slices.ContainsFunc(removed, func(d Definition) bool { return d.Kind == KindGroup }) {
-		if err := tx.dropStrayMembers(ctx); err != nil {
-			return err
-		}
-	}
 	if err := tx.addTargets(ctx, added); err != nil {
 		return err
 	}

@@ -34,11 +34,13 @@ func (c Credentials) Joined() bool { return c != Credentials{} }
 func FoldName(name string) string { return cases.Fold().String(norm.NFKC.String(text(name))) }
 
 // accounts reads the users and their groups in one statement, so that the two agree.
+// A deleted group keeps its members, in case it comes back, but gives them nothing.
 func (r Reader) accounts(ctx context.Context, where string, args ...any) (accounts []Account, err error) {
 	var a Account
 	var group string
 	query := `SELECT u.id, u.name, u.role, u.all_groups, u.language, u.password, u.identity, u.link_expires_at, COALESCE(m.group_name, '')
-		FROM users u LEFT JOIN members m ON m.user_id = u.id ` + where + ` ORDER BY u.folded_name, m.group_name`
+		FROM users u LEFT JOIN members m ON m.user_id = u.id
+			AND EXISTS (SELECT 1 FROM definitions d WHERE d.kind = 'group' AND d.name = m.group_name) ` + where + ` ORDER BY u.folded_name, m.group_name`
 	expires := moment(&a.LinkExpires)
 	columns := list(&a.ID, &a.Name, &a.Role, &a.AllGroups, &a.Language, &a.PasswordHash, &a.Identity, expires, &group)
 	err = r.each(ctx, query, args, columns, func() error {
@@ -137,11 +139,6 @@ func (tx Tx) addMemberships(ctx context.Context, u radar.User) error {
 		}
 	}
 	return nil
-}
-
-// dropStrayMembers ends the memberships of deleted groups, which a later group with the same id must not inherit.
-func (tx Tx) dropStrayMembers(ctx context.Context) error {
-	return tx.run(ctx, `DELETE FROM members WHERE group_name NOT IN (SELECT name FROM definitions WHERE kind = $1)`, KindGroup)
 }
 
 // SetLanguage stores the language that a user chose.

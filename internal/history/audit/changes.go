@@ -87,7 +87,7 @@ func shown(path string, v radar.Value) radar.Value {
 	if setting == "body" {
 		return radar.Text(config.Placeholder)
 	}
-	address, err := url.Parse(strings.TrimSpace(v.String()))
+	address, err := url.Parse(strings.ReplaceAll(strings.TrimSpace(v.String()), config.Placeholder, "…"))
 	if err != nil || address.Host == "" {
 		if setting == "url" {
 			return radar.Text(config.Placeholder)

@@ -13,7 +13,7 @@ import (
 // Verb is the words for an action.
 type Verb struct {
 	Action radar.AuditAction
-	// Name stands alone, and Sentence has a place for the subject.
+	// Name stands alone, and Sentence has a place for the subject, unless that is who acted.
 	Name, Sentence radar.Phrase
 }
 
@@ -26,6 +26,7 @@ func Verbs() []Verb {
 		verb(radar.Created, "Added", "添加", "added %s", "添加了%s"),
 		verb(radar.Changed, "Changed", "修改", "changed %s", "修改了%s"),
 		verb(radar.Deleted, "Deleted", "删除", "deleted %s", "删除了%s"),
+		verb(radar.Restored, "Restored a version", "恢复版本", "restored %s", "恢复了%s"),
 		verb(radar.Imported, "Imported", "导入", "imported %s", "导入了%s"),
 		verb(radar.Paused, "Paused", "暂停", "paused %s", "暂停了%s"),
 		verb(radar.Resumed, "Resumed", "恢复扫描", "resumed %s", "恢复扫描%s"),
@@ -44,7 +45,7 @@ func Verbs() []Verb {
 		verb(radar.Unhandled, "Marked as not handled", "取消已处理", "reopened an event of %s", "取消了%s一个事件的已处理标记"),
 		verb(radar.Invited, "Made a sign-in link", "生成登录链接", "made a one-time link for %s", "为%s生成了一次性链接"),
 		verb(radar.SetPassword, "Set a password", "设置密码", "set the password of %s", "设置了%s的密码"),
-		verb(radar.SignedIn, "Logged in", "登录", "logged in as %s", "以%s的身份登录"),
+		verb(radar.SignedIn, "Logged in", "登录", "logged in", "登录了"),
 	}
 }
 
@@ -103,7 +104,10 @@ func (e Entry) Did() radar.Phrase {
 	verbs := Verbs()
 	did := radar.Say("%s: %s", "%s：%s", e.Action, e.About())
 	if i := slices.IndexFunc(verbs, func(v Verb) bool { return v.Action == e.Action }); i >= 0 {
-		did = radar.Say(verbs[i].Sentence.EN, verbs[i].Sentence.ZH, e.About())
+		did = verbs[i].Sentence
+		if strings.Contains(did.EN, "%s") {
+			did = radar.Say(did.EN, did.ZH, e.About())
+		}
 	}
 	if e.Detail.IsZero() {
 		return did
@@ -192,7 +196,7 @@ func spell(v radar.Value) radar.Phrase {
 	return radar.Phrase{EN: cmp.Or(text, "none"), ZH: cmp.Or(text, "无")}
 }
 
-// chineseSettings has the words of the editor's forms. A setting that is not here goes by its key.
+// chineseSettings has the words of the editor's forms. One with a dot holds only under that section.
 const chineseSettings = ` name=名称 url=网址 link=链接 kind=类型 type=类型 interval=检查间隔 cron=定时 active_hours=扫描时段 enabled=启用
 	group=分组 channels=渠道 keywords=关键词 exclude=排除 mentions=提醒的人 threshold=分数线 alert_on=提醒内容 when=条件 terms=搜索词
 	target_price=目标价 same_as=同一商品 confirm=连续确认次数 stale_after=无变化提醒 ignore_fields=忽略的字段 ignore_lines=忽略的行
@@ -200,7 +204,17 @@ const chineseSettings = ` name=名称 url=网址 link=链接 kind=类型 type=�
 	headers=请求头 body=请求体 method=请求方法 auth=登录 password=密码 proxy=代理 secret=密钥 token=令牌 browser=浏览器 steps=步骤
 	alerts=提醒 window=汇总窗口 hold=等待时间 merge=合并时间 report=报告 daily=日报 weekly=周报 report_only=仅记入报告 digest=汇总间隔
 	min_level=最低级别 quiet_hours=免打扰时段 rate=频率上限 to=收件人 language=语言 timezone=时区 public_url=公开地址 fetch=抓取
-	retention=保留期限 priority=优先级 interest=关注点 `
+	retention=保留期限 priority=优先级 interest=关注点 summarize=摘要 translate=翻译 ai=大模型 model=模型 key=键 budget=每日请求上限
+	heartbeat_url=心跳地址 timeout=超时 host_interval=同站请求间隔 host_concurrency=同站并发数 user_agent=浏览器标识
+	allow_private=允许的内网 ca=私有证书 path=程序路径 remote=远程地址 tabs=标签页数 retry=重试间隔 health_channels=故障提醒渠道
+	events=事件 series=数值曲线 thin_after=抽稀时间 snapshots=快照 replies=原始响应 audit=操作记录 scans=扫描记录 failed_scans=失败的扫描
+	defaults=默认设置 id=ID adaptive=自适应间隔 min=最短 max=最长 username=用户名 cookie=Cookie cookie_jar=保存Cookie tls=加密连接
+	legacy=允许旧协议 verify=校验证书 wait_for=等待元素 click=点击 fill=填写 text=文字 scroll=滚动 login_hosts=可登录的站点
+	regex=正则表达式 template=模板 required=必填 quiet=只记录 unwrap=提取内嵌JSON jq=jq程序 next=下一页 pages=页数 allow_empty=允许为空
+	ignore_params=忽略的参数 encoding=编码 locale=数字和日期格式 currency=货币 stock_phrases=库存用语 in_stock=有货 out_of_stock=缺货
+	robots=robots.txt规则 stream=Redis流 tolerance=容差 quiet_versions=忽略版本号 learn_noise=自动识别噪声 place=位置 if=如果 level=级别
+	keyword=机器人关键词 plain_text=纯文本 chat_id=聊天ID thread_id=话题ID topic=主题 urls=通知地址 tag=标签 max_len=最大长度
+	host=服务器 port=端口 from=发件人 match_case=区分大小写 spread=传播来源数 ai.key=API密钥 items.key=标识字段 `
 
 // SettingName words a path such as alerts.window. What follows a field or a keyword is the user's own name for it.
 func SettingName(path string) radar.Phrase {
@@ -212,7 +226,8 @@ func SettingName(path string) radar.Phrase {
 		}
 		en[i] = strings.ReplaceAll(step, "_", " ")
 		for entry := range strings.FieldsSeq(chineseSettings) {
-			if word, found := strings.CutPrefix(entry, step+"="); found {
+			key, word, _ := strings.Cut(entry, "=")
+			if key == step || i > 0 && key == steps[i-1]+"."+step {
 				zh[i] = word
 			}
 		}

@@ -85,7 +85,7 @@ func (g *Gate) Begin(w http.ResponseWriter, r *http.Request, account store.Accou
 		if stored.ID != account.ID || stored.Credentials != account.Credentials {
 			return ErrWrongPassword
 		}
-		if err := tx.AddSession(ctx, g.sessionHash(session), account.ID, now, now.Add(sessionLife)); err != nil || account.ID == 0 {
+		if err := tx.AddSession(ctx, g.sessionHash(session), account.ID, now, now.Add(sessionLife)); err != nil {
 			return err
 		}
 		stored.Via = radar.ViaPages

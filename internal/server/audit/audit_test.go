@@ -6,14 +6,20 @@ import (
 	"html"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/server"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/browsertest"
+	"plfm-radar/internal/testkit/enginetest"
 	"plfm-radar/internal/testkit/historytest"
 	"plfm-radar/internal/testkit/storetest"
 	"plfm-radar/internal/testkit/usertest"
@@ -99,7 +105,7 @@ func (w team) stored(kind store.DefinitionKind, id string) store.Definition {
 }
 
 func kettle(interval, cookie string) string {
-	return fmt.Sprintf(`{"id": "kettle", "url": "http://shop.example/hook/0swordfish0123456789/%[2]s?k=swordfish", "interval": %[1]q,
+	return fmt.Sprintf(`{"id": "kettle", "url": "http://shop.example/hook/0swordfish0123456789?k=swordfish", "interval": %[1]q,
 		"method": "POST", "body": "p=swordfish", "group": "tax", "headers": {"Cookie": "swordfish-%[2]s"}}`, interval, cookie)
 }
 
@@ -151,6 +157,7 @@ func TestRestoringKeepsThePresentSecrets(t *testing.T) {
 		if body := w.stored(store.KindTarget, "kettle").Body; !strings.Contains(body, "1h") || !strings.Contains(body, "swordfish-b") {
 			t.Errorf("restored as\n%s", body)
 		}
+		w.tax.get("/audit?action=restore", "restored the target “kettle” (as of entry ", "interval 10m → 1h", "!changed the")
 		w.tax.send("POST "+second, "before=1&secret:headers.Cookie=typed", http.StatusSeeOther)
 		if body := w.stored(store.KindTarget, "kettle").Body; !strings.Contains(body, "1h") || !strings.Contains(body, "typed") {
 			t.Errorf("restored as\n%s", body)
@@ -158,7 +165,7 @@ func TestRestoringKeepsThePresentSecrets(t *testing.T) {
 
 		// A secret that was entered for another host does not go back to the old one.
 		w.tax.send("PUT /api/v1/targets/kettle", strings.Replace(kettle("1h", "c"), "shop.example", "other.example", 1), http.StatusOK)
-		w.tax.send("POST /api/v1"+first+"?confirm=true", "{}", http.StatusUnprocessableEntity, "enter again: headers.Cookie")
+		w.tax.send("POST /api/v1"+first+"?confirm=true", "{}", http.StatusUnprocessableEntity, "enter again: url, headers.Cookie")
 	})
 }
 
@@ -232,20 +239,131 @@ func TestAMarkStaysWithItsDepartment(t *testing.T) {
 			w.hr.get(path, "!Filed", "!handled by")
 		}
 
+		w.viewer.get("/api/v1/export/events?format=excel", ",returned,handled,name,", "Z bo: "+note)
+		w.viewer.get("/targets/gazette/csv/events", " bo: "+note, "!Z bo")
+
 		w.hr.send("PUT /api/v1/events/1/handled", `{"note": "Circulated"}`, http.StatusNoContent)
 		w.tax.send("POST /events/1/handled", "undo=true", http.StatusSeeOther)
 		w.admin.get("/api/v1/events/1", `"by":"hu"`, "!Filed")
 		w.admin.send("PUT /api/v1/events/1/handled", "", http.StatusNoContent)
 		w.tax.get("/api/v1/events/1", `"by":"ana"`, "!Circulated")
 
-		copied, err := w.Store.CopyTo(t.Context(), storetest.SQLite(t))
-		w.Must(err)
-		for _, table := range copied {
-			if (table.Table == "handled" || strings.HasPrefix(table.Table, "audit")) && table.Rows < 2 {
-				t.Errorf("%d rows of %s were copied", table.Rows, table.Table)
-			}
-		}
 		w.Must(w.Store.Tidy(t.Context(), w.Now.Add(48*time.Hour), time.UTC, store.Retention{Events: time.Hour}))
 		w.admin.send("GET /api/v1/events/1", "", http.StatusNotFound)
+	})
+}
+
+func TestAKeyWithoutANameIsNotKept(t *testing.T) {
+	eachEngine(t, func(t *testing.T, w team) {
+		const key = "swordfish0123456789"
+		rates := `{"id": "rates", "group": "tax", "url": "http://shop.example/` + key + `/eur", "method": "POST", "body": "k=` + key + `&page=1"}`
+		w.tax.send("POST /api/v1/targets", rates, http.StatusCreated)
+		first := "POST /api/v1" + w.restoring() + "?confirm=true"
+		w.tax.send("PUT /api/v1/targets/rates", strings.Replace(rates, "/eur", "/usd", 1), http.StatusOK)
+		entries, err := w.Store.Audit(t.Context(), owner, store.AuditQuery{})
+		w.Must(err)
+		if stored := fmt.Sprint(entries); strings.Contains(stored, key) {
+			t.Errorf("the trail holds the key: %s", stored)
+		}
+		w.tax.get("/audit", "http://shop.example/…/eur → http://shop.example/…/usd")
+		w.tax.send(first, "{}", http.StatusUnprocessableEntity, "enter again: url", "!body")
+		w.tax.send(first, `{"secrets": {"url": "http://shop.example/new/eur"}}`, http.StatusNoContent)
+		if body := w.stored(store.KindTarget, "rates").Body; !strings.Contains(body, "/new/eur") || !strings.Contains(body, key) {
+			t.Errorf("restored as\n%s", body)
+		}
+	})
+}
+
+func TestARestoredGroupHasItsMembers(t *testing.T) {
+	eachEngine(t, func(t *testing.T, w team) {
+		w.admin.send("POST /api/v1/groups", `{"id": "law"}`, http.StatusCreated)
+		w.admin.send("PUT /api/v1/users/hu", `{"role": "editor", "groups": ["hr", "law"]}`, http.StatusNoContent)
+		w.admin.send("DELETE /api/v1/groups/law?confirm=true", "", http.StatusNoContent)
+		w.admin.get("/api/v1/users", "!law")
+		w.admin.send("POST /api/v1"+w.restoring(), "{}", http.StatusNoContent)
+		w.hr.get("/api/v1/groups/law")
+	})
+}
+
+func TestAFormerAdminSeesNoOtherAccounts(t *testing.T) {
+	eachEngine(t, func(t *testing.T, w team) {
+		w.admin.send("POST /api/v1/users", `{"name": "di", "role": "admin"}`, http.StatusCreated)
+		demoted := manage.Rights{Role: radar.Editor, Groups: []string{"tax"}}
+		w.Must(manage.New(w.Engine).ChangeUser(t.Context(), owner, "ana", demoted))
+		w.admin.get("/api/v1/audit", "ana logged in", "!“di”")
+	})
+}
+
+func TestTheOwnersLoginIsListed(t *testing.T) {
+	eachEngine(t, func(t *testing.T, w team) {
+		person{t: t, handler: w.admin.handler}.send("POST /login", "password=correct+horse+battery", http.StatusSeeOther)
+		w.admin.get("/api/v1/audit?action=login", `"the owner logged in"`)
+	})
+}
+
+func TestABackupCarriesTheTeamToPostgreSQL(t *testing.T) {
+	eachEngine(t, func(t *testing.T, w team) {
+		w.List("gazette", "An old notice")
+		w.List("gazette", "A new levy", "An old notice")
+		w.tax.send("PUT /api/v1/events/1/handled", `{"note": "Filed"}`, http.StatusNoContent)
+		w.tax.send("POST /api/v1/targets", kettle("1h", "a"), http.StatusCreated)
+		w.tax.send("DELETE /api/v1/targets/kettle?confirm=true", "", http.StatusNoContent)
+		restore := "POST /api/v1" + w.restoring()
+
+		backup, address := filepath.Join(t.TempDir(), "backup.db"), storetest.Postgres(t)
+		w.Must(store.Backup(t.Context(), w.Database.Reveal(), backup))
+		_, err := storetest.Open(t, backup).CopyTo(t.Context(), storetest.Open(t, address))
+		w.Must(err)
+		moved := enginetest.Open(t, fmt.Sprintf("database: %q\ngroups: [{id: tax}, {id: hr}]", address))
+		handler, err := server.New(t.Context(), moved, server.Options{})
+		w.Must(err)
+		w.tax.handler, w.hr.handler = handler, handler
+
+		w.tax.get("/events/1", "handled by bo: Filed")
+		w.hr.get("/events/1", "!Filed")
+		w.hr.get("/audit", "!kettle")
+		w.tax.send(restore, "{}", http.StatusNoContent)
+		w.tax.get("/api/v1/audit?limit=2", "bo restored the target")
+	})
+}
+
+func TestBrowserHandlesAnEventAndRestoresAVersion(t *testing.T) {
+	w := historytest.New(t, time.Now(), departments)
+	handler, err := server.New(t.Context(), w.Engine, server.Options{})
+	w.Must(err)
+	site := httptest.NewServer(handler)
+	t.Cleanup(site.Close)
+	w.List("gazette", "An old notice")
+	w.List("gazette", "A new levy", "An old notice")
+	bo := person{t: t, handler: handler, token: usertest.Add(t, w.Engine, "bo", radar.Editor, "tax").APIToken()}
+	bo.send("POST /api/v1/targets", kettle("1h", "a"), http.StatusCreated)
+	bo.send("PUT /api/v1/targets/kettle", kettle("10m", "a"), http.StatusOK)
+
+	sees := func(selector string) chromedp.Action[chromedp.Void] {
+		return chromedp.WaitVisible(chromedp.CSS(selector))
+	}
+	types := func(field, text string) chromedp.Action[chromedp.Void] {
+		return chromedp.SendKeys(chromedp.CSS("[name="+field+"]"), text+kb.Enter)
+	}
+	browsertest.Do(browsertest.Start(t), t,
+		chromedp.Navigate(site.URL+"/targets/gazette"), types("password", "correct horse battery"),
+		browsertest.Click(`[action="/events/1/handled"] button`), sees("#event-1 .handled"),
+		chromedp.Navigate(site.URL+"/events/1"), browsertest.Click("button[name=undo]"), sees("[name=note]:not([required])"),
+		types("note", "Filed"), sees(".note"),
+		chromedp.Navigate(site.URL+"/audit?subject=kettle"), browsertest.Click(`[href$="before=1"]`),
+		browsertest.Click(`[action$="/restore"] .primary`), sees(".trail"))
+	bo.get("/api/v1/events/1", `"note":"Filed"`)
+	bo.get("/api/v1/audit", "the owner reopened an event", "the owner restored the target “kettle” (as before entry ", "10m → 1h")
+}
+
+func TestTheAPIRefusesInThePersonsLanguage(t *testing.T) {
+	eachEngine(t, func(t *testing.T, w team) {
+		w.tax.send("POST /language", "language=zh", http.StatusSeeOther)
+		w.tax.send("GET /api/v1/events/9", "", http.StatusNotFound, "没有事件 9")
+		w.hr.send("GET /api/v1/events/9", "", http.StatusNotFound, "there is no event 9")
+		w.tax.send("GET /api/v1/users", "", http.StatusForbidden, "只有管理员")
+		w.tax.send("GET /api/v1/audit?action=x", "", http.StatusUnprocessableEntity, "不是有效的操作", "query.action")
+		w.tax.send("POST /api/v1/targets", `{"id": "a", "url": "http://shop.example/", "intervall": "1h"}`,
+			http.StatusUnprocessableEntity, "是不是", "!did you mean")
 	})
 }
