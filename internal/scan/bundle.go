@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"time"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
@@ -18,6 +19,8 @@ const (
 	maxRematched = 50
 	// After so many tries the writer matches any number, so that a busy story cannot keep a scan out.
 	maxTries = 5
+	// maxTurnWait is how long a scan waits for its turn to match many items. It then goes on without, which only costs more.
+	maxTurnWait = 5 * time.Second
 )
 
 var errOvertaken = errors.New("too many items have to be matched again")
@@ -32,24 +35,34 @@ type matchFunc func(ctx context.Context, reader store.Reader, limit int) error
 // settle matches before the writer, and inside it only against what came in between. So two targets
 // with the same news cannot both be first, and yet nobody waits while a scan's items are matched.
 func (s *Scanner) settle(ctx context.Context, write writeFunc, match matchFunc, save func(context.Context, store.Tx) error) error {
-	for try := 1; ; try++ {
-		if err := match(ctx, s.Store.Reader, math.MaxInt); err != nil {
+	try := func(before, inside int) error {
+		if err := match(ctx, s.Store.Reader, before); err != nil {
 			return err
 		}
-		limit := maxRematched
-		if try == maxTries {
-			limit = math.MaxInt
-		}
-		err := write(ctx, func(ctx context.Context, tx store.Tx) error {
-			if err := match(ctx, tx.Reader, limit); err != nil {
+		return write(ctx, func(ctx context.Context, tx store.Tx) error {
+			if err := match(ctx, tx.Reader, inside); err != nil {
 				return err
 			}
 			return save(ctx, tx)
 		})
-		if !errors.Is(err, errOvertaken) {
+	}
+	if err := try(maxRematched, maxRematched); !errors.Is(err, errOvertaken) {
+		return err
+	}
+	// Scans that have many items to match take turns. Side by side, each one's commit would have the others match all again.
+	select {
+	case s.matching <- struct{}{}:
+		defer func() { <-s.matching }()
+	case <-time.After(maxTurnWait):
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	for range maxTries - 1 {
+		if err := try(math.MaxInt, maxRematched); !errors.Is(err, errOvertaken) {
 			return err
 		}
 	}
+	return try(math.MaxInt, math.MaxInt)
 }
 
 // bundle is the rows of one transaction, made ready for the writer.
@@ -151,8 +164,27 @@ func (b *bundle) matchCopies(ctx context.Context, reader store.Reader, limit int
 	if len(overtaken) > limit {
 		return errOvertaken
 	}
-	for _, f := range overtaken {
-		kin, err := findKin(ctx, reader, b.Row, b.At, f.print, f.shared)
+	if err := b.findKin(ctx, reader, overtaken); err != nil {
+		return err
+	}
+	b.matchedUpTo = last
+	return nil
+}
+
+func (b *bundle) findKin(ctx context.Context, reader store.Reader, filings []*filing) error {
+	if len(filings) == 0 {
+		return nil
+	}
+	var keys []int64
+	for _, f := range filings {
+		keys = append(keys, f.shared...)
+	}
+	search, err := newKinSearch(ctx, reader, b.Row, b.At, keys)
+	if err != nil {
+		return err
+	}
+	for _, f := range filings {
+		kin, err := search.find(ctx, f.print, f.shared)
 		if err != nil {
 			return err
 		}
@@ -160,7 +192,6 @@ func (b *bundle) matchCopies(ctx context.Context, reader store.Reader, limit int
 			f.kin = kin
 		}
 	}
-	b.matchedUpTo = last
 	return nil
 }
 

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/signal/story"
 	"plfm-radar/internal/store"
 )
 
@@ -24,35 +22,6 @@ func (k Kin) original() int64 {
 		return 0
 	}
 	return k.Original()
-}
-
-func kinship(own story.Print, other store.Item) (Kin, bool) {
-	theirs := story.Of(other.Fields)
-	how := own.Same(theirs)
-	betweenRankings := own.Ranked() && theirs.Ranked()
-	return Kin{other, how == story.ByTitle && !betweenRankings}, how != story.NoMatch
-}
-
-// findKin prefers an item that this one repeats to one that it is related to.
-func findKin(ctx context.Context, reader store.Reader, target int64, at time.Time, own story.Print, keys []int64) (found Kin, err error) {
-	candidates, err := reader.Candidates(ctx, target, keys, at.Add(-story.Window), at)
-	if err != nil {
-		return Kin{}, err
-	}
-	for _, candidate := range candidates {
-		other, _, err := reader.Item(ctx, candidate)
-		if err != nil {
-			return Kin{}, err
-		}
-		switch kin, matches := kinship(own, other); {
-		case !matches:
-		case !kin.Related:
-			return kin, nil
-		case found.ID == 0:
-			found = kin
-		}
-	}
-	return found, nil
 }
 
 // identify tells an added item's event whether it was seen before elsewhere.

@@ -26,8 +26,10 @@ type Scanner struct {
 	Now func() time.Time
 	// readers bounds how many replies are parsed at once, since a tree is many times its page's size.
 	readers chan struct{}
-	robots  *robots.Cache
-	topics  topics
+	// matching is the turn of a scan that has many items to match.
+	matching chan struct{}
+	robots   *robots.Cache
+	topics   topics
 	// rescoring has a mutex for each group that has a baseline.
 	rescoring sync.Map
 }
@@ -36,7 +38,7 @@ type Scanner struct {
 func New(s *store.Store, client *fetch.Client, log *slog.Logger) *Scanner {
 	return &Scanner{
 		Store: s, Client: client, Log: log, Now: time.Now, readers: make(chan struct{}, runtime.GOMAXPROCS(0)),
-		robots: &robots.Cache{Store: s, Client: client},
+		matching: make(chan struct{}, 1), robots: &robots.Cache{Store: s, Client: client},
 	}
 }
 

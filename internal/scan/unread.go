@@ -252,7 +252,12 @@ func (c *commit) lateMatch(ctx context.Context, item *opening, fields radar.Fiel
 	n.RelatedTo = nil // so that a channel which has had the item, through another group, is spared it
 	if n.DuplicateOf == nil && first.Level < radar.Normal {
 		own := story.Of(fields)
-		kin, err := findKin(ctx, c.Store.Reader, c.status.Row, c.at, own, own.Keys())
+		keys := own.Keys()
+		search, err := newKinSearch(ctx, c.Store.Reader, c.status.Row, c.at, keys)
+		if err != nil {
+			return nil, err
+		}
+		kin, err := search.find(ctx, own, keys)
 		if err != nil {
 			return nil, err
 		}

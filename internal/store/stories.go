@@ -1,20 +1,13 @@
 package store
 
 import (
-	"cmp"
 	"context"
-	"maps"
-	"slices"
 	"time"
 
 	"plfm-radar/internal/radar"
 )
 
-const (
-	week = 7 * 24 * time.Hour
-	// maxCandidates bounds both the items read under one key and those compared in full.
-	maxCandidates = 8
-)
+const week = 7 * 24 * time.Hour
 
 func weekOf(t time.Time) int64 { return t.UnixMilli() / week.Milliseconds() }
 
@@ -26,26 +19,6 @@ func (tx Tx) IndexItem(ctx context.Context, item int64, at time.Time, keys []int
 		}
 	}
 	return nil
-}
-
-// Candidates returns the ids of the items on other targets, first seen from
-// since to now, that share the most story keys; the likeliest comes first.
-func (r Reader) Candidates(ctx context.Context, target int64, keys []int64, since, now time.Time) ([]int64, error) {
-	shared := map[int64]int{}
-	var id int64
-	for week := weekOf(since); week <= weekOf(now); week++ {
-		for _, key := range keys {
-			// The inner limit bounds the work under a key that one target repeats without end.
-			err := r.each(ctx, `SELECT i.id FROM (SELECT item_id FROM story_keys WHERE week = $1 AND print = $2 ORDER BY item_id DESC LIMIT 32) k
-				JOIN items i ON i.id = k.item_id WHERE i.target_id <> $3 AND i.first_seen >= $4 LIMIT $5`,
-				list(week, key, target, millis(since), maxCandidates), list(&id), func() error { shared[id]++; return nil })
-			if err != nil {
-				return nil, err
-			}
-		}
-	}
-	ids := slices.SortedFunc(maps.Keys(shared), func(a, b int64) int { return cmp.Or(shared[b]-shared[a], cmp.Compare(a, b)) })
-	return ids[:min(len(ids), maxCandidates)], nil
 }
 
 // JoinStory puts an item in a story. Original is the item that it is a copy of, or 0.

@@ -52,7 +52,7 @@ func (p pair) changedFacts() (count int) {
 			switch checks++; {
 			case checks > maxChecks:
 				return decisive
-			case a.inStamp(x) || b.inStamp(y):
+			case a.inStamp(r.short+i) || b.inStamp(r.long+i):
 			case a.inDate(x) || p.short.title.holds(x) && p.long.title.holds(y):
 				return decisive
 			default:
@@ -185,7 +185,7 @@ var (
 // inByline reports whether the gap names who wrote or carried the story.
 func (g gap) inByline() bool {
 	body, last := g.of.body, g.tokens()[g.size()-1]
-	return bylineBefore().MatchString(body.before(last)) || bylineAfter().MatchString(body.after(last)) || body.inStamp(last)
+	return bylineBefore().MatchString(body.before(last)) || bylineAfter().MatchString(body.after(last)) || body.inStamp(g.to-1)
 }
 
 // stampPart is a piece of a written date or time.
@@ -203,8 +203,17 @@ var (
 	dateAfter     = lazy.Regexp(`^(?:[月日]| (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))`)
 )
 
-// inStamp reports whether t tells when an outlet ran the story, or how often it was read.
-func (t text) inStamp(at token) bool {
+// inStamp reports whether a token tells when an outlet ran the story, or how often it was read.
+// It keeps the answer, which is most of the work of comparing bulletins of one template.
+func (t text) inStamp(i int) bool {
+	at := &t.tokens[i]
+	if !at.stampKnown {
+		at.stamp, at.stampKnown = t.readStamp(*at), true
+	}
+	return at.stamp
+}
+
+func (t text) readStamp(at token) bool {
 	after := t.after(at)
 	early := at.from <= t.tokens[min(opening, len(t.tokens)-1)].from
 	return stampAfter().MatchString(after) || stampBefore().MatchString(t.before(at)) ||

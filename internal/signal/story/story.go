@@ -24,6 +24,7 @@ const (
 )
 
 // Print is what an item is recognised by. The zero Print matches nothing.
+// It and its copies are for one goroutine at a time.
 type Print struct {
 	link  link
 	title title

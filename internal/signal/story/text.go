@@ -32,6 +32,8 @@ type token struct {
 	hash     uint64
 	from, to uint16 // in text.source
 	kind     kind
+	// stamp is what text.inStamp has found, if stampKnown.
+	stamp, stampKnown bool
 }
 
 func (t token) isFact() bool { return t.kind >= figure }
