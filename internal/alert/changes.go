@@ -195,7 +195,11 @@ func (l *letter) link(e radar.Event) string {
 }
 
 func (l *letter) signed(e radar.Event, kind store.Feedback) string {
-	return l.plan.PublicURL + feedback.Prefix + l.links.Token(e.ID, kind)
+	claim := feedback.Claim{Event: e.ID, Kind: kind}
+	if t := l.plan.Target(e.Target); t != nil && len(t.Groups) > 1 {
+		claim.Group = l.group[e.ID]
+	}
+	return l.plan.PublicURL + feedback.Prefix + l.links.Token(claim)
 }
 
 func (l *letter) dismissal(e radar.Event) []radar.Action {

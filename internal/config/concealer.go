@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -13,6 +14,7 @@ import (
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/lazy"
+	"plfm-radar/internal/store"
 )
 
 // concealRequest leaves a copy of a target only a link. That of an API or a feed is cut to its site, since a key may be anywhere in it.
@@ -36,27 +38,52 @@ func (t *Target) concealRequest() {
 	}
 }
 
-// Concealer returns what takes the secrets of the targets' requests out of text or JSON, or nil if they have none.
-// A site may repeat its key in a link, a value or an error.
-func (p *Plan) Concealer() *strings.Replacer { return Concealer(p.Targets()...) }
+// Concealer returns what takes the secrets of the targets' requests, and some former ones, out of text or JSON.
+// It is nil if there are none. A site may repeat its key in a link, a value or an error.
+func (p *Plan) Concealer(former ...store.NamedSecret) *strings.Replacer {
+	return concealerOf(append(secretsOf(p.Targets()), former...))
+}
 
 // Concealer is Plan.Concealer for some targets.
-func Concealer(targets ...*Target) *strings.Replacer {
-	shown := map[string]string{}
+func Concealer(targets ...*Target) *strings.Replacer { return concealerOf(secretsOf(targets)) }
+
+// RepeatedIn returns those of the target's secrets that a reply holds.
+func (t *Target) RepeatedIn(reply []byte) []store.NamedSecret {
+	occurs := func(spelling string) bool { return bytes.Contains(reply, []byte(spelling)) }
+	return slices.DeleteFunc(t.secrets(), func(secret store.NamedSecret) bool {
+		prefix, spellings := spellingsOf(secret)
+		withEscapedSlashes := prefix + strings.ReplaceAll(secret.Value, "/", `\/`)
+		return len(spellings) == 0 || !slices.ContainsFunc(append(spellings, withEscapedSlashes), occurs)
+	})
+}
+
+func secretsOf(targets []*Target) (secrets []store.NamedSecret) {
 	for _, t := range targets {
-		for name, value := range t.secrets {
-			// A short secret or a number may occur by chance, so it is known only by its name.
-			const shortest = 8
-			prefix := ""
-			if _, err := strconv.ParseFloat(value, 64); err == nil || len(value) < shortest {
-				prefix = name + "="
-			}
-			quoted, _ := json.Marshal(value) // text always encodes
-			for _, spelling := range []string{value, url.QueryEscape(value), string(quoted[1 : len(quoted)-1])} {
-				if value != "" && (prefix == "" || name != "") {
-					shown[prefix+spelling] = prefix + Placeholder
-				}
-			}
+		secrets = append(secrets, t.secrets()...)
+	}
+	return secrets
+}
+
+// spellingsOf returns the ways in which a text may hold a secret, and how they all begin.
+func spellingsOf(secret store.NamedSecret) (prefix string, spellings []string) {
+	// A short secret or a number may occur by chance, so it is known only by its name.
+	const shortest = 8
+	if _, err := strconv.ParseFloat(secret.Value, 64); err == nil || len(secret.Value) < shortest {
+		prefix = secret.Name + "="
+	}
+	if prefix == "=" {
+		return "", nil
+	}
+	quoted, _ := json.Marshal(secret.Value) // text always encodes
+	return prefix, []string{prefix + secret.Value, prefix + url.QueryEscape(secret.Value), prefix + string(quoted[1:len(quoted)-1])}
+}
+
+func concealerOf(secrets []store.NamedSecret) *strings.Replacer {
+	shown := map[string]string{}
+	for _, secret := range secrets {
+		prefix, spellings := spellingsOf(secret)
+		for _, spelling := range spellings {
+			shown[spelling] = prefix + Placeholder
 		}
 	}
 	if len(shown) == 0 {
@@ -70,44 +97,44 @@ func Concealer(targets ...*Target) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-// secrets yields those of the target's request, each with the name that it has in the address, if any.
-func (t *Target) secrets(yield func(name, value string) bool) {
-	type named struct{ name, value string }
+// secrets returns those of the target's request.
+func (t *Target) secrets() (found []store.NamedSecret) {
+	add := func(name, value string) {
+		if value != "" {
+			found = append(found, store.NamedSecret{Name: name, Value: value})
+		}
+	}
 	r := t.Request
-	found := []named{{"", r.Password.Reveal()}}
+	add("", r.Password.Reveal())
 	if address, err := url.Parse(r.URL.Reveal()); err == nil {
 		password, _ := address.User.Password()
-		found = append(found, named{"", cmp.Or(password, address.User.Username())})
+		add("", cmp.Or(password, address.User.Username()))
 		// An address that was written with a variable has a link that is not itself.
 		mayHoldKey := t.readsData() || !t.linksToItself()
 		for name, values := range address.Query() {
 			for _, value := range values {
 				if isSecretParameter(name, value) || mayHoldKey && looksLikeKey(value) {
-					found = append(found, named{name, value})
+					add(name, value)
 				}
 			}
 		}
 		if mayHoldKey && slices.ContainsFunc(strings.Split(address.Path, "/"), looksLikeKey) {
-			found = append(found, named{"", strings.TrimPrefix(address.EscapedPath(), "/")})
+			add("", strings.TrimPrefix(address.EscapedPath(), "/"))
 		}
 	}
 	for name, value := range r.Headers {
 		if words := strings.Fields(value.Reveal()); len(words) > 0 && !harmlessHeader.MatchString(name) {
 			if last := words[len(words)-1]; isSecretParameter(name, last) || looksLikeKey(last) {
-				found = append(found, named{"", last})
+				add("", last)
 			}
 		}
 	}
 	for _, match := range assignedValue().FindAllStringSubmatch(r.Body.Reveal()+" "+r.Cookies(), -1) {
 		if isSecretParameter(match[1], match[2]) {
-			found = append(found, named{"", match[2]})
+			add("", match[2])
 		}
 	}
-	for _, secret := range found {
-		if !yield(secret.name, secret.value) {
-			return
-		}
-	}
+	return found
 }
 
 // assignedValue finds the names and values of a form, cookies or JSON.

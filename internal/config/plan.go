@@ -134,6 +134,8 @@ type Target struct {
 	StaleAfter time.Duration
 	// SameAs is Apart, or the id of a target with the same product. The link outlives that target.
 	SameAs string
+	// whole is set in a user's plan, whose targets are copies without what is not theirs.
+	whole *Target
 
 	// Groups is never empty: it holds Plan.Ungrouped for a target that names none.
 	Groups   []*Group

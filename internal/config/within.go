@@ -35,6 +35,7 @@ func (p *Plan) For(user radar.User) *Plan {
 	}
 	for _, t := range targets {
 		own := *t
+		own.whole = t
 		own.Groups = slices.DeleteFunc(slices.Clone(t.Groups), func(g *Group) bool { return seen.groups[g.ID] != g })
 		if !user.AllGroups && t.SameAs != Apart && !ids[t.SameAs] {
 			own.SameAs = ""

@@ -84,7 +84,11 @@ func narrow(ctx context.Context, whole store.Reader, plan *config.Plan, user rad
 		n.plan.RecallFrom(plan, n.sight.Sees)
 	}
 	if !user.SeesSecrets() {
-		n.sight.Secrets = plan.Concealer()
+		former, err := whole.RepeatedSecrets(ctx)
+		if err != nil {
+			return narrowed{}, err
+		}
+		n.sight.Secrets = plan.Concealer(former...)
 	}
 	return n, nil
 }

@@ -69,6 +69,10 @@ func (m Manager) Definition(ctx context.Context, user radar.User, kind store.Def
 		d.Shared = true
 		d.Settings = withoutOthers(user, plan, d.Settings)
 	}
+	// Such a link has no effect, since products stay within a circle, so an edit may lose it.
+	if other := plan.Target(d.Settings.Get("same_as").String()); other != nil && other.Share(user) == config.NotTheirs {
+		d.Settings = tree.Without(d.Settings, "same_as")
+	}
 	return d, err
 }
 

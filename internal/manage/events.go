@@ -2,6 +2,7 @@ package manage
 
 import (
 	"context"
+	"slices"
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
@@ -27,15 +28,15 @@ var ratings = map[store.Feedback]radar.Phrase{
 	store.Noise:     radar.Say("noise", "噪声"),
 }
 
-// Feedback records what a reader made of an event. It changes no rule.
+// Feedback records what a reader made of an event, for their own groups. It changes no rule.
 func (m Manager) Feedback(ctx context.Context, user radar.User, event int64, kind store.Feedback) error {
-	add := func(ctx context.Context, tx store.Tx) error { return tx.AddFeedback(ctx, event, kind, m.now()) }
+	add := func(ctx context.Context, tx store.Tx) error { return tx.AddFeedback(ctx, user, event, kind, m.now()) }
 	return m.rate(ctx, user, event, radar.Rated, kind, add)
 }
 
 // WithdrawFeedback takes back what Feedback recorded, if it did.
 func (m Manager) WithdrawFeedback(ctx context.Context, user radar.User, event int64, kind store.Feedback) error {
-	drop := func(ctx context.Context, tx store.Tx) error { return tx.DropFeedback(ctx, event, kind) }
+	drop := func(ctx context.Context, tx store.Tx) error { return tx.DropFeedback(ctx, user, event, kind) }
 	err := m.rate(ctx, user, event, radar.Unrated, kind, drop)
 	if ReasonOf(err) == Missing {
 		return nil
@@ -56,6 +57,7 @@ func (m Manager) rate(ctx context.Context, user radar.User, event int64, action 
 	entry := radar.AuditEntry{Action: action, Kind: radar.OnTarget, Subject: e.Target}
 	if t := m.engine.Plan().Target(e.Target); t != nil {
 		entry = targetEntry(action, t)
+		entry.Groups = slices.DeleteFunc(entry.Groups, func(id string) bool { return !user.Sees(id) })
 	}
 	entry.Event, entry.Detail = e.ID, ratings[kind]
 	return m.write(ctx, user, Edit, func(ctx context.Context, tx store.Tx) ([]radar.AuditEntry, error) {

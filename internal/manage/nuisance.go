@@ -102,19 +102,19 @@ func isArrival(e radar.Event) bool {
 }
 
 // dismissals counts the recent alerts of a sort that were marked as not interesting.
-func (m Manager) dismissals(ctx context.Context, n nuisance) (count int, err error) {
+func (m Manager) dismissals(ctx context.Context, seen store.Reader, n nuisance) (count int, err error) {
 	q := store.EventQuery{Level: radar.Normal, Since: m.now().Add(-dismissalsLast), Limit: dismissalsAmong}
 	if n.kind == store.KindGroup {
 		q.Group = n.id
 	} else {
 		q.Targets = []string{n.id}
 	}
-	events, err := m.engine.Store.Browse(ctx, q)
+	events, err := seen.Browse(ctx, q)
 	if err != nil {
 		return 0, err
 	}
 	for _, e := range events {
-		dismissed, err := m.dismissed(ctx, e.ID)
+		dismissed, err := isDismissed(ctx, seen, e.ID)
 		if err != nil {
 			return 0, err
 		}
@@ -125,7 +125,7 @@ func (m Manager) dismissals(ctx context.Context, n nuisance) (count int, err err
 	return count, nil
 }
 
-func (m Manager) dismissed(ctx context.Context, event int64) (bool, error) {
-	said, err := m.engine.Store.Feedback(ctx, event)
+func isDismissed(ctx context.Context, seen store.Reader, event int64) (bool, error) {
+	said, err := seen.Feedback(ctx, event)
 	return slices.Contains(said, store.Dismissed), err
 }

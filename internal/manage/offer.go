@@ -42,7 +42,8 @@ func (m Manager) Offer(ctx context.Context, user radar.User, event int64) (*Offe
 	if err != nil {
 		return nil, err
 	}
-	if dismissed, err := m.dismissed(ctx, event); err != nil || !dismissed || e.Level == radar.Low {
+	seen := m.engine.View(ctx, user).Store
+	if dismissed, err := isDismissed(ctx, seen, event); err != nil || !dismissed || e.Level == radar.Low {
 		return nil, err
 	}
 	plan := m.engine.Plan()
@@ -57,7 +58,7 @@ func (m Manager) Offer(ctx context.Context, user radar.User, event int64) (*Offe
 		if hasRule(plan, sort) {
 			return nil, nil
 		}
-		count, err := m.dismissals(ctx, sort)
+		count, err := m.dismissals(ctx, seen, sort)
 		if err != nil {
 			return nil, err
 		}
@@ -126,9 +127,10 @@ func (m Manager) TryOffer(ctx context.Context, user radar.User, offer *Offer) (t
 	if err != nil {
 		return trial, err
 	}
+	seen := m.engine.View(ctx, user).Store
 	for _, options := range runs {
 		options.Now = m.now()
-		result, err := backtest.Run(ctx, m.engine.View(ctx, user).Store, plan.For(user), options)
+		result, err := backtest.Run(ctx, seen, plan.For(user), options)
 		if err != nil {
 			return trial, err
 		}
@@ -137,7 +139,7 @@ func (m Manager) TryOffer(ctx context.Context, user radar.User, offer *Offer) (t
 			if len(d.Would) >= len(d.Was) || !offer.sort.covers(d.Event) {
 				continue
 			}
-			dismissed, err := m.dismissed(ctx, d.Event.ID)
+			dismissed, err := isDismissed(ctx, seen, d.Event.ID)
 			if err != nil {
 				return trial, err
 			}

@@ -18,6 +18,8 @@ type commit struct {
 	judge  *judge.Scan
 	news   []*news
 	packed store.Packed
+	// repeated are the target's secrets that the reply holds.
+	repeated []store.NamedSecret
 	// bundle has the rows of the scan's own transaction, and later those that go through the backlog.
 	bundle *bundle
 	later  []store.PackedPart
@@ -66,6 +68,7 @@ func (r *run) commit(ctx context.Context) ([]radar.Event, error) {
 	}
 	c := &commit{run: r, past: NewPast(ctx, r.Store.Reader, r.Target.ID)}
 	c.judge = Judging(r.Target, c.past)
+	c.judge.OutOfSight = func(target, group string) bool { return c.past.outOfSight(r.Plan.Target(target), group) }
 	c.judge.Elapsed = r.at.Sub(r.before.ReadAt)
 	if err := c.prepare(ctx); err != nil {
 		return nil, err
@@ -89,6 +92,9 @@ func (r *run) commit(ctx context.Context) ([]radar.Event, error) {
 func (c *commit) prepare(ctx context.Context) (err error) {
 	if c.packed, err = c.pack(ctx); err != nil {
 		return err
+	}
+	if c.saveState || c.log.Outcome == radar.ScanBroken {
+		c.repeated = c.Target.RepeatedIn(c.reply.Body)
 	}
 	if c.hasChanges() {
 		if err := c.finishBacklog(ctx, c.Plan, c.Target.ID, c.write); err != nil {
@@ -141,6 +147,9 @@ func (c *commit) save(ctx context.Context, tx store.Tx) error {
 		}
 	}
 	if err := tx.SavePacked(ctx, c.packed); err != nil {
+		return err
+	}
+	if err := tx.NoteRepeated(ctx, c.repeated); err != nil {
 		return err
 	}
 	for _, item := range c.completions {

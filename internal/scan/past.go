@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/judge"
 	"plfm-radar/internal/store"
@@ -39,6 +40,17 @@ func (p *Past) Curve(item, field string, since, until time.Time) []radar.Point {
 	points, err := p.reader.Curve(p.ctx, store.SeriesID{Target: p.target, Item: item, Field: field}, since, until)
 	p.Err = cmp.Or(p.Err, err)
 	return points
+}
+
+// outOfSight reports whether a target is outside a group's circle. One that has left the plan is nil, and counts as ungrouped.
+func (p *Past) outOfSight(t *config.Target, group string) bool {
+	groups := []string{""}
+	if t != nil {
+		groups = t.GroupIDs()
+	}
+	counts, err := countsFor(p.ctx, p.reader, group, groups)
+	p.Err = cmp.Or(p.Err, err)
+	return !counts
 }
 
 // Baseline implements judge.Past.

@@ -42,15 +42,29 @@ func Route(plan *config.Plan, t *config.Target, e radar.Event, verdicts []radar.
 }
 
 // SkipIfTold skips the delivery of a copy to a channel that has heard of its story.
+// Another circle's copy does not count, since its editors can snooze it or delete it unsent.
 func SkipIfTold(ctx context.Context, r store.Reader, d *radar.Delivery, e radar.Event) error {
 	if d.Status != radar.DeliveryWaiting || OriginalOf(e) == 0 || !HeldIfTold(e) {
 		return nil
 	}
-	told, err := r.Told(ctx, d.Channel, OriginalOf(e))
+	groups, err := r.Told(ctx, d.Channel, OriginalOf(e))
+	if err != nil || len(groups) == 0 {
+		return err
+	}
+	told, err := countsFor(ctx, r, d.Group, groups)
 	if told {
 		d.Status, d.Note = radar.DeliverySkipped, radar.Say("this channel has already heard of the story", "该渠道已收到过这条消息")
 	}
 	return err
+}
+
+// countsFor reports whether what some groups watch may change what a group is told.
+func countsFor(ctx context.Context, r store.Reader, group string, others []string) (bool, error) {
+	if slices.Contains(others, group) {
+		return true, nil
+	}
+	circles, err := config.ReadCircles(ctx, r)
+	return circles.Joins(group, others), err
 }
 
 // keepBest keeps one delivery for each channel: the most urgent that any group asks for.

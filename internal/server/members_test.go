@@ -5,14 +5,18 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/report"
+	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/browsertest"
 )
 
@@ -139,5 +143,33 @@ func TestBrowserShowsAnEditorAndAViewerSideBySide(t *testing.T) {
 	w.must(err)
 	if strings.Contains(shown, "tax-") || strings.Contains(shown, "/settings") || !strings.Contains(shown, "/new-target") {
 		t.Errorf("the editor's page is\n%s", shown)
+	}
+}
+
+func TestAViewerNeverSeesAKeyThatIsNoLongerInUse(t *testing.T) {
+	w := newTeams(t, "radar.db")
+	viewer := w.visitor(radar.Viewer, "tax")
+	replaced := strings.ReplaceAll(w.plan, "wombat5wombat5wombat5", "badger5badger5badger5")
+	removed := regexp.MustCompile(`.*id: tax-rates.*\n`).ReplaceAllString(w.plan, "")
+	for _, w.plan = range []string{replaced, removed} {
+		w.apply(targetsAfter)
+		if _, body := viewer.look("/api/v1/events?target=tax-rates"); !strings.Contains(body, "appid=[hidden]") {
+			t.Errorf("the viewer gets %s", body)
+		}
+	}
+}
+
+func TestALinkToAnotherGroupsShopIsNotShown(t *testing.T) {
+	w := newTeams(t, "radar.db")
+	settings, err := config.Settings("{id: own, url: '" + w.site.URL + "/own', use: shop, group: tax, same_as: quokka-lamp}")
+	w.must(err)
+	change := manage.Change{Kind: store.KindTarget, Settings: settings}
+	_, err = manage.New(w.Engine).Save(t.Context(), radar.Owner(radar.ViaPages), manage.Confirmed, change)
+	w.must(err)
+	editor := w.visitor(radar.Editor, "tax")
+	for _, path := range []string{"/api/v1/targets/own", "/edit/own", "/targets/own", "/audit", "/api/v1/audit"} {
+		if status, _ := editor.look(path); status != http.StatusOK {
+			t.Errorf("%s answers %d", path, status)
+		}
 	}
 }

@@ -24,7 +24,7 @@ import (
 func (r *rig) signedLink(event int64, kind store.Feedback) string {
 	links, err := feedback.NewSigner(r.t.Context(), r.Store)
 	r.must(err)
-	return feedback.Prefix + links.Token(event, kind)
+	return feedback.Prefix + links.Token(feedback.Claim{Event: event, Kind: kind})
 }
 
 // patterns lists all that any package registered. A mux does not tell, so its tree is read by reflection.

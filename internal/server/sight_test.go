@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/PuerkitoBio/goquery"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
@@ -98,12 +100,16 @@ func (v visitor) ask(method, path string) (int, string) {
 // look is ask for a path that holds none of the words, so that the answer must not either.
 func (v visitor) look(path string) (int, string) {
 	status, body := v.ask(http.MethodGet, path)
+	v.check(path, body)
+	return status, body
+}
+
+func (v visitor) check(asked, body string) {
 	for _, word := range v.never {
 		if i := strings.Index(strings.ToLower(body), word); i >= 0 {
-			v.t.Errorf("%s: %s shows %q", v.name, path, body[max(i-80, 0):min(i+40, len(body))])
+			v.t.Errorf("%s: %s shows %q", v.name, asked, body[max(i-80, 0):min(i+40, len(body))])
 		}
 	}
-	return status, body
 }
 
 // ids are what a route's wildcard may stand for.
@@ -187,6 +193,36 @@ func (w teams) walk(v visitor, patterns, theirs []string) {
 	}
 	for _, path := range withQueries {
 		v.look(strings.Replace(path, "API", "/api/v1", 1))
+	}
+	v.callTools()
+}
+
+// callTools calls each of MCP's tools that only read, by itself and on some targets.
+func (v visitor) callTools() {
+	send := func(method, params string) string {
+		body := fmt.Sprintf(`{"jsonrpc": "2.0", "id": 1, "method": %q, "params": %s}`, method, params)
+		request := httptest.NewRequestWithContext(v.t.Context(), http.MethodPost, "http://localhost/mcp", strings.NewReader(body))
+		request.Header.Set("Authorization", "Bearer "+v.token)
+		request.Header.Set("Content-Type", "application/json")
+		request.Header.Set("Accept", "application/json, text/event-stream")
+		reply := httptest.NewRecorder()
+		v.handler.ServeHTTP(reply, request)
+		v.check(params, reply.Body.String())
+		return reply.Body.String()
+	}
+	var listed struct{ Result sdk.ListToolsResult }
+	v.must(json.Unmarshal([]byte(send("tools/list", "{}")), &listed))
+	var answers string
+	for _, tool := range listed.Result.Tools {
+		if !tool.Annotations.ReadOnlyHint {
+			continue
+		}
+		for _, arguments := range []string{`{}`, `{"target": "tax-rates"}`, `{"target": "tax-lamp"}`, `{"target": "gazette"}`} {
+			answers += send("tools/call", fmt.Sprintf(`{"name": %q, "arguments": %s}`, tool.Name, arguments))
+		}
+	}
+	if !strings.Contains(answers, sharedStory) {
+		v.t.Errorf("%s: the tools answer %s", v.name, answers)
 	}
 }
 

@@ -64,6 +64,9 @@ func (d dialect) copy(ctx context.Context, from *sql.DB, scripts []string, to *S
 	// The migrations name the tables, in an order in which each comes after those that it refers to.
 	for _, script := range scripts {
 		for _, match := range tableDefinition.FindAllStringSubmatch(script, -1) {
+			if strings.Contains(script, "ALTER TABLE "+match[1]+" RENAME TO") { // it took the place of an earlier one
+				continue
+			}
 			rows, err := c.table(ctx, match[1], match[2] != "")
 			if err != nil {
 				return nil, fmt.Errorf("table %s: %w", match[1], err)

@@ -30,10 +30,11 @@ func (tx Tx) AddDelivery(ctx context.Context, d radar.Delivery, original int64) 
 	return tx.wake(ctx, d.Channel)
 }
 
-// Told reports whether a channel has heard of a story, or is about to, whatever the language model may say.
-func (r Reader) Told(ctx context.Context, channel string, story int64) (bool, error) {
-	return r.one(ctx, `SELECT 1 FROM deliveries d WHERE story_id = $1 AND story_id IS NOT NULL AND channel = $2 AND status <> 'skipped'
-		AND NOT (`+inQuestion+`) LIMIT 1`, list(story, channel), new(int))
+// Told returns the groups of the events by which a channel has heard of a story, or is about to, whatever the language model may say.
+func (r Reader) Told(ctx context.Context, channel string, story int64) (groups []string, err error) {
+	return all(ctx, r.statements, `SELECT DISTINCT v.group_name FROM deliveries d CROSS JOIN verdicts v
+		WHERE d.story_id = $1 AND d.story_id IS NOT NULL AND d.channel = $2 AND d.status <> 'skipped'
+		AND NOT (`+inQuestion+`) AND v.event_id = d.event_id`, list(story, channel), itself[string])
 }
 
 // HeardOf returns the first event by which an alert to a channel told of any item of a story.

@@ -24,10 +24,7 @@ func (tx Tx) MarkHandled(ctx context.Context, event int64, groups []string, mark
 // UnmarkHandled removes an event's marks for a user's groups, and returns those that had one.
 func (tx Tx) UnmarkHandled(ctx context.Context, user radar.User, event int64) (groups []string, err error) {
 	var c conditions
-	c.add(true, "event_id = ?", event)
-	if !user.AllGroups {
-		c.clauses = append(c.clauses, "group_name IN "+c.texts(user.Groups))
-	}
+	c.ownOfEvent(user, event)
 	return all(ctx, tx.statements, `DELETE FROM handled`+c.where()+` RETURNING group_name`, c.args, itself[string])
 }
 

@@ -81,8 +81,20 @@ func (r Reader) LastTargetRow(ctx context.Context) (row int64, err error) {
 	return row, err
 }
 
+// ConfinedUsers returns the members of some groups only. Any reader may ask, to keep the groups apart.
+func (r Reader) ConfinedUsers(ctx context.Context) (users []radar.User, err error) {
+	accounts, err := r.unnarrowed().accounts(ctx, `WHERE NOT u.all_groups`)
+	for _, account := range accounts {
+		users = append(users, account.User)
+	}
+	return users, err
+}
+
 // Sees reports whether a target, in the plan or removed, is in sight.
 func (s *Sight) Sees(target string) bool { return s.everyGroup || s.targets[target] }
+
+// Sees reports whether a target is in the reader's sight.
+func (r Reader) Sees(target string) bool { return r.sight == nil || r.sight.Sees(target) }
 
 // For returns the reader of one person, who has their own read marks. Its queries find
 // only what is in sight, as if nothing else were stored. A nil sight leaves out nothing.
@@ -129,7 +141,7 @@ var seenRows = map[string]string{
 	"verdicts":   ownGroup + ` AND ` + seenEvent,
 	"deliveries": ownGroup + ` AND ` + seenEvent,
 	"handled":    `(` + ownGroup + ` OR group_name = '') AND ` + seenEvent,
-	"feedback":   seenEvent + ` AND EXISTS (SELECT 1 FROM verdicts WHERE event_id = feedback.event_id AND ` + ownGroup + `)`,
+	"feedback":   ownGroup + ` AND ` + seenEvent,
 	"alerts":     ownAlert,
 	"channels":   `name IN {channels}`,
 

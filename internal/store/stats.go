@@ -55,7 +55,8 @@ type Reaction struct {
 func (r Reader) Reactions(ctx context.Context, since time.Time) ([]Reaction, error) {
 	// CROSS JOIN fixes the order: feedback is the one small table.
 	return all(ctx, r.statements, `SELECT e.id, e.at, v.group_name, v.tags, f.kind FROM feedback f CROSS JOIN events e CROSS JOIN verdicts v
-		WHERE f.at >= $1 AND e.id = f.event_id AND e.at >= $1 AND v.event_id = e.id AND EXISTS (SELECT 1 FROM deliveries d JOIN alerts a ON a.id = d.alert_id
+		WHERE f.at >= $1 AND e.id = f.event_id AND e.at >= $1 AND v.event_id = e.id AND v.group_name = f.group_name
+		AND EXISTS (SELECT 1 FROM deliveries d JOIN alerts a ON a.id = d.alert_id
 			WHERE d.event_id = e.id AND d.group_name = v.group_name AND a.kind = 'changes')`, list(millis(since)),
 		func(x *Reaction) []any { return list(&x.Event, moment(&x.At), &x.Group, packed(&x.Tags), &x.Kind) })
 }

@@ -26,9 +26,21 @@ func NewSigner(ctx context.Context, s *store.Store) (Signer, error) {
 	return Signer{key}, err
 }
 
-// Token stands for one kind of feedback on one event, and allows nothing else.
-func (s Signer) Token(event int64, kind store.Feedback) string {
-	return s.Sign(strconv.FormatInt(event, 10) + "-" + string(kind[:1]))
+// Claim is one kind of feedback on one event.
+type Claim struct {
+	Event int64
+	Kind  store.Feedback
+	// Group is the one that it is given for. It is empty for all that judged the event.
+	Group string
+}
+
+// Token stands for a claim, and allows nothing else.
+func (s Signer) Token(c Claim) string {
+	text := strconv.FormatInt(c.Event, 10) + "-" + string(c.Kind[:1])
+	if c.Group != "" {
+		text += "-" + hex.EncodeToString([]byte(c.Group))
+	}
+	return s.Sign(text)
 }
 
 // Sign returns a claim followed by a hyphen and its signature.
@@ -45,13 +57,17 @@ func (s Signer) Verify(token string) (claim string, genuine bool) {
 }
 
 // Check returns what a token stands for, if it is genuine.
-func (s Signer) Check(token string) (event int64, kind store.Feedback, ok bool) {
-	number, _, _ := strings.Cut(token, "-")
-	event, err := strconv.ParseInt(number, 10, 64)
-	for _, kind := range []store.Feedback{store.Opened, store.Dismissed} {
-		if err == nil && hmac.Equal([]byte(token), []byte(s.Token(event, kind))) {
-			return event, kind, true
+func (s Signer) Check(token string) (c Claim, genuine bool) {
+	parts := strings.Split(token, "-")
+	c.Event, _ = strconv.ParseInt(parts[0], 10, 64) // what does not parse gives another token
+	if len(parts) == 4 {
+		group, _ := hex.DecodeString(parts[2])
+		c.Group = string(group)
+	}
+	for _, c.Kind = range []store.Feedback{store.Opened, store.Dismissed} {
+		if hmac.Equal([]byte(token), []byte(s.Token(c))) {
+			return c, true
 		}
 	}
-	return 0, "", false
+	return Claim{}, false
 }

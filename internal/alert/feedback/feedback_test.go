@@ -9,14 +9,17 @@ import (
 
 func TestATokenStandsForOneReactionToOneEvent(t *testing.T) {
 	signer := Signer{"one installation"}
-	token := signer.Token(12, store.Dismissed)
-	if event, kind, ok := signer.Check(token); event != 12 || kind != store.Dismissed || !ok {
-		t.Errorf("%s stands for %d, %s, %v", token, event, kind, ok)
+	token := signer.Token(Claim{12, store.Dismissed, ""})
+	for _, want := range []Claim{{12, store.Dismissed, ""}, {12, store.Opened, "税务-2"}} {
+		if got, ok := signer.Check(signer.Token(want)); got != want || !ok {
+			t.Errorf("the token of %v stands for %v, %v", want, got, ok)
+		}
 	}
 	for _, other := range []string{
-		"", "12", token[:len(token)-1], "1" + token, strings.Replace(token, "-d-", "-o-", 1), Signer{"another"}.Token(12, store.Dismissed),
+		"", "12", token[:len(token)-1], "1" + token, strings.Replace(token, "-d-", "-o-", 1),
+		strings.Replace(token, "-d-", "-d-6872-", 1), Signer{"another"}.Token(Claim{12, store.Dismissed, ""}),
 	} {
-		if _, _, ok := signer.Check(other); ok {
+		if _, ok := signer.Check(other); ok {
 			t.Errorf("%q passes", other)
 		}
 	}

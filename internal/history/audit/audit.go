@@ -40,7 +40,7 @@ func Read(ctx context.Context, r store.Reader, user radar.User, q store.AuditQue
 		if user.Role == radar.Viewer {
 			continue
 		}
-		entries[i].Changes = Changes(user, e.Before, e.After, e.Secrets)
+		entries[i].Changes = Changes(user, WithoutOthersShop(r, e.Before), WithoutOthersShop(r, e.After), e.Secrets)
 		if !user.ReadOnly && e.By.Via != radar.ViaFile {
 			entries[i].HasBefore = len(e.Before) > 0
 			entries[i].HasAfter = len(e.After) > 0

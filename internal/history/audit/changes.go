@@ -9,6 +9,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/lazy"
+	"plfm-radar/internal/store"
 )
 
 // Change is what became of one setting.
@@ -16,6 +17,13 @@ type Change struct {
 	Setting string      `json:"setting" example:"alerts.window"`
 	Old     radar.Value `json:"old" doc:"Null if it was not set, and [hidden] if it may hold a secret."`
 	New     radar.Value `json:"new"`
+}
+
+// WithoutOthersShop takes out of a definition a `same_as` that names a target out of the reader's sight.
+func WithoutOthersShop(r store.Reader, settings radar.Fields) radar.Fields {
+	return slices.DeleteFunc(slices.Clone(settings), func(f radar.Field) bool {
+		return f.Name == "same_as" && f.Value.String() != config.Apart && !r.Sees(f.Value.String())
+	})
 }
 
 // Changes compares two concealed versions of a definition for a user. Secrets are the paths of those that differ.

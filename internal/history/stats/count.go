@@ -102,8 +102,12 @@ func (c *counter) countReactions(ctx context.Context, r store.Reader, since time
 	reactions, err := r.Reactions(ctx, since)
 	for _, event := range radar.GroupBy(reactions, func(x store.Reaction) int64 { return x.Event }) {
 		views := radar.GroupBy(event, func(x store.Reaction) string { return x.Group })
+		var oneOfEachKind []store.Reaction
+		for _, same := range radar.GroupBy(event, func(x store.Reaction) store.Feedback { return x.Kind }) {
+			oneOfEachKind = append(oneOfEachKind, same[0])
+		}
 		for _, counts := range c.into(event[0].At, store.EveryGroup) {
-			counts.reacted(views[0])
+			counts.reacted(oneOfEachKind)
 		}
 		for _, view := range views {
 			for _, counts := range c.into(view[0].At, view[0].Group) {

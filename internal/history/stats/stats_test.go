@@ -37,7 +37,9 @@ func TestCountsByLocalDayAndGroup(t *testing.T) {
 		const merger, lawsuit = "Acme and Globex announce a merger of their chip units", "Initech faces a lawsuit over its printers"
 		react := func(e radar.Event, kinds ...store.Feedback) {
 			for _, kind := range kinds {
-				w.Must(w.Store.Write(t.Context(), func(ctx context.Context, tx store.Tx) error { return tx.AddFeedback(ctx, e.ID, kind, w.Now) }))
+				w.Must(w.Store.Write(t.Context(), func(ctx context.Context, tx store.Tx) error {
+					return tx.AddFeedback(ctx, radar.Owner(radar.ViaPages), e.ID, kind, w.Now)
+				}))
 			}
 		}
 		read := func(o stats.Options) stats.Stats {

@@ -74,8 +74,12 @@ func Table(ctx context.Context, r store.Reader, plan *config.Plan, group string,
 		all = append(all, c)
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	linked, err := shops.Link(ctx, r, plan, all)
 	var rows []row
-	for _, product := range shops.Link(plan, all) {
+	for _, product := range linked {
 		product = slices.DeleteFunc(product, func(s shops.Shop) bool { return !s.InGroup(group) })
 		if len(product) > 0 {
 			rows = append(rows, rowOf(product, order))

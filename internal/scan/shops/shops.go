@@ -56,9 +56,18 @@ func (s Shop) Competes() bool { return s.Quote.CanBeBought() && !s.IsStale() }
 // Product is the shops that sell one thing: by currency, and the best offer first. A target that nothing links stands alone.
 type Product []Shop
 
-// Link joins targets that share a GTIN, or of which one is the `same_as` of another.
-// They may be joined by way of a third, even one that has left the plan.
-func Link(plan *config.Plan, targets []store.Current) []Product {
+// Link joins the targets of one circle that share a GTIN, or of which one is the `same_as` of another.
+// They may be joined by way of a third, even one that has left the plan, if it is still named.
+func Link(ctx context.Context, r store.Reader, plan *config.Plan, targets []store.Current) ([]Product, error) {
+	if len(targets) == 0 {
+		return nil, nil
+	}
+	circles, err := config.ReadCircles(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	// beside is the name of a target or a code within the circle of t.
+	beside := func(t *config.Target, name string) string { return string(circles.Of(t)) + name }
 	parents := map[string]string{}
 	root := func(name string) string {
 		top := name
@@ -78,25 +87,33 @@ func Link(plan *config.Plan, targets []store.Current) []Product {
 	}
 	var shops []Shop
 	for _, c := range targets {
-		var sameAs string
-		if t := plan.Target(c.Status.Target); t != nil {
-			shops, sameAs = append(shops, Of(t, c)), t.SameAs
+		id := c.Status.Target
+		t := plan.Target(id)
+		holders := []*config.Target{t}
+		if t == nil {
+			holders = plan.LinkingTo(id)
+		} else {
+			shops = append(shops, Of(t, c))
 		}
-		if sameAs == config.Apart {
+		if t != nil && t.SameAs == config.Apart {
 			continue
 		}
-		for _, code := range c.Quote.Codes() {
-			join(c.Status.Target, "#"+code) // no id starts so
+		for _, holder := range holders {
+			for _, code := range c.Quote.Codes() {
+				join(beside(holder, id), beside(holder, "#"+code)) // no id starts so
+			}
 		}
 	}
 	for _, t := range plan.Linking() {
-		join(t.ID, t.SameAs)
+		if other := plan.Target(t.SameAs); other == nil || circles.Of(other) == circles.Of(t) {
+			join(beside(t, t.ID), beside(t, t.SameAs))
+		}
 	}
 	var products []Product
-	for _, linked := range radar.GroupBy(shops, func(s Shop) string { return root(s.ID) }) {
+	for _, linked := range radar.GroupBy(shops, func(s Shop) string { return root(beside(s.Target, s.ID)) }) {
 		products = append(products, ordered(linked))
 	}
-	return products
+	return products, nil
 }
 
 // ordered puts first the currency in which most shops compete. Of equal offers, the one that was the cheapest stays so.
@@ -175,11 +192,26 @@ func Linked(ctx context.Context, r store.Reader, plan *config.Plan) ([]Product, 
 		named = append(named, t.ID, t.SameAs)
 	}
 	quotes, err := r.Quotes(ctx, named)
-	return Link(plan, quotes), err
+	if err != nil {
+		return nil, err
+	}
+	return Link(ctx, r, plan, quotes)
 }
 
 // Around returns the product that Link would put a target in, and reads only its shops.
 func Around(ctx context.Context, r store.Reader, plan *config.Plan, id string) (Product, error) {
+	first := plan.Target(id)
+	circles, err := config.ReadCircles(ctx, r)
+	if first == nil || err != nil {
+		return nil, err
+	}
+	inCircle := func(t *config.Target) bool { return circles.Of(t) == circles.Of(first) }
+	takesPart := func(id string) bool {
+		if t := plan.Target(id); t != nil {
+			return inCircle(t)
+		}
+		return slices.ContainsFunc(plan.LinkingTo(id), inCircle)
+	}
 	isApart := func(id string) bool {
 		t := plan.Target(id)
 		return t != nil && t.SameAs == config.Apart
@@ -188,7 +220,7 @@ func Around(ctx context.Context, r store.Reader, plan *config.Plan, id string) (
 	seen, codes := map[string]bool{"": true, config.Apart: true}, map[string]bool{"": true}
 	for queue := []string{id}; len(queue) > 0; queue = queue[1:] {
 		id := queue[0]
-		if seen[id] {
+		if seen[id] || !takesPart(id) {
 			continue
 		}
 		seen[id] = true

@@ -63,7 +63,7 @@ func (v *visit) original(e radar.Event) string { return ui.Link(v.plan.Original(
 // dismiss goes back to the event's row, or on to its page if that has a rule to offer.
 func (v *visit) dismiss() error {
 	id := number(v.r.PathValue("id"))
-	if err := v.react(id, store.Dismissed); err != nil {
+	if err := v.react(v.user(), id, store.Dismissed); err != nil {
 		return err
 	}
 	offered, err := v.manage.Offer(v.ctx, v.user(), id)
@@ -79,9 +79,9 @@ func (v *visit) dismiss() error {
 }
 
 // react records a reader's feedback, or takes it back if the form says "undo".
-func (v *visit) react(event int64, kind store.Feedback) error {
+func (v *visit) react(user radar.User, event int64, kind store.Feedback) error {
 	if v.param("undo") != "" {
-		return v.manage.WithdrawFeedback(v.ctx, v.user(), event, kind)
+		return v.manage.WithdrawFeedback(v.ctx, user, event, kind)
 	}
-	return v.manage.Feedback(v.ctx, v.user(), event, kind)
+	return v.manage.Feedback(v.ctx, user, event, kind)
 }

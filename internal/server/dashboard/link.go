@@ -32,40 +32,44 @@ func (v *visit) incompleteLink() error {
 
 // signedLink changes nothing, since chat apps fetch links to preview them.
 func (v *visit) signedLink() error {
-	id, kind, genuine := v.links.Check(v.r.PathValue("id"))
+	claim, genuine := v.links.Check(v.r.PathValue("id"))
 	if !genuine {
 		return v.incompleteLink()
 	}
-	if kind == store.Dismissed {
+	if claim.Kind == store.Dismissed {
 		return v.render("link", linkPage{})
 	}
-	e, _, err := v.Store.Event(v.ctx, id)
+	e, _, err := v.Store.Event(v.ctx, claim.Event)
 	if err != nil {
 		return err
 	}
-	return v.render("link", linkPage{Onward: cmp.Or(v.original(e), v.pages.URL(v.r, ui.Path("/events/%d", id)))})
+	return v.render("link", linkPage{Onward: cmp.Or(v.original(e), v.pages.URL(v.r, ui.Path("/events/%d", claim.Event)))})
 }
 
 func (v *visit) recordSignedLink() error {
-	id, kind, genuine := v.links.Check(v.r.PathValue("id"))
+	claim, genuine := v.links.Check(v.r.PathValue("id"))
 	if !genuine {
 		return v.incompleteLink()
 	}
+	holder := v.user()
+	if claim.Group != "" {
+		holder.AllGroups, holder.Groups = false, []string{claim.Group}
+	}
 	// A link may outlive its event.
-	if err := v.react(id, kind); err != nil && manage.ReasonOf(err) != manage.Missing {
+	if err := v.react(holder, claim.Event, claim.Kind); err != nil && manage.ReasonOf(err) != manage.Missing {
 		return err
 	}
-	if kind == store.Opened {
+	if claim.Kind == store.Opened {
 		v.w.WriteHeader(http.StatusNoContent)
 		return nil
 	}
 	page := linkPage{Recorded: true, Undone: v.param("undo") != "", Token: v.r.PathValue("id")}
-	offered, err := v.manage.Offer(v.ctx, v.user(), id)
+	offered, err := v.manage.Offer(v.ctx, holder, claim.Event)
 	if err != nil && manage.ReasonOf(err) != manage.Missing {
 		return err
 	}
 	if offered != nil {
-		page.Offer = id
+		page.Offer = claim.Event
 	}
 	return v.render("link", page)
 }

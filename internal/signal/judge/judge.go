@@ -53,6 +53,8 @@ type Scan struct {
 	Past   Past
 	// OnlyLines answers the condition of that name, from what is known of a text's lines.
 	OnlyLines func(e radar.Event, kinds []string) bool
+	// OutOfSight, if set, reports whether a target is kept from a group, for which a copy of its item is then no repost.
+	OutOfSight func(target, group string) bool
 	// Elapsed is the time since the target's previous good scan.
 	Elapsed time.Duration
 	// Faults collects the conditions that failed while running.

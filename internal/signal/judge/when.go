@@ -76,7 +76,12 @@ func (r Rule) verdict(v radar.Verdict) radar.Verdict {
 
 // byRules applies the first `when` rule that holds: the target's, then the group's.
 func (s *Scan) byRules(e radar.Event, record radar.Fields, group *Group, v radar.Verdict) radar.Verdict {
-	for _, r := range slices.Concat(s.Rules.When, group.When) {
+	rules := slices.Concat(s.Rules.When, group.When)
+	mayAskRepost := len(rules) > 0 && e.DuplicateOf != nil
+	if mayAskRepost && s.OutOfSight != nil && s.OutOfSight(e.DuplicateOf.Target, group.ID) {
+		e.DuplicateOf = nil
+	}
+	for _, r := range rules {
 		holds, err := s.holds(r, e, s.plain(record), v)
 		if err != nil {
 			v.Reason = radar.Join(v.Reason, s.fault(r, err))

@@ -194,3 +194,23 @@ ALTER TABLE sessions ADD COLUMN user_id BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE tokens ADD COLUMN user_id BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE tokens ADD COLUMN read_only BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE tokens ADD COLUMN expires_at BIGINT NOT NULL DEFAULT 0;
+
+-- What readers made of an event is kept for each group that judged it.
+CREATE TABLE group_feedback (
+    event_id   BIGINT NOT NULL REFERENCES events (id),
+    kind       TEXT NOT NULL,
+    group_name TEXT NOT NULL,
+    at         BIGINT NOT NULL,
+    PRIMARY KEY (event_id, kind, group_name)
+) {{clustered}};
+INSERT INTO group_feedback (event_id, kind, group_name, at)
+SELECT f.event_id, f.kind, COALESCE(v.group_name, ''), f.at FROM feedback f LEFT JOIN verdicts v ON v.event_id = f.event_id;
+DROP TABLE feedback;
+ALTER TABLE group_feedback RENAME TO feedback;
+
+-- The secrets that a stored reply has repeated, so that they stay hidden from viewers when no target has them any more.
+CREATE TABLE repeated_secrets (
+    digest BIGINT PRIMARY KEY,
+    name   TEXT NOT NULL,
+    value  TEXT NOT NULL
+) {{clustered}};

@@ -1,0 +1,50 @@
+package config
+
+import (
+	"context"
+	"slices"
+
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+)
+
+// Circles tells which groups are kept from one another: those that different people see or may change.
+// What one circle watches must not alter what another is told. Without members of some groups only, there is one circle.
+type Circles struct{ members []radar.User }
+
+// Circle is equal for all that the same people see and may change. It has a byte for each kind of member.
+type Circle string
+
+// ReadCircles returns them as the accounts stand.
+func ReadCircles(ctx context.Context, r store.Reader) (Circles, error) {
+	members, err := r.ConfinedUsers(ctx)
+	slices.SortFunc(members, func(a, b radar.User) int { return slices.Compare(a.Groups, b.Groups) })
+	sameGroups := func(a, b radar.User) bool { return slices.Equal(a.Groups, b.Groups) }
+	return Circles{slices.CompactFunc(members, sameGroups)}, err
+}
+
+// OfGroups returns the circle of what belongs to some groups.
+func (c Circles) OfGroups(groups ...string) Circle {
+	shares := make([]byte, len(c.members))
+	for i, member := range c.members {
+		shares[i] = byte(ShareOf(member, groups))
+	}
+	return Circle(shares)
+}
+
+// Of returns a target's circle, which is the same in every user's plan.
+func (c Circles) Of(t *Target) Circle {
+	if len(c.members) == 0 {
+		return ""
+	}
+	if t.whole != nil {
+		t = t.whole
+	}
+	return c.OfGroups(t.GroupIDs()...)
+}
+
+// Joins reports whether what some groups watch counts for a group: it is among them, or in the circle of one.
+func (c Circles) Joins(group string, others []string) bool {
+	own := c.OfGroups(group)
+	return slices.ContainsFunc(others, func(other string) bool { return c.OfGroups(other) == own })
+}

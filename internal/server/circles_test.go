@@ -1,0 +1,114 @@
+package server
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"plfm-radar/internal/alert/feedback"
+	"plfm-radar/internal/manage"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/historytest"
+	"plfm-radar/internal/testkit/usertest"
+)
+
+const twoDepartments = `
+public_url: http://localhost
+channels:
+  - {id: tax-chat, type: webhook, url: SITE/1, group: tax}
+  - {id: hr-chat, type: webhook, url: SITE/2, group: hr}
+  - {id: hall, type: webhook, url: SITE/3}
+groups: [{id: tax}, {id: hr, when: [%s]}]
+defaults: {kind: list, items: {select: "$[*]", key: title, fields: {title: $.title, url: $.url}}}
+targets:
+  - {id: tax-news, url: SITE/tax-news, group: tax}
+  - {id: hr-news, url: SITE/hr-news, group: hr}
+  - {id: gazette, url: SITE/gazette, group: [tax, hr]}
+`
+
+var morning = time.Date(2026, 3, 5, 9, 0, 0, 0, time.UTC)
+
+func departments(t *testing.T, w *historytest.World) (tax, hr radar.User) {
+	usertest.Add(t, w.Engine, "ana", radar.Admin)
+	return usertest.Add(t, w.Engine, "bo", radar.Editor, "tax").User, usertest.Add(t, w.Engine, "cy", radar.Editor, "hr").User
+}
+
+func TestAnotherGroupsCopySilencesNobody(t *testing.T) {
+	const lowerReposts = "{if: repost, level: low}"
+	for _, c := range []struct {
+		rule, first  string
+		accounts     bool
+		hrChat, hall int
+	}{
+		{"", "tax-news", false, 1, 1},
+		{"", "tax-news", true, 1, 2},
+		{"", "gazette", true, 1, 1},
+		{lowerReposts, "tax-news", false, 0, 1},
+		{lowerReposts, "tax-news", true, 1, 2},
+		{lowerReposts, "gazette", true, 1, 1},
+	} {
+		w := historytest.New(t, morning, fmt.Sprintf(twoDepartments, c.rule))
+		if c.accounts {
+			departments(t, w)
+		}
+		for _, id := range []string{c.first, "hr-news"} {
+			w.Show(id, `[{"title": "It begins"}]`)
+			w.Show(id, `[{"title": "`+sharedStory+`", "url": "http://localhost/harbour/night-traffic"}, {"title": "It begins"}]`)
+			w.Wait(time.Hour)
+		}
+		if hrChat, hall := len(w.Sent["hr-chat"]), len(w.Sent["hall"]); hrChat != c.hrChat || hall != c.hall {
+			t.Errorf("%+v: the group's channel got %d alerts, and the common one %d", c, hrChat, hall)
+		}
+	}
+}
+
+func TestNotInterestingStaysInItsGroup(t *testing.T) {
+	historytest.Each(t, morning, fmt.Sprintf(twoDepartments, ""), func(t *testing.T, w *historytest.World) {
+		ctx, actions := t.Context(), manage.New(w.Engine)
+		tax, hr := departments(t, w)
+		w.List("gazette", "It begins")
+		event := w.List("gazette", sharedStory, "It begins").Events[0].ID
+		marks := func(want string) {
+			t.Helper()
+			var got []string
+			for _, user := range []radar.User{tax, hr, radar.Owner(radar.ViaPages)} {
+				said, err := w.View(ctx, user).Store.Feedback(ctx, event)
+				w.Must(err)
+				got = append(got, fmt.Sprint(len(said)))
+			}
+			if strings.Join(got, " ") != want {
+				t.Errorf("tax, hr and the owner see %v marks, want %s", got, want)
+			}
+		}
+		w.Must(actions.Feedback(ctx, tax, event, store.Dismissed))
+		w.Must(actions.WithdrawFeedback(ctx, hr, event, store.Dismissed))
+		marks("1 0 1")
+		w.Must(actions.Feedback(ctx, radar.Owner(radar.ViaPages), event, store.Dismissed))
+		w.Must(actions.WithdrawFeedback(ctx, tax, event, store.Dismissed))
+		marks("0 1 1")
+
+		w.Wait(time.Hour)
+		links, err := feedback.NewSigner(ctx, w.Store)
+		w.Must(err)
+		token := strings.TrimPrefix(regexp.MustCompile(`/f/[\w-]+`).FindString(w.Sent["hr-chat"][0]), feedback.Prefix)
+		if claim, _ := links.Check(token); claim.Group != "hr" {
+			t.Errorf("the link in the group's channel stands for %+v", claim)
+		}
+	})
+}
+
+func TestAnAlertsLinkRatesForItsGroupAlone(t *testing.T) {
+	w := newTeams(t, "radar.db")
+	links, err := feedback.NewSigner(t.Context(), w.Store)
+	w.must(err)
+	w.submit(feedback.Prefix+links.Token(feedback.Claim{Event: w.arrival, Kind: store.Dismissed, Group: "tax"}), "")
+	for group, want := range map[string]int{"tax": 1, "quokka": 0} {
+		view := w.View(t.Context(), radar.User{Role: radar.Editor, Groups: []string{group}})
+		if said, err := view.Store.Feedback(t.Context(), w.arrival); err != nil || len(said) != want {
+			t.Errorf("%s sees %v, %v", group, said, err)
+		}
+	}
+}
