@@ -42,7 +42,7 @@ func createSQLite(path string) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
+	defer func() { _ = os.Remove(draft.Name()) }()
 	if err := draft.Close(); err != nil {
 		return err
 	}

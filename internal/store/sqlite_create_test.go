@@ -19,7 +19,7 @@ func TestACrashJustAfterTheFileIsMadeLeavesADatabase(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer s.Close()
+	defer func() { _ = s.Close() }()
 	const incremental = 2
 	var vacuum int
 	if err := s.writers.QueryRowContext(t.Context(), "PRAGMA auto_vacuum").Scan(&vacuum); err != nil || vacuum != incremental {
