@@ -58,6 +58,9 @@ func (m Manager) CreateToken(ctx context.Context, user radar.User, token store.T
 
 func (m Manager) tokenEntry(action radar.AuditAction, token store.Token) []radar.AuditEntry {
 	details := radar.AuditDetails{Detail: TokenLimits(token, m.engine.Plan().Zone)}
+	if token.Scope == ScopeFeed {
+		details.Detail = radar.Join(radar.Say("feeds only", "仅限订阅"), details.Detail)
+	}
 	return []radar.AuditEntry{{Action: action, Kind: radar.OnToken, Subject: token.Name, AuditDetails: details}}
 }
 

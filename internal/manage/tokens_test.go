@@ -22,3 +22,16 @@ func TestBadTokensAreNotMade(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTrailTellsAFeedTokenFromOneForTheAPI(t *testing.T) {
+	e := enginetest.Open(t, "")
+	for scope, want := range map[store.Scope]string{ScopeFeed: "feeds only", ScopeAPI: ""} {
+		if _, err := New(e).CreateToken(t.Context(), owner, store.Token{Name: "reader", Scope: scope}); err != nil {
+			t.Fatal(err)
+		}
+		entries, err := e.Store.Audit(t.Context(), owner, store.AuditQuery{Limit: 1})
+		if err != nil || entries[0].Detail.EN != want {
+			t.Errorf("%s: got %v, %v", scope, entries, err)
+		}
+	}
+}
