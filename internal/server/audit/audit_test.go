@@ -275,7 +275,7 @@ func TestAKeyWithoutANameIsNotKept(t *testing.T) {
 }
 
 func TestARestoredGroupHasItsMembers(t *testing.T) {
-	eachEngine(t, func(t *testing.T, w team) {
+	eachEngine(t, func(_ *testing.T, w team) {
 		w.admin.send("POST /api/v1/groups", `{"id": "law"}`, http.StatusCreated)
 		w.admin.send("PUT /api/v1/users/hu", `{"role": "editor", "groups": ["hr", "law"]}`, http.StatusNoContent)
 		w.admin.send("DELETE /api/v1/groups/law?confirm=true", "", http.StatusNoContent)
@@ -357,7 +357,7 @@ func TestBrowserHandlesAnEventAndRestoresAVersion(t *testing.T) {
 }
 
 func TestTheAPIRefusesInThePersonsLanguage(t *testing.T) {
-	eachEngine(t, func(t *testing.T, w team) {
+	eachEngine(t, func(_ *testing.T, w team) {
 		w.tax.send("POST /language", "language=zh", http.StatusSeeOther)
 		w.tax.send("GET /api/v1/events/9", "", http.StatusNotFound, "没有事件 9")
 		w.hr.send("GET /api/v1/events/9", "", http.StatusNotFound, "there is no event 9")
