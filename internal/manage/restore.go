@@ -72,6 +72,7 @@ func (m Manager) Restoration(ctx context.Context, user radar.User, version Versi
 		return r, err
 	}
 	present, _ := config.ForTrail(r.Kind, r.present.Origin, r.present.Settings)
+	r.settings = audit.WithoutOthersShop(m.engine.View(ctx, user).Store, r.settings)
 	r.Changes = audit.Changes(user, present, r.settings, nil)
 	if r.Deleted && entry.Undo != "" && m.now().Sub(entry.At) < store.KeepUndo {
 		r.settings, err = config.Settings(entry.Undo.Reveal())

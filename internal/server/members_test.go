@@ -167,9 +167,22 @@ func TestALinkToAnotherGroupsShopIsNotShown(t *testing.T) {
 	_, err = manage.New(w.Engine).Save(t.Context(), radar.Owner(radar.ViaPages), manage.Confirmed, change)
 	w.must(err)
 	editor := w.visitor(radar.Editor, "tax")
-	for _, path := range []string{"/api/v1/targets/own", "/edit/own", "/targets/own", "/audit", "/api/v1/audit"} {
+	entries, err := w.Store.Audit(t.Context(), radar.Owner(radar.ViaPages), store.AuditQuery{Subject: "own", Limit: 1})
+	w.must(err)
+	restore := fmt.Sprintf("/audit/%d/restore", entries[0].ID)
+	for _, path := range []string{"/api/v1/targets/own", "/edit/own", "/targets/own", "/audit", "/api/v1/audit", restore} {
 		if status, _ := editor.look(path); status != http.StatusOK {
 			t.Errorf("%s answers %d", path, status)
+		}
+	}
+}
+
+func TestSearchFindsNoEventByAnotherGroupsKeywordOrSource(t *testing.T) {
+	w := newTeams(t, "radar.db")
+	viewer := w.visitor(radar.Viewer, "tax")
+	for word, want := range map[string]int{othersWord: 0, "budget": 1} {
+		if _, body := viewer.ask(http.MethodGet, "/api/v1/events?q="+word); strings.Count(body, `"target":`) != want {
+			t.Errorf("%s finds %s", word, body)
 		}
 	}
 }

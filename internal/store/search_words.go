@@ -253,7 +253,8 @@ func eventWords(target int64, e *radar.Event, verdicts []radar.Verdict) []string
 	x.add(e.Title, maxIndexed/4)
 	x.add(e.Field, maxIndexed/4)
 	x.labels(*e)
-	x.add(e.Reason.EN+" "+e.Reason.ZH, maxIndexed/4)
+	reason := commonReason(*e, len(verdicts))
+	x.add(reason.EN+" "+reason.ZH, maxIndexed/4)
 	switch {
 	case e.Type.IsHealth() || e.Type == radar.Summary: // the reason says it all
 	case e.Old.Kind() == radar.TextValue && e.New.Kind() == radar.TextValue:

@@ -101,3 +101,13 @@ func ForgetOtherTargets(e *radar.Event, sees func(target string) bool) {
 		e.Overtaken, e.Reason, e.Remark = "", radar.Phrase{}, radar.Phrase{}
 	}
 }
+
+// commonReason is what all who see an event may search of its reason: not one group's keywords and rules, nor another target.
+func commonReason(e radar.Event, groups int) radar.Phrase {
+	if groups > 1 && !e.Type.IsHealth() && e.Type != radar.Summary {
+		return radar.Phrase{}
+	}
+	e.Sources = nil // the caller's are not to be changed
+	ForgetOtherTargets(&e, func(string) bool { return false })
+	return e.Reason
+}
