@@ -68,7 +68,7 @@ func (s *server) moveTargets(ctx context.Context, in *struct {
 	Body bulkMoveRequest
 }) (bulkResult, error) {
 	moved, warnings, err := s.manage.Move(ctx, access.User(ctx), in.Body.IDs, in.Body.Groups, in.consent())
-	result := warned(asNamed(in.Body.IDs, moved), warnings, s.language(ctx))
+	result := warned(asNamed(in.Body.IDs, moved), warnings, inputLanguage(ctx))
 	if err == nil {
 		result.Matches, err = s.manage.MatchingIn(ctx, access.User(ctx), moved)
 	}
@@ -80,7 +80,7 @@ func (s *server) deleteTargets(ctx context.Context, in *struct {
 	Body BulkRequest
 }) (bulkResult, error) {
 	removed, err := s.manage.Remove(ctx, access.User(ctx), in.Body.IDs, in.consent())
-	return warned(asNamed(in.Body.IDs, removed), nil, s.language(ctx)), err
+	return warned(asNamed(in.Body.IDs, removed), nil, inputLanguage(ctx)), err
 }
 
 // asNamed returns those of a request's ids that led to some targets, so that a search stays one id.
@@ -114,9 +114,9 @@ func (s *server) createTargets(ctx context.Context, in *struct {
 		ids = append(ids, strings.TrimSpace(change.Settings.Get("id").String()))
 	}
 	warnings, err := s.manage.Save(ctx, access.User(ctx), in.consent(), changes...)
-	result := warned(ids, warnings, s.language(ctx))
+	result := warned(ids, warnings, inputLanguage(ctx))
 	if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
-		return result, refusedAmong(mistakes, ids, s.language(ctx))
+		return result, refusedAmong(mistakes, ids, inputLanguage(ctx))
 	}
 	return result, err
 }

@@ -39,7 +39,7 @@ func taking[In, Out any](s *server, kind store.DefinitionKind, op huma.Operation
 	handle(s, op, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := run(ctx, in)
 		if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
-			return nil, refused(mistakes, kind, s.language(ctx))
+			return nil, refused(mistakes, kind, inputLanguage(ctx))
 		}
 		return out, err
 	})
@@ -193,7 +193,7 @@ func (r resource[R]) save(ctx context.Context, id string, change manage.Change, 
 	if err != nil {
 		return nil, err
 	}
-	details := each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, r.kind, r.language(ctx)) })
+	details := each(warnings, func(m config.Mistake) huma.ErrorDetail { return *detailOf(m, r.kind, inputLanguage(ctx)) })
 	return r.get(ctx, id, Saved{Warned{details}, Matched{found}})
 }
 

@@ -212,3 +212,12 @@ func TestAPanicIsAnsweredWithAProblem(t *testing.T) {
 	c.Scanner.Now = func() time.Time { panic("a fault of the program") }
 	c.call("POST /preview", `{"url":"`+s.URL+`"}`, 500).says("internal error")
 }
+
+func TestMistakesAreInEnglishWhateverTheRadarsLanguage(t *testing.T) {
+	c := newClient(t, "language: zh")
+	c.call("POST /targets", `["x"]`, 422).has("detail", "the body must be a JSON object, with the keys of the configuration file")
+	reply := c.call("POST /targets", `{"id":"x","url":"https://a.example/","intervall":5}`, 422)
+	if !strings.Contains(reply.body.String(), "did you mean") {
+		t.Errorf("got %s", reply.body.String())
+	}
+}

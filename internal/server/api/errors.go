@@ -34,10 +34,10 @@ func (s *server) problem(ctx context.Context, operation string, err error) error
 	}
 	language := s.language(ctx)
 	if f, ok := errors.AsType[fault](err); ok {
-		return f.in(language)
+		return f.in(inputLanguage(ctx))
 	}
 	if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
-		return refused(mistakes, "", language)
+		return refused(mistakes, "", inputLanguage(ctx))
 	}
 	if question, ok := errors.AsType[manage.Question](err); ok {
 		return unconfirmed(question, language)
@@ -58,6 +58,11 @@ func (s *server) problem(ctx context.Context, operation string, err error) error
 // language is the person's own, or else the radar's.
 func (s *server) language(ctx context.Context) radar.Language {
 	return cmp.Or(access.User(ctx).Language, s.Plan().Language)
+}
+
+// inputLanguage is for what is wrong with a request. Programs may read that, so it is English unless the person chose otherwise.
+func inputLanguage(ctx context.Context) radar.Language {
+	return cmp.Or(access.User(ctx).Language, radar.English)
 }
 
 // refused gives the validator's messages. Those about the kind of definition that was sent are located in the body.

@@ -44,7 +44,7 @@ func (s *server) suggest(ctx context.Context, in *struct{ Body suggestRequest })
 	}
 	survey, err := s.manage.Suggest(ctx, access.User(ctx), in.Body.URL, radar.Kind(in.Body.Kind))
 	if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
-		return out, refused(mistakes, store.KindTarget, s.language(ctx))
+		return out, refused(mistakes, store.KindTarget, inputLanguage(ctx))
 	} else if err != nil {
 		return out, err
 	}
