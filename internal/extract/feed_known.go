@@ -64,7 +64,8 @@ func hashOfFields(fields radar.Fields) uint64 {
 // ok is false for a feed that cannot be cut up so.
 func (rd *reading) outlinedRows(rules *itemRules, body []byte) (from rows, ok bool) {
 	outline, ok := outlineFeed(body)
-	if !ok || hasTooManyElements(body) {
+	const maxFrame = 16 << 10 // it may be parsed again with each entry
+	if !ok || len(outline.frame) > maxFrame || hasTooManyElements(body) {
 		return rows{}, false
 	}
 	earlier := cmp.Or(rd.earlier, &Earlier{})
