@@ -48,7 +48,7 @@ func (m Manager) CreateToken(ctx context.Context, user radar.User, token store.T
 		}
 		token.UserID = holder.ID
 		token.UserName = holder.Name
-		return m.tokenEntry(radar.Created, token), tx.AddToken(ctx, TokenHash(text), token)
+		return m.tokenEntry(radar.Created, token), tx.AddToken(ctx, TokenHash(text), token, user.ID)
 	})
 	if err != nil {
 		return "", err

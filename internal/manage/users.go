@@ -100,7 +100,7 @@ func (m Manager) AddUser(ctx context.Context, user radar.User, name string, righ
 		if added.ID, err = tx.AddAccount(ctx, added); err != nil {
 			return nil, err
 		}
-		link, err = newLink(ctx, tx, added)
+		link, err = newLink(ctx, tx, added, user)
 		return userEntry(radar.Created, added.Name, m.rightsOf(added)), err
 	})
 	return link, err
@@ -182,6 +182,9 @@ func (m Manager) ChangeUser(ctx context.Context, user radar.User, name string, r
 		}
 		if changed.Role != radar.Admin {
 			if err := checkNotLastAdmin(ctx, tx, user, account); err != nil {
+				return nil, err
+			}
+			if err := tx.EndWhatWasHandedOut(ctx, account.ID); err != nil {
 				return nil, err
 			}
 		}

@@ -32,9 +32,9 @@ type Link struct {
 // Under returns the link's address at a dashboard.
 func (l Link) Under(base string) string { return base + LinkPrefix + l.Secret.Reveal() }
 
-func newLink(ctx context.Context, tx store.Tx, user radar.User) (Link, error) {
+func newLink(ctx context.Context, tx store.Tx, user, maker radar.User) (Link, error) {
 	link := Link{user.Name, radar.Secret(rand.Text()), time.Now().Add(linkLife)}
-	return link, tx.SetLink(ctx, user.ID, TokenHash(link.Secret.Reveal()), link.Expires)
+	return link, tx.SetLink(ctx, user.ID, maker.ID, TokenHash(link.Secret.Reveal()), link.Expires)
 }
 
 // ResetUser returns a new link for an account, and ends any earlier one. The password holds until it is used.
@@ -44,7 +44,7 @@ func (m Manager) ResetUser(ctx context.Context, user radar.User, name string) (l
 		if err != nil {
 			return nil, err
 		}
-		link, err = newLink(ctx, tx, account.User)
+		link, err = newLink(ctx, tx, account.User, user)
 		return userEntry(radar.Invited, account.Name, radar.Phrase{}), err
 	})
 	return link, err

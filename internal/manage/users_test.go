@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
@@ -79,7 +80,7 @@ func TestAGroupKeepsItsMembersUntilItIsDeleted(t *testing.T) {
 	ctx := t.Context()
 	save := func(id, name string) {
 		settings := radar.Fields{{Name: "id", Value: radar.Text("tax")}, {Name: "name", Value: radar.Text(name)}}
-		_, err := w.Manager.Save(ctx, managetest.Owner, manage.Confirmed, manage.Change{Kind: store.KindGroup, ID: id, Settings: settings})
+		_, err := w.Save(ctx, managetest.Owner, manage.Confirmed, manage.Change{Kind: store.KindGroup, ID: id, Settings: settings})
 		w.Must(err)
 	}
 	expect := func(groups ...string) {
@@ -150,5 +151,42 @@ func TestAccountsMoveToTheOtherEngine(t *testing.T) {
 	}
 	if usertest.Add(t, moved, "cy", radar.Viewer).ID <= gone.ID {
 		t.Error("an id was given out again")
+	}
+}
+
+func TestWhatAnAdminHandedOutEndsWithTheirRights(t *testing.T) {
+	for name, database := range map[string]func(testing.TB) string{
+		"sqlite": func(t testing.TB) string { return filepath.Join(t.TempDir(), "radar.db") }, "postgres": storetest.Postgres,
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := enginetest.Open(t, fmt.Sprintf("password: the owner's\ndatabase: %q", database(t)))
+			m, ctx := manage.New(e), t.Context()
+			// handOut returns a function that tells whether the link and the token still open anything.
+			handOut := func(name string) func() [2]bool {
+				maker := usertest.Add(t, e, name, radar.Admin).User
+				link, linkErr := m.AddUser(ctx, maker, name+"-guest", manage.Rights{Role: radar.Admin, AllGroups: true})
+				token, tokenErr := m.CreateToken(ctx, maker, store.Token{Name: name, Scope: manage.ScopeAPI, UserName: name + "-guest"})
+				if err := errors.Join(linkErr, tokenErr); err != nil {
+					t.Fatal(err)
+				}
+				return func() [2]bool {
+					_, hasLink, linkErr := e.Store.AccountWithLink(ctx, manage.TokenHash(link.Secret.Reveal()), time.Now())
+					_, hasToken, tokenErr := e.Store.Token(ctx, manage.TokenHash(token.Reveal()), time.Now())
+					if err := errors.Join(linkErr, tokenErr); err != nil {
+						t.Fatal(err)
+					}
+					return [2]bool{hasLink, hasToken}
+				}
+			}
+			ofRemoved, ofDemoted, ofKept := handOut("ana"), handOut("bo"), handOut("cy")
+			viewer := manage.Rights{Role: radar.Viewer, AllGroups: true}
+			if err := errors.Join(m.RemoveUser(ctx, managetest.Owner, "ana"), m.ChangeUser(ctx, managetest.Owner, "bo", viewer)); err != nil {
+				t.Fatal(err)
+			}
+			got := [3][2]bool{ofRemoved(), ofDemoted(), ofKept()}
+			if want := [3][2]bool{{false, false}, {false, false}, {true, true}}; got != want {
+				t.Errorf("got %v, want %v", got, want)
+			}
+		})
 	}
 }

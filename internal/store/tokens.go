@@ -35,13 +35,13 @@ func tokenColumns(t *Token) []any {
 }
 
 // AddToken records a token under its hash, and forgets those that have expired.
-func (tx Tx) AddToken(ctx context.Context, hash string, t Token) error {
+func (tx Tx) AddToken(ctx context.Context, hash string, t Token, maker int64) error {
 	if err := tx.run(ctx, `DELETE FROM tokens WHERE expires_at <> 0 AND expires_at <= $1`, millis(t.CreatedAt)); err != nil {
 		return err
 	}
-	return tx.run(ctx, `INSERT INTO tokens (hash, name, scope, feed, created_at, user_id, read_only, expires_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
-		hash, text(t.Name), t.Scope, t.Feed, millis(t.CreatedAt), t.UserID, t.ReadOnly, millis(t.ExpiresAt))
+	return tx.run(ctx, `INSERT INTO tokens (hash, name, scope, feed, created_at, user_id, read_only, expires_at, made_by)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+		hash, text(t.Name), t.Scope, t.Feed, millis(t.CreatedAt), t.UserID, t.ReadOnly, millis(t.ExpiresAt), maker)
 }
 
 // RemoveToken deletes a token.

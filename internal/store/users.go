@@ -147,8 +147,9 @@ func (tx Tx) SetLanguage(ctx context.Context, user int64, language radar.Languag
 }
 
 // SetLink gives a user a one-time link, in place of any earlier one.
-func (tx Tx) SetLink(ctx context.Context, user int64, hash string, expires time.Time) error {
-	return tx.run(ctx, `UPDATE users SET link = $1, link_expires_at = $2 WHERE id = $3`, hash, millis(expires), user)
+func (tx Tx) SetLink(ctx context.Context, user, maker int64, hash string, expires time.Time) error {
+	return tx.run(ctx, `UPDATE users SET link = $1, link_expires_at = $2, link_made_by = $3 WHERE id = $4`,
+		hash, millis(expires), maker, user)
 }
 
 // SetCredentials replaces what a user logs in with, and ends their link and their sessions.
@@ -161,8 +162,19 @@ func (tx Tx) SetCredentials(ctx context.Context, user int64, c Credentials) erro
 	return tx.run(ctx, `DELETE FROM sessions WHERE user_id = $1`, user)
 }
 
+// EndWhatWasHandedOut ends the links and tokens that a user made for others. Their maker saw them, and could use them.
+func (tx Tx) EndWhatWasHandedOut(ctx context.Context, maker int64) error {
+	if err := tx.run(ctx, `DELETE FROM tokens WHERE made_by = $1 AND user_id <> $1`, maker); err != nil {
+		return err
+	}
+	return tx.run(ctx, `UPDATE users SET link = '', link_expires_at = 0 WHERE link_made_by = $1 AND id <> $1`, maker)
+}
+
 // RemoveAccount deletes a user with all that is theirs.
 func (tx Tx) RemoveAccount(ctx context.Context, user int64) error {
+	if err := tx.EndWhatWasHandedOut(ctx, user); err != nil {
+		return err
+	}
 	for _, table := range []string{"members", "sessions", "tokens", "read_marks"} {
 		if err := tx.run(ctx, `DELETE FROM `+table+` WHERE user_id = $1`, user); err != nil {
 			return err

@@ -53,7 +53,7 @@ func TestALinkWorksOnceAndABadOneRevealsNothing(t *testing.T) {
 
 	expired, replaced, removed := r.add("cy", radar.Viewer), r.add("di", radar.Viewer), r.add("ed", radar.Viewer)
 	r.must(r.Store.Write(t.Context(), func(ctx context.Context, tx store.Tx) error {
-		return tx.SetLink(ctx, expired.ID, manage.TokenHash(expired.Link.Secret.Reveal()), time.Now())
+		return tx.SetLink(ctx, expired.ID, 0, manage.TokenHash(expired.Link.Secret.Reveal()), time.Now())
 	}))
 	_, err := r.manage.ResetUser(t.Context(), owner, "di")
 	r.must(err)

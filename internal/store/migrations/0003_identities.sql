@@ -180,6 +180,7 @@ CREATE TABLE users (
     password        TEXT NOT NULL DEFAULT '',
     identity        TEXT NOT NULL DEFAULT '',
     link            TEXT NOT NULL DEFAULT '',
+    link_made_by    BIGINT NOT NULL DEFAULT 0,
     link_expires_at BIGINT NOT NULL DEFAULT 0
 );
 
@@ -192,6 +193,7 @@ CREATE TABLE members (
 -- The user 0 is the radar's owner, who has no account.
 ALTER TABLE sessions ADD COLUMN user_id BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE tokens ADD COLUMN user_id BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE tokens ADD COLUMN made_by BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE tokens ADD COLUMN read_only BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE tokens ADD COLUMN expires_at BIGINT NOT NULL DEFAULT 0;
 
