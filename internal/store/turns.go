@@ -108,6 +108,7 @@ func queueTaking(batch *pgx.Batch, taking []*turnChange, now time.Time) {
 		var start, heldUntil time.Time
 		_, err := pgx.ForEachRow(rows, list(&place, moment(&start), moment(&heldUntil)), func() error {
 			taking[place-1].start, taking[place-1].heldUntil = start, heldUntil
+			start, heldUntil = time.Time{}, time.Time{} // a NULL in the next row would leave them as they are
 			return nil
 		})
 		return err

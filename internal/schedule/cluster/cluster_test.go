@@ -175,3 +175,34 @@ func TestRetryAfterHoldsAcrossNodesUntilItIsForgotten(t *testing.T) {
 		t.Errorf("the host is remembered as held until %v: %v", until, err)
 	}
 }
+
+func TestTurnsThatAreAskedForTogetherGetTheirOwnAnswers(t *testing.T) {
+	t.Parallel()
+	_, queue := peers(t, fetch.Options{})
+	turn := func(host string, n int) store.Turn {
+		return store.Turn{Host: host, Token: fmt.Sprint(n), Concurrency: 1, Lease: time.Minute}
+	}
+	_, _, err := queue.TakeTurn(t.Context(), turn("paused", -1))
+	must(t, err)
+	must(t, queue.EndTurn(t.Context(), turn("paused", -1), time.Now().Add(time.Hour)))
+	var started, held atomic.Int64
+	var asking sync.WaitGroup
+	for n := range 100 {
+		asking.Go(func() {
+			start, heldUntil, err := queue.TakeTurn(t.Context(), turn([]string{"paused", "open"}[n%2], n))
+			if err != nil {
+				t.Error(err)
+			}
+			if !start.IsZero() {
+				started.Add(1)
+			}
+			if !heldUntil.IsZero() {
+				held.Add(1)
+			}
+		})
+	}
+	asking.Wait()
+	if started.Load() != 1 || held.Load() != 50 {
+		t.Errorf("%d started and %d were held, want 1 and 50", started.Load(), held.Load())
+	}
+}
