@@ -189,7 +189,8 @@ func TestTurnsThatAreAskedForTogetherGetTheirOwnAnswers(t *testing.T) {
 	var asking sync.WaitGroup
 	for n := range 100 {
 		asking.Go(func() {
-			start, heldUntil, err := queue.TakeTurn(t.Context(), turn([]string{"paused", "open"}[n%2], n))
+			hosts := []string{"paused", fmt.Sprint("site", n/10)}
+			start, heldUntil, err := queue.TakeTurn(t.Context(), turn(hosts[n%2], n))
 			if err != nil {
 				t.Error(err)
 			}
@@ -202,7 +203,7 @@ func TestTurnsThatAreAskedForTogetherGetTheirOwnAnswers(t *testing.T) {
 		})
 	}
 	asking.Wait()
-	if started.Load() != 1 || held.Load() != 50 {
-		t.Errorf("%d started and %d were held, want 1 and 50", started.Load(), held.Load())
+	if started.Load() != 10 || held.Load() != 50 {
+		t.Errorf("%d started and %d were held, want 10 and 50", started.Load(), held.Load())
 	}
 }
