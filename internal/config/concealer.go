@@ -18,13 +18,14 @@ import (
 )
 
 // concealRequest leaves a copy of a target only a link. That of an API or a feed is cut to its site, since a key may be anywhere in it.
+// So is one with a key in its path, which cannot be told from a long product number.
 func (t *Target) concealRequest() {
 	link, err := url.Parse(t.Link)
 	own := t.linksToItself()
 	switch {
 	case err != nil || link.Host == "":
 		t.Link = ""
-	case own && t.readsData():
+	case own && (t.readsData() || len(keysInPath(link)) > 0):
 		t.Link = link.Scheme + "://" + link.Host + "/"
 	default:
 		t.Link = withoutSecrets(link)
@@ -118,8 +119,8 @@ func (t *Target) secrets() (found []store.NamedSecret) {
 				}
 			}
 		}
-		if mayHoldKey && slices.ContainsFunc(strings.Split(address.Path, "/"), looksLikeKey) {
-			add("", strings.TrimPrefix(address.EscapedPath(), "/"))
+		for _, key := range keysInPath(address) {
+			add("", key)
 		}
 	}
 	for name, value := range r.Headers {
@@ -135,6 +136,12 @@ func (t *Target) secrets() (found []store.NamedSecret) {
 		}
 	}
 	return found
+}
+
+// keysInPath returns the parts of an address's path that may be secrets, as in /share/KEY.html or /list;token=KEY.
+func keysInPath(address *url.URL) []string {
+	parts := strings.FieldsFunc(address.Path, func(r rune) bool { return strings.ContainsRune("/.;=", r) })
+	return slices.DeleteFunc(parts, func(part string) bool { return !looksLikeKey(part) })
 }
 
 // assignedValue finds the names and values of a form, cookies or JSON.

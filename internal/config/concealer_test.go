@@ -10,12 +10,14 @@ import (
 func TestAViewerGetsLinksAndTextsWithoutSecrets(t *testing.T) {
 	const key = "k3y0k3y1k3y2k3y3"
 	for _, c := range []struct{ target, link, text, shown string }{
-		{`url: "https://shop.example/p/` + key + `?size=9"`, "https://shop.example/p/" + key + "?size=9", "item " + key, "item " + key},
+		{`url: "https://shop.example/p/` + key + `?size=9"`, "https://shop.example/", "item " + key, "item [hidden]"},
+		{`url: "https://shop.example/s/` + key + `.html"`, "https://shop.example/", "/s/" + key + "/2", "/s/[hidden]/2"},
+		{`url: "https://shop.example/p/desk-lamp-2000-in-red/B0C1234567"`, "https://shop.example/p/desk-lamp-2000-in-red/B0C1234567", "", ""},
 		{`url: "https://bo:open%20sesame@shop.example/p"`, "https://shop.example/p", "wrong: open sesame", "wrong: [hidden]"},
 		{`url: "https://shop.example/p?token=1234"`, "https://shop.example/p", `{"a":1234,"b":"?token=1234"}`, `{"a":1234,"b":"?token=[hidden]"}`},
 		{`url: "https://shop.example/p?token=a%2Bb%26cdefgh"`, "https://shop.example/p", `a%2Bb%26cdefgh a+b\u0026cdefgh`, "[hidden] [hidden]"},
 		{`url: "https://data.example/v1?id=` + key + `", kind: json`, "https://data.example/", "id " + key, "id [hidden]"},
-		{`url: "https://news.example/` + key + `/rss", kind: feed`, "https://news.example/", "/" + key + "/rss /a?token=x", "/[hidden] /a?token=x"},
+		{`url: "https://news.example/` + key + `/rss", kind: feed`, "https://news.example/", "/" + key + "/rss /a?token=x", "/[hidden]/rss /a?token=x"},
 		{`url: "https://data.example/", headers: {Authorization: Bearer abcdefghij}`, "https://data.example/", "abcdefghij?", "[hidden]?"},
 		{`url: "https://data.example/", body: '{"q": "lamp shade", "api_key": "abcdefghij"}'`, "https://data.example/", "abcdefghij", "[hidden]"},
 	} {

@@ -13,7 +13,7 @@ import (
 )
 
 // Placeholder stands for a secret that is kept as it is.
-const Placeholder = "[hidden]"
+const Placeholder = radar.Hidden
 
 var specs = map[store.DefinitionKind]reflect.Type{
 	store.KindSettings: reflect.TypeFor[fileSpec](), store.KindChannel: reflect.TypeFor[channelSpec](),

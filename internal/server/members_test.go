@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"regexp"
 	"strings"
 	"testing"
@@ -18,6 +19,7 @@ import (
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/browsertest"
+	"plfm-radar/internal/testkit/historytest"
 )
 
 func TestAMemberSeesAllThatIsTheirGroups(t *testing.T) {
@@ -177,6 +179,26 @@ func TestALinkToAnotherGroupsShopIsNotShown(t *testing.T) {
 	}
 }
 
+func TestSearchFindsAnEventByTheReasonsThatItsReaderIsShown(t *testing.T) {
+	historytest.Each(t, morning, strings.Replace(fmt.Sprintf(twoDepartments, `{if: 'type != "walrus"', level: high}`),
+		"{id: tax}", `{id: tax, when: [{if: 'type != "otter"', level: high}]}`, 1), func(t *testing.T, w *historytest.World) {
+		tax, hr := departments(t, w)
+		w.List("gazette", "It begins")
+		w.List("gazette", sharedStory, "It begins")
+		for word, want := range map[string]string{"otter": "[1 0 1]", "walrus": "[0 1 1]", "walrus harbour": "[0 1 1]"} {
+			var found []int
+			for _, user := range []radar.User{tax, hr, radar.Owner(radar.ViaPages)} {
+				events, err := w.View(t.Context(), user).Store.Browse(t.Context(), store.EventQuery{Text: word})
+				w.Must(err)
+				found = append(found, len(events))
+			}
+			if fmt.Sprint(found) != want {
+				t.Errorf("for %q, tax, hr and the owner find %v events, want %s", word, found, want)
+			}
+		}
+	})
+}
+
 func TestSearchFindsNoEventByAnotherGroupsKeywordOrSource(t *testing.T) {
 	w := newTeams(t, "radar.db")
 	viewer := w.visitor(radar.Viewer, "tax")
@@ -185,4 +207,40 @@ func TestSearchFindsNoEventByAnotherGroupsKeywordOrSource(t *testing.T) {
 			t.Errorf("%s finds %s", word, body)
 		}
 	}
+}
+
+func TestTheTrailOfASharedTargetNamesNoOtherGroupsMember(t *testing.T) {
+	w := historytest.New(t, morning, fmt.Sprintf(twoDepartments, ""))
+	tax, hr := departments(t, w)
+	_, err := manage.New(w.Engine).ScanNow(t.Context(), hr, []string{"gazette"})
+	w.Must(err)
+	for user, want := range map[*radar.User]int{&tax: 0, &hr: 1} {
+		entries, err := w.Store.Audit(t.Context(), *user, store.AuditQuery{By: hr.Name, Subject: "gazette"})
+		if err != nil || len(entries) != want {
+			t.Errorf("%s sees %v, %v", user.Name, entries, err)
+		}
+	}
+}
+
+func TestAViewerOpensAnItemWhoseKeyHoldsASecret(t *testing.T) {
+	const key = "wombat8wombat8wombat8"
+	s := newSite(t)
+	w := teams{rig: rigOf(t, s, `
+password: `+password+`
+fetch: {host_interval: 0s, proxy: direct}
+targets:
+  - {id: files, url: "`+s.URL+`/files?token=`+key+`", kind: list,
+     items: {select: "$[*]", key: url, fields: {title: $.title, url: $.url, size: {select: $.size, type: number}}}}`)}
+	for _, size := range []int{41, 4242} {
+		w.scan("files", fmt.Sprintf(`[{"title": "The ledger", "url": "%s/ledger/%s", "size": %d}]`, s.URL, key, size))
+	}
+	viewer := w.visitor(radar.Viewer)
+	shown := url.QueryEscape(s.URL + "/ledger/" + radar.Hidden)
+	for _, path := range strings.Fields(`/targets/files/item?key= /api/v1/events?item= /api/v1/export/series?item=
+		/api/v1/export/items?target=files&item= /api/v1/targets/files/series?field=size&item=`) {
+		if status, body := viewer.look(path + shown); status != http.StatusOK || !strings.Contains(body, "4242") {
+			t.Errorf("%s answers %d: %s", path, status, body)
+		}
+	}
+	viewer.followLinks()
 }

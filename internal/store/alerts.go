@@ -186,8 +186,12 @@ func (r Reader) LatestAlerts(ctx context.Context, limit int) ([]radar.Alert, err
 // Alerts streams alerts, oldest first. A target or item selects those that carry one of its events.
 func (r Reader) Alerts(ctx context.Context, f Filter, visit func(radar.Alert) error) error {
 	const carries = `EXISTS (SELECT 1` + fromEvents + joinDeliveries + ` WHERE d.alert_id = a.id AND d.alert_id IS NOT NULL AND `
+	key, err := r.storedKey(ctx, f.Target, f.Item)
+	if err != nil {
+		return err
+	}
 	c := Filter{Since: f.Since, Until: f.Until}.on("a.created_at")
 	c.add(f.Target != "", carries+"t.name = ?)", f.Target)
-	c.add(f.Item != "", carries+"e.item = ?)", f.Item)
+	c.add(key != "", carries+"e.item = ?)", key)
 	return stream(ctx, r.statements, selectAlert+c.where()+` ORDER BY a.id`, c.args, alertColumns, visit)
 }

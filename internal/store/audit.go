@@ -33,6 +33,10 @@ func (tx Tx) AddAudit(ctx context.Context, by radar.User, at time.Time, entries 
 		}
 		// There is one writer, so the highest id is this entry's. Asking for it would cost PostgreSQL a round trip.
 		for _, group := range slices.Compact(slices.Sorted(slices.Values(e.Groups))) {
+			// What a member does to something shared changes nothing for the other groups, who must not learn their name.
+			if by.ID != 0 && !by.Sees(group) {
+				continue
+			}
 			err := tx.run(ctx, `INSERT INTO audit_groups (entry_id, group_name) VALUES ((SELECT MAX(id) FROM audit), $1)`, text(group))
 			if err != nil {
 				return err

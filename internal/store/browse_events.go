@@ -35,6 +35,14 @@ type EventQuery struct {
 	Limit int
 }
 
+// onlyTarget is empty unless the query names exactly one.
+func (q EventQuery) onlyTarget() string {
+	if len(q.Targets) != 1 {
+		return ""
+	}
+	return q.Targets[0]
+}
+
 // Browse returns a page of events: newest first, or oldest first with After.
 func (r Reader) Browse(ctx context.Context, q EventQuery) ([]radar.Event, error) {
 	events, err := r.browse(ctx, q, false)
@@ -51,7 +59,7 @@ func (r Reader) browse(ctx context.Context, q EventQuery, judged bool) ([]radar.
 	if r.ofSomeGroups() && q.Group != "" && !slices.Contains(r.sight.groups, q.Group) {
 		return nil, nil
 	}
-	terms, err := r.textTerms(ctx, q.Text)
+	terms, err := r.textTerms(ctx, q.Text, r.reasonReaders()...)
 	if err != nil || len(terms) == 0 && strings.TrimSpace(q.Text) != "" {
 		return nil, err
 	}
@@ -61,6 +69,9 @@ func (r Reader) browse(ctx context.Context, q EventQuery, judged bool) ([]radar.
 	}
 	after, before, err := r.eventBounds(ctx, q)
 	if err != nil || after >= before {
+		return nil, err
+	}
+	if q.Item, err = r.storedKey(ctx, q.onlyTarget(), q.Item); err != nil {
 		return nil, err
 	}
 	rising := q.After > 0 || q.Oldest
@@ -74,12 +85,13 @@ func (r Reader) browse(ctx context.Context, q EventQuery, judged bool) ([]radar.
 	}
 	terms = q.withFilters(terms, targets, r.engine.search.or)
 	if q.Story != 0 {
-		keys, err := all(ctx, r.statements, `SELECT i.item FROM items i`+inStory+` LIMIT $2`, list(q.Story, pageSize(q.Limit)), itself[string])
-		if err != nil || len(keys) == 0 {
+		hashes, err := all(ctx, r.statements, `SELECT i.key_hash FROM items i`+inStory+` LIMIT $2`, list(q.Story, pageSize(q.Limit)), itself[int64])
+		if err != nil || len(hashes) == 0 {
 			return nil, err
 		}
-		for i, key := range keys {
-			keys[i] = itemWord(key)
+		keys := make([]string, len(hashes))
+		for i, hashed := range hashes {
+			keys[i] = itemWord(hashed)
 		}
 		terms = append(terms, "("+strings.Join(keys, r.engine.search.or)+")")
 	}
@@ -117,7 +129,7 @@ func (r Reader) browse(ctx context.Context, q EventQuery, judged bool) ([]radar.
 func (q EventQuery) withFilters(terms []string, targets []int64, or string) []string {
 	level := max(q.Level, radar.Low)
 	if q.Item != "" {
-		terms = append(terms, itemWord(q.Item))
+		terms = append(terms, itemWord(hash(q.Item)))
 	}
 	if q.Group != "" {
 		terms = append(terms, groupWord(q.Group, level))

@@ -22,7 +22,11 @@ func (r Reader) SnapshotAt(ctx context.Context, target string, at time.Time) (s 
 	records := map[int64]*radar.Fields{hash(""): &s.Fields}
 	keys := []int64{hash("")}
 	for i := range s.Items {
-		key := hash(s.Items[i].Key)
+		stored, err := r.storedKey(ctx, target, s.Items[i].Key)
+		if err != nil {
+			return s, false, err
+		}
+		key := hash(stored)
 		records[key], keys = &s.Items[i].Fields, append(keys, key)
 	}
 	stored, reranked := s.At, false

@@ -50,7 +50,6 @@ func (r Reader) changes(ctx context.Context, counter string, since int64) (chang
 			listed[d] = true
 			changes.Definitions = append(changes.Definitions, d)
 		}
-		step, d = 0, Definition{}
 		return nil
 	})
 	changes.Known = int64(len(steps)) == changes.Generation-since

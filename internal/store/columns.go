@@ -55,7 +55,7 @@ func pack[T any](value T) ([]byte, error) {
 	return compress(data), err
 }
 
-// column adapts a function to sql.Scanner. It is not called for NULL, and must not keep the bytes that it is given.
+// column adapts a function to sql.Scanner. It gets the zero value for NULL, and must not keep the bytes that it is given.
 type column[T any] func(T) error
 
 func (read column[T]) Scan(source any) error {
@@ -63,7 +63,7 @@ func (read column[T]) Scan(source any) error {
 		return read(value)
 	}
 	var value sql.Null[T]
-	if err := value.Scan(source); err != nil || !value.Valid {
+	if err := value.Scan(source); err != nil {
 		return err
 	}
 	return read(value.V)
@@ -104,7 +104,12 @@ func duration(into *time.Duration) column[int64] {
 }
 
 func decimal(into *radar.Value) column[string] {
-	return func(digits string) error { *into = radar.NumberLiteral(digits); return nil }
+	return func(digits string) error {
+		if *into = (radar.Value{}); digits != "" {
+			*into = radar.NumberLiteral(digits)
+		}
+		return nil
+	}
 }
 
 func optional[T any](into *T) column[T] {

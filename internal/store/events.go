@@ -72,8 +72,12 @@ func (tx Tx) addVerdicts(ctx context.Context, target int64, e *radar.Event, verd
 
 // Events streams events, oldest first.
 func (r Reader) Events(ctx context.Context, f Filter, visit func(radar.Event) error) error {
+	key, err := r.storedKey(ctx, f.Target, f.Item)
+	if err != nil {
+		return err
+	}
 	c := f.on("e.at")
-	c.add(f.Item != "", "e.item = ?", f.Item)
+	c.add(key != "", "e.item = ?", key)
 	c.add(f.Field != "", "e.field = ?", f.Field)
 	return stream(ctx, r.statements, selectEvent+fromEvents+c.where()+` ORDER BY e.id`, c.args, eventColumns, visit)
 }
@@ -92,19 +96,11 @@ const (
 
 // verdictColumns reads a verdict over its event; an empty reason leaves the event's.
 func verdictColumns(e *radar.Event) []any {
-	return list(&e.Level, replacedDecimal{&e.Score}, packed(&e.Tags), packed(&e.Reason), packed(&e.Model))
+	return list(&e.Level, decimal(&e.Score), packed(&e.Tags), packed(&e.Reason), packed(&e.Model))
 }
 
 func judgedColumns(j *Judged) []any {
 	return slices.Concat(eventColumns(&j.Event), verdictColumns(&j.Event), list(&j.Group))
-}
-
-// replacedDecimal is like decimal, but NULL clears the value.
-type replacedDecimal struct{ into *radar.Value }
-
-func (d replacedDecimal) Scan(source any) error {
-	*d.into = radar.Value{}
-	return decimal(d.into).Scan(source)
 }
 
 // Verdicts returns an event as each of its groups sees it.

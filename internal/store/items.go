@@ -126,8 +126,14 @@ func (r Reader) LeftAt(ctx context.Context, target int64, keys ...string) (map[s
 			keyOf[hashes[i]] = key
 		}
 		var hashed int64
-		note := column[int64](func(ms int64) error { left[keyOf[hashed]] = time.UnixMilli(ms).UTC(); return nil })
-		if err := r.each(ctx, query, list(numberSet(hashes), target), list(&hashed, note), func() error { return nil }); err != nil {
+		var at time.Time
+		note := func() error {
+			if !at.IsZero() {
+				left[keyOf[hashed]] = at
+			}
+			return nil
+		}
+		if err := r.each(ctx, query, list(numberSet(hashes), target), list(&hashed, moment(&at)), note); err != nil {
 			return nil, err
 		}
 	}
@@ -142,14 +148,21 @@ func (r Reader) Item(ctx context.Context, id int64) (item Item, found bool, err 
 
 // ItemByKey returns a target's item.
 func (r Reader) ItemByKey(ctx context.Context, target, key string) (item Item, found bool, err error) {
+	if key, err = r.storedKey(ctx, target, key); err != nil {
+		return item, false, err
+	}
 	found, err = r.one(ctx, selectItem+fromItems+` WHERE t.name = $1 AND i.key_hash = $2`, list(target, hash(key)), itemColumns(&item)...)
 	return item, found, err
 }
 
 // Items streams items with their source rows, by when they were first seen.
 func (r Reader) Items(ctx context.Context, f Filter, visit func(Item) error) error {
+	key, err := r.storedKey(ctx, f.Target, f.Item)
+	if err != nil {
+		return err
+	}
 	c := f.on("i.first_seen")
-	c.add(f.Item != "", "i.key_hash = ?", hash(f.Item))
+	c.add(key != "", "i.key_hash = ?", hash(key))
 	return stream(ctx, r.statements, selectItem+`, i.raw`+fromItems+c.where()+` ORDER BY i.id`, c.args,
 		func(i *Item) []any { return append(itemColumns(i), compressed(&i.Raw)) }, visit)
 }

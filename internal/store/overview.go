@@ -31,8 +31,12 @@ func (r Reader) CountFailedAlerts(ctx context.Context) (count int, err error) {
 // NumbersOf names the fields of an item, or with no item of the page, that have a series, oldest series first.
 // A limit of 0 means all.
 func (r Reader) NumbersOf(ctx context.Context, target, item string, limit int) ([]string, error) {
+	key, err := r.storedKey(ctx, target, item)
+	if err != nil {
+		return nil, err
+	}
 	return all(ctx, r.statements, `SELECT field FROM series WHERE target_id = (SELECT id FROM targets WHERE name = $1) AND key_hash = $2 ORDER BY id LIMIT $3`,
-		list(text(target), hash(item), cmp.Or(limit, math.MaxInt32)), itself[string])
+		list(text(target), hash(key), cmp.Or(limit, math.MaxInt32)), itself[string])
 }
 
 // FirstSnapshotAt returns when a target's history begins; zero if it has none.

@@ -26,13 +26,9 @@ func (r Reader) ReadUpTo(ctx context.Context) (int64, error) { return r.readUpTo
 
 // readUpToIn returns an id up to which every event of a query is known to be read.
 func (r Reader) readUpToIn(ctx context.Context, q EventQuery) (id int64, err error) {
-	var target string
-	if len(q.Targets) == 1 {
-		target = q.Targets[0]
-	}
 	_, err = r.one(ctx, `SELECT MAX(up_to) FROM read_marks WHERE user_id = $1 AND target IN ('', $2)
 		AND (group_name = $3 AND level <= $4 OR group_name = '' AND level = $5)`,
-		list(r.user, text(target), text(q.Group), int(max(q.Level, radar.Low)), int(radar.Low)), optional(&id))
+		list(r.user, text(q.onlyTarget()), text(q.Group), int(max(q.Level, radar.Low)), int(radar.Low)), optional(&id))
 	return id, err
 }
 

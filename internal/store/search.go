@@ -47,8 +47,8 @@ func (tx Tx) reindex(ctx context.Context) error {
 		for i := 0; err == nil && i < len(events); i++ {
 			var verdicts []radar.Verdict
 			last = events[i].ID
-			verdicts, err = all(ctx, tx.statements, `SELECT group_name, level FROM verdicts WHERE event_id = $1`, list(last),
-				func(v *radar.Verdict) []any { return list(&v.Group, &v.Level) })
+			verdicts, err = all(ctx, tx.statements, `SELECT group_name, level, reason FROM verdicts WHERE event_id = $1`, list(last),
+				func(v *radar.Verdict) []any { return list(&v.Group, &v.Level, ifReadable(&v.Reason)) })
 			if err == nil {
 				err = tx.unshorten(ctx, events[i].target, &events[i].Event)
 			}
@@ -121,8 +121,8 @@ func (r Reader) SearchItems(ctx context.Context, text string, before int64, limi
 const maxNamesakes = 2000
 
 // textTerms spells a search for the index. Each word is met by a row that holds it, or whose target has it in its name.
-// Names are not in the index, since they change.
-func (r Reader) textTerms(ctx context.Context, text string) ([]string, error) {
+// Names are not in the index, since they change. It is also met by a reason that is filed for one of the readers.
+func (r Reader) textTerms(ctx context.Context, text string, readers ...string) ([]string, error) {
 	terms := words(text, true)
 	if len(terms) == 0 {
 		return nil, nil
@@ -140,10 +140,15 @@ func (r Reader) textTerms(ctx context.Context, text string) ([]string, error) {
 	})
 	room, or := maxNamesakes, r.engine.search.or
 	for i, term := range terms {
-		if targets := namesakes[term]; len(targets) > 0 && len(targets) <= room {
-			room -= len(targets)
-			terms[i] = "(" + term + or + strings.Join(targets, or) + ")"
+		choices := []string{term}
+		for _, reader := range readers {
+			choices = append(choices, reasonWord(reader, term))
 		}
+		if targets := namesakes[term]; len(targets) <= room {
+			room -= len(targets)
+			choices = append(choices, targets...)
+		}
+		terms[i] = "(" + strings.Join(choices, or) + ")"
 	}
 	return terms, err
 }

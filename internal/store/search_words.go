@@ -119,7 +119,7 @@ func firstCharacters(text string, count int) string {
 }
 
 // Filters are words too. Each starts with a sign that no word of a text can hold.
-func itemWord(key string) string         { return "§i" + strconv.FormatUint(uint64(hash(key)), 36) }
+func itemWord(keyHash int64) string      { return "§i" + strconv.FormatUint(uint64(keyHash), 36) }
 func levelWord(level radar.Level) string { return "§l" + strconv.Itoa(int(level)) }
 
 // A target's and a group's words hold the level, so that a level which they never reach is a miss at once.
@@ -264,8 +264,9 @@ func eventWords(target int64, e *radar.Event, verdicts []radar.Verdict) []string
 		x.value(e.Old)
 	}
 	tokens := words(x.String(), false)
+	tokens = append(tokens, reasonWords(*e, verdicts, reason)...)
 	if e.Item != "" {
-		tokens = append(tokens, itemWord(e.Item))
+		tokens = append(tokens, itemWord(hash(e.Item)))
 	}
 	tokens = append(tokens, targetWord(target, radar.Low))
 	for level := radar.Normal; level <= e.Level; level++ {

@@ -42,8 +42,12 @@ func startOf(series, before string) string {
 
 // points reads from a series as it stood before a moment, which is $4 in the rest of the query.
 func (r Reader) points(ctx context.Context, id SeriesID, asOf time.Time, rest string, args ...any) ([]radar.Point, error) {
+	key, err := r.storedKey(ctx, id.Target, id.Item)
+	if err != nil {
+		return nil, err
+	}
 	query := `SELECT at, value FROM points WHERE series_id = ` + seriesNamed + ` AND at >= ` + startOf(seriesNamed, "$4") + rest
-	points, err := all(ctx, r.statements, query, append(list(id.Target, hash(id.Item), hash(id.Field), millis(asOf)), args...),
+	points, err := all(ctx, r.statements, query, append(list(id.Target, hash(key), hash(id.Field), millis(asOf)), args...),
 		func(p *radar.Point) []any { return list(moment(&p.At), decimal(&p.Value)) })
 	for i := range points {
 		points[i].Item, points[i].Field = id.Item, id.Field
@@ -77,8 +81,12 @@ type Point struct {
 
 // Points streams the points of every series, oldest first.
 func (r Reader) Points(ctx context.Context, f Filter, visit func(Point) error) error {
+	key, err := r.storedKey(ctx, f.Target, f.Item)
+	if err != nil {
+		return err
+	}
 	c := f.on("p.at")
-	c.add(f.Item != "", "s.key_hash = ?", hash(f.Item))
+	c.add(key != "", "s.key_hash = ?", hash(key))
 	c.add(f.Field != "", "s.field_hash = ?", hash(f.Field))
 	return stream(ctx, r.statements, `SELECT t.name, s.item, s.field, p.at, p.value
 		FROM series s JOIN targets t ON t.id = s.target_id JOIN points p ON p.series_id = s.id`+c.where()+` ORDER BY p.at, s.id`, c.args,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +27,8 @@ type Sight struct {
 	Secrets *strings.Replacer
 	// queries holds the narrowedQuery of each that has been asked.
 	queries sync.Map
+	// keys holds the stored key for each shownKey that has been found.
+	keys sync.Map
 	// err is why it could not be made.
 	err error
 }
@@ -57,22 +60,18 @@ func (r Reader) SightOf(
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
+	if err != nil || len(removed) == 0 {
+		return s, err
 	}
-	for row, target := range removed {
-		const judges = `SELECT group_name FROM verdicts WHERE event_id = (SELECT MAX(id) FROM events WHERE target_id = $1)`
-		err := r.each(ctx, judges, list(row), list(&group), func() error {
-			if slices.Contains(groups, group) {
-				see(row, target)
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
+	const judges = `SELECT CAST(k.key AS BIGINT), v.group_name FROM json_each($1) k CROSS JOIN verdicts v
+		WHERE v.event_id = (SELECT MAX(id) FROM events WHERE target_id = CAST(k.key AS BIGINT))`
+	err = r.each(ctx, judges, list(numberSet(slices.Collect(maps.Keys(removed)))), list(&row, &group), func() error {
+		if slices.Contains(groups, group) {
+			see(row, removed[row])
 		}
-	}
-	return s, nil
+		return nil
+	})
+	return s, err
 }
 
 // LastTargetRow rises when a target gets its row, which a Sight made earlier does not cover.
@@ -160,7 +159,9 @@ var seenRows = map[string]string{
 
 // seenColumns lists the columns of the tables in which one of them tells of other groups.
 var seenColumns = map[string]string{
-	"events": `id, target_id, at, type, item, field, body, (SELECT MAX(level)` + ownVerdicts + `) AS level`,
+	// With no column named body, a query fails unless narrow has put the verdicts beside it.
+	"events": `id, target_id, at, type, item, field, (SELECT MAX(level)` + ownVerdicts + `) AS level,
+		body AS whole_body, ` + verdictsAsJSON + ` AS own_verdicts`,
 	"items": `id, target_id, key_hash, item, first_seen, left_at, story_id, fields, raw,
 		(SELECT x.id FROM items x WHERE x.id = items.repost_of AND {seen x.target_id}) AS repost_of`,
 }
@@ -169,6 +170,7 @@ var (
 	// tableUse finds a table, its alias, and a comma that would join another unnoticed.
 	tableUse  = lazy.Regexp(`\b((?i:FROM|JOIN))\s+([\w".]+)(\(?)( [a-z]\w*)?(\s*,)?`)
 	ownTable  = lazy.Regexp(`(\w+)(?: \([\w, ]+\))? AS \(`)
+	bodyUse   = lazy.Regexp(`\b(\w+)\.body\b`)
 	sightMark = lazy.Regexp(`\{(seen|groups|channels) ?([\w.]*)\}`)
 )
 
@@ -180,6 +182,7 @@ func (s *Sight) narrow(query string) (string, error) {
 		own = append(own, match[1])
 	}
 	var err error
+	var eventAliases []string
 	narrowed := tableUse().ReplaceAllStringFunc(query, func(use string) string {
 		match := tableUse().FindStringSubmatch(use)
 		keyword, table, isFunction, alias, joinsByComma := match[1], match[2], match[3] != "", match[4], match[5] != ""
@@ -198,11 +201,18 @@ func (s *Sight) narrow(query string) (string, error) {
 		if alias == "" {
 			alias = " " + table
 		}
+		if table == "events" {
+			eventAliases = append(eventAliases, alias[1:])
+		}
 		return keyword + ` (SELECT ` + columns + ` FROM ` + table + ` WHERE ` + rows + `)` + alias
 	})
-	if !s.everyGroup {
-		narrowed = strings.ReplaceAll(narrowed, "e.body", "e.body, "+verdictsAsJSON)
-	}
+	narrowed = bodyUse().ReplaceAllStringFunc(narrowed, func(use string) string {
+		alias := strings.TrimSuffix(use, ".body")
+		if !slices.Contains(eventAliases, alias) {
+			return use
+		}
+		return alias + ".whole_body, " + alias + ".own_verdicts"
+	})
 	return narrowed, err
 }
 

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"slices"
+	"strconv"
 	"strings"
 
 	"plfm-radar/internal/radar"
@@ -11,16 +13,15 @@ import (
 
 // An event's body sums up the verdicts of all its groups, and may name other targets. A member of some groups reads it anew.
 
-// bodyColumn is where the column e.body goes.
+// bodyColumn is where an event's column body goes.
 type bodyColumn struct {
 	sql.Scanner
 	event *radar.Event
 }
 
-// verdictsAsJSON follows e.body in a member's query. An empty reason is the event's own.
+// verdictsAsJSON follows the body in a member's query. An empty reason is the event's own.
 const verdictsAsJSON = `(SELECT '[' || string_agg('{"Rank":' || level || ',"Score":' || COALESCE(score, 'null') ||
-	',"Tags":' || tags || ',"Reason":' || COALESCE(NULLIF(reason, ''), '{}') || '}', ',') || ']'
-	FROM verdicts WHERE event_id = e.id AND ` + ownGroup + `)`
+	',"Tags":' || tags || ',"Reason":' || COALESCE(NULLIF(reason, ''), '{}') || '}', ',') || ']'` + ownVerdicts + `)`
 
 // judgedBy reads verdictsAsJSON, and sums up those verdicts alone in the event.
 func judgedBy(e *radar.Event) column[[]byte] {
@@ -107,7 +108,44 @@ func commonReason(e radar.Event, groups int) radar.Phrase {
 	if groups > 1 && !e.Type.IsHealth() && e.Type != radar.Summary {
 		return radar.Phrase{}
 	}
+	return withoutTargets(e)
+}
+
+// withoutTargets is an event's reason, less what it says of other targets.
+func withoutTargets(e radar.Event) radar.Phrase {
 	e.Sources = nil // the caller's are not to be changed
 	ForgetOtherTargets(&e, func(string) bool { return false })
 	return e.Reason
+}
+
+// reasonWords files the rest of an event's reasons for those who are shown them: each group's own, and all under EveryGroup.
+func reasonWords(e radar.Event, verdicts []radar.Verdict, common radar.Phrase) (tokens []string) {
+	file := func(reader string, reason radar.Phrase) {
+		if reason == common {
+			return
+		}
+		for _, word := range words(firstCharacters(reason.EN+" "+reason.ZH, maxIndexed/100), false) {
+			tokens = append(tokens, reasonWord(reader, word))
+		}
+	}
+	for _, v := range verdicts {
+		judged := e
+		judged.Reason = cmp.Or(v.Reason, e.Reason)
+		file(EveryGroup, judged.Reason)
+		file(v.Group, withoutTargets(judged))
+	}
+	slices.Sort(tokens)
+	return slices.Compact(tokens)
+}
+
+func reasonWord(reader, word string) string {
+	return "§r" + strconv.FormatUint(uint64(hash(reader+" "+word)), 36)
+}
+
+// reasonReaders are the names under which reasonWords has filed what the reader may search.
+func (r Reader) reasonReaders() []string {
+	if r.ofSomeGroups() {
+		return r.sight.groups
+	}
+	return []string{EveryGroup}
 }
