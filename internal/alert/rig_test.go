@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -20,7 +19,10 @@ import (
 	"plfm-radar/internal/scan"
 	"plfm-radar/internal/schedule"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/storetest"
 )
+
+func TestMain(m *testing.M) { storetest.RunOnBothEngines(m) }
 
 // Pieces of configuration. No address in them is ever dialled.
 const (
@@ -75,8 +77,8 @@ func (t try) hooked() hooked {
 // rig is the sending half of a radar on a real database. Its timeline begins at midnight UTC.
 type rig struct {
 	*testing.T
-	path  string
-	began time.Time
+	database string
+	began    time.Time
 	// The rest of these is the latest process's.
 	store     *store.Store
 	live      *config.Live
@@ -91,8 +93,9 @@ type rig struct {
 
 func timeline(t *testing.T, yaml string, play func(*rig)) {
 	t.Parallel()
+	database := storetest.Database(t, t.TempDir())
 	synctest.Test(t, func(t *testing.T) {
-		r := &rig{T: t, path: filepath.Join(t.TempDir(), "radar.db"), began: time.Now()}
+		r := &rig{T: t, database: database, began: time.Now()}
 		r.always(delivered)
 		r.start(yaml)
 		play(r)
@@ -108,7 +111,7 @@ func (r *rig) must(err error) {
 
 // start runs one more process on the database.
 func (r *rig) start(yaml string) {
-	s, err := store.Open(r.Context(), r.path)
+	s, err := store.Open(r.Context(), r.database)
 	r.must(err)
 	log := slog.New(slog.DiscardHandler)
 	r.store, r.live = s, config.NewLive(s, func(*config.Plan) {})

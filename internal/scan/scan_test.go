@@ -131,7 +131,7 @@ func count[T any](r *rig, read func(context.Context, store.Filter, func(T) error
 
 func onBoth(t *testing.T, yaml string, test func(*rig)) {
 	t.Run("sqlite", func(t *testing.T) { test(newRig(t, yaml)) })
-	t.Run("postgres", func(t *testing.T) { test(newRigOn(t, storetest.Postgres(t), yaml)) })
+	t.Run("postgres", func(t *testing.T) { test(newRigOn(t, storetest.ReadyPostgres(t), yaml)) })
 }
 
 func TestHistoryGrowsWithChange(t *testing.T) {

@@ -1,21 +1,18 @@
 package server
 
 import (
-	"database/sql"
-	"errors"
 	"net/http"
 	"strings"
 	"testing"
+
+	"plfm-radar/internal/testkit/storetest"
 )
 
 func TestADamagedSnapshotIsNamedOnThePageAndInTheAPI(t *testing.T) {
 	s := newSite(t)
 	r := rigOf(t, s, "fetch: {host_interval: 0s, proxy: direct}\ntargets: [{id: terms, url: "+s.URL+"/terms}]")
 	r.scan("terms", "<p>The shop opens on weekdays.</p>")
-	db, err := sql.Open("sqlite", r.Database.Reveal())
-	r.must(err)
-	_, err = db.Exec(`UPDATE snapshots SET body = SUBSTR(body, 1, 9)`)
-	r.must(errors.Join(err, db.Close()))
+	storetest.Exec(t, r.Database.Reveal(), `UPDATE snapshots SET body = SUBSTR(body, 1, 9)`)
 	if events := r.scan("terms", "<p>The shop opens every day.</p>"); len(events) != 1 {
 		t.Errorf("the next scan has %d events", len(events))
 	}

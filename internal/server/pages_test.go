@@ -14,6 +14,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 func TestHomeShowsWhatChangedAndWhereItsAlertWent(t *testing.T) {
@@ -179,7 +180,7 @@ func TestRepairAndAccept(t *testing.T) {
 }
 
 func TestARefusedReloadIsOnTop(t *testing.T) {
-	r := newRig(t, "")
+	r := newRig(t, storetest.OnSQLite)
 	r.must(os.WriteFile(filepath.Join(filepath.Dir(r.Database.Reveal()), "radar.yaml"), []byte("intervall: 5\n"), 0o600))
 	r.Reload(t.Context())
 	r.shows(r.get("/"), "#attention", "was not loaded", "intervall")

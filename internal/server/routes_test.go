@@ -19,6 +19,7 @@ import (
 	"plfm-radar/internal/alert/feedback"
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 func (r *rig) signedLink(event int64, kind store.Feedback) string {
@@ -95,7 +96,7 @@ type leaving struct {
 func (l leaving) Flush() { l.leave() }
 
 func TestGetChangesNothingAndTellsNoSecret(t *testing.T) {
-	r := newRig(t, "password: "+password)
+	r := newRig(t, storetest.OnSQLite+"password: "+password)
 	r.site.refuse(true)
 	event := r.dropPrice()[0].ID
 	r.flush()

@@ -85,7 +85,8 @@ func TestProcessesMayStartAndUpgradeAtTheSameMoment(t *testing.T) {
 		folder := t.TempDir()
 		atOnce(t, func() (*store.Store, error) { return serveLater(t, database, nextMigration, folder) })
 		if store.IsPostgres(database) {
-			database = filepath.Join(folder, "postgres-postgres")
+			address, _, _ := strings.Cut(database, "?")
+			database = filepath.Join(folder, "postgres-"+filepath.Base(address))
 		}
 		if use(t, backupOf(t, database)) != 1 {
 			t.Error("the backup lacks the target")

@@ -19,7 +19,6 @@ import (
 	"plfm-radar/internal/testkit/enginetest"
 	"plfm-radar/internal/testkit/historytest"
 	"plfm-radar/internal/testkit/modeltest"
-	"plfm-radar/internal/testkit/storetest"
 )
 
 const (
@@ -45,12 +44,6 @@ func settings(service *modeltest.Service, yaml string) string {
 func open(t *testing.T, yaml string) *world {
 	service := modeltest.New(t)
 	return &world{historytest.New(t, noon, settings(service, yaml)), t, service, map[string][]string{}}
-}
-
-// onBoth runs a test on SQLite and on PostgreSQL.
-func onBoth(t *testing.T, yaml string, test func(*world)) {
-	t.Run("sqlite", func(t *testing.T) { test(open(t, yaml)) })
-	t.Run("postgres", func(t *testing.T) { test(open(t, "database: "+storetest.Postgres(t)+"\n"+yaml)) })
 }
 
 // publish puts new items on top of a list, and scans it.
@@ -103,74 +96,70 @@ func (w *world) status() model.Status {
 }
 
 func TestInterestLowersWithItsReason(t *testing.T) {
-	onBoth(t, hook+news, func(w *world) {
-		w.publish("news", "A tax on sugar", "Cup final tonight", "Sales tax falls")
-		w.has(w.heard("hook"), "not: sugar")
-		w.work()
-		if len(w.Sent["hook"]) != 1 {
-			w.Errorf("one scan made %d messages", len(w.Sent["hook"]))
+	w := open(t, hook+news)
+	w.publish("news", "A tax on sugar", "Cup final tonight", "Sales tax falls")
+	w.has(w.heard("hook"), "not: sugar")
+	w.work()
+	if len(w.Sent["hook"]) != 1 {
+		w.Errorf("one scan made %d messages", len(w.Sent["hook"]))
+	}
+	w.has(w.heard("hook"), "sugar", "Sales tax", "not: Cup final")
+	w.has(w.events(store.EventQuery{Text: "final"}), "low Cup final tonight: new item; set aside by AI: not about tax")
+	w.has(w.events(store.EventQuery{Level: radar.Normal}), "normal A tax on sugar: new item; kept by AI: about tax", "not: Cup")
+	for _, request := range w.service.Requests() {
+		if strings.Count(request.Material, "title:") != 1 || request.Header.Get("Authorization") != "Bearer "+key {
+			w.Errorf("a request is not about one item, or lacks the key: %v", request)
 		}
-		w.has(w.heard("hook"), "sugar", "Sales tax", "not: Cup final")
-		w.has(w.events(store.EventQuery{Text: "final"}), "low Cup final tonight: new item; set aside by AI: not about tax")
-		w.has(w.events(store.EventQuery{Level: radar.Normal}), "normal A tax on sugar: new item; kept by AI: about tax", "not: Cup")
-		for _, request := range w.service.Requests() {
-			if strings.Count(request.Material, "title:") != 1 || request.Header.Get("Authorization") != "Bearer "+key {
-				w.Errorf("a request is not about one item, or lacks the key: %v", request)
-			}
-		}
-	})
+	}
 }
 
 func TestTheDailyReportHasSummariesAndWhatWasSetAside(t *testing.T) {
-	onBoth(t, hook+`
+	w := open(t, hook+`
 groups: [{id: g, interest: tax, summarize: true, keywords: [sugar], report_only: true}]
-targets: [{id: news, url: SITE/news, use: list, group: g}]`, func(w *world) {
-		w.Must(report.Send(w.Context(), w.Store, w.Plan(), w.Now))
-		w.publish("news", "A tax on sugar", "Sugar cakes for all")
-		w.work()
-		w.Wait(22 * time.Hour)
-		w.Must(report.Send(w.Context(), w.Store, w.Plan(), w.Now))
-		w.Wait(time.Second)
-		w.has(w.heard("hook"), "1 match from 1 source, 1 set aside by AI", "AI summary: In short, A tax on sugar",
-			`Set aside by AI (1)\n• Sugar cakes for all`, "set aside by AI: not about tax")
-	})
+targets: [{id: news, url: SITE/news, use: list, group: g}]`)
+	w.Must(report.Send(w.Context(), w.Store, w.Plan(), w.Now))
+	w.publish("news", "A tax on sugar", "Sugar cakes for all")
+	w.work()
+	w.Wait(22 * time.Hour)
+	w.Must(report.Send(w.Context(), w.Store, w.Plan(), w.Now))
+	w.Wait(time.Second)
+	w.has(w.heard("hook"), "1 match from 1 source, 1 set aside by AI", "AI summary: In short, A tax on sugar",
+		`Set aside by AI (1)\n• Sugar cakes for all`, "set aside by AI: not about tax")
 }
 
 func TestEachGroupIsJudgedByItsOwnInterest(t *testing.T) {
-	onBoth(t, `
+	w := open(t, `
 channels: [{id: money, type: webhook, url: SITE/h}, {id: fans, type: webhook, url: SITE/h}, {id: both, type: webhook, url: SITE/h},
   {id: all, type: webhook, url: SITE/h}]
 groups:
   - {id: a, interest: tax, channels: [money, both]}
   - {id: b, interest: football, channels: [fans, both]}
   - {id: c, channels: [all]}
-targets: [{id: news, url: SITE/news, use: list, group: [a, b, c]}]`, func(w *world) {
-		w.publish("news", "A tax on sugar", "Football tonight", "Rain again")
-		w.has(w.heard("all"), "sugar", "Football", "Rain")
-		w.work()
-		w.has(w.heard("money"), "sugar", "not: Football", "not: Rain")
-		w.has(w.heard("fans"), "not: sugar", "Football", "not: Rain")
-		w.has(w.heard("both"), "sugar", "Football", "not: Rain")
-		w.has(w.events(store.EventQuery{}), "normal Rain again: new item\n")
-		w.has(w.events(store.EventQuery{Group: "a", Level: radar.Normal}), "sugar", "not: Football")
-	})
+targets: [{id: news, url: SITE/news, use: list, group: [a, b, c]}]`)
+	w.publish("news", "A tax on sugar", "Football tonight", "Rain again")
+	w.has(w.heard("all"), "sugar", "Football", "Rain")
+	w.work()
+	w.has(w.heard("money"), "sugar", "not: Football", "not: Rain")
+	w.has(w.heard("fans"), "not: sugar", "Football", "not: Rain")
+	w.has(w.heard("both"), "sugar", "Football", "not: Rain")
+	w.has(w.events(store.EventQuery{}), "normal Rain again: new item\n")
+	w.has(w.events(store.EventQuery{Group: "a", Level: radar.Normal}), "sugar", "not: Football")
 }
 
 func TestASetAsideItemDoesNotSilenceItsCopy(t *testing.T) {
-	onBoth(t, hook+`
+	w := open(t, hook+`
 targets:
   - {id: first, url: SITE/first, use: rank, interest: tax}
-  - {id: second, url: SITE/second, use: rank, interest: e}`, func(w *world) {
-		w.publish("first", "The cup final is tonight", "A new tax on sweet drinks")
-		w.publish("second", "The cup final is tonight", "A new tax on sweet drinks")
-		w.has(w.events(store.EventQuery{}), "repost")
-		w.work()
-		for _, title := range []string{"The cup final is tonight", "A new tax on sweet drinks"} {
-			if told := strings.Count(w.heard("hook"), `"type":"added","item":"`+title); told != 1 {
-				w.Errorf("%q was told %d times:\n%s", title, told, w.heard("hook"))
-			}
+  - {id: second, url: SITE/second, use: rank, interest: e}`)
+	w.publish("first", "The cup final is tonight", "A new tax on sweet drinks")
+	w.publish("second", "The cup final is tonight", "A new tax on sweet drinks")
+	w.has(w.events(store.EventQuery{}), "repost")
+	w.work()
+	for _, title := range []string{"The cup final is tonight", "A new tax on sweet drinks"} {
+		if told := strings.Count(w.heard("hook"), `"type":"added","item":"`+title); told != 1 {
+			w.Errorf("%q was told %d times:\n%s", title, told, w.heard("hook"))
 		}
-	})
+	}
 }
 
 func TestWhatIsNeverLowered(t *testing.T) {
@@ -337,86 +326,83 @@ func numbered(format string, count int) (titles []string) {
 }
 
 func TestAFailingModelIsPausedAndToldOfOnce(t *testing.T) {
-	onBoth(t, hook+news, func(w *world) {
-		w.service.Set(modeltest.Fail(503, "overloaded"))
-		w.publish("news", numbered("Match %d", 200)...)
-		w.work()
-		w.has(w.heard("hook"), "200 new items", "The language model is failing", "overloaded")
-		if asked := len(w.service.Requests()); asked != 4 {
-			w.Errorf("a dead model was asked %d times", asked)
-		}
-		w.Wait(2 * time.Minute)
-		w.publish("news", "Rain again")
-		w.work()
-		w.has(w.events(store.EventQuery{Text: "rain"}), "normal Rain again: new item; not read by AI, which failed")
+	w := open(t, hook+news)
+	w.service.Set(modeltest.Fail(503, "overloaded"))
+	w.publish("news", numbered("Match %d", 200)...)
+	w.work()
+	w.has(w.heard("hook"), "200 new items", "The language model is failing", "overloaded")
+	if asked := len(w.service.Requests()); asked != 4 {
+		w.Errorf("a dead model was asked %d times", asked)
+	}
+	w.Wait(2 * time.Minute)
+	w.publish("news", "Rain again")
+	w.work()
+	w.has(w.events(store.EventQuery{Text: "rain"}), "normal Rain again: new item; not read by AI, which failed")
 
-		w.service.Set(modeltest.Judge)
-		w.Wait(2 * time.Minute)
-		w.publish("news", "Snow at last")
-		w.work()
-		w.has(w.heard("hook"), "Rain again", "not: Snow")
-		if told := strings.Count(w.heard("hook"), `"title":"The language model is failing"`); told != 1 || !w.status().Trouble().IsZero() {
-			w.Errorf("told %d times, and the trouble is %q", told, w.status().Trouble().EN)
-		}
-	})
+	w.service.Set(modeltest.Judge)
+	w.Wait(2 * time.Minute)
+	w.publish("news", "Snow at last")
+	w.work()
+	w.has(w.heard("hook"), "Rain again", "not: Snow")
+	if told := strings.Count(w.heard("hook"), `"title":"The language model is failing"`); told != 1 || !w.status().Trouble().IsZero() {
+		w.Errorf("told %d times, and the trouble is %q", told, w.status().Trouble().EN)
+	}
 }
 
 func TestTheBudgetIsSharedAndEndsAtMidnight(t *testing.T) {
-	onBoth(t, hook+news, func(w *world) {
-		w.publish("news", numbered("Match %d", 20)...)
-		var processes sync.WaitGroup
-		for range 3 {
-			processes.Go(func() {
-				if err := w.Model.Work(w.Context(), w.Plan); err != nil {
-					w.Error(err)
-				}
-			})
-		}
-		processes.Wait()
-		w.work()
-		w.publish("news", "Rain again")
-		w.work()
-		asked := map[string]bool{}
-		for _, request := range w.service.Requests() {
-			asked[request.Material] = true
-		}
-		told := strings.Count(w.heard("hook"), `"title":"The language model has used its 12 requests for today"`)
-		if len(asked) != 12 || len(w.service.Requests()) != 12 || told != 1 {
-			w.Errorf("%d requests about %d items, and %d notices", len(w.service.Requests()), len(asked), told)
-		}
-		w.has(w.heard("hook"), "8 new items", "Rain again")
-		w.Wait(12 * time.Hour)
-		w.publish("news", "Snow at last")
-		w.work()
-		w.has(w.heard("hook"), "not: Snow")
-	})
+	w := open(t, hook+news)
+	w.publish("news", numbered("Match %d", 20)...)
+	var processes sync.WaitGroup
+	for range 3 {
+		processes.Go(func() {
+			if err := w.Model.Work(w.Context(), w.Plan); err != nil {
+				w.Error(err)
+			}
+		})
+	}
+	processes.Wait()
+	w.work()
+	w.publish("news", "Rain again")
+	w.work()
+	asked := map[string]bool{}
+	for _, request := range w.service.Requests() {
+		asked[request.Material] = true
+	}
+	told := strings.Count(w.heard("hook"), `"title":"The language model has used its 12 requests for today"`)
+	if len(asked) != 12 || len(w.service.Requests()) != 12 || told != 1 {
+		w.Errorf("%d requests about %d items, and %d notices", len(w.service.Requests()), len(asked), told)
+	}
+	w.has(w.heard("hook"), "8 new items", "Rain again")
+	w.Wait(12 * time.Hour)
+	w.publish("news", "Snow at last")
+	w.work()
+	w.has(w.heard("hook"), "not: Snow")
 }
 
 func TestAQuestionOutlivesItsAsker(t *testing.T) {
-	onBoth(t, hook+news, func(w *world) {
-		w.publish("news", "Cup final tonight")
-		exiting, exit := context.WithCancel(w.Context())
-		w.service.Set(func(http.ResponseWriter, modeltest.Request) { exit() })
-		if err := w.Model.Work(exiting, w.Plan); err == nil || w.status().Failures > 0 {
-			w.Errorf("an exit gave %v, and the standing %+v", err, w.status())
-		}
+	w := open(t, hook+news)
+	w.publish("news", "Cup final tonight")
+	exiting, exit := context.WithCancel(w.Context())
+	w.service.Set(func(http.ResponseWriter, modeltest.Request) { exit() })
+	if err := w.Model.Work(exiting, w.Plan); err == nil || w.status().Failures > 0 {
+		w.Errorf("an exit gave %v, and the standing %+v", err, w.status())
+	}
 
-		// A process that is killed leaves its lease.
-		w.Must(w.Store.Write(w.Context(), func(ctx context.Context, tx store.Tx) error {
-			open, err := tx.Questions(ctx)
-			if err == nil {
-				_, err = tx.LeaseQuestion(ctx, open[0], w.Now.Add(33*time.Second))
-			}
-			return err
-		}))
-		w.service.Set(modeltest.Judge)
-		w.work()
-		w.has(w.events(store.EventQuery{}), "normal Cup")
-		w.Wait(30 * time.Second)
-		w.work()
-		w.has(w.events(store.EventQuery{}), "low Cup")
-		w.has(w.heard("hook"), "not: Cup")
-	})
+	// A process that is killed leaves its lease.
+	w.Must(w.Store.Write(w.Context(), func(ctx context.Context, tx store.Tx) error {
+		open, err := tx.Questions(ctx)
+		if err == nil {
+			_, err = tx.LeaseQuestion(ctx, open[0], w.Now.Add(33*time.Second))
+		}
+		return err
+	}))
+	w.service.Set(modeltest.Judge)
+	w.work()
+	w.has(w.events(store.EventQuery{}), "normal Cup")
+	w.Wait(30 * time.Second)
+	w.work()
+	w.has(w.events(store.EventQuery{}), "low Cup")
+	w.has(w.heard("hook"), "not: Cup")
 }
 
 func TestAnAlertLeavesIfNobodyAsks(t *testing.T) {

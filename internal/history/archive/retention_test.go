@@ -103,7 +103,7 @@ func (h *history) archived(table string) (lines []string) {
 
 func onBoth(t *testing.T, settings string, test func(*testing.T, *history)) {
 	t.Run("sqlite", func(t *testing.T) { test(t, withHistory(t, filepath.Join(t.TempDir(), "radar.db"), settings)) })
-	t.Run("postgres", func(t *testing.T) { test(t, withHistory(t, storetest.Postgres(t), settings)) })
+	t.Run("postgres", func(t *testing.T) { test(t, withHistory(t, storetest.ReadyPostgres(t), settings)) })
 }
 
 func TestTheDefaultsKeepEventsAndPrices(t *testing.T) {

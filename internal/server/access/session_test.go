@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -16,23 +15,17 @@ import (
 )
 
 func TestSessionsHoldOnEveryNodeUntilTheyEnd(t *testing.T) {
-	for name, database := range map[string]func(testing.TB) string{
-		"sqlite": func(t testing.TB) string { return filepath.Join(t.TempDir(), "radar.db") }, "postgres": storetest.Postgres,
-	} {
-		t.Run(name, func(t *testing.T) {
-			shared := fmt.Sprintf("database: %q\n", database(t))
-			first, second := newRig(t, shared+withPassword), newRig(t, shared+withPassword)
-			laptop, phone := first.logIn(), first.logIn()
-			second.expect(200, "GET /", laptop)
-			newRig(t, shared+"password: another one").expect(303, "GET /", laptop)
+	shared := fmt.Sprintf("database: %q\n", storetest.Database(t, t.TempDir()))
+	first, second := newRig(t, shared+withPassword), newRig(t, shared+withPassword)
+	laptop, phone := first.logIn(), first.logIn()
+	second.expect(200, "GET /", laptop)
+	newRig(t, shared+"password: another one").expect(303, "GET /", laptop)
 
-			second.Logout(httptest.NewRecorder(), request("POST /logout", laptop))
-			first.expect(303, "GET /", laptop)
-			first.expect(200, "GET /", phone)
-			first.clock = first.clock.Add(sessionLife)
-			first.expect(303, "GET /", phone)
-		})
-	}
+	second.Logout(httptest.NewRecorder(), request("POST /logout", laptop))
+	first.expect(303, "GET /", laptop)
+	first.expect(200, "GET /", phone)
+	first.clock = first.clock.Add(sessionLife)
+	first.expect(303, "GET /", phone)
 }
 
 func TestCookiesAreKeptFromScriptsAndPlainHTTP(t *testing.T) {

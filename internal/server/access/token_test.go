@@ -7,6 +7,7 @@ import (
 
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 func TestATokenOpensItsOwnScopeAlone(t *testing.T) {
@@ -43,7 +44,7 @@ func TestARevokedTokenOpensNothing(t *testing.T) {
 }
 
 func TestTheDatabaseHoldsNoCredentials(t *testing.T) {
-	r := newRig(t, withPassword)
+	r := newRig(t, storetest.OnSQLite+withPassword)
 	token, session := r.token(manage.ScopeAPI), r.cookie(request("GET /", r.logIn()), sessionCookie)
 	log, err := os.ReadFile(r.engine.Database.Reveal() + "-wal")
 	if err != nil || !bytes.Contains(log, []byte(manage.TokenHash(token))) {

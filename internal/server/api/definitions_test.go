@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"plfm-radar/internal/testkit/storetest"
 )
 
 func TestLifeOfEachKindOfDefinition(t *testing.T) {
@@ -198,7 +200,7 @@ func TestAChannelIsTestedBeforeItIsSaved(t *testing.T) {
 }
 
 func TestStatusTellsOfAFileThatWasRefused(t *testing.T) {
-	c := newClient(t, "")
+	c := newClient(t, storetest.OnSQLite)
 	c.call("GET /status", "", 200).has("version", "test", "error", "", "file_error", "")
 	if err := os.WriteFile(filepath.Join(filepath.Dir(c.Database.Reveal()), "radar.yaml"), []byte("intervall: 5m"), 0o600); err != nil {
 		t.Fatal(err)

@@ -1,12 +1,12 @@
 package api_test
 
 import (
-	"database/sql"
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
+
+	"plfm-radar/internal/testkit/storetest"
 )
 
 func priced(class string, price int) string {
@@ -202,14 +202,7 @@ func TestASeriesPastItsLimitIsRefusedAndNotCut(t *testing.T) {
 	s := newSite(t, "")
 	c := newClient(t, loopback+`targets: [{id: t, url: "`+s.URL+`", fields: {price: span.price}}]`)
 	c.scan("t", s, priced("price", 1899))
-	db, err := sql.Open("sqlite", c.Database.Reveal())
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, err = db.Exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 50000)
+	storetest.Exec(t, c.Database.Reveal(), `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 50000)
 		INSERT INTO points SELECT series_id, at - i, i FROM n, points`)
-	if err = errors.Join(err, db.Close()); err != nil {
-		t.Fatal(err)
-	}
 	c.call("GET /targets/t/series", "", 422).says("50000")
 }

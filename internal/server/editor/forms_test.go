@@ -16,13 +16,14 @@ import (
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/enginetest"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 func TestMain(m *testing.M) {
 	if err := flag.Set("rapid.seed", "1"); err != nil {
 		panic(err)
 	}
-	m.Run()
+	storetest.RunOnBothEngines(m)
 }
 
 func TestAChannelIsRecognisedTestedAndSaved(t *testing.T) {

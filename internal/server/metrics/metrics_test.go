@@ -18,7 +18,6 @@ import (
 	"plfm-radar/internal/server/access"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/enginetest"
-	"plfm-radar/internal/testkit/storetest"
 )
 
 const channels = "channels: [{id: hook, type: webhook, url: 'https://hook.example/'}]\n"
@@ -63,41 +62,37 @@ func behindGate(t testing.TB, e *engine.Engine, h http.Handler) http.Handler {
 }
 
 func TestFiguresFollowTheDatabase(t *testing.T) {
-	for name, database := range map[string]func(testing.TB) string{"sqlite": func(testing.TB) string { return "radar.db" }, "postgres": storetest.Postgres} {
-		t.Run(name, func(t *testing.T) {
-			e := enginetest.Open(t, fmt.Sprintf("database: %q\n", database(t))+channels+`
+	e := enginetest.Open(t, channels+`
 defaults: {url: "https://shop.example/"}
 targets: [{id: 水壶}, {id: resting}, {id: retired, enabled: false}]`)
-			h, now := served(t, e), time.Unix(1_800_000_000, 0)
-			e.Scanner.Now = func() time.Time { return now }
-			expect(t, h, `radar_targets{health="new"} 2`, `radar_events_total{level="high"} 0`, `radar_oldest_pending_alert_age_seconds{channel="hook"} 0`)
-			record := func(outcome radar.AlertStatus, level radar.Level) {
-				if err := e.Store.Write(t.Context(), func(ctx context.Context, tx store.Tx) error {
-					status, _, errStatus := tx.Status(ctx, "水壶")
-					status.Health, status.ReadAt = radar.HealthBroken, now
-					event := radar.Event{At: now, Type: radar.Modified, Level: level}
-					errEvent := tx.AddEvent(ctx, status.Row, &event, nil)
-					row, errAlert := tx.AddAlert(ctx, "hook", radar.AlertChanges, radar.Message{ID: store.NewAlertID(), At: now.Add(-90 * time.Second)})
-					return errors.Join(errStatus, errEvent, errAlert, tx.SaveStatus(ctx, status), tx.Pause(ctx, "resting", true),
-						tx.ReleaseAlert(ctx, radar.Alert{Row: row, Channel: "hook", Status: outcome}, time.Time{}),
-						tx.AddDelivery(ctx, radar.Delivery{Event: event.ID, Channel: "hook", Status: radar.DeliveryWaiting}, 0))
-				}); err != nil {
-					t.Fatal(err)
-				}
-			}
-			record(radar.AlertSent, radar.High)
-			record(radar.AlertFailed, radar.Low)
-			expect(t, h, `radar_events_total{level="high"} 1`, `radar_alerts{channel="hook",status="sent"} 1`)
-			record(radar.AlertSent, radar.High)
-			record(radar.AlertPending, radar.Normal)
-			expect(t, h,
-				`radar_targets{health="new"} 0`, `radar_targets{health="broken"} 1`, `radar_targets{health="paused"} 1`, `radar_targets{health="disabled"} 1`,
-				`radar_target_health{target="水壶",health="broken"} 1`, `radar_target_last_good_scan_timestamp_seconds{target="水壶"} 1800000000`,
-				`radar_events_total{level="low"} 1`, `radar_events_total{level="normal"} 1`, `radar_events_total{level="high"} 2`,
-				`radar_alerts{channel="hook",status="sent"} 2`, `radar_alerts{channel="hook",status="failed"} 1`, `radar_alerts{channel="hook",status="pending"} 1`,
-				`radar_waiting_events{channel="hook"} 4`, `radar_oldest_pending_alert_age_seconds{channel="hook"} 90`, `radar_healthy 1`)
-		})
+	h, now := served(t, e), time.Unix(1_800_000_000, 0)
+	e.Scanner.Now = func() time.Time { return now }
+	expect(t, h, `radar_targets{health="new"} 2`, `radar_events_total{level="high"} 0`, `radar_oldest_pending_alert_age_seconds{channel="hook"} 0`)
+	record := func(outcome radar.AlertStatus, level radar.Level) {
+		if err := e.Store.Write(t.Context(), func(ctx context.Context, tx store.Tx) error {
+			status, _, errStatus := tx.Status(ctx, "水壶")
+			status.Health, status.ReadAt = radar.HealthBroken, now
+			event := radar.Event{At: now, Type: radar.Modified, Level: level}
+			errEvent := tx.AddEvent(ctx, status.Row, &event, nil)
+			row, errAlert := tx.AddAlert(ctx, "hook", radar.AlertChanges, radar.Message{ID: store.NewAlertID(), At: now.Add(-90 * time.Second)})
+			return errors.Join(errStatus, errEvent, errAlert, tx.SaveStatus(ctx, status), tx.Pause(ctx, "resting", true),
+				tx.ReleaseAlert(ctx, radar.Alert{Row: row, Channel: "hook", Status: outcome}, time.Time{}),
+				tx.AddDelivery(ctx, radar.Delivery{Event: event.ID, Channel: "hook", Status: radar.DeliveryWaiting}, 0))
+		}); err != nil {
+			t.Fatal(err)
+		}
 	}
+	record(radar.AlertSent, radar.High)
+	record(radar.AlertFailed, radar.Low)
+	expect(t, h, `radar_events_total{level="high"} 1`, `radar_alerts{channel="hook",status="sent"} 1`)
+	record(radar.AlertSent, radar.High)
+	record(radar.AlertPending, radar.Normal)
+	expect(t, h,
+		`radar_targets{health="new"} 0`, `radar_targets{health="broken"} 1`, `radar_targets{health="paused"} 1`, `radar_targets{health="disabled"} 1`,
+		`radar_target_health{target="水壶",health="broken"} 1`, `radar_target_last_good_scan_timestamp_seconds{target="水壶"} 1800000000`,
+		`radar_events_total{level="low"} 1`, `radar_events_total{level="normal"} 1`, `radar_events_total{level="high"} 2`,
+		`radar_alerts{channel="hook",status="sent"} 2`, `radar_alerts{channel="hook",status="failed"} 1`, `radar_alerts{channel="hook",status="pending"} 1`,
+		`radar_waiting_events{channel="hook"} 4`, `radar_oldest_pending_alert_age_seconds{channel="hook"} 90`, `radar_healthy 1`)
 }
 
 func TestScansAreCountedAndTimed(t *testing.T) {

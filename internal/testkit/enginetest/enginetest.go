@@ -6,11 +6,14 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/engine"
+	"plfm-radar/internal/radar"
 	"plfm-radar/internal/testkit/servertest"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 // Tests name hosts that are not theirs. A request for one ends at a closed port, in this process and in those that it starts.
@@ -27,10 +30,18 @@ func init() {
 	}
 }
 
+var namesDatabase = regexp.MustCompile(`(?m)^database:`)
+
 // Open returns an engine with the configuration in yaml, which sees an empty environment. It is not running.
+// Unless yaml names a database, it has that of storetest.Database.
 func Open(t testing.TB, yaml string) *engine.Engine {
 	t.Helper()
-	e, err := engine.Open(context.Background(), File(t, yaml), slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})))
+	file := File(t, yaml)
+	if !namesDatabase.MatchString(yaml) {
+		file.Database = radar.Secret(storetest.Database(t, filepath.Dir(file.Path)))
+	}
+	log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	e, err := engine.Open(context.Background(), file, log)
 	if err != nil {
 		t.Fatal(err)
 	}

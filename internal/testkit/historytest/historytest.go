@@ -35,8 +35,8 @@ type World struct {
 
 // Each runs a test on SQLite and on PostgreSQL.
 func Each(t *testing.T, start time.Time, yaml string, test func(*testing.T, *World)) {
-	t.Run("sqlite", func(t *testing.T) { test(t, New(t, start, yaml)) })
-	t.Run("postgres", func(t *testing.T) { test(t, New(t, start, "database: "+storetest.Postgres(t)+"\n"+yaml)) })
+	t.Run("sqlite", func(t *testing.T) { test(t, New(t, start, storetest.OnSQLite+yaml)) })
+	t.Run("postgres", func(t *testing.T) { test(t, New(t, start, "database: "+storetest.ReadyPostgres(t)+"\n"+yaml)) })
 }
 
 // New opens a radar at a moment. In yaml, SITE/ID is the page that Show sets for the target ID.

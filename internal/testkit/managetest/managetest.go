@@ -19,6 +19,7 @@ import (
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
 	"plfm-radar/internal/store"
+	"plfm-radar/internal/testkit/storetest"
 )
 
 // Owner is a user of the pages.
@@ -56,6 +57,7 @@ func New(t testing.TB, yaml string) *World {
 	w.Must(os.WriteFile(w.File, text, 0o600))
 	file, err := config.Parse(w.File, text, func(string) (string, bool) { return "", false })
 	w.Must(err)
+	file.Database = radar.Secret(storetest.Database(t, filepath.Dir(w.File)))
 	w.Engine, err = engine.Open(t.Context(), file, slog.New(slog.DiscardHandler))
 	w.Must(err)
 	t.Cleanup(func() { w.Must(w.Close()) })

@@ -2,13 +2,14 @@
 package servertest
 
 import (
-	"io"
+	"errors"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -43,19 +44,48 @@ func FreePort() (string, error) {
 // folder $PWD. When the result is closed, or the test process ends in any way,
 // the server gets SIGINT and the folder is removed. As root it runs as nobody,
 // since PostgreSQL insists.
-func Start(script string, args ...string) (io.Closer, error) {
+func Start(script string, args ...string) (lifeline *os.File, err error) {
 	argv := append([]string{"sh", "-c", `cd "$(mktemp -d)" || exit; ` + script + ` read _; kill -INT $!; wait; rm -rf "$PWD"`, "sh"}, args...)
 	if os.Geteuid() == 0 {
 		argv = append([]string{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "env", "-u", "TMPDIR"}, argv...)
 	}
 	command := exec.Command(argv[0], argv[1:]...)
-	lifeline, err := command.StdinPipe()
+	input, lifeline, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
+	defer func() { _ = input.Close() }()
+	command.Stdin = input
 	if err := command.Start(); err != nil {
-		return nil, err
+		return nil, errors.Join(err, lifeline.Close())
 	}
 	go func() { _ = command.Wait() }() // only to reap it
 	return lifeline, nil
+}
+
+// StartShared returns the port of a server that all packages of one `go test` share. The first to ask starts it as Start
+// does, with the port as the script's $1. It ends with that command, or with a test binary that was run by hand.
+func StartShared(name, script string, args ...string) (port string, err error) {
+	if port, err = FreePort(); err != nil {
+		return "", err
+	}
+	owner := strconv.Itoa(os.Getpid())
+	// The go command runs each test binary from a folder within its own temporary one, which it removes when it ends.
+	if work := filepath.Dir(filepath.Dir(os.Args[0])); strings.HasPrefix(filepath.Base(work), "go-build") {
+		owner = strconv.Itoa(os.Getppid())
+		// A link is made together with its contents, and only once.
+		claim := filepath.Join(work, name+"-"+owner)
+		if err := os.Symlink(port, claim); errors.Is(err, os.ErrExist) {
+			return os.Readlink(claim)
+		} else if err != nil {
+			return "", err
+		}
+	}
+	lifeline, err := Start(script, append([]string{port}, args...)...)
+	if err != nil {
+		return "", err
+	}
+	keeper := exec.Command("sh", "-c", `while kill -0 "$1"; do sleep 0.3; done`, "sh", owner)
+	keeper.ExtraFiles = []*os.File{lifeline}
+	return port, errors.Join(keeper.Start(), lifeline.Close())
 }

@@ -1,0 +1,9 @@
+package api_test
+
+import (
+	"testing"
+
+	"plfm-radar/internal/testkit/storetest"
+)
+
+func TestMain(m *testing.M) { storetest.RunOnBothEngines(m) }
