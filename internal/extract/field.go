@@ -40,6 +40,9 @@ func (rd *reading) read(f *field, in scope) radar.Value {
 		return m.value
 	}
 	n, exclude := m.node, rd.reply.budget.exclusion(f.exclude)
+	if f.Type == radar.TypeDate && f.selector.css != nil && f.regex == nil && in.node != in.tree.root {
+		n = rd.datePastBadge(f, in, n)
+	}
 	switch {
 	case n.DataAtom == atom.Meta:
 		return textValue(attribute(n, "content"))
@@ -56,6 +59,21 @@ func (rd *reading) read(f *field, in scope) radar.Value {
 	default:
 		return nonEmpty(matchText(n, exclude))
 	}
+}
+
+// datePastBadge finds a row's date where a mark such as "Pinned" has come to stand before it, in an element of the same kind.
+func (rd *reading) datePastBadge(f *field, row scope, first *html.Node) *html.Node {
+	written := func(n *html.Node) string {
+		return cmp.Or(attribute(n, "datetime"), attribute(n, "content"), matchText(n, nil))
+	}
+	isDate := func(n *html.Node) bool {
+		_, _, ok := value.Date(written(n), rd.now, rd.zone, rd.locale)
+		return ok
+	}
+	if strings.ContainsAny(written(first), "0123456789") || isDate(first) {
+		return first
+	}
+	return cmp.Or(f.selector.queryWhere(row.node, row.tree.budget, isDate), first)
 }
 
 var anyLink = cascadia.MustCompile("a[href]")

@@ -211,3 +211,14 @@ func TestAnyReplyGivesStorableText(t *testing.T) {
 		}
 	})
 }
+
+func TestABadgeBeforeARowsDateIsPassedOver(t *testing.T) {
+	const rows = `<li><span>[置顶]</span><a>a</a><span>2026-01-02</span><li><a>b</a><span>soon</span><span>later</span>`
+	for _, selector := range []string{"span", "> span"} {
+		items := run(t, list("li", named("title", "a", "published_at", selector)...), rows).Snapshot.Items
+		pinned, undated := items[0].Fields.Get("published_at").String(), items[1].Fields.Get("published_at").String()
+		if !strings.HasPrefix(pinned, "2026-01-02") || undated != "soon" {
+			t.Errorf("%s reads %q and %q", selector, pinned, undated)
+		}
+	}
+}

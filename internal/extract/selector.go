@@ -150,12 +150,22 @@ func (s *selector) query(n *html.Node, b *budget) *html.Node {
 	if s.css == nil {
 		return n
 	}
+	return s.queryWith(n, budgetedMatcher{s.css, b})
+}
+
+// queryWhere returns the first match of CSS that also passes a test.
+func (s *selector) queryWhere(n *html.Node, b *budget, test func(*html.Node) bool) *html.Node {
+	both := cascadia.Selector(func(n *html.Node) bool { return s.css.Match(n) && test(n) })
+	return s.queryWith(n, budgetedMatcher{both, b})
+}
+
+func (s *selector) queryWith(n *html.Node, matcher cascadia.Matcher) *html.Node {
 	if s.scoped {
 		attributes := n.Attr
 		n.Attr = append([]html.Attribute{{Key: scopeMark}}, attributes...)
 		defer func() { n.Attr = attributes }()
 	}
-	return cascadia.Query(n, budgetedMatcher{s.css, b})
+	return cascadia.Query(n, matcher)
 }
 
 func jsonMatch(v any) match {

@@ -26,6 +26,7 @@ var (
 	heatHeader   = lazy.Regexp(`^(?:hot|heat|热度值?|(?:搜索|热搜)指数)$`)
 	countHeader  = lazy.Regexp(`^(?:views|hits|replies|downloads)$|点击|浏览|阅读|回复|查看|人气`)
 	amountText   = lazy.Regexp(`^[+-]?(?:0|[1-9]\d{0,11}|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)? ?[%万亿]?$`)
+	reference    = lazy.Regexp(`^(?:[A-Z]{1,5} )?[#\w./-]*\d[\w./-]*$|^\p{Han}{1,8}[〔\[（(]\d{4}[〕\]）)]第?\d+号$`)
 	defaultTyped = seq.Set("price url published_at in_stock rank hot")
 )
 
@@ -203,6 +204,9 @@ func (f *Finder) addTableTitle(l *List, columns []column) int {
 	if c := columns[link]; title < 0 && widths[link] >= 12*len(c.cells) && seq.Most(len(seq.Distinct(c.values)), len(c.values)) {
 		title = link
 	}
+	if c := columns[link]; widths[link] > 0 && (title < 0 || title == link && c.mostly(reference().MatchString)) {
+		title = subjectBeside(columns, link, title)
+	}
 	if title >= 0 && widths[title] > 0 {
 		link = title
 	}
@@ -226,6 +230,23 @@ func (f *Finder) addTableTitle(l *List, columns []column) int {
 		l.add(extract.Field{Name: radar.FieldURL, Select: linkSelector + "@href"})
 	}
 	return title
+}
+
+// subjectBeside finds the column that says what a row is about, where its link is only a reference number or a word like "View".
+func subjectBeside(columns []column, link, otherwise int) int {
+	if !columns[link].mostly(reference().MatchString) && len(seq.Distinct(columns[link].values)) > 1 {
+		return otherwise
+	}
+	subject := slices.IndexFunc(columns, func(c column) bool {
+		isWordy := func(v string) bool {
+			return page.Width(v) >= page.HeadlineWidth && !reference().MatchString(v) && !hasDate(v)
+		}
+		return seq.Most(seq.Count(c.values, isWordy), len(c.values)) && seq.Most(len(seq.Distinct(c.values)), len(c.values))
+	})
+	if subject < 0 {
+		return otherwise
+	}
+	return subject
 }
 
 // addColumn adds a field for a column, and returns its name.

@@ -145,6 +145,18 @@ func TestTheLinkToTheNextPage(t *testing.T) {
 	}
 }
 
+func TestTheNextPageOfAPagerThatAScriptDraws(t *testing.T) {
+	for call, want := range map[string]string{
+		`createPageHTML(3, 0, "index", "html");`: "https://site.example/news/index_1.html",
+		`createPageHTML(3, 1, 'list', 'shtml');`: "https://site.example/news/list_2.shtml",
+		`createPageHTML(3, 2, "index", "html");`: "",
+	} {
+		if got := NextLink(served(portal(`<div><script>`+call+`</script></div>`)), "", 2); got != want {
+			t.Errorf("%s: got %q, want %q", call, got, want)
+		}
+	}
+}
+
 func TestTheTextAroundRowsIsNeverLost(t *testing.T) {
 	table := `<table><tr><th>Name</th><th>Role</th></tr>%s</table>`
 	for _, shape := range [][2]string{

@@ -79,6 +79,12 @@ func TestTablesAreNamedByTheirHeaders(t *testing.T) {
 			`{"key_name":"k1","unit_price":184,"note":"a","note_2":"b"}`, "k1"},
 		{"position is no key", `<tr><th>#</th><th>Service</th><th>State</th></tr>` + rows(6, `<tr><td>{n}</td><td>node {r}</td><td>up</td></tr>`),
 			`{"rank":1,"service":"node 184","state":"up"}`, "node 184"},
+		{"a linked reference is no title", `<tr><th>Number</th><th>Description</th></tr>` +
+			rows(6, `<tr><td><a href="/b/{n}">RFP-2026-000{n}</a></td><td>Repairs to the harbour wall, lot {n}</td></tr>`),
+			`{"title":"Repairs to the harbour wall, lot 1","url":"https://site.example/b/1","number":"RFP-2026-0001"}`, "https://site.example/b/1"},
+		{"nor is a link that says View", `<tr><th>项目名称</th><th>地区</th><th>操作</th></tr>` +
+			rows(6, `<tr><td>第{n}中学教学楼维修改造工程</td><td>城东</td><td><a href="/b/{n}">查看</a></td></tr>`),
+			`{"title":"第1中学教学楼维修改造工程","url":"https://site.example/b/1","地区":"城东"}`, "https://site.example/b/1"},
 		{"two columns make the key", `<tr><th>City</th><th>Fuel</th><th>Price</th></tr>` + rows(3, `<tr><td>c{n}</td><td>petrol</td><td>{r}</td></tr><tr><td>c{n}</td><td>diesel</td><td>{h}</td></tr>`),
 			`{"city":"c1","fuel":"petrol","price":184,"id":"c1 / petrol"}`, "c1 / petrol"},
 	}

@@ -146,12 +146,19 @@ func TestOrderInTime(t *testing.T) {
 		"lengthened":                  {"d on=8, c on=7 | e on=9, d on=8, c on=7, b on=2, a on=1", "added e; old b; old a"},
 		"lengthened, oldest first":    {"c on=7, d on=8 | a on=1, b on=2, c on=7, d on=8, e on=9", "old a; old b; added e"},
 		"dated back, in the middle":   {"d on=8, c on=7, a on=1 | d on=8, c on=7, b on=2, a on=1", "added b"},
-		"lengthened, undated":         {"d, c | e, d, c, b, a", "added e; old b; old a"},
-		"filled up, undated":          {"d, c, b | e, d, c, b | e, c, b, a", "old a; removed d"},
-		"appended, undated":           {"d, c, b | d, c, b, y, x", "added y; added x"},
-		"one appended to a known end": {"d, c | e, d, c | e, d, c, x", "added x"},
-		"by the alphabet":             {"c, d | a, c, d, x, y", "added a; added x; added y"},
-		"in no order":                 {"d, c, b | d, x, c, y, b | e, d, x, c, y, b, z, a", "added e; added z; added a"},
+		"pinned above one day's rows": {"p on=1, d on=9, c on=9, b on=9 | p on=1, e on=9, d on=9, c on=9", "added e"},
+		"two pinned above two days": {
+			"p on=1, q on=2, d on=9, c on=8, b on=8, a on=8 | p on=1, q on=2, d on=9, b on=8, a on=8, z on=7", "old z; removed c",
+		},
+		"pinned, and all the rest new":  {"p on=1, c on=8, b on=7, a on=6 | p on=1, f on=9, e on=9, d on=9", "added f; added e; added d"},
+		"an old row unpinned":           {"p on=1, e on=9, d on=8, c on=7 | e on=9, d on=8, c on=7, b on=6", "old b"},
+		"a recent pinned row withdrawn": {"p on=7, e on=9, d on=8, c on=6 | e on=9, d on=8, c on=6, b on=5", "old b; removed p"},
+		"lengthened, undated":           {"d, c | e, d, c, b, a", "added e; old b; old a"},
+		"filled up, undated":            {"d, c, b | e, d, c, b | e, c, b, a", "old a; removed d"},
+		"appended, undated":             {"d, c, b | d, c, b, y, x", "added y; added x"},
+		"one appended to a known end":   {"d, c | e, d, c | e, d, c, x", "added x"},
+		"by the alphabet":               {"c, d | a, c, d, x, y", "added a; added x; added y"},
+		"in no order":                   {"d, c, b | d, x, c, y, b | e, d, x, c, y, b, z, a", "added e; added z; added a"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got, _ := news(boardRules(radar.KindList, c.scans), c.scans); got != c.want {

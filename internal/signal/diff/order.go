@@ -116,6 +116,8 @@ func countsDown(rows []radar.Item) bool {
 // endByDates finds the end at which the newest rows stand, allowing for a few pinned ones.
 func endByDates(rows []radar.Item) radar.End {
 	falling, rising := 0, 0
+	// Where the dates rise for the last time, and how often they have fallen by then.
+	lastRise, fallenBefore := 0, 0
 	var above date
 	for i := range rows {
 		below := dateOf(&rows[i])
@@ -127,12 +129,17 @@ func endByDates(rows []radar.Item) radar.End {
 			falling++
 		case below.at.After(above.at):
 			rising++
+			lastRise, fallenBefore = i, falling
 		}
 		above = below
 	}
+	// Rises near the top alone are the steps from pinned rows to the newest. On a busy board, the rest may all be of one day.
+	onlyPinnedRise := rising > 0 && 2*lastRise < len(rows)
 	switch {
-	case falling > 2*rising:
+	case falling > 2*rising, onlyPinnedRise && falling > fallenBefore:
 		return radar.Top
+	case onlyPinnedRise:
+		return ""
 	case rising > 2*falling:
 		return radar.Bottom
 	case min(falling, rising) > 1:
@@ -291,7 +298,16 @@ func (t *timeline) findExpiry() {
 	}
 }
 
-func (t *timeline) isExpired(j int) bool { return t.oldAt(j) >= t.expiredFrom }
+func (t *timeline) isExpired(j int) bool { return t.oldAt(j) >= t.expiredFrom || t.isUnpinned(j) }
+
+// isUnpinned reports whether a row that left had stood ahead of its date, whose place is beyond the end of the list.
+func (t *timeline) isUnpinned(j int) bool {
+	if t.byDates != radar.Top || len(t.fresh) < len(t.old) || 2*j >= len(t.old) {
+		return false
+	}
+	own := dateOf(&t.old[j])
+	return own.renewed(dateOf(&t.old[len(t.old)-1])) && own.renewed(dateOf(&t.fresh[len(t.fresh)-1]))
+}
 
 // overrun reports whether new rows fill the list to its far end, so that more of them may lie beyond it.
 func (t *timeline) overrun() bool {

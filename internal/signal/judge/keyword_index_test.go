@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+
+	"plfm-radar/internal/radar"
 )
 
 func TestAmongManyKeywordsTheSameAreFoundAsAmongFew(t *testing.T) {
@@ -87,5 +89,16 @@ func BenchmarkFiveThousandPatterns(b *testing.B) {
 		if found := k.Match(text).Found; len(found) != 1 {
 			b.Fatal(found)
 		}
+	}
+}
+
+func TestKeywordsSeeARowsOtherColumns(t *testing.T) {
+	var row radar.Fields
+	for _, field := range []string{"id=7", "title=Lot 4", "buyer=Harbour Board", "author=Ann", "file=https://town.example/a.pdf", "content=Dredging"} {
+		name, text, _ := strings.Cut(field, "=")
+		row.Set(name, radar.Text(text))
+	}
+	if got := Text(row); got != "Lot 4\nDredging\nHarbour Board" {
+		t.Errorf("got %q", got)
 	}
 }

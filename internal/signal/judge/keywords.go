@@ -254,11 +254,25 @@ func (k *Keywords) MatchItem(item radar.Fields) Match {
 	return all
 }
 
-// Text is what is scored of an item: its title and its body.
+// notColumns are the fields that are read by themselves, or say nothing of what an item is about.
+var notColumns = []string{
+	radar.FieldTitle, radar.FieldContent, radar.FieldSummary, radar.FieldID, radar.FieldURL, radar.FieldPublished, radar.FieldCurrency, "author",
+}
+
+// Text is what is scored of an item: its title, its body and its other columns of words, such as a tender's buyer.
 func Text(item radar.Fields) string {
 	body := item.Get(radar.FieldContent)
 	if body.IsNull() {
 		body = item.Get(radar.FieldSummary)
 	}
-	return item.Get(radar.FieldTitle).String() + "\n" + body.String()
+	lines := []string{item.Get(radar.FieldTitle).String(), body.String()}
+	for _, column := range item {
+		if column.Value.Kind() != radar.TextValue || slices.Contains(notColumns, column.Name) {
+			continue
+		}
+		if text := column.Value.String(); !strings.HasPrefix(text, "http://") && !strings.HasPrefix(text, "https://") {
+			lines = append(lines, text)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
