@@ -32,6 +32,8 @@ type builder struct {
 	printed, all bool
 	// shared is for an edition that is opened by its link, which must not tell how things have gone since.
 	shared bool
+	// heardThen are the targets that its channel heard of when it was sent.
+	heardThen map[string]bool
 }
 
 func (b *builder) id() store.ReportID {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,7 +74,7 @@ func (b *builder) attend(ctx context.Context, s *store.Store, from store.ReportC
 func (b *builder) audienceOf(ch *config.Channel) audience {
 	return audience{ch.Language, func(target string) bool {
 		t := b.plan.Target(target)
-		return t != nil && slices.Contains(t.Channels(b.group), ch)
+		return t != nil && slices.Contains(t.Channels(b.group), ch) && (!b.shared || b.heardThen[target])
 	}}
 }
 
@@ -93,6 +94,10 @@ func (b *builder) messages(ctx context.Context, s *store.Store) (map[*config.Cha
 	if err != nil {
 		return nil, err
 	}
+	statuses, err := s.Statuses(ctx)
+	if err != nil {
+		return nil, err
+	}
 	messages := map[*config.Channel]radar.Message{}
 	owners := func(ch *config.Channel) string { return strings.Join(ch.Groups, " ") }
 	for _, alike := range radar.GroupBy(channels, owners) {
@@ -102,7 +107,7 @@ func (b *builder) messages(ctx context.Context, s *store.Store) (map[*config.Cha
 		}
 		for i, r := range reports {
 			if r.Link != "" { // a message is made to be forwarded
-				r.Link = b.sharedLink(links, alike[i])
+				r.Link = cmp.Or(b.sharedLink(links, alike[i], statuses), r.Link)
 			}
 			if m := r.message(alike[i]); len(m.Sections) > 0 {
 				messages[alike[i]] = m

@@ -39,7 +39,8 @@ targets: [{id: wire, url: SITE/wire, group: news}, {id: merger, url: SITE/merger
 
 	links, err := feedback.NewSigner(t.Context(), w.Store)
 	w.Must(err)
-	edition, err := report.Open(t.Context(), w.Store.Reader, w.Plan(), links, token, sent.AddDate(0, 0, 29))
+	rerouted := w.Draft(strings.Replace(plan, "channels: [board]", "channels: [board, team]", 1))
+	edition, err := report.Open(t.Context(), w.Store.Reader, rerouted, links, token, sent.AddDate(0, 0, 29))
 	w.Must(err)
 	if lines := edition.Sections[0].Lines; edition.Changes != 1 || !strings.Contains(lines[0].Text, "fresh on wire") || edition.Link != "" {
 		t.Errorf("it opens %+v", edition)
