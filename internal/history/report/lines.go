@@ -25,9 +25,13 @@ func (d *edition) about(target, what string) string {
 	return d.Say("%s: %s", "%s：%s", d.name(target), what)
 }
 
-// headed puts the target's name before a change of its page, which has no title to lead with.
+// isHeaded is true for a change of a page or of a variant. It has no title to lead with, so its target's name goes first.
+func (d *edition) isHeaded(e radar.Event) bool {
+	return e.Item == "" || d.isKind(e.Target, radar.KindProduct)
+}
+
 func (d *edition) headed(e radar.Event, headline string) string {
-	if e.Item == "" {
+	if d.isHeaded(e) {
 		headline = d.about(e.Target, headline)
 	}
 	return describe.Clip(headline, maxText)

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"plfm-radar/internal/radar"
@@ -17,7 +18,27 @@ type ware struct {
 	high         bool
 }
 
+func (w *ware) latest() radar.Event {
+	if w.stock.ID > w.price.ID {
+		return w.stock
+	}
+	return w.price
+}
+
 type wareID struct{ target, item, within string }
+
+func (d *edition) wareOf(e radar.Event) wareID {
+	id := wareID{e.Target, e.Item, e.Field}
+	// The product's own event names the variants that it stands for.
+	if d.isKind(e.Target, radar.KindProduct) {
+		id.item = e.Title
+	}
+	// Another price of the thing, such as its list price, has a line of its own.
+	if last := strings.LastIndexByte(e.Field, '.') + 1; e.Field[last:] == radar.FieldPrice || e.Field[last:] == radar.FieldInStock {
+		id.within = e.Field[:last]
+	}
+	return id
+}
 
 // priceSection gives a thing one line, however often its price and its stock changed, and in however many shops.
 func (d *edition) priceSection(ctx context.Context) (Section, error) {
@@ -38,20 +59,17 @@ func (d *edition) priceSection(ctx context.Context) (Section, error) {
 		if !kept {
 			continue
 		}
-		id := wareID{e.Target, e.Item, e.Field}
-		// Another price of the thing, such as its list price, has a line of its own.
-		if last := strings.LastIndexByte(e.Field, '.') + 1; e.Field[last:] == radar.FieldPrice || e.Field[last:] == radar.FieldInStock {
-			id.within = e.Field[:last]
-		}
+		id := d.wareOf(e)
 		if byID[id] == nil {
 			byID[id] = &ware{}
 			order = append(order, id)
 		}
 		w := byID[id]
 		w.high = w.high || move.level == radar.High
-		if e.FieldType == radar.TypeStock {
+		switch isStock := e.FieldType == radar.TypeStock; {
+		case isStock && e.ID > w.stock.ID:
 			w.stock = e
-		} else {
+		case !isStock && e.ID > w.price.ID:
 			w.price, w.move = e, *move
 		}
 	}
@@ -66,21 +84,81 @@ func (d *edition) priceSection(ctx context.Context) (Section, error) {
 			marketOf[wareID{target: shop.ID}] = market
 		}
 	}
+	// A product's variants stand together, and so do its shops.
+	var things []wareID
+	wares := map[wareID][]*ware{}
 	for _, id := range order {
+		thing := id
+		if d.isKind(id.target, radar.KindProduct) {
+			thing.item = ""
+		}
+		if wares[thing] == nil {
+			things = append(things, thing)
+		}
+		wares[thing] = append(wares[thing], byID[id])
+	}
+	for _, id := range things {
 		switch {
-		case byID[id] == nil: // it is under another shop's line
+		case wares[id] == nil: // it is under another shop's line
 		case marketOf[id] != nil:
-			s.Lines = append(s.Lines, d.marketLine(marketOf[id], byID))
+			s.Lines = append(s.Lines, d.marketLine(marketOf[id], wares))
 		default:
 			goal, err := d.goalOf(ctx, id.target)
 			if err != nil {
 				return s, err
 			}
-			s.Lines = append(s.Lines, d.wareLine(*byID[id], goal))
+			s.Lines = append(s.Lines, underFirst(d.variantLines(wares[id], goal)))
 		}
 	}
 	sortLines(s.Lines)
 	return s, nil
+}
+
+func underFirst(lines []Line) Line {
+	line := lines[0]
+	line.Related = lines[1:]
+	line.High = slices.ContainsFunc(lines, func(l Line) bool { return l.High })
+	return line
+}
+
+// variantLines has at least one line, and says nothing of a variant that a later event of the product took back.
+func (d *edition) variantLines(variants []*ware, goal radar.Goal) (lines []Line) {
+	for _, w := range variants {
+		now := *w
+		for _, other := range variants {
+			if other != w {
+				now.follow(other)
+			}
+		}
+		if now.latest().ID != 0 {
+			lines = append(lines, d.wareLine(now, goal))
+		}
+	}
+	return lines
+}
+
+// follow takes in what later happened to some of the same variants under another ware's name.
+func (w *ware) follow(other *ware) {
+	own := w.latest()
+	repriced := other.price.ID > own.ID && standsFor(other.price, own) && other.move.First.Equal(w.stock.Offer.Price)
+	if repriced {
+		w.stock.Offer.Price = other.price.New
+	}
+	stock := other.stock
+	soldOut := radar.Bool(false)
+	partlyBack := w.stock.Title == "" && w.stock.New.Equal(soldOut) && !stock.New.Equal(soldOut)
+	if stock.ID <= w.stock.ID || !standsFor(stock, own) && !partlyBack {
+		return
+	}
+	w.stock = radar.Event{}
+	if stock.ID > w.price.ID {
+		w.price.Offer.InStock = stock.New
+	}
+}
+
+// standsFor reports whether an event of the product itself covers the variant of another event.
+func standsFor(whole, part radar.Event) bool {
+	return whole.Item == "" && (whole.Title == "" || strings.Contains(", "+whole.Title+", ", ", "+part.Title+", "))
 }
 
 // goalOf returns a target price in the currency that it was set in, which the page may have left since.
@@ -96,12 +174,9 @@ func (d *edition) goalOf(ctx context.Context, target string) (radar.Goal, error)
 
 // wareLine words the whole move as if it had been one step.
 func (d *edition) wareLine(w ware, goal radar.Goal) Line {
-	latest := w.price
-	if w.stock.ID > latest.ID {
-		latest = w.stock
-	}
+	latest := w.latest()
 	var notes []string
-	if latest.Item != "" {
+	if !d.isHeaded(latest) {
 		notes = append(notes, d.name(latest.Target))
 	}
 	// A price in another currency, or after a correction, does not continue the steps before it.

@@ -176,6 +176,34 @@ targets: [{id: kettle, url: SITE/kettle, fields: {price: b, in_stock: i}, target
 	}
 }
 
+func TestAProductsVariantsStandTogetherAsTheyAreNow(t *testing.T) {
+	for steps, want := range map[string][]string{
+		"19 29, 15 29, 15! 29":   {"kettle: S · $19 → $15 ▼21.1%, but sold out"},
+		"19 29, 19 25, 19! 25":   {"kettle: L · $29 → $25 ▼13.8%, in stock", "↳ kettle: S · sold out"},
+		"19 29!, 19 29, 19! 29!": {"kettle: sold out"},
+		"19 29, 19 25, 19! 25!":  {"kettle: L · $29 → $25 ▼13.8%, but sold out", "↳ kettle: sold out"},
+		"19 29, 19! 29!, 19! 29": {"kettle: L · back in stock at $29"},
+		"19 19!, 19 19, 15 15":   {"kettle: $19 → $15 ▼21.1%, in stock", "↳ kettle: L · back in stock at $15"},
+	} {
+		w := historytest.New(t, start, "language: en\ntargets: [{id: kettle, url: SITE/kettle, kind: product}]")
+		for step := range strings.SplitSeq(steps, ", ") {
+			var offers []string
+			for i, size := range strings.Fields(step) {
+				price, soldOut := strings.CutSuffix(size, "!")
+				stock := map[bool]string{false: "InStock", true: "OutOfStock"}[soldOut]
+				offers = append(offers, fmt.Sprintf(`{"name": "%c", "price": %s, "priceCurrency": "USD", "availability": %q}`, "SL"[i], price, stock))
+			}
+			w.Show("kettle", "<h1>Kettle</h1>"+shops.Offers("["+strings.Join(offers, ",")+"]"))
+			w.Wait(time.Hour)
+		}
+		text := build(t, w, start).Text()
+		wantOnce(t, text, want...)
+		if strings.Count(text, "kettle: ") != len(want) {
+			t.Errorf("%s:\n%s", steps, text)
+		}
+	}
+}
+
 func TestLinkedShopsStandTogetherWithTheCheapest(t *testing.T) {
 	w := historytest.New(t, start, `
 language: en

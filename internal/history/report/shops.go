@@ -26,18 +26,14 @@ func (d *edition) markets(ctx context.Context) (markets []shops.Product, err err
 }
 
 // marketLine takes the wares of a product's shops, of which there is at least one, and tells them together. The best offer leads.
-func (d *edition) marketLine(market shops.Product, wares map[wareID]*ware) Line {
+func (d *edition) marketLine(market shops.Product, wares map[wareID][]*ware) Line {
 	var lines []Line
 	for _, shop := range market {
 		id := wareID{target: shop.ID}
-		if w := wares[id]; w != nil {
-			lines = append(lines, d.wareLine(*w, market.GoalOf(shop)))
-			delete(wares, id)
-		}
+		lines = append(lines, d.variantLines(wares[id], market.GoalOf(shop))...)
+		delete(wares, id)
 	}
-	line := lines[0]
-	line.Related = lines[1:]
-	line.High = slices.ContainsFunc(lines, func(l Line) bool { return l.High })
+	line := underFirst(lines)
 	if best := market[0]; best.Competes() {
 		price := d.Value(best.Quote.Price, radar.TypePrice, best.Quote.Currency)
 		line.Details = []string{d.Say("Cheapest of %d shops now: %s, %s", "%d 家商家中现在最便宜：%s，%s", len(market), d.name(best.ID), price)}

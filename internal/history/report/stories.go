@@ -136,7 +136,7 @@ func (d *edition) topicLine(ctx context.Context, t *topic) (Line, error) {
 
 // where names a topic's sources, and gives its line the best peak among them, with that curve.
 func (d *edition) where(ctx context.Context, t *topic, line *Line) (string, error) {
-	if t.events[0].Item == "" { // the line begins with its target's name
+	if d.isHeaded(t.events[0]) {
 		return "", nil
 	}
 	var names []string

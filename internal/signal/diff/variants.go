@@ -87,16 +87,32 @@ func (c *comparison) mergeVariants(field string) {
 	}
 	own := c.Events[at]
 	var titles []string
+	var offer radar.Offer
 	// The product's events come first, so this leaves them in their places.
 	c.Events = slices.DeleteFunc(c.Events, func(e radar.Event) bool {
 		repeats := e.Item != "" && e.Field == field && e.Last.Equal(own.Last) && e.New.Equal(own.New)
 		if repeats {
-			titles = append(titles, e.Title)
+			titles, offer = append(titles, e.Title), betterOffer(offer, e.Offer)
 		}
 		return repeats
 	})
+	// The product's own price or stock state may be that of a variant that did not move.
+	if offer != (radar.Offer{}) {
+		c.Events[at].Offer = offer
+	}
 	allSoldOut := own.New.Equal(radar.Bool(false))
 	if len(titles) <= few && len(titles) < len(c.Next.Items) && !allSoldOut {
 		c.Events[at].Title = strings.Join(titles, ", ")
 	}
+}
+
+// betterOffer returns the one in stock, or else the cheaper.
+func betterOffer(best, other radar.Offer) radar.Offer {
+	lowest, priced := best.Price.Float()
+	price, otherPriced := other.Price.Float()
+	isCheaper := otherPriced && (!priced || price < lowest)
+	if best == (radar.Offer{}) || isCheaper || other.InStock.Equal(radar.Bool(true)) {
+		return other
+	}
+	return best
 }

@@ -62,6 +62,25 @@ func TestVariantsOfAProduct(t *testing.T) {
 	}
 }
 
+func TestAProductsEventHasTheOfferOfTheVariantsThatMoved(t *testing.T) {
+	traits := map[string]radar.Trait{radar.FieldPrice: {Type: radar.TypePrice}, radar.FieldInStock: {Type: radar.TypeStock}}
+	rules := Rules{Shape: radar.Shape{Kind: radar.KindProduct, Fields: traits, ItemFields: traits}}
+	for _, c := range []struct {
+		old, fresh string
+		want       radar.Offer
+	}{
+		{"19 S:19! L:29!", "29 S:19! L:29", radar.Offer{Price: radar.Int(29)}},
+		{"19 S:19! M:24! L:29!", "24 S:19! M:24 L:29", radar.Offer{Price: radar.Int(24)}},
+		{"19 S:19! L:29", "15 S:15! L:29", radar.Offer{InStock: radar.Bool(false)}},
+		{"19 S:19 M:19! L:29", "15 S:15 M:15! L:29", radar.Offer{InStock: radar.Bool(true)}},
+	} {
+		events := Compare(apron(c.old), apron(c.fresh), rules).Events
+		if len(events) != 1 || !events[0].Offer.Price.Equal(c.want.Price) || !events[0].Offer.InStock.Equal(c.want.InStock) {
+			t.Errorf("%s to %s: got %+v", c.old, c.fresh, events)
+		}
+	}
+}
+
 func TestWhatAnUpgradeAddsMakesNoEvent(t *testing.T) {
 	before := radar.Shape{Kind: radar.KindProduct, Fields: map[string]radar.Trait{radar.FieldPrice: {Type: radar.TypePrice}}}
 	after := radar.Shape{Kind: radar.KindProduct, ItemFields: before.Fields, Fields: map[string]radar.Trait{
