@@ -73,3 +73,18 @@ func TestWhatTakesTurnsOnAProductPageGoesQuiet(t *testing.T) {
 	r.expect("w", kettle("$5 off", "Steel, Oak"), "low modified promo 10% off>$5 off")
 	r.expect("w", kettle("Half price", "Steel, Oak"), "normal modified promo $5 off>Half price")
 }
+
+func TestARedesignThatHidesTheSpecificationsIsNoNews(t *testing.T) {
+	kettle := func(weight string) string {
+		return shops.Kettle(`<p class="price">$39</p><table class="specs"><tr><th>Weight<td>` + weight + `</table>`)
+	}
+	bare := shops.Kettle(`<p class="price">$39</p>`)
+	r := newRig(t, unaided)
+	r.scan("w", bare)
+	r.expect("w", kettle("2 kg"), `low added specs >{"Weight":"2 kg"}`)
+	r.expect("w", bare, `low removed specs {"Weight":"2 kg"}>`)
+	r.expect("w", kettle("2 kg"), "")
+	r.scan("w", bare)
+	r.expect("w", bare+"<p>Thank you", "")
+	r.expect("w", kettle("3 kg"), "normal modified specs.Weight 2 kg>3 kg")
+}

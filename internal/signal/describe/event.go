@@ -59,6 +59,8 @@ func (r Reader) Event(e radar.Event, passages int) Change {
 		if e.Field == radar.FieldTitle && e.Item != "" {
 			c.Label, c.Subject = r.Say("retitled", "改了标题"), ""
 		}
+	case e.Field == radar.FieldSpecs:
+		c.Old, c.New = r.spoken(e.Old, e), r.spoken(e.New, e)
 	default:
 		r.values(&c, e)
 	}

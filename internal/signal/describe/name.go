@@ -23,6 +23,9 @@ const maxSteps = 4
 
 // Name is Field in words: data.skus[id=7].list_price is "skus 7 · list price".
 func (r Reader) Name(path string) string {
+	if path == radar.FieldSpecs {
+		return r.Field(path)
+	}
 	var words []string
 	for _, step := range pathStep().FindAllStringSubmatch(path, -1) {
 		if len(words) > 0 || !slices.Contains(wrappers, step[0]) {

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"time"
 
 	"plfm-radar/internal/radar"
@@ -31,13 +32,30 @@ func carry(name string, kind radar.FieldType, old, fresh *radar.Record, was, now
 	default:
 		return now, radar.Value{}
 	}
-	if !sameNote(note, fresh.Notes[name]) {
-		if fresh.Notes == nil {
-			fresh.Notes = map[string]radar.Note{}
-		}
-		fresh.Notes[name] = note
-	}
+	setNote(fresh, name, note)
 	return now, last
+}
+
+func setNote(record *radar.Record, name string, note radar.Note) {
+	if sameNote(note, record.Notes[name]) {
+		return
+	}
+	if record.Notes == nil {
+		record.Notes = map[string]radar.Note{}
+	}
+	record.Notes[name] = note
+}
+
+// lastSpecs returns what a product's specifications are compared with. They are remembered while
+// the page does not show them, so that their return tells of the rows that changed meanwhile.
+func (c *comparison) lastSpecs(old, fresh *radar.Record, was, now radar.Value) radar.Value {
+	last := cmp.Or(was, old.Notes[radar.FieldSpecs].Last)
+	if now.IsNull() {
+		setNote(fresh, radar.FieldSpecs, radar.Note{Last: last})
+		return was
+	}
+	c.Changed = c.Changed || was.IsNull() && !last.IsNull()
+	return last
 }
 
 // sameMoment reports whether a date only aged: "3小时前" became "昨天 12:30" and then "03-05".

@@ -138,6 +138,9 @@ func (c *comparison) record(old, fresh *radar.Record, at place) {
 		if i != absent && !edited {
 			now, at.last = carry(name, at.trait.Type, old, fresh, was, now)
 			fresh.Fields[i].Value = now
+			if name == radar.FieldSpecs && c.Shape.Kind == radar.KindProduct {
+				was = c.lastSpecs(old, fresh, was, now)
+			}
 		}
 		at.note = fresh.Notes[name]
 		if was := old.Notes[name].Currency; at.note.Currency != "" && was != at.note.Currency {

@@ -200,6 +200,8 @@ func (s *Scan) fieldRuling(e radar.Event) ruling {
 		return rule(radar.Normal, radar.Say("back in stock", "补货了"))
 	case e.FieldType == radar.TypeStock && e.New.Equal(radar.Bool(false)):
 		return rule(radar.Normal, radar.Say("sold out", "已售罄"))
+	case s.isWholeSpecs(e):
+		return rule(radar.Low, radar.Say("a whole table that comes or goes is a change of layout", "整张参数表出现或消失，属于页面改版"))
 	case e.Type == radar.Added:
 		return rule(radar.Normal, radar.Say("the field appeared", "出现了新字段"))
 	case e.Type == radar.Removed:
@@ -216,4 +218,10 @@ func (s *Scan) fieldRuling(e radar.Event) ruling {
 		return noise(noiseReason(e))
 	}
 	return rule(radar.Normal, radar.Say("the value changed", "内容有变化"))
+}
+
+// isWholeSpecs is true if the specifications that the radar finds by itself appeared or vanished all at once.
+func (s *Scan) isWholeSpecs(e radar.Event) bool {
+	isSupplied := s.Rules.Shape.Kind == radar.KindProduct && !s.Rules.Shape.Fields[radar.FieldSpecs].Named
+	return isSupplied && e.Field == radar.FieldSpecs && e.Type != radar.Modified
 }
