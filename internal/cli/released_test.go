@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"plfm-radar/internal/history/export"
 	"plfm-radar/internal/radar"
 )
@@ -49,17 +51,23 @@ func contents(t *testing.T, path ...string) string {
 	return string(text)
 }
 
+// unpack returns a folder with a release's files, as its user would have them.
+func unpack(t *testing.T, release string) string {
+	work := t.TempDir()
+	packed, err := gzip.NewReader(strings.NewReader(contents(t, release, "radar.db.gz")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	database, err := io.ReadAll(packed)
+	if err := errors.Join(err, os.WriteFile(filepath.Join(work, "radar.db"), database, 0o600), os.CopyFS(work, os.DirFS(release))); err != nil {
+		t.Fatal(err)
+	}
+	return work
+}
+
 func TestReleasedDatabasesOpenWhole(t *testing.T) {
 	eachRelease(t, func(t *testing.T, release string) {
-		work := t.TempDir()
-		packed, err := gzip.NewReader(strings.NewReader(contents(t, release, "radar.db.gz")))
-		if err != nil {
-			t.Fatal(err)
-		}
-		database, err := io.ReadAll(packed)
-		if err := errors.Join(err, os.WriteFile(filepath.Join(work, "radar.db"), database, 0o600), os.CopyFS(work, os.DirFS(release))); err != nil {
-			t.Fatal(err)
-		}
+		work := unpack(t, release)
 		if listed := run(t, work, "list"); !strings.Contains(listed, "command") || !strings.Contains(listed, "file") {
 			t.Errorf("targets of both origins should be listed:\n%s", listed)
 		}
@@ -93,6 +101,43 @@ func TestReleasedDatabasesOpenWhole(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestReleasedAccountsAndAuditEntriesAreKept(t *testing.T) {
+	const release = "testdata/released/format-3"
+	work := unpack(t, release)
+	for command, names := range map[string][]string{"user": {"ana", "bo", "cy"}, "token": {"reader", "assistant", "script"}} {
+		listed := strings.Fields(run(t, work, command, "list"))
+		for _, name := range names {
+			if !slices.Contains(listed, name) {
+				t.Errorf("the %s %s is not in %q", command, name, listed)
+			}
+		}
+	}
+	was, now := auditEntries(t, contents(t, release, "audit.jsonl")), auditEntries(t, run(t, work, "audit", "--json", "--limit", "500"))
+	if diff := cmp.Diff(was, now); diff != "" || len(was) == 0 {
+		t.Errorf("of %d entries, these differ:\n%s", len(was), diff)
+	}
+}
+
+// auditEntry leaves out the wording, which may change.
+type auditEntry struct {
+	At, User, Token, Via, Action, Kind, Subject string
+	Changes                                     []struct {
+		Setting  string
+		Old, New json.RawMessage
+	}
+}
+
+func auditEntries(t *testing.T, lines string) (entries []auditEntry) {
+	for line := range strings.Lines(lines) {
+		var entry auditEntry
+		if err := json.Unmarshal([]byte(line), &entry); err != nil {
+			t.Fatal(err)
+		}
+		entries = append(entries, entry)
+	}
+	return entries
 }
 
 func TestReleasedFlagsStillExist(t *testing.T) {
