@@ -43,6 +43,15 @@ func (c Circles) Of(t *Target) Circle {
 	return c.OfGroups(t.GroupIDs()...)
 }
 
+// WhyApart says why a shop is not compared with the one that its `same_as` names. It is zero if it is.
+func (c Circles) WhyApart(t, other *Target) radar.Phrase {
+	if c.Of(t) == c.Of(other) {
+		return radar.Phrase{}
+	}
+	return radar.Say("%s cannot be compared with %s, since different people see or may change them; put both in the same groups",
+		"%s 无法与 %s 比价，因为能查看或修改它们的人不同；请把两者放进相同的分组", t.Name, other.Name)
+}
+
 // Joins reports whether what some groups watch counts for a group: it is among them, or in the circle of one.
 func (c Circles) Joins(group string, others []string) bool {
 	own := c.OfGroups(group)

@@ -37,7 +37,7 @@ func (p *Plan) For(user radar.User) *Plan {
 		own := *t
 		own.whole = t
 		own.Groups = slices.DeleteFunc(slices.Clone(t.Groups), func(g *Group) bool { return seen.groups[g.ID] != g })
-		if !user.AllGroups && t.SameAs != Apart && !ids[t.SameAs] {
+		if !ids[t.SameAs] && p.Target(t.SameAs) != nil {
 			own.SameAs = ""
 		}
 		if !user.SeesSecrets() {

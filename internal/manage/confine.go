@@ -3,8 +3,10 @@ package manage
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/config/ids"
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
@@ -14,7 +16,7 @@ import (
 // It looks only at the plans before and after, so it holds for every way of editing, and for trying an edit.
 func confine(ctx context.Context, reader store.Reader, user radar.User, r config.Revision) error {
 	if user.Role == radar.Admin {
-		return nil
+		return linksHold(ctx, reader, r)
 	}
 	b := bounds{user, r.Before, r.After}
 	for one := range r.Replacements() {
@@ -33,7 +35,7 @@ func confine(ctx context.Context, reader store.Reader, user radar.User, r config
 			return err
 		}
 	}
-	return nil
+	return linksHold(ctx, reader, r)
 }
 
 // bounds judges the edits of a member of some groups.
@@ -59,6 +61,8 @@ func (b bounds) group(one config.Replacement) error {
 	return nil
 }
 
+var inOwnGroup = radar.Say("it must be in one of your groups", "必须属于你所在的某个分组")
+
 // owned judges a target or a channel.
 func (b bounds) owned(ctx context.Context, reader store.Reader, one config.Replacement) error {
 	was, now := b.before.Share(b.user, one.Kind, one.ID), b.after.Share(b.user, one.Kind, one.ID)
@@ -75,12 +79,9 @@ func (b bounds) owned(ctx context.Context, reader store.Reader, one config.Repla
 		return nil
 	}
 	if now != config.AllTheirs {
-		return mistakeIn(one, "group", radar.Say("it must be in one of your groups", "必须属于你所在的某个分组"))
+		return mistakeIn(one, "group", inOwnGroup)
 	}
-	if one.Kind == store.KindTarget {
-		return b.link(one)
-	}
-	return nil
+	return b.link(one)
 }
 
 // fresh refuses an id under which others' history or alerts are kept, in the words for any id that is taken.
@@ -94,11 +95,41 @@ func (b bounds) fresh(ctx context.Context, reader store.Reader, one config.Repla
 	if err != nil || !used {
 		return err
 	}
-	owners, err := reader.LastOwners(ctx, one.Kind, one.ID)
-	if err == nil && config.ShareOf(b.user, owners) != config.AllTheirs {
+	theirs, err := wasTheirs(ctx, reader, b.user, one.Kind, one.ID)
+	if err == nil && !theirs {
 		return taken
 	}
 	return err
+}
+
+// wasTheirs reports whether a target or channel belonged to the user's groups alone when it was last deleted.
+func wasTheirs(ctx context.Context, reader store.Reader, user radar.User, kind store.DefinitionKind, id string) (bool, error) {
+	owners, err := reader.LastOwners(ctx, kind, id)
+	return config.ShareOf(user, owners) == config.AllTheirs, err
+}
+
+// checkNewID keeps a member's new targets and channels to their groups' own ids. Were any other open to them, a refusal
+// would tell that another group has it.
+func (m Manager) checkNewID(ctx context.Context, user radar.User, change Change) error {
+	id := strings.TrimSpace(change.Settings.Get("id").String())
+	isOwned := change.Kind == store.KindTarget || change.Kind == store.KindChannel
+	if user.AllGroups || !isOwned || change.ID != "" || id == "" {
+		return nil
+	}
+	begins := func(group string) bool { return strings.HasPrefix(id, ids.PrefixOf(group)) }
+	if slices.ContainsFunc(user.Groups, begins) || m.engine.Plan().Share(user, change.Kind, id) != config.NotTheirs {
+		return nil
+	}
+	if theirs, err := wasTheirs(ctx, m.engine.Store.Reader, user, change.Kind, id); err != nil || theirs {
+		return err
+	}
+	one := config.Replacement{Kind: change.Kind, ID: id}
+	home := m.Home(user)
+	if home == "" {
+		return mistakeIn(one, "group", inOwnGroup)
+	}
+	return mistakeIn(one, "id", radar.Say("a new id begins with that of your group, as in %q", "新的 id 需以你的分组 id 开头，如 %q",
+		ids.PrefixOf(home)+id))
 }
 
 // onlyRegroups reports whether nothing changes in a shared target but which of the user's groups it is in.
@@ -117,13 +148,40 @@ func othersOf(user radar.User, t *config.Target) []string {
 	return slices.Sorted(slices.Values(slices.DeleteFunc(t.GroupIDs(), user.Sees)))
 }
 
+// newSameAs returns the id that an edit has put into a target's `same_as`, if any.
+func newSameAs(before, after *config.Plan, one config.Replacement) string {
+	if one.Kind != store.KindTarget || one.After == nil {
+		return ""
+	}
+	other := after.Named(one.ID)[0].SameAs
+	if other == config.Apart || one.Before != nil && before.Named(one.ID)[0].SameAs == other {
+		return ""
+	}
+	return other
+}
+
+// linksHold refuses a new `same_as` that would do nothing, since shops are compared only within a circle.
+func linksHold(ctx context.Context, reader store.Reader, r config.Revision) error {
+	for one := range r.Replacements() {
+		other := r.After.Target(newSameAs(r.Before, r.After, one))
+		if other == nil {
+			continue
+		}
+		circles, err := config.ReadCircles(ctx, reader)
+		if err != nil {
+			return err
+		}
+		if why := circles.WhyApart(r.After.Named(one.ID)[0], other); !why.IsZero() {
+			return mistakeIn(one, "same_as", why)
+		}
+	}
+	return nil
+}
+
 // link refuses a new `same_as` that would bring a shop into others' comparisons.
 func (b bounds) link(one config.Replacement) error {
-	other := b.after.Named(one.ID)[0].SameAs
-	if other == "" || other == config.Apart || one.Before != nil && b.before.Named(one.ID)[0].SameAs == other {
-		return nil
-	}
-	if b.after.Share(b.user, store.KindTarget, other) != config.AllTheirs {
+	other := newSameAs(b.before, b.after, one)
+	if other != "" && b.after.Share(b.user, store.KindTarget, other) != config.AllTheirs {
 		return mistakeIn(one, "same_as", radar.Say("%q is not the id of a target of your groups alone", "%q 不是只属于你的分组的目标 id", other))
 	}
 	return nil

@@ -65,12 +65,20 @@ func (m Manager) Definition(ctx context.Context, user radar.User, kind store.Def
 		return Definition{}, refusalOf(config.EditError{Kind: kind, ID: id, Reason: config.ErrNotFound})
 	}
 	d, err := m.definition(ctx, kind, id)
+	if err != nil {
+		return d, err
+	}
 	if share == config.PartlyTheirs {
 		d.Shared = true
 		d.Settings = withoutOthers(user, plan, d.Settings)
 	}
-	// Such a link has no effect, since products stay within a circle, so an edit may lose it.
-	if other := plan.Target(d.Settings.Get("same_as").String()); other != nil && other.Share(user) == config.NotTheirs {
+	other := d.Settings.Get("same_as").String()
+	if other == "" || other == config.Apart || plan.Share(user, store.KindTarget, other) != config.NotTheirs {
+		return d, nil
+	}
+	// Products stay within a circle, so an edit may lose a link to another group's shop. One to their own deleted shop still joins.
+	theirs, err := wasTheirs(ctx, m.engine.Store.Reader, user, store.KindTarget, other)
+	if !theirs || plan.Target(other) != nil {
 		d.Settings = tree.Without(d.Settings, "same_as")
 	}
 	return d, err
@@ -78,7 +86,7 @@ func (m Manager) Definition(ctx context.Context, user radar.User, kind store.Def
 
 // withoutOthers takes out of a shared definition the ids of what the user may not see.
 func withoutOthers(user radar.User, plan *config.Plan, settings radar.Fields) radar.Fields {
-	kinds := map[string]store.DefinitionKind{"group": store.KindGroup, "channels": store.KindChannel, "same_as": store.KindTarget}
+	kinds := map[string]store.DefinitionKind{"group": store.KindGroup, "channels": store.KindChannel}
 	for name, kind := range kinds {
 		named := tree.Texts(settings.Get(name))
 		seen := slices.DeleteFunc(slices.Clone(named), func(id string) bool { return plan.Share(user, kind, id) == config.NotTheirs })
@@ -223,6 +231,9 @@ func originOf(user radar.User) string {
 
 func (m Manager) edits(ctx context.Context, user radar.User, origin string, changes []Change) (edits []config.Edit, err error) {
 	for _, change := range changes {
+		if err := m.checkNewID(ctx, user, change); err != nil {
+			return nil, err
+		}
 		old, err := m.replacedBy(ctx, user, change)
 		if err != nil {
 			return nil, err

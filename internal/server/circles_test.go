@@ -3,13 +3,16 @@ package server
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"plfm-radar/internal/alert/feedback"
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan/shops"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/historytest"
 	"plfm-radar/internal/testkit/usertest"
@@ -110,5 +113,40 @@ func TestAnAlertsLinkRatesForItsGroupAlone(t *testing.T) {
 		if said, err := view.Store.Feedback(t.Context(), w.arrival); err != nil || len(said) != want {
 			t.Errorf("%s sees %v, %v", group, said, err)
 		}
+	}
+}
+
+func TestALinkBetweenCirclesIsRefusedOrExplained(t *testing.T) {
+	w := newTeams(t, "radar.db")
+	const why = "different people see or may change them"
+	admin := w.visitor(radar.Admin)
+	if _, body := admin.look("/targets/quokka-lamp"); strings.Contains(body, why) {
+		t.Error("the link does not hold within one circle")
+	}
+	w.visitor(radar.Editor, "tax")
+	if _, body := admin.look("/targets/quokka-lamp"); !strings.Contains(body, why) {
+		t.Error("the page does not say that the link no longer holds")
+	}
+	settings, err := config.Settings("{id: own, url: '" + w.site.URL + "/own', use: shop, group: tax, same_as: quokka-lamp}")
+	w.must(err)
+	change := manage.Change{Kind: store.KindTarget, Settings: settings}
+	_, err = manage.New(w.Engine).Save(t.Context(), radar.Owner(radar.ViaPages), manage.Confirmed, change)
+	if !strings.Contains(fmt.Sprint(err), why) {
+		t.Errorf("a new link gets %v", err)
+	}
+}
+
+func TestLinksToOtherGroupsShopsDoNotJoinAMembersOwn(t *testing.T) {
+	w := newTeams(t, "radar.db")
+	w.apply(`
+  - {id: tax-desk, url: SITE/tax-desk, use: shop, group: tax, same_as: quokka-lamp}
+  - {id: tax-chair, url: SITE/tax-chair, use: shop, group: tax, same_as: quokka-news}`)
+	w.scan("tax-desk", shopPage(300, ""))
+	w.scan("tax-chair", shopPage(90, ""))
+	_, person := w.as("bo", radar.Editor, "tax")
+	view := w.View(t.Context(), person.User)
+	products, err := shops.Linked(t.Context(), view.Store, view.Plan)
+	if err != nil || slices.ContainsFunc(products, func(p shops.Product) bool { return len(p) > 1 }) {
+		t.Errorf("some are one product, or %v", err)
 	}
 }

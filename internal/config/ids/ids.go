@@ -83,14 +83,15 @@ func (p *Pool) Take(stem string) string {
 	return id
 }
 
-// PrefixOf returns the Prefix for the ids of a group's own, so that a number does not tell what others watch.
+// PrefixOf returns the Prefix for the ids of a group's own, so that none is taken by what others watch.
+// It has one dot, at its end, or that of tax would begin that of tax.eu.
 func PrefixOf(group string) string {
 	const longest = 30
 	if group == "" {
 		return ""
 	}
-	runes := []rune(group)
-	return string(runes[:min(len(runes), longest)]) + "-"
+	runes := []rune(strings.ReplaceAll(group, ".", "_"))
+	return string(runes[:min(len(runes), longest)]) + "."
 }
 
 // FromAddress makes a stem of the site's name.

@@ -105,6 +105,9 @@ func Link(ctx context.Context, r store.Reader, plan *config.Plan, targets []stor
 		}
 	}
 	for _, t := range plan.Linking() {
+		if t.SameAs == "" { // a member's plan names no shop of another group
+			continue
+		}
 		if other := plan.Target(t.SameAs); other == nil || circles.Of(other) == circles.Of(t) {
 			join(beside(t, t.ID), beside(t, t.SameAs))
 		}

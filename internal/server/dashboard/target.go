@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/history/values"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
@@ -51,8 +52,10 @@ func (v *visit) header(tab string) (header, error) {
 type targetPage struct {
 	header
 	// Goal is the target price, and Shops counts those that sell the same.
-	Goal    string
-	Shops   int
+	Goal  string
+	Shops int
+	// Apart is why the `same_as` does not hold, as after a change of accounts.
+	Apart   radar.Phrase
 	Repair  manage.Repair
 	Muted   []radar.Belief
 	Period  period
@@ -106,6 +109,13 @@ func (v *visit) target() (err error) {
 			return err
 		}
 		page.Shops, goal = len(product), product.SharedGoal(quote.Currency)
+	}
+	if other := v.plan.Target(page.SameAs); other != nil {
+		circles, err := config.ReadCircles(v.ctx, v.Store)
+		if err != nil {
+			return err
+		}
+		page.Apart = circles.WhyApart(v.plan.Target(page.ID), other)
 	}
 	if !page.Judging.Goal.Price.IsNull() {
 		goal = page.Judging.Aim(state)

@@ -81,7 +81,7 @@ func TestBrowserAnEditorAddsATargetAndAChannelToTheirGroup(t *testing.T) {
 		chromedp.Navigate(r.app+"/new-channel"), typeInto("#f-url", r.site+"/hook"), waitForText("#recognised", "Webhook"),
 		click("[value=test]"), waitFor("#outcome .ok"), click(".bar [value=save]"), waitFor("main > .notice.ok"),
 		chromedp.Navigate(r.app+"/groups/tax"), typeInto("#f-keywords", "levy"), click(".bar [value=save]"), waitFor("main > .notice.ok"))
-	r.wantStored(target, "tax-page", "group", `["tax"]`)
-	r.wantStored(store.KindGroup, "tax", "channels", `["hall","tax-webhook"]`)
+	r.wantStored(target, "tax.page", "group", `["tax"]`)
+	r.wantStored(store.KindGroup, "tax", "channels", `["hall","tax.webhook"]`)
 	r.wantStored(store.KindGroup, "tax", "keywords", `["levy"]`)
 }
