@@ -57,7 +57,7 @@ func newApprise(s Settings, problems *radar.Problems) service {
 	}
 	a.addresses = radar.Secret(strings.Join(addresses, " "))
 	switch {
-	case key != "" && !plainToken.MatchString(key):
+	case key != "" && !plainToken().MatchString(key):
 		problems.Add(radar.At("token"), "the token is the key of a configuration stored in Apprise: letters, digits, hyphens and underscores",
 			"token 应填 Apprise 中已保存配置的 Key，只含英文字母、数字、- 或 _")
 	case key != "" && len(s.URLs) > 0:

@@ -40,7 +40,7 @@ func newBark(s Settings, problems *radar.Problems) service {
 	if i := barkKeyAt(segments, b.key.Reveal()); i >= 0 {
 		b.url.Path, b.url.RawQuery, b.key = "/"+strings.Join(segments[:i], "/"), "", radar.Secret(segments[i])
 	}
-	if !plainToken.MatchString(b.key.Reveal()) {
+	if !plainToken().MatchString(b.key.Reveal()) {
 		problems.Add(radar.At("token"), "bark channels need a token: the device key, which follows the server's name in the addresses that the app shows",
 			"请填写 Bark 的设备 Key（token），即 App 所示地址中服务器名称后面的那一段")
 	}

@@ -66,7 +66,7 @@ func (*dingTalk) render(m radar.Message) ([]string, error) {
 		case name == everyone:
 			first.At.All = true
 			continue
-		case mobileNumber.MatchString(name):
+		case mobileNumber().MatchString(name):
 			first.At.Mobiles = append(first.At.Mobiles, name)
 		default:
 			first.At.UserIDs = append(first.At.UserIDs, name)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 const (
@@ -14,7 +15,7 @@ const (
 	maxMentions = 50
 )
 
-var mobileNumber = regexp.MustCompile(`^(1\d{10}|\+\d[\d-]{5,18})$`)
+var mobileNumber = lazy.Regexp(`^(1\d{10}|\+\d[\d-]{5,18})$`)
 
 // naming is how a service identifies the people that it can notify.
 type naming struct {

@@ -48,7 +48,7 @@ func newNtfy(s Settings, problems *radar.Problems) service {
 		problems.Add(radar.At("topic"), "ntfy channels need a topic of 1 to 64 letters, digits, hyphens and underscores",
 			"请填写 ntfy 的主题（topic）：1 到 64 个英文字母、数字、- 或 _")
 	}
-	if s.Token != "" && !plainToken.MatchString(s.Token.Reveal()) {
+	if s.Token != "" && !plainToken().MatchString(s.Token.Reveal()) {
 		problems.Add(radar.At("token"), "the token is not an ntfy access token: give the token alone, as in tk_...",
 			"这不是 ntfy 的访问令牌，请只填令牌本身，如 tk_...")
 	}

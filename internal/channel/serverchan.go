@@ -41,7 +41,7 @@ func newServerChan(s Settings, problems *radar.Problems) service {
 	switch {
 	case key == "" && s.URL != "" || strings.HasSuffix(c.url.Path, ".send"):
 		// The url is the whole address, key included.
-	case plainToken.MatchString(key):
+	case plainToken().MatchString(key):
 		c.url = *c.url.JoinPath(key + ".send")
 	default:
 		problems.Add(radar.At("token"), "serverchan channels need a token: the SendKey alone, which starts with SCT or sctp",

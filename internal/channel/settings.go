@@ -3,13 +3,13 @@ package channel
 import (
 	"net/url"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // Settings are a channel's type and what its service needs. Each type uses a few of them.
@@ -43,7 +43,7 @@ type Settings struct {
 const maxKeyword = 50
 
 // plainToken matches a credential that is safe in a path or a header.
-var plainToken = regexp.MustCompile(`^[\w-]+$`)
+var plainToken = lazy.Regexp(`^[\w-]+$`)
 
 // trimmed drops the white space that comes along with pasted values. Secrets
 // and passwords are left to each type, as a space may belong to them.

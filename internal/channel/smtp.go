@@ -72,7 +72,7 @@ type envelope struct {
 
 func newSMTPServer(s Settings, problems *radar.Problems) smtpServer {
 	server := smtpServer{host: s.Host, security: strings.ToLower(s.TLS), username: s.account(), password: s.Password}
-	if _, err := netip.ParseAddr(s.Host); err != nil && (!hostName.MatchString(s.Host) || strings.Contains(s.Host, ":")) {
+	if _, err := netip.ParseAddr(s.Host); err != nil && (!hostName().MatchString(s.Host) || strings.Contains(s.Host, ":")) {
 		problems.Add(radar.At("host"), "email channels need a host: the server's name alone, such as smtp.example.com, with its port in port",
 			"请填写邮件服务器（host）的名称，如 smtp.example.com；端口另填在 port 中")
 	}

@@ -3,10 +3,11 @@ package channel
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 const (
@@ -67,13 +68,13 @@ func parseHTTP(s string) (*url.URL, bool) {
 	return u, err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
 }
 
-var hostName = regexp.MustCompile(`^[\pL\pN._:-]+$`)
+var hostName = lazy.Regexp(`^[\pL\pN._:-]+$`)
 
 // safeLink returns a web link in a form that cannot end any service's link
 // syntax, or nothing. A link with credentials is a leak or a disguise, and is left out.
 func safeLink(link string) string {
 	u, ok := parseHTTP(strings.TrimSpace(link))
-	if !ok || u.User != nil || !hostName.MatchString(u.Hostname()) {
+	if !ok || u.User != nil || !hostName().MatchString(u.Hostname()) {
 		return ""
 	}
 	origin := u.Scheme + "://" + u.Host

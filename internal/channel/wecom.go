@@ -59,7 +59,7 @@ func (w *weCom) render(m radar.Message) ([]string, error) {
 		l.title = around(`<font color="warning">**`, "**</font>")
 	}
 	for _, name := range weComNames.people(m) {
-		if name == everyone || mobileNumber.MatchString(name) {
+		if name == everyone || mobileNumber().MatchString(name) {
 			return weComText(m), nil
 		}
 		l.mentions = append(l.mentions, "<@"+name+">")
@@ -78,7 +78,7 @@ func weComText(m radar.Message) []string {
 		switch {
 		case name == everyone:
 			first.UserIDs = append(first.UserIDs, "@all")
-		case mobileNumber.MatchString(name):
+		case mobileNumber().MatchString(name):
 			first.Mobiles = append(first.Mobiles, name)
 		default:
 			first.UserIDs = append(first.UserIDs, name)

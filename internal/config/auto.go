@@ -42,7 +42,7 @@ func (t *Target) HasOwnRules() bool {
 func (t *Target) Bound() bool {
 	r := t.Request
 	for name, value := range r.Headers {
-		if !harmlessHeader.MatchString(name) || holdsCredentials(value.Reveal()) {
+		if !harmlessHeader().MatchString(name) || holdsCredentials(value.Reveal()) {
 			return true
 		}
 	}

@@ -124,7 +124,7 @@ func (t *Target) secrets() (found []store.NamedSecret) {
 		}
 	}
 	for name, value := range r.Headers {
-		if words := strings.Fields(value.Reveal()); len(words) > 0 && !harmlessHeader.MatchString(name) {
+		if words := strings.Fields(value.Reveal()); len(words) > 0 && !harmlessHeader().MatchString(name) {
 			if last := words[len(words)-1]; isSecretParameter(name, last) || looksLikeKey(last) {
 				add("", last)
 			}

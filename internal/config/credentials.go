@@ -37,7 +37,7 @@ func credentialsIn(target *yaml.Node) (found []credential) {
 		}
 	}
 	for name, value := range members(member(target, "headers")) {
-		if !harmlessHeader.MatchString(name.Value) || holdsCredentials(value.Value) {
+		if !harmlessHeader().MatchString(name.Value) || holdsCredentials(value.Value) {
 			add(value, "headers", name.Value)
 		}
 	}

@@ -4,15 +4,15 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
-var variable = regexp.MustCompile(`\$?\$\{[A-Za-z_][A-Za-z0-9_]*\}`)
+var variable = lazy.Regexp(`\$?\$\{[A-Za-z_][A-Za-z0-9_]*\}`)
 
 // parser turns YAML into a tree without aliases, merge keys, comments or variables.
 type parser struct {
@@ -134,7 +134,7 @@ func (p *parser) resolveMapping(parent string, n *yaml.Node, content []*yaml.Nod
 			continue
 		}
 		lines[key.Value] = key.Line
-		if (parent == "fields" || selectorKeys[key.Value]) && isPlain && idSelector.MatchString(comment) {
+		if (parent == "fields" || selectorKeys[key.Value]) && isPlain && idSelector().MatchString(comment) {
 			p.warn(key, "%q is read as a comment; put the selector in quotes if it is part of it", "%q 会被当作注释；如果它是选择器的一部分，请给选择器加引号", comment)
 		}
 		p.noteSlips(parent, key, false)
@@ -156,14 +156,14 @@ func (p *parser) resolveMapping(parent string, n *yaml.Node, content []*yaml.Nod
 
 var selectorKeys = map[string]bool{"select": true, "exclude": true, "next": true, "unwrap": true}
 
-var idSelector = regexp.MustCompile(`^#[A-Za-z_][\w-]*\S*$`)
+var idSelector = lazy.Regexp(`^#[A-Za-z_][\w-]*\S*$`)
 
 func (p *parser) expand(n *yaml.Node) {
 	if p.lookup == nil || !strings.Contains(n.Value, "${") {
 		return
 	}
 	written := n.Value
-	n.Tag, n.Value = "!!str", variable.ReplaceAllStringFunc(written, func(reference string) string {
+	n.Tag, n.Value = "!!str", variable().ReplaceAllStringFunc(written, func(reference string) string {
 		if strings.HasPrefix(reference, "$$") {
 			return reference[1:]
 		}

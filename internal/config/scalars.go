@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,11 +12,12 @@ import (
 
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 const longest = 100 * 365 * 24 * time.Hour
 
-var durationPart = regexp.MustCompile(`^(\d+(?:\.\d+)?) *([a-z]+|秒钟?|分钟?|个?小时|天|周) *`)
+var durationPart = lazy.Regexp(`^(\d+(?:\.\d+)?) *([a-z]+|秒钟?|分钟?|个?小时|天|周) *`)
 
 var units = map[string]time.Duration{
 	"ms": time.Millisecond,
@@ -44,7 +44,7 @@ func ParseDuration(text string) (time.Duration, error) {
 	}
 	var total float64
 	for rest != "" {
-		part := durationPart.FindStringSubmatch(rest)
+		part := durationPart().FindStringSubmatch(rest)
 		var unit time.Duration
 		if part != nil {
 			if unit = units[part[2]]; unit == 0 {

@@ -3,12 +3,12 @@ package config
 import (
 	"net/url"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 	"plfm-radar/internal/store"
 )
 
@@ -75,14 +75,14 @@ func (s secret) walk(t reflect.Type, replace func(secret) radar.Value) radar.Val
 }
 
 var (
-	harmlessHeader = regexp.MustCompile(`(?i)^(accept.*|referer|origin|user-agent|content-type|cache-control|pragma|dnt|x-requested-with|sec-(ch|fetch)-.*)$`)
+	harmlessHeader = lazy.Regexp(`(?i)^(accept.*|referer|origin|user-agent|content-type|cache-control|pragma|dnt|x-requested-with|sec-(ch|fetch)-.*)$`)
 	// namedValue finds the names in a query, a form, JSON or XML.
-	namedValue = regexp.MustCompile(`([\w-]+)(?:\\?["']|\]|%22|%5[dD])?\s*(?:[:=>]|%3[aAdD])`)
-	userInURL  = regexp.MustCompile(`://[^/?#\s]*@`)
+	namedValue = lazy.Regexp(`([\w-]+)(?:\\?["']|\]|%22|%5[dD])?\s*(?:[:=>]|%3[aAdD])`)
+	userInURL  = lazy.Regexp(`://[^/?#\s]*@`)
 )
 
 func holdsCredentials(text string) bool {
-	return userInURL.MatchString(text) || slices.ContainsFunc(namedValue.FindAllStringSubmatch(text, -1), func(match []string) bool {
+	return userInURL().MatchString(text) || slices.ContainsFunc(namedValue().FindAllStringSubmatch(text, -1), func(match []string) bool {
 		return isSecretParameter(match[1], "")
 	})
 }
@@ -99,7 +99,7 @@ func (s secret) readable(origin string) bool {
 		// Only a whole target's address shows whether it read the environment: it then has a link.
 		return key == "url" && s.depth == 0 && s.owner.Get("link").IsNull()
 	default:
-		return key == "url" || key == "body" || key == "headers" && harmlessHeader.MatchString(s.path[len(s.path)-1])
+		return key == "url" || key == "body" || key == "headers" && harmlessHeader().MatchString(s.path[len(s.path)-1])
 	}
 }
 

@@ -3,7 +3,6 @@ package config
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 	"plfm-radar/internal/store"
 )
 
@@ -96,14 +96,14 @@ func exportWithValues(definitions []store.Definition) (text string, values map[s
 // variables holds the name of each secret, and the secret of each name.
 type variables struct{ names, values map[string]string }
 
-var notInName = regexp.MustCompile(`[^A-Z0-9]+`)
+var notInName = lazy.Regexp(`[^A-Z0-9]+`)
 
 // of returns the variable for a value, named for the first place in which it was met.
 func (v variables) of(value, place string) (name string, fresh bool) {
 	if name, known := v.names[value]; known {
 		return name, false
 	}
-	stem := strings.Trim(notInName.ReplaceAllString(strings.ToUpper(place), "_"), "_")
+	stem := strings.Trim(notInName().ReplaceAllString(strings.ToUpper(place), "_"), "_")
 	name = stem
 	for n := 2; v.values[name] != ""; n++ {
 		name = stem + "_" + strconv.Itoa(n)
@@ -116,7 +116,7 @@ func (v variables) of(value, place string) (name string, fresh bool) {
 func escaped(v radar.Value) radar.Value {
 	switch v.Kind() {
 	case radar.TextValue:
-		return radar.Text(variable.ReplaceAllString(v.String(), "$$$0"))
+		return radar.Text(variable().ReplaceAllString(v.String(), "$$$0"))
 	case radar.ListValue:
 		elements := slices.Clone(v.List())
 		for i := range elements {

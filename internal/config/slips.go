@@ -2,7 +2,6 @@ package config
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // This file names what editors and input methods do to YAML. It never quotes a line, which may hold a secret.
@@ -28,7 +28,7 @@ func syntaxMistake(raw []byte, err error) Mistake {
 		return m
 	}
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // as the parser read it; a part is enough for a hint
-	lines := lineEnd.Split(string(text), -1)
+	lines := lineEnd().Split(string(text), -1)
 	for i, line := range lines {
 		if fault.Stage == yaml.ReaderStage && (!utf8.ValidString(line) || strings.ContainsRune(line, 0)) {
 			return Mistake{Line: i + 1, Phrase: radar.Say("the file is not UTF-8 text; save it again with that encoding", "文件不是 UTF-8 文本；请用这种编码重新保存")}
@@ -54,14 +54,14 @@ func syntaxMistake(raw []byte, err error) Mistake {
 }
 
 var (
-	lineEnd       = regexp.MustCompile(`\r\n?|\n`)
-	unspacedKey   = regexp.MustCompile(`^[\s-]*[\pL_][\pL\pN_-]*:(?:[^\s/]|/[^/])`)
-	fullWidthKey  = regexp.MustCompile(`^[\s-]*[\pL_][\pL\pN_-]*\s*：`)
-	signFirst     = regexp.MustCompile(`:\s+[@*%` + "`" + `]`)
-	fullWidthList = regexp.MustCompile(`^【.*[,，].*】$`)
-	unspacedDash  = regexp.MustCompile(`^\s*-\pL`)
+	lineEnd       = lazy.Regexp(`\r\n?|\n`)
+	unspacedKey   = lazy.Regexp(`^[\s-]*[\pL_][\pL\pN_-]*:(?:[^\s/]|/[^/])`)
+	fullWidthKey  = lazy.Regexp(`^[\s-]*[\pL_][\pL\pN_-]*\s*：`)
+	signFirst     = lazy.Regexp(`:\s+[@*%` + "`" + `]`)
+	fullWidthList = lazy.Regexp(`^【.*[,，].*】$`)
+	unspacedDash  = lazy.Regexp(`^\s*-\pL`)
 	// curlyQuoted is a value, or what a selector or condition compares with, in quotes that quote nothing.
-	curlyQuoted = regexp.MustCompile(`^[“”‘’].*[“”‘’]$|=\s*[“”‘’]`)
+	curlyQuoted = lazy.Regexp(`^[“”‘’].*[“”‘’]$|=\s*[“”‘’]`)
 )
 
 func lineHint(line string) radar.Phrase {
@@ -71,9 +71,9 @@ func lineHint(line string) radar.Phrase {
 		return radar.Say(" (indent with plain spaces, not tabs or full-width spaces)", "（请用半角空格缩进，不要用制表符或全角空格）")
 	case strings.HasPrefix(line, "```"):
 		return radar.Say(" (remove the ``` that came along with the text)", "（请删去随文本一起复制来的 ```）")
-	case unspacedDash.MatchString(line):
+	case unspacedDash().MatchString(line):
 		return radar.Say(" (put a space after the dash)", "（请在短横线后加一个空格）")
-	case signFirst.MatchString(line):
+	case signFirst().MatchString(line):
 		return radar.Say(" (put quotes around a value that starts with @, * or %)", "（以 @、* 或 % 开头的值要加引号）")
 	case strings.Contains(line, `"`) && strings.Contains(line, `\`):
 		return radar.Say(` (use single quotes around text with a \)`, `（含有 \ 的文本请用单引号）`)
@@ -87,9 +87,9 @@ func signHint(text string) radar.Phrase {
 	switch {
 	case strings.HasPrefix(text, "\u3000") || strings.HasPrefix(text, "\u00a0") || strings.Contains(text, ":\u3000") || strings.Contains(text, ":\u00a0"):
 		return radar.Say(" (use plain spaces, not full-width or non-breaking ones)", "（请用半角空格，不要用全角空格或不换行空格）")
-	case fullWidthKey.MatchString(text):
+	case fullWidthKey().MatchString(text):
 		return radar.Say(" (use a plain colon and a space, not the full-width ：)", "（请用英文冒号加空格，不要用全角的 ：）")
-	case unspacedKey.MatchString(text):
+	case unspacedKey().MatchString(text):
 		return radar.Say(" (put a space after the colon)", "（请在冒号后加一个空格）")
 	default:
 		return punctuationHint(text)
@@ -120,10 +120,10 @@ func keyAlone(key string) string {
 func (p *parser) noteSlips(key string, n *yaml.Node, inBrackets bool) {
 	switch {
 	case key == "name" || key == "keywords" || !strings.ContainsAny(n.Value, "“”‘’，、【"): // keywords are checked with their group
-	case curlyQuoted.MatchString(n.Value) && (n.Style == 0 || selectorKeys[key] || key == "if"):
+	case curlyQuoted().MatchString(n.Value) && (n.Style == 0 || selectorKeys[key] || key == "if"):
 		p.warn(n, "the quotes in this value are read as part of it%s", "这里的引号会被当作值的一部分%s", curlyHint)
 	case n.Style != 0:
-	case fullWidthList.MatchString(n.Value), inBrackets && strings.ContainsAny(n.Value, "，、"):
+	case fullWidthList().MatchString(n.Value), inBrackets && strings.ContainsAny(n.Value, "，、"):
 		p.warn(n, "this is one entry; for several, write [a, b] with plain brackets and commas", "这会被当作一项；多项请写成 [a, b]，用英文方括号和逗号")
 	}
 }

@@ -5,30 +5,30 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 var (
 	// jsonGuard is what sites put first so that a <script> tag cannot load their JSON.
-	jsonGuard = regexp.MustCompile(`^\s*(?:\)\]\}'?,?|while\s*\((?:1|true)\)\s*;|for\s*\(;;\)\s*;|\{\}\s*&&|throw [^;]{1,60};(?:\s*<[^>]*>)?)`)
+	jsonGuard = lazy.Regexp(`^\s*(?:\)\]\}'?,?|while\s*\((?:1|true)\)\s*;|for\s*\(;;\)\s*;|\{\}\s*&&|throw [^;]{1,60};(?:\s*<[^>]*>)?)`)
 	// jsonWrapper is a call, perhaps after a test that the function exists, or an assignment.
-	jsonWrapper = regexp.MustCompile(`^\s*(?:/\*.*?\*/\s*)?(?:try\s*\{\s*)?(?:` +
+	jsonWrapper = lazy.Regexp(`^\s*(?:/\*.*?\*/\s*)?(?:try\s*\{\s*)?(?:` +
 		`(?:[\w$.\s='"]+&&\s*)?(?:[A-Za-z_$][\w$.\[\]'"]*\s*)?\(|` +
 		`(?:(?:var|let|const)\s+)?[A-Za-z_$][\w$.]*\s*=)`)
 )
 
 // jsonStart is how an object or an array of records opens, perhaps after a few lines that are not a page.
-var jsonStart = regexp.MustCompile(`^(?:[^<\n]*\n){0,3}\s*(?:\[\s*)?\{\s*["']`)
+var jsonStart = lazy.Regexp(`^(?:[^<\n]*\n){0,3}\s*(?:\[\s*)?\{\s*["']`)
 
 // parseJSON decodes to maps, slices and json.Number, which JSONPath works on.
 func parseJSON(whole string) (any, error) {
 	text := strings.TrimLeft(whole, " \t\r\n"+byteOrderMark)
-	text = text[len(jsonGuard.FindString(text)):]
-	wrapper := jsonWrapper.FindString(text)
+	text = text[len(jsonGuard().FindString(text)):]
+	wrapper := jsonWrapper().FindString(text)
 	text = text[len(wrapper):]
 	root, rest, err := decodeJSON(text)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -189,7 +189,7 @@ func JSONFault(doc radar.Document, encoding string) radar.Phrase {
 	if err != nil {
 		return radar.Phrase{}
 	}
-	if !strings.HasSuffix(r.declared, "json") && !jsonStart.Match(text) {
+	if !strings.HasSuffix(r.declared, "json") && !jsonStart().Match(text) {
 		return radar.Phrase{}
 	}
 	if _, err = r.json(); err != nil {

@@ -2,12 +2,13 @@ package extract
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // priceText is the text of a price as a reader takes it: without the old,
@@ -23,7 +24,7 @@ func (c *conventions) priceText(n *html.Node, exclude cascadia.Matcher) string {
 			struck = true
 			w.separate(spaceGap)
 			return false
-		case n.DataAtom == atom.Sup || centsClass.MatchString(attribute(n, "class")):
+		case n.DataAtom == atom.Sup || centsClass().MatchString(attribute(n, "class")):
 			return c.beforeCents(&w, n)
 		default:
 			return true
@@ -31,17 +32,17 @@ func (c *conventions) priceText(n *html.Node, exclude cascadia.Matcher) string {
 	}
 	w.node(n)
 	// A label such as "Price:" beside a lone struck-out price is not something else.
-	if struck && len(bytes.TrimSpace(priceLabel.ReplaceAll(w.text, nil))) == 0 {
+	if struck && len(bytes.TrimSpace(priceLabel().ReplaceAll(w.text, nil))) == 0 {
 		return matchText(n, exclude)
 	}
 	return string(w.text)
 }
 
 var (
-	centsClass = regexp.MustCompile(`(?i)cents|fraction|decimal`)
-	priceLabel = regexp.MustCompile(`^\D*[:：]`)
+	centsClass = lazy.Regexp(`(?i)cents|fraction|decimal`)
+	priceLabel = lazy.Regexp(`^\D*[:：]`)
 	// wholeAmount is a number without decimals at the end of a text; its group is the thousands mark.
-	wholeAmount = regexp.MustCompile(`(?:^|[^\d.,]|\D[.,])\d+(?:([.,])\d{3})*$`)
+	wholeAmount = lazy.Regexp(`(?:^|[^\d.,]|\D[.,])\d+(?:([.,])\d{3})*$`)
 )
 
 func struckOut(n *html.Node) bool {
@@ -61,7 +62,7 @@ func (c *conventions) beforeCents(w *textWriter, n *html.Node) bool {
 	if last := tail[len(tail)-1]; last < '0' || last > '9' {
 		return true
 	}
-	whole := wholeAmount.FindSubmatch(tail)
+	whole := wholeAmount().FindSubmatch(tail)
 	if digits != 2 || whole == nil {
 		return n.DataAtom != atom.Sup
 	}

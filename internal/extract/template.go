@@ -2,11 +2,11 @@ package extract
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // template builds a value from the other fields of its record.
@@ -23,14 +23,14 @@ type hole struct {
 }
 
 var (
-	placeholder = regexp.MustCompile(`\{([^{}]*)\}`)
-	originOnly  = regexp.MustCompile(`^(?:\w+:)?//[^/]+$`)
+	placeholder = lazy.Regexp(`\{([^{}]*)\}`)
+	originOnly  = lazy.Regexp(`^(?:\w+:)?//[^/]+$`)
 )
 
 func compileTemplate(text string, isURL bool, names []string) (*template, error) {
 	t := &template{}
 	end := 0
-	for _, m := range placeholder.FindAllStringSubmatchIndex(text, -1) {
+	for _, m := range placeholder().FindAllStringSubmatchIndex(text, -1) {
 		name := strings.TrimSpace(text[m[2]:m[3]])
 		h := hole{before: text[end:m[0]], field: slices.Index(names, name)}
 		if h.field < 0 {
@@ -53,7 +53,7 @@ func escapeAfter(start string) func(string) string {
 		return nil
 	case strings.Contains(start, "?"):
 		return url.QueryEscape
-	case originOnly.MatchString(start):
+	case originOnly().MatchString(start):
 		return func(text string) string {
 			if strings.HasPrefix(text, "/") { // a ready-made path, perhaps with a query
 				return text

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,6 +11,7 @@ import (
 
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // gap is what separates the last character written from the next.
@@ -216,11 +216,11 @@ func nonEmpty(text string) radar.Value {
 }
 
 // htmlSign is a tag that prose would not hold, unlike the <T> of "Vec<T>".
-var htmlSign = regexp.MustCompile(`(?i)</[a-z][a-z0-9:]*\s*>|<(?:br|hr|p)\s*/?>|<[a-z][a-z0-9]*\s+[a-z-]+\s*=|<!--`)
+var htmlSign = lazy.Regexp(`(?i)</[a-z][a-z0-9:]*\s*>|<(?:br|hr|p)\s*/?>|<[a-z][a-z0-9]*\s+[a-z-]+\s*=|<!--`)
 
 // plainText reads text that may or may not be HTML, as feeds carry it.
 func plainText(text string) string {
-	if strings.Contains(text, "<") && htmlSign.MatchString(text) {
+	if strings.Contains(text, "<") && htmlSign().MatchString(text) {
 		if t, err := parseHTML(text); err == nil {
 			return matchText(t.root, nil)
 		}
@@ -228,14 +228,14 @@ func plainText(text string) string {
 	return fold(unescape(text))
 }
 
-var entity = regexp.MustCompile(`&#?\w+;`)
+var entity = lazy.Regexp(`&#?\w+;`)
 
 // unescape wants the semicolon, so that "?a=1&copy=2" stays as it is.
 func unescape(text string) string {
 	if !strings.Contains(text, "&") {
 		return text
 	}
-	return entity.ReplaceAllStringFunc(text, html.UnescapeString)
+	return entity().ReplaceAllStringFunc(text, html.UnescapeString)
 }
 
 // withoutNUL replaces the one character that PostgreSQL cannot store.

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // maxMarkers bounds the places where JSON is looked for, as each try may read to the end of the reply.
@@ -24,7 +25,7 @@ type unwrapper struct {
 	marker *regexp.Regexp
 }
 
-var plainlyCSS = regexp.MustCompile(`^(?:#|script(?:$|[#.\[:]))`)
+var plainlyCSS = lazy.Regexp(`^(?:#|script(?:$|[#.\[:]))`)
 
 func compileUnwrap(text string) (*unwrapper, error) {
 	u := &unwrapper{text: strings.TrimSpace(text)}
@@ -32,7 +33,7 @@ func compileUnwrap(text string) (*unwrapper, error) {
 	if err == nil {
 		u.script = script
 	}
-	if plainlyCSS.MatchString(u.text) {
+	if plainlyCSS().MatchString(u.text) {
 		if err != nil {
 			return nil, radar.Say("%q is not valid CSS (%v); name the script, as in script#__NEXT_DATA__",
 				"%q 不是有效的 CSS 选择器（%v）；请写明是哪个脚本，如 script#__NEXT_DATA__", u.text, err).Err()
@@ -84,7 +85,7 @@ func (u *unwrapper) starts(r *reply, text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, script := range u.scripts(text, r.budget) {
 			script = strings.TrimPrefix(strings.TrimSpace(script), "<!--")
-			if !yield(script[len(jsonWrapper.FindString(script)):]) {
+			if !yield(script[len(jsonWrapper().FindString(script)):]) {
 				return
 			}
 		}

@@ -1,7 +1,6 @@
 package curl
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -24,7 +23,7 @@ var (
 	// expansion is the start of a variable or command that bash would replace.
 	expansion = lazy.Regexp("^(`|\\$[A-Za-z_({])")
 	// escape is one in a $'...' string. Firefox and Safari write an emoji as the two halves that UTF-16 has for it.
-	escape = regexp.MustCompile(`^\\(u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|x[[:xdigit:]]{1,2}|u[[:xdigit:]]{1,4}|U[[:xdigit:]]{1,8}|[0-7]{1,3}|(?s:.))`)
+	escape = lazy.Regexp(`^\\(u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|x[[:xdigit:]]{1,2}|u[[:xdigit:]]{1,4}|U[[:xdigit:]]{1,8}|[0-7]{1,3}|(?s:.))`)
 )
 
 // splitter gathers the words of a command.
@@ -119,7 +118,7 @@ func (s *splitter) dollarQuoted(text string) (rest string, err error) {
 		if s.add(text[:i]); text[i] == '\'' {
 			return text[i+1:], nil
 		}
-		sequence := escape.FindString(text[i:min(len(text), i+len(`\ud83d\ude00`))])
+		sequence := escape().FindString(text[i:min(len(text), i+len(`\ud83d\ude00`))])
 		s.add(unescape(sequence[1:]))
 		text = text[i+len(sequence):]
 	}

@@ -1,7 +1,6 @@
 package curl
 
 import (
-	"regexp"
 	"strings"
 
 	"plfm-radar/internal/radar/lazy"
@@ -11,9 +10,9 @@ var (
 	// cmdLayout is a caret before the first quote, or at the end of a line.
 	cmdLayout = lazy.Regexp(`^[^'"]*(\^"|"(?s:.*?)[^\\]" \^\n)`)
 	// cmdEscapes is an escaped quote or percent sign, in a command that may be all on one line.
-	cmdEscapes = lazy.Regexp(`[^\s\\"]""[^\s"]|"\^?%"|` + innerCarets.String())
+	cmdEscapes = lazy.Regexp(`[^\s\\"]""[^\s"]|"\^?%"|` + innerCarets().String())
 	// innerCarets gives away the versions of Chrome that escape with carets inside plain quotes too, though cmd itself would keep those.
-	innerCarets = regexp.MustCompile(`\^%\^|\^\\\^"`)
+	innerCarets = lazy.Regexp(`\^%\^|\^\\\^"`)
 )
 
 // forCmd reports whether a command is written for Windows' cmd, which has no single quotes.
@@ -50,7 +49,7 @@ func splitCmd(text string) (words []string, rest string, err error) {
 // withoutCarets returns the first command as cmd passes it on, and what follows it.
 func withoutCarets(text string) (command, rest string) {
 	var line []byte
-	everywhere := innerCarets.MatchString(text)
+	everywhere := innerCarets().MatchString(text)
 	// quoted is what cmd sees, and inArgument what curl does: Firefox leaves an & bare between quotes that only curl sees.
 	var quoted, inArgument, escaped bool
 	for ; text != "" && (quoted || inArgument || strings.IndexByte("\n&|<>", text[0]) < 0); text = text[1:] {

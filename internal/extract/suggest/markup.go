@@ -2,7 +2,6 @@ package suggest
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // study advises on markup. It works on a copy of the adviser, since work that passes the time limit is left behind.
@@ -106,7 +106,7 @@ func mainText(p *page.Page, confidence float64) []Choice {
 }
 
 var (
-	waitingText = regexp.MustCompile(`(?i)^[\pP ]*$|loading|加载中|正在加载|(?:enable|requires?|needs?|启用|开启) ?javascript`)
+	waitingText = lazy.Regexp(`(?i)^[\pP ]*$|loading|加载中|正在加载|(?:enable|requires?|needs?|启用|开启) ?javascript`)
 	mountPoints = seq.Set("app root __next __nuxt react-root app-root application")
 )
 
@@ -124,7 +124,7 @@ func isShell(p *page.Page) bool {
 	mount := slices.ContainsFunc(p.Blocks, func(b *page.Block) bool {
 		return b.Width == 0 && (mountPoints[b.Attr("id")] || b.Data == "app-root")
 	})
-	return scripted && (mount || waitingText.MatchString(extract.VisibleText(p.Root().Node)))
+	return scripted && (mount || waitingText().MatchString(extract.VisibleText(p.Root().Node)))
 }
 
 var feedTypes = seq.Set("application/rss+xml application/atom+xml application/feed+json")

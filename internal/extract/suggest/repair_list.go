@@ -2,7 +2,6 @@ package suggest
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"plfm-radar/internal/extract"
@@ -12,6 +11,7 @@ import (
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // maxArrays is how many of a document's arrays are searched for the last items.
@@ -134,7 +134,7 @@ func (s rowSet) selectorFor(f extract.Field, moved bool) string {
 	return best
 }
 
-var addressDetail = regexp.MustCompile(`[?#].*|[^/]*\d[^/]*|[^/]*$`)
+var addressDetail = lazy.Regexp(`[?#].*|[^/]*\d[^/]*|[^/]*$`)
 
 // sameList reports whether items are the last list: some are the same or, in a list that turned over, all look it.
 func (r *repairer) sameList(items []radar.Item, last *memory) bool {
@@ -149,7 +149,7 @@ func (r *repairer) sameList(items []radar.Item, last *memory) bool {
 		return true
 	}
 	folder := func(item radar.Item) string {
-		return addressDetail.ReplaceAllString(item.Fields.Get(radar.FieldURL).String(), "")
+		return addressDetail().ReplaceAllString(item.Fields.Get(radar.FieldURL).String(), "")
 	}
 	return len(lost) == 0 && seq.Most(len(items), len(last.items)) && len(items) <= 2*len(last.items) &&
 		seq.Commonest(seq.Head(items, list.Studied), folder) == seq.Commonest(seq.Head(last.items, list.Studied), folder)

@@ -3,7 +3,6 @@ package suggest
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // A sighting is believed from this score: an exact value, or a like one with something else in its favour.
@@ -103,7 +103,7 @@ func likeliest[T any](all []sighting[T]) []sighting[T] {
 	return seq.Head(seq.Filter(all, func(s sighting[T]) bool { return s.value.Equal(all[0].value) }), maxSightings)
 }
 
-var attributeEnd = regexp.MustCompile(`@([\w:-]+)$`)
+var attributeEnd = lazy.Regexp(`@([\w:-]+)$`)
 
 // spot is an element, or one of its attributes.
 type spot struct {
@@ -133,7 +133,7 @@ func (o markupSite) spotter(f extract.Field, last radar.Value) spotter {
 		s.maxWidth += 200
 	}
 	attributes := []string{""}
-	if m := attributeEnd.FindStringSubmatch(f.Select); m != nil {
+	if m := attributeEnd().FindStringSubmatch(f.Select); m != nil {
 		attributes = []string{m[1], ""}
 	}
 	for _, attribute := range attributes {

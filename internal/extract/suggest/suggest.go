@@ -5,7 +5,6 @@ package suggest
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 const (
@@ -198,14 +198,14 @@ func (a *adviser) rowsChoice(parsed *extract.Parsed, d *list.Draft) (Choice, int
 }
 
 var (
-	titleBreak   = regexp.MustCompile(`\s+[-–—·»:]+\s+|\s*[|｜_]\s*|——`)
-	hanHyphen    = regexp.MustCompile(`(\p{Han})-(\D)`)
+	titleBreak   = lazy.Regexp(`\s+[-–—·»:]+\s+|\s*[|｜_]\s*|——`)
+	hanHyphen    = lazy.Regexp(`(\p{Han})-(\D)`)
 	genericTitle = seq.Set("home homepage index welcome 首页 主页 网站首页")
 )
 
 // titleParts cuts a title such as "Notices | City of Ash" at its separators.
 func titleParts(title string) []string {
-	return titleBreak.Split(hanHyphen.ReplaceAllString(strings.ReplaceAll(extract.Fold(title), "--", "|"), "$1|$2"), 8)
+	return titleBreak().Split(hanHyphen().ReplaceAllString(strings.ReplaceAll(extract.Fold(title), "--", "|"), "$1|$2"), 8)
 }
 
 // shortName keeps the part of a title that names the page, and drops the site's slogan.

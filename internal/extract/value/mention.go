@@ -1,9 +1,10 @@
 package value
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 // Mention is an amount with its currency in running text.
@@ -91,8 +92,8 @@ const (
 const labelReach = 60
 
 var (
-	timesBefore = regexp.MustCompile(`\d ?[x×]( de| of)?$|\d ?期$`)
-	timesAfter  = regexp.MustCompile(`^[x×*] ?\d`)
+	timesBefore = lazy.Regexp(`\d ?[x×]( de| of)?$|\d ?期$`)
+	timesAfter  = lazy.Regexp(`^[x×*] ?\d`)
 )
 
 // RoleBefore reads the words that lead up to an amount. The nearest label decides.
@@ -100,7 +101,7 @@ func RoleBefore(text string) Role {
 	s := lower(fold(text))
 	s = s[max(0, len(s)-labelReach):]
 	s = strings.TrimRight(s, " :(*~")
-	if strings.HasSuffix(s, "+") || s == "-" || timesBefore.MatchString(s) {
+	if strings.HasSuffix(s, "+") || s == "-" || timesBefore().MatchString(s) {
 		return Incidental
 	}
 	// Chinese shops space a label out to align it.
@@ -144,7 +145,7 @@ func RoleBefore(text string) Role {
 // may as well label what comes next, and only a rate such as "/kg" is believed.
 func RoleAfter(text string, own bool) Role {
 	s := strings.TrimLeft(lower(fold(text)), " (*")
-	if timesAfter.MatchString(s) {
+	if timesAfter().MatchString(s) {
 		return Incidental
 	}
 	for per := range strings.SplitSeq(string(perWords), "|") {

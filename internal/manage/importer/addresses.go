@@ -3,7 +3,6 @@ package importer
 import (
 	"iter"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -27,16 +26,16 @@ func lines(text string) iter.Seq2[int, string] {
 }
 
 var (
-	startsAddress = regexp.MustCompile(`(?i)^(?:https?://|www\.)\S`)
+	startsAddress = lazy.Regexp(`(?i)^(?:https?://|www\.)\S`)
 	// otherLanguage is the start of markup, JSON or the radar's own configuration, which hold addresses too.
-	otherLanguage = regexp.MustCompile(`(?i)\A\s*(?:<[!?a-z][^:>]*[\s>]|\{|\[\s*[{"])|(?m:^targets:)`)
+	otherLanguage = lazy.Regexp(`(?i)\A\s*(?:<[!?a-z][^:>]*[\s>]|\{|\[\s*[{"])|(?m:^targets:)`)
 )
 
 const separators = ",;\t|，；"
 
 // isAddressList is true if a line has a whole address, or most have one without a scheme.
 func isAddressList(text string) bool {
-	if otherLanguage.MatchString(text) {
+	if otherLanguage().MatchString(text) {
 		return false
 	}
 	balance := 0
@@ -56,7 +55,7 @@ func isAddressList(text string) bool {
 // isWholeIn reports whether a line spells a web address with its scheme or its www.
 func isWholeIn(line string, a pasted.Address) bool {
 	spelled := strings.Contains(pasted.Narrow(line), "://") || strings.HasPrefix(a.URL, "https://www.")
-	return spelled && startsAddress.MatchString(a.URL)
+	return spelled && startsAddress().MatchString(a.URL)
 }
 
 func readAddresses(c *contents, text string) error {

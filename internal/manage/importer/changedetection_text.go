@@ -2,7 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -71,12 +70,12 @@ func (r textRules) quoteTags() bool {
 	return slices.ContainsFunc(slices.Concat(r.lines, r.extracts, r.wanted, r.unwanted), quotedTag().MatchString)
 }
 
-var slashed = regexp.MustCompile(`(?s)^/(.+)/([a-zA-Z]*)$`)
+var slashed = lazy.Regexp(`(?s)^/(.+)/([a-zA-Z]*)$`)
 
 // patterns reads a list of which each is a /pattern/ or text in any case.
 func (w watch) patterns(key string) (patterns []string) {
 	for _, text := range w.gather(key) {
-		m := slashed.FindStringSubmatch(text)
+		m := slashed().FindStringSubmatch(text)
 		if m == nil {
 			patterns = append(patterns, "(?i)"+literal(text))
 			continue
@@ -144,7 +143,7 @@ func (w watch) isOneJSONValue(include selectors) bool {
 		return false
 	}
 	onChanges := isSet(w.own["check_unique_lines"]) || isOff(w.own["filter_text_removed"]) || isOff(w.own["filter_text_added"])
-	return !onChanges && !strings.HasPrefix(all[0], "-r ") && (len(include.programs) > 0 || !manyMatches.MatchString(all[0]))
+	return !onChanges && !strings.HasPrefix(all[0], "-r ") && (len(include.programs) > 0 || !manyMatches().MatchString(all[0]))
 }
 
 var (
@@ -155,7 +154,7 @@ var (
 )
 
 func (w watch) isOrdinaryPage(include selectors, exclude []string, rules textRules) bool {
-	givesValues := func(xpath string) bool { return oneValue.MatchString(xpath) || strings.HasSuffix(xpath, ")") }
+	givesValues := func(xpath string) bool { return oneValue().MatchString(xpath) || strings.HasSuffix(xpath, ")") }
 	switch {
 	case w.showsLinks(), len(include.json()) > 0, len(include.css) > 0 && len(include.xpaths) > 0:
 		return false

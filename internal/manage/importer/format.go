@@ -9,6 +9,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // The limits of any file; archive.go has those of archives.
@@ -37,14 +38,18 @@ const (
 
 // readers has the formats in the order that they are tried, the most distinct first.
 var readers = []reader{
-	{"opml", radar.Verbatim("OPML"), regexp.MustCompile(`(?is)^\s*(<.*)?<opml\b`).MatchString, readOPML},
-	{changedetection, radar.Verbatim("changedetection.io"), regexp.MustCompile(`"watching"\s*:\s*\{`).MatchString, readWatchList},
-	{"trendradar", radar.Verbatim("TrendRadar"), regexp.MustCompile(`(?m)^["']?platforms["']?\s*[:：]`).MatchString, readTrendRadar},
+	{"opml", radar.Verbatim("OPML"), matches(lazy.Regexp(`(?is)^\s*(<.*)?<opml\b`)), readOPML},
+	{changedetection, radar.Verbatim("changedetection.io"), matches(lazy.Regexp(`"watching"\s*:\s*\{`)), readWatchList},
+	{"trendradar", radar.Verbatim("TrendRadar"), matches(lazy.Regexp(`(?m)^["']?platforms["']?\s*[:：]`)), readTrendRadar},
 	{reporterFile, radar.Say("urlwatch's reporters", "urlwatch 的通知设置"), isReporters, readReporters},
 	{"urlwatch", radar.Say("urlwatch or webchanges", "urlwatch 或 webchanges"), isJobs, readJobs},
 	{"csv", radar.Say("CSV or XLSX", "CSV 或 XLSX"), isTable, readTable},
 	{"urls", radar.Say("List of addresses", "网址列表"), isAddressList, readAddresses},
-	{keywordFile, radar.Say("TrendRadar keywords", "TrendRadar 关键词"), keywordSign.MatchString, readKeywords},
+	{keywordFile, radar.Say("TrendRadar keywords", "TrendRadar 关键词"), matches(keywordSign), readKeywords},
+}
+
+func matches(pattern func() *regexp.Regexp) func(string) bool {
+	return func(text string) bool { return pattern().MatchString(text) }
 }
 
 // Formats lists every format.

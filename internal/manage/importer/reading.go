@@ -2,7 +2,6 @@ package importer
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"plfm-radar/internal/extract"
@@ -15,12 +14,12 @@ import (
 var (
 	textStep = lazy.Regexp(`//?text\(\)$`)
 	// oneValue is XPath or CSS that gives an attribute or a computed value, not elements.
-	oneValue = regexp.MustCompile(`@[\w:-]+$|^[a-z-]+\(`)
+	oneValue = lazy.Regexp(`@[\w:-]+$|^[a-z-]+\(`)
 )
 
 // readPart narrows a page to a CSS or XPath selector.
 func (d *draft) readPart(selector string) {
-	if selector = textStep().ReplaceAllString(selector, ""); !oneValue.MatchString(selector) {
+	if selector = textStep().ReplaceAllString(selector, ""); !oneValue().MatchString(selector) {
 		d.set("select", selector)
 		return
 	}
@@ -29,17 +28,17 @@ func (d *draft) readPart(selector string) {
 
 // rooted makes XPath that starts with a name tell itself from CSS.
 func rooted(xpath string) string {
-	if xpath == "" || strings.ContainsAny(xpath[:1], "/(.") || oneValue.MatchString(xpath) && strings.HasSuffix(xpath, ")") {
+	if xpath == "" || strings.ContainsAny(xpath[:1], "/(.") || oneValue().MatchString(xpath) && strings.HasSuffix(xpath, ")") {
 		return xpath
 	}
 	return "/*/" + xpath
 }
 
-var manyMatches = regexp.MustCompile(`\*|\.\.|\[\?|\[[-\d]*[:,]`)
+var manyMatches = lazy.Regexp(`\*|\.\.|\[\?|\[[-\d]*[:,]`)
 
 // readJSON watches what a JSONPath or a jq program gives; with neither, the whole document.
 func (d *draft) readJSON(path, program string) {
-	if manyMatches.MatchString(path) { // a field holds one match
+	if manyMatches().MatchString(path) { // a field holds one match
 		d.needFilter("select " + path)
 		return
 	}

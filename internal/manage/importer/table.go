@@ -57,7 +57,7 @@ var columnNames = meanings(map[string]string{
 })
 
 // headerRemark is a unit or a hint beside a column's name.
-var headerRemark = regexp.MustCompile(`(?i)\s*[(（\[].*|[ _/](?:in )?(?:seconds|secs?|minutes|mins?|hours|days|秒|分钟|小时|天)$`)
+var headerRemark = lazy.Regexp(`(?i)\s*[(（\[].*|[ _/](?:in )?(?:seconds|secs?|minutes|mins?|hours|days|秒|分钟|小时|天)$`)
 
 // addressTitles are the titles of the column of addresses, the surest first. A website may be a shop's name, and an address a street's.
 var addressTitles = []func() *regexp.Regexp{
@@ -136,7 +136,7 @@ func findTable(text string) (best table) {
 	const headerWithin = 64 << 10
 	for _, separator := range separators {
 		for line, cells := range rows(text[:min(len(text), headerWithin)], separator) {
-			if slices.ContainsFunc(cells, startsAddress.MatchString) && best.columns != nil {
+			if slices.ContainsFunc(cells, startsAddress().MatchString) && best.columns != nil {
 				break
 			}
 			columns := columnsOf(cells)
@@ -156,7 +156,7 @@ func columnsOf(titles []string) map[string]int {
 		if strings.Contains(title, "://") || pasted.IsBare(title) {
 			return nil
 		}
-		word := letters(headerRemark.ReplaceAllString(title, ""))
+		word := letters(headerRemark().ReplaceAllString(title, ""))
 		rank := addressRank(word)
 		isComment := rank > 1 && strings.HasPrefix(title, "#")
 		switch {
@@ -172,11 +172,11 @@ func columnsOf(titles []string) map[string]int {
 // isTable wants an address under the header, since a keyword or a name may end in "link" too.
 func isTable(text string) bool {
 	t := findTable(text)
-	if t.columns == nil || otherLanguage.MatchString(text) {
+	if t.columns == nil || otherLanguage().MatchString(text) {
 		return false
 	}
 	for line, cells := range rows(text, t.separator) {
-		if address := t.address(cells); line > t.line && (startsAddress.MatchString(address) || pasted.IsBare(address)) {
+		if address := t.address(cells); line > t.line && (startsAddress().MatchString(address) || pasted.IsBare(address)) {
 			return true
 		}
 	}
@@ -205,7 +205,7 @@ func readTable(c *contents, text string) error {
 		case c.full():
 			return nil
 		case line <= t.line || strings.Join(cells, "") == "" || slices.Equal(cells, t.titles):
-		case strings.HasPrefix(cells[0], "#") && !startsAddress.MatchString(t.address(cells)):
+		case strings.HasPrefix(cells[0], "#") && !startsAddress().MatchString(t.address(cells)):
 		case slices.ContainsFunc(cells, swallowedRows):
 			return radar.Say("a cell in line %d holds several lines with addresses; is a closing quote missing?", "第 %d 行的一个单元格包含多行网址；是否少了一个引号？", line).Err()
 		case len(t.titles) == 1:

@@ -105,7 +105,7 @@ func (t table) targetPrice(cells []string) string {
 	if price == "" || value.Currency(price, value.Locale{}) != "" {
 		return price
 	}
-	remark := strings.Trim(headerRemark.FindString(t.titles[t.columns["target_price"]]), " ()（）[]")
+	remark := strings.Trim(headerRemark().FindString(t.titles[t.columns["target_price"]]), " ()（）[]")
 	if value.Currency(remark, value.Locale{}) == "" {
 		return price
 	}
@@ -117,7 +117,7 @@ func (d *draft) setInterval(cell, title string) {
 	text := strings.ToLower(width.Fold.String(cell))
 	text = strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(text, "every"), "每"))
 	text = decimalComma().ReplaceAllString(text, "$1.$2")
-	unit := strings.TrimPrefix(letters(headerRemark.FindString(title)), "in")
+	unit := strings.TrimPrefix(letters(headerRemark().FindString(title)), "in")
 	if _, err := config.ParseDuration("1" + unit); err != nil {
 		unit = ""
 	}

@@ -23,7 +23,7 @@ type keywordBlock struct {
 }
 
 var (
-	keywordSign = regexp.MustCompile(`(?mi)^\s*(?:\[(?:WORD_GROUPS|GLOBAL_FILTER)\]|[+!＋！][^\s+!].*|[@＠]\d+|/.+/[a-z]*(?: *=>.*)?|[^=(){}\n]+ => [^=(){}\n]+)[ \t]*$`)
+	keywordSign = lazy.Regexp(`(?mi)^\s*(?:\[(?:WORD_GROUPS|GLOBAL_FILTER)\]|[+!＋！][^\s+!].*|[@＠]\d+|/.+/[a-z]*(?: *=>.*)?|[^=(){}\n]+ => [^=(){}\n]+)[ \t]*$`)
 	// An input method makes these of the signs; taken for a word, ！广告 would ask for what it is meant to keep out.
 	leadingSign   = lazy.Regexp(`^[＋！＠]`)
 	plainBrackets = strings.NewReplacer("【", "[", "】", "]")
@@ -98,7 +98,7 @@ func (b *keywordBlock) read(line string, global bool) {
 // spellKeyword rewrites what Python's patterns have and Go's lack, and keeps " + " from joining two words.
 func spellKeyword(word string) string {
 	pattern := regexp.QuoteMeta(word)
-	if m := slashed.FindStringSubmatch(word); m != nil {
+	if m := slashed().FindStringSubmatch(word); m != nil {
 		pattern = notAfter().ReplaceAllString(m[1], `${1}(?:^|[^${2}])`)
 		pattern = notBefore().ReplaceAllString(pattern, `(?:[^${1}]|$$)${2}`)
 		pattern = escapedRune().ReplaceAllString(pattern, `\x{${1}}`)

@@ -2,7 +2,6 @@ package editor
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 	"plfm-radar/internal/signal/describe"
 )
 
@@ -203,12 +203,12 @@ var commas = strings.NewReplacer(",", "\n", "，", "\n", "、", "\n", "；", "\n
 // words parts a text at line ends and commas.
 func words(text string) []string { return lines(commas.Replace(text)) }
 
-var headerLine = regexp.MustCompile(`^([^:：]+?)\s*[:：]\s*(.*)$`)
+var headerLine = lazy.Regexp(`^([^:：]+?)\s*[:：]\s*(.*)$`)
 
 func readHeaders(text string) (radar.Value, error) {
 	var headers radar.Fields
 	for i, line := range lines(text) {
-		parts := headerLine.FindStringSubmatch(line)
+		parts := headerLine().FindStringSubmatch(line)
 		if parts == nil {
 			return radar.Value{}, radar.Say("Line %d has no colon; write each header as Name: value.", "第 %d 行没有冒号，请按“名称: 值”填写。", i+1).Err()
 		}

@@ -3,7 +3,6 @@ package editor
 import (
 	"bytes"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // framePolicy lets a fetched page do nothing but be styled by what it holds, even if it is opened outside its frame.
@@ -75,10 +75,10 @@ var (
 		"svg math audio video source track noembed noframes xmp plaintext")
 	keptAttributes = strings.Fields("id class style title alt lang dir hidden open role type value placeholder checked selected media " +
 		"width height colspan rowspan align valign bgcolor color size border cellpadding cellspacing start")
-	plainTag = regexp.MustCompile(`^[a-z][\w:-]*$`)
+	plainTag = lazy.Regexp(`^[a-z][\w:-]*$`)
 	// Attributes of these names mean nothing to a browser, but stylesheets select by them.
-	inertAttribute = regexp.MustCompile(`^(data|aria)-[\w-]+$`)
-	loadingCSS     = regexp.MustCompile(`(?i)@import[^;]*;?|(?:url|image-set)\((?:"[^"]*"|'[^']*'|[^)])*\)?`)
+	inertAttribute = lazy.Regexp(`^(data|aria)-[\w-]+$`)
+	loadingCSS     = lazy.Regexp(`(?i)@import[^;]*;?|(?:url|image-set)\((?:"[^"]*"|'[^']*'|[^)])*\)?`)
 )
 
 func disarm(root *html.Node, styles map[string]string) {
@@ -94,7 +94,7 @@ func disarm(root *html.Node, styles map[string]string) {
 			n.Data, n.DataAtom = "style", atom.Style
 			n.AppendChild(&html.Node{Type: html.TextNode, Data: css})
 		}
-		if tag := strings.ToLower(n.Data); slices.Contains(dropped, tag) || !plainTag.MatchString(tag) {
+		if tag := strings.ToLower(n.Data); slices.Contains(dropped, tag) || !plainTag().MatchString(tag) {
 			n.Parent.RemoveChild(n)
 			continue
 		}
@@ -120,7 +120,7 @@ func inertAttributes(n *html.Node) (kept []html.Attribute) {
 		case a.Key == "href" && n.DataAtom == atom.A:
 			a.Val = "#"
 		case a.Key == "src" && n.DataAtom == atom.Img && strings.HasPrefix(a.Val, "data:image/"):
-		case !slices.Contains(keptAttributes, a.Key) && !inertAttribute.MatchString(a.Key):
+		case !slices.Contains(keptAttributes, a.Key) && !inertAttribute().MatchString(a.Key):
 			continue
 		}
 		kept = append(kept, a)
@@ -130,7 +130,7 @@ func inertAttributes(n *html.Node) (kept []html.Attribute) {
 
 // disarmCSS takes out what would load something. The policy stops whatever is spelled too oddly to be found.
 func disarmCSS(css string) string {
-	return loadingCSS.ReplaceAllStringFunc(css, func(found string) string {
+	return loadingCSS().ReplaceAllStringFunc(css, func(found string) string {
 		if found[0] == '@' {
 			return ""
 		}

@@ -3,7 +3,6 @@ package editor
 import (
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 	"plfm-radar/internal/signal/describe"
 )
 
@@ -36,7 +36,7 @@ type branch struct {
 	value any
 }
 
-var plainName = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
+var plainName = lazy.Regexp(`^[\pL_][\pL\d_]*$`)
 
 // treeOf grows level by level, so that one large member does not crowd out its neighbours.
 func treeOf(document any) *branch {
@@ -65,7 +65,7 @@ func (b *branch) grow(room int) {
 		b.Size = len(v)
 		for _, name := range slices.Sorted(maps.Keys(v))[:min(room, len(v))] {
 			step := "." + name
-			if !plainName.MatchString(name) {
+			if !plainName().MatchString(name) {
 				quoted, _ := json.Marshal(name) // a string always marshals
 				step = "[" + string(quoted) + "]"
 			}
@@ -115,7 +115,7 @@ func pickJSON(doc radar.Document, rules extract.Rules, path string, rows bool, m
 		return pickArray(b, doc.URL, rules)
 	}
 	f := extract.Field{Name: b.name, Select: path}
-	if !plainName.MatchString(f.Name) {
+	if !plainName().MatchString(f.Name) {
 		f.Name = ""
 	}
 	f = meaning.Apply(f)

@@ -8,7 +8,6 @@
 package ui
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"embed"
 	"fmt"
@@ -18,7 +17,6 @@ import (
 	"path"
 	"strings"
 	"sync"
-	"time"
 
 	"plfm-radar/internal/engine"
 )
@@ -41,10 +39,11 @@ type Pages struct {
 	assets  map[string]asset
 }
 
+// asset is served from where it is embedded, without a copy.
 type asset struct {
-	body []byte
+	files fs.FS
 	// digest goes into the file's address, so that browsers may keep it for good.
-	digest string
+	digest func() (string, error)
 }
 
 // New returns the frame with no pages but the one for errors.
@@ -103,10 +102,12 @@ func (p *Pages) addAsset(fsys fs.FS, file string) error {
 	if _, taken := p.assets[name]; taken {
 		return fmt.Errorf("two static files are named %q", name)
 	}
-	body, err := fs.ReadFile(fsys, file)
-	sum := sha256.Sum256(body)
-	p.assets[name] = asset{body, fmt.Sprintf("%x", sum[:6])}
-	return err
+	p.assets[name] = asset{fsys, sync.OnceValues(func() (string, error) {
+		body, err := fs.ReadFile(fsys, file)
+		sum := sha256.Sum256(body)
+		return fmt.Sprintf("%x", sum[:6]), err
+	})}
+	return nil
 }
 
 // Static serves the static files, at "GET /static/".
@@ -117,10 +118,15 @@ func (p *Pages) Static(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	w.Header().Set("ETag", `"`+file.digest+`"`)
+	digest, err := file.digest()
+	if err != nil {
+		p.Fail(w, r, err)
+		return
+	}
+	w.Header().Set("ETag", `"`+digest+`"`)
 	w.Header().Set("Cache-Control", "no-cache")
-	if r.URL.Query().Get("v") == file.digest {
+	if r.URL.Query().Get("v") == digest {
 		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
-	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(file.body))
+	http.ServeFileFS(w, r, file.files, "static/"+name)
 }

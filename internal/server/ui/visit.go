@@ -84,7 +84,8 @@ func (v visit) static(name string) (string, error) {
 	if !found {
 		return "", fmt.Errorf("no static file is named %q", name)
 	}
-	return access.Prefix(v.request) + "/static/" + name + "?v=" + file.digest, nil
+	digest, err := file.digest()
+	return access.Prefix(v.request) + "/static/" + name + "?v=" + digest, err
 }
 
 // Path formats a path of the dashboard, escaping each string argument so that it stays one segment or one query value.

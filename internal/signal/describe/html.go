@@ -2,8 +2,9 @@ package describe
 
 import (
 	"html/template"
-	"regexp"
 	"strings"
+
+	"plfm-radar/internal/radar/lazy"
 )
 
 const (
@@ -14,13 +15,13 @@ const (
 	commandAside = " ?[(（][^()（）\"]*`radar [^`]+`[^()（）]*[)）]"
 )
 
-var marked = regexp.MustCompile("(" + quotation + ")|" + code + "|" + commandAside)
+var marked = lazy.Regexp("(" + quotation + ")|" + code + "|" + commandAside)
 
 // HTML escapes one of the radar's messages, sets what it has between backticks as code, and leaves out a commandAside.
 func HTML(message string) template.HTML {
 	var out strings.Builder
 	done := 0
-	for _, at := range marked.FindAllStringSubmatchIndex(message, -1) {
+	for _, at := range marked().FindAllStringSubmatchIndex(message, -1) {
 		if quoted := at[2] >= 0; quoted {
 			continue
 		}

@@ -1,22 +1,22 @@
 package judge
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 	"plfm-radar/internal/signal/diff"
 )
 
-var dotted = regexp.MustCompile(`\b[vV]?\d+(?:\.\d+)+(?:-(?:alpha|beta|rc|dev|pre)[.\d]*)?(?:\+[0-9A-Za-z.]+)?\b`)
+var dotted = lazy.Regexp(`\b[vV]?\d+(?:\.\d+)+(?:-(?:alpha|beta|rc|dev|pre)[.\d]*)?(?:\+[0-9A-Za-z.]+)?\b`)
 
 func onlyVersionMoved(e radar.Event) bool {
 	if e.Old.Kind() != radar.TextValue || e.New.Kind() != radar.TextValue {
 		return false
 	}
 	mask := func(line string) string {
-		return dotted.ReplaceAllStringFunc(line, func(token string) string {
+		return dotted().ReplaceAllStringFunc(line, func(token string) string {
 			if isVersion(token) {
 				return "\x00"
 			}

@@ -169,7 +169,7 @@ func (h headline) isName(from, to int) bool {
 	if first.kind == word {
 		return h.isCapital(first) && h.isCapital(last) && (from == 0 || !h.inTitleCase())
 	}
-	return from == 0 && to > 1 || nameSuffix.MatchString(h.after(last))
+	return from == 0 && to > 1 || nameSuffix().MatchString(h.after(last))
 }
 
 func (h headline) inTitleCase() bool {

@@ -1,7 +1,6 @@
 package story
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -162,7 +161,7 @@ func (g gap) couldBeName() bool {
 }
 
 var (
-	nameSuffix = regexp.MustCompile(`^\p{Han}{0,4}?(?:[省县镇]|市[^场民值]|区[^域别块]|公司|集团|股份|银行|大学|学院|中学|小学|医院)`)
+	nameSuffix = lazy.Regexp(`^\p{Han}{0,4}?(?:[省县镇]|市[^场民值]|区[^域别块]|公司|集团|股份|银行|大学|学院|中学|小学|医院)`)
 	pronoun    = lazy.Regexp(`[本该我全此这]$`)
 	midPhrase  = lazy.Regexp(`[\pL,] $`)
 )
@@ -173,7 +172,7 @@ func (g gap) isName() bool {
 	if last.kind == word {
 		return g.couldBeName() && midPhrase().MatchString(body.before(first))
 	}
-	return nameSuffix.MatchString(body.after(last)) && !pronoun().MatchString(g.String())
+	return nameSuffix().MatchString(body.after(last)) && !pronoun().MatchString(g.String())
 }
 
 var (

@@ -1,7 +1,6 @@
 package story
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ const labels = `快讯|快报|简讯|突发|独家|重磅|最新|关注|聚焦|�
 var (
 	bracketLabel = lazy.Regexp(`[【\[(〖] ?(?:` + labels + `|\p{Han}{1,6}(?:网|报|社|讯|新闻|财经)) ?[】\])〗]`)
 	leadingLabel = lazy.Regexp(`^\s*(?:` + labels + `) ?[:|丨!]`)
-	notice       = regexp.MustCompile(`(?:通知|公告|通告|公示|启事|声明|简章|须知)$`)
+	notice       = lazy.Regexp(`(?:通知|公告|通告|公示|启事|声明|简章|须知)$`)
 	signs        = strings.NewReplacer("c++", "cpp", "c#", "csharp", "丨", " ")
 )
 
@@ -66,7 +65,7 @@ func readTitle(s string, ranked bool) title {
 		}
 	}
 	enough := own > glyphWeight && t.weight >= 2*wordWeight
-	if own < 4*glyphWeight && notice.MatchString(t.plain) {
+	if own < 4*glyphWeight && notice().MatchString(t.plain) {
 		enough = false
 	}
 	t.distinct = enough || ranked && own > glyphWeight
