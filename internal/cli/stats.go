@@ -27,7 +27,7 @@ func (a *app) statsCommand() *cobra.Command {
 					return err
 				}
 			}
-			if err := h.store.Tally(ctx, h.plan.Zone); err != nil {
+			if err := stats.Tally(ctx, h.store, h.plan); err != nil {
 				return err
 			}
 			figures, err := stats.Read(ctx, h.store.Reader, h.plan, options)

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -56,4 +57,29 @@ func (c Circles) WhyApart(t, other *Target) radar.Phrase {
 func (c Circles) Joins(group string, others []string) bool {
 	own := c.OfGroups(group)
 	return slices.ContainsFunc(others, func(other string) bool { return c.OfGroups(other) == own })
+}
+
+// FirstCopy returns the earliest copy of an item that makes it a repost for all of some groups; its ID is 0 if there is none.
+// A copy that only another circle watches makes no repost. With one circle, its ID alone is set.
+func (c Circles) FirstCopy(ctx context.Context, r store.Reader, plan *Plan, item store.Item, groups ...string) (store.Item, error) {
+	if item.RepostOf == 0 || len(c.members) == 0 {
+		return store.Item{ID: item.RepostOf}, nil
+	}
+	copies, err := r.EarlierCopies(ctx, item)
+	for _, earlier := range copies {
+		isKeptFrom := func(group string) bool { return c.Keeps(plan.Target(earlier.Target), group) }
+		if !slices.ContainsFunc(groups, isKeptFrom) {
+			return earlier, err
+		}
+	}
+	return store.Item{}, err
+}
+
+// Keeps reports whether a target is outside a group's circle. One that has left the plan is nil, and counts as ungrouped.
+func (c Circles) Keeps(t *Target, group string) bool {
+	groups := []string{""}
+	if t != nil {
+		groups = cmp.Or(t.whole, t).GroupIDs()
+	}
+	return !c.Joins(group, groups)
 }

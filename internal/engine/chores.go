@@ -10,6 +10,7 @@ import (
 
 	"plfm-radar/internal/history/archive"
 	"plfm-radar/internal/history/report"
+	"plfm-radar/internal/history/stats"
 	"plfm-radar/internal/radar/panics"
 	"plfm-radar/internal/scan/cheapest"
 )
@@ -25,7 +26,7 @@ func (e *Engine) chores() []chore {
 	return []chore{
 		{"asking the language model", time.Second, func(ctx context.Context) error { return e.Model.Work(ctx, e.Plan) }},
 		{"tidying the database", time.Hour, e.Tidy},
-		{"counting for the statistics", time.Minute, func(ctx context.Context) error { return e.Store.Tally(ctx, e.Plan().Zone) }},
+		{"counting for the statistics", time.Minute, func(ctx context.Context) error { return stats.Tally(ctx, e.Store, e.Plan()) }},
 		{"making reports", 5 * time.Second, func(ctx context.Context) error { return report.Send(ctx, e.Store, e.Plan(), e.Scanner.Now()) }},
 		{"the heartbeat", time.Minute, e.heartbeat},
 	}
@@ -82,7 +83,7 @@ func (e *Engine) Tidy(ctx context.Context) error {
 	// A backlog that finds the disk full must not keep the retention from making room.
 	finished := e.Scanner.FinishBacklogs(ctx, plan)
 	// The statistics count rows before they go.
-	if err := e.Store.Tally(ctx, plan.Zone); err != nil {
+	if err := stats.Tally(ctx, e.Store, plan); err != nil {
 		return err
 	}
 	if plan.Model == nil { // a model that is set up later must not be sent old events

@@ -68,6 +68,7 @@ func (s *Scanner) settle(ctx context.Context, write writeFunc, match matchFunc, 
 // bundle is the rows of one transaction, made ready for the writer.
 type bundle struct {
 	store.Part
+	plan *config.Plan
 	// groups are those whose baselines the new items join.
 	groups []*config.Group
 	// packed and filings go with Rows; only items have the one, and only arrivals the other.
@@ -98,9 +99,10 @@ type filing struct {
 
 func (f *filing) isRepost() bool { return f.kin.ID != 0 && !f.kin.Related }
 
-// newBundle takes a nil target for one that has left the plan.
-func (s *Scanner) newBundle(part store.Part, t *config.Target) (b *bundle, err error) {
-	b = &bundle{Part: part, topics: &s.topics}
+// newBundle also takes the part of a target that has left the plan.
+func (s *Scanner) newBundle(part store.Part, plan *config.Plan) (b *bundle, err error) {
+	t := plan.Target(part.Target)
+	b = &bundle{Part: part, plan: plan, topics: &s.topics}
 	if t != nil {
 		b.groups = moving(t.Groups)
 	}

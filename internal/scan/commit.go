@@ -111,7 +111,7 @@ func (c *commit) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if c.bundle, err = c.newBundle(store.Part{Target: c.Target.ID, Row: c.status.Row, At: c.at, Rows: rows}, c.Target); err != nil {
+	if c.bundle, err = c.newBundle(store.Part{Target: c.Target.ID, Row: c.status.Row, At: c.at, Rows: rows}, c.Plan); err != nil {
 		return err
 	}
 	c.arrivals = map[string]*filing{}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -33,7 +34,7 @@ func (c *commit) identify(ctx context.Context, reader store.Reader, n *news) err
 	var kin Kin
 	if f := c.arrivals[n.Item]; f != nil && !stored {
 		n.filing, n.kin, kin = f, f.kin.ID, f.kin
-		item = store.Item{Joined: kin.Story(), RepostOf: kin.original()}
+		item = store.Item{Target: c.Target.ID, Joined: kin.Story(), RepostOf: kin.original()}
 	}
 	n.Story, n.Original, n.Sources, n.DuplicateOf, n.RelatedTo = item.Story(), 0, nil, nil, nil
 	if item.Joined == 0 {
@@ -45,8 +46,12 @@ func (c *commit) identify(ctx context.Context, reader store.Reader, n *news) err
 	if n.Repeated && n.Returned {
 		return nil
 	}
+	own, err := c.firstOwnCopy(ctx, reader, item)
+	if err != nil {
+		return err
+	}
 	// A repost names its original. So does an item that has returned or waited for `confirm`, or else its story's first.
-	if wanted := cmp.Or(item.RepostOf, kin.ID, item.Joined); wanted != kin.ID {
+	if wanted := cmp.Or(own.ID, item.RepostOf, kin.ID, item.Joined); wanted != kin.ID {
 		earlier, found, err := reader.Item(ctx, wanted)
 		if err != nil {
 			return err
@@ -64,6 +69,18 @@ func (c *commit) identify(ctx context.Context, reader store.Reader, n *news) err
 	}
 	n.Sources, err = c.sources(ctx, reader, n.Story)
 	return err
+}
+
+// firstOwnCopy is the original as the target's groups know it, which another circle may have seen earlier.
+func (c *commit) firstOwnCopy(ctx context.Context, reader store.Reader, item store.Item) (store.Item, error) {
+	if item.RepostOf == 0 {
+		return store.Item{}, nil
+	}
+	circles, err := config.ReadCircles(ctx, reader)
+	if err != nil {
+		return store.Item{}, err
+	}
+	return circles.FirstCopy(ctx, reader, c.Plan, item, c.Target.GroupIDs()...)
 }
 
 // sources returns the first targets that carry a story, and this one; none if it is alone.

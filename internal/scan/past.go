@@ -42,15 +42,11 @@ func (p *Past) Curve(item, field string, since, until time.Time) []radar.Point {
 	return points
 }
 
-// outOfSight reports whether a target is outside a group's circle. One that has left the plan is nil, and counts as ungrouped.
+// outOfSight reports whether a target is outside a group's circle.
 func (p *Past) outOfSight(t *config.Target, group string) bool {
-	groups := []string{""}
-	if t != nil {
-		groups = t.GroupIDs()
-	}
-	counts, err := countsFor(p.ctx, p.reader, group, groups)
+	circles, err := config.ReadCircles(p.ctx, p.reader)
 	p.Err = cmp.Or(p.Err, err)
-	return !counts
+	return circles.Keeps(t, group)
 }
 
 // Baseline implements judge.Past.

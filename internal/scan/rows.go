@@ -127,7 +127,7 @@ func (s *Scanner) finishBacklog(ctx context.Context, plan *config.Plan, target s
 		if part.Damaged { // it is taken all the same, or it would hold up every later change
 			s.Log.Warn("some rows of a large scan are damaged; its snapshot still has them", "target", target)
 		}
-		b, err := s.newBundle(part, plan.Target(target))
+		b, err := s.newBundle(part, plan)
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -55,14 +56,25 @@ func (c *commit) rescore(ctx context.Context, g *config.Group) error {
 	if err != nil || rules == c.Plan.MembersDigest(g) {
 		return err
 	}
+	circles, err := config.ReadCircles(ctx, c.Store.Reader)
+	if err != nil {
+		return err
+	}
 	counts, totals := map[time.Time]int{}, map[time.Time]float64{}
 	members := c.Plan.Members(g)
 	for _, t := range members {
-		items, err := c.Store.Originals(ctx, t.ID, c.at.Add(-judge.BaselineSpan), max(maxRescored/len(members), 10))
+		items, err := c.Store.RecentItems(ctx, t.ID, c.at.Add(-judge.BaselineSpan), max(maxRescored/len(members), 10))
 		if err != nil {
 			return err
 		}
 		for _, item := range items {
+			first, err := circles.FirstCopy(ctx, c.Store.Reader, c.Plan, item, g.ID)
+			if err != nil {
+				return err
+			}
+			if first.ID != 0 {
+				continue
+			}
 			hour := item.FirstSeen.Truncate(time.Hour)
 			counts[hour]++
 			totals[hour] += g.Keywords.MatchItem(item.Fields).Score
@@ -82,12 +94,27 @@ func (c *commit) rescore(ctx context.Context, g *config.Group) error {
 	})
 }
 
-// addScores adds the items that were filed, and are no reposts, to the baselines.
-func (b *bundle) addScores(ctx context.Context, tx store.Tx) error {
+// addScores adds the items that were filed, to the baselines of the groups for which they are no reposts.
+func (b *bundle) addScores(ctx context.Context, tx store.Tx) (err error) {
+	if len(b.groups) == 0 {
+		return nil
+	}
+	filed := slices.DeleteFunc(slices.Clone(b.filings), func(f *filing) bool { return f == nil || f.id == 0 })
+	var circles config.Circles
+	if slices.ContainsFunc(filed, (*filing).isRepost) {
+		if circles, err = config.ReadCircles(ctx, tx.Reader); err != nil {
+			return err
+		}
+	}
 	for i, g := range b.groups {
 		count, total := 0, 0.0
-		for _, f := range b.filings {
-			if f != nil && f.id != 0 && !f.isRepost() {
+		for _, f := range filed {
+			item := store.Item{ID: f.id, Target: b.Target, RepostOf: f.kin.original()}
+			first, err := circles.FirstCopy(ctx, tx.Reader, b.plan, item, g.ID)
+			if err != nil {
+				return err
+			}
+			if first.ID == 0 {
 				count++
 				total += f.scores[i]
 			}

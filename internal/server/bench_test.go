@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/history"
+	"plfm-radar/internal/history/stats"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 )
@@ -22,7 +23,7 @@ const benchSpan = 90 * 24 * time.Hour
 func BenchmarkPages(b *testing.B) {
 	r := crowdedRig(b, 1000, 1_000_000)
 	playRanking(r)
-	r.must(r.Store.Tally(b.Context(), r.Plan().Zone)) // as a running radar does every minute
+	r.must(stats.Tally(b.Context(), r.Store, r.Plan())) // as a running radar does every minute
 	alerts, err := r.Store.LatestAlerts(b.Context(), 1)
 	r.must(err)
 	for _, path := range []string{

@@ -10,6 +10,8 @@ import (
 
 	"plfm-radar/internal/alert/feedback"
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/history/backtest"
+	"plfm-radar/internal/history/stats"
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan/shops"
@@ -65,6 +67,44 @@ func TestAnotherGroupsCopySilencesNobody(t *testing.T) {
 		if hrChat, hall := len(w.Sent["hr-chat"]), len(w.Sent["hall"]); hrChat != c.hrChat || hall != c.hall {
 			t.Errorf("%+v: the group's channel got %d alerts, and the common one %d", c, hrChat, hall)
 		}
+		replayed, err := backtest.Run(t.Context(), w.Store.Reader, w.Plan(), backtest.Options{Now: morning.Add(3 * time.Hour)})
+		if err != nil || replayed.Differing > 0 || replayed.Events != 2 {
+			t.Errorf("%+v: a backtest of %d events differs in %+v, %v", c, replayed.Events, replayed.Differences, err)
+		}
+	}
+}
+
+func TestACopyIsARepostOnlyOfWhatItsOwnCircleSaw(t *testing.T) {
+	plan := strings.Replace(fmt.Sprintf(twoDepartments, "{if: repost, level: low}"), "{id: hr,", "{id: hr, keywords: [harbour], threshold: auto,", 1)
+	plan += "  - {id: hr-wire, url: SITE/hr-wire, group: hr}\n"
+	// What the group is told, counts and expects must be the same whether or not the other saw the story first.
+	var outcomes []string
+	for _, order := range []string{"hr-news hr-wire", "tax-news hr-news hr-wire"} {
+		ctx, w := t.Context(), historytest.New(t, morning, plan)
+		_, hr := departments(t, w)
+		for id := range strings.FieldsSeq(order) {
+			w.Show(id, `[{"title": "It begins"}]`)
+			w.Wait(time.Minute)
+			w.Show(id, `[{"title": "`+sharedStory+`", "url": "http://localhost/harbour/night-traffic"}, {"title": "It begins"}]`)
+			w.Wait(time.Hour)
+		}
+		w.Must(stats.Tally(ctx, w.Store, w.Plan()))
+		view, now := w.View(ctx, hr), morning.Add(4*time.Hour)
+		figures, err := stats.Read(ctx, view.Store, view.Plan, stats.Options{Now: now})
+		w.Must(err)
+		baseline, err := w.Store.MeanScore(ctx, "hr", morning)
+		w.Must(err)
+		events, err := view.Store.Browse(ctx, store.EventQuery{Targets: []string{"hr-wire"}})
+		w.Must(err)
+		replayed, err := backtest.Run(ctx, view.Store, view.Plan, backtest.Options{Now: now})
+		w.Must(err)
+		if total := figures.Total; total.Reposts != 1 || total.Alerts != 2 || baseline == 0 || replayed.Differing > 0 {
+			t.Errorf("%s: the totals are %+v, the baseline is %v, and a backtest differs in %+v", order, total, baseline, replayed.Differences)
+		}
+		outcomes = append(outcomes, fmt.Sprint(baseline, events[0].Level, events[0].Reason, len(w.Sent["hr-chat"])))
+	}
+	if outcomes[0] != outcomes[1] {
+		t.Errorf("alone the group gets %s, and after the other %s", outcomes[0], outcomes[1])
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"plfm-radar/internal/config"
+	"plfm-radar/internal/history/stats"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/storetest"
@@ -240,7 +241,7 @@ func TestNotInterestingCounts(t *testing.T) {
 	events := r.dropPrice()
 	r.flush()
 	r.counts(r.submit(fmt.Sprintf("/events/%d/dismiss", events[0].ID), ""), ".event.dismissed", 1)
-	r.must(r.Store.Tally(t.Context(), r.Plan().Zone))
+	r.must(stats.Tally(t.Context(), r.Store, r.Plan()))
 	r.shows(r.get("/effectiveness"), ".figures", "Not interesting50%")
 }
 

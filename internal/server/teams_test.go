@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"plfm-radar/internal/history/stats"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan/cheapest"
 	"plfm-radar/internal/testkit/enginetest"
@@ -107,7 +108,7 @@ func newTeams(t testing.TB, database string) teams {
 	s.refuse(true)
 	list("quokka-news", "Another quokka budget", sharedStory, lonelyStory, "A quokka budget", "quokka-news begins")
 	w.flush()
-	w.must(w.Store.Tally(t.Context(), w.Plan().Zone))
+	w.must(stats.Tally(t.Context(), w.Store, w.Plan()))
 	w.apply(targetsAfter)
 	list("taken", "A quokka row")
 	return w

@@ -34,7 +34,7 @@ func (r Reader) EventsOf(ctx context.Context, wanted func(target string) bool, e
 	return found, err
 }
 
-// ItemsOf streams the items of the wanted targets that were first seen in a span, in the order they were stored.
+// ItemsOf streams the items of the wanted targets that were first seen in a span, in the order they were stored. Visit may query.
 func (r Reader) ItemsOf(ctx context.Context, wanted func(target string) bool, since, until time.Time, visit func(Item) error) error {
 	var after, last int64
 	_, err := r.one(ctx, `SELECT MIN(id) - 1, MAX(id) FROM items WHERE first_seen >= $1 AND first_seen < $2`, list(millis(since), millis(until)), optional(&after), optional(&last))
@@ -42,19 +42,21 @@ func (r Reader) ItemsOf(ctx context.Context, wanted func(target string) bool, si
 		return err
 	}
 	for page := range (EventRange{after, last}).Pages {
-		err := stream(ctx, r.statements, `SELECT t.name, i.fields, i.id, i.first_seen, i.repost_of`+fromItems+` WHERE i.id > $1 AND i.id <= $2 ORDER BY i.id`,
-			list(page.After, page.Last),
-			func(i *Item) []any {
-				return list(&i.Target, decodedIf(func() bool { return wanted(i.Target) }, &i.Fields), &i.ID, moment(&i.FirstSeen), optional(&i.RepostOf))
-			},
-			func(i Item) error {
-				if !wanted(i.Target) {
-					return nil
-				}
-				return visit(i)
-			})
+		const query = `SELECT t.name, i.fields, i.id, i.first_seen, i.repost_of` + fromItems + ` WHERE i.id > $1 AND i.id <= $2 ORDER BY i.id`
+		items, err := all(ctx, r.statements, query, list(page.After, page.Last), func(i *Item) []any {
+			fields := decodedIf(func() bool { return wanted(i.Target) }, &i.Fields)
+			return list(&i.Target, fields, &i.ID, moment(&i.FirstSeen), optional(&i.RepostOf))
+		})
 		if err != nil {
 			return err
+		}
+		for _, item := range items {
+			if !wanted(item.Target) {
+				continue
+			}
+			if err := visit(item); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -36,8 +36,8 @@ func (tx Tx) ResetScores(ctx context.Context, group, rules string) (bool, error)
 	return true, tx.run(ctx, `DELETE FROM scores WHERE group_name = $1`, group)
 }
 
-// Originals returns a target's newest items since a moment that are no reposts.
-func (r Reader) Originals(ctx context.Context, target string, since time.Time, limit int) ([]Item, error) {
-	return all(ctx, r.statements, selectItem+fromItems+` WHERE t.name = $1 AND i.first_seen >= $2 AND i.repost_of IS NULL ORDER BY i.id DESC LIMIT $3`,
+// RecentItems returns a target's newest items since a moment.
+func (r Reader) RecentItems(ctx context.Context, target string, since time.Time, limit int) ([]Item, error) {
+	return all(ctx, r.statements, selectItem+fromItems+` WHERE t.name = $1 AND i.first_seen >= $2 ORDER BY i.id DESC LIMIT $3`,
 		list(target, millis(since), limit), itemColumns)
 }

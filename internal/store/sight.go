@@ -157,14 +157,9 @@ var seenRows = map[string]string{
 	"read_marks":  everyRow,
 }
 
-// seenColumns lists the columns of the tables in which one of them tells of other groups.
-var seenColumns = map[string]string{
-	// With no column named body, a query fails unless narrow has put the verdicts beside it.
-	"events": `id, target_id, at, type, item, field, (SELECT MAX(level)` + ownVerdicts + `) AS level,
-		body AS whole_body, ` + verdictsAsJSON + ` AS own_verdicts`,
-	"items": `id, target_id, key_hash, item, first_seen, left_at, story_id, fields, raw,
-		(SELECT x.id FROM items x WHERE x.id = items.repost_of AND {seen x.target_id}) AS repost_of`,
-}
+// seenEventColumns has none named body, so a query fails unless narrow has put the member's verdicts beside it.
+const seenEventColumns = `id, target_id, at, type, item, field, (SELECT MAX(level)` + ownVerdicts + `) AS level,
+	body AS whole_body, ` + verdictsAsJSON + ` AS own_verdicts`
 
 var (
 	// tableUse finds a table, its alias, and a comma that would join another unnoticed.
@@ -194,14 +189,12 @@ func (s *Sight) narrow(query string) (string, error) {
 		if !listed || s.everyGroup || rows == everyRow {
 			return use
 		}
-		columns, someDiffer := seenColumns[table]
-		if !someDiffer {
-			columns = "*"
-		}
 		if alias == "" {
 			alias = " " + table
 		}
+		columns := "*"
 		if table == "events" {
+			columns = seenEventColumns
 			eventAliases = append(eventAliases, alias[1:])
 		}
 		return keyword + ` (SELECT ` + columns + ` FROM ` + table + ` WHERE ` + rows + `)` + alias

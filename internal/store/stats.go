@@ -36,9 +36,20 @@ type AlertCount struct {
 // AlertCounts returns the totals of the days from start on, as of the latest Tally.
 func (r Reader) AlertCounts(ctx context.Context, start time.Time) ([]AlertCount, error) {
 	const halfDay = 12 * time.Hour
-	return all(ctx, r.statements, `SELECT day + $2, group_name, keyword, alerts, events FROM alert_days WHERE day >= $1`,
+	counts, err := all(ctx, r.statements, `SELECT day + $2, group_name, keyword, alerts, events FROM alert_days WHERE day >= $1`,
 		list(millis(start.Add(-halfDay)), halfDay.Milliseconds()),
 		func(c *AlertCount) []any { return list(moment(&c.Noon), &c.Group, &c.Keyword, &c.Alerts, &c.Events) })
+	if !r.ofSomeGroups() {
+		return counts, err
+	}
+	// The stored total is everyone's, so a member's is the sum of their groups'.
+	for _, c := range counts {
+		if c.Keyword == "" {
+			c.Group = EveryGroup
+			counts = append(counts, c)
+		}
+	}
+	return counts, err
 }
 
 // Reaction is one thing that readers did with a change that was alerted for a group.

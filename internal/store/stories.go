@@ -26,6 +26,15 @@ func (tx Tx) JoinStory(ctx context.Context, item, story, original int64) error {
 	return tx.run(ctx, `UPDATE items SET story_id = $2, repost_of = $3 WHERE id = $1`, item, story, idOrNull(original))
 }
 
+// EarlierCopies returns the original of a repost, and the other targets' copies that came before it, oldest first.
+// The repost need not be stored yet. Any reader may ask, to keep the groups apart, so they have no fields.
+func (r Reader) EarlierCopies(ctx context.Context, repost Item) ([]Item, error) {
+	const query = `SELECT i.id, t.name, i.item` + fromItems + ` WHERE (i.id = $1 OR i.repost_of = $1 AND i.repost_of IS NOT NULL)
+		AND i.id + 0 < $2 AND t.name <> $3 ORDER BY i.id + 0`
+	return all(ctx, r.unnarrowed().statements, query, list(repost.RepostOf, cursor(repost.ID), repost.Target),
+		func(i *Item) []any { return list(&i.ID, &i.Target, &i.Key) })
+}
+
 // Headline is a recent item's title. Item, Target and Story are ids.
 type Headline struct {
 	Item, Target, Story int64

@@ -13,14 +13,20 @@ const EveryGroup = "*"
 // An alert can carry thousands of events, so fewer of them than of items go into one transaction.
 const tallyAlertStep = 50
 
+// RepostTest reports whether a copy of an earlier item counts as a repost.
+type RepostTest func(context.Context, Reader, Item) (bool, error)
+
 // Tally adds the items and alerts made since it last ran to the totals of their days in zone.
 // With none it writes nothing.
-func (s *Store) Tally(ctx context.Context, zone *time.Location) error {
+func (s *Store) Tally(ctx context.Context, zone *time.Location, isRepost RepostTest) error {
+	tallyItems := func(tx Tx, ctx context.Context, after, upTo int64, zone *time.Location) error {
+		return tx.tallyItems(ctx, after, upTo, zone, isRepost)
+	}
 	for _, source := range []struct {
 		table string
 		step  int64
 		add   func(tx Tx, ctx context.Context, after, upTo int64, zone *time.Location) error
-	}{{"items", tidyStep, Tx.tallyItems}, {"alerts", tallyAlertStep, Tx.tallyAlerts}} {
+	}{{"items", tidyStep, tallyItems}, {"alerts", tallyAlertStep, Tx.tallyAlerts}} {
 		var done, last int64
 		counter := "tallied " + source.table
 		look := func(ctx context.Context, r Reader) error {
@@ -54,21 +60,34 @@ func tallyDay(t time.Time, zone *time.Location) int64 {
 }
 
 // tallyItems leaves out what a target's first scan found, which was not new.
-func (tx Tx) tallyItems(ctx context.Context, after, upTo int64, zone *time.Location) error {
+func (tx Tx) tallyItems(ctx context.Context, after, upTo int64, zone *time.Location, isRepost RepostTest) error {
 	type key struct{ day, target int64 }
 	type total struct{ items, reposts int64 }
-	totals := map[key]total{}
-	var target, items, reposts int64
-	var at time.Time
-	err := tx.each(ctx, `SELECT target_id, first_seen, COUNT(*), COUNT(repost_of) FROM items i WHERE id > $1 AND id <= $2
-		AND first_seen > COALESCE((SELECT MIN(at) FROM snapshots WHERE target_id = i.target_id), 0) GROUP BY target_id, first_seen`,
-		list(after, upTo), list(&target, moment(&at), &items, &reposts), func() error {
-			k := key{tallyDay(at, zone), target}
-			totals[k] = total{totals[k].items + items, totals[k].reposts + reposts}
-			return nil
-		})
+	type arrival struct {
+		Item
+		target int64
+	}
+	const query = `SELECT i.id, i.target_id, t.name, i.first_seen, i.repost_of` + fromItems + ` WHERE i.id > $1 AND i.id <= $2
+		AND i.first_seen > COALESCE((SELECT MIN(at) FROM snapshots WHERE target_id = i.target_id), 0)`
+	arrivals, err := all(ctx, tx.statements, query, list(after, upTo), func(a *arrival) []any {
+		return list(&a.ID, &a.target, &a.Target, moment(&a.FirstSeen), optional(&a.RepostOf))
+	})
 	if err != nil {
 		return err
+	}
+	totals := map[key]total{}
+	for _, a := range arrivals {
+		repost, err := isRepost(ctx, tx.Reader, a.Item)
+		if err != nil {
+			return err
+		}
+		k := key{tallyDay(a.FirstSeen, zone), a.target}
+		sum := totals[k]
+		sum.items++
+		if repost {
+			sum.reposts++
+		}
+		totals[k] = sum
 	}
 	for k, sum := range totals {
 		if err := tx.run(ctx, `INSERT INTO item_days (day, target_id, items, reposts) VALUES ($1, $2, $3, $4) ON CONFLICT (day, target_id)

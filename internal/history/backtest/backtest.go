@@ -97,11 +97,15 @@ func Run(ctx context.Context, s store.Reader, plan *config.Plan, o Options) (Res
 	if err := inheritGoals(ctx, s, plan, targets); err != nil {
 		return Result{}, err
 	}
+	circles, err := config.ReadCircles(ctx, s)
+	if err != nil {
+		return Result{}, err
+	}
 	r := &replay{
 		reader: s, plan: plan, group: o.Group, targets: targets, start: since.Add(-warmUp), end: until.Add(time.Millisecond),
-		courts: map[string]*judge.Scan{}, outlets: map[string]*outlet{}, told: map[telling]bool{}, spread: map[telling]bool{},
-		stretches: map[store.SeriesID]stretch{},
-		Result:    Result{Since: since, Until: until, Channels: []Channel{}, Alerts: []Alert{}, Differences: []Difference{}},
+		courts: map[string]*judge.Scan{}, outlets: map[string]*outlet{}, told: map[telling][]string{}, spread: map[telling]bool{},
+		stretches: map[store.SeriesID]stretch{}, circles: circles,
+		Result: Result{Since: since, Until: until, Channels: []Channel{}, Alerts: []Alert{}, Differences: []Difference{}},
 	}
 	for _, ch := range plan.Channels {
 		r.outlet(ch.ID)

@@ -38,11 +38,15 @@ func (r *replay) loadBaselines(ctx context.Context) error {
 	}
 	return r.reader.ItemsOf(ctx, func(target string) bool { return moving[target] != nil }, windowStart(r.start), r.end, func(item store.Item) error {
 		for _, g := range moving[item.Target] {
+			first, err := r.circles.FirstCopy(ctx, r.reader, r.plan, item, g.ID)
+			if err != nil {
+				return err
+			}
 			b := r.baselines[g.ID]
 			if last := b.scans[len(b.scans)-1]; last.target != item.Target || !last.at.Equal(item.FirstSeen) {
 				b.scans = append(b.scans, scored{item.Target, item.FirstSeen, last.items, last.total})
 			}
-			if last := &b.scans[len(b.scans)-1]; item.RepostOf == 0 {
+			if last := &b.scans[len(b.scans)-1]; first.ID == 0 {
 				last.items, last.total = last.items+1, last.total+g.Keywords.MatchItem(item.Fields).Score
 			}
 		}

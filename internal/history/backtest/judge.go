@@ -94,6 +94,7 @@ func (r *replay) asJudged(ctx context.Context, t *config.Target, e radar.Event) 
 func (r *replay) court(t *config.Target, past judge.Past) *judge.Scan {
 	if r.courts[t.ID] == nil {
 		r.courts[t.ID] = scan.Judging(t, past)
+		r.courts[t.ID].OutOfSight = func(target, group string) bool { return r.circles.Keeps(r.plan.Target(target), group) }
 	}
 	court := r.courts[t.ID]
 	court.Past, court.Elapsed, court.Faults = past, 0, nil

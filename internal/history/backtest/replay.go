@@ -35,6 +35,7 @@ type replay struct {
 	Result
 	reader  store.Reader
 	plan    *config.Plan
+	circles config.Circles
 	group   string
 	targets map[string]*config.Target
 	// start and end include the warm-up.
@@ -48,8 +49,9 @@ type replay struct {
 	// stretches hold pointsAhead points in all.
 	stretches   map[store.SeriesID]stretch
 	pointsAhead int
-	// told and spread are the stories that channels have heard of, and that groups have seen spread.
-	told, spread map[telling]bool
+	// told has the groups through which channels have heard of stories, and spread the stories that groups have seen spread.
+	told   map[telling][]string
+	spread map[telling]bool
 	// crossings are the events that quiet numbers would have made and did not, oldest first.
 	crossings []ruling
 	// spreading waits to be paired with the stored event, which would follow its repost at once.
@@ -153,7 +155,7 @@ func (r *replay) route(ctx context.Context, e ruling, was original) error {
 		if delivery.Status != radar.DeliveryWaiting {
 			continue
 		}
-		repeat, err := r.tell(ctx, delivery.Channel, e.Event)
+		repeat, err := r.tell(ctx, delivery, e)
 		if err != nil {
 			return err
 		}
@@ -186,23 +188,28 @@ func (r *replay) route(ctx context.Context, e ruling, was original) error {
 }
 
 // tell notes that a channel hears of an event's story, and reports whether it is held back as a repeat.
-func (r *replay) tell(ctx context.Context, channel string, e radar.Event) (repeat bool, err error) {
-	key := telling{channel, scan.OriginalOf(e)}
+func (r *replay) tell(ctx context.Context, delivery radar.Delivery, e ruling) (repeat bool, err error) {
+	key := telling{delivery.Channel, scan.OriginalOf(e.Event)}
 	if key.story == 0 {
 		return false, nil
 	}
-	repeat = r.told[key] && scan.HeldIfTold(e)
+	repeat = r.circles.Joins(delivery.Group, r.told[key]) && scan.HeldIfTold(e.Event)
 	if !repeat && e.DuplicateOf != nil {
 		// What lies outside the replay stays as it really was.
-		tellings, err := r.reader.Tellings(ctx, channel, key.story)
+		tellings, err := r.reader.Tellings(ctx, delivery.Channel, key.story)
 		if err != nil {
 			return false, err
 		}
 		repeat = slices.ContainsFunc(tellings, func(d radar.Delivery) bool {
-			return d.Event < e.ID && (d.At.Before(r.start) || !r.wanted(d.Target))
+			isOutside := d.Event < e.ID && (d.At.Before(r.start) || !r.wanted(d.Target))
+			return isOutside && !r.circles.Keeps(r.plan.Target(d.Target), delivery.Group)
 		})
 	}
-	r.told[key] = true
+	if !repeat {
+		for _, v := range e.verdicts {
+			r.told[key] = append(r.told[key], v.Group)
+		}
+	}
 	return repeat, nil
 }
 

@@ -10,6 +10,22 @@ import (
 	"plfm-radar/internal/store"
 )
 
+// Tally brings the stored totals up to date. A copy of what only another circle watches is no repost in them.
+func Tally(ctx context.Context, s *store.Store, plan *config.Plan) error {
+	circles, err := config.ReadCircles(ctx, s.Reader)
+	if err != nil {
+		return err
+	}
+	return s.Tally(ctx, plan.Zone, func(ctx context.Context, r store.Reader, item store.Item) (bool, error) {
+		groups := []string{""}
+		if t := plan.Target(item.Target); t != nil {
+			groups = t.GroupIDs()
+		}
+		first, err := circles.FirstCopy(ctx, r, plan, item, groups...)
+		return first.ID != 0, err
+	})
+}
+
 type (
 	rowKey  struct{ day, group string }
 	wordKey struct{ group, word string }

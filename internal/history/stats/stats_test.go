@@ -44,7 +44,7 @@ func TestCountsByLocalDayAndGroup(t *testing.T) {
 		}
 		read := func(o stats.Options) stats.Stats {
 			o.Now = w.Now
-			w.Must(w.Store.Tally(t.Context(), w.Plan().Zone))
+			w.Must(stats.Tally(t.Context(), w.Store, w.Plan()))
 			figures, err := stats.Read(t.Context(), w.Store.Reader, w.Plan(), o)
 			w.Must(err)
 			return figures
@@ -99,7 +99,7 @@ groups: [{id: a}, {id: b}]
 targets: [{id: both, url: SITE/both, use: list, group: [a, b]}, {id: none, url: SITE/none, use: list}]`)
 	read := func(o stats.Options) string {
 		o.Now = w.Now
-		w.Must(w.Store.Tally(t.Context(), w.Plan().Zone))
+		w.Must(stats.Tally(t.Context(), w.Store, w.Plan()))
 		figures, err := stats.Read(t.Context(), w.Store.Reader, w.Plan(), o)
 		w.Must(err)
 		text := fmt.Sprintf("from %s, tracked %v: %d", figures.Since.Format("02 15:04"), figures.Tracked, figures.Total.Scans)
@@ -155,7 +155,7 @@ func BenchmarkWeek(b *testing.B) {
 			return nil
 		}))
 	}
-	w.Must(w.Store.Tally(b.Context(), w.Plan().Zone))
+	w.Must(stats.Tally(b.Context(), w.Store, w.Plan()))
 	for b.Loop() {
 		_, err := stats.Read(b.Context(), w.Store.Reader, w.Plan(), stats.Options{Now: start})
 		w.Must(err)

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"plfm-radar/internal/history/stats"
 	"plfm-radar/internal/testkit/storetest"
 )
 
@@ -109,7 +110,7 @@ func TestAPriceFromScanToAlert(t *testing.T) {
 	c.call("GET /events/1", "", 200).has("feedback", `["dismissed"]`)
 
 	turn(4)
-	if err := c.Store.Tally(t.Context(), c.Plan().Zone); err != nil {
+	if err := stats.Tally(t.Context(), c.Store, c.Plan()); err != nil {
 		t.Fatal(err)
 	}
 	c.call("GET /stats", "", 200).has("total.scans", "3", "total.dismissed", "1")
