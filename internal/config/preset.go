@@ -11,7 +11,7 @@ import (
 )
 
 // presetNode returns the partial target of a preset, or nil.
-func presetNode(id string, settings *yaml.Node) *yaml.Node {
+func presetNode(id, address string, settings *yaml.Node) *yaml.Node {
 	if id == "" {
 		return nil
 	}
@@ -20,7 +20,12 @@ func presetNode(id string, settings *yaml.Node) *yaml.Node {
 		return nil
 	}
 	var p parser
-	return withoutLines(p.parse([]byte(text)))
+	node := p.parse([]byte(text))
+	if source := preset.Source(id, address); source != "" {
+		name := member(node, "name")
+		name.Value = source + " · " + name.Value
+	}
+	return withoutLines(node)
 }
 
 // withoutLines keeps a mistake from being given a line of the preset, which the user cannot see.
@@ -33,7 +38,7 @@ func withoutLines(n *yaml.Node) *yaml.Node {
 }
 
 func checkPreset(check checker, id string) bool {
-	if id == "" || presetNode(id, nil) != nil {
+	if id == "" || presetNode(id, "", nil) != nil {
 		return true
 	}
 	var known []string

@@ -35,7 +35,7 @@ func inherit(settings, target *yaml.Node) *yaml.Node {
 	defaults := member(settings, "defaults")
 	name := cmp.Or(textOf(target, "use"), textOf(defaults, "use"))
 	own := overlay(member(member(settings, "templates"), name), target)
-	own = overlay(presetNode(cmp.Or(textOf(own, "preset"), textOf(defaults, "preset")), settings), own)
+	own = overlay(presetNode(cmp.Or(textOf(own, "preset"), textOf(defaults, "preset")), textOf(own, "url"), settings), own)
 	merged := overlay(defaults, own)
 	if kind := typed(textOf(merged, "kind")); defaults != nil && (kind != "" && kind != string(radar.KindPage) || member(merged, "fields") != nil) {
 		// Defaults are for all targets, and these only make sense for some.

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -39,6 +40,8 @@ type definition struct {
 	Addresses []address    `yaml:"addresses"`
 	// Interval stands apart from Target, so that `defaults` and `priority` still come before it.
 	Interval time.Duration `yaml:"interval"`
+	// Source finds, in its first group, which of a service's many lists an address is.
+	Source *regexp.Regexp `yaml:"source"`
 	// ReplyMembers are the members of a JSON reply that together give its software away.
 	ReplyMembers []string `yaml:"reply_members"`
 	// Target is YAML text, which keeps the order of its fields.
@@ -100,4 +103,17 @@ func Interval(id string) time.Duration {
 		}
 	}
 	return 0
+}
+
+// Source returns which list an address is, for a preset that serves many; otherwise "".
+func Source(id, address string) string {
+	for _, d := range definitions() {
+		if d.id != id || d.Source == nil {
+			continue
+		}
+		if found := d.Source.FindStringSubmatch(address); found != nil {
+			return found[1]
+		}
+	}
+	return ""
 }

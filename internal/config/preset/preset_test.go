@@ -165,3 +165,22 @@ func TestAReleaseKeepsItsNotes(t *testing.T) {
 		t.Errorf("the summary is %q", got)
 	}
 }
+
+func TestTheListsOfOneServiceHaveNamesOfTheirOwn(t *testing.T) {
+	for target, want := range map[string]string{
+		`preset: newsnow, url: "http://nas.lan:4444/api/s?latest&id=douyin"`:             "douyin · newsnow",
+		`preset: newsnow, url: "http://nas.lan:4444/api/s?id=douyin", name: Mine`:        "Mine",
+		`preset: dailyhot, url: "http://nas.lan:6688/hot/36kr?limit=20"`:                 "36kr · DailyHotApi",
+		`preset: dailyhot, url: "http://nas"`:                                            "DailyHotApi",
+		`preset: github-releases, url: "https://api.github.com/repos/cli/go.x/releases"`: "cli/go.x · GitHub releases",
+	} {
+		text := "language: en\ntargets: [{id: a, " + target + "}]"
+		file, err := config.Parse("radar.yaml", []byte(text), func(string) (string, bool) { return "", false })
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := file.Plan.Name("a"); got != want {
+			t.Errorf("%s is named %q", target, got)
+		}
+	}
+}

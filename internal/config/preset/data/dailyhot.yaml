@@ -9,6 +9,7 @@ addresses:
   - match: '^[^/?]+:6688/[\w-]+($|\?)'
     keep: true
     except: '/all$|[?&]rss=true'
+source: '//[^?]+/([\w-]+)/?($|\?)'
 reply_members: [code, updateTime, fromCache, data]
 target: |
   kind: rank

@@ -10,6 +10,7 @@ addresses:
     url: https://api.github.com/repos/${1}/${2}/releases
   - match: '^api\.github\.com/repos/[\w.-]+/[\w.-]+/releases($|\?)'
     keep: true
+source: '/repos/([\w.-]+/[\w.-]+)/releases'
 target: |
   kind: list
   allow_empty: true

@@ -8,6 +8,7 @@ interval: 10m
 addresses:
   - match: '^[^?]+/api/s\?(.*&)?id=[^&]'
     keep: true
+source: '[?&]id=([\w-]+)'
 reply_members: [status, id, updatedTime, items]
 target: |
   kind: rank
