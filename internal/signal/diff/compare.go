@@ -69,6 +69,10 @@ func Compare(old, fresh radar.Snapshot, rules Rules) Result {
 	if rules.Shape.WholeJSON {
 		c.restoreMemberIDs(path{}, old.Fields, fresh.Fields, &place{})
 	}
+	if rules.Shape.Kind == radar.KindProduct {
+		c.keepVariantKeys(old.Items)
+		c.rememberVariants(old)
+	}
 	hasVariants := rules.Shape.Kind == radar.KindProduct && len(old.Items)+len(fresh.Items) > 0
 	handedOver := hasVariants && c.steadyPrice(old)
 	c.record(&old.Record, &c.Next.Record, place{traits: rules.Shape.Fields, edited: rules.Edit.fields})

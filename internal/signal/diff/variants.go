@@ -65,13 +65,16 @@ func (c *comparison) steadyPrice(old radar.Snapshot) (handedOver bool) {
 // thinVariants takes out the events that a buyer would read as repeats or as nothing. The values and their steps stay.
 func (c *comparison) thinVariants(old radar.Snapshot, handedOver bool) {
 	// Pages drop their variants, or what they say of them, when only one is left or a script fails.
-	allAtOnce := len(old.Items) == 0 || len(c.Next.Items) == 0
+	if len(old.Items) == 0 || len(c.Next.Items) == 0 {
+		c.Events = slices.DeleteFunc(c.Events, func(e radar.Event) bool { return e.Item != "" })
+		c.Events = append(c.Events, c.changesMeanwhile(old)...)
+	}
 	c.Events = slices.DeleteFunc(c.Events, func(e radar.Event) bool {
 		if e.Item == "" {
 			return handedOver && e.Field == radar.FieldPrice
 		}
 		unknown := e.New.IsNull() || e.Old.IsNull() && (e.Last.IsNull() || e.Last.Equal(e.New))
-		return allAtOnce || !e.IsWholeItem() && (unknown || e.Field == radar.FieldTitle)
+		return !e.IsWholeItem() && (unknown || e.Field == radar.FieldTitle)
 	})
 	for _, field := range [...]string{radar.FieldPrice, radar.FieldInStock} {
 		c.mergeVariants(field)

@@ -62,6 +62,40 @@ func TestVariantsOfAProduct(t *testing.T) {
 	}
 }
 
+func TestVariantsAreKnownAfterAGapAndUnderNewCodes(t *testing.T) {
+	traits := map[string]radar.Trait{radar.FieldPrice: {Type: radar.TypePrice}, radar.FieldInStock: {Type: radar.TypeStock}}
+	rules := Rules{Shape: radar.Shape{Kind: radar.KindProduct, Fields: traits, ItemFields: traits}}
+	for steps, want := range map[string]string{
+		"19 S:19 L:29!, 19 S:19 L:29!, 19 S:19 L:29": "L in_stock true",
+		"19 S:19 L:29!, 19, 19, 19 S:19 L:29!":       "",
+		"19 S:19 L:29!, 19, 19, 19 S:19 L:29":        "L in_stock true",
+		"19 S:19 L:29, 19, 19 S:19 L:25":             "L price 25",
+		"19 S:19 L:29, 19, 15, 15 S:15 L:29":         " price 15",
+		"19 S:19 L:19, 19, 15 S:15 L:15":             " price 15",
+	} {
+		var state radar.Snapshot
+		var got []string
+		for i, step := range strings.Split(steps, ", ") {
+			fresh := apron(step)
+			for j := range fresh.Items {
+				fresh.Items[j].Key += strconv.Itoa(i)
+			}
+			if i == 0 {
+				state = fresh
+				continue
+			}
+			result := Compare(state, fresh, rules)
+			for _, e := range result.Events {
+				got = append(got, fmt.Sprintf("%s %s %s", e.Title, e.Field, e.New))
+			}
+			state = result.Next
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%s: got %q, want %q", steps, got, want)
+		}
+	}
+}
+
 func TestAProductsEventHasTheOfferOfTheVariantsThatMoved(t *testing.T) {
 	traits := map[string]radar.Trait{radar.FieldPrice: {Type: radar.TypePrice}, radar.FieldInStock: {Type: radar.TypeStock}}
 	rules := Rules{Shape: radar.Shape{Kind: radar.KindProduct, Fields: traits, ItemFields: traits}}
