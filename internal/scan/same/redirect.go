@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"plfm-radar/internal/extract"
+	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/signal/diff"
@@ -77,10 +78,8 @@ func name(s radar.Snapshot, reply func() radar.Document) string {
 		return ""
 	}
 	model := parsed.Page()
-	for _, heading := range model.Tagged("h1") {
-		if !heading.Hidden && heading.Width > 0 && heading.LinkWidth < heading.Width { // a heading that is a link is the site's logo
-			return extract.Text(heading.Node)
-		}
+	if heading := mainHeading(model); heading != "" {
+		return heading
 	}
 	for _, element := range model.Unshown {
 		if element.Data == "title" {
@@ -88,6 +87,48 @@ func name(s radar.Snapshot, reply func() radar.Document) string {
 		}
 	}
 	return ""
+}
+
+func mainHeading(model *page.Page) string {
+	for _, heading := range model.Tagged("h1") {
+		if !heading.Hidden && heading.Width > 0 && heading.LinkWidth < heading.Width { // a heading that is a link is the site's logo
+			return extract.Text(heading.Node)
+		}
+	}
+	return ""
+}
+
+// replaced finds what a shop shows in place of a deleted product, without a redirect: a notice, or another product.
+// A page that was only redesigned or retitled still has the product's name somewhere, or its price.
+func (r Reply) replaced() extract.Defect {
+	shape, was := r.Rules.Shape, r.Old.Fields.Get(radar.FieldTitle).String()
+	isUnaided := shape.Kind == radar.KindProduct && !shape.Fields[radar.FieldTitle].Named
+	if !isUnaided || r.Rules.Edit.IsBaseline() || was == "" || !areUnlike(was, r.Fresh.Fields.Get(radar.FieldTitle).String()) {
+		return extract.Defect{}
+	}
+	price := r.Fresh.Fields.Get(radar.FieldPrice)
+	if !price.IsNull() && price.Equal(r.Old.Fields.Get(radar.FieldPrice)) {
+		return extract.Defect{}
+	}
+	parsed, err := extract.ParseMarkup(r.Document, "")
+	if err != nil {
+		return extract.Defect{}
+	}
+	heading := mainHeading(parsed.Page())
+	isStillNamed := strings.Contains(strings.ToLower(extract.VisibleText(parsed.Root())), strings.ToLower(was))
+	if heading == "" || isStillNamed || !areUnlike(was, heading) {
+		return extract.Defect{}
+	}
+	why := radar.Say("the product seems to be gone: its page now says “%s”", "商品可能已下架：页面现在显示“%s”", describe.Clip(heading, 80))
+	return extract.Defect{Code: codeEmptied, Phrase: why}
+}
+
+// areUnlike is true unless two names share half the words of the shorter.
+func areUnlike(one, other string) bool {
+	words, others := nameWords(one), nameWords(other)
+	shorter := min(len(words), len(others))
+	shared := slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(others, word) })
+	return shorter == 0 || 2*len(shared) < shorter
 }
 
 func nameWords(name string) (words []string) {

@@ -3,6 +3,8 @@
 package same
 
 import (
+	"cmp"
+
 	"plfm-radar/internal/extract"
 	"plfm-radar/internal/extract/suggest"
 	"plfm-radar/internal/radar"
@@ -72,6 +74,9 @@ func (r Reply) compare() extract.Defect {
 	if r.Moved && !r.isSameThing() {
 		return r.redirected()
 	}
+	if gone := r.replaced(); !gone.IsZero() {
+		return cmp.Or(r.Obstacle(), gone)
+	}
 	if emptied := r.emptied(); !emptied.IsZero() {
 		return emptied
 	}
@@ -104,6 +109,9 @@ func (r Reply) cause(defect extract.Defect) extract.Defect {
 	}
 	if r.Moved && !r.Rules.Edit.IsBaseline() && isFrontPage(r.URL) {
 		return r.redirected()
+	}
+	if gone := r.replaced(); !gone.IsZero() {
+		return gone
 	}
 	return defect
 }
