@@ -66,6 +66,26 @@ func TestALaterHeadlineOutsideTheFilterTakesNoRowAway(t *testing.T) {
 	}
 }
 
+func TestALowHeadlineStandsBeneathItsTopicOnALaterPage(t *testing.T) {
+	r := newRig(t, "")
+	const first, reworded = "Harbour bridge closes for repairs until spring", "Repairs will close harbour bridge until spring"
+	r.scan("hot", rankingPage("alpha"))
+	r.scan("wire", `[{"title": "old"}]`)
+	rows := fmt.Sprintf(`{"title": %q}, {"title": "old"}`, first)
+	r.scan("wire", "["+rows+"]")
+	for i := range 40 {
+		rows = fmt.Sprintf(`{"title": "Notice %d"}, `, i) + rows
+	}
+	r.scan("wire", "["+rows+"]")
+	r.scan("hot", rankingPage("alpha", reworded))
+
+	home := r.get("/")
+	if strings.Contains(words(home, "#events"), "bridge") {
+		t.Errorf("the first page has %s", words(home, "#events"))
+	}
+	r.shows(r.get(home.Find(`a[rel="next"]`).AttrOr("href", "")), "#events .joined", "hot", reworded)
+}
+
 func TestALowHeadlineStandsBeneathItsTopicOnAnEarlierPage(t *testing.T) {
 	r := newRig(t, "")
 	const first, reworded = "Harbour bridge closes for repairs until spring", "Repairs will close harbour bridge until spring"

@@ -86,10 +86,9 @@ func (s storyRows) lead(events []radar.Event) (leading []radar.Event) {
 	return leading
 }
 
-// acrossPages gives each story all its events, from whichever page, and leaves out those whose row is on an earlier one.
+// acrossPages gives each story all its events, from whichever page, and leaves out those whose row is on another.
 // The row goes to the latest that is at least of a level.
 func (v *visit) acrossPages(q store.EventQuery, level radar.Level, leading []radar.Event, joined storyRows) (kept []radar.Event, err error) {
-	before := q.Before
 	q.Before, q.Limit = 0, storyEvents
 	for _, e := range leading {
 		if e.Story != 0 {
@@ -99,10 +98,11 @@ func (v *visit) acrossPages(q store.EventQuery, level radar.Level, leading []rad
 				return nil, err
 			}
 			row := slices.IndexFunc(all, func(other radar.Event) bool { return other.Level >= level })
-			if row >= 0 && all[row].ID == e.ID {
-				joined[e.Story] = all[row+1:]
-			}
-			if row >= 0 && before != 0 && all[row].ID >= before {
+			switch {
+			case row < 0:
+			case all[row].ID == e.ID:
+				joined[e.Story] = slices.Delete(all, row, row+1)
+			case all[row].ID > e.ID || e.Level < level:
 				continue
 			}
 		}
