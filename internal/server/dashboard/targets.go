@@ -15,6 +15,8 @@ import (
 // standing is a target and how it is doing.
 type standing struct {
 	*config.Target
+	// Name tells it from another shop's product of the same name.
+	Name    string
 	Status  radar.Status
 	Health  badge
 	Snoozed bool
@@ -25,7 +27,7 @@ type standing struct {
 }
 
 func (v *visit) standing(t *config.Target, s radar.Status) standing {
-	st := standing{Target: t, Status: s, Health: healthBadge(t, s), Snoozed: s.SnoozedUntil.After(v.now)}
+	st := standing{Target: t, Name: v.plan.Name(t.ID), Status: s, Health: healthBadge(t, s), Snoozed: s.SnoozedUntil.After(v.now)}
 	st.Guess = t.IsGuess(s)
 	switch wait := s.DueAt.Sub(v.now); {
 	case !t.Enabled || s.Paused || t.Request.URL == "":

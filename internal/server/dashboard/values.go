@@ -120,7 +120,7 @@ func (v *visit) productRow(product shops.Product) valueRow {
 }
 
 func (v *visit) valueRow(product shops.Product, s shops.Shop) valueRow {
-	r := valueRow{Name: s.Name, URL: v.pages.URL(v.r, ui.Path("/targets/%s", s.ID)), Link: s.Link, Changed: s.Status.ChangedAt}
+	r := valueRow{Name: v.plan.Name(s.ID), URL: v.pages.URL(v.r, ui.Path("/targets/%s", s.ID)), Link: s.Link, Changed: s.Status.ChangedAt}
 	if s.IsStale() {
 		r.Stale = v.Say("%s, as of %s", "%s，截至 %s", healthBadge(s.Target, s.Status).Text, v.Time(s.Status.ReadAt, v.now))
 	}
