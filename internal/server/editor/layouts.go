@@ -179,7 +179,8 @@ func groupSections(plan *config.Plan, d *draft) []*section {
 			field("exclude", asExcluded, "Words that rule an item out", "排除词").hint("Written like the keywords.", "写法与关键词相同。"),
 			field("threshold", asNumber, "Fixed threshold", "固定阈值").hint("The score from which items alert. Empty follows the last week's scores.", "达到这个分数才提醒。留空则随最近 7 天的得分浮动。"),
 			field("match_case", asSwitch, "Tell upper from lower case", "区分大小写").of(usuallyNo...),
-			field("spread", asNumber, "Tell me when a story reaches this many targets", "同一内容出现在多少个目标时提醒")),
+			field("spread", asNumber, "Tell me when a story reaches this many targets", "同一内容出现在多少个目标时提醒").
+				hint("Whether or not it has a keyword.", "不论是否命中关键词。")),
 		folded("conditions", "Conditions", "提醒条件", triggersControl(), rulesControl()),
 		wishSection(),
 		folded("reports", "Reports", "报告", append(reportControls(), field("report_only", asSwitch, "Send reports only", "只发报告，不发提醒").of(usuallyNo...))...),

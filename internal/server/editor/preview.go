@@ -3,6 +3,7 @@ package editor
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"plfm-radar/internal/config"
@@ -54,6 +55,13 @@ func (c cell) Missing() bool { return c.value.IsNull() }
 func (c cell) Phrase() radar.Phrase {
 	if list := c.value.List(); len(list) > 0 && list[0].Kind() == radar.ObjectValue {
 		return radar.Count(len(list), "entry", "entries", "个条目")
+	}
+	if c.Name == radar.FieldSpecs && c.value.Kind() == radar.ObjectValue {
+		var rows []string
+		for _, row := range c.value.Object() {
+			rows = append(rows, row.Name+" "+row.Value.String())
+		}
+		return radar.Verbatim(describe.Clip(strings.Join(rows, " · "), previewCell))
 	}
 	in := func(language radar.Language) string {
 		return describe.Clip(describe.Reader{Language: language, Zone: c.zone}.Value(c.value, c.kind, c.currency), previewCell)
