@@ -42,6 +42,7 @@ func Register(mux *http.ServeMux, e *engine.Engine, gate *access.Gate, version s
 		RejectUnknownQueryParameters: true,
 		Transformers:                 []huma.Transformer{withoutValues},
 	})}
+	s.api.UseMiddleware(s.refuseRepeats)
 	s.definitionRoutes()
 	s.steerRoutes()
 	s.overruleRoutes()
@@ -64,6 +65,19 @@ func Register(mux *http.ServeMux, e *engine.Engine, gate *access.Gate, version s
 	leaveRoomForNewKeys(document)
 	mux.HandleFunc("GET "+root+"/openapi.json", s.serveDocument)
 	return nil
+}
+
+// refuseRepeats refuses a parameter that is given twice, of which huma would silently take the first.
+func (s *server) refuseRepeats(ctx huma.Context, next func(huma.Context)) {
+	address := ctx.URL()
+	for name, values := range address.Query() {
+		if len(values) > 1 {
+			detail := &huma.ErrorDetail{Location: "query." + name, Message: "give it once; where it takes several values, put commas between them"}
+			_ = huma.WriteErr(s.api, ctx, http.StatusUnprocessableEntity, "validation failed", detail) // the client has gone
+			return
+		}
+	}
+	next(ctx)
 }
 
 func unmarshal(data []byte, into any) error {

@@ -72,6 +72,7 @@ func TestBadRequestsSayWhatIsWrongAndSaveNothing(t *testing.T) {
 		{"GET /events?level=top", "", 422, "query.level"},
 		{"GET /events?cursor=abc", "", 422, "query.cursor"},
 		{"GET /events?limit=501", "", 422, "query.limit"},
+		{"GET /events?target=a&target=b", "", 422, "query.target"},
 		{"GET /events?since=whenever", "", 422, "query.since"},
 		{"GET /events?q=" + strings.Repeat("x", 201), "", 422, "200"},
 		{"GET /events?target=t" + strings.Repeat(",t", 20), "", 422, "20"},
