@@ -76,6 +76,9 @@ func (t *trial) run(ctx context.Context, subject string) error {
 			return err
 		}
 		result := target.Extractor.Extract(reply.Document, time.Now())
+		if !reply.Warning.IsZero() {
+			result.Warnings = append(result.Warnings, reply.Warning)
+		}
 		t.matches = matches.In(target, result.Snapshot)
 		return t.show(target.Kind(), result, nil)
 	case isAddress(subject):

@@ -91,7 +91,7 @@ func (m Manager) AddAddress(ctx context.Context, user radar.User, address Addres
 		return r, err
 	}
 	settings, own := slices.Clone(r.Chosen.Settings), address.Settings
-	seen := Page{request.Key(), time.Now(), r.Survey.Document}
+	seen := Page{Key: request.Key(), At: time.Now(), Document: r.Survey.Document}
 	if !settings.Get("preset").IsNull() {
 		seen.Key = r.Chosen.Request.Key()
 	}

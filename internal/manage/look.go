@@ -20,6 +20,8 @@ type Page struct {
 	Key      string
 	At       time.Time
 	Document radar.Document
+	// Warning names a part of the page that was not read.
+	Warning radar.Phrase
 }
 
 // AsUser returns a request as it is made for a user: it may reach a private address only for a trusted one.
@@ -35,7 +37,7 @@ func (m Manager) Fetch(ctx context.Context, user radar.User, request fetch.Reque
 	}
 	request = AsUser(user, request)
 	reply, err := m.engine.Client.Fetch(ctx, request, fetch.Turn{})
-	return Page{request.Key(), time.Now(), reply.Document}, unreachable(err)
+	return Page{request.Key(), time.Now(), reply.Document, reply.Warning}, unreachable(err)
 }
 
 // Extract reads a page by a target's rules, taking turns with the scans of large ones.
@@ -128,7 +130,11 @@ func (m Manager) preview(ctx context.Context, user radar.User, t *config.Target)
 	if err != nil {
 		return nil, extract.Result{}, err
 	}
-	return t, Extract(ctx, t, page.Document, m.now()), nil
+	result := Extract(ctx, t, page.Document, m.now())
+	if !page.Warning.IsZero() {
+		result.Warnings = append(result.Warnings, page.Warning)
+	}
+	return t, result, nil
 }
 
 // unsaved compiles settings as a new target; a search, as its first term. Hidden secrets come from the editable target with its id.

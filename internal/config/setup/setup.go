@@ -70,6 +70,9 @@ func (s Surveyor) Look(ctx context.Context, request fetch.Request, kind radar.Ki
 		return Survey{}, err
 	}
 	survey, err := s.Examine(reply.Document, request, kind)
+	if reply.Warning != survey.Warning {
+		survey.Warning = radar.Join(survey.Warning, reply.Warning)
+	}
 	if err != nil || survey.Proposals[0].Request.URL == request.URL {
 		return survey, err
 	}
