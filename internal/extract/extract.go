@@ -110,6 +110,9 @@ func (x *Extractor) extract(r *reply, now time.Time, more []radar.Document) (Res
 			r.gist.add(found.GTIN)
 			supplied, result.GTIN = rd.supply(&x.fields, found), found.GTIN
 			if x.fields.hasVariants() {
+				if limit := TooManyRows(len(found.Variants)); !limit.IsZero() {
+					return Result{}, limit.Err()
+				}
 				variants := variantItems(found)
 				r.gist.addVariants(variants)
 				result.Snapshot.Items = variants

@@ -73,7 +73,7 @@ func (s *shop) heldText(b *page.Block) string {
 // chosenPrice returns the amount in a menu's chosen option.
 func (s *shop) chosenPrice(menu *page.Block) string {
 	var chosen *page.Block
-	for _, b := range menu.Parts(maxVariants) {
+	for _, b := range menu.Parts(maxMenuParts) {
 		if b.DataAtom == atom.Option && (chosen == nil || page.HasAttr(b.Node, "selected")) {
 			chosen = b
 		}

@@ -14,8 +14,8 @@ import (
 	"plfm-radar/internal/radar"
 )
 
-// maxVariants is the most variants of a product that are followed.
-const maxVariants = 250
+// maxMenuParts is how much of a menu is searched for its options.
+const maxMenuParts = 5000
 
 // Variant is one size, colour or model of a product.
 type Variant struct {
@@ -103,7 +103,7 @@ func variantsOf(l listing) []Variant {
 		variants = append(variants, v)
 	}
 	slices.SortFunc(variants, func(a, b Variant) int { return cmp.Compare(a.Key, b.Key) })
-	return variants[:min(len(variants), maxVariants)]
+	return variants
 }
 
 // telling returns the trait that every offer has and that tells most of them apart; nil if none tells any.
@@ -203,7 +203,7 @@ func (s *shop) menuOffers(found *Product) []offer {
 		return nil
 	}
 	var offers []offer
-	for _, b := range menus[0].Parts(maxVariants) {
+	for _, b := range menus[0].Parts(maxMenuParts) {
 		if b.DataAtom == atom.Option && !isPrompt(b) {
 			offers = append(offers, s.menuOffer(b))
 		}

@@ -51,6 +51,21 @@ func TestVariants(t *testing.T) {
 	}
 }
 
+func TestEveryVariantOfALargeRangeIsRead(t *testing.T) {
+	const sizes = 300
+	var offers []string
+	options := `<select name="size">`
+	for size := range sizes {
+		offers = append(offers, fmt.Sprintf(`{"price": 39, "sku": "KET-%d"}`, size))
+		options += fmt.Sprintf("<option>%d ml", size+500)
+	}
+	for _, details := range []string{shops.Offers("[" + strings.Join(offers, ",") + "]"), options + "</select>"} {
+		if got := read(t, shops.Kettle(`<p class="price">$39</p>`+details+buy)); len(got.Variants) != sizes {
+			t.Errorf("%.60s gives %d variants, want %d", details, len(got.Variants), sizes)
+		}
+	}
+}
+
 func TestTheAddressNamesAVariant(t *testing.T) {
 	for _, c := range []struct{ address, details string }{
 		{"/products/kettle?size=2&lid=glass", group},
