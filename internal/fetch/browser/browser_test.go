@@ -109,6 +109,8 @@ func TestPages(t *testing.T) {
 		"/form": `<form action=/found><input name=q value=old><select name=n><option>1<option value=2>two</select><button hidden>Go</button><button>Go</button></form>`,
 		"/long": `<body><script>let n = 0; const more = () => document.body.insertAdjacentHTML('beforeend', '<p style="height:3000px" id=p' + ++n + '>'); more(); onscroll = more</script>`,
 		"/huge": `<body><script>const s = document.createElement('template'); s.innerHTML = 'x'.repeat(21 << 20); document.body.append(s)</script>`,
+		"/more": `<body><script>for (let i = 0; i < 5; i++) fetch('/bulk?' + i)</script>`,
+		"/bulk": strings.Repeat("x", fetch.MaxBody+1),
 		"/away": `<script>location = '/missing'</script>`,
 	})
 	mux.HandleFunc("/photo", func(http.ResponseWriter, *http.Request) { t.Error("an image was loaded") })
@@ -150,6 +152,10 @@ func TestPages(t *testing.T) {
 		t.Errorf("a panic gave %v", err)
 	}
 	wantFailure(t, c, request(address+"/huge"), "too large")
+	_, err := c.Fetch(t.Context(), request(address+"/more", waitFor("h1")), fetch.Turn{})
+	if err == nil || !strings.HasPrefix(err.Error(), "the page loads more than 100 MiB") {
+		t.Errorf("a page that loads too much gave %v", err)
+	}
 	wantFailure(t, c, request(address+"/form", waitFor("a[")), "step 1 (wait_for): the browser cannot read")
 	wantFailure(t, c, request(address+"/form", fetch.Step{Action: fetch.Fill, Selector: "form"}), "takes no text")
 	hurried := request(address+"/form", waitFor("h1"))

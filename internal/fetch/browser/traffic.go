@@ -135,6 +135,9 @@ func (r *rendering) respond(ctx context.Context, paused *intercept.EventRequestP
 	if err != nil && x.Navigation {
 		r.abort(err)
 	}
+	if overdrawn := r.visit.Overdrawn(); overdrawn != nil { // or a step would wait out the page's time
+		r.abort(overdrawn)
+	}
 	r.note(ctx, err)
 	return response, err == nil
 }
