@@ -1,6 +1,7 @@
 package channel
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -58,4 +59,20 @@ func TestAppriseSettingsAreChecked(t *testing.T) {
 			t.Errorf("%s: %v", key, problems)
 		}
 	}
+}
+
+// FuzzAppriseAddress wants an address, which holds a password, kept out of a mistake and of a reply that repeats it.
+func FuzzAppriseAddress(f *testing.F) {
+	f.Add("tgram://1:", "/2")
+	f.Add(" mailtos://ann:", "@mail.example?to=a, b\n")
+	f.Add("no service ", "")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		const password = "open4sesame"
+		address := before + password + after
+		s := Settings{Type: "apprise", URL: "https://apprise.example", URLs: []radar.Secret{radar.Secret(address)}}
+		_, problems := New(s)
+		if said := fmt.Sprint(problems, secretsOf(s).hide(clean("cannot send to "+address), "")); strings.Contains(said, password) {
+			t.Errorf("it says %q", said)
+		}
+	})
 }

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -137,6 +138,24 @@ func FuzzFeed(f *testing.F) {
 				}
 				keys[item.Key] = true
 			}
+		}
+	})
+}
+
+// FuzzKnownEntries wants a feed that is cut at its entries to read the same, whatever feed was read before it.
+func FuzzKnownEntries(f *testing.F) {
+	for seed := range uint64(6) {
+		chance := rand.New(rand.NewPCG(seed, 1))
+		f.Add(drawFeed(chance, chance), uint16(seed*40), "<item><guid>9</guid></item>")
+	}
+	x := mustCompile(f, readsFeed)
+	f.Fuzz(func(t *testing.T, body []byte, place uint16, inserted string) {
+		first := x.After(Earlier{}).Extract(document("text/xml", string(body)), now)
+		at := int(place) % (len(body) + 1)
+		next := document("text/xml", string(body[:at])+inserted+string(body[at:]))
+		got, want := x.After(Earlier{Items: first.Snapshot.Items, Prints: first.Prints}).Extract(next, now), x.Extract(next, now)
+		if itemsJSON(got) != itemsJSON(want) || got.Defect != want.Defect {
+			t.Errorf("%q\nreads as %s, want %s", next.Body, itemsJSON(got), itemsJSON(want))
 		}
 	})
 }

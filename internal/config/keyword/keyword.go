@@ -2,6 +2,7 @@
 package keyword
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -54,16 +55,28 @@ func Read(text string) (Reading, error) {
 
 // Write spells a keyword for a box, in quotes where it would otherwise be read as something else.
 func Write(k Keyword) string {
-	parts := k.Parts()
-	for i, part := range parts {
-		spellings := []string{part, `"` + part + `"`, "「" + part + "」"}
-		readsBack := func(text string) bool { return ReadsAs(text, part) }
-		parts[i] = spellings[max(slices.IndexFunc(spellings, readsBack), 0)]
+	written := spell(k, `%s`, `"%s"`, "「%s」")
+	if !ReadsAs(written, k.Word) { // parts that are plain alone can join into something else, as /a and b/ do
+		written = spell(k, `"%s"`, "「%s」")
 	}
 	if k.Weight == "" {
-		return strings.Join(parts, And)
+		return written
 	}
-	return strings.Join(parts, And) + ": " + k.Weight
+	return written + ": " + k.Weight
+}
+
+// spell writes each part in the first form that reads back.
+func spell(k Keyword, forms ...string) string {
+	parts := k.Parts()
+	for i, part := range parts {
+		for _, form := range forms {
+			if text := fmt.Sprintf(form, part); ReadsAs(text, part) {
+				parts[i] = text
+				break
+			}
+		}
+	}
+	return strings.Join(parts, And)
 }
 
 // ReadsAs reports whether a text is understood as one keyword and nothing more.

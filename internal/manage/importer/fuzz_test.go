@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -15,15 +16,16 @@ func fuzz(f *testing.F, format Format, wrap func(testing.TB, string) string, see
 		f.Add(seed)
 	}
 	r := newRig(f, "")
+	options := Options{Format: format, Apprise: r.site}
 	f.Fuzz(func(t *testing.T, content string) {
-		found, err := read(fileOf(wrap(t, content)), Options{Format: format})
+		found, err := read(fileOf(wrap(t, content)), options)
 		if err != nil {
 			if why := radar.Explain(err); why.EN == why.ZH {
 				t.Errorf("refused with a library's words: %v", err)
 			}
 			return
 		}
-		groups, edits, err := propose(t.Context(), r.Engine, found, Options{})
+		groups, edits, err := propose(t.Context(), r.Engine, found, options)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -76,4 +78,11 @@ func FuzzBackup(f *testing.F) {
 	},
 		`{"url": "https://a.example/", "processor": "restock_diff", "history": {"1700000000": "1.txt"}, "restock_settings": {"price_change_max": 9}}`,
 		`{"url": "https://a.example/", "include_filters": ["xpath://a/@href"], "trigger_text": ["/a+/i"], "headers": {"A": "b"}, "time_between_check": {"days": 1}}`)
+}
+
+func FuzzAppriseAddresses(f *testing.F) {
+	fuzz(f, changedetection, func(t testing.TB, lines string) string {
+		addresses, _ := json.Marshal(strings.Split(lines, "\n"))
+		return zipOf(t, map[string]string{"u/watch.json": `{"url": "https://a.example/", "notification_urls": ` + string(addresses) + "}"})
+	}, "tgram://1:a/2\n mailtos://a:${b}@c.example?to=d, e\nposts://a.example\n# x://{{a}}")
 }
