@@ -33,6 +33,8 @@ type draft struct {
 	folders []string
 	// notify holds its Apprise addresses.
 	notify []string
+	// newChannel is the one that this import makes of them, if the target is already there.
+	newChannel string
 	// bare is the file's address, if it says nothing on how to read it.
 	bare string
 	// awaitsName is true if Name only stands in until the first scan has read the page's own.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"plfm-radar/internal/config"
@@ -117,7 +118,11 @@ func propose(ctx context.Context, e *engine.Engine, found *contents, options Opt
 	if err != nil {
 		return nil, nil, err
 	}
-	edits = append(edits, groups.edits()...)
+	connections, err := found.connect(ctx, e.Store, plan, options.Member)
+	if err != nil {
+		return nil, nil, err
+	}
+	edits = slices.Concat(edits, connections, groups.edits())
 	for _, d := range found.drafts {
 		if d.Status == Added {
 			edits = append(edits, d.edit(d.ID))

@@ -29,11 +29,13 @@ var (
 	noSuchChannel = radar.Say("it cannot be imported; add a webhook or apprise channel for it", "无法直接导入，请为它添加 Webhook 或 Apprise 渠道")
 )
 
-// notifications gives a watch the addresses that it had: its own, or else its first tag's, or else everyone's.
+// notifications gives a watch the addresses that it had: its own, or else its first unmuted tag's, or else everyone's.
 func (w watch) notifications() {
 	const key = "notification_urls"
 	var written []string
-	for _, owner := range slices.Concat([]options{w.own}, w.tags, []options{w.store.application}) {
+	isMuted := func(tag options) bool { return isSet(tag["notification_muted"]) }
+	tags := slices.DeleteFunc(slices.Clone(w.tags), isMuted)
+	for _, owner := range slices.Concat([]options{w.own}, tags, []options{w.store.application}) {
 		if len(written) == 0 {
 			written = texts(owner[key])
 		}
@@ -164,6 +166,8 @@ func (c *contents) addApprise(ctx context.Context, live *config.Live) (edits []c
 		}
 		if d.Status == Added {
 			d.extend("channels", radar.Text(id))
+		} else if made[id] {
+			d.newChannel = id
 		}
 	}
 	if len(edits) == 0 {
@@ -174,6 +178,50 @@ func (c *contents) addApprise(ctx context.Context, live *config.Live) (edits []c
 		return nil, FileError{radar.Say("the Apprise server cannot be used: %s", "无法使用这个 Apprise 服务器：%s", mistakes[0].Phrase).Err()}
 	}
 	return edits, err
+}
+
+// connect gives the channels that a later import makes to the targets of an earlier one, which would otherwise all alert each of them.
+// A target keeps the channels that it alerts now, and one that names its own stays as it is.
+func (c *contents) connect(ctx context.Context, s *store.Store, plan *config.Plan, member *radar.User) (edits []config.Edit, err error) {
+	for _, d := range c.drafts {
+		if d.newChannel == "" || d.existing == nil {
+			continue
+		}
+		if member != nil && plan.Share(*member, store.KindTarget, d.ID) != config.AllTheirs {
+			continue
+		}
+		stored, exists, err := s.Definition(ctx, store.KindTarget, d.ID)
+		if err != nil {
+			return nil, err
+		}
+		if !exists || stored.Origin == store.OriginFile {
+			continue
+		}
+		settings, err := config.Settings(stored.Body)
+		if err != nil {
+			return nil, err
+		}
+		if !settings.Get("channels").IsNull() {
+			continue
+		}
+		settings.Set("channels", radar.TextList(append(channelsOf(d.existing), d.newChannel)))
+		edits = append(edits, config.Edit{
+			Kind: store.KindTarget, ID: d.ID, Origin: stored.Origin, Settings: settings, Version: config.Version(stored),
+		})
+		d.note("it now alerts %s", "现在会向 %s 发送提醒", d.newChannel)
+	}
+	return edits, nil
+}
+
+func channelsOf(t *config.Target) (ids []string) {
+	for _, g := range t.Groups {
+		for _, ch := range t.Channels(g) {
+			if !slices.Contains(ids, ch.ID) {
+				ids = append(ids, ch.ID)
+			}
+		}
+	}
+	return ids
 }
 
 // channelFor names a channel by its services. Its id follows from the addresses, so that a later import finds it.

@@ -41,6 +41,24 @@ func TestNotificationAddressesBecomeAppriseChannels(t *testing.T) {
 	}
 }
 
+func TestNamingAnAppriseServerInASecondImportRoutesEachWatch(t *testing.T) {
+	const backup = `{"watching": {
+		"a": {"url": "https://a.example/", "headers": {"Cookie": "k=hunter2"}, "notification_urls": ["tgram://boss/1"]},
+		"b": {"url": "https://b.example/", "tags": ["t"]}},
+		"settings": {"application": {"notification_urls": ["pover://all"],
+			"tags": {"t": {"title": "T", "notification_muted": true, "notification_urls": ["gotify://muted"]}}}}}`
+	r := newRig(t, `channels: [{id: own, type: slack, url: "https://slack.example/1"}]`)
+	r.take(backup, Options{})
+	r.take(backup, Options{Apprise: r.site})
+	for id, address := range map[string]string{"a": "tgram://boss/1", "b": "pover://all"} {
+		want, _ := channelFor([]string{address})
+		if got := channelsOf(r.Plan().Target(id)); !slices.Equal(got, []string{"own", want}) {
+			t.Errorf("%s alerts %v, want own and %s", id, got, want)
+		}
+	}
+	mustHold(t, r.saved(), "k=hunter2")
+}
+
 func TestTrendRadarsRobotsBecomeChannels(t *testing.T) {
 	for _, notification := range []string{
 		`{webhooks: {wework_url: "SITE/1?key=hunter2; SITE/2?key=hunter2;", wework_msg_type: text, feishu_url: "", dingtalk_url: paste-here,
