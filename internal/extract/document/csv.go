@@ -26,7 +26,7 @@ func Rows(text string, separator rune) iter.Seq[Row] {
 				cells[i] = strings.TrimSpace(cells[i])
 			}
 			line, _ := r.FieldPos(0)
-			if row := (Row{line, cells}); row.filled() > 0 && !yield(row) {
+			if row := (Row{Number: line, Cells: cells}); row.filled() > 0 && !yield(row) {
 				return
 			}
 		}

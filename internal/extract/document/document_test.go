@@ -110,7 +110,7 @@ func TestCellsShowWhatTheirFormatsMean(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := "[{S1 [{1 [2026-01-01 2026-01-01 18:00:00 7% 36:00:00 3 TRUE #N/A =A1+1 12345678901234567]} {2 [2026-01-01 1]}]}]"
+	want := "[{S1 [{1 [2026-01-01 2026-01-01 18:00:00 7% 36:00:00 3 TRUE #N/A =A1+1 12345678901234567] } {2 [2026-01-01 1] }]}]"
 	if got := fmt.Sprint(sheets); got != want {
 		t.Errorf("got %s", got)
 	}

@@ -63,19 +63,24 @@ func openOffice(body []byte) (*office, error) {
 
 // related returns the parts that a part refers to, under the id of each reference and under its type, such as "styles".
 func (o *office) related(part string) (map[string]string, error) {
-	folder, name := path.Split(part)
+	folder, _ := path.Split(part)
 	found := map[string]string{}
-	list := folder + "_rels/" + name + ".rels"
-	if o.parts[list] == nil {
-		return found, nil
-	}
-	return found, o.walk(list, visitor{start: func(e element) {
+	return found, o.eachReference(part, func(e element) {
 		target := strings.ToLower(e.attribute("Target"))
 		if !path.IsAbs(target) {
 			target = path.Join("/", folder, target)
 		}
 		found[e.attribute("Id")], found[path.Base(e.attribute("Type"))] = target[1:], target[1:]
-	}})
+	})
+}
+
+func (o *office) eachReference(part string, visit func(element)) error {
+	folder, name := path.Split(part)
+	list := folder + "_rels/" + name + ".rels"
+	if o.parts[list] == nil {
+		return nil
+	}
+	return o.walk(list, visitor{start: visit})
 }
 
 type element xml.StartElement

@@ -20,6 +20,8 @@ type Sheet struct {
 type Row struct {
 	Number int
 	Cells  []string
+	// Link is the web address behind one of a workbook's cells: the first that the sheet lists for this row.
+	Link string
 }
 
 // workbook is an XLSX file that is being read. A library for it would cost every radar over a megabyte at start.
@@ -127,10 +129,18 @@ type sheetReader struct {
 	row, column    int
 	cell           element
 	value, formula strings.Builder
+	// links has the web addresses that the sheet refers to, by id.
+	links map[string]string
 }
 
 func (w *workbook) readSheet(part string) ([]Row, error) {
-	s := sheetReader{workbook: w}
+	s := sheetReader{workbook: w, links: map[string]string{}}
+	// The cells can be read without their links.
+	_ = w.eachReference(part, func(e element) {
+		if target := e.attribute("Target"); strings.HasPrefix(target, "http") {
+			s.links[e.attribute("Id")] = target
+		}
+	})
 	err := w.walk(part, visitor{start: s.start, text: s.write, end: s.end, skip: notValues})
 	return s.rows, err
 }
@@ -147,7 +157,27 @@ func (s *sheetReader) start(e element) {
 		s.formula.Reset()
 	case "mergeCell":
 		s.cell = e
+	case "hyperlink":
+		s.setLink(e)
 	}
+}
+
+func (s *sheetReader) setLink(e element) {
+	first, _, _ := strings.Cut(e.attribute("ref"), ":")
+	number, _ := place(first)
+	i, found := s.rowIndex(number)
+	link := s.links[e.attribute("id")]
+	if !found || link == "" || s.rows[i].Link != "" {
+		return
+	}
+	if fragment := e.attribute("location"); fragment != "" {
+		link += "#" + fragment
+	}
+	s.rows[i].Link = link
+}
+
+func (s *sheetReader) rowIndex(number int) (index int, found bool) {
+	return slices.BinarySearchFunc(s.rows, number, func(row Row, number int) int { return cmp.Compare(row.Number, number) })
 }
 
 func (s *sheetReader) write(parent, text string) {
@@ -230,7 +260,7 @@ func (s *sheetReader) repeatDown(span string) error {
 	from, to, _ := strings.Cut(span, ":")
 	top, column := place(from)
 	bottom, _ := place(to)
-	first, found := slices.BinarySearchFunc(s.rows, top, func(row Row, number int) int { return cmp.Compare(row.Number, number) })
+	first, found := s.rowIndex(top)
 	if !found || column < 1 || column > len(s.rows[first].Cells) {
 		return nil
 	}
