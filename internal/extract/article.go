@@ -2,11 +2,14 @@ package extract
 
 import (
 	"bytes"
+	"unicode/utf8"
 
 	readability "codeberg.org/readeck/go-readability/v2"
+	"golang.org/x/net/html"
 
 	convert "plfm-radar/internal/extract/document"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 const (
@@ -72,6 +75,7 @@ func (r *reply) linked() (Linked, error) {
 		return Linked{Text: matchText(t.root, nil), IsFile: true}, nil
 	}
 	linked := Linked{Files: attachedFiles(&Parsed{reply: r, in: scope{tree: t, node: t.root}})}
+	dropBreadcrumbs(t.root)
 	parser := readability.NewParser()
 	parser.MaxElemsToParse, parser.DisableJSONLD = maxArticleElements, true
 	article, err := parser.ParseAndMutate(t.root, r.address())
@@ -82,4 +86,31 @@ func (r *reply) linked() (Linked, error) {
 		linked.Text = matchText(article.Node, nil)
 	}
 	return linked, nil
+}
+
+var (
+	breadcrumbsLead = lazy.Regexp(`(?i)^[\s\p{Z}]*(?:(?:[您你]的?)?(?:当前|當前|现在|現在|所在)的?位置|[您你]的位置|you are here)`)
+	breadcrumbsStep = lazy.Regexp(`(?i)[>›»/→]|首[页頁]|\bhome\b`)
+)
+
+// dropBreadcrumbs takes out the line that says where on the site a page is. Beside a short notice it would pass for its
+// text, and a keyword in the name of a section would then match every notice there.
+func dropBreadcrumbs(root *html.Node) {
+	const longest = 120
+	for lead := range root.Descendants() {
+		if lead.Type != html.TextNode || !breadcrumbsLead().MatchString(lead.Data) {
+			continue
+		}
+		for line := lead.Parent; line.Parent != nil; line = line.Parent {
+			text := matchText(line, nil)
+			if utf8.RuneCountInString(text) > longest || !breadcrumbsLead().MatchString(text) {
+				return
+			}
+			if breadcrumbsStep().MatchString(text) {
+				line.Parent.RemoveChild(line)
+				return
+			}
+		}
+		return
+	}
 }

@@ -78,3 +78,17 @@ func TestAttachedFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortNoticeIsReadWithoutItsBreadcrumbs(t *testing.T) {
+	const notice = `<div><h2>关于办公地址变更的通知</h2><p>本局自下月起迁至新址办公，详见附件。</p></div>`
+	for _, crumbs := range []string{
+		`<div class="pos">当前位置：首页 &gt; 行政许可</div>`,
+		`<div><span>您现在的位置：</span><a href="/">首页</a> &gt; <a href="/x">行政许可</a></div>`,
+		`<p><b>You are here:</b> Home / 行政许可</p>`,
+	} {
+		linked, err := ReadLinked(document("text/html", `<html><body><div>`+crumbs+notice+`</div>`), "")
+		if err != nil || strings.Contains(linked.Text, "许可") || !strings.Contains(linked.Text, "迁至新址") {
+			t.Errorf("%s gives %q, %v", crumbs, linked.Text, err)
+		}
+	}
+}

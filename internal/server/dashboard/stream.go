@@ -169,6 +169,9 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 	}
 	v.addJoined(s.Rows, joined)
 	for _, ofTarget := range radar.GroupBy(low, func(e radar.Event) string { return e.Target }) {
+		if onlyMadeRoom(ofTarget, events) {
+			continue
+		}
 		folded := v.briefRow(leading(ofTarget), 1)
 		folded.FoldedAll, folded.FoldedMore = v.pages.URL(v.r, ui.Path("/?level=low&target=%s", folded.Target)), more
 		for _, e := range ofTarget {
@@ -178,6 +181,13 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 	}
 	slices.SortFunc(s.Rows, func(a, b row) int { return cmp.Compare(b.ID, a.ID) })
 	return s, err
+}
+
+// onlyMadeRoom reports whether a target's low events are just the old rows that its shown ones pushed off its list.
+// On a page of many boards, those would take every other line.
+func onlyMadeRoom(low, shown []radar.Event) bool {
+	isShown := slices.ContainsFunc(shown, func(e radar.Event) bool { return e.Target == low[0].Target })
+	return isShown && !slices.ContainsFunc(low, func(e radar.Event) bool { return e.Type != radar.Expired })
 }
 
 // leading returns the first event of the highest level. What came says more than what went to make room for it.

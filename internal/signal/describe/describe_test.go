@@ -127,3 +127,15 @@ func TestValues(t *testing.T) {
 		}
 	}
 }
+
+func TestARowWithoutATitleIsToldByItsColumns(t *testing.T) {
+	row := radar.Object(radar.Fields{
+		{Name: "permit", Value: radar.Text("P-7")}, {Name: "firm_name", Value: radar.Text("Harbour Works")},
+		{Name: "fee", Value: radar.Int(40)}, {Name: "url", Value: radar.Text("https://town.example/7")},
+	})
+	for _, e := range []radar.Event{{Type: radar.Added, Item: "P-7", New: row}, {Type: radar.Removed, Item: "P-7", Old: row}} {
+		if got := english.News(e).Summary; got != "firm name: Harbour Works · fee: 40" {
+			t.Errorf("%s: got %q", e.Type, got)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package describe
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -119,7 +120,7 @@ func (r Reader) itemNews(e radar.Event) News {
 		if !e.Old.Object().Get(radar.FieldRank).IsNull() {
 			label = r.Say("left the ranking", "已下榜")
 		}
-		return News{Headline: dotted(label, titleOf(e)), Sort: Withdrawal}
+		return News{Headline: dotted(label, titleOf(e)), Summary: r.columns(e, e.Old.Object()), Sort: Withdrawal}
 	}
 	fields := e.New.Object()
 	n := News{Headline: titleOf(e), Sort: Arrival}
@@ -141,7 +142,29 @@ func (r Reader) itemNews(e radar.Event) News {
 	if !strings.HasPrefix(e.Title, strings.TrimRight(summary, ".…。 ")) {
 		n.Summary = Clip(withoutTitle(summary, e.Title), maxValue)
 	}
+	n.Summary = cmp.Or(n.Summary, r.columns(e, fields))
 	return n
+}
+
+// toldElsewhere are the fields of a row that its headline, link or summary has.
+var toldElsewhere = []string{
+	radar.FieldID, radar.FieldURL, radar.FieldContent, radar.FieldSummary, radar.FieldPublished,
+	radar.FieldPrice, radar.FieldCurrency, radar.FieldInStock, radar.FieldRank, radar.FieldHot,
+}
+
+// columns spells out a row that has no title, since its key alone, such as a permit's number, tells a reader nothing.
+func (r Reader) columns(e radar.Event, row radar.Fields) string {
+	if e.Title != "" {
+		return ""
+	}
+	text := ""
+	for _, column := range row {
+		isPlain := column.Value.Kind() == radar.TextValue || column.Value.Kind() == radar.NumberValue
+		if isPlain && !slices.Contains(toldElsewhere, column.Name) && column.Value.String() != e.Item {
+			text = dotted(text, r.Say("%s: %s", "%s：%s", r.Name(column.Name), r.Value(column.Value, "", "")))
+		}
+	}
+	return Clip(text, maxValue)
 }
 
 // withoutTitle takes off a title that stands before a text, but not one that begins its first sentence.
