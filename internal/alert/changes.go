@@ -34,7 +34,8 @@ func (l *letter) changesAndAside() radar.Message {
 	}
 	section := radar.Section{Heading: l.Say("Set aside by AI (%d)", "AI 判断为无关（%d）", len(l.aside))}
 	for _, e := range l.aside[:min(len(l.aside), mostListed)] {
-		line := radar.Line{Text: l.about(e.Target, l.News(e).Headline), Link: l.link(e), Details: []string{e.Model.Lowered}}
+		reason := e.Model.In(l.Language).Lowered
+		line := radar.Line{Text: l.about(e.Target, l.News(e).Headline), Link: l.link(e), Details: []string{reason}}
 		section.Lines = append(section.Lines, line)
 	}
 	section.Lines = append(section.Lines, l.rest(len(l.aside)-mostListed)...)

@@ -72,6 +72,7 @@ func eventsWithin(m radar.Message, room, largest int) []webhookEvent {
 	for _, e := range byUrgency {
 		source := m.Sources[e.Target]
 		event := webhookEvent{EventRecord: e.Public(), TargetName: source.Name, TargetURL: radar.OrNull(source.URL)}
+		event.Model = e.Model.In(m.Language)
 		if len(encode(event)) > largest {
 			event.abridge(e)
 		}

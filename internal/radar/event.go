@@ -159,7 +159,7 @@ type Event struct {
 	// Omitted counts the changed passages that found no room in the excerpts.
 	Omitted int `json:"omitted,omitempty"`
 	// Model is set on an event as one group sees it.
-	Model ModelNote `json:"-"`
+	Model ModelNotes `json:"-"`
 	// Handled holds the marks that the reader may see. They are stored apart.
 	Handled []Mark `json:"-"`
 }
@@ -185,7 +185,7 @@ type Verdict struct {
 	Topic string
 	// Asked is what singled the event out. It is not stored.
 	Asked string
-	Model ModelNote
+	Model ModelNotes
 }
 
 // IsWholeItem reports whether an item arrived or left.

@@ -40,7 +40,7 @@ func (e Event) Public() EventRecord {
 	record := EventRecord{
 		ID: e.ID, At: Second(e.At), Target: e.Target, Type: e.Type, Item: OrNull(e.Item), Field: OrNull(e.Field),
 		Old: e.Old, New: e.New, Level: e.Level.String(), Reason: e.Reason.EN, Currency: e.Currency, Beliefs: e.Beliefs, Tags: e.Tags,
-		Excerpt: len(e.Excerpts) > 0, Model: e.Model, Handled: e.Handled,
+		Excerpt: len(e.Excerpts) > 0, Model: e.Model.ModelNote, Handled: e.Handled,
 	}
 	addedItem := e.Type == Added && e.IsWholeItem()
 	if addedItem || !e.Score.IsNull() {

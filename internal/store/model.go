@@ -105,8 +105,8 @@ func Verdicts(views []Judged) []radar.Verdict {
 	return verdicts
 }
 
-func modelNote(n radar.ModelNote) string {
-	if n == (radar.ModelNote{}) {
+func modelNote(n radar.ModelNotes) string {
+	if n == (radar.ModelNotes{}) {
 		return ""
 	}
 	spelled, _ := json.Marshal(n) // texts always encode
@@ -129,6 +129,9 @@ type ModelStanding struct {
 	// Spent counts the requests of Day, a date in the user's zone.
 	Day   string `json:"day"`
 	Spent int    `json:"spent"`
+	// SpentBy counts them by group, and ShareTold has the groups that were told on Day that their share is used.
+	SpentBy   map[string]int `json:"spent_by,omitempty"`
+	ShareTold []string       `json:"share_told,omitempty"`
 	// Failures counts the latest requests that failed in a row, and Error is why the last did.
 	Failures    int          `json:"failures"`
 	Error       radar.Phrase `json:"error,omitzero"`

@@ -44,7 +44,7 @@ type Reader struct {
 type turn struct {
 	store.Question
 	prompt prompt
-	note   radar.ModelNote
+	note   radar.ModelNotes
 	// remark joins the reason for the event's level.
 	remark radar.Phrase
 	err    error
@@ -90,7 +90,7 @@ func (r *Reader) round(ctx context.Context, plan *config.Plan, questions []store
 		return err
 	}
 	count := lanes
-	if !status.obstacle().IsZero() {
+	if !status.obstacle(questions[0].Group).IsZero() {
 		count = closedAtOnce
 	}
 	turns := make([]*turn, min(count, len(questions)))
@@ -149,16 +149,16 @@ func (r *Reader) claim(ctx context.Context, tx store.Tx, plan *config.Plan, turn
 			return nil, err
 		}
 		t.LeasedUntil = until
-		switch obstacle := status.obstacle(); {
+		switch obstacle := status.obstacle(t.Group); {
 		case !leased:
 		case t.prompt.material == "":
 			err = r.settle(ctx, tx, plan, t)
 		case obstacle.IsZero():
-			status.Spent++
+			status.spend(t.Group)
 			claimed = append(claimed, t)
 		default:
 			t.remark = obstacle
-			err = cmp.Or(r.settle(ctx, tx, plan, t), status.report(ctx, tx, plan))
+			err = cmp.Or(r.settle(ctx, tx, plan, t), status.report(ctx, tx, plan, t.Group))
 		}
 		if err != nil {
 			return nil, err
@@ -169,7 +169,7 @@ func (r *Reader) claim(ctx context.Context, tx store.Tx, plan *config.Plan, turn
 
 // answer asks one question, and stores what came of it.
 func (r *Reader) answer(ctx context.Context, plan *config.Plan, t *turn) error {
-	var kept string
+	var kept radar.Phrase
 	t.err = panics.Catch(func() (err error) {
 		t.note, kept, err = r.ask(ctx, plan.Model, t.prompt)
 		return err
@@ -180,7 +180,7 @@ func (r *Reader) answer(ctx context.Context, plan *config.Plan, t *turn) error {
 	case t.err != nil:
 		r.Log.Warn("the language model failed, so the alert leaves without it", "target", t.Target, "cause", t.err)
 		t.remark = modelFailed
-	case kept != "":
+	case !kept.IsZero():
 		t.remark = radar.Say("kept by AI: %s", "AI 判断为相关：%s", kept)
 	}
 	return r.Store.WriteRoutine(context.WithoutCancel(ctx), func(ctx context.Context, tx store.Tx) error {
@@ -197,7 +197,7 @@ func (r *Reader) answer(ctx context.Context, plan *config.Plan, t *turn) error {
 		}
 		status.count(t.err)
 		if t.err != nil {
-			if err := status.report(ctx, tx, plan); err != nil {
+			if err := status.report(ctx, tx, plan, t.Group); err != nil {
 				return err
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -21,8 +22,9 @@ const maxMaterial = 2500
 type prompt struct {
 	config.Wish
 	// language is that of the reason and the line.
-	language radar.Language
-	material string
+	language    radar.Language
+	alsoChinese bool
+	material    string
 }
 
 var languageNames = map[radar.Language]string{radar.English: "English", radar.Chinese: "Simplified Chinese"}
@@ -43,6 +45,12 @@ func (p prompt) instructions() string {
 	} else if p.WantsLine() {
 		lines = append(lines, `"line": its title, or for a change the new wording, translated into `+language+`, on one short line.`)
 	}
+	if p.alsoChinese && p.Interest != "" {
+		lines = append(lines, `"reason_zh": the same reason in Simplified Chinese.`)
+	}
+	if p.alsoChinese && p.Summarizes() {
+		lines = append(lines, `"line_zh": the same line in Simplified Chinese.`)
+	}
 	if p.Interest != "" {
 		lines = append(lines, "The reader's interest: "+p.Interest)
 	}
@@ -51,36 +59,69 @@ func (p prompt) instructions() string {
 
 var errNonsense = radar.Say("its answer is not in the form that was asked for", "回答不符合要求的格式").Err()
 
+// answer is the object that the instructions ask for.
+type answer struct {
+	Relevant      *bool
+	Reason, Line  string
+	ChineseReason string `json:"reason_zh"`
+	ChineseLine   string `json:"line_zh"`
+}
+
 // ask returns the model's note, and its reason if it was asked to judge and kept the event.
-func (r *Reader) ask(ctx context.Context, m *config.Model, p prompt) (note radar.ModelNote, kept string, err error) {
+func (r *Reader) ask(ctx context.Context, m *config.Model, p prompt) (notes radar.ModelNotes, kept radar.Phrase, err error) {
 	text, err := r.chat(ctx, m, p.instructions(), p.material)
 	if err != nil {
-		return note, "", err
+		return notes, kept, err
 	}
-	var answer struct {
-		Relevant     *bool
-		Reason, Line string
-	}
+	var said answer
 	// The object may stand in a code fence, or after some words.
 	_, object, _ := strings.Cut(text, "{")
-	if json.NewDecoder(strings.NewReader("{"+object)).Decode(&answer) != nil {
-		return note, "", errNonsense
+	if json.NewDecoder(strings.NewReader("{"+object)).Decode(&said) != nil {
+		return notes, kept, errNonsense
 	}
-	line, reason, judges := inert(hide(answer.Line, m.Key)), inert(hide(answer.Reason, m.Key)), p.Interest != ""
+	words := func(first, chinese string) radar.Phrase {
+		first = inert(hide(first, m.Key))
+		if !p.alsoChinese || first == "" {
+			return radar.Verbatim(first)
+		}
+		return radar.Phrase{EN: first, ZH: cmp.Or(inert(hide(chinese, m.Key)), first)}
+	}
+	line, reason := words(said.Line, said.ChineseLine), words(said.Reason, said.ChineseReason)
+	judges := p.Interest != ""
 	switch {
-	case judges && answer.Relevant == nil, !judges && line == "":
-		return note, "", errNonsense
-	case judges && !*answer.Relevant:
-		note.Lowered = cmp.Or(reason, radar.Say("no reason given", "未说明原因").In(p.language))
+	case judges && said.Relevant == nil, !judges && line.IsZero():
+		return notes, kept, errNonsense
+	case judges && !*said.Relevant:
+		reason = cmp.Or(reason, radar.Say("no reason given", "未说明原因"))
+		notes.Lowered, notes.Chinese.Lowered = reason.EN, reason.ZH
 	case p.Summarizes():
-		note.Summary = line
-	case p.WantsLine() && !strings.Contains(p.material, line): // else it was in that language already
-		note.Translation = line
+		notes.Summary, notes.Chinese.Summary = line.EN, line.ZH
+	case p.WantsLine() && !strings.Contains(p.material, line.EN): // else it was in that language already
+		notes.Translation = line.EN
 	}
-	if judges && note.Lowered == "" {
+	if notes.Chinese == notes.ModelNote {
+		notes.Chinese = radar.ModelNote{}
+	}
+	if judges && notes.Lowered == "" {
 		kept = reason
 	}
-	return note, kept, nil
+	return notes, kept, nil
+}
+
+// languages returns those in which a target's events are read for a group: in its alerts, and in the group's reports.
+func languages(plan *config.Plan, t *config.Target, g *config.Group) (first radar.Language, alsoChinese bool) {
+	if asked := t.Wish(g).Translate; asked != "" {
+		return asked, false
+	}
+	channels := slices.Concat(t.Channels(g), g.Channels)
+	if len(channels) == 0 {
+		return plan.Language, false
+	}
+	differs := func(ch *config.Channel) bool { return ch.Language != channels[0].Language }
+	if slices.ContainsFunc(channels, differs) {
+		return radar.English, true
+	}
+	return channels[0].Language, false
 }
 
 // promptFor has no material if there is nothing to ask.
@@ -89,11 +130,8 @@ func promptFor(plan *config.Plan, e radar.Event, group string, mayLower bool) pr
 	if t == nil || g == nil || !t.InGroup(group) {
 		return prompt{}
 	}
-	p := prompt{Wish: t.Wish(g), language: plan.Language}
-	if channels := t.Channels(g); len(channels) > 0 {
-		p.language = channels[0].Language
-	}
-	p.language = cmp.Or(p.Translate, p.language)
+	p := prompt{Wish: t.Wish(g)}
+	p.language, p.alsoChinese = languages(plan, t, g)
 
 	material := itemText(e, g)
 	if e.Field != "" {

@@ -13,6 +13,7 @@ var (
 	tooLate     = radar.Say("not read by AI, which was too slow", "AI 来不及处理")
 	modelFailed = radar.Say("not read by AI, which failed", "AI 出错，未处理")
 	budgetSpent = radar.Say("not read by AI, whose budget for the day was spent", "AI 当天的额度已用完，未处理")
+	shareSpent  = radar.Say("not read by AI, as the group had used its share of the day's budget", "本分组当天的 AI 额度已用完，未处理")
 )
 
 // hasLeft reports whether a group's alerts about an event have left, and none waits.

@@ -22,37 +22,43 @@ type Status struct {
 	store.ModelStanding
 	Budget int
 	now    time.Time
+	plan   *config.Plan
+	// asking holds the ids of the groups that share the budget.
+	asking []string
 }
 
 // StatusOf is for a plan that has a model.
 func StatusOf(ctx context.Context, r store.Reader, plan *config.Plan, now time.Time) (Status, error) {
 	standing, err := r.ModelStanding(ctx)
 	if today := now.In(plan.Zone).Format(time.DateOnly); standing.Day != today {
-		standing.Day, standing.Spent = today, 0
+		standing.Day, standing.Spent, standing.SpentBy, standing.ShareTold = today, 0, nil, nil
 	}
-	return Status{standing, plan.Model.Budget, now}, err
+	return Status{standing, plan.Model.Budget, now, plan, askingGroups(plan)}, err
 }
 
 // Trouble says why alerts are leaving unread by the model; it is empty while all is well.
 func (s Status) Trouble() radar.Phrase {
+	overShare := slices.IndexFunc(s.asking, s.hasSpentShare)
 	switch {
 	case s.isSpent():
 		return radar.Say("The language model has used its %d requests for today", "大模型今天的 %d 次额度已用完", s.Budget)
 	case s.Failures > 0:
 		return radar.Say("The language model is failing: %s", "大模型出错：%s", s.Error)
+	case overShare >= 0:
+		return s.shareTrouble(s.asking[overShare])
 	default:
 		return radar.Phrase{}
 	}
 }
 
-func (s Status) isSpent() bool { return s.Spent >= s.Budget }
-
-// obstacle is the remark for an event that cannot be asked about now, or empty if it can.
-func (s Status) obstacle() radar.Phrase {
+// obstacle is the remark for a group's event that cannot be asked about now, or empty if it can.
+func (s Status) obstacle(group string) radar.Phrase {
 	// A pause that seems longer began before the clock was set back.
 	switch left := s.PausedUntil.Sub(s.now); {
 	case s.isSpent():
 		return budgetSpent
+	case s.hasSpentShare(group):
+		return shareSpent
 	case left > 0 && left <= maxPause:
 		return modelFailed
 	default:
@@ -89,15 +95,19 @@ func (r *Reader) Recovered(ctx context.Context, plan *config.Plan) error {
 	})
 }
 
-// report tells once of a spent budget or a run of failures, and of neither twice in a day.
-func (s *Status) report(ctx context.Context, tx store.Tx, plan *config.Plan) error {
-	var title, cause, outlook radar.Phrase
+// report tells once of a spent budget, a group's spent share or a run of failures, and of none twice in a day.
+func (s *Status) report(ctx context.Context, tx store.Tx, plan *config.Plan, group string) error {
+	var title, cause radar.Phrase
+	outlook := radar.Say("Until midnight, alerts leave without its filtering, summaries or translations.",
+		"午夜之前，提醒照常发出，但不经筛选，也没有摘要和翻译。")
+	affected := s.asking
 	switch {
 	case s.isSpent() && s.BudgetToldDay != s.Day:
 		s.BudgetToldDay = s.Day
 		title = s.Trouble()
-		outlook = radar.Say("Until midnight, alerts leave without its filtering, summaries or translations.",
-			"午夜之前，提醒照常发出，但不经筛选，也没有摘要和翻译。")
+	case !s.isSpent() && s.hasSpentShare(group) && !slices.Contains(s.ShareTold, group):
+		s.ShareTold = append(s.ShareTold, group)
+		title, affected = s.shareTrouble(group), []string{group}
 	case s.Failures >= maxFailures && !s.Reported && s.FailureToldDay != s.Day:
 		s.Reported, s.FailureToldDay = true, s.Day
 		title = radar.Say("The language model is failing", "大模型出错了")
@@ -107,7 +117,7 @@ func (s *Status) report(ctx context.Context, tx store.Tx, plan *config.Plan) err
 	default:
 		return nil
 	}
-	for _, ch := range concerned(plan) {
+	for _, ch := range concerned(plan, affected) {
 		line := radar.Line{Details: []string{outlook.In(ch.Language)}}
 		// The cause can name the service's host, or quote what another group sent it.
 		if !cause.IsZero() && ch.Readers().AllGroups {
@@ -124,15 +134,16 @@ func (s *Status) report(ctx context.Context, tx store.Tx, plan *config.Plan) err
 	return nil
 }
 
-// concerned returns the channels that get the health events of the targets that ask the model.
-func concerned(plan *config.Plan) []*config.Channel {
+// concerned returns the channels that get the health events of some groups' targets that ask the model.
+func concerned(plan *config.Plan, groups []string) []*config.Channel {
 	if len(plan.HealthChannels) > 0 {
-		return plan.HealthChannels
+		isOthers := func(ch *config.Channel) bool { return !slices.ContainsFunc(groups, ch.Readers().Sees) }
+		return slices.DeleteFunc(slices.Clone(plan.HealthChannels), isOthers)
 	}
 	var channels []*config.Channel
 	for _, t := range plan.Targets() {
 		for _, g := range t.Groups {
-			if wish := t.Wish(g); wish.Interest == "" && !wish.WantsLine() {
+			if !asks(t, g) || !slices.Contains(groups, g.ID) {
 				continue
 			}
 			for _, ch := range t.Channels(g) {

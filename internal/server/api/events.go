@@ -108,7 +108,7 @@ func (s *server) event(ctx context.Context, in *Numbered) (eventDetailRecord, er
 func verdictOf(j store.Judged) verdictRecord {
 	return verdictRecord{
 		Group: radar.OrNull(j.Group), Level: j.Level.String(), Score: radar.Figure{Value: j.Score},
-		Tags: append([]string{}, j.Tags...), Reason: radar.OrNull(j.Reason.EN), Model: j.Model,
+		Tags: append([]string{}, j.Tags...), Reason: radar.OrNull(j.Reason.EN), Model: j.Model.ModelNote,
 	}
 }
 
