@@ -204,3 +204,26 @@ func TestAnEmptySpanIsNotTakenForNoNews(t *testing.T) {
 	a.expect("get_report", `{"since": "2099-01-01"}`, "refused", "it is now")
 	a.expect("search_events", `{"since": "1d", "until": "3d"}`, "refused", "until is before since")
 }
+
+func TestACutTextSaysSoAndCanBeHadInFull(t *testing.T) {
+	w := historytest.New(t, time.Now(), departments)
+	long := strings.Repeat("税率调整。", 1000) + "The end"
+	w.Show("kettle", `{"terms": "None yet"}`)
+	w.Show("kettle", fmt.Sprintf(`{"terms": %q}`, long))
+	w.List("hr-news", "A short notice")
+	a := connect(t, w, usertest.Add(t, w.Engine, "ana", radar.Admin).ReadToken())
+	a.expect("get_values", `{"target": "hr-news"}`, "!cut short")
+	a.expect("get_values", `{}`, "cut short at … in the rows with these offsets: 1.", "!The end")
+	a.expect("search_events", `{}`, "these offsets: 0.", "!The end")
+	for tool, offset := range map[string]int{"get_values": 1, "search_events": 0} {
+		var row string
+		for part, more := 1, true; more; part++ {
+			lines := strings.Split(a.ask(tool, fmt.Sprintf(`{"offset": %d, "part": %d}`, offset, part)), "\n")
+			row += lines[1]
+			more = strings.Contains(lines[3], "For the next")
+		}
+		if !json.Valid([]byte(row)) || !strings.Contains(row, long) {
+			t.Errorf("the parts of %s make %s", tool, row)
+		}
+	}
+}

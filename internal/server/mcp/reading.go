@@ -119,6 +119,9 @@ type eventRow struct {
 	Reason   string       `json:"reason"`
 	Link     string       `json:"link"`
 	Handled  []radar.Mark `json:"handled,omitempty"`
+	// Old and New are only in a row that is asked for in full.
+	Old radar.Value `json:"old"`
+	New radar.Value `json:"new"`
 }
 
 func (c call) searchEvents(ctx context.Context, in eventsQuery) (*answer, error) {
@@ -151,7 +154,11 @@ func (c call) searchEvents(ctx context.Context, in eventsQuery) (*answer, error)
 		for i := 1; i < len(change.Passages); i++ {
 			row.Passages = append(row.Passages, describe.Plain(change.Passages[i]))
 		}
-		out.add(row)
+		if in.Part > 0 {
+			row.Old, row.New = e.Old, e.New
+		}
+		isAbridged := row.LeftOut > 0 || strings.Contains(row.Change+row.Summary+strings.Join(row.Passages, ""), "…")
+		out.addAbridged(row, isAbridged)
 	}
 	return out, err
 }
