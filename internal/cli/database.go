@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -49,6 +50,14 @@ func (a *app) withDatabase(work func(*cobra.Command, *store.Store, []string) err
 	}
 }
 
+// recordCopy only warns if it fails: the copy is good, and is most needed when the database's disk is full.
+func (a *app) recordCopy(ctx context.Context, database string, action radar.AuditAction, detail radar.Phrase) {
+	entry := radar.AuditEntry{Action: action, Kind: radar.OnSettings, AuditDetails: radar.AuditDetails{Detail: detail}}
+	if err := store.AddAuditAsItIs(ctx, database, operator, time.Now(), entry); err != nil {
+		a.err.line(yellow(a.say("the copy is whole, but the audit trail does not list it: %s", "副本是完整的，但未能写入操作记录：%s", a.explain(err))))
+	}
+}
+
 func (a *app) backupCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "backup FILE",
@@ -65,6 +74,7 @@ func (a *app) backupCommand() *cobra.Command {
 				return err
 			}
 			a.out.line(plain("Wrote " + args[0] + ". It holds the channels' secrets, so keep it private."))
+			a.recordCopy(command.Context(), file.Database.Reveal(), radar.BackedUp, radar.Verbatim(filepath.Base(args[0])))
 			return nil
 		},
 	}
@@ -92,6 +102,7 @@ func (a *app) migrateCommand() *cobra.Command {
 			if err := errors.Join(err, to.Close()); err != nil {
 				return radar.Say("nothing was copied: %s", "没有复制任何内容：%s", a.explain(err)).Err()
 			}
+			a.recordCopy(command.Context(), destination, radar.Migrated, radar.Phrase{})
 			var rows [][]span
 			for _, table := range copied {
 				rows = append(rows, []span{plain(table.Table), plain(strconv.FormatInt(table.Rows, 10))})

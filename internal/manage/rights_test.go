@@ -17,6 +17,7 @@ import (
 	"plfm-radar/internal/manage"
 	"plfm-radar/internal/manage/importer"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/managetest"
 )
@@ -31,7 +32,7 @@ var (
 	// forReadTokens show definitions or accounts.
 	forReadTokens = strings.Fields("Definition Inherited NewID Try TryOffer Export Account Accounts")
 	// unrecorded only prepare an action, or do in a command what a server does by itself.
-	unrecorded = strings.Fields("Fetch Look Suggest Preview Many WithIDs Restoration Scan SendDue")
+	unrecorded = strings.Fields("Fetch Look Suggest Preview Many WithIDs Restoration SendDue")
 )
 
 // callAs calls a method with a user, and with zero for all else.
@@ -157,6 +158,7 @@ func TestEveryActionIsRecorded(t *testing.T) {
 	w.Read("lamp", managetest.Shop("cost", 1899))
 	did("Accept", errorOf(w.Accept(ctx, ann, "lamp", yes)))
 	did("ScanNow", errorOf(w.ScanNow(ctx, ann, a)))
+	did("Scan", w.Manager.Scan(ctx, ann, w.Plan().Targets(), func(scan.Result) {}))
 	did("Pause", errorOf(w.Pause(ctx, ann, a, true)))
 	did("Snooze", errorOf(w.Snooze(ctx, ann, a, time.Hour)))
 	did("ConfirmGuess", w.ConfirmGuess(ctx, ann, "a"))

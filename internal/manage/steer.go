@@ -2,6 +2,7 @@ package manage
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"plfm-radar/internal/config"
@@ -187,5 +188,25 @@ func (m Manager) Scan(ctx context.Context, user radar.User, targets []*config.Ta
 	if err := allow(user, Administer); err != nil {
 		return err
 	}
+	if err := m.recordRound(ctx, user, targets); err != nil {
+		return err
+	}
 	return m.engine.Round(ctx, targets, seen)
+}
+
+// recordRound makes one entry. Rounds from cron would bury every other action, so the same one is recorded once a day at most.
+func (m Manager) recordRound(ctx context.Context, user radar.User, targets []*config.Target) error {
+	if len(targets) == 0 {
+		return nil
+	}
+	entry := radar.AuditEntry{Action: radar.Scanned, Kind: radar.OnTarget}
+	if len(targets) == 1 {
+		entry = targetEntry(radar.Scanned, targets[0])
+	}
+	recent, err := m.engine.Store.Audit(ctx, user, store.AuditQuery{Action: radar.Scanned, Since: m.now().Add(-24 * time.Hour)})
+	isSame := func(e radar.AuditEntry) bool { return e.Subject == entry.Subject && e.By.Via == user.Via }
+	if err != nil || slices.ContainsFunc(recent, isSame) {
+		return err
+	}
+	return m.record(ctx, user, entry)
 }

@@ -34,6 +34,10 @@ const (
 	Invited     AuditAction = "invite"
 	SetPassword AuditAction = "password"
 	SignedIn    AuditAction = "login"
+	SignedOut   AuditAction = "logout"
+
+	BackedUp AuditAction = "backup"
+	Migrated AuditAction = "migrate"
 )
 
 // The ways of acting that have no user.

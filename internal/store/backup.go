@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	sqlite3 "modernc.org/sqlite/lib"
 
@@ -149,4 +150,27 @@ func removePartials(path string) {
 			_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
 		}
 	}
+}
+
+// AddAuditAsItIs records an action in a database that must not be upgraded for it. One of an older format is left alone.
+func AddAuditAsItIs(ctx context.Context, database string, by radar.User, at time.Time, entry radar.AuditEntry) error {
+	scripts, err := migrations()
+	if err != nil {
+		return err
+	}
+	engine := dialectOf(database)
+	writers, readers, err := engine.open(database)
+	if err != nil {
+		return err
+	}
+	format, err := engine.storedFormat(ctx, readers)
+	if err := errors.Join(err, readers.Close(), writers.Close()); err != nil || format != len(scripts) {
+		return err
+	}
+	s, err := open(ctx, database, scripts)
+	if err != nil {
+		return err
+	}
+	err = s.Write(ctx, func(ctx context.Context, tx Tx) error { return tx.AddAudit(ctx, by, at, entry) })
+	return errors.Join(err, s.Close())
 }

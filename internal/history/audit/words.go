@@ -36,7 +36,7 @@ func Verbs() []Verb {
 		verb(radar.Accepted, "Accepted a page", "接受页面", "accepted %s as it reads", "接受了%s的现状"),
 		verb(radar.Confirmed, "Confirmed a guess", "确认识别结果", "confirmed how %s is read", "确认了%s的识别结果"),
 		verb(radar.Unmuted, "Unmuted", "取消静音", "unmuted %s", "取消了%s的静音"),
-		verb(radar.Tested, "Tested a channel", "测试渠道", "sent a test to %s", "向%s发送了测试消息"),
+		verb(radar.Tested, "Sent a test", "测试", "sent a test to %s", "向%s发送了测试消息"),
 		verb(radar.Resent, "Resent alerts", "重发提醒", "resent alerts to %s", "重发了发往%s的提醒"),
 		verb(radar.Dismissed, "Dismissed alerts", "放弃提醒", "dismissed alerts to %s", "放弃了发往%s的提醒"),
 		verb(radar.Rated, "Gave feedback", "反馈", "gave feedback on an event of %s", "对%s的一个事件做了反馈"),
@@ -46,6 +46,9 @@ func Verbs() []Verb {
 		verb(radar.Invited, "Made a sign-in link", "生成登录链接", "made a one-time link for %s", "为%s生成了一次性链接"),
 		verb(radar.SetPassword, "Set a password", "设置密码", "set the password of %s", "设置了%s的密码"),
 		verb(radar.SignedIn, "Logged in", "登录", "logged in", "登录了"),
+		verb(radar.SignedOut, "Logged out", "退出", "logged out", "退出了登录"),
+		verb(radar.BackedUp, "Made a backup", "备份", "made a backup", "备份了数据库"),
+		verb(radar.Migrated, "Moved the database", "迁移数据库", "copied everything into this database", "把全部数据复制到了这个数据库"),
 	}
 }
 

@@ -104,7 +104,22 @@ func (g *Gate) Begin(w http.ResponseWriter, r *http.Request, account store.Accou
 func (g *Gate) Logout(w http.ResponseWriter, r *http.Request) {
 	g.setCookie(w, r, sessionCookie, "", -time.Second)
 	hash := g.sessionHash(g.cookie(r, sessionCookie))
-	if err := g.store.Write(context.WithoutCancel(r.Context()), func(ctx context.Context, tx store.Tx) error { return tx.RemoveSession(ctx, hash) }); err != nil {
+	err := g.store.Write(context.WithoutCancel(r.Context()), func(ctx context.Context, tx store.Tx) error {
+		id, found, err := tx.Session(ctx, hash, g.now())
+		if err != nil || !found {
+			return err
+		}
+		account, _, err := tx.Account(ctx, id)
+		if err != nil {
+			return err
+		}
+		if err := tx.RemoveSession(ctx, hash); err != nil {
+			return err
+		}
+		account.Via = radar.ViaPages
+		return tx.AddAudit(ctx, account.User, g.now(), radar.AuditEntry{Action: radar.SignedOut, Kind: radar.OnUser, Subject: account.Name})
+	})
+	if err != nil {
 		g.engine.Log.Error("cannot end a session", "error", err)
 	}
 }
