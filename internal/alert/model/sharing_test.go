@@ -10,30 +10,29 @@ import (
 )
 
 func TestAFloodInOneGroupLeavesTheOtherItsShare(t *testing.T) {
-	onBoth(t, `
+	w := open(t, `
 channels: [{id: loud, type: webhook, url: SITE/h, group: a}, {id: calm, type: webhook, url: SITE/h, group: b}]
 groups: [{id: a, name: Sport, interest: tax}, {id: b, interest: tax}, {id: idle, interest: tax}]
-targets: [{id: news, url: SITE/news, use: list, group: a}, {id: other, url: SITE/other, use: list, group: b}]`, func(w *world) {
-		const notice = "The group “Sport” has used its share of the language model for today"
-		w.publish("news", numbered("Match %d", 20)...)
-		w.work()
-		w.publish("news", "Rain again")
-		w.work()
-		asked, told := len(w.service.Requests()), strings.Count(w.heard("loud"), `"title":"`+notice)
-		if asked != 9 || told != 1 || w.status().Trouble().EN != notice {
-			w.Errorf("%d requests and %d notices, and the trouble is %q", asked, told, w.status().Trouble().EN)
-		}
-		w.has(w.events(store.EventQuery{Text: "rain"}), "normal Rain again: new item; not read by AI, as the group had used its share")
+targets: [{id: news, url: SITE/news, use: list, group: a}, {id: other, url: SITE/other, use: list, group: b}]`)
+	const notice = "The group “Sport” has used its share of the language model for today"
+	w.publish("news", numbered("Match %d", 20)...)
+	w.work()
+	w.publish("news", "Rain again")
+	w.work()
+	asked, told := len(w.service.Requests()), strings.Count(w.heard("loud"), `"title":"`+notice)
+	if asked != 9 || told != 1 || w.status().Trouble().EN != notice {
+		w.Errorf("%d requests and %d notices, and the trouble is %q", asked, told, w.status().Trouble().EN)
+	}
+	w.has(w.events(store.EventQuery{Text: "rain"}), "normal Rain again: new item; not read by AI, as the group had used its share")
 
-		w.publish("other", "Snow at last", "A tax on sugar", "Cakes for all")
-		w.work()
-		w.has(w.heard("calm"), "sugar", "not: Snow", "not: Cakes", "not: Sport")
+	w.publish("other", "Snow at last", "A tax on sugar", "Cakes for all")
+	w.work()
+	w.has(w.heard("calm"), "sugar", "not: Snow", "not: Cakes", "not: Sport")
 
-		w.Wait(12 * time.Hour)
-		w.publish("news", "Fog by noon")
-		w.work()
-		w.has(w.heard("loud"), "not: Fog")
-	})
+	w.Wait(12 * time.Hour)
+	w.publish("news", "Fog by noon")
+	w.work()
+	w.has(w.heard("loud"), "not: Fog")
 }
 
 func TestEachChannelGetsTheLineInItsLanguage(t *testing.T) {
