@@ -79,7 +79,11 @@ func (b *bundle) matchTopics(ctx context.Context, reader store.Reader, limit int
 	}
 	var late *story.Recent
 	if b.late == nil {
-		b.late = &story.Recent{}
+		titles := make([]string, len(alone))
+		for i, f := range alone {
+			titles[i] = f.headline
+		}
+		b.late = story.LateFor(titles)
 		b.headlinesUpTo, err = b.topics.catchUp(ctx, reader, b.At)
 	} else {
 		var count int

@@ -14,7 +14,7 @@ const MaxHeadline = 400
 // headline is a title as topics are compared by it. Its tokens hold words by their stems.
 type headline struct {
 	text
-	// wording has the terms as they are written, and terms has them distinct and sorted.
+	// wording has the terms as they are written, and terms has them distinct and sorted. readWording leaves that empty.
 	wording, terms []term
 	// claims and negated are empty until readClaims.
 	claims  []claim
@@ -37,6 +37,14 @@ func newTerm(hash uint64, kind termKind) term { return term(mix(hash))&^3 | term
 func (t term) kind() termKind                 { return termKind(t & 3) }
 
 func readHeadline(title string) headline {
+	h := readWording(title)
+	h.terms = slices.Clone(h.wording)
+	slices.Sort(h.terms)
+	h.terms = slices.Compact(h.terms)
+	return h
+}
+
+func readWording(title string) headline {
 	const longestLabel = len("第一现场")
 	if end := strings.IndexAny(title, "丨｜"); end <= longestLabel { // the name of a column, as in 图讯丨
 		title = strings.TrimLeft(title[max(end, 0):], "丨｜")
@@ -57,7 +65,6 @@ func readHeadline(title string) headline {
 			}
 		}
 	}
-	h.terms = slices.Compact(slices.Sorted(slices.Values(h.wording)))
 	return h
 }
 

@@ -57,6 +57,19 @@ type Recent struct {
 	// byTerm and byStory hold numbers, in rising order.
 	byTerm  map[term][]uint32
 	byStory map[int64][]uint32
+	// narrow is true if byTerm takes no terms but those that it has.
+	narrow bool
+}
+
+// LateFor returns a Recent to hold the late headlines for some titles. It files only the terms that those will look for.
+func LateFor(titles []string) *Recent {
+	late := &Recent{byTerm: map[term][]uint32{}, byStory: map[int64][]uint32{}, narrow: true}
+	for _, title := range titles {
+		for _, t := range readWording(title).wording {
+			late.byTerm[t] = nil
+		}
+	}
+	return late
 }
 
 // Add files a headline, which must be later than the others.
@@ -70,8 +83,12 @@ func (r *Recent) Add(h Headline) {
 	number := r.dropped + uint32(len(r.headlines))
 	r.headlines = append(r.headlines, h)
 	r.byStory[h.Story] = append(r.byStory[h.Story], number)
-	for _, t := range readHeadline(h.Title).terms {
-		r.byTerm[t] = append(r.byTerm[t], number)
+	for _, t := range readWording(h.Title).wording {
+		holders, known := r.byTerm[t]
+		repeated := len(holders) > 0 && holders[len(holders)-1] == number
+		if !repeated && (known || !r.narrow) {
+			r.byTerm[t] = append(holders, number)
+		}
 	}
 }
 
@@ -85,15 +102,20 @@ func (r *Recent) Expire(now time.Time) {
 func (r *Recent) dropOldest() {
 	oldest := r.headlines[0]
 	r.headlines = r.headlines[1:]
-	r.dropped++
-	dropFirst(r.byStory, oldest.Story)
-	for _, t := range readHeadline(oldest.Title).terms {
-		dropFirst(r.byTerm, t)
+	dropFirst(r.byStory, oldest.Story, r.dropped, false)
+	for _, t := range readWording(oldest.Title).wording {
+		dropFirst(r.byTerm, t, r.dropped, r.narrow)
 	}
+	r.dropped++
 }
 
-func dropFirst[K comparable](lists map[K][]uint32, key K) {
-	if lists[key] = lists[key][1:]; len(lists[key]) == 0 {
+// dropFirst takes a number from the front of a key's list, if it stands there.
+func dropFirst[K comparable](lists map[K][]uint32, key K, number uint32, keepKey bool) {
+	switch list := lists[key]; {
+	case len(list) == 0 || list[0] != number:
+	case len(list) > 1 || keepKey:
+		lists[key] = list[1:]
+	default:
 		delete(lists, key)
 	}
 }
@@ -102,8 +124,11 @@ func (r *Recent) numbered(number uint32) Headline { return r.headlines[number-r.
 
 // weight is that of its kind for a term that no other recent title has, and falls as more have it.
 func (r *Recent) weight(t term) float64 {
+	holders := len(r.byTerm[t])
+	if holders <= 1 {
+		return kindWeights[t.kind()]
+	}
 	titles := float64(len(r.headlines)) + unseen
-	holders := max(len(r.byTerm[t]), 1)
 	return kindWeights[t.kind()] * math.Log(titles/float64(holders)) / math.Log(titles)
 }
 
@@ -111,7 +136,6 @@ func (r *Recent) weight(t term) float64 {
 // Late holds any that came after those in r; it may be nil.
 func (r *Recent) Related(title string, target int64, late *Recent) (best Headline, found bool) {
 	own := readHeadline(title)
-	own.readClaims()
 	closest := 0.0
 	for _, candidate := range r.candidates(own, target, cmp.Or(late, r)) {
 		likeness := r.likeness(own, readHeadline(candidate.Title))
@@ -124,7 +148,11 @@ func (r *Recent) Related(title string, target int64, late *Recent) (best Headlin
 
 // candidates returns the headlines among some that have most in common with one.
 func (r *Recent) candidates(own headline, target int64, among *Recent) (likeliest []Headline) {
-	shared := map[uint32]float64{}
+	count := 0
+	for _, t := range own.terms {
+		count += min(len(among.byTerm[t]), maxPerTerm)
+	}
+	shared := make(map[uint32]float64, count)
 	for _, t := range own.terms {
 		holders, weight := among.byTerm[t], r.weight(t)
 		for _, number := range holders[max(len(holders)-maxPerTerm, 0):] {
@@ -219,6 +247,7 @@ func (r *Recent) admits(own headline, like Headline, late *Recent) bool {
 	if shared, lighter, _ := r.weigh(own, readHeadline(first.Title)); shared < minFirstShare*lighter {
 		return false
 	}
+	own.readClaims()
 	return !slices.ContainsFunc(append(members, like), func(member Headline) bool {
 		theirs := readHeadline(member.Title)
 		theirs.readClaims()

@@ -133,13 +133,46 @@ func TestATopicIsOpenForADay(t *testing.T) {
 }
 
 func TestRelatedLooksAtOtherTargetsAndLateHeadlines(t *testing.T) {
-	var r, late Recent
+	var r Recent
+	late := LateFor([]string{"雪线云被纸鸢科技收购"})
 	late.Add(Headline{Item: 7, Target: 1, Story: 7, At: noon, Title: "纸鸢科技宣布收购雪线云"})
-	if _, found := r.Related("雪线云被纸鸢科技收购", 1, &late); found {
+	if _, found := r.Related("雪线云被纸鸢科技收购", 1, late); found {
 		t.Error("related to its own target")
 	}
-	if earlier, _ := r.Related("雪线云被纸鸢科技收购", 2, &late); earlier.Item != 7 {
+	if earlier, _ := r.Related("雪线云被纸鸢科技收购", 2, late); earlier.Item != 7 {
 		t.Errorf("related to %+v", earlier)
+	}
+}
+
+func TestLateHeadlinesNeedOnlyTheTermsThatAreLookedFor(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	title := func() string {
+		runes := make([]rune, 8)
+		for i := range runes {
+			runes[i] = '纸' + random.Int32N(25)
+		}
+		return string(runes)
+	}
+	related := 0
+	for range 50 {
+		own := title() + title()
+		var r, whole Recent
+		narrow := LateFor([]string{title(), own})
+		for id := range int64(20) {
+			h := Headline{Item: id, Story: id, Title: title() + own[3*random.IntN(16):]}
+			whole.Add(h)
+			narrow.Add(h)
+		}
+		want, found := r.Related(own, 1, &whole)
+		if got, _ := r.Related(own, 1, narrow); got != want {
+			t.Errorf("%s is related to %+v, want %+v", own, got, want)
+		}
+		if found {
+			related++
+		}
+	}
+	if related < 10 {
+		t.Errorf("only %d titles were related at all", related)
 	}
 }
 
