@@ -1,12 +1,15 @@
 package scan_test
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan"
 )
 
 // settle scans a page whose footer differs each time, until the target has a gist and has used it.
@@ -78,5 +81,44 @@ func TestASharedReplyIsNotRecycled(t *testing.T) {
 		r.expect("p", page("mug"), "")
 		r.expect("other", page("cup"), "")
 		r.expect("twin", page("mug"), "")
+	}
+}
+
+// Texts point into the reply that they were read from, so none may be kept of one whose memory the next reply overwrites.
+func TestLaterRepliesLeaveEarlierResultsAsTheyWere(t *testing.T) {
+	r := newRig(t, `targets:
+  - {id: fields, url: SITE/fields, fields: {promo: i@title}}
+  - {id: list, url: SITE/list, kind: list, items: {select: li, fields: {title: a, url: a@href}}}
+  - {id: product, url: SITE/product, kind: product}
+  - {id: page, url: SITE/page, ignore_lines: [Visit]}
+  - {id: other, url: SITE/other, fields: {promo: i}}`)
+	page := func(word string, visit int) string {
+		return fmt.Sprintf(`<html><h1>Kettle %s</h1><p class=price>$5.00</p><i title="%[1]s"></i>%s<p>Visit %d</p><!--%s-->`,
+			word, rows("a", word), visit, strings.Repeat("x", 40_000))
+	}
+	kept := func(id string, result scan.Result) string {
+		status, _, statusErr := r.Store.Status(r.Context(), id)
+		state, _, stateErr := r.Store.State(r.Context(), status.Row)
+		reply, _, replyErr := r.Store.LatestReply(r.Context(), status.Row, false)
+		all, err := json.Marshal([]any{result, status, state, reply})
+		if err := errors.Join(statusErr, stateErr, replyErr, err); err != nil {
+			t.Fatal(err)
+		}
+		return string(all)
+	}
+	for _, id := range []string{"fields", "list", "product", "page"} {
+		for visit, word := range []string{"mug", "mug", "mug", "cup", "cup", "cup", "jar"} {
+			result := r.scan(id, page(word, visit))
+			if changed := visit == 3 || visit == 6; changed != (len(result.Events) > 0) {
+				t.Errorf("%s, visit %d: told %q (%s)", id, visit, told(result), result.Error.EN)
+			}
+			before := kept(id, result)
+			for range 2 {
+				r.scan("other", "<html>"+strings.Repeat("#", 40_000)+"<i>other</i>")
+			}
+			if after := kept(id, result); after != before {
+				t.Errorf("%s, visit %d: %.600s\nbecame\n%.600s", id, visit, before, after)
+			}
+		}
 	}
 }
