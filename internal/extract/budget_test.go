@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -26,6 +27,43 @@ func TestLimitsAreNamed(t *testing.T) {
 	} {
 		if got := run(t, c.rules, c.body).Defect.EN; !strings.Contains(got, c.want) {
 			t.Errorf("%s: defect %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+// Work is measured in the bytes that it allocates, which no other load on the machine changes.
+func TestHugeNumbersOfTagsAndAttributesAreReadCheaplyOrRefused(t *testing.T) {
+	feed := func(channel, item, inside string) string {
+		return "<rss><channel" + channel + "><item" + item + "><title>A</title>" + inside + "</item></channel></rss>"
+	}
+	attributes, tags := numbered(` a%d="x"`, 20_000), strings.Repeat("<x/>", 5000)
+	faulty := "<rss><channel" + attributes + ">" + numbered("<item><title>%d < b</title></item>", 500) + "</channel></rss>"
+	unclosed := numbered("<p><b a=%d>x", 400) + strings.Repeat("<p>x", 20_000)
+	asFeed := Rules{Kind: radar.KindFeed}
+	for _, c := range []struct {
+		name          string
+		rules         Rules
+		body, refusal string
+	}{
+		{"tags", asFeed, feed("", "", strings.Repeat(tags, 4)), ""},
+		{"attributes of an entry", asFeed, feed("", attributes, tags), ""},
+		{"attributes around entries that need mending", asFeed, faulty, ""},
+		{"attributes in a text", asFeed, feed("", "", "<description><![CDATA[<p"+attributes+">x</p>]]></description>"), ""},
+		{"a namespace on each tag", asFeed, feed("", "", numbered(`<x xmlns:n%d="u"/>`, 5000)), ""},
+		{"namespaces", asFeed, feed(numbered(` xmlns:n%[1]d="u%[1]d"`, 5000), "", tags), "100 XML namespaces"},
+		{"unclosed tags in a text", asFeed, feed("", "", "<description><![CDATA["+unclosed+"]]></description>"), ""},
+		{"unclosed tags in a page", Rules{}, unclosed, "500,000 elements"},
+		{"unclosed tags in cells", Rules{}, "<math></math><table>" + numbered("<tr><td><font id=%d><p>x", 5000), ""},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		defect := run(t, c.rules, c.body).Defect.EN
+		runtime.ReadMemStats(&after)
+		if !strings.Contains(defect, c.refusal) || c.refusal == "" && defect != "" {
+			t.Errorf("%s: defect %q, want %q", c.name, defect, c.refusal)
+		}
+		if used := (after.TotalAlloc - before.TotalAlloc) >> 20; used > 200 {
+			t.Errorf("%s: %d KB took %d MiB", c.name, len(c.body)/1000, used)
 		}
 	}
 }

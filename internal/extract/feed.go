@@ -49,7 +49,7 @@ func (r *reply) readFeed(body []byte) (*gofeed.Feed, error) {
 		return feed, nil
 	case err == nil, errors.Is(err, gofeed.ErrFeedTypeNotDetected):
 		return nil, errNoFeed
-	case errors.Is(err, errTooDeep), errors.Is(err, errTooManyElements):
+	case errors.Is(err, errTooDeep), errors.Is(err, errTooManyElements), errors.Is(err, errTooManyNamespaces):
 		return nil, err
 	default:
 		return nil, radar.Say("the feed cannot be read: %s", "无法解析订阅源：%s", firstRunes(fold(err.Error()), 200)).Err()
@@ -63,8 +63,8 @@ func (r *reply) parseFeed(body []byte) (*gofeed.Feed, error) {
 	if bytes.HasPrefix(body, []byte("{")) && holdsMore(string(body), maxDecodedValues) {
 		return nil, errTooManyValues
 	}
-	if feedTooDeep(body) {
-		return nil, errTooDeep
+	if err := checkNesting(body); err != nil {
+		return nil, err
 	}
 	parser := gofeed.NewParser()
 	parser.KeepOriginalFeed = true // for its ttl, and the plain text of JSON
@@ -87,31 +87,54 @@ func FeedTitle(doc radar.Document, encoding string) (title string, ok bool) {
 	return "", found
 }
 
-// feedTooDeep guards gofeed, which recurses without a limit, by reading the tags
-// just as it does. A feed of few tags can do no harm, and is spared that.
-func feedTooDeep(body []byte) bool {
-	const fewTags = 10_000
-	if bytes.Count(body, []byte("<")) < fewTags {
-		return false
+// maxNamespaces is how many may be declared around one element of a feed.
+const maxNamespaces = 100
+
+var errTooManyNamespaces = radar.Say("the feed declares more than the limit of %d XML namespaces at once",
+	"订阅源同时声明的 XML 命名空间超过 %d 个的上限", maxNamespaces).Err()
+
+// checkNesting guards gofeed, which recurses without a limit and copies all namespaces for each element,
+// by reading the tags just as it does. A feed of few tags can do no harm, and is spared that.
+func checkNesting(body []byte) error {
+	const fewTags, fewCopies = 10_000, 1_000_000
+	tags := bytes.Count(body, []byte("<"))
+	if tags < fewTags && bytes.Count(body, []byte("xmlns")) < fewCopies/(tags+1) {
+		return nil
 	}
-	if kind := gofeed.DetectFeedType(bytes.NewReader(body[:min(len(body), maxProlog)])); kind != gofeed.FeedTypeRSS && kind != gofeed.FeedTypeAtom {
-		return false
+	kind := gofeed.DetectFeedType(bytes.NewReader(body[:min(len(body), maxProlog)]))
+	if kind != gofeed.FeedTypeRSS && kind != gofeed.FeedTypeAtom {
+		return nil
 	}
-	decoder := xml.NewDecoder(bytes.NewReader(slices.DeleteFunc(slices.Clone(body), func(c byte) bool { return isControl(rune(c)) && c != '\r' })))
+	cleaned := slices.DeleteFunc(slices.Clone(body), func(c byte) bool { return isControl(rune(c)) && c != '\r' })
+	decoder := xml.NewDecoder(bytes.NewReader(cleaned))
 	decoder.Strict = false
-	for depth := 0; depth <= maxDepth; {
+	declared := []int{0} // at each depth
+	for len(declared) <= maxDepth+1 {
 		token, err := decoder.Token()
 		if err != nil {
-			return false // gofeed stops here too
+			return nil //nolint:nilerr // gofeed stops here too, and says why
 		}
-		switch token.(type) {
+		switch element := token.(type) {
 		case xml.StartElement:
-			depth++
+			count := declared[len(declared)-1] + namespacesOf(element)
+			if count > maxNamespaces {
+				return errTooManyNamespaces
+			}
+			declared = append(declared, count)
 		case xml.EndElement:
-			depth--
+			declared = declared[:len(declared)-1]
 		}
 	}
-	return true
+	return errTooDeep
+}
+
+func namespacesOf(element xml.StartElement) (count int) {
+	for _, a := range element.Attr {
+		if a.Name.Space == "xmlns" {
+			count++
+		}
+	}
+	return count
 }
 
 // isFeed is needed because gofeed takes any JSON object for a JSON Feed.

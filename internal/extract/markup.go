@@ -81,6 +81,9 @@ func readHTML(text string, b *budget, firsts ...cascadia.Matcher) (*tree, error)
 	if root, memory := dom.Parse(text, wanted...); root != nil {
 		return &tree{root: root, budget: b, memory: memory}, nil
 	}
+	if dom.Copies(text) > 4*maxElements { // a copy is smaller than an element that is read
+		return nil, errTooManyElements
+	}
 	root, err := html.Parse(budgetedReader{strings.NewReader(text), b})
 	if err != nil { // reading from memory, it fails on depth alone
 		return nil, errTooDeep

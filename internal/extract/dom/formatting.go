@@ -8,6 +8,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// mostAlike is how many equal formatting elements are opened again.
+const mostAlike = 3
+
 func (b *builder) addMarker(t *token) *element {
 	b.formatting = append(b.formatting, nil)
 	b.declineIf(len(b.formatting) > maxOpen)
@@ -56,7 +59,6 @@ func (b *builder) addFormatting(t *token) {
 	b.declineIf(t.starts(atom.Nobr) && b.find(atom.Nobr, scopeBound) > 0)
 	slices.SortFunc(t.Attr, func(a, b html.Attribute) int { return strings.Compare(a.Key, b.Key) }) // as html.Parse does
 
-	const mostAlike = 3
 	alike := 0
 	for _, n := range slices.Backward(b.formatting[b.firstActive():]) {
 		if n.DataAtom == t.DataAtom && slices.Equal(n.Attr, t.Attr) {
