@@ -1,7 +1,3 @@
-//go:build !race
-
-// The race detector would slow compiling PDFium many times over, in a child that has one goroutine.
-
 package document_test
 
 import (

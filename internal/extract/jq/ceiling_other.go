@@ -1,6 +1,6 @@
-//go:build !linux || race
+//go:build !linux
 
 package jq
 
-// setCeiling does nothing: other kernels have no such limit, and the race detector's own memory would pass it.
+// setCeiling does nothing: other kernels have no such limit.
 func setCeiling(uint64) {}
