@@ -74,7 +74,7 @@ func TestAnAssistantOnStandardInput(t *testing.T) {
 	run("user add cy --role viewer --group hr")
 	editor, viewer := connect("mcp --user bo"), connect("mcp --user cy")
 	editor("preview_address", address, `"price":49`)
-	editor("add_target", address, `"added":"tax-`)
+	editor("add_target", address, `"added":"tax.`)
 	owner("list_targets", `{}`, `"groups":["tax"]`)
 	viewer("list_targets", `{}`, "Nothing was found")
 	viewer("add_target", address, "can only read")

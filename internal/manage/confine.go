@@ -3,10 +3,8 @@ package manage
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"plfm-radar/internal/config"
-	"plfm-radar/internal/config/ids"
 	"plfm-radar/internal/manage/tree"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/store"
@@ -61,8 +59,6 @@ func (b bounds) group(one config.Replacement) error {
 	return nil
 }
 
-var inOwnGroup = radar.Say("it must be in one of your groups", "必须属于你所在的某个分组")
-
 // owned judges a target or a channel.
 func (b bounds) owned(ctx context.Context, reader store.Reader, one config.Replacement) error {
 	was, now := b.before.Share(b.user, one.Kind, one.ID), b.after.Share(b.user, one.Kind, one.ID)
@@ -79,7 +75,7 @@ func (b bounds) owned(ctx context.Context, reader store.Reader, one config.Repla
 		return nil
 	}
 	if now != config.AllTheirs {
-		return mistakeIn(one, "group", inOwnGroup)
+		return mistakeIn(one, "group", radar.Say("it must be in one of your groups", "必须属于你所在的某个分组"))
 	}
 	return b.link(one)
 }
@@ -106,30 +102,6 @@ func (b bounds) fresh(ctx context.Context, reader store.Reader, one config.Repla
 func wasTheirs(ctx context.Context, reader store.Reader, user radar.User, kind store.DefinitionKind, id string) (bool, error) {
 	owners, err := reader.LastOwners(ctx, kind, id)
 	return config.ShareOf(user, owners) == config.AllTheirs, err
-}
-
-// checkNewID keeps a member's new targets and channels to their groups' own ids. Were any other open to them, a refusal
-// would tell that another group has it.
-func (m Manager) checkNewID(ctx context.Context, user radar.User, change Change) error {
-	id := strings.TrimSpace(change.Settings.Get("id").String())
-	isOwned := change.Kind == store.KindTarget || change.Kind == store.KindChannel
-	if user.AllGroups || !isOwned || change.ID != "" || id == "" {
-		return nil
-	}
-	begins := func(group string) bool { return strings.HasPrefix(id, ids.PrefixOf(group)) }
-	if slices.ContainsFunc(user.Groups, begins) || m.engine.Plan().Share(user, change.Kind, id) != config.NotTheirs {
-		return nil
-	}
-	if theirs, err := wasTheirs(ctx, m.engine.Store.Reader, user, change.Kind, id); err != nil || theirs {
-		return err
-	}
-	one := config.Replacement{Kind: change.Kind, ID: id}
-	home := m.Home(user)
-	if home == "" {
-		return mistakeIn(one, "group", inOwnGroup)
-	}
-	return mistakeIn(one, "id", radar.Say("a new id begins with that of your group, as in %q", "新的 id 需以你的分组 id 开头，如 %q",
-		ids.PrefixOf(home)+id))
 }
 
 // onlyRegroups reports whether nothing changes in a shared target but which of the user's groups it is in.

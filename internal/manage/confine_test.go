@@ -31,7 +31,7 @@ func newOffice(t *testing.T) office {
 	w.Must(err)
 	w.Define(target, "{id: rates, url: SITE/rates, group: tax, cookie: id=swordfish, "+lampRules+"}",
 		"{id: gazette, url: SITE/gazette, group: [tax, payroll], "+lampRules+"}",
-		"{id: payroll-news, url: SITE/jobs, group: payroll, cookie: id=swordfish, same_as: tax.wanted, "+lampRules+"}")
+		"{id: payroll-news, url: SITE/jobs, group: payroll, cookie: id=swordfish, same_as: wanted, "+lampRules+"}")
 	return office{w}
 }
 
@@ -73,8 +73,6 @@ func (o office) steering(id string) map[string]error {
 
 func TestWhatIsAnotherGroupsIsAnsweredAsWhatDoesNotExist(t *testing.T) {
 	ctx, o := t.Context(), newOffice(t)
-	o.Define(target, "{id: gone, url: SITE/gone, group: payroll}")
-	o.Must(o.drop(owner, target, "gone"))
 	answers := func(end string) map[string]error {
 		id, in, chat, template := "payroll-news"+end, "payroll"+end, "payroll-chat"+end, "payroll-portal"+end
 		all := o.steering(id)
@@ -91,15 +89,11 @@ func TestWhatIsAnotherGroupsIsAnsweredAsWhatDoesNotExist(t *testing.T) {
 		all["test"] = errorOf(o.TestChannel(ctx, taxEditor, chat))
 		all["resend"] = errorOf(o.Resend(ctx, taxEditor, chat))
 		all["dismiss"] = errorOf(o.Dismiss(ctx, taxEditor, chat))
-		all["add to a group"] = o.save(target, "", "{id: tax.x, url: SITE/x, group: "+in+"}")
-		all["listen to a group"] = o.save(channel, "", "{id: tax.x, type: webhook, url: SITE/x, group: [tax, "+in+"]}")
-		all["send a target"] = o.save(target, "", "{id: tax.x, url: SITE/x, channels: "+chat+"}")
+		all["add to a group"] = o.save(target, "", "{id: x, url: SITE/x, group: "+in+"}")
+		all["listen to a group"] = o.save(channel, "", "{id: x, type: webhook, url: SITE/x, group: [tax, "+in+"]}")
+		all["send a target"] = o.save(target, "", "{id: x, url: SITE/x, channels: "+chat+"}")
 		all["send a group"] = o.save(group, "tax", "{channels: "+chat+"}")
-		all["link"] = o.save(target, "", "{id: tax.x, url: SITE/x, same_as: "+id+"}")
-		all["add under an id"] = o.save(target, "", "{id: "+id+", url: SITE/x}")
-		all["try an id"] = errorOf(o.Add(ctx, taxEditor, o.Change(target, "", "{id: "+id+", url: SITE/x}").Settings, manage.Page{}, manage.Confirmed))
-		all["add under a deleted id"] = o.save(target, "", "{id: gone"+end+", url: SITE/x}")
-		all["add a channel under an id"] = o.save(channel, "", "{id: "+chat+", type: webhook, url: SITE/x}")
+		all["link"] = o.save(target, "", "{id: x, url: SITE/x, same_as: "+id+"}")
 		all["use a login"] = o.preview("{url: SITE/x, use: " + template + "}")
 		all["borrow a secret"] = o.preview("{id: " + id + ", url: SITE/jobs, cookie: '[hidden]'}")
 		all["import"] = errorOf(o.Import(ctx, taxEditor, fileOf("a.txt", o.Expand("SITE/x")), importer.Options{Group: in}))
@@ -109,7 +103,7 @@ func TestWhatIsAnotherGroupsIsAnsweredAsWhatDoesNotExist(t *testing.T) {
 	theirs, unreal := answers(""), answers("Z")
 	for name, err := range theirs {
 		same := fmt.Sprint(err) == strings.ReplaceAll(fmt.Sprint(unreal[name]), "Z", "")
-		namesMore := strings.Count(fmt.Sprint(err), "payroll") > 1+strings.Count(fmt.Sprint(err), "tax.payroll")
+		namesMore := strings.Count(fmt.Sprint(err), "payroll") > 1
 		if err == nil || !same || manage.ReasonOf(err) != manage.ReasonOf(unreal[name]) || namesMore {
 			t.Errorf("%s: %v; and for what does not exist: %v", name, err, unreal[name])
 		}
@@ -128,10 +122,10 @@ func TestWhatIsAnotherGroupsIsAnsweredAsWhatDoesNotExist(t *testing.T) {
 
 func TestAnEditorChangesNothingForOthers(t *testing.T) {
 	ctx, o := t.Context(), newOffice(t)
-	o.Define(target, "{id: tax.old, url: SITE/old, group: payroll}")
-	o.Define(channel, "{id: tax.old, type: webhook, url: SITE/old, group: payroll}", "{id: both, type: webhook, url: SITE/b, group: [tax, payroll]}")
-	o.Must(o.drop(owner, target, "tax.old"))
-	o.Must(o.drop(owner, channel, "tax.old"))
+	o.Define(target, "{id: old, url: SITE/old, group: payroll}")
+	o.Define(channel, "{id: old, type: webhook, url: SITE/old, group: payroll}", "{id: both, type: webhook, url: SITE/b, group: [tax, payroll]}")
+	o.Must(o.drop(owner, target, "old"))
+	o.Must(o.drop(owner, channel, "old"))
 	o.Define(store.KindSettings, "templates: {unused: {cookie: id=swordfish}}")
 	generation := o.Plan().Generation
 	for name, err := range o.steering("gazette") {
@@ -162,16 +156,16 @@ func TestAnEditorChangesNothingForOthers(t *testing.T) {
 		"a channel of two groups":     {o.save(channel, "both", "{type: webhook, url: SITE/desk, group: tax}"), "shared"},
 		"deleting a shared channel":   {o.drop(taxEditor, channel, "both"), "shared"},
 		"testing a shared channel":    {errorOf(o.TestChannel(ctx, taxEditor, "hall")), "shared"},
-		"linking to a shared product": {o.save(target, "", "{id: tax.x, url: SITE/x, same_as: gazette}"), "your groups alone"},
-		"the id of their own target":  {o.save(target, "", "{id: rates, url: SITE/x}"), "the id is taken"},
-		"that of their removed one":   {o.save(target, "", "{id: tax.old, url: SITE/x}"), "the id is taken"},
-		"that of their old channel":   {o.save(channel, "", "{id: tax.old, type: webhook, url: SITE/x}"), "the id is taken"},
-		"one that they link to":       {o.save(target, "", "{id: tax.wanted, url: SITE/x}"), "the id is taken"},
+		"linking to a shared product": {o.save(target, "", "{id: x, url: SITE/x, same_as: gazette}"), "your groups alone"},
+		"the id of their target":      {o.save(target, "", "{id: payroll-news, url: SITE/x}"), "the id is taken"},
+		"that of their removed one":   {o.save(target, "", "{id: old, url: SITE/x}"), "the id is taken"},
+		"that of their old channel":   {o.save(channel, "", "{id: old, type: webhook, url: SITE/x}"), "the id is taken"},
+		"one that they link to":       {o.save(target, "", "{id: wanted, url: SITE/x}"), "the id is taken"},
 		"a secret to another host":    {o.save(target, "rates", "{url: 'https://site.example/', group: tax, cookie: '[hidden]'}"), "enter cookie again"},
 		"a secret to another site": {
 			o.save(target, "rates", "{url: SITE/rates, group: tax, cookie: '[hidden]', headers: {host: site.example}}"), "enter cookie again",
 		},
-		"a private address":    {o.save(target, "", "{id: tax.x, url: 'http://10.0.0.1/'}"), "private address"},
+		"a private address":    {o.save(target, "", "{id: x, url: 'http://10.0.0.1/'}"), "private address"},
 		"the browser's binary": {o.save(store.KindSettings, "", "{fetch: {browser: {path: x}}}"), "only an admin"},
 	} {
 		if c.err == nil || !strings.Contains(c.err.Error(), c.want) {
@@ -192,20 +186,20 @@ func TestAnEditorDoesTheirDailyWork(t *testing.T) {
 	if theirs, shared := many.Lines[0], many.Lines[1]; theirs.Watched || theirs.ID != "tax.page" || !shared.Watched {
 		t.Errorf("the pasted lines are %+v", many.Lines)
 	}
-	o.Must(o.save(target, "", `{id: tax.x, url: "SITE/${PORTAL}", use: plain, channels: hall, same_as: rates}`))
-	if address := o.Plan().Target("tax.x").Request.URL.Reveal(); o.groupsOf("tax.x") != "[tax]" || strings.Contains(address, "swordfish") {
-		t.Errorf("it is in %s, and reads %s", o.groupsOf("tax.x"), address)
+	o.Must(o.save(target, "", `{id: x, url: "SITE/${PORTAL}", use: plain, channels: hall, same_as: rates}`))
+	if address := o.Plan().Target("x").Request.URL.Reveal(); o.groupsOf("x") != "[tax]" || strings.Contains(address, "swordfish") {
+		t.Errorf("it is in %s, and reads %s", o.groupsOf("x"), address)
 	}
-	o.Must(o.drop(taxEditor, target, "tax.x"))
-	o.Must(o.save(target, "", "{id: tax.x, url: SITE/x}"))
+	o.Must(o.drop(taxEditor, target, "x"))
+	o.Must(o.save(target, "", "{id: x, url: SITE/x}"))
 	o.Must(o.drop(taxEditor, target, "rates"))
 	o.Must(o.save(target, "", "{id: rates, url: SITE/rates}"))
 	o.Must(o.save(group, "tax", "{keywords: [levy], channels: [desk, hall]}"))
-	o.Must(errorOf(o.Pause(ctx, taxEditor, []string{"tax.x"}, true)))
+	o.Must(errorOf(o.Pause(ctx, taxEditor, []string{"x"}, true)))
 	o.Must(errorOf(o.ScanNow(ctx, taxEditor, []string{"gazette"})))
 
 	o.Define(target, "{id: filing, url: SITE/filing, group: tax, use: payroll-portal}")
-	o.Must(o.save(target, "", "{id: tax.forms, url: SITE/forms, use: payroll-portal}"))
+	o.Must(o.save(target, "", "{id: forms, url: SITE/forms, use: payroll-portal}"))
 
 	_, err = o.Save(ctx, taxEditor, manage.AskIfNeeded, o.Change(group, "tax", "{channels: desk}"))
 	if got := asked(t, err); !strings.Contains(got, "hall: your groups will stop using this channel") {
@@ -217,7 +211,7 @@ func TestAnEditorsChannelGetsOnlyTheirGroupsAlerts(t *testing.T) {
 	ctx, o := t.Context(), newOffice(t)
 	o.Define(group, "{id: sales}")
 	o.Define(target, "{id: loose, url: SITE/loose, "+lampRules+"}", "{id: deals, url: SITE/deals, group: sales, "+lampRules+"}")
-	o.Must(o.save(channel, "", "{id: tax.phone, type: webhook, url: SITE/phone}"))
+	o.Must(o.save(channel, "", "{id: phone, type: webhook, url: SITE/phone}"))
 	for _, path := range []string{"/phone", "/desk", "/hall"} {
 		o.Publish(path, "ok")
 	}
@@ -233,7 +227,7 @@ func TestAnEditorsChannelGetsOnlyTheirGroupsAlerts(t *testing.T) {
 		t.Error("others' alerts, or the notice of their failing channel, reached it")
 	}
 	drop("rates")
-	o.Must(errorOf(o.TestChannel(ctx, taxEditor, "tax.phone")))
+	o.Must(errorOf(o.TestChannel(ctx, taxEditor, "phone")))
 	if got := o.Posts("/phone"); got != 2 {
 		t.Errorf("it got %d messages, want the alert and the test", got)
 	}
@@ -241,11 +235,11 @@ func TestAnEditorsChannelGetsOnlyTheirGroupsAlerts(t *testing.T) {
 
 func TestAChannelsGroupMustExistAndSendThroughIt(t *testing.T) {
 	w := managetest.New(t, "channels: ["+chat+"]\ngroups: [{id: tax, channels: chat}]")
-	warnings, err := w.Save(t.Context(), taxEditor, manage.AskIfNeeded, w.Change(channel, "", "{id: tax.x, type: webhook, url: SITE/x}"))
+	warnings, err := w.Save(t.Context(), taxEditor, manage.AskIfNeeded, w.Change(channel, "", "{id: x, type: webhook, url: SITE/x}"))
 	if err != nil || !strings.Contains(warnings.Error(), "lists other channels") {
 		t.Errorf("in a group of the file: %v, %v", warnings, err)
 	}
-	_, err = w.Save(t.Context(), owner, manage.AskIfNeeded, w.Change(channel, "tax.x", "{type: webhook, url: SITE/x, group: tex}"))
+	_, err = w.Save(t.Context(), owner, manage.AskIfNeeded, w.Change(channel, "x", "{type: webhook, url: SITE/x, group: tex}"))
 	if err == nil || !strings.Contains(err.Error(), `unknown group "tex"`) {
 		t.Errorf("in no group: %v", err)
 	}

@@ -231,9 +231,6 @@ func originOf(user radar.User) string {
 
 func (m Manager) edits(ctx context.Context, user radar.User, origin string, changes []Change) (edits []config.Edit, err error) {
 	for _, change := range changes {
-		if err := m.checkNewID(ctx, user, change); err != nil {
-			return nil, err
-		}
 		old, err := m.replacedBy(ctx, user, change)
 		if err != nil {
 			return nil, err

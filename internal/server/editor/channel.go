@@ -2,7 +2,6 @@ package editor
 
 import (
 	"cmp"
-	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -23,8 +22,6 @@ type channelPage struct {
 	*draft
 	// Recognised is the type that the address gave away, if none was chosen.
 	Recognised string
-	// firstLanguage is what the settings get with this channel; mostly null.
-	firstLanguage radar.Value
 }
 
 func (ed *editor) listChannels(w http.ResponseWriter, r *http.Request) error {
@@ -80,19 +77,14 @@ func (ed *editor) showChannel(w http.ResponseWriter, r *http.Request) error {
 	if d.New() {
 		d.Values["group"] = ed.firstGroups(r)
 	}
-	p.offerLanguage(ed.pages.Reader(r).Language, ed.Plan())
+	p.offerLanguage(ed.pages.Reader(r).Language, ed.Plan().Language)
 	return ed.show(w, r, "edit-channel", d, p)
 }
 
 // offerLanguage brings the choice of language into sight for someone who reads the pages in another than the settings'.
 // It chooses nothing, since a channel with a language of its own would never follow the settings again.
-// But the machine's language is only a guess, so where nobody has set one, the first channel's maker gives theirs to the settings.
-func (p *channelPage) offerLanguage(reads radar.Language, plan *config.Plan) {
-	if !p.New() || reads == plan.Language {
-		return
-	}
-	if plan.StatedLanguage == "" && len(plan.Channels) == 0 && manage.May(p.user, manage.Administer) {
-		p.firstLanguage = radar.Text(string(reads))
+func (p *channelPage) offerLanguage(reads, set radar.Language) {
+	if !p.New() || reads == set {
 		return
 	}
 	c := p.Control("language")
@@ -104,20 +96,6 @@ func (p *channelPage) offerLanguage(reads radar.Language, plan *config.Plan) {
 			s.Controls = append(s.Controls, c)
 		}
 	}
-}
-
-// setLanguage puts a language into the settings, unless it is null.
-func (ed *editor) setLanguage(ctx context.Context, user radar.User, language radar.Value) error {
-	if language.IsNull() {
-		return nil
-	}
-	stored, err := ed.manage.Definition(ctx, user, store.KindSettings, store.OriginWeb)
-	if err != nil {
-		return err
-	}
-	change := manage.Change{Kind: store.KindSettings, Settings: tree.Put(stored.Concealed(), "language", language), Version: stored.Version()}
-	_, err = ed.manage.Save(ctx, user, manage.AskIfNeeded, change)
-	return err
 }
 
 // settings reads the form, and takes from the address what was left open.
@@ -142,7 +120,7 @@ func (ed *editor) postChannel(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	p := &channelPage{draft: d}
-	p.offerLanguage(ed.pages.Reader(r).Language, ed.Plan())
+	p.offerLanguage(ed.pages.Reader(r).Language, ed.Plan().Language)
 	settings, ok := p.settings()
 	id, err := ed.id(r.Context(), d, settings)
 	if err != nil {
@@ -151,7 +129,7 @@ func (ed *editor) postChannel(w http.ResponseWriter, r *http.Request) error {
 	switch action := cmp.Or(d.Values.Get("do"), "save"); {
 	case !ok:
 	case action == "test":
-		change := d.change(tree.Put(settings, "language", cmp.Or(settings.Get("language"), p.firstLanguage)), id)
+		change := d.change(settings, id)
 		ch, err := ed.manage.TestUnsaved(r.Context(), d.user, change)
 		if d.Outcome = tested(ch, err); d.Outcome == nil {
 			if err := d.refused(err, change); err != nil {
@@ -164,9 +142,6 @@ func (ed *editor) postChannel(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 		if saved {
-			if err := ed.setLanguage(r.Context(), d.user, p.firstLanguage); err != nil {
-				return err
-			}
 			news := radar.Say("Channel %s is saved.", "渠道 %s 已保存。", ed.view(r.Context()).Plan.ChannelName(id))
 			ed.pages.Redirect(w, r, ui.Local(d.Values.Get("next"), "/channels"), withWarnings(news, warnings))
 			return nil

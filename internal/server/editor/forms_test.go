@@ -55,18 +55,6 @@ func TestANewChannelFollowsTheLanguageSettingUnlessItsMakerChooses(t *testing.T)
 	r.wantStored(store.KindChannel, "webhook-2", "language", "zh")
 }
 
-func TestTheFirstChannelSpeaksItsMakersLanguageIfNoneIsSet(t *testing.T) {
-	t.Setenv("LC_ALL", "C")
-	r := start(t, loopback+"language: null\n")
-	r.get("/settings").press("save", "timezone", "Asia/Shanghai")
-	r.post("/language", url.Values{"language": {"zh"}})
-	r.get("/new-channel").press("save", "url", "SITE/hook")
-	r.wantStored(store.KindChannel, "webhook", "language", "")
-	if plan := r.Plan(); plan.Channel("webhook").Language != "zh" || plan.Zone.String() != "Asia/Shanghai" {
-		t.Errorf("alerts are in %s, and times in %s", plan.Channel("webhook").Language, plan.Zone)
-	}
-}
-
 func TestEachTypeOfChannelShowsExactlyItsSettings(t *testing.T) {
 	r := start(t, loopback)
 	for _, kind := range channel.Types() {
