@@ -2,9 +2,11 @@ package scan_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"plfm-radar/internal/radar"
 	"plfm-radar/internal/testkit/shops"
 )
 
@@ -89,12 +91,20 @@ func TestARedesignThatHidesTheSpecificationsIsNoNews(t *testing.T) {
 	r.expect("w", kettle("3 kg"), "normal modified specs.Weight 2 kg>3 kg")
 }
 
+func TestAnotherProductAtTheSameAddressIsNews(t *testing.T) {
+	r := newRig(t, unaided)
+	r.scan("w", shops.Kettle(`<p class="price">$39</p>`))
+	events := r.scan("w", `<main><h1>Garden Hose</h1><p class="price">$9</p><button>Add to cart</button>`).Events
+	if !slices.ContainsFunc(events, func(e radar.Event) bool { return e.New.String() == "Garden Hose" }) {
+		t.Errorf("got %+v", events)
+	}
+}
+
 func TestADeletedProductIsNotTakenForARedesign(t *testing.T) {
 	for page, want := range map[string]string{
 		`<title>Shop</title><h1>We don't carry this any more</h1><p>Have a look at our range.`:                                 "now says “We don't carry this any more”",
 		`<title>Shop</title><h1>Kitchen</h1><p>Copper Kettle<p>Ask at the counter.`:                                            "no price or stock state",
 		`<main><h1>No longer available</h1><a href="/p/2">Steel Kettle</a><p class="price">$9</p><button>Add to cart</button>`: "seems to be gone",
-		`<main><h1>Garden Hose</h1><p class="price">$9</p><button>Add to cart</button>`:                                        "now says “Garden Hose”",
 		`<main><h1>Wasserkocher</h1><p class="price">$39</p>`:                                                                  "the value changed",
 		`<title>Shop</title><div id="app"></div>`:                                                                              "no price or stock state",
 	} {

@@ -98,39 +98,6 @@ func mainHeading(model *page.Page) string {
 	return ""
 }
 
-// replaced finds what a shop shows in place of a deleted product, without a redirect: a notice, or another product.
-// A page that was only redesigned or retitled still has the product's name somewhere, or its price.
-func (r Reply) replaced() extract.Defect {
-	shape, was := r.Rules.Shape, r.Old.Fields.Get(radar.FieldTitle).String()
-	isUnaided := shape.Kind == radar.KindProduct && !shape.Fields[radar.FieldTitle].Named
-	if !isUnaided || r.Rules.Edit.IsBaseline() || was == "" || !areUnlike(was, r.Fresh.Fields.Get(radar.FieldTitle).String()) {
-		return extract.Defect{}
-	}
-	price := r.Fresh.Fields.Get(radar.FieldPrice)
-	if !price.IsNull() && price.Equal(r.Old.Fields.Get(radar.FieldPrice)) {
-		return extract.Defect{}
-	}
-	parsed, err := extract.ParseMarkup(r.Document, "")
-	if err != nil {
-		return extract.Defect{}
-	}
-	heading := mainHeading(parsed.Page())
-	isStillNamed := strings.Contains(strings.ToLower(extract.VisibleText(parsed.Root())), strings.ToLower(was))
-	if heading == "" || isStillNamed || !areUnlike(was, heading) {
-		return extract.Defect{}
-	}
-	why := radar.Say("the product seems to be gone: its page now says “%s”", "商品可能已下架：页面现在显示“%s”", describe.Clip(heading, 80))
-	return extract.Defect{Code: codeEmptied, Phrase: why}
-}
-
-// areUnlike is true unless two names share half the words of the shorter.
-func areUnlike(one, other string) bool {
-	words, others := nameWords(one), nameWords(other)
-	shorter := min(len(words), len(others))
-	shared := slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(others, word) })
-	return shorter == 0 || 2*len(shared) < shorter
-}
-
 func nameWords(name string) (words []string) {
 	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '+' }
 	for _, word := range diff.Tokens(strings.ToLower(describe.Clip(name, 300))) {

@@ -74,7 +74,7 @@ func (r Reply) compare() extract.Defect {
 	if r.Moved && !r.isSameThing() {
 		return r.redirected()
 	}
-	if gone := r.replaced(); !gone.IsZero() {
+	if gone := r.productGone(); !gone.IsZero() {
 		return cmp.Or(r.Obstacle(), gone)
 	}
 	if emptied := r.emptied(); !emptied.IsZero() {
@@ -110,7 +110,7 @@ func (r Reply) cause(defect extract.Defect) extract.Defect {
 	if r.Moved && !r.Rules.Edit.IsBaseline() && isFrontPage(r.URL) {
 		return r.redirected()
 	}
-	if gone := r.replaced(); !gone.IsZero() {
+	if gone := r.productGone(); !gone.IsZero() {
 		return gone
 	}
 	return defect
