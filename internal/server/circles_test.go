@@ -75,7 +75,7 @@ func TestAnotherGroupsCopySilencesNobody(t *testing.T) {
 }
 
 func TestACopyIsARepostOnlyOfWhatItsOwnCircleSaw(t *testing.T) {
-	plan := strings.Replace(fmt.Sprintf(twoDepartments, "{if: repost, level: low}"), "{id: hr,", "{id: hr, keywords: [harbour], threshold: auto,", 1)
+	plan := strings.Replace(fmt.Sprintf(twoDepartments, "{if: repost, level: low}"), "{id: hr,", "{id: hr, keywords: {harbour: 9},", 1)
 	plan += "  - {id: hr-wire, url: SITE/hr-wire, group: hr}\n"
 	// What the group is told, counts and expects must be the same whether or not the other saw the story first.
 	var outcomes []string

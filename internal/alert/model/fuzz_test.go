@@ -30,7 +30,7 @@ func FuzzAnswer(f *testing.F) {
 		if err != nil && note.Lowered != "" {
 			t.Errorf("a refused answer lowers the event: %q", note.Lowered)
 		}
-		for _, text := range []string{note.Summary, note.Lowered, kept} {
+		for _, text := range []string{note.Summary, note.Lowered, note.Chinese.Summary, note.Chinese.Lowered, kept.EN, kept.ZH} {
 			links := address().MatchString(text) || hostName().MatchString(text)
 			formats := strings.ContainsAny(text, "<>[]@*`") || strings.ContainsFunc(text, unicode.IsControl)
 			if links || formats || utf8.RuneCountInString(text) > maxLine {

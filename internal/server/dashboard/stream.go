@@ -164,7 +164,7 @@ func (v *visit) stream(q store.EventQuery, size int) (s stream, err error) {
 			s.Pager.Next != "" && e.ID < events[len(events)-1].ID
 	})
 	low = slices.DeleteFunc(low, joined.join)
-	if gathers && q.Before != 0 && err == nil {
+	if gathers && err == nil {
 		low, err = v.acrossPages(q, rowLevel, low, joined)
 	}
 	v.addJoined(s.Rows, joined)
