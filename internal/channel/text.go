@@ -8,6 +8,8 @@ import (
 	"unicode/utf16"
 
 	"plfm-radar/internal/radar/lazy"
+
+	"plfm-radar/internal/radar"
 )
 
 const (
@@ -65,7 +67,7 @@ func inJSON(s string) string {
 
 func parseHTTP(s string) (*url.URL, bool) {
 	u, err := url.Parse(s)
-	return u, err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+	return u, err == nil && radar.IsWeb(u)
 }
 
 var hostName = lazy.Regexp(`^[\pL\pN._:-]+$`)

@@ -36,7 +36,7 @@ func (t *Target) linksToItself() bool {
 
 func isReadable(link string) bool {
 	u, err := url.Parse(link)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
+	if err != nil || !radar.IsWeb(u) {
 		return false
 	}
 	isData := slices.Contains([]string{".json", ".xml", ".rss", ".atom", ".rdf"}, strings.ToLower(path.Ext(u.Path)))

@@ -86,7 +86,7 @@ func filesIn(p *Parsed, wanted func(*page.Block) bool) (files []FileLink) {
 		}
 		for _, file := range found[:min(len(found), maxFileLinks)] {
 			address, err := base.Parse(strings.ReplaceAll(file.URL, `\`, "/"))
-			if err != nil || address.Scheme != "http" && address.Scheme != "https" {
+			if err != nil || !radar.IsWeb(address) {
 				continue
 			}
 			address.Fragment, address.User = "", nil

@@ -58,7 +58,7 @@ func (x *Extractor) nextPage(r *reply, next *field) string {
 		return ""
 	}
 	link, err := cmp.Or(rd.base(), &url.URL{}).Parse(found.String())
-	if err != nil || link.Host == "" || link.Scheme != "http" && link.Scheme != "https" {
+	if err != nil || !radar.IsWeb(link) {
 		return ""
 	}
 	link.Fragment = ""

@@ -147,7 +147,7 @@ func webAddress(base *url.URL, link string) *url.URL {
 		return nil
 	}
 	u, err := base.Parse(link)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+	if err != nil || !radar.IsWeb(u) {
 		return nil
 	}
 	u.User = nil

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"plfm-radar/internal/radar/lazy"
+
+	"plfm-radar/internal/radar"
 )
 
 // A Link header is a list of addresses in angle brackets, each followed by its parameters (RFC 8288).
@@ -26,7 +28,7 @@ func nextPage(header http.Header, base *url.URL) string {
 		if rel == nil || !slices.Contains(strings.Fields(strings.Trim(rel[1], `"`)), "next") {
 			continue
 		}
-		if next, err := base.Parse(link[1]); err == nil && (next.Scheme == "http" || next.Scheme == "https") {
+		if next, err := base.Parse(link[1]); err == nil && radar.IsWeb(next) {
 			next.Fragment = ""
 			return next.String()
 		}

@@ -25,7 +25,7 @@ type Added struct {
 // Add saves a new target, whose settings have an id, after a second look at its page.
 // Seen is the page as the user was shown it, and may be zero.
 func (m Manager) Add(ctx context.Context, user radar.User, settings radar.Fields, seen Page, consent Consent) (Added, error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return Added{}, err
 	}
 	return m.add(ctx, user, originOf(user), settings, seen, consent)
@@ -71,7 +71,7 @@ type Recognised struct {
 
 // AddAddress works out what a page is, and starts watching it.
 func (m Manager) AddAddress(ctx context.Context, user radar.User, address Address, consent Consent) (r Recognised, err error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return r, err
 	}
 	request := AsUser(user, address.Command.Request)

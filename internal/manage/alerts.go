@@ -15,7 +15,7 @@ import (
 
 // TestChannel sends a sample message through a saved channel. If it arrives, the channel's error is cleared.
 func (m Manager) TestChannel(ctx context.Context, user radar.User, id string) (*config.Channel, error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return nil, err
 	}
 	plan := m.engine.Plan()
@@ -49,7 +49,7 @@ func channelEntry(action radar.AuditAction, plan *config.Plan, id string) radar.
 // TestUnsaved sends a sample message through a channel as a change would leave it.
 // That says nothing of the saved channel, whose error stays, unless the change changes nothing.
 func (m Manager) TestUnsaved(ctx context.Context, user radar.User, change Change) (*config.Channel, error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return nil, err
 	}
 	id := cmp.Or(change.ID, strings.TrimSpace(change.Settings.Get("id").String()))
@@ -89,7 +89,7 @@ func unreachable(err error) error {
 // unsent returns the alerts with some ids, and the troubled ones of the channels with some ids; with no names, all the troubled.
 // An alert is troubled if it has failed, or awaits a retry.
 func (m Manager) unsent(ctx context.Context, user radar.User, names []string) ([]radar.Alert, error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return nil, err
 	}
 	plan := m.engine.Plan()
@@ -209,7 +209,7 @@ func (m Manager) resend(ctx context.Context, user radar.User, alerts []radar.Ale
 
 // SendDue sends in this process what is due on every channel.
 func (m Manager) SendDue(ctx context.Context, user radar.User) error {
-	if err := allow(user, Administer); err != nil {
+	if err := Allow(user, Administer); err != nil {
 		return err
 	}
 	return m.engine.Deliverer.Flush(ctx, m.engine.Plan())

@@ -16,7 +16,7 @@ import (
 
 // WithIDs gives an id to each new target of the kind auto that has none.
 func (m Manager) WithIDs(ctx context.Context, user radar.User, changes ...Change) ([]Change, error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return nil, err
 	}
 	idOf := func(c Change) string { return strings.TrimSpace(c.Settings.Get("id").String()) }

@@ -46,7 +46,7 @@ func (m Manager) Definition(ctx context.Context, user radar.User, kind store.Def
 	if kind == store.KindSettings {
 		right = Oversee
 	}
-	if err := allow(user, right); err != nil {
+	if err := Allow(user, right); err != nil {
 		return Definition{}, err
 	}
 	if kind == store.KindTarget {
@@ -118,7 +118,7 @@ func (m Manager) definition(ctx context.Context, kind store.DefinitionKind, id s
 
 // NewID returns an id for a new target, group or channel, under which nothing is kept.
 func (m Manager) NewID(ctx context.Context, user radar.User, kind store.DefinitionKind, settings radar.Fields) (string, error) {
-	if err := allow(user, SeeDefinitions); err != nil {
+	if err := Allow(user, SeeDefinitions); err != nil {
 		return "", err
 	}
 	pool, err := m.freeIDs(ctx, user, kind)
@@ -151,7 +151,7 @@ type Change struct {
 
 // Save makes all of the changes or none, and returns the validator's warnings.
 func (m Manager) Save(ctx context.Context, user radar.User, consent Consent, changes ...Change) (config.Mistakes, error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return nil, err
 	}
 	edits, err := m.edits(ctx, user, originOf(user), changes)
@@ -185,7 +185,7 @@ func (m Manager) enlisting(ctx context.Context, user radar.User, changes []Chang
 
 // Export returns the whole configuration as one file, with variables in place of its secrets.
 func (m Manager) Export(ctx context.Context, user radar.User) (string, error) {
-	if err := allow(user, Oversee); err != nil {
+	if err := Allow(user, Oversee); err != nil {
 		return "", err
 	}
 	definitions, err := m.engine.Store.Definitions(ctx)
@@ -197,7 +197,7 @@ func (m Manager) Export(ctx context.Context, user radar.User) (string, error) {
 
 // Try returns the plan that some changes would give, as the user sees it, with the validator's warnings, and saves nothing.
 func (m Manager) Try(ctx context.Context, user radar.User, changes ...Change) (*config.Plan, config.Mistakes, error) {
-	if err := allow(user, SeeDefinitions); err != nil {
+	if err := Allow(user, SeeDefinitions); err != nil {
 		return nil, nil, err
 	}
 	plan, warnings, err := m.try(ctx, user, originOf(user), changes...)
@@ -308,7 +308,7 @@ var WholePageKeys = []string{"select", "exclude", "filters", "ignore_lines", "to
 
 // Inherited returns what a target with these settings takes from its template, its preset and the defaults, secrets concealed.
 func (m Manager) Inherited(ctx context.Context, user radar.User, target radar.Fields) (radar.Fields, error) {
-	if err := allow(user, SeeDefinitions); err != nil {
+	if err := Allow(user, SeeDefinitions); err != nil {
 		return nil, err
 	}
 	if use := target.Get("use").String(); !slices.Contains(m.engine.Plan().TemplatesFor(user), use) {

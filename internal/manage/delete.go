@@ -23,7 +23,7 @@ type Deletion struct {
 // Delete removes one definition, and keeps its history. A group's targets leave it first.
 // A channel that something names, or a group that a template does, is refused.
 func (m Manager) Delete(ctx context.Context, user radar.User, deletion Deletion, consent Consent) error {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return err
 	}
 	if deletion.Kind == store.KindTarget {

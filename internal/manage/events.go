@@ -13,7 +13,7 @@ var LinkHolder = radar.User{Role: radar.Editor, AllGroups: true, Via: radar.ViaL
 
 // event returns one that the user may see.
 func (m Manager) event(ctx context.Context, user radar.User, id int64) (radar.Event, error) {
-	if err := allow(user, Read); err != nil {
+	if err := Allow(user, Read); err != nil {
 		return radar.Event{}, err
 	}
 	e, found, err := m.engine.View(ctx, user).Store.Event(ctx, id)
@@ -47,7 +47,7 @@ func (m Manager) WithdrawFeedback(ctx context.Context, user radar.User, event in
 func (m Manager) rate(ctx context.Context, user radar.User, event int64, action radar.AuditAction, kind store.Feedback,
 	change func(context.Context, store.Tx) error,
 ) error {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return err
 	}
 	e, err := m.event(ctx, user, event)

@@ -50,7 +50,7 @@ func (m Manager) Unhandle(ctx context.Context, user radar.User, event int64) err
 
 // handling returns the audit entry about an event, which only the user's groups see, and the groups that they mark it for.
 func (m Manager) handling(ctx context.Context, user radar.User, event int64) (entry radar.AuditEntry, groups []string, err error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return entry, nil, err
 	}
 	e, err := m.event(ctx, user, event)

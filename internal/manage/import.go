@@ -12,7 +12,7 @@ import (
 
 // Import adds what another tool's file holds and the plan lacks. A bad entry is reported in the result, and is no error.
 func (m Manager) Import(ctx context.Context, user radar.User, file importer.File, options importer.Options) (importer.Result, error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return importer.Result{}, err
 	}
 	options.Member, options.Home = author(user), m.Home(user)

@@ -32,7 +32,7 @@ func AsUser(user radar.User, request fetch.Request) fetch.Request {
 
 // Fetch asks a site for a page, and stores nothing.
 func (m Manager) Fetch(ctx context.Context, user radar.User, request fetch.Request) (Page, error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return Page{}, err
 	}
 	request = AsUser(user, request)
@@ -71,7 +71,7 @@ func (m Manager) surveyor() setup.Surveyor {
 
 // Look fetches a page and proposes targets for it, the best first; of one kind, if that is not empty.
 func (m Manager) Look(ctx context.Context, user radar.User, request fetch.Request, kind radar.Kind) (survey setup.Survey, err error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return survey, err
 	}
 	if kind == radar.KindAuto {
@@ -139,7 +139,7 @@ func (m Manager) preview(ctx context.Context, user radar.User, t *config.Target)
 
 // unsaved compiles settings as a new target; a search, as its first term. Hidden secrets come from the editable target with its id.
 func (m Manager) unsaved(ctx context.Context, user radar.User, settings radar.Fields) (*config.Target, error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return nil, err
 	}
 	saved, err := m.editable(ctx, user, store.KindTarget, settings.Get("id").String(), "")

@@ -54,7 +54,7 @@ type Many struct {
 // Many prepares a target for each address of a pasted text, all with some settings in common. Unless those
 // name a template, each is left to its first scan. A bad line is refused by itself.
 func (m Manager) Many(ctx context.Context, user radar.User, text string, common radar.Fields) (*Many, error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return nil, err
 	}
 	lines, err := linesOf(text)
@@ -194,7 +194,7 @@ func (b *Many) First(ctx context.Context) (*config.Target, error) {
 
 // ShareTemplate has all the targets use a new template that reads the first one's page. It returns any doubt about that page.
 func (b *Many) ShareTemplate(ctx context.Context, first *config.Target, page Page) (radar.Phrase, error) {
-	if err := allow(b.user, Administer); err != nil {
+	if err := Allow(b.user, Administer); err != nil {
 		return radar.Phrase{}, err
 	}
 	survey, err := b.manager.surveyor().Examine(page.Document, first.Request, "")

@@ -11,7 +11,7 @@ import (
 
 // Matching returns what keywords already match in the current rows of a target, or of a group's targets. It is nil if none apply.
 func (m Manager) Matching(ctx context.Context, user radar.User, kind store.DefinitionKind, id string) (*matches.Matches, error) {
-	if err := allow(user, Read); err != nil {
+	if err := Allow(user, Read); err != nil {
 		return nil, err
 	}
 	view := m.engine.View(ctx, user)
@@ -34,7 +34,7 @@ func (m Manager) Matching(ctx context.Context, user radar.User, kind store.Defin
 
 // MatchingIn is Matching for targets that were just changed, under the groups that they have since.
 func (m Manager) MatchingIn(ctx context.Context, user radar.User, changed []*config.Target) (*matches.Matches, error) {
-	if err := allow(user, Read); err != nil {
+	if err := Allow(user, Read); err != nil {
 		return nil, err
 	}
 	view := m.engine.View(ctx, user)

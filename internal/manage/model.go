@@ -9,7 +9,7 @@ import (
 
 // TestModel has the language model judge and sum up a sample, and returns its line. If it passes, its pause ends.
 func (m Manager) TestModel(ctx context.Context, user radar.User) (radar.Phrase, error) {
-	if err := allow(user, Administer); err != nil {
+	if err := Allow(user, Administer); err != nil {
 		return radar.Phrase{}, err
 	}
 	return m.testModel(ctx, user, m.engine.Plan())
@@ -17,7 +17,7 @@ func (m Manager) TestModel(ctx context.Context, user radar.User) (radar.Phrase, 
 
 // TestUnsavedModel is TestModel for the settings as a change would leave them.
 func (m Manager) TestUnsavedModel(ctx context.Context, user radar.User, change Change) (radar.Phrase, error) {
-	if err := allow(user, Administer); err != nil {
+	if err := Allow(user, Administer); err != nil {
 		return radar.Phrase{}, err
 	}
 	plan, _, err := m.Try(ctx, user, change)

@@ -120,7 +120,7 @@ type Trial struct {
 
 // TryOffer runs last week's history through the rules with the offered one.
 func (m Manager) TryOffer(ctx context.Context, user radar.User, offer *Offer) (trial Trial, err error) {
-	if err := allow(user, SeeDefinitions); err != nil {
+	if err := Allow(user, SeeDefinitions); err != nil {
 		return trial, err
 	}
 	plan, runs, err := m.planWith(offer)
@@ -164,7 +164,7 @@ func (m Manager) planWith(offer *Offer) (plan *config.Plan, runs []backtest.Opti
 
 // TakeOffer adds the rule that is offered for an event.
 func (m Manager) TakeOffer(ctx context.Context, user radar.User, event int64, consent Consent) (*Offer, error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return nil, err
 	}
 	offer, err := m.Offer(ctx, user, event)

@@ -87,7 +87,7 @@ func (m Manager) ProposeRepair(ctx context.Context, user radar.User, id string) 
 }
 
 func (m Manager) proposeRepair(ctx context.Context, user radar.User, id string, siblings int) (repair Repair, err error) {
-	if err := allow(user, Read); err != nil {
+	if err := Allow(user, Read); err != nil {
 		return repair, err
 	}
 	plan, t, err := m.target(user, id)

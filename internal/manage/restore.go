@@ -46,7 +46,7 @@ type LostSecret struct {
 
 // Restoration says what Restore would do, and changes nothing.
 func (m Manager) Restoration(ctx context.Context, user radar.User, version Version) (r Restoration, err error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return r, err
 	}
 	entry, err := m.auditEntry(ctx, user, version.Entry)

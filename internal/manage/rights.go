@@ -27,12 +27,10 @@ const (
 )
 
 // May reports whether a user has a right.
-func May(user radar.User, right Right) bool { return allow(user, right) == nil }
+func May(user radar.User, right Right) bool { return Allow(user, right) == nil }
 
-// Allow returns the refusal of a user who lacks a right, for a page that only leads to actions.
-func Allow(user radar.User, right Right) error { return allow(user, right) }
-
-func allow(user radar.User, right Right) error {
+// Allow returns the refusal of a user who lacks a right.
+func Allow(user radar.User, right Right) error {
 	isAdmin := user.Role == radar.Admin
 	canEdit := isAdmin || user.Role == radar.Editor
 	writes := right == Edit || right == Administer
@@ -73,7 +71,7 @@ func shared(kind store.DefinitionKind, id string) error {
 func (m Manager) write(ctx context.Context, user radar.User, right Right,
 	change func(context.Context, store.Tx) ([]radar.AuditEntry, error),
 ) error {
-	if err := allow(user, right); err != nil {
+	if err := Allow(user, right); err != nil {
 		return err
 	}
 	return m.engine.Store.Write(ctx, func(ctx context.Context, tx store.Tx) error {
@@ -92,7 +90,7 @@ func (m Manager) record(ctx context.Context, user radar.User, entries ...radar.A
 
 // review is what every edit of the plan passes in its transaction: it must stay within the user's groups, and is recorded.
 func (m Manager) review(ctx context.Context, tx store.Tx, user radar.User, r config.Revision, edits ...config.Edit) error {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return err
 	}
 	if err := confine(ctx, tx.Reader, user, r); err != nil {

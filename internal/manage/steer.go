@@ -14,7 +14,7 @@ import (
 
 // Targets looks up targets of any origin, each once. The id of a search stands for all its terms.
 func (m Manager) Targets(user radar.User, targetIDs ...string) (targets []*config.Target, err error) {
-	if err := allow(user, Read); err != nil {
+	if err := Allow(user, Read); err != nil {
 		return nil, err
 	}
 	if len(targetIDs) == 0 {
@@ -38,7 +38,7 @@ func (m Manager) Targets(user radar.User, targetIDs ...string) (targets []*confi
 
 // ownTargets is Targets for an action that affects everyone who has them.
 func (m Manager) ownTargets(user radar.User, targetIDs ...string) ([]*config.Target, error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return nil, err
 	}
 	targets, err := m.Targets(user, targetIDs...)
@@ -159,7 +159,7 @@ func (m Manager) Snooze(ctx context.Context, user radar.User, targetIDs []string
 
 // ScanNow has the scheduler scan targets at once. It returns those that it will: none that is paused, disabled or pushed to.
 func (m Manager) ScanNow(ctx context.Context, user radar.User, targetIDs []string) ([]*config.Target, error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return nil, err
 	}
 	targets, err := m.Targets(user, targetIDs...)
@@ -185,7 +185,7 @@ var NothingToScan = Refusal{Unfit, radar.Say("a paused, disabled or push target 
 
 // Scan scans targets in this process, tells each result to seen, and then sends what is due.
 func (m Manager) Scan(ctx context.Context, user radar.User, targets []*config.Target, seen func(scan.Result)) error {
-	if err := allow(user, Administer); err != nil {
+	if err := Allow(user, Administer); err != nil {
 		return err
 	}
 	if err := m.recordRound(ctx, user, targets); err != nil {

@@ -32,7 +32,7 @@ func (s selection) targets() (targets []*config.Target) {
 }
 
 func (m Manager) selection(ctx context.Context, user radar.User, targetIDs []string) (s selection, err error) {
-	if err := allow(user, Edit); err != nil {
+	if err := Allow(user, Edit); err != nil {
 		return s, err
 	}
 	targets, err := m.Targets(user, targetIDs...)

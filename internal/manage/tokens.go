@@ -115,7 +115,7 @@ func FeedName(plan *config.Plan, user radar.User, feed string) (name string, fou
 
 // Tokens returns a user's tokens in force, oldest first. An admin gets everyone's.
 func (m Manager) Tokens(ctx context.Context, user radar.User) ([]store.Token, error) {
-	if err := allow(user, Read); err != nil {
+	if err := Allow(user, Read); err != nil {
 		return nil, err
 	}
 	return tokensOf(ctx, m.engine.Store.Reader, user)

@@ -46,7 +46,7 @@ func userEntry(action radar.AuditAction, name string, detail radar.Phrase) []rad
 
 // OwnAccount returns the acting user's.
 func (m Manager) OwnAccount(ctx context.Context, user radar.User) (store.Account, error) {
-	if err := allow(user, Read); err != nil {
+	if err := Allow(user, Read); err != nil {
 		return store.Account{}, err
 	}
 	return accountOf(ctx, m.engine.Store.Reader, user)
@@ -62,7 +62,7 @@ func accountOf(ctx context.Context, r store.Reader, user radar.User) (store.Acco
 
 // Accounts returns every account, by name.
 func (m Manager) Accounts(ctx context.Context, user radar.User) ([]store.Account, error) {
-	if err := allow(user, Oversee); err != nil {
+	if err := Allow(user, Oversee); err != nil {
 		return nil, err
 	}
 	return m.engine.Store.Accounts(ctx)
@@ -70,7 +70,7 @@ func (m Manager) Accounts(ctx context.Context, user radar.User) ([]store.Account
 
 // Account returns the account with a name.
 func (m Manager) Account(ctx context.Context, user radar.User, name string) (store.Account, error) {
-	if err := allow(user, Oversee); err != nil {
+	if err := Allow(user, Oversee); err != nil {
 		return store.Account{}, err
 	}
 	return accountNamed(ctx, m.engine.Store.Reader, name)

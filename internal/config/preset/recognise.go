@@ -30,7 +30,7 @@ func Recognise(pasted string) (id, target string, ok bool) {
 		pasted = "https://" + pasted
 	}
 	u, err := url.Parse(pasted)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
+	if err != nil || !radar.IsWeb(u) {
 		return "", "", false
 	}
 	plain := strings.TrimPrefix(strings.ToLower(u.Host), "www.") + strings.TrimSuffix(u.EscapedPath(), "/")

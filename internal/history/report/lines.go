@@ -41,7 +41,7 @@ func (d *edition) headed(e radar.Event, headline string) string {
 // Only that page leads on to the changes behind a summary.
 func (d *edition) link(e radar.Event) string {
 	u, err := url.Parse(d.plan.Original(e))
-	hasSource := err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && u.User == nil
+	hasSource := err == nil && radar.IsWeb(u) && u.User == nil
 	hasPage := d.plan.PublicURL != "" && e.ID != 0
 	switch {
 	case hasPage && (!hasSource || e.Type == radar.Summary):

@@ -66,7 +66,7 @@ func (c *contents) add(line int, name, address string) *draft {
 	switch {
 	case address == "":
 		d.refuse(radar.Say("it has no address", "没有网址"))
-	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
+	case err != nil || !radar.IsWeb(u):
 		d.refuse(radar.Say("its address is not a valid one that starts with http:// or https://", "网址无效，应以 http:// 或 https:// 开头"))
 	default:
 		d.URL = u.Scheme + "://" + u.Host + "/" // until the validator says how much of it may be shown

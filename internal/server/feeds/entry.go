@@ -41,7 +41,7 @@ func entryOf(plan *config.Plan, words describe.Reader, e radar.Event, page strin
 		Title:   content{"text", describe.Clip(plan.Name(e.Target)+" · "+change.Line(), maxTitle)},
 		Updated: e.At, Links: []link{{"alternate", page}, {"related", page}}, Content: content{"html", paragraphs(words, e, change)},
 	}
-	if u, err := url.Parse(change.Link); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
+	if u, err := url.Parse(change.Link); err == nil && radar.IsWeb(u) {
 		out.Links[0].Href = u.String()
 	} else if t := plan.Target(e.Target); t != nil && t.Link != "" {
 		out.Links[0].Href = t.Link

@@ -106,7 +106,7 @@ func Path(format string, args ...any) string {
 // Link returns an address that is safe to follow, which is one of http or https, and otherwise "".
 func Link(address string) string {
 	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	if err != nil || !radar.IsWeb(u) {
 		return ""
 	}
 	return address

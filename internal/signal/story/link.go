@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"plfm-radar/internal/radar/lazy"
+
+	"plfm-radar/internal/radar"
 )
 
 // link is an item's address, reduced to what tells pages apart.
@@ -42,7 +44,7 @@ var (
 
 func readLink(address string) link {
 	u, err := url.Parse(strings.TrimSpace(address))
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+	if err != nil || !radar.IsWeb(u) {
 		return link{}
 	}
 	host, path := strings.ToLower(u.Host), u.Path
