@@ -7,9 +7,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"plfm-radar/internal/radar/lazy"
-
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 const (

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"plfm-radar/internal/radar/lazy"
-
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // A Link header is a list of addresses in angle brackets, each followed by its parameters (RFC 8288).

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"plfm-radar/internal/radar/lazy"
-
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/lazy"
 )
 
 // link is an item's address, reduced to what tells pages apart.
