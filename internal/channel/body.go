@@ -98,22 +98,11 @@ func (w *webhookEvent) abridge(e radar.Event) {
 
 // abridged keeps a value's type and keys, which receivers and templates rely on.
 func abridged(v radar.Value) radar.Value {
-	switch v.Kind() {
-	case radar.TextValue:
+	if v.Kind() == radar.TextValue {
 		return radar.Text(clip(v.String(), abridgedText))
-	case radar.ListValue:
-		list := slices.Clone(v.List()[:min(len(v.List()), abridgedList)])
-		for i := range list {
-			list[i] = abridged(list[i])
-		}
-		return radar.List(list)
-	case radar.ObjectValue:
-		fields := slices.Clone(v.Object())
-		for i := range fields {
-			fields[i].Value = abridged(fields[i].Value)
-		}
-		return radar.Object(fields)
-	default:
-		return v
 	}
+	if len(v.List()) > abridgedList {
+		v = radar.List(v.List()[:abridgedList])
+	}
+	return v.Map(abridged)
 }

@@ -114,24 +114,10 @@ func (v variables) of(value, place string) (name string, fresh bool) {
 
 // escaped protects all that the file would take for a variable.
 func escaped(v radar.Value) radar.Value {
-	switch v.Kind() {
-	case radar.TextValue:
+	if v.Kind() == radar.TextValue {
 		return radar.Text(variable().ReplaceAllString(v.String(), "$$$0"))
-	case radar.ListValue:
-		elements := slices.Clone(v.List())
-		for i := range elements {
-			elements[i] = escaped(elements[i])
-		}
-		return radar.List(elements)
-	case radar.ObjectValue:
-		fields := slices.Clone(v.Object())
-		for i := range fields {
-			fields[i].Value = escaped(fields[i].Value)
-		}
-		return radar.Object(fields)
-	default:
-		return v
 	}
+	return v.Map(escaped)
 }
 
 // disinherit adds a null for all that a file's target had turned down of its

@@ -134,6 +134,26 @@ func (v Value) Object() Fields {
 	return v.nested.object
 }
 
+// Map returns a copy of an array or object, with what replace makes of each member. Any other value stays as it is.
+func (v Value) Map(replace func(Value) Value) Value {
+	switch v.kind {
+	case ListValue:
+		elements := slices.Clone(v.List())
+		for i := range elements {
+			elements[i] = replace(elements[i])
+		}
+		return List(elements)
+	case ObjectValue:
+		fields := slices.Clone(v.Object())
+		for i := range fields {
+			fields[i].Value = replace(fields[i].Value)
+		}
+		return Object(fields)
+	default:
+		return v
+	}
+}
+
 // Equal compares exactly. The order of an object's members carries no meaning.
 func (v Value) Equal(w Value) bool {
 	if v.kind != w.kind || v.text != w.text {

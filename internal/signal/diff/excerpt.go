@@ -126,24 +126,10 @@ func (w Wholes) Restore(e radar.Event) (restored radar.Event, complete bool) {
 
 // withTexts returns a copy of a value with every text in it replaced.
 func withTexts(v radar.Value, replace func(string) radar.Value) radar.Value {
-	switch v.Kind() {
-	case radar.TextValue:
+	if v.Kind() == radar.TextValue {
 		return replace(v.String())
-	case radar.ListValue:
-		elements := slices.Clone(v.List())
-		for i := range elements {
-			elements[i] = withTexts(elements[i], replace)
-		}
-		return radar.List(elements)
-	case radar.ObjectValue:
-		fields := slices.Clone(v.Object())
-		for i := range fields {
-			fields[i].Value = withTexts(fields[i].Value, replace)
-		}
-		return radar.Object(fields)
-	default:
-		return v
 	}
+	return v.Map(func(member radar.Value) radar.Value { return withTexts(member, replace) })
 }
 
 // changedLines keeps changed lines whole, so that an event's NoisyLines still name them.
