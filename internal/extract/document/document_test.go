@@ -146,6 +146,19 @@ func TestACellWithoutAValueLeavesItsColumnTyped(t *testing.T) {
 	}
 }
 
+func TestACodeIsTheKeyWhereverItsColumnStands(t *testing.T) {
+	for file, want := range map[string]string{
+		"Updated,Tea,SKU\n2026-03-15,Assam,A-1\n2026-04-21,Sencha,A-2\n": "A-1 ",
+		"更新日期,货号\n2026-03-15,7031\n2026-04-21,5122\n":                    "7031 ",
+		"Tea,SKU\nAssam,A-1\nSencha,\n":                                  "Assam ",
+		"Tea,No.\nAssam,1\nSencha,2\nOolong,3\n":                         "Assam ",
+	} {
+		if got := rows(t, file, 0); !strings.Contains("\n"+got, "\n"+want) {
+			t.Errorf("%q: got %s", file, got)
+		}
+	}
+}
+
 func TestNoRowIsLostToItsKey(t *testing.T) {
 	file := "Town,Ward,Year,Homes\n"
 	for i := range 120 {

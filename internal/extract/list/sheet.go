@@ -56,6 +56,9 @@ func (f *Finder) Sheet(table *page.Block, selector string) *List {
 	if hasCommaAmounts {
 		l.locale = "de"
 	}
+	if i := slices.IndexFunc(named, column.namesRows); i >= 0 {
+		named = named[i : i+1]
+	}
 	switch keys := l.keyColumns(named); {
 	case l.has(radar.FieldID):
 	case len(keys) == 1 && !slices.Contains(keys[0].values, ""):
@@ -66,6 +69,11 @@ func (f *Finder) Sheet(table *page.Block, selector string) *List {
 		l.add(extract.Field{Name: radar.FieldID, Select: `concat(` + strings.Join(cells, `, " / ", `) + `, "")`})
 	}
 	return l
+}
+
+// namesRows reports whether a column gives each row a code, which outlasts an edit of the columns before it.
+func (c column) namesRows() bool {
+	return codeHeader().MatchString(c.name) && c.isDistinct() && !slices.Contains(c.values, "") && !isPosition(c.values)
 }
 
 func (l *List) addSheetColumn(c column) string {
