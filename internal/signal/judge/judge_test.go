@@ -254,6 +254,14 @@ func TestJumps(t *testing.T) {
 	expect(t, quiet(scan(judge.Rules{}, steady), "hot", 80, 90), "nothing")
 }
 
+func TestAKeywordRaisesASpikeOfHeatButNotOfRank(t *testing.T) {
+	sinking := past{values: []int64{9, 10, 11, 12, 13, 14, 15, 16, 17}}
+	follower := group(t, judge.KeywordRules{Keywords: []judge.Keyword{{Word: "话题", Weight: 1}}})
+	s := scan(judge.Rules{Shape: radar.Shape{Kind: radar.KindRank}}, sinking, follower)
+	expect(t, quiet(s, "rank", 17, 14), "low spike")
+	expect(t, quiet(s, "hot", 17, 900), "normal spike")
+}
+
 func TestConfirm(t *testing.T) {
 	for prices, want := range map[string]string{"1 2 1 2 1": "", "1 2 2 2": "1>2", "1 2 3 3": "1>3", "1 2 2 1 1": "1>2 2>1"} {
 		var waiting []radar.Pending

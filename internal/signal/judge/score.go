@@ -48,7 +48,9 @@ func (s *Scan) byKeywords(e radar.Event, record radar.Fields, group *Group, r ru
 	} else {
 		m = k.MatchItem(record)
 	}
-	arrival := wholePage || e.Type == radar.Spike || e.Type == radar.Added && e.IsWholeItem()
+	// A few places gained or lost are no news of a match: `climbing` and `peaked` tell of the moves that are.
+	surges := e.Type == radar.Spike && (e.Field != radar.FieldRank || s.Rules.Shape.Kind != radar.KindRank)
+	arrival := wholePage || surges || e.Type == radar.Added && e.IsWholeItem()
 	if !arrival && m.Excluded == "" && len(m.Found) == 0 && e.Old.Kind() == radar.TextValue {
 		m = k.Match(e.Old.String()) // an edit that removes the keyword matters too
 	}
