@@ -174,6 +174,9 @@ func (l *letter) lines(en *entry, text string, detailed bool) []radar.Line {
 
 // brief is the one detail that an entry keeps among many.
 func (l *letter) brief(en *entry) []string {
+	if course := l.course(en); course != nil {
+		return course
+	}
 	if quote := l.quote(en); quote != "" {
 		return []string{quote}
 	}

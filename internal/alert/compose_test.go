@@ -51,6 +51,10 @@ func TestWording(t *testing.T) {
 	converted.Last, converted.OldCurrency = radar.Value{}, "USD"
 	bargain, other := priceMove(50, 40), priceMove(9, 8)
 	bargain.TargetPrice, other.Item = radar.Int(45), "shade"
+	crowd := []radar.Event{told("hot", "Strike ends"), turn(radar.Climbing, "from no. 44 to no. 7", "升至第 7 名")}
+	for _, letter := range "ABCDEFGHIJ" {
+		crowd = append(crowd, normal("hot", string(letter)))
+	}
 	broken := health("lamp", radar.Broken)
 	broken.Reason, broken.Remark = radar.Verbatim("proposed repair: span.cost"), radar.Say("it may have been redesigned", "可能改版了")
 
@@ -85,6 +89,8 @@ func TestWording(t *testing.T) {
 			"Hot: climbing · Strike ends\n\nfrom no. 9 to no. 2\nAlso on Post\n…", "Hot：快速上升 · Strike ends\n\n升至第 2 名\n另见：Post…"},
 		"a topic peaks": {[]radar.Event{turn(radar.Peaked, "was no. 2", "曾居第 2 名")},
 			"Hot: past its peak · Strike ends\n\nwas no. 2\n…", "Hot：热度见顶 · Strike ends\n\n曾居第 2 名…"},
+		"a climb among many": {crowd,
+			"Hot: 11 new items\n\n• Strike ends https://hot.example/7\n  from no. 44 to no. 7\n• A\n…", "Hot：11 条新内容…"},
 		"many at once": {[]radar.Event{many},
 			"Post: 900 changes at once\n\nOpen https://post.example/news", "Post：同时有 900 处变化…"},
 		"another currency": {[]radar.Event{converted, currency},

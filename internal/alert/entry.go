@@ -138,6 +138,16 @@ func (l *letter) topic(en *entry) (details []string) {
 	return details
 }
 
+// course says how an entry's topic has fared of late, which its rank on arrival does not show.
+func (l *letter) course(en *entry) []string {
+	for _, e := range slices.Backward(slices.Concat([]radar.Event{en.Event}, en.echoes)) {
+		if e.Type.IsMilestone() {
+			return l.News(e).Details
+		}
+	}
+	return nil
+}
+
 func isOtherHeadline(echo, first radar.Event) bool {
 	return echo.Type == radar.Added && echo.Title != first.Title
 }
