@@ -34,6 +34,8 @@ type builder struct {
 	shared bool
 	// heardThen are the targets that its channel heard of when it was sent.
 	heardThen map[string]bool
+	// unseenFrom has the last good scan of each target that is now paused or cannot be read.
+	unseenFrom map[string]time.Time
 }
 
 func (b *builder) id() store.ReportID {
@@ -49,8 +51,12 @@ func (b *builder) build(ctx context.Context, audiences ...audience) ([]*Report, 
 		return nil, err
 	}
 	names := make(map[int64]string, len(statuses))
+	b.unseenFrom = map[string]time.Time{}
 	for name, s := range statuses {
 		names[s.Row] = name
+		if s.Paused || s.ScannedAt.After(s.ReadAt) {
+			b.unseenFrom[name] = s.ReadAt
+		}
 	}
 	editions := make([]*edition, len(audiences))
 	for i, a := range audiences {

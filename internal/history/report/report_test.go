@@ -376,3 +376,17 @@ func TestASellOutThatHidesThePriceSaysNothingOfItsCurrency(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEntrysTimeOnARankingEndsWhereTheRankingCannotBeRead(t *testing.T) {
+	w := historytest.New(t, start, historytest.Rows+`
+language: en
+groups: [{id: brand, keywords: [Alder]}]
+targets: [{id: hot, url: SITE/hot, group: brand, use: rank}]`)
+	w.List("hot", "a", "b")
+	w.List("hot", "a", "b", "Alder opens a shop")
+	w.Wait(2 * time.Hour)
+	w.List("hot", "a", "b", "Alder opens a shop")
+	w.Wait(9 * time.Hour)
+	w.Show("hot", "<p>Please log in</p>")
+	wantOnce(t, build(t, w, start).Text(), "listed for 2 hours")
+}

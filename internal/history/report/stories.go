@@ -209,12 +209,16 @@ func (d *edition) bestRanks(ctx context.Context, t *topic, target string) (best 
 	return best, nil
 }
 
-// stay says for how much of the span an entry was on its ranking, if that is a minute or more.
+// stay says for how much of the span an entry was seen on its ranking, if that is a minute or more.
 func (d *edition) stay(ranks trend.Series) string {
 	if ranks.Points[0].At.Before(d.first) {
 		ranks.Points[0].At = d.first
 	}
-	if length := trend.StayOf(ranks.Points, d.end()).OnList; length >= time.Minute {
+	until := d.end()
+	if unseen, lost := d.unseenFrom[ranks.Target]; lost && unseen.Before(until) {
+		until = unseen
+	}
+	if length := trend.StayOf(ranks.Points, until).OnList; length >= time.Minute {
 		return d.Say("listed for %s", "在榜 %s", describe.Span(length))
 	}
 	return ""
