@@ -65,7 +65,9 @@ func intervalControl() *control {
 }
 
 func triggersControl() *control {
-	return field("alert_on", asChecks, "Alert me about", "提醒内容").hint("With none ticked, every change alerts.", "都不勾选时，任何变化都会提醒。").of(
+	return field("alert_on", asChecks, "Alert me about", "提醒内容").hint(
+		"With none ticked, every change alerts, except in a ranking: there, tick New items or give its group keywords.",
+		"都不勾选时，任何变化都会提醒。榜单除外：请勾选“新条目”，或给它的分组设置关键词。").of(
 		choice("price_drop", "Price drops", "降价"), choice("price_rise", "Price rises", "涨价"), choice("restock", "Back in stock", "补货"),
 		choice("new_item", "New items", "新条目"), choice("removed_item", "Removed items", "条目撤下"), choice("edit", "Edits", "内容修改"))
 }
