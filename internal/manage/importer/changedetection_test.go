@@ -111,6 +111,28 @@ func TestJSONFilters(t *testing.T) {
 	}
 }
 
+func TestAWatchOfAWholeFeedBecomesAFeed(t *testing.T) {
+	for watch, want := range map[string]string{
+		`"url": "https://a.example/feed"`:                                    `"kind":"feed"}`,
+		`"url": "https://a.example/", "content-type": "application/rss+xml"`: `"kind":"feed"}`,
+		`"url": "https://a.example/v.atom", "filter_text_removed": false`:    `"kind":"feed","alert_on":["new_item"]}`,
+		`"url": "https://a.example/feed", "content-type": "text/html"`:       `"interval":"3h"}`,
+		`"url": "https://a.example/feed", "include_filters": ["//title"]`:    `"select":"//title"`,
+	} {
+		r := newRig(t, "")
+		r.take(`{"watching": {"u": {`+watch+`}}}`, Options{})
+		mustHold(t, r.saved(), want)
+	}
+}
+
+func TestEveryonesAddressIsRemarkedOnOnce(t *testing.T) {
+	result := newRig(t, "").take(`{"watching": {"a": {"url": "https://a.example/"}, "b": {"url": "https://b.example/"}},
+		"settings": {"application": {"notification_urls": ["posts://hooks.example/"]}}}`, Options{})
+	if said := asJSON(result.JSON(radar.English)); strings.Count(said, "make a webhook channel") != 1 {
+		t.Error(said)
+	}
+}
+
 func TestArchiveLimits(t *testing.T) {
 	const mib = 1 << 20
 	large := strings.Repeat("0", mib)

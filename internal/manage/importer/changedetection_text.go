@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -105,6 +106,12 @@ func (w watch) text() {
 	w.source = w.source || len(include.json()) == 0 && rules.quoteTags()
 	plain := !w.source && !w.reshapesLines() && len(rules.lines)+len(rules.extracts)+len(rules.wanted)+len(rules.unwanted) == 0
 	switch {
+	case plain && len(rules.ignored)+len(included) == 0 && w.isWholeFeed():
+		w.set("kind", string(radar.KindFeed))
+		if w.wantsAdditions() {
+			w.extend("alert_on", radar.Text("new_item"))
+		}
+		return
 	case plain && len(rules.ignored) == 0 && w.isOneJSONValue(include):
 		w.readJSON(strings.Join(include.paths, ""), strings.Join(include.programs, ""))
 		if len(include.programs) > 0 {
@@ -136,13 +143,32 @@ func (w watch) contentType() string {
 	return cmp.Or(w.own["content_type"].String(), w.own["content-type"].String())
 }
 
+func (w watch) wantsAdditions() bool {
+	return isSet(w.own["check_unique_lines"]) || isOff(w.own["filter_text_removed"])
+}
+
+// isWholeFeed is true of a feed with nothing taken out. Read as a page, its newest entry would be an edit of its oldest.
+func (w watch) isWholeFeed() bool {
+	if isSet(w.own["subtractive_selectors"]) || isOff(w.own["filter_text_added"]) {
+		return false
+	}
+	switch served := w.contentType(); {
+	case strings.Contains(served, "rss"), strings.Contains(served, "atom"):
+		return true
+	case strings.Contains(served, "html"), strings.Contains(served, "json"):
+		return false
+	}
+	u, err := url.Parse(w.get("url"))
+	return err == nil && feedPath().MatchString(u.Path)
+}
+
 // isOneJSONValue is true where `kind: json` reads the same, and gives numbers their curves.
 func (w watch) isOneJSONValue(include selectors) bool {
 	all := include.json()
 	if len(all) != 1 || len(include.markup()) > 0 || !strings.Contains(w.contentType(), "json") {
 		return false
 	}
-	onChanges := isSet(w.own["check_unique_lines"]) || isOff(w.own["filter_text_removed"]) || isOff(w.own["filter_text_added"])
+	onChanges := w.wantsAdditions() || isOff(w.own["filter_text_added"])
 	return !onChanges && !strings.HasPrefix(all[0], "-r ") && (len(include.programs) > 0 || !manyMatches().MatchString(all[0]))
 }
 
@@ -252,7 +278,7 @@ func (w watch) changeConditions() {
 	if isSet(w.own["check_unique_lines"]) {
 		w.note("`check_unique_lines` compares with the last scan, not with all history", "`check_unique_lines` 只与上一次扫描比较，而非全部历史")
 	}
-	if isSet(w.own["check_unique_lines"]) || isOff(w.own["filter_text_removed"]) {
+	if w.wantsAdditions() {
 		w.lowIf("%s", nothingAdded)
 	}
 	if isOff(w.own["filter_text_added"]) {

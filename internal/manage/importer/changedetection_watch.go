@@ -66,7 +66,7 @@ func (s *datastore) addWatch(c *contents, uuid string) {
 		w.lowIf("true")
 		w.note("it was muted, so it does not alert until you remove its last `when` rule", "它原已静音；删除最后一条 `when` 规则后才会提醒")
 	}
-	w.notifications()
+	w.notifications(&c.whole)
 	for _, key := range []string{"ignore_status_codes", "notification_title", "notification_body"} {
 		if isSet(own[key]) {
 			w.leaveOut(key, noCounterpart)

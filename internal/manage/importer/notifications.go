@@ -30,25 +30,30 @@ var (
 )
 
 // notifications gives a watch the addresses that it had: its own, or else its first unmuted tag's, or else everyone's.
-func (w watch) notifications() {
+func (w watch) notifications(whole *Entry) {
 	const key = "notification_urls"
 	var written []string
 	isMuted := func(tag options) bool { return isSet(tag["notification_muted"]) }
 	tags := slices.DeleteFunc(slices.Clone(w.tags), isMuted)
-	for _, owner := range slices.Concat([]options{w.own}, tags, []options{w.store.application}) {
+	for _, holder := range slices.Concat([]options{w.own}, tags, []options{w.store.application}) {
 		if len(written) == 0 {
-			written = texts(owner[key])
+			written = texts(holder[key])
 		}
+	}
+	// What is wrong with everyone's addresses is said once, not for each watch.
+	owner := &w.Entry
+	if slices.Equal(written, texts(w.store.application[key])) {
+		owner = whole
 	}
 	for _, address := range written {
 		switch address = clean(address); {
 		case address == "" || strings.HasPrefix(address, "#"):
 		case isTemplate(address):
-			w.leaveOut(key, jinja)
+			owner.leaveOut(key, jinja)
 		case ownRequests().MatchString(address):
-			w.leaveOut(key, radar.Say("one is a plain web request, so make a webhook channel of it", "其中有普通的网络请求，请为它添加 Webhook 渠道"))
+			owner.leaveOut(key, radar.Say("one is a plain web request, so make a webhook channel of it", "其中有普通的网络请求，请为它添加 Webhook 渠道"))
 		case !appriseService().MatchString(address):
-			w.leaveOut(key, radar.Say("one is not an Apprise address", "其中有不是 Apprise 格式的地址"))
+			owner.leaveOut(key, radar.Say("one is not an Apprise address", "其中有不是 Apprise 格式的地址"))
 		default:
 			w.notify = append(w.notify, address)
 		}
