@@ -181,3 +181,11 @@ func TestEveryUsedGroupIsFoundOnBothEngines(t *testing.T) {
 		}
 	})
 }
+
+func TestADisabledTargetIsNotSaidToBeResumed(t *testing.T) {
+	w := managetest.New(t, "")
+	w.Define(target, "{id: lamp, url: 'SITE/lamp', enabled: false}")
+	if _, err := w.Pause(t.Context(), owner, []string{"lamp"}, false); err == nil || !strings.Contains(err.Error(), "`enabled: true`") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -133,12 +133,19 @@ func (m Manager) Pause(ctx context.Context, user radar.User, targetIDs []string,
 		return nil, err
 	}
 	action := radar.Resumed
-	if paused {
+	switch {
+	case paused:
 		action = radar.Paused
+	case len(targets) > 0 && !slices.ContainsFunc(targets, func(t *config.Target) bool { return t.Enabled }):
+		return nil, nothingToResume
 	}
 	pause := func(ctx context.Context, tx store.Tx, id string) error { return tx.Pause(ctx, id, paused) }
 	return targets, m.steer(ctx, user, targets, action, radar.Phrase{}, pause)
 }
+
+var nothingToResume = Refusal{Unfit, radar.Say(
+	"a disabled target cannot be resumed; edit it, and set Scan it under ID and state, or `enabled: true`",
+	"已停用的目标无法恢复；请编辑它，在“ID 与状态”中启用扫描，或设置 `enabled: true`")}
 
 // Snooze holds the alerts of targets for a span, for one summary after it. A span of 0 ends that.
 func (m Manager) Snooze(ctx context.Context, user radar.User, targetIDs []string, span time.Duration) ([]*config.Target, error) {
