@@ -72,6 +72,9 @@ func (p Pace) Next(s radar.Status, round time.Time) time.Time {
 		due = s.ScannedAt.Add(probeAfter(interval, s.Failures))
 	case (s.Memory.Shrunk || s.Memory.Doubted && s.Failures == 0) && interval > maxRecheck:
 		due = s.ScannedAt.Add(maxRecheck)
+	case s.Failures > 0 && interval > maxProbe:
+		// One failure must not cost a daily target its day, nor an outage take three days to be told.
+		due = s.ScannedAt.Add(max(interval/4, maxProbe))
 	case !round.IsZero():
 		due = round.Add(interval - jitterSpan(interval))
 	case p.Adaptive != nil:

@@ -49,6 +49,16 @@ func TestASuspendedTargetIsProbedLessAndLess(t *testing.T) {
 	}
 }
 
+func TestASlowTargetTriesAgainWithinItsInterval(t *testing.T) {
+	for interval, want := range map[time.Duration]time.Duration{24 * time.Hour: 6 * time.Hour, time.Hour: 15 * time.Minute, 30 * time.Minute: 10 * time.Minute} {
+		for failures := 1; failures < pace.FailingFrom; failures++ {
+			if got := next(pace.Pace{Interval: interval}, radar.Status{Failures: failures}); got != want {
+				t.Errorf("every %s, after %d failures: %s", interval, failures, got)
+			}
+		}
+	}
+}
+
 func TestFeedTTL(t *testing.T) {
 	memory := radar.Memory{TTL: time.Hour}
 	if heeded, named := (pace.Pace{Interval: time.Minute, HeedTTL: true}).Current(memory), (pace.Pace{Interval: time.Minute}).Current(memory); heeded != time.Hour || named != time.Minute {
