@@ -131,10 +131,12 @@ func (t text) isCapital(of token) bool {
 	return unicode.IsUpper(first)
 }
 
-// frames are the words in which question sites and offices wrap any piece of news.
+// frames are the words in which question sites, offices and buyers wrap any piece of news.
 var frames = sync.OnceValue(func() *strings.Replacer {
 	return remover(`如何看待 如何评价 如何理解 如何解读 怎么看待 怎样看待 怎么看 意味着什么 哪些信息值得关注 有哪些 为什么 本场比赛 这场比赛 ` +
-		`关于印发 关于开展 关于做好 的通知 的公告 的通告`)
+		`关于印发 关于开展 关于做好 的通知 的公告 的通告 的公示 ` +
+		`采购项目 建设项目 服务项目 工程项目 项目公开招标 项目招标 公开招标 竞争性磋商 竞争性谈判 单一来源 资格预审 招标 询价 采购 ` +
+		`中标候选人 中标结果 成交结果 结果公告 公告 公示 征求意见稿 公开征求`)
 })
 
 // fillers are to Chinese what stop words are to English.
