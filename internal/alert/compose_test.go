@@ -51,6 +51,8 @@ func TestWording(t *testing.T) {
 	converted.Last, converted.OldCurrency = radar.Value{}, "USD"
 	bargain, other := priceMove(50, 40), priceMove(9, 8)
 	bargain.TargetPrice, other.Item = radar.Int(45), "shade"
+	namesake := told("post", "Strike ends")
+	namesake.Item, namesake.URL, namesake.RelatedTo = "other", "https://post.example/8", &radar.ItemRef{Target: "wire"}
 	crowd := []radar.Event{told("hot", "Strike ends"), turn(radar.Climbing, "from no. 44 to no. 7", "升至第 7 名")}
 	for _, letter := range "ABCDEFGHIJ" {
 		crowd = append(crowd, normal("hot", string(letter)))
@@ -83,6 +85,8 @@ func TestWording(t *testing.T) {
 		"a long title":        {[]radar.Event{normal("hot", strings.Repeat("long ", 30))}, "Hot: 1 new item\n\n• long long…", "Hot：1 条新内容…"},
 		"a topic": {[]radar.Event{told("post", "Strike ends", "hot", "post"), told("post", "Dockers return")},
 			"Post: Strike ends\n\nAlso on Hot\nOpen https://post.example/7\n• ↳ Post: Dockers return…", "Post：Strike ends\n\n另见：Hot…"},
+		"one headline over two notices": {[]radar.Event{told("post", "Strike ends"), namesake},
+			"Post: Strike ends\n\nOpen https://post.example/7\n• ↳ Post: Strike ends https://post.example/8", "Post：Strike ends…"},
 		"a topic spreads": {[]radar.Event{told("hot", "Strike ends", "post", "hot"), turn(radar.Spreading, "2 sources: Post, Hot", "2 个来源")},
 			"Hot: Strike ends\n\n2 sources: Post, Hot\nOpen https://hot.example/7", "Hot：Strike ends\n\n2 个来源\n查看…"},
 		"a topic climbs": {[]radar.Event{turn(radar.Climbing, "from no. 9 to no. 2", "升至第 2 名")},

@@ -148,8 +148,9 @@ func (l *letter) course(en *entry) []string {
 	return nil
 }
 
+// isOtherHeadline is also true of the same words over what is not known to be a copy, such as another town's notice.
 func isOtherHeadline(echo, first radar.Event) bool {
-	return echo.Type == radar.Added && echo.Title != first.Title
+	return echo.Type == radar.Added && (echo.Title != first.Title || echo.RelatedTo != nil)
 }
 
 // otherHeadlines keeps in sight what was folded into an entry, since two headlines may be related by mistake.
