@@ -199,7 +199,7 @@ func ForTrail(kind store.DefinitionKind, origin string, settings radar.Fields) (
 	kept := replaceSecrets(kind, settings, func(s secret) radar.Value {
 		text := Placeholder
 		if s.readable(origin) {
-			text = longWord().ReplaceAllStringFunc(s.value.String(), hideKey)
+			text = hideKeys(s.value.String(), s.key() == "url")
 			if text == s.value.String() {
 				return s.value
 			}
@@ -210,11 +210,16 @@ func ForTrail(kind store.DefinitionKind, origin string, settings radar.Fields) (
 	return kept, secrets
 }
 
-func hideKey(word string) string {
-	if looksLikeKey(word) {
-		return Placeholder
-	}
-	return word
+// hideKeys spares the words of an address that name its page.
+func hideKeys(text string, isAddress bool) string {
+	_, query, _ := strings.Cut(text, "?")
+	return longWord().ReplaceAllStringFunc(text, func(word string) string {
+		namesPage := isAddress && isSlug(word) && !strings.Contains(query, word)
+		if looksLikeKey(word) && !namesPage {
+			return Placeholder
+		}
+		return word
+	})
 }
 
 // FromTrail makes a placeholder of each value that ForTrail took anything from, and returns their paths.

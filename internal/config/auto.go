@@ -21,7 +21,7 @@ func auto(check checker, spec targetSpec, t *Target) radar.Kind {
 				"`radar try 网址` 会列出可写在这里的内容，`radar add 网址` 则把目标存入数据库")
 	}
 	if _, place, found := strings.Cut(t.Link, "://"); found && t.Name == t.ID {
-		if link, err := url.Parse(t.Link); err == nil && len(keysInPath(link)) > 0 {
+		if link, err := url.Parse(t.Link); err == nil && hasKeyInPath(link) {
 			place = link.Host // viewers see names
 		}
 		t.Name = describe.Clip(strings.TrimSuffix(strings.TrimPrefix(place, "www."), "/"), 80)

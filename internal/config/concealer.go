@@ -25,7 +25,7 @@ func (t *Target) concealRequest() {
 	switch {
 	case err != nil || link.Host == "":
 		t.Link = ""
-	case own && (t.readsData() || len(keysInPath(link)) > 0):
+	case own && (t.readsData() || hasKeyInPath(link)):
 		t.Link = link.Scheme + "://" + link.Host + "/"
 	default:
 		t.Link = withoutSecrets(link)
@@ -119,8 +119,10 @@ func (t *Target) secrets() (found []store.NamedSecret) {
 				}
 			}
 		}
-		for _, key := range keysInPath(address) {
-			add("", key)
+		for _, part := range pathParts(address) {
+			if looksLikeKey(part) && (mayHoldKey || !isSlug(part)) {
+				add("", part)
+			}
 		}
 	}
 	for name, value := range r.Headers {
@@ -138,19 +140,40 @@ func (t *Target) secrets() (found []store.NamedSecret) {
 	return found
 }
 
-// keysInPath returns the parts of an address's path that may be secrets, as in /share/KEY.html or /list;token=KEY.
-func keysInPath(address *url.URL) []string {
-	parts := strings.FieldsFunc(address.Path, func(r rune) bool { return strings.ContainsRune("/.;=", r) })
-	return slices.DeleteFunc(parts, func(part string) bool { return !looksLikeKey(part) })
+// pathParts cuts an address's path wherever a key may begin or end, as in /share/KEY.html or /list;token=KEY.
+func pathParts(address *url.URL) []string {
+	return strings.FieldsFunc(address.Path, func(r rune) bool { return strings.ContainsRune("/.;=", r) })
+}
+
+// hasKeyInPath is for the address of a page that people read.
+func hasKeyInPath(address *url.URL) bool {
+	return slices.ContainsFunc(pathParts(address), func(part string) bool { return looksLikeKey(part) && !isSlug(part) })
 }
 
 // assignedValue finds the names and values of a form, cookies or JSON.
 var assignedValue = lazy.Regexp(`([\w-]+)"?\s*[:=]\s*"?([^\s"&;,{}]+)`)
 
+const shortestKey = 16
+
 // looksLikeKey reports whether a text is one long word of letters and digits.
 func looksLikeKey(text string) bool {
-	const shortest = 16
 	isOther := func(r rune) bool { return r > '~' || strings.ContainsRune(" ,./", r) }
 	mixed := strings.ContainsFunc(text, unicode.IsDigit) && strings.ContainsFunc(text, unicode.IsLetter)
-	return len(text) >= shortest && mixed && !strings.ContainsFunc(text, isOther) && strings.Count(text, "-") <= len(text)/8
+	return len(text) >= shortestKey && mixed && !strings.ContainsFunc(text, isOther) && strings.Count(text, "-") <= len(text)/8
+}
+
+// switchOfKind finds where a word goes from letters to digits or back, or from small letters to capitals.
+var switchOfKind = lazy.Regexp(`[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]`)
+
+// isSlug reports whether a text is words and numbers joined by - or _, as pages are named. Random text switches far more often.
+func isSlug(text string) bool {
+	const mostSwitches = 3
+	switches := 0
+	for i := 1; i < len(text); i++ {
+		if switchOfKind().MatchString(text[i-1 : i+1]) {
+			switches++
+		}
+	}
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == '-' || r == '_' })
+	return switches <= mostSwitches && !slices.ContainsFunc(words, func(word string) bool { return len(word) >= shortestKey })
 }

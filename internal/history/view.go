@@ -89,6 +89,8 @@ func narrow(ctx context.Context, whole store.Reader, plan *config.Plan, user rad
 			return narrowed{}, err
 		}
 		n.sight.Secrets = plan.Concealer(former...)
+		seen := n.plan
+		n.sight.IsID = func(id string) bool { return seen.Target(id) != nil || seen.Group(id) != nil || seen.Channel(id) != nil }
 	}
 	return n, nil
 }

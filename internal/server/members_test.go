@@ -244,3 +244,18 @@ targets:
 	}
 	viewer.followLinks()
 }
+
+func TestAViewerGetsTheEventsOfATargetWhoseIDLooksLikeItsKey(t *testing.T) {
+	const id = "B0CHX1W1XY2024A7"
+	s := newSite(t)
+	w := teams{rig: rigOf(t, s, `
+password: `+password+`
+fetch: {host_interval: 0s, proxy: direct}
+targets: [{id: `+id+`, url: "`+s.URL+`/`+id+`", kind: json}]`)}
+	w.scan(id, `{"size": 41}`)
+	w.scan(id, `{"size": 4242}`)
+	viewer := w.visitor(radar.Viewer)
+	if _, body := viewer.look("/api/v1/events"); !strings.Contains(body, `"target":"`+id+`"`) {
+		t.Errorf("the events are %s", body)
+	}
+}

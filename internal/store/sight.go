@@ -25,6 +25,8 @@ type Sight struct {
 	mask []byte
 	// Secrets, if set, takes the secrets out of every text that is read.
 	Secrets *strings.Replacer
+	// IsID goes with Secrets. An id stays whole whatever it holds, or its rows would belong to nothing.
+	IsID func(string) bool
 	// queries holds the narrowedQuery of each that has been asked.
 	queries sync.Map
 	// keys holds the stored key for each shownKey that has been found.
@@ -294,7 +296,12 @@ func (s *Sight) withoutSecrets(into any) any {
 	}
 	switch into := into.(type) {
 	case *string:
-		return column[string](func(text string) error { *into = s.Secrets.Replace(text); return nil })
+		return column[string](func(text string) error {
+			if *into = s.Secrets.Replace(text); *into != text && s.IsID(text) {
+				*into = text
+			}
+			return nil
+		})
 	case column[[]byte], bodyColumn:
 		return column[[]byte](func(data []byte) error {
 			data, err := decompress(data)
