@@ -65,6 +65,8 @@ func (m Manager) Restoration(ctx context.Context, user radar.User, version Versi
 		return r, refuse(InFile, "that version was in the configuration file, so restore it there", "该版本写在配置文件里，请在文件中恢复")
 	case len(r.settings) == 0:
 		return r, refuse(Unfit, "entry %d holds no such version of a definition", "记录 %d 中没有这样的版本", entry.ID)
+	case audit.IsOthersToo(user, r.settings):
+		return r, refuse(Forbidden, "that version is another group's too, so only an admin can restore it", "该版本也属于其他分组，只有管理员才能恢复")
 	}
 	r.present, err = m.replacedBy(ctx, user, Change{Kind: r.Kind, ID: r.ID})
 	r.Deleted = ReasonOf(err) == Missing

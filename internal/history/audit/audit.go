@@ -42,8 +42,8 @@ func Read(ctx context.Context, r store.Reader, user radar.User, q store.AuditQue
 		}
 		entries[i].Changes = Changes(user, WithoutOthersShop(r, e.Before), WithoutOthersShop(r, e.After), e.Secrets)
 		if !user.ReadOnly && e.By.Via != radar.ViaFile {
-			entries[i].HasBefore = len(e.Before) > 0
-			entries[i].HasAfter = len(e.After) > 0
+			entries[i].HasBefore = len(e.Before) > 0 && !IsOthersToo(user, e.Before)
+			entries[i].HasAfter = len(e.After) > 0 && !IsOthersToo(user, e.After)
 		}
 	}
 	return entries, err

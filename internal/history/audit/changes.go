@@ -26,10 +26,14 @@ func WithoutOthersShop(r store.Reader, settings radar.Fields) radar.Fields {
 	})
 }
 
+// IsOthersToo reports whether a version of a definition is in a group that is not the user's.
+func IsOthersToo(user radar.User, settings radar.Fields) bool {
+	return slices.ContainsFunc(elements(settings.Get("group")), func(g radar.Value) bool { return !user.Sees(g.String()) })
+}
+
 // Changes compares two concealed versions of a definition for a user. Secrets are the paths of those that differ.
 func Changes(user radar.User, before, after radar.Fields, secrets []string) (changes []Change) {
-	groups := slices.Concat(elements(before.Get("group")), elements(after.Get("group")))
-	shared := slices.ContainsFunc(groups, func(g radar.Value) bool { return !user.Sees(g.String()) })
+	shared := IsOthersToo(user, before) || IsOthersToo(user, after)
 	var compare func(path string, was, now radar.Value)
 	compare = func(path string, was, now radar.Value) {
 		if isSection(was) && isSection(now) {

@@ -169,6 +169,18 @@ func TestRestoringKeepsThePresentSecrets(t *testing.T) {
 	})
 }
 
+func TestAVersionOfAnotherGroupIsNeitherOfferedNorNamed(t *testing.T) {
+	eachEngine(t, func(t *testing.T, w team) {
+		const lamp = `{"id": "lamp", "url": "http://shop.example/lamp", "group": %s}`
+		w.admin.send("POST /api/v1/targets", fmt.Sprintf(lamp, `["tax", "hr"]`), http.StatusCreated)
+		w.admin.send("PUT /api/v1/targets/lamp?confirm=true", fmt.Sprintf(lamp, `"tax"`), http.StatusOK)
+		w.tax.send("POST /api/v1"+w.restoring(), `{"before": true}`, http.StatusForbidden, "only an admin", "!hr")
+		w.tax.get("/audit", w.restoring()+`"`, "!restore?before")
+		w.hr.get("/audit", "“lamp”", "!/restore")
+		w.admin.get("/audit", w.restoring()+"?before=1", "Restore the one before")
+	})
+}
+
 func TestADeletionIsUndoneWholeForAWeek(t *testing.T) {
 	eachEngine(t, func(t *testing.T, w team) {
 		remove := func() string {
