@@ -89,7 +89,9 @@ func (g *graph) linked(t thing, property string) (things []thing) {
 			things = append(things, full)
 		}
 	}
-	add(t.member(property))
+	if v := t.member(property); v != nil {
+		add(v)
+	}
 	return things
 }
 

@@ -66,6 +66,20 @@ func TestEveryVariantOfALargeRangeIsRead(t *testing.T) {
 	}
 }
 
+func TestAGroupOfThousandsKeepsEachVariantAndItsPrice(t *testing.T) {
+	const sizes = 4000
+	var variants []string
+	for size := range sizes {
+		variants = append(variants, fmt.Sprintf(`{"@type": "Product", "sku": "KET-%d", "offers": {"price": 39}}`, size))
+	}
+	markup := `<script type="application/ld+json">{"@type": "ProductGroup", "name": "Copper Kettle", "hasVariant": [` +
+		strings.Join(variants, ",") + `]}</script>`
+	got := read(t, shops.Kettle(`<p class="price">$39</p>`+markup+buy))
+	if priced := strings.Count(variantsText(got), " 39 "); priced != sizes {
+		t.Errorf("%d of %d variants have their price, want %d", priced, len(got.Variants), sizes)
+	}
+}
+
 func TestTheAddressNamesAVariant(t *testing.T) {
 	for _, c := range []struct{ address, details string }{
 		{"/products/kettle?size=2&lid=glass", group},
