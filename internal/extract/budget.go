@@ -51,8 +51,8 @@ func (b *budget) admit(name string, v radar.Value) radar.Value {
 	size := len(v.String())
 	switch b.textBytes += size; {
 	case size > maxFieldBytes:
-		b.exceed(radar.Say("the field %q is longer than the limit of %d MiB; select less of the reply",
-			"字段 %q 的长度超过 %d MiB 的上限；请缩小选择范围", excerpt(name), maxFieldBytes>>20))
+		b.exceed(radar.Say("a field is longer than the limit of %d MiB; select less of the reply for %q",
+			"字段的长度超过 %d MiB 的上限；请缩小 %q 的选择范围", maxFieldBytes>>20, excerpt(name)))
 	case b.textBytes > maxTextBytes:
 		b.exceed(radar.Say("the fields together are longer than the limit of %d MiB; select less of the reply",
 			"所有字段的总长度超过 %d MiB 的上限；请缩小选择范围", maxTextBytes>>20))

@@ -17,12 +17,12 @@ func TestLimitsAreNamed(t *testing.T) {
 		rules      Rules
 		body, want string
 	}{
-		{"field", Rules{Fields: named("a", "p")}, "<p>" + long, `"a" is longer than the limit of 8 MiB`},
+		{"field", Rules{Fields: named("a", "p")}, "<p>" + long, `limit of 8 MiB; select less of the reply for "a"`},
 		{"whole JSON", Rules{Kind: radar.KindJSON}, `"` + long + `"`, "limit of 8 MiB"},
 		{"nesting before the match", Rules{Fields: named("a", "p")}, strings.Repeat("<div>", 600) + strings.Repeat("</div>", 600) + "<p>a</p>", "512 levels"},
 		{"nesting in a feed", Rules{Kind: radar.KindFeed}, deepFeed, "512 levels"},
 		{"nesting in a feed, behind junk", Rules{Kind: radar.KindFeed}, "Notice: x\n" + strings.ReplaceAll(deepFeed, "<a:b>", "<\x01a:b>"), "512 levels"},
-		{"whole page", Rules{}, "<p>" + long, `"text" is longer than the limit of 8 MiB`},
+		{"whole page", Rules{}, "<p>" + long, `limit of 8 MiB; select less of the reply for "text"`},
 		{"JSONPath", ranking("$..*..*..*", named("title", "$.t")...), strings.Repeat("[", 400) + strings.Repeat("]", 400), "5,000,000 values"},
 	} {
 		if got := run(t, c.rules, c.body).Defect.EN; !strings.Contains(got, c.want) {

@@ -10,5 +10,8 @@ type Defect struct {
 	radar.Phrase
 }
 
-// Unreadable is the defect of a reply that could not be read at all.
-func Unreadable(why radar.Phrase) Defect { return Defect{Code: "unreadable", Phrase: why} }
+// CodeUnreadable is the code of a reply that could not be read at all, such as a damaged file or one past a limit.
+const CodeUnreadable = "unreadable"
+
+// Unreadable is the defect of such a reply.
+func Unreadable(why radar.Phrase) Defect { return Defect{Code: CodeUnreadable, Phrase: why} }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"plfm-radar/internal/engine"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan"
+	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/enginetest"
 	"plfm-radar/internal/testkit/storetest"
@@ -218,6 +220,21 @@ func TestAnUnreadableReplyCannotBecomeTheBaseline(t *testing.T) {
 	broken := r.expect("j", "{nonsense", "normal broken")
 	if _, err := r.Scanner.Accept(t.Context(), r.job("j")); !errors.Is(err, scan.ErrNoBaseline) || radar.Explain(err) != broken.Error {
 		t.Errorf("got %v, want the cause %q", err, broken.Error.EN)
+	}
+}
+
+func TestTheAlertForAReplyPastALimitNamesItAndNoRedesign(t *testing.T) {
+	for page, want := range map[string]string{
+		strings.Repeat("<div>", 600):       "the reply nests elements deeper than the limit of 512 levels",
+		"<i>" + strings.Repeat("a", 9<<20): "a field is longer than the limit of 8 MiB",
+		"<p>A new design":                  describe.NotFound.EN,
+	} {
+		r := newRig(t, shop)
+		r.scan("p", "<b>¥100</b><i>a</i>")
+		broken := r.scan("p", page).Events[0]
+		if got := (describe.Reader{}).News(broken).Details; !slices.Equal(got, []string{want}) {
+			t.Errorf("%.20s is told as %q, want %q", page, got, want)
+		}
 	}
 }
 

@@ -137,5 +137,7 @@ func MayPass(defect extract.Defect) bool {
 	return defect.Code == suggest.Outage || defect.Code == codeEmptied || defect.Code == codeRedirected || defect.Code == codeFormat
 }
 
-// IsRepairable reports whether other selectors could mend a defect. They cannot if the reply is another page.
-func IsRepairable(defect extract.Defect) bool { return !MayPass(defect) && !suggest.IsWall(defect) }
+// IsRepairable reports whether other selectors could mend a defect. They cannot if the reply is another page, or unreadable.
+func IsRepairable(defect extract.Defect) bool {
+	return defect.Code != extract.CodeUnreadable && !MayPass(defect) && !suggest.IsWall(defect)
+}

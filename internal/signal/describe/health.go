@@ -24,7 +24,7 @@ func (r Reader) healthNews(e radar.Event) News {
 		n.Details = []string{e.Remark.In(r.Language)}
 	case quotesSelector && e.Type == radar.Failing:
 		n.Details = nil
-	case quotesSelector && e.Type == radar.Broken:
+	case (quotesSelector || len(n.Details) == 0) && e.Type == radar.Broken:
 		n.Details = []string{NotFound.In(r.Language)}
 	}
 	if title := replyTitle().FindStringSubmatch(e.Reason.EN); title != nil {

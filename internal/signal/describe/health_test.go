@@ -11,6 +11,7 @@ func TestAnOutageKeepsItsWholeCauseAndLosesTheAdvice(t *testing.T) {
 	for reason, want := range map[string]string{
 		"shop.example refused the connection; check the port":                        "shop.example refused the connection",
 		`"#t" matches nothing; the reply is an HTML page titled "Closed; back soon"`: NotFound.EN + ` The page's title is "Closed; back soon".`,
+		"`unwrap` finds no script":                                                   NotFound.EN,
 		"it could not be reached (no route; network down); check this machine":       "it could not be reached (no route; network down)",
 		"连接中断（读取超时；已重试），请稍后再试":                                                       "连接中断（读取超时；已重试）",
 	} {
