@@ -239,7 +239,7 @@ func TestDefects(t *testing.T) {
 		{asJSON, `{"a": [1`, "cut short", true},
 		{asJSON, "\n{\n\"a\": 1,\n}", "not valid JSON: line 4", true},
 		{asJSON, `{"a": 1} {"a": 2}`, "follows the first value", true},
-		{asJSON, strings.Repeat("[", 10_001), "10,000 levels", true},
+		{asJSON, strings.Repeat("[", 9999) + strings.Repeat("]", 9999), "9,000 levels", true},
 		{feed, wall, "expected an RSS", true},
 		{feed, `{"error": "quota"}`, "quota", true},
 		{Rules{Fields: named("a", "b", "c", "i")}, wall, "none of the fields (a, c)", false},

@@ -60,8 +60,10 @@ func (r *reply) parseFeed(body []byte) (*gofeed.Feed, error) {
 	if hasTooManyElements(body) {
 		return nil, errTooManyElements
 	}
-	if bytes.HasPrefix(body, []byte("{")) && holdsMore(string(body), maxDecodedValues) {
-		return nil, errTooManyValues
+	if bytes.HasPrefix(body, []byte("{")) {
+		if err := checkJSONExtent(string(body)); err != nil {
+			return nil, err
+		}
 	}
 	if err := checkNesting(body); err != nil {
 		return nil, err

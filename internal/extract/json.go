@@ -49,8 +49,8 @@ func parseJSON(whole string) (any, error) {
 }
 
 func decodeJSON(text string) (root any, rest string, err error) {
-	if holdsMore(text, maxDecodedValues) {
-		return nil, text, errTooManyValues
+	if err := checkJSONExtent(text); err != nil {
+		return nil, text, err
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
@@ -64,14 +64,19 @@ const maxDecodedValues = 3_000_000
 var errTooManyValues = radar.Say("the JSON has more than the limit of 3,000,000 names and values; use an address that returns less",
 	"JSON 中的名称和值超过 3,000,000 个的上限；请改用内容更少的地址").Err()
 
-// holdsMore reports whether the first value of a text has more than so many names and values in it. An object counts as several.
-func holdsMore(text string, limit int) bool {
+// maxJSONDepth is well under the library's own, since a value is stored and exported inside others.
+const maxJSONDepth = 9000
+
+var errJSONTooDeep = radar.Say("the reply nests JSON deeper than the limit of 9,000 levels", "响应的 JSON 嵌套超过 9,000 层的上限").Err()
+
+// checkJSONExtent names the limit that the first value of a text is past. An object counts as several values.
+func checkJSONExtent(text string) error {
 	const perObject = 3
-	if len(text)*perObject < limit {
-		return false
+	if len(text)*perObject < maxDecodedValues && strings.Count(text, "[")+strings.Count(text, "{") <= maxJSONDepth {
+		return nil
 	}
 	values, depth, quoted := 0, 0, false
-	for i := 0; i < len(text) && values <= limit; i++ {
+	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\':
 			i++
@@ -88,11 +93,17 @@ func holdsMore(text string, limit int) bool {
 			depth++
 		case c == ']', c == '}':
 			if depth--; depth == 0 {
-				return false
+				return nil
 			}
 		}
+		if values > maxDecodedValues {
+			return errTooManyValues
+		}
+		if depth > maxJSONDepth {
+			return errJSONTooDeep
+		}
 	}
-	return values > limit
+	return nil
 }
 
 func (r *reply) json() (any, error) {
@@ -105,12 +116,10 @@ func (r *reply) json() (any, error) {
 	switch {
 	case err == nil:
 		return root, nil
-	case errors.Is(err, errTooManyValues):
+	case errors.Is(err, errTooManyValues), errors.Is(err, errJSONTooDeep):
 		return nil, err
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, radar.Say("the reply's JSON is cut short", "响应中的 JSON 不完整").Err()
-	case strings.Contains(err.Error(), "max depth"):
-		return nil, jsonTooDeep().Err()
 	case strings.HasPrefix(start, "{") || strings.HasPrefix(start, "["):
 		return nil, radar.Say("the reply is not valid JSON: %s", "响应不是有效的 JSON：%s", radar.Explain(err)).Err()
 	default:
@@ -118,20 +127,12 @@ func (r *reply) json() (any, error) {
 	}
 }
 
-func jsonTooDeep() radar.Phrase {
-	return radar.Say("the reply nests JSON deeper than the limit of 10,000 levels", "响应的 JSON 嵌套超过 10,000 层的上限")
-}
-
 // decoderFault words an error of the decoder.
 func decoderFault(err error) radar.Phrase {
-	switch {
-	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		return radar.Say("it is cut short", "内容不完整")
-	case strings.Contains(err.Error(), "max depth"):
-		return jsonTooDeep()
-	default:
-		return radar.Explain(err)
 	}
+	return radar.Explain(err)
 }
 
 // jsonValue converts decoded JSON, with the members of objects sorted by name.
