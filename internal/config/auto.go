@@ -21,15 +21,18 @@ func auto(check checker, spec targetSpec, t *Target) radar.Kind {
 				"`radar try 网址` 会列出可写在这里的内容，`radar add 网址` 则把目标存入数据库")
 	}
 	if _, place, found := strings.Cut(t.Link, "://"); found && t.Name == t.ID {
-		if link, err := url.Parse(t.Link); err == nil && hasKeyInPath(link) {
-			place = link.Host // viewers see names
-		}
-		t.Name = describe.Clip(strings.TrimSuffix(strings.TrimPrefix(place, "www."), "/"), 80)
+		t.Name = describe.Clip(NameAfter(place), 80)
 	}
 	if spec.Items == nil && len(spec.Fields) == 0 && spec.JQ == "" && spec.Unwrap == "" {
 		return radar.KindPage
 	}
 	return pushedKind(spec.extractionSpec)
+}
+
+// NameAfter makes a target's name of an address without its scheme. Viewers see names, so it leaves out what may be a key.
+func NameAfter(place string) string {
+	place = strings.TrimSuffix(strings.TrimPrefix(place, "www."), "/")
+	return strings.ReplaceAll(hideKeys(place, true), Placeholder, "…")
 }
 
 // HasOwnRules reports whether someone has said what to read of the target's reply.

@@ -371,3 +371,19 @@ func TestALinkToADeletedShopIsShownOnlyToItsOwnGroup(t *testing.T) {
 		}
 	}
 }
+
+func TestANameMadeOfAnAddressHoldsNoKey(t *testing.T) {
+	ctx, o := t.Context(), newOffice(t)
+	const key = "k3y0k3y1k3y2k3y3"
+	o.Must(errorOf(o.Import(ctx, taxEditor, fileOf("a.txt", "https://news.example/"+key+"/rss"), importer.Options{})))
+	o.Must(o.save(target, "", "{id: auto, kind: auto, url: 'https://shop.example/airpods-pro-2nd-generation/"+key+"'}"))
+	many, err := o.Many(ctx, taxEditor, "https://shop.example/s/"+key+"?id="+key, radar.Fields{{Name: "use", Value: radar.Text("plain")}})
+	o.Must(err)
+	pasted, err := many.First(ctx)
+	o.Must(err)
+	got := []string{o.Plan().Name("tax.news"), o.Plan().Name("auto"), pasted.Name}
+	want := []string{"news.example/…/rss", "shop.example/airpods-pro-2nd-generation/…", "shop.example/s/… …"}
+	if !slices.Equal(got, want) {
+		t.Errorf("the names are %q, want %q", got, want)
+	}
+}

@@ -179,7 +179,7 @@ func nameFor(address string) string {
 	if err != nil {
 		return ""
 	}
-	name := strings.TrimPrefix(u.Host, "www.") + strings.TrimSuffix(u.Path, "/") + " " + u.Query().Get("id")
+	name := config.NameAfter(u.Host + strings.TrimSuffix(u.Path, "/") + " " + u.Query().Get("id"))
 	return describe.Clip(strings.TrimSpace(name), 80)
 }
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"strings"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/config/ids"
 	"plfm-radar/internal/signal/describe"
 	"plfm-radar/internal/store"
@@ -20,7 +20,7 @@ func (d *draft) title() string {
 	case d.get("preset") != "" && d.compiled.Name != d.compiled.ID:
 		return d.compiled.Name
 	default:
-		return describe.Clip(strings.TrimSuffix(strings.TrimPrefix(u.Host, "www.")+u.Path, "/"), maxName)
+		return describe.Clip(config.NameAfter(u.Host+u.Path), maxName)
 	}
 }
 
