@@ -9,16 +9,6 @@ import (
 // EventRange is the events with an id above After, and up to Last.
 type EventRange struct{ After, Last int64 }
 
-// Pages cuts a range into short ones, so that a long read neither holds a connection nor fills the memory.
-func (e EventRange) Pages(yield func(EventRange) bool) {
-	const size = 500
-	for after := e.After; after < e.Last; after += size {
-		if !yield(EventRange{after, min(after+size, e.Last)}) {
-			return
-		}
-	}
-}
-
 // EventsAfter returns the range of the events that follow the one with an id.
 func (r Reader) EventsAfter(ctx context.Context, id int64) (EventRange, error) {
 	last, err := r.LastEventID(ctx)

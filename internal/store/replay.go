@@ -2,58 +2,76 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"plfm-radar/internal/radar"
 )
 
-// decodedIf reads a packed column only for the rows that are wanted, since decoding is most of a row's cost.
-func decodedIf[T any](wanted func() bool, into *T) column[[]byte] {
-	return func(data []byte) error {
-		if !wanted() {
-			return nil
-		}
-		return packed(into)(data)
+// inPage follows a column of ids, in a query whose first argument is one of pagesOf.
+const inPage = ` IN (SELECT CAST(key AS BIGINT) FROM json_each($1))`
+
+// pagesOf returns the ids of some targets' rows in a table, above one id and up to another, as sets in rising order.
+// They are short, so that a long read neither holds a connection nor fills the memory.
+func (r Reader) pagesOf(ctx context.Context, table string, targets []string, after, last int64) (pages []string, err error) {
+	const size = 500
+	rows, err := r.rowsOfTargets(ctx, targets)
+	if err != nil {
+		return nil, err
 	}
+	query := `SELECT o.id FROM json_each($1) k CROSS JOIN ` + table + ` o WHERE o.target_id = CAST(k.key AS BIGINT) AND o.id > $2 AND o.id <= $3`
+	ids, err := all(ctx, r.statements, query, list(numberSet(rows), after, last), itself[int64])
+	slices.Sort(ids)
+	for page := range slices.Chunk(ids, size) {
+		pages = append(pages, numberSet(page))
+	}
+	return pages, err
 }
 
-// EventsOf returns the events of the wanted targets in a range, oldest first.
-func (r Reader) EventsOf(ctx context.Context, wanted func(target string) bool, events EventRange) (found []radar.Event, err error) {
-	err = stream(ctx, r.statements, `SELECT t.name, e.body, e.id, e.at, e.type, e.item, e.field, e.level`+fromEvents+` WHERE e.id > $1 AND e.id <= $2 ORDER BY e.id`,
-		list(events.After, events.Last),
-		func(e *radar.Event) []any {
-			body := bodyColumn{decodedIf(func() bool { return wanted(e.Target) }, (*radar.StoredEvent)(e)), e}
-			return list(&e.Target, body, &e.ID, moment(&e.At), &e.Type, &e.Item, &e.Field, &e.Level)
-		},
-		func(e radar.Event) error {
-			if wanted(e.Target) {
-				found = append(found, e)
+// EventsOf streams the events of some targets in a range, oldest first, each with where it went. Visit may query.
+func (r Reader) EventsOf(ctx context.Context, targets []string, during EventRange, visit func(radar.Event, []Routing) error) error {
+	pages, err := r.pagesOf(ctx, "events", targets, during.After, during.Last)
+	if err != nil {
+		return err
+	}
+	for _, page := range pages {
+		events, err := all(ctx, r.statements, selectEvent+fromEvents+` WHERE e.id`+inPage+` ORDER BY e.id`, list(page), eventColumns)
+		if err != nil {
+			return err
+		}
+		routings, err := r.routings(ctx, page)
+		if err != nil {
+			return err
+		}
+		for _, e := range events {
+			if err := visit(e, routings[e.ID]); err != nil {
+				return err
 			}
-			return nil
-		})
-	return found, err
+		}
+	}
+	return nil
 }
 
-// ItemsOf streams the items of the wanted targets that were first seen in a span, in the order they were stored. Visit may query.
-func (r Reader) ItemsOf(ctx context.Context, wanted func(target string) bool, since, until time.Time, visit func(Item) error) error {
+// ItemsOf streams the items of some targets that were first seen in a span, in the order they were stored. Visit may query.
+func (r Reader) ItemsOf(ctx context.Context, targets []string, since, until time.Time, visit func(Item) error) error {
 	var after, last int64
 	_, err := r.one(ctx, `SELECT MIN(id) - 1, MAX(id) FROM items WHERE first_seen >= $1 AND first_seen < $2`, list(millis(since), millis(until)), optional(&after), optional(&last))
 	if err != nil {
 		return err
 	}
-	for page := range (EventRange{after, last}).Pages {
-		const query = `SELECT t.name, i.fields, i.id, i.first_seen, i.repost_of` + fromItems + ` WHERE i.id > $1 AND i.id <= $2 ORDER BY i.id`
-		items, err := all(ctx, r.statements, query, list(page.After, page.Last), func(i *Item) []any {
-			fields := decodedIf(func() bool { return wanted(i.Target) }, &i.Fields)
-			return list(&i.Target, fields, &i.ID, moment(&i.FirstSeen), optional(&i.RepostOf))
+	pages, err := r.pagesOf(ctx, "items", targets, after, last)
+	if err != nil {
+		return err
+	}
+	for _, page := range pages {
+		const query = `SELECT t.name, i.fields, i.id, i.first_seen, i.repost_of` + fromItems + ` WHERE i.id` + inPage + ` ORDER BY i.id`
+		items, err := all(ctx, r.statements, query, list(page), func(i *Item) []any {
+			return list(&i.Target, packed(&i.Fields), &i.ID, moment(&i.FirstSeen), optional(&i.RepostOf))
 		})
 		if err != nil {
 			return err
 		}
 		for _, item := range items {
-			if !wanted(item.Target) {
-				continue
-			}
 			if err := visit(item); err != nil {
 				return err
 			}
@@ -71,11 +89,16 @@ type Routing struct {
 	Reminder bool
 }
 
-// Routings returns the deliveries of the events in a range, but for those that were skipped.
-func (r Reader) Routings(ctx context.Context, events EventRange) ([]Routing, error) {
-	return all(ctx, r.statements, `SELECT event_id, channel, group_name, alert_id, reminder FROM deliveries
-		WHERE event_id > $1 AND event_id <= $2 AND status <> 'skipped'`, list(events.After, events.Last),
-		func(x *Routing) []any { return list(&x.Event, &x.Channel, &x.Group, optional(&x.Alert), &x.Reminder) })
+// routings returns the deliveries of each event of a page, but for those that were skipped.
+func (r Reader) routings(ctx context.Context, page string) (map[int64][]Routing, error) {
+	const query = `SELECT event_id, channel, group_name, alert_id, reminder FROM deliveries WHERE status <> 'skipped' AND event_id` + inPage
+	byEvent := map[int64][]Routing{}
+	var x Routing
+	err := r.each(ctx, query, list(page), list(&x.Event, &x.Channel, &x.Group, optional(&x.Alert), &x.Reminder), func() error {
+		byEvent[x.Event] = append(byEvent[x.Event], x)
+		return nil
+	})
+	return byEvent, err
 }
 
 // Tellings returns the deliveries by which a channel heard of a story, or is about to.

@@ -2,6 +2,7 @@ package backtest
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sort"
 	"time"
@@ -36,7 +37,7 @@ func (r *replay) loadBaselines(ctx context.Context) error {
 	if len(moving) == 0 {
 		return nil
 	}
-	return r.reader.ItemsOf(ctx, func(target string) bool { return moving[target] != nil }, windowStart(r.start), r.end, func(item store.Item) error {
+	return r.reader.ItemsOf(ctx, slices.Collect(maps.Keys(moving)), windowStart(r.start), r.end, func(item store.Item) error {
 		for _, g := range moving[item.Target] {
 			first, err := r.circles.FirstCopy(ctx, r.reader, r.plan, item, g.ID)
 			if err != nil {

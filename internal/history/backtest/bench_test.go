@@ -45,11 +45,17 @@ targets:
 		}
 		return nil
 	}))
-	b.ReportAllocs()
-	for b.Loop() {
-		r, err := backtest.Run(b.Context(), w.Store.Reader, w.Plan(), backtest.Options{Now: w.Now.Add(day)})
-		w.Must(err)
-		b.ReportMetric(float64(r.Would.Alerts), "alerts")
+	for name, target := range map[string]string{"all": "", "one target": "t0"} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				r, err := backtest.Run(b.Context(), w.Store.Reader, w.Plan(), backtest.Options{Now: w.Now.Add(day), Target: target})
+				if err != nil {
+					b.Fatal(err)
+				}
+				b.ReportMetric(float64(r.Would.Alerts), "alerts")
+			}
+		})
 	}
 }
 

@@ -2,6 +2,7 @@ package backtest
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -73,26 +74,14 @@ func (r *replay) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for page := range stored.Pages {
-		events, err := r.reader.EventsOf(ctx, r.wanted, page)
-		if err != nil {
-			return err
+	err = r.reader.EventsOf(ctx, slices.Collect(maps.Keys(r.targets)), stored, func(e radar.Event, routings []store.Routing) error {
+		if e.At.Before(r.start) || !e.At.Before(r.end) {
+			return nil
 		}
-		routings, err := r.reader.Routings(ctx, page)
-		if err != nil {
-			return err
-		}
-		byEvent := map[int64][]store.Routing{}
-		for _, x := range routings {
-			byEvent[x.Event] = append(byEvent[x.Event], x)
-		}
-		for _, e := range events {
-			if !e.At.Before(r.start) && e.At.Before(r.end) {
-				if err := r.step(ctx, e, original{e.Level, byEvent[e.ID]}); err != nil {
-					return err
-				}
-			}
-		}
+		return r.step(ctx, e, original{e.Level, routings})
+	})
+	if err != nil {
+		return err
 	}
 	return r.catchUp(ctx, r.end)
 }
