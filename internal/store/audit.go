@@ -97,7 +97,8 @@ func (r Reader) Audit(ctx context.Context, user radar.User, q AuditQuery) ([]rad
 	c.add(q.Before != 0, "id < ?", q.Before)
 	c.add(q.After != 0, "id > ?", q.After)
 	if user.Role != radar.Admin || !user.AllGroups {
-		watched := `kind IN ('target', 'group', 'channel')`
+		// The empty text keeps SQLite off the index by kind, through which it would read and sort the whole trail.
+		watched := `kind || '' IN ('target', 'group', 'channel')`
 		if !user.AllGroups {
 			watched += " AND " + inGroup + "IN " + c.texts(user.Groups) + ")"
 		}
