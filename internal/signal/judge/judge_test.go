@@ -254,12 +254,14 @@ func TestJumps(t *testing.T) {
 	expect(t, quiet(scan(judge.Rules{}, steady), "hot", 80, 90), "nothing")
 }
 
-func TestAKeywordRaisesASpikeOfHeatButNotOfRank(t *testing.T) {
+func TestAKeywordRaisesASpikeOfHeatButNotOfRankOrViews(t *testing.T) {
 	sinking := past{values: []int64{9, 10, 11, 12, 13, 14, 15, 16, 17}}
 	follower := group(t, judge.KeywordRules{Keywords: []judge.Keyword{{Word: "话题", Weight: 1}}})
 	s := scan(judge.Rules{Shape: radar.Shape{Kind: radar.KindRank}}, sinking, follower)
 	expect(t, quiet(s, "rank", 17, 14), "low spike")
 	expect(t, quiet(s, "hot", 17, 900), "normal spike")
+	s.Rules.Shape.Kind = radar.KindList
+	expect(t, quiet(s, "views", 17, 900), "low spike")
 }
 
 func TestConfirm(t *testing.T) {

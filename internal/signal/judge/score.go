@@ -48,9 +48,7 @@ func (s *Scan) byKeywords(e radar.Event, record radar.Fields, group *Group, r ru
 	} else {
 		m = k.MatchItem(record)
 	}
-	// A few places gained or lost are no news of a match: `climbing` and `peaked` tell of the moves that are.
-	surges := e.Type == radar.Spike && (e.Field != radar.FieldRank || s.Rules.Shape.Kind != radar.KindRank)
-	arrival := wholePage || surges || e.Type == radar.Added && e.IsWholeItem()
+	arrival := wholePage || s.isSurge(e) || e.Type == radar.Added && e.IsWholeItem()
 	if !arrival && m.Excluded == "" && len(m.Found) == 0 && e.Old.Kind() == radar.TextValue {
 		m = k.Match(e.Old.String()) // an edit that removes the keyword matters too
 	}
@@ -87,6 +85,13 @@ func (s *Scan) byKeywords(e radar.Event, record radar.Fields, group *Group, r ru
 		return verdict(radar.Normal, radar.Say("matches %s", "命中 %s", strings.Join(r.Tags, ", ")))
 	}
 	return verdict(s.byScore(m, group))
+}
+
+// isSurge is true of a spike that a keyword makes news. A burst of views on a notice is none,
+// and nor are a few places on a ranking: `climbing` and `peaked` tell of the moves that are.
+func (s *Scan) isSurge(e radar.Event) bool {
+	isHeat := s.Rules.Shape.Kind == radar.KindRank && e.Field != radar.FieldRank
+	return e.Type == radar.Spike && (e.Item == "" || isHeat)
 }
 
 func excludedBy(word string) radar.Phrase {
