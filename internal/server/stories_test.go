@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"plfm-radar/internal/store"
 )
@@ -104,4 +105,13 @@ func TestALowHeadlineStandsBeneathItsTopicOnAnEarlierPage(t *testing.T) {
 	if next := r.get(home.Find(`a[rel="next"]`).AttrOr("href", "")); strings.Contains(words(next, "#events"), "bridge") {
 		t.Errorf("the next page has %s", words(next, "#events"))
 	}
+}
+
+func TestAnEarlierDaysLowEventsAreFoldedUnderTheirDate(t *testing.T) {
+	r := newRig(t, "")
+	r.clock = r.clock.Add(-72 * time.Hour)
+	r.dropPrice()
+	r.scan("hot", rankingPage("alpha"))
+	entered := r.scan("hot", rankingPage("alpha", "beta", "gamma"))
+	r.shows(r.get("/"), ".fold summary", entered[0].At.In(r.Plan().Zone).Format("01-02 15:04"))
 }
