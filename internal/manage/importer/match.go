@@ -108,6 +108,9 @@ func match(plan *config.Plan, imported map[string][]string, drafts []*draft) {
 		if d.Name, d.URL = d.title(), d.compiled.Link; d.existing != nil || d.twin != nil {
 			d.Status, d.Notes = Present, nil
 		}
+		if wanted := d.compiled.Judging.Goal.Price; d.existing != nil && !wanted.IsNull() && !wanted.Equal(d.existing.Judging.Goal.Price) {
+			d.note("it is left as it is, and does not take the target price %s", "保持原样，未采用目标价 %s", wanted)
+		}
 	}
 }
 

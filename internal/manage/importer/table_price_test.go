@@ -14,3 +14,14 @@ func TestATableBringsTargetPricesAndLinkedShops(t *testing.T) {
 	}
 	mustHold(t, remarks(result), "is not an amount")
 }
+
+func TestATargetPriceThatIsNotTakenIsPointedOut(t *testing.T) {
+	r := newRig(t, "")
+	const rows = "URL,Target price\nhttps://a.example/1,86\nhttps://b.example/1,"
+	r.take(rows+"50\n", Options{})
+	again := r.take(rows+"45\n", Options{})
+	mustHold(t, remarks(again), "does not take the target price 45")
+	if notes := again.Entries[0].Notes; len(notes) > 0 {
+		t.Errorf("the unchanged row has %v", notes)
+	}
+}
