@@ -7,6 +7,7 @@ import (
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan/shops"
 	"plfm-radar/internal/store"
 )
 
@@ -35,6 +36,29 @@ func inheritances(ctx context.Context, r store.Reader, revision config.Revision)
 		}
 	}
 	return sentences, nil
+}
+
+// lostTargetPrices tells of the shops that go by the target price of one that is removed, and will have none.
+func lostTargetPrices(ctx context.Context, r store.Reader, user radar.User, revision config.Revision) ([]radar.Phrase, error) {
+	var effects []effect
+	isRemoved := func(s shops.Shop) bool { return revision.After.Target(s.ID) == nil }
+	for _, was := range revision.Was() {
+		if was.Judging.Goal.Price.IsNull() || revision.After.Target(was.ID) != nil {
+			continue
+		}
+		product, err := shops.Around(ctx, r, revision.Before, was.ID)
+		if err != nil {
+			return nil, err
+		}
+		left := slices.DeleteFunc(slices.Clone(product), isRemoved)
+		for _, s := range left {
+			loses := !product.GoalOf(s).Price.IsNull() && left.GoalOf(s).Price.IsNull()
+			if loses && s.Share(user) != config.NotTheirs {
+				effects = append(effects, effect{s.Name, radar.Say("will lose the target price that was set on %s", "将失去设在 %s 上的目标价", was.Name)})
+			}
+		}
+	}
+	return told(effects), nil
 }
 
 // strandedAlerts tells of the unsent alerts of each channel that is deleted, or whose id comes back.

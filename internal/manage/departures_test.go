@@ -189,3 +189,16 @@ func TestADisabledTargetIsNotSaidToBeResumed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestRemovingTheShopThatHasTheTargetPriceAsks(t *testing.T) {
+	for removed, want := range map[string]string{"a": "b: will lose the target price that was set on a.", "b": "", "a b": ""} {
+		w := managetest.New(t, "")
+		w.Define(target, "{id: a, url: SITE/a, target_price: 20, "+lampRules+"}", "{id: b, url: SITE/b, same_as: a, "+lampRules+"}")
+		w.Read("a", managetest.Shop("price", 30))
+		w.Read("b", managetest.Shop("price", 31))
+		_, err := w.Remove(t.Context(), owner, strings.Fields(removed), manage.AskIfNeeded)
+		if got := asked(t, err); got != want {
+			t.Errorf("removing %s asks %q", removed, got)
+		}
+	}
+}

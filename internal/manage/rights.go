@@ -120,7 +120,11 @@ func (m Manager) commit(ctx context.Context, user radar.User, consent Consent, e
 		if err != nil {
 			return err
 		}
-		if err := consent.check(slices.Concat(known, consequencesOf(user, r, edits), inherited, stranded)); err != nil {
+		unpriced, err := lostTargetPrices(ctx, tx.Reader, user, r)
+		if err != nil {
+			return err
+		}
+		if err := consent.check(slices.Concat(known, consequencesOf(user, r, edits), inherited, stranded, unpriced)); err != nil {
 			return err
 		}
 		if err := retire(ctx, tx, before, after); err != nil {
