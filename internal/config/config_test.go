@@ -209,6 +209,7 @@ func TestLimits(t *testing.T) {
 		"limit of 64 MiB":         strings.Repeat("#", 64<<20+1),
 		"limit of 64 levels":      "a: " + strings.Repeat("[", 64) + "x" + strings.Repeat("]", 64),
 		"limit of 5000000 values": aliases("a", 30),
+		"5000000 values; split":   "a: [" + strings.Repeat("1,", 5_000_000), // unclosed, so the parser would say otherwise
 		"256 MiB":                 aliases(strings.Repeat("a", 1<<15), 4),
 		"up to 100 letters":       strings.Replace(target, "id: a", "id: "+strings.Repeat("a", 101), 1),
 		"up to 200":               target + "    body: '{term}'\n    terms: [" + strings.Repeat("a, ", 201) + "]\n",

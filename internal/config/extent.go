@@ -1,6 +1,8 @@
 package config
 
 import (
+	"strings"
+
 	"go.yaml.in/yaml/v4"
 
 	"plfm-radar/internal/radar"
@@ -12,6 +14,18 @@ const (
 	maxValues   = 5_000_000
 	maxExpanded = 256 << 20
 )
+
+// CheckUnparsed refuses a text that is plainly past the limit of values. Parsing it to count them could take all memory.
+func CheckUnparsed(text string) error {
+	values := 0
+	for _, mark := range []string{",", "[", "{", ": ", ":\n", "- ", "-\n"} {
+		values += strings.Count(text, mark)
+	}
+	if values > maxValues {
+		return radar.Say("the YAML holds more than the limit of %d values; split it", "YAML 超过 %d 个值的上限；请拆分", maxValues).Err()
+	}
+	return nil
+}
 
 // Extent is how large some YAML is with its aliases spelled out. The zero value is that of none.
 type Extent struct{ values, bytes, depth int }

@@ -29,6 +29,10 @@ type parser struct {
 
 // parse returns a mapping, or nil if the text is no YAML.
 func (p *parser) parse(text []byte) *yaml.Node {
+	if err := CheckUnparsed(string(text)); err != nil {
+		p.mistakes = append(p.mistakes, Mistake{Line: 1, Phrase: radar.Explain(err)})
+		return nil
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	var root *yaml.Node
 	for {

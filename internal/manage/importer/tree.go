@@ -11,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/radar/lazy"
 )
@@ -90,6 +91,9 @@ var (
 
 // parseYAML reads a document that has some lines of the file above it. Its error quotes nothing, since a line may hold a secret.
 func parseYAML(text string, above int) (*yaml.Node, error) {
+	if err := config.CheckUnparsed(text); err != nil {
+		return nil, err
+	}
 	var document yaml.Node
 	err := yaml.Unmarshal([]byte(text), &document)
 	if err != nil || typedColon().MatchString(text) && !blockText().MatchString(text) {
