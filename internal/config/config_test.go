@@ -215,6 +215,7 @@ func TestLimits(t *testing.T) {
 		"up to 200":               target + "    body: '{term}'\n    terms: [" + strings.Repeat("a, ", 201) + "]\n",
 		"pages goes with `next`, the selector of the link to the next page, and is 50 at most": target + "    next: a\n    pages: 51\n",
 		"scroll is 50 at most":  target + "    browser: true\n    steps: [{scroll: 51}]\n",
+		"limit of 10000 nodes":  target + "    when: [{if: 'new in [" + strings.Repeat("1,", 10_000) + "1]', level: high}]\n",
 		"longer than 100 years": target + "    interval: 36501d\n",
 	} {
 		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/vm"
 
@@ -30,6 +31,9 @@ func NewRule(source string, level radar.Level, fields []string) (Rule, error) {
 	program, err := expr.Compile(source, expr.Env(declare(fields)), expr.AsBool(), expr.Patch(meter), expr.Patch(missing{}), uniqGuard,
 		expr.DisableBuiltin("now"), expr.DisableBuiltin("type"))
 	if fault, ok := errors.AsType[*file.Error](err); ok {
+		if strings.Contains(fault.Message, "maximum allowed nodes") {
+			return Rule{}, radar.Say("a condition is larger than the limit of %d nodes; split it", "条件超过 %d 个节点的上限；请拆分", conf.DefaultMaxNodes).Err()
+		}
 		return Rule{}, radar.Say("bad condition %q at character %d: %s", "条件 %q 的第 %d 个字符处有误：%s", source, fault.From+1, fault.Message).Err()
 	}
 	if err != nil {
