@@ -60,7 +60,7 @@ func (t *Target) RepeatedIn(reply []byte) []store.NamedSecret {
 
 func secretsOf(targets []*Target) (secrets []store.NamedSecret) {
 	for _, t := range targets {
-		secrets = append(secrets, t.secrets()...)
+		secrets = append(secrets, cmp.Or(t.whole, t).secrets()...)
 	}
 	return secrets
 }

@@ -259,3 +259,19 @@ targets: [{id: `+id+`, url: "`+s.URL+`/`+id+`", kind: json}]`)}
 		t.Errorf("the events are %s", body)
 	}
 }
+
+func TestAnotherGroupsPasswordLeavesNoGapInAViewersNews(t *testing.T) {
+	s := newSite(t)
+	w := teams{rig: rigOf(t, s, `
+password: `+password+`
+fetch: {host_interval: 0s, proxy: direct}
+groups: [{id: tax}, {id: hr}]
+targets:
+  - {id: news, url: "`+s.URL+`/news", kind: json, group: tax}
+  - {id: jobs, url: "`+s.URL+`/jobs?password=football", kind: json, group: hr}`)}
+	w.scan("news", `{"top": "nothing yet"}`)
+	w.scan("news", `{"top": "a tax on football"}`)
+	if _, body := w.visitor(radar.Viewer, "tax").look("/api/v1/events"); !strings.Contains(body, "a tax on football") {
+		t.Errorf("the events are %s", body)
+	}
+}
