@@ -91,7 +91,9 @@ func narrow(ctx context.Context, whole store.Reader, plan *config.Plan, user rad
 		// Only their own targets count: a gap where another group's password is a word of the news would give it away.
 		seen := n.plan
 		n.sight.Secrets = seen.Concealer(former...)
-		n.sight.IsID = func(id string) bool { return seen.Target(id) != nil || seen.Group(id) != nil || seen.Channel(id) != nil }
+		n.sight.IsID = func(id string) bool {
+			return seen.Target(id) != nil || seen.Group(id) != nil || seen.Channel(id) != nil
+		}
 	}
 	return n, nil
 }

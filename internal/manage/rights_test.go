@@ -158,7 +158,7 @@ func TestEveryActionIsRecorded(t *testing.T) {
 	w.Read("lamp", managetest.Shop("cost", 1899))
 	did("Accept", errorOf(w.Accept(ctx, ann, "lamp", yes)))
 	did("ScanNow", errorOf(w.ScanNow(ctx, ann, a)))
-	did("Scan", w.Manager.Scan(ctx, ann, w.Plan().Targets(), func(scan.Result) {}))
+	did("Scan", w.Scan(ctx, ann, w.Plan().Targets(), func(scan.Result) {}))
 	did("Pause", errorOf(w.Pause(ctx, ann, a, true)))
 	did("Snooze", errorOf(w.Snooze(ctx, ann, a, time.Hour)))
 	did("ConfirmGuess", w.ConfirmGuess(ctx, ann, "a"))

@@ -110,7 +110,7 @@ func TestADeletedProductIsNotTakenForARedesign(t *testing.T) {
 	} {
 		r := newRig(t, unaided)
 		r.scan("w", shops.Kettle(`<p class="price">$39</p>`))
-		events := append(r.scan("w", page).Events, r.scan("w", page).Events...)
+		events := slices.Concat(r.scan("w", page).Events, r.scan("w", page).Events)
 		if len(events) != 1 || !strings.Contains(events[0].Reason.EN, want) {
 			t.Errorf("%s: got %+v", page, events)
 		}

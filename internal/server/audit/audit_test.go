@@ -170,7 +170,7 @@ func TestRestoringKeepsThePresentSecrets(t *testing.T) {
 }
 
 func TestAVersionOfAnotherGroupIsNeitherOfferedNorNamed(t *testing.T) {
-	eachEngine(t, func(t *testing.T, w team) {
+	eachEngine(t, func(_ *testing.T, w team) {
 		const lamp = `{"id": "lamp", "url": "http://shop.example/lamp", "group": %s}`
 		w.admin.send("POST /api/v1/targets", fmt.Sprintf(lamp, `["tax", "hr"]`), http.StatusCreated)
 		w.admin.send("PUT /api/v1/targets/lamp?confirm=true", fmt.Sprintf(lamp, `"tax"`), http.StatusOK)
