@@ -9,7 +9,7 @@ import (
 )
 
 // These bound the walk of a graph whose references may loop.
-const maxSchemaVisits, maxSchemaDepth = 10_000, 6
+const maxSchemaVisits, maxSchemaDepth = 100_000, 6
 
 // thing is a schema.org object, as JSON-LD decodes.
 type thing map[string]any

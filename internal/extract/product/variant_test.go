@@ -67,7 +67,7 @@ func TestEveryVariantOfALargeRangeIsRead(t *testing.T) {
 }
 
 func TestAGroupOfThousandsKeepsEachVariantAndItsPrice(t *testing.T) {
-	const sizes = 4000
+	const sizes = 12_000
 	var variants []string
 	for size := range sizes {
 		variants = append(variants, fmt.Sprintf(`{"@type": "Product", "sku": "KET-%d", "offers": {"price": 39}}`, size))
