@@ -88,9 +88,26 @@ func (c *client) conforms(r *http.Request, w *httptest.ResponseRecorder) {
 	method, path, _ := strings.Cut(pattern, " ")
 	operation := c.document.Object().Get("paths").Object().Get(path).Object().Get(strings.ToLower(method))
 	name := at(operation, "responses."+w.Result().Status[:3]+".content.application/json.schema.$ref").String()
+	var body any
+	err := json.Unmarshal(w.Body.Bytes(), &body)
+	if err == nil {
+		err = c.schema(name).Validate(body)
+	}
+	if err != nil {
+		c.t.Errorf("%s strays from its schema: %v\n%s", pattern, err, w.Body)
+	}
+}
+
+// schemas keeps each resolved schema by its name, since resolving one takes far longer than a request.
+var schemas sync.Map
+
+func (c *client) schema(name string) *jsonschema.Resolved {
+	c.t.Helper()
+	if kept, found := schemas.Load(name); found {
+		return kept.(*jsonschema.Resolved)
+	}
 	text := `{"$ref":"` + name + `","$defs":` + at(c.document, "components.schemas").String() + `}`
 	var schema jsonschema.Schema
-	var body any
 	if err := json.Unmarshal([]byte(strings.ReplaceAll(text, "#/components/schemas/", "#/$defs/")), &schema); err != nil {
 		c.t.Fatal(err)
 	}
@@ -99,15 +116,11 @@ func (c *client) conforms(r *http.Request, w *httptest.ResponseRecorder) {
 		definition.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}}
 	}
 	resolved, err := schema.Resolve(nil)
-	if err == nil {
-		err = json.Unmarshal(w.Body.Bytes(), &body)
-	}
-	if err == nil {
-		err = resolved.Validate(body)
-	}
 	if err != nil {
-		c.t.Errorf("%s strays from its schema: %v\n%s", pattern, err, w.Body)
+		c.t.Fatal(err)
 	}
+	schemas.Store(name, resolved)
+	return resolved
 }
 
 // at follows a path of names; one into a list is followed in each element.
