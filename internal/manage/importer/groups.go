@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/config/ids"
 	"plfm-radar/internal/radar"
@@ -24,7 +26,7 @@ type group struct {
 type grouping struct {
 	plan *config.Plan
 	ids  *ids.Pool
-	// byName finds an id by a group's id or name, in lower case.
+	// byName finds an id by the groupKey of a group's id or name.
 	byName map[string]string
 	made   []*group
 	edited []*group
@@ -32,20 +34,23 @@ type grouping struct {
 	home string
 }
 
+// groupKey is the same however a name was typed: in either case, in full width, or with its accents apart.
+func groupKey(name string) string { return strings.ToLower(norm.NFKC.String(name)) }
+
 func newGrouping(plan *config.Plan, free *ids.Pool, home string) *grouping {
 	g := &grouping{plan: plan, ids: free, home: home, byName: map[string]string{}}
 	for _, known := range plan.Groups {
-		g.byName[strings.ToLower(known.Name)] = known.ID
+		g.byName[groupKey(known.Name)] = known.ID
 	}
 	for _, known := range plan.Groups {
-		g.byName[strings.ToLower(known.ID)] = known.ID
+		g.byName[groupKey(known.ID)] = known.ID
 	}
 	return g
 }
 
 // idOf makes the group if there is none of that name.
 func (g *grouping) idOf(name string) string {
-	key := strings.ToLower(name)
+	key := groupKey(name)
 	if g.byName[key] == "" && g.home != "" {
 		return g.home
 	}
@@ -68,7 +73,7 @@ func (g *grouping) place(d *draft) {
 			}
 			continue
 		}
-		id := g.byName[strings.ToLower(folder)]
+		id := g.byName[groupKey(folder)]
 		if d.existing != nil && (id == "" || !slices.Contains(d.existing.Groups, g.plan.Group(id))) {
 			d.note("it is left as it is, and does not join the group %s", "保持原样，未加入分组 %s", folder)
 		}

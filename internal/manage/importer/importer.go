@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/config/ids"
@@ -103,7 +102,7 @@ func propose(ctx context.Context, e *engine.Engine, found *contents, options Opt
 	}
 	groups := newGrouping(seen, groupIDs, options.Home)
 	if named := clean(options.Group); options.Member != nil && named != "" {
-		if groups.home = groups.byName[strings.ToLower(named)]; groups.home == "" {
+		if groups.home = groups.byName[groupKey(named)]; groups.home == "" {
 			return nil, nil, FileError{radar.Say("you have no group %q", "你没有分组 %q", named).Err()}
 		}
 	}

@@ -290,6 +290,16 @@ func TestKeywordsJoinThePlatformsGroup(t *testing.T) {
 	mustHold(t, remarks(r.take("+/a(?=b)c/\nb\n", Options{})), "refused without what is left out")
 }
 
+func TestAGroupIsKnownHoweverItsNameIsTyped(t *testing.T) {
+	r := newRig(t, "groups: [{id: it, name: IT部}, {id: coffee, name: Café}]")
+	r.take("id,url,group\na,https://a.example/,ＩＴ部\nb,https://b.example/,cafe\u0301\n", Options{})
+	for target, want := range map[string]string{"a": "it", "b": "coffee"} {
+		if got := r.Plan().Target(target).Groups[0].ID; got != want {
+			t.Errorf("%s is in the group %s, want %s", target, got, want)
+		}
+	}
+}
+
 func BenchmarkImport10000(b *testing.B) {
 	var sheet strings.Builder
 	sheet.WriteString("name,url,group,selector\n")
