@@ -233,14 +233,6 @@ func (b *bundle) save(ctx context.Context, tx store.Tx) (err error) {
 			return err
 		}
 	}
-	for i, item := range saved {
-		if item.ID == 0 {
-			continue
-		}
-		if err := tx.IndexWords(ctx, b.Row, item.ID, b.packed[i]); err != nil {
-			return err
-		}
-	}
 	return b.addScores(ctx, tx)
 }
 

@@ -56,26 +56,19 @@ func (tx Tx) SaveItem(ctx context.Context, target int64, at time.Time, item rada
 	if err != nil {
 		return Item{}, err
 	}
-	saved, err := tx.SavePackedItem(ctx, target, at, ready)
-	if err != nil {
-		return Item{}, err
-	}
-	return saved, tx.IndexWords(ctx, target, saved.ID, ready)
+	return tx.SavePackedItem(ctx, target, at, ready)
 }
 
-// SavePackedItem stores a row that is on the page now, for IndexWords to follow. It returns the item's ID, FirstSeen and RepostOf.
+// SavePackedItem stores a row that is on the page now, and makes it searchable. It returns the item's ID, FirstSeen and RepostOf.
 func (tx Tx) SavePackedItem(ctx context.Context, target int64, at time.Time, item PackedItem) (saved Item, err error) {
 	_, err = tx.one(ctx, `INSERT INTO items (target_id, key_hash, item, first_seen, fields, raw) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT (target_id, key_hash) DO UPDATE SET left_at = 0, fields = excluded.fields, raw = excluded.raw
 		RETURNING id, first_seen, repost_of`, list(target, hash(item.key), text(item.key), millis(at), item.fields, item.raw),
 		&saved.ID, moment(&saved.FirstSeen), optional(&saved.RepostOf))
-	return saved, err
-}
-
-// IndexWords makes a stored item searchable. Many are best indexed in a row: SQLite writes out
-// the words that it has gathered, and merges its index, whenever another item is saved.
-func (tx Tx) IndexWords(ctx context.Context, target, id int64, item PackedItem) error {
-	return tx.indexItemText(ctx, target, id, item.words)
+	if err != nil {
+		return Item{}, err
+	}
+	return saved, tx.indexItemText(ctx, target, saved.ID, item.words)
 }
 
 // RenewItem replaces the fields of an item whose text is as it was, so that its index and source row stay.

@@ -86,14 +86,16 @@ func (tx Tx) ReviseVerdicts(ctx context.Context, views []Judged) error {
 	if err := tx.run(ctx, `UPDATE events SET level = $2, body = $3 WHERE id = $1`, e.ID, int(e.Level), body); err != nil {
 		return err
 	}
-	_, err = tx.dropEach(ctx, []int64{e.ID}, `DELETE FROM verdicts WHERE event_id = $1`, `DELETE FROM event_words WHERE rowid = $1`)
-	if err != nil {
+	if err := tx.run(ctx, `DELETE FROM verdicts WHERE event_id = $1`, e.ID); err != nil {
 		return err
 	}
 	if err := tx.addVerdicts(ctx, target, &e, verdicts); err != nil {
 		return err
 	}
-	return tx.run(ctx, `INSERT INTO event_words (rowid, words) VALUES ($1, $2)`, e.ID, string(WordsOf(target, &e, verdicts)))
+	if err := tx.dropEventWords(ctx, e.ID); err != nil {
+		return err
+	}
+	return tx.addEventWords(ctx, e.ID, WordsOf(target, &e, verdicts))
 }
 
 // Verdicts returns what each group made of an event.

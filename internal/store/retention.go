@@ -36,9 +36,11 @@ func (tx Tx) dropEvents(ctx context.Context, before int64) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
+	if err := tx.dropEventWords(ctx, ids...); err != nil {
+		return 0, err
+	}
 	return tx.dropEach(ctx, ids, `DELETE FROM deliveries WHERE event_id = $1`, `DELETE FROM verdicts WHERE event_id = $1`,
-		`DELETE FROM feedback WHERE event_id = $1`, `DELETE FROM handled WHERE event_id = $1`,
-		`DELETE FROM event_words WHERE rowid = $1`, `DELETE FROM events WHERE id = $1`)
+		`DELETE FROM feedback WHERE event_id = $1`, `DELETE FROM handled WHERE event_id = $1`, `DELETE FROM events WHERE id = $1`)
 }
 
 // dropAlerts deletes old alerts that were sent or dismissed; failed ones stay for resending.
@@ -79,9 +81,17 @@ func (r Reader) OldItems(ctx context.Context, before time.Time, limit int) ([]It
 
 // DropItems deletes items, unless they have returned meanwhile. Their tombstones stay.
 func (tx Tx) DropItems(ctx context.Context, ids []int64) error {
-	_, err := tx.dropEach(ctx, ids, `DELETE FROM item_words WHERE rowid IN (SELECT id FROM items WHERE id = $1 AND left_at > 0)`,
-		`DELETE FROM items WHERE id = $1 AND left_at > 0`, `DELETE FROM spreads WHERE story_id = $1 AND NOT EXISTS (SELECT 1 FROM items WHERE id = $1)`)
-	return err
+	const isGone = ` AND NOT EXISTS (SELECT 1 FROM items WHERE id = $1)`
+	_, err := tx.dropEach(ctx, ids, `DELETE FROM items WHERE id = $1 AND left_at > 0`, `DELETE FROM spreads WHERE story_id = $1`+isGone)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if err := tx.changeIndex(ctx, `DELETE FROM item_words WHERE rowid = $1`+isGone, id); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // OldReply is a raw reply that is due for the archive.

@@ -16,16 +16,29 @@ func (tx Tx) indexEvent(ctx context.Context, e *radar.Event, words EventWords) e
 		ON CONFLICT (hour) DO UPDATE SET last_id = excluded.last_id`, eventHour(e.At), e.ID); err != nil {
 		return err
 	}
-	return tx.run(ctx, `INSERT INTO event_words (rowid, words) VALUES ($1, $2)`, e.ID, string(words))
+	return tx.addEventWords(ctx, e.ID, words)
+}
+
+func (tx Tx) addEventWords(ctx context.Context, id int64, words EventWords) error {
+	return tx.changeIndex(ctx, `INSERT INTO event_words (rowid, words) VALUES ($1, $2)`, id, string(words))
+}
+
+func (tx Tx) dropEventWords(ctx context.Context, ids ...int64) error {
+	for _, id := range ids {
+		if err := tx.changeIndex(ctx, `DELETE FROM event_words WHERE rowid = $1`, id); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func eventHour(t time.Time) int64 { return millis(t) / time.Hour.Milliseconds() }
 
 func (tx Tx) indexItemText(ctx context.Context, target, id int64, words string) error {
-	if err := tx.run(ctx, `DELETE FROM item_words WHERE rowid = $1`, id); err != nil {
+	if err := tx.changeIndex(ctx, `DELETE FROM item_words WHERE rowid = $1`, id); err != nil {
 		return err
 	}
-	return tx.run(ctx, `INSERT INTO item_words (rowid, words) VALUES ($1, $2)`, id, words+" "+targetWord(target, radar.Low))
+	return tx.changeIndex(ctx, `INSERT INTO item_words (rowid, words) VALUES ($1, $2)`, id, words+" "+targetWord(target, radar.Low))
 }
 
 // reindex builds the search indexes, which each engine keeps in its own way.

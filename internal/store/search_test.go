@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -100,6 +101,28 @@ func TestItemsAndMarksKeepToTheirTargets(t *testing.T) {
 		}
 		if unread, err := s.IsUnread(t.Context(), 2); err != nil || unread {
 			t.Errorf("the marked event is unread: %v, %v", unread, err)
+		}
+	})
+}
+
+func TestAnUndoneWriteLeavesNoWordsForTheNextEvent(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s *store.Store) {
+		target := defineTarget(t, s, "news").Row
+		add := func(title string, outcome error) {
+			err := s.Write(t.Context(), func(ctx context.Context, tx store.Tx) error {
+				e := radar.Event{At: browseStart, Type: radar.Added, Item: title, Title: title}
+				return errors.Join(tx.AddEvent(ctx, target, &e, nil), outcome)
+			})
+			if !errors.Is(err, outcome) {
+				t.Errorf("%s: %v", title, err)
+			}
+		}
+		add("undone", errors.New("refused"))
+		add("kept", nil) // on SQLite it gets the same id
+		for title, want := range map[string]int{"undone": 0, "kept": 1} {
+			if events, err := s.Browse(t.Context(), store.EventQuery{Text: title}); err != nil || len(events) != want {
+				t.Errorf("%d events are %s, %v; want %d", len(events), title, err, want)
+			}
 		}
 	})
 }

@@ -83,6 +83,8 @@ type statements struct {
 	cache   sync.Map
 	// pipeline takes the statements of a writer on PostgreSQL; otherwise it is nil.
 	pipeline *pipeline
+	// indexing takes what a writer on SQLite changes in the search indexes; otherwise it is nil.
+	indexing *indexing
 	// progress, if set, is told of each statement that is begun.
 	progress func()
 	engine   *dialect

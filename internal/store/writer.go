@@ -27,6 +27,9 @@ const gatherTime = 3 * time.Millisecond
 // SQLite's wait for another process's lock cannot be interrupted, so it is made in short spells: 30 s in all.
 const lockSpell, lockSpells = "PRAGMA busy_timeout = 250", 120
 
+// undoInMemory keeps the pages that a savepoint would restore out of a temporary file, which would double the writing.
+const undoInMemory = "PRAGMA temp_store = MEMORY"
+
 // closeGrace is how long Close lets a write wait for a locked or silent database.
 const closeGrace = 2 * time.Second
 
@@ -220,6 +223,9 @@ func (w *writer) commit(ctx context.Context, first *write) (group []*write, err 
 	if err := w.tx.saveIdleScans(ctx, scans); err != nil {
 		return group, err
 	}
+	if err := w.tx.finishIndexing(ctx); err != nil {
+		return group, err
+	}
 	_, err = w.tx.exec(ctx, "COMMIT")
 	return group, err
 }
@@ -274,7 +280,8 @@ func (w *writer) tryBegin(ctx context.Context, durable bool) (err error) {
 		}
 		w.syncing = true // as the address of every new connection says
 		if w.engine.name == sqlite.name {
-			if err := w.tx.run(ctx, lockSpell); err != nil {
+			w.tx.indexing = &indexing{}
+			if _, err := w.conn.ExecContext(ctx, lockSpell+"; "+undoInMemory); err != nil {
 				return err
 			}
 		}
@@ -331,12 +338,14 @@ func (w *writer) apply(ctx context.Context, next *write, bare bool) error {
 			return err
 		}
 	}
+	undoIndexing := w.tx.indexing.savepoint()
 	// One write's panic must not take the others with it.
 	failure := panics.Catch(func() error { return next.change(ctx, w.tx) })
 	if failure == nil {
 		failure = w.tx.flush(ctx)
 	}
 	if failure != nil {
+		undoIndexing()
 		if w.tx.pipeline != nil {
 			w.tx.pipeline.drop()
 		}
