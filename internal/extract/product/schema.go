@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"html"
+	"iter"
 	"slices"
 	"strings"
 )
@@ -38,7 +39,7 @@ func (s *shop) schemaListings(source Source, roots []any) (listings []listing) {
 		case other.offers != nil:
 		case t.is("offer", "aggregateoffer"):
 			other = listing{source: source, offers: g.offers(t)}
-			for _, item := range g.linked(t, "itemOffered") {
+			for item := range g.linked(t, "itemOffered") {
 				other.name = item.text("name")
 			}
 		case t.member("offers") != nil:
@@ -68,31 +69,36 @@ func mainThings(things []thing, v any) []thing {
 	return things
 }
 
-// linked returns the things under a property, following references.
-func (g *graph) linked(t thing, property string) (things []thing) {
-	var add func(v any)
-	add = func(v any) {
-		g.visits++
-		if g.visits > maxSchemaVisits || g.depth > maxSchemaDepth {
-			return
-		}
-		switch v := v.(type) {
-		case []any:
-			for _, element := range v {
-				add(element)
-			}
-		case map[string]any:
-			full, known := g.byID[thing(v).text("@id")]
-			if !known || len(v) > 2 { // a reference has an id, and perhaps a type
-				full = v
-			}
-			things = append(things, full)
+// linked yields the things under a property, following references. Each is counted as it is reached,
+// so that the variants within the bound have their offers.
+func (g *graph) linked(t thing, property string) iter.Seq[thing] {
+	return func(yield func(thing) bool) {
+		if v := t.member(property); v != nil {
+			g.visit(v, yield)
 		}
 	}
-	if v := t.member(property); v != nil {
-		add(v)
+}
+
+func (g *graph) visit(v any, yield func(thing) bool) (more bool) {
+	g.visits++
+	if g.visits > maxSchemaVisits || g.depth > maxSchemaDepth {
+		return false
 	}
-	return things
+	switch v := v.(type) {
+	case []any:
+		for _, element := range v {
+			if !g.visit(element, yield) {
+				return false
+			}
+		}
+	case map[string]any:
+		full, known := g.byID[thing(v).text("@id")]
+		if !known || len(v) > 2 { // a reference has an id, and perhaps a type
+			full = v
+		}
+		return yield(full)
+	}
+	return true
 }
 
 // descend returns the way back up.
@@ -104,7 +110,7 @@ func (g *graph) descend() func() {
 // product returns the offers of a product's variants, or else its own.
 func (g *graph) product(t thing) (offers []offer) {
 	defer g.descend()()
-	for _, variant := range g.linked(t, "hasVariant") {
+	for variant := range g.linked(t, "hasVariant") {
 		if variant.text("@id") != "" && variant.text("@id") == t.text("@id") {
 			continue
 		}
@@ -118,7 +124,7 @@ func (g *graph) product(t thing) (offers []offer) {
 	if offers != nil {
 		return offers
 	}
-	for _, o := range g.linked(t, "offers") {
+	for o := range g.linked(t, "offers") {
 		offers = append(offers, g.offers(o)...)
 	}
 	// Some shops put the price on the product itself.
@@ -129,18 +135,18 @@ func (g *graph) product(t thing) (offers []offer) {
 func (g *graph) offers(t thing) []offer {
 	defer g.descend()()
 	own := g.terms(t)
-	for _, specification := range g.linked(t, "priceSpecification") {
+	for specification := range g.linked(t, "priceSpecification") {
 		if isPriceToPay(specification) {
 			own = own.or(g.terms(specification))
 		}
 	}
 	var parts []offer
-	for _, part := range g.linked(t, "offers") {
+	for part := range g.linked(t, "offers") {
 		parts = append(parts, g.offers(part)...)
 	}
 	if parts == nil {
 		own = own.or(g.identity(t))
-		for _, item := range g.linked(t, "itemOffered") {
+		for item := range g.linked(t, "itemOffered") {
 			own = own.or(g.identity(item))
 		}
 		own.seller = t.text("seller")

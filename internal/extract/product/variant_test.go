@@ -66,8 +66,8 @@ func TestEveryVariantOfALargeRangeIsRead(t *testing.T) {
 	}
 }
 
-func TestAGroupOfThousandsKeepsEachVariantAndItsPrice(t *testing.T) {
-	const sizes = 12_000
+func TestTheVariantsWithinTheBoundKeepTheirPrices(t *testing.T) {
+	const sizes, kept = 80_000, 49_999 // each takes two visits, and their list one
 	var variants []string
 	for size := range sizes {
 		variants = append(variants, fmt.Sprintf(`{"@type": "Product", "sku": "KET-%d", "offers": {"price": 39}}`, size))
@@ -75,8 +75,8 @@ func TestAGroupOfThousandsKeepsEachVariantAndItsPrice(t *testing.T) {
 	markup := `<script type="application/ld+json">{"@type": "ProductGroup", "name": "Copper Kettle", "hasVariant": [` +
 		strings.Join(variants, ",") + `]}</script>`
 	got := read(t, shops.Kettle(`<p class="price">$39</p>`+markup+buy))
-	if priced := strings.Count(variantsText(got), " 39 "); priced != sizes {
-		t.Errorf("%d of %d variants have their price, want %d", priced, len(got.Variants), sizes)
+	if priced := strings.Count(variantsText(got), " 39 "); priced != kept || len(got.Variants) != kept {
+		t.Errorf("%d of %d variants have their price, want %d", priced, len(got.Variants), kept)
 	}
 }
 
