@@ -84,11 +84,11 @@ func narrow(ctx context.Context, whole store.Reader, plan *config.Plan, user rad
 		n.plan.RecallFrom(plan, n.sight.Sees)
 	}
 	if !user.SeesSecrets() {
-		former, err := whole.RepeatedSecrets(ctx)
+		// Only their own targets count: a gap where another group's password is a word of the news would give it away.
+		former, err := whole.RepeatedSecrets(ctx, n.sight)
 		if err != nil {
 			return narrowed{}, err
 		}
-		// Only their own targets count: a gap where another group's password is a word of the news would give it away.
 		seen := n.plan
 		n.sight.Secrets = seen.Concealer(former...)
 		n.sight.IsID = func(id string) bool {

@@ -149,7 +149,7 @@ func (c *commit) save(ctx context.Context, tx store.Tx) error {
 	if err := tx.SavePacked(ctx, c.packed); err != nil {
 		return err
 	}
-	if err := tx.NoteRepeated(ctx, c.repeated); err != nil {
+	if err := tx.NoteRepeated(ctx, c.status.Row, c.repeated); err != nil {
 		return err
 	}
 	for _, item := range c.completions {

@@ -269,6 +269,7 @@ groups: [{id: tax}, {id: hr}]
 targets:
   - {id: news, url: "`+s.URL+`/news", kind: json, group: tax}
   - {id: jobs, url: "`+s.URL+`/jobs?password=football", kind: json, group: hr}`)}
+	w.scan("jobs", `{"asked_with": "football"}`)
 	w.scan("news", `{"top": "nothing yet"}`)
 	w.scan("news", `{"top": "a tax on football"}`)
 	if _, body := w.visitor(radar.Viewer, "tax").look("/api/v1/events"); !strings.Contains(body, "a tax on football") {

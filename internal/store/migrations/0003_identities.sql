@@ -212,7 +212,9 @@ ALTER TABLE group_feedback RENAME TO feedback;
 
 -- The secrets that a stored reply has repeated, so that they stay hidden from viewers when no target has them any more.
 CREATE TABLE repeated_secrets (
-    digest BIGINT PRIMARY KEY,
-    name   TEXT NOT NULL,
-    value  TEXT NOT NULL
+    target_id BIGINT NOT NULL REFERENCES targets (id),
+    digest    BIGINT NOT NULL,
+    name      TEXT NOT NULL,
+    value     TEXT NOT NULL,
+    PRIMARY KEY (target_id, digest)
 ) {{clustered}};
