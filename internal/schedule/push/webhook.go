@@ -22,12 +22,8 @@ import (
 	"plfm-radar/internal/scan"
 )
 
-const (
-	// maxSkew is how far a Standard Webhooks timestamp may be from our clock.
-	maxSkew = 5 * time.Minute
-	// maxUpload keeps a sender that stalls from holding its room for good.
-	maxUpload = time.Minute
-)
+// maxSkew is how far a Standard Webhooks timestamp may be from our clock.
+const maxSkew = 5 * time.Minute
 
 // Pattern is the route that a Receiver serves.
 const Pattern = "POST /push/{id}"
@@ -83,8 +79,6 @@ func readDocument(w http.ResponseWriter, request *http.Request, claim *fetch.Cla
 		http.Error(w, tooLarge, http.StatusRequestEntityTooLarge)
 		return nil, false
 	}
-	connection := http.NewResponseController(w)
-	_ = connection.SetReadDeadline(time.Now().Add(maxUpload)) // it fails only where there is no connection
 	body, err := claim.ReadAll(request.Context(), request.Body, request.ContentLength, fetch.MaxBody+1)
 	switch {
 	case errors.Is(err, fetch.ErrNoRoom):
@@ -97,7 +91,6 @@ func readDocument(w http.ResponseWriter, request *http.Request, claim *fetch.Cla
 	case len(body) > fetch.MaxBody:
 		http.Error(w, tooLarge, http.StatusRequestEntityTooLarge)
 	default:
-		_ = connection.SetReadDeadline(time.Time{}) // or it would end the request's context
 		return body, true
 	}
 	return nil, false

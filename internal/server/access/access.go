@@ -89,6 +89,7 @@ func (g *Gate) Wrap(next http.Handler) http.Handler {
 		if r = underPrefix(r, public); !strings.HasPrefix(r.URL.Path, "/static/") {
 			header.Set("Cache-Control", "no-store")
 		}
+		limitWait(w, r)
 		if g.isFromAnotherSite(r, public) {
 			g.Refuse(w, r, http.StatusForbidden, radar.Say(
 				"The request came from another site and was refused. Behind a proxy, set `public_url` to the address in your browser.",

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/manage"
@@ -111,6 +112,38 @@ func TestOversizedRequestsAreRefused(t *testing.T) {
 			if w := r.serve(sent); w.Code != c.status || !strings.Contains(w.Body.String(), c.says) {
 				t.Errorf("%d bytes to %s, stated as %d: %d %s", c.size, c.path, length, w.Code, w.Body)
 			}
+		}
+	}
+}
+
+// connection notes how long it is told to wait for a body.
+type connection struct {
+	*httptest.ResponseRecorder
+	wait time.Duration
+}
+
+func (c *connection) SetReadDeadline(deadline time.Time) error {
+	c.wait = time.Until(deadline).Round(time.Minute)
+	return nil
+}
+
+func TestEveryBodyHasADeadline(t *testing.T) {
+	r := newRig(t, withPassword)
+	for _, c := range []struct {
+		path   string
+		length int64
+		wait   time.Duration
+	}{
+		{"/login", 9, time.Minute}, {"/push/ci", 9, time.Minute}, {"/api/v1/targets", -1, time.Minute},
+		{"/import", 9, 5 * time.Minute}, {"/api/v1/import", -1, 5 * time.Minute},
+		{"/logout", 0, 0}, // no body's end would lift it
+	} {
+		sent := request("POST " + c.path)
+		sent.ContentLength = c.length
+		w := &connection{ResponseRecorder: httptest.NewRecorder()}
+		r.Wrap(http.HandlerFunc(echo)).ServeHTTP(w, sent)
+		if w.wait != c.wait {
+			t.Errorf("a body of %d bytes to %s gets %v, want %v", c.length, c.path, w.wait, c.wait)
 		}
 	}
 }

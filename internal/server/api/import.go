@@ -3,7 +3,6 @@ package api
 import (
 	"bytes"
 	"context"
-	"time"
 
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/manage/importer"
@@ -13,7 +12,7 @@ import (
 func (s *server) importRoutes() {
 	op := route("POST /import", "import-file", "Import another tool's file, sent as the body")
 	op.MaxBodyBytes = fetch.MaxBody + 1
-	op.BodyReadTimeout = 5 * time.Minute // the default few seconds are too short for an archive
+	op.BodyReadTimeout = access.ImportTime // the default few seconds are too short for an archive
 	answer(s, op, s.importFile)
 }
 
