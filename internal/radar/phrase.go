@@ -1,6 +1,7 @@
 package radar
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -81,10 +82,11 @@ type phraseError struct{ phrase Phrase }
 
 func (e phraseError) Error() string { return e.phrase.EN }
 
-// Explain returns the Phrase inside err, or else its text untranslated.
+// Explain returns the Phrase inside err, or else its text, in which only Go's words for a timeout are translated.
 func Explain(err error) Phrase {
 	if e, ok := errors.AsType[phraseError](err); ok {
 		return e.phrase
 	}
-	return Verbatim(err.Error())
+	text, timeout := err.Error(), context.DeadlineExceeded.Error()
+	return Phrase{EN: strings.ReplaceAll(text, timeout, "no answer came in time"), ZH: strings.ReplaceAll(text, timeout, "等待超时")}
 }

@@ -1,6 +1,7 @@
 package radar
 
 import (
+	"context"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -62,6 +63,13 @@ func spell(verbs map[int]rune) (text string) {
 		text += fmt.Sprintf("%%[%d]%c", position, verbs[position])
 	}
 	return text
+}
+
+func TestATimeoutIsExplainedInPlainWords(t *testing.T) {
+	got := Explain(fmt.Errorf("robot: %w", context.DeadlineExceeded))
+	if want := (Phrase{EN: "robot: no answer came in time", ZH: "robot: 等待超时"}); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }
 
 func TestMismatch(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp/remote"
 
 	"plfm-radar/internal/fetch"
+	"plfm-radar/internal/radar"
 )
 
 const (
@@ -142,7 +143,7 @@ func (b *process) unusable(err error) error {
 			"fetch.browser.remote 指定的浏览器无法打开标签页；请检查地址，以及它是否以 --remote-debugging-port 启动")
 	}
 	const most = 400
-	said := []rune(strings.Join(strings.Fields(err.Error()), " "))
+	said := []rune(strings.Join(strings.Fields(radar.Explain(err).EN), " "))
 	return failure("Chromium did not start (%s); check that it runs as this user, or set fetch.browser.remote",
 		"Chromium 未能启动（%s）；请确认当前用户可以运行它，或设置 fetch.browser.remote", string(said[:min(len(said), most)]))
 }

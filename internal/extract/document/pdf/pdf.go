@@ -137,7 +137,7 @@ func explain(err error) error {
 	case exitTooLong:
 		return radar.Say("the PDF is longer than the limit of 2,000 pages or 4,000,000 characters", "PDF 超过 2,000 页或 4,000,000 个字符的上限").Err()
 	case exitTooSlow:
-		return radar.Say("reading the PDF took longer than the limit of %v", "读取 PDF 的时间超过 %v 的上限", maxTime).Err()
+		return radar.Say("reading the PDF took longer than the limit of %v seconds", "读取 PDF 的时间超过 %v 秒的上限", maxTime.Seconds()).Err()
 	case exitNoMemory:
 		return radar.Say("the PDF is damaged, or needs more than the limit of %d MiB of memory",
 			"PDF 已损坏，或所需内存超过 %d MiB 的上限", maxMemory>>20).Err()
