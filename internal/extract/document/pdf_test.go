@@ -36,6 +36,25 @@ func TestAPDFReadsAlikeHoweverItIsWrappedAndPaginated(t *testing.T) {
 	}
 }
 
+func TestAPageReadsAlikeHoweverItIsTurned(t *testing.T) {
+	var pages, want []string
+	for n := range 16 {
+		zone := strings.Repeat(string(rune('A'+n)), 3) // or the lines would be taken for headers
+		pages = append(pages, fmt.Sprintf("turn:%d,%d\n%[3]s\t价格\n月票%[3]s\t300\n年票%[3]s\t2,800", n/4, n%4, zone))
+		want = append(want, fmt.Sprintf("%[1]s 价格\n月票%[1]s 300\n年票%[1]s 2,800", zone))
+	}
+	if got := text(t, samples.PDF(pages...)); got != strings.Join(want, "\n") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestALandscapePageOfChineseAloneIsRead(t *testing.T) {
+	const want = "月票 停售\n年票 有售"
+	if got := text(t, samples.PDF("turn:1,1\n月票\t停售\n年票\t有售")); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestWhatOpensEachPageIsNotTakenForAHeader(t *testing.T) {
 	file := samples.PDF("1 Alder Ltd\n\n\nKettle\t40", "2 Birch Ltd\n\n\nKettle\t55")
 	if got, want := text(t, file), "1 Alder Ltd\nKettle 40\n2 Birch Ltd\nKettle 55"; got != want {

@@ -14,14 +14,6 @@ type box struct{ Left, Right, Top, Bottom float32 }
 
 func (b box) height() float32 { return b.Top - b.Bottom }
 
-// turned is the box as it is seen on a page that is shown turned clockwise.
-func (b box) turned(quarters int) box {
-	for range quarters {
-		b = box{Left: b.Bottom, Right: b.Top, Top: -b.Left, Bottom: -b.Right}
-	}
-	return b
-}
-
 // page has its lines in the order that the file draws them, which keeps columns and cells together.
 type page []line
 
@@ -54,6 +46,9 @@ type lineMaker struct {
 // hyphenMark is what PDFium gives for a hyphen at the end of a line, in place of it and the break.
 const hyphenMark = 2
 
+// symbolBullet is the usual bullet of word processors. It is private to the font Symbol, so others show a box.
+const symbolBullet = '\uf0b7'
+
 func (m *lineMaker) add(letter rune, at box) {
 	switch {
 	case letter == '\n':
@@ -61,6 +56,8 @@ func (m *lineMaker) add(letter rune, at box) {
 	case letter == hyphenMark:
 		m.line.Right, m.line.Hyphenated = max(m.line.Right, at.Right), true
 		m.endLine()
+	case letter == symbolBullet:
+		m.write('•', at)
 	case unicode.IsSpace(letter):
 		m.spaced = true
 	case !unicode.IsControl(letter) && letter != '\u00ad':

@@ -44,3 +44,14 @@ func TestWithoutAHomeTheCacheIsInTheWorkingFolder(t *testing.T) {
 		t.Errorf("others can write to %q", got)
 	}
 }
+
+func TestTheBulletOfTheFontSymbolIsAnOrdinaryOne(t *testing.T) {
+	var lines lineMaker
+	for i, letter := range []rune("\uf0b7 Tea") {
+		lines.add(letter, box{Left: float32(5 * i), Right: float32(5*i + 5), Top: 10})
+	}
+	lines.endLine()
+	if got := lines.page[0].text(); got != "• Tea" {
+		t.Errorf("got %q", got)
+	}
+}
