@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"iter"
 	"maps"
 	"net/url"
 	"slices"
@@ -48,14 +49,27 @@ func (p *Plan) Concealer(former ...store.NamedSecret) *strings.Replacer {
 // Concealer is Plan.Concealer for some targets.
 func Concealer(targets ...*Target) *strings.Replacer { return concealerOf(secretsOf(targets)) }
 
-// RepeatedIn returns those of the target's secrets that a reply holds.
-func (t *Target) RepeatedIn(reply []byte) []store.NamedSecret {
-	occurs := func(spelling string) bool { return bytes.Contains(reply, []byte(spelling)) }
-	return slices.DeleteFunc(t.secrets(), func(secret store.NamedSecret) bool {
-		prefix, spellings := spellingsOf(secret)
-		withEscapedSlashes := prefix + strings.ReplaceAll(secret.Value, "/", `\/`)
-		return len(spellings) == 0 || !slices.ContainsFunc(append(spellings, withEscapedSlashes), occurs)
-	})
+// RepeatedIn returns those of the target's secrets that some texts hold. It asks for no text if there are no secrets.
+func (t *Target) RepeatedIn(texts iter.Seq[[]byte]) (repeated []store.NamedSecret) {
+	sought := t.secrets()
+	if len(sought) == 0 {
+		return nil
+	}
+	for text := range texts {
+		for _, secret := range sought {
+			if !slices.Contains(repeated, secret) && isSpelledIn(secret, text) {
+				repeated = append(repeated, secret)
+			}
+		}
+	}
+	return repeated
+}
+
+func isSpelledIn(secret store.NamedSecret, text []byte) bool {
+	prefix, spellings := spellingsOf(secret)
+	withEscapedSlashes := prefix + strings.ReplaceAll(secret.Value, "/", `\/`)
+	occurs := func(spelling string) bool { return bytes.Contains(text, []byte(spelling)) }
+	return len(spellings) > 0 && slices.ContainsFunc(append(spellings, withEscapedSlashes), occurs)
 }
 
 func secretsOf(targets []*Target) (secrets []store.NamedSecret) {

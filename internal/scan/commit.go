@@ -18,7 +18,7 @@ type commit struct {
 	judge  *judge.Scan
 	news   []*news
 	packed store.Packed
-	// repeated are the target's secrets that the reply holds.
+	// repeated are the target's secrets that the site has repeated.
 	repeated []store.NamedSecret
 	// bundle has the rows of the scan's own transaction, and later those that go through the backlog.
 	bundle *bundle
@@ -93,9 +93,7 @@ func (c *commit) prepare(ctx context.Context) (err error) {
 	if c.packed, err = c.pack(ctx); err != nil {
 		return err
 	}
-	if c.saveState || c.log.Outcome == radar.ScanBroken {
-		c.repeated = c.Target.RepeatedIn(c.reply.Body)
-	}
+	c.repeated = c.Target.RepeatedIn(c.stored)
 	if c.hasChanges() {
 		if err := c.finishBacklog(ctx, c.Plan, c.Target.ID, c.write); err != nil {
 			return err

@@ -161,6 +161,32 @@ func TestAViewerNeverSeesAKeyThatIsNoLongerInUse(t *testing.T) {
 	}
 }
 
+func TestAFormerKeyIsHiddenWhereverTheSiteRepeatedIt(t *testing.T) {
+	s := newSite(t)
+	plan := `
+password: ` + password + `
+fetch: {host_interval: 0s, proxy: direct}
+groups: [{id: tax}]
+targets:
+  - {id: paged, url: "SITE/paged?api_key=wombat5wombat5", kind: list, group: tax, next: $.next, items: {select: "$.rows[*]", fields: {title: $}}}
+  - {id: linked, url: "SITE/linked?api_key=numbat5numbat5", kind: list, group: tax, full_text: true, items: {select: a, fields: {title: ., url: "@href"}}}`
+	w := teams{rig: rigOf(t, s, strings.ReplaceAll(plan, "SITE", s.URL))}
+	s.set("/more", `{"rows": ["Export for wombat5wombat5"]}`)
+	w.scan("paged", `{"rows": ["First"], "next": "`+s.URL+`/more"}`)
+	s.set("/notice", "<article><p>This copy is licensed to numbat5numbat5.</article>")
+	w.scan("linked", `<a href="/old">Old notice</a>`)
+	w.scan("linked", `<a href="/notice">New notice</a><a href="/old">Old notice</a>`)
+
+	w.plan = strings.ReplaceAll(plan, "bat5", "cat7")
+	w.apply("")
+	viewer := w.visitor(radar.Viewer, "tax")
+	for target, want := range map[string]string{"paged": "Export for [hidden]", "linked": "licensed to [hidden]"} {
+		if _, body := viewer.look("/api/v1/targets/" + target + "/items"); !strings.Contains(body, want) {
+			t.Errorf("the viewer gets %s", body)
+		}
+	}
+}
+
 func TestALinkToAnotherGroupsShopIsNotShown(t *testing.T) {
 	w := newTeams(t, "radar.db")
 	settings, err := config.Settings("{id: own, url: '" + w.site.URL + "/own', use: shop, group: tax, same_as: quokka-lamp}")
