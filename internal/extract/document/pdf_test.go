@@ -48,9 +48,9 @@ func TestAPageReadsAlikeHoweverItIsTurned(t *testing.T) {
 	}
 }
 
-func TestALandscapePageOfChineseAloneIsRead(t *testing.T) {
-	const want = "月票 停售\n年票 有售"
-	if got := text(t, samples.PDF("turn:1,1\n月票\t停售\n年票\t有售")); got != want {
+func TestAHeadingAndASidewaysTableAreBothRead(t *testing.T) {
+	const want = "收费标准\n月票 停售\n年票 有售"
+	if got := text(t, samples.PDF("收费标准\nturn:1,0\n月票\t停售\n年票\t有售")); got != want {
 		t.Errorf("got %q", got)
 	}
 }

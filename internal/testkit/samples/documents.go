@@ -13,7 +13,7 @@ import (
 
 // PDF writes a page for each text, in a Chinese font that is not embedded. A line feed ends a line, and a tab a cell.
 // A line that starts with "scan:" is a picture over the whole page, whose pixels are the rest of the line.
-// A first line "turn:1,3" prints the page one quarter anticlockwise, and shows it three quarters clockwise.
+// A line "turn:1,3" prints what follows one quarter anticlockwise, and shows the page three quarters clockwise.
 func PDF(pages ...string) string {
 	objects := []string{
 		"<</Type/Catalog/Pages 2 0 R>>",
@@ -26,11 +26,11 @@ func PDF(pages ...string) string {
 	for _, page := range pages {
 		var drawn strings.Builder
 		var printed, shown int
-		if _, err := fmt.Sscanf(page, "turn:%d,%d\n", &printed, &shown); err == nil {
-			_, page, _ = strings.Cut(page, "\n")
-			drawn.WriteString(strings.Repeat("0 1 -1 0 718 124 cm\n", printed))
-		}
 		for row, line := range strings.Split(page, "\n") {
+			if _, err := fmt.Sscanf(line, "turn:%d,%d", &printed, &shown); err == nil {
+				drawn.WriteString(strings.Repeat("0 1 -1 0 718 124 cm\n", printed))
+				continue
+			}
 			if pixels, isScan := strings.CutPrefix(line, "scan:"); isScan {
 				fmt.Fprintf(&drawn, "q 595 0 0 842 0 0 cm BI /W %d /H 1 /CS /G /BPC 8 ID %s EI Q\n", len(pixels), pixels)
 				continue

@@ -137,28 +137,36 @@ func (r *reader) pages(file []byte) ([]page, error) {
 }
 
 func (r *reader) page(which requests.Page) (page, error) {
-	text, err := r.uprightText(which)
+	if err := r.setUpright(which); err != nil {
+		return nil, err
+	}
+	text, err := r.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: which})
 	if err != nil {
 		return nil, err
 	}
-	if r.letters += text.letters; r.letters > maxLetters {
+	count, err := r.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: text.TextPage})
+	if err != nil {
+		return nil, err
+	}
+	if r.letters += count.Count; r.letters > maxLetters {
 		return nil, errTooLong
 	}
-	if text.letters <= maxStamp {
+	if count.Count <= maxStamp {
 		if err := r.noteScan(which); err != nil {
 			return nil, err
 		}
 	}
 	var lines lineMaker
-	for i := range text.letters {
-		letter, at, err := r.letter(text.FPDF_TEXTPAGE, i)
+	for i := range count.Count {
+		letter, at, err := r.letter(text.TextPage, i)
 		if err != nil {
 			return nil, err
 		}
 		lines.add(letter, at)
 	}
 	lines.endLine()
-	return lines.page, r.closeText(text)
+	_, err = r.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text.TextPage})
+	return lines.page, err
 }
 
 func (r *reader) letter(text references.FPDF_TEXTPAGE, index int) (rune, box, error) {

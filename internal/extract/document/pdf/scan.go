@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
+	"iter"
 
 	"github.com/klippa-app/go-pdfium/enums"
 	"github.com/klippa-app/go-pdfium/references"
@@ -58,14 +59,23 @@ func (r *reader) writePictures(w io.Writer, object references.FPDF_PAGEOBJECT) (
 		}
 		return err == nil
 	case enums.FPDF_PAGEOBJ_FORM:
-		for i := uint64(0); ; i++ {
-			member, err := r.FPDFFormObj_GetObject(&requests.FPDFFormObj_GetObject{PageObject: object, Index: i})
-			if err != nil { // it is past the last
-				return found
-			}
-			found = r.writePictures(w, member.PageObject) || found
+		for member := range r.members(object) {
+			found = r.writePictures(w, member) || found
 		}
+		return found
 	default:
 		return false
+	}
+}
+
+// members yields the objects in a group.
+func (r *reader) members(group references.FPDF_PAGEOBJECT) iter.Seq[references.FPDF_PAGEOBJECT] {
+	return func(yield func(references.FPDF_PAGEOBJECT) bool) {
+		for i := uint64(0); ; i++ {
+			member, err := r.FPDFFormObj_GetObject(&requests.FPDFFormObj_GetObject{PageObject: group, Index: i})
+			if err != nil || !yield(member.PageObject) { // it fails past the last
+				return
+			}
+		}
 	}
 }
