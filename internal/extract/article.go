@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"cmp"
 	"unicode/utf8"
 
 	readability "codeberg.org/readeck/go-readability/v2"
@@ -29,6 +30,8 @@ type Linked struct {
 	Files  []FileLink
 	// Scanned names the pages of a PDF that are pictures, if it has any.
 	Scanned radar.Phrase
+	// Unseen names what a web page shows in place of text, if it has hardly any.
+	Unseen radar.Phrase
 }
 
 // ReadLinked reads a page or a file. An error says why it cannot be.
@@ -74,7 +77,9 @@ func (r *reply) linked() (Linked, error) {
 	if r.format.Reading != convert.AsServed || savedByOffice {
 		return Linked{Text: matchText(t.root, nil), IsFile: true}, nil
 	}
-	linked := Linked{Files: attachedFiles(&Parsed{reply: r, in: scope{tree: t, node: t.root}})}
+	parsed := &Parsed{reply: r, in: scope{tree: t, node: t.root}}
+	linked := Linked{Files: attachedFiles(parsed)}
+	awaitsScripts := parsed.Page().HasScripts() && parsed.Page().HasEmptyMount()
 	dropBreadcrumbs(t.root)
 	parser := readability.NewParser()
 	parser.MaxElemsToParse, parser.DisableJSONLD = maxArticleElements, true
@@ -85,6 +90,7 @@ func (r *reply) linked() (Linked, error) {
 	case article.Node != nil:
 		linked.Text = matchText(article.Node, nil)
 	}
+	linked.Unseen = inPlaceOfText(linked.Text, cmp.Or(article.Node, t.root), awaitsScripts)
 	return linked, nil
 }
 

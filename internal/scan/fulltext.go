@@ -172,6 +172,9 @@ func (o *opener) open(ctx context.Context, item *opening) error {
 	files := slices.DeleteFunc(page.Files, func(file extract.FileLink) bool {
 		return !file.InArticle && slices.Contains(o.siteFiles(), file.URL)
 	})
+	if len(files) == 0 && !page.Unseen.IsZero() {
+		item.lose(page.Unseen)
+	}
 	if len(files) > maxAttachments {
 		files = files[:maxAttachments]
 		item.lose(radar.Say("the attachments after the first %d", "前 %d 个以外的附件", maxAttachments))

@@ -152,6 +152,26 @@ func TestWhatCanNeverBeReadIsReported(t *testing.T) {
 	}
 }
 
+func TestANoticeThatIsAPictureOrAScriptIsReported(t *testing.T) {
+	const pictures, scripts = "not read: the pictures on its page", "not read: what scripts add to its page"
+	for body, want := range map[string]string{
+		`<p>Town hall, 4 May<p><img src="/page1.jpg" width=800 height=1100>`: pictures,
+		`<p>See <a href="/notice.JPG">the notice</a>.`:                       pictures,
+		`<div id=app></div><script src="/app.js"></script>`:                  scripts,
+
+		`<p>The hall is closed today. <img src="/print.gif" width=16> <a href="/"><img src="/crest.png"></a>`: "",
+		`<p><img src="/hall.jpg"><p>` + strings.Repeat("The hall is closed today. ", 8):                       "",
+	} {
+		r := newRig(t, tenders)
+		r.scan("n", rows("a"))
+		r.serve("/item/b", "<html><article><h1>Notice</h1>"+body+"</article>")
+		reason := r.expect("n", rows("b", "a"), "low added b").Events[0].Reason.EN
+		if !strings.Contains(reason, want) || want == "" && strings.Contains(reason, "not read") {
+			t.Errorf("%s: the reason is %q, want %q", body, reason, want)
+		}
+	}
+}
+
 func TestAFileMakesAStoryAlsoWhenItIsReadLate(t *testing.T) {
 	const list = "kind: list, full_text: true, group: g, items: {select: li, fields: {title: a, url: a@href}}"
 	r := newRig(t, "groups: [{id: g, keywords: [asbestos]}]\ntargets: [{id: n, url: SITE/n, "+list+"}, {id: m, url: SITE/m, "+list+"}]")

@@ -105,10 +105,7 @@ func mainText(p *page.Page, confidence float64) []Choice {
 	return nil
 }
 
-var (
-	waitingText = lazy.Regexp(`(?i)^[\pP ]*$|loading|加载中|正在加载|(?:enable|requires?|needs?|启用|开启) ?javascript`)
-	mountPoints = seq.Set("app root __next __nuxt react-root app-root application")
-)
+var waitingText = lazy.Regexp(`(?i)^[\pP ]*$|loading|加载中|正在加载|(?:enable|requires?|needs?|启用|开启) ?javascript`)
 
 var emptyShell = extract.Defect{Code: "shell", Phrase: radar.Say(
 	"the page is an empty shell that JavaScript fills in; watch the API that the page calls "+
@@ -120,11 +117,7 @@ func isShell(p *page.Page) bool {
 	if p.Root().Width > 200 {
 		return false
 	}
-	scripted := slices.ContainsFunc(p.Unshown, func(n page.Unshown) bool { return n.DataAtom == atom.Script })
-	mount := slices.ContainsFunc(p.Blocks, func(b *page.Block) bool {
-		return b.Width == 0 && (mountPoints[b.Attr("id")] || b.Data == "app-root")
-	})
-	return scripted && (mount || waitingText().MatchString(extract.VisibleText(p.Root().Node)))
+	return p.HasScripts() && (p.HasEmptyMount() || waitingText().MatchString(extract.VisibleText(p.Root().Node)))
 }
 
 var feedTypes = seq.Set("application/rss+xml application/atom+xml application/feed+json")
