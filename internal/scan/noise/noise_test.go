@@ -118,7 +118,8 @@ func TestLinesKnownOnSight(t *testing.T) {
 			{"请于5日前提交", "请于9日前提交"}, {"Last updated: May 1, 2024", "Last updated: June 2, 2025"}, {"Closed today", "Closed tomorrow"},
 			{"Last outage 30 days ago", "Last outage 2 minutes ago"}, {"Oar, $49, 3 views", "Oar, $45, 4 views"}, {"5 views 3 seats", "6 views 2 seats"},
 			{"Seats 7 Views 5", "Seats 6 Views 5"}, {"Seats|7|Views|5", "Seats|6|Views|5"}, {"Rovers 45 points", "Rovers 48 points"},
-			{"Commit 9f3a77c1b20c4e1d", "Commit b20c4e1d9f3a77c1"}, {"Condition|New", "Condition|Used"}, {"库存 5 浏览 7", "库存 4 浏览 8"},
+			{"Commit 9f3a77c1b20c4e1d", "Commit b20c4e1d9f3a77c1"}, {"Condition|New", "Condition|Used"}, {"Condition|Used", "Condition|New"},
+			{"Office: YORK", "Office: NEW YORK"}, {"库存 5 浏览 7", "库存 4 浏览 8"},
 			{"Monday|open|Tuesday|closed", "Monday|closed|Tuesday|open"}, {long + "Votes: 4", "Late. " + long + "Votes: 5"},
 		},
 	} {
@@ -333,6 +334,13 @@ func TestARealChangeIsShownWithoutTheNoiseBesideIt(t *testing.T) {
 	}
 	if got := noise.Held(w.state, w.read, now.AddDate(0, 0, 8), nil); len(got) > 0 {
 		t.Errorf("still held: %v", got)
+	}
+}
+
+func TestAValueThatReadsLikeABadgeIsShown(t *testing.T) {
+	e := newWatch(t, extract.Rules{}, lines("Condition|Used")).show(lines("Condition|New"))[0]
+	if hunks := diff.Lines(diff.News(e)); len(hunks) != 1 || !slices.Equal(hunks[0].New, []string{"New"}) {
+		t.Errorf("the news is %v", hunks)
 	}
 }
 

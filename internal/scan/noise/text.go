@@ -206,9 +206,19 @@ func (c *textChange) unpaired() {
 		}
 		return &c.parts[passages[anchor]]
 	}
+	// "New" in the place of "Used" is a value. Beside a line that came with it, it is a badge.
+	replaces := soleLines(c.old, c.fresh)
+	kindOf := func(s side, i int, anchor string) radar.BeliefKind {
+		kind := c.kindOfLine(s, i)
+		pair, isReplacement := replaces[anchor]
+		if kind == radar.BeliefBadge && isReplacement && c.isBadge(pair[0]) != c.isBadge(pair[1]) {
+			return ""
+		}
+		return kind
+	}
 	allNews := true
 	for i, anchor := range c.fresh.anchored() {
-		p := passage(anchor, c.kindOfLine(c.fresh, i))
+		p := passage(anchor, kindOf(c.fresh, i, anchor))
 		allNews = allNews && p.news
 		p.fresh = append(p.fresh, c.fresh.entries[i].text)
 	}
@@ -218,7 +228,7 @@ func (c *textChange) unpaired() {
 		if n, begun := passages[anchor]; begun && allNews && len(c.parts[n].old) < len(c.parts[n].fresh) {
 			old.layout = nil
 		}
-		p := passage(anchor, c.kindOfLine(old, i))
+		p := passage(anchor, kindOf(old, i, anchor))
 		p.old = append(p.old, old.entries[i].text)
 	}
 	isVital := func(text string) bool { return len(text) <= shortLine && aboutGoods(text) }
@@ -248,15 +258,39 @@ func (s side) anchored() iter.Seq2[int, string] {
 	}
 }
 
-// kindOfLine says which noise a line is that came or went; "" for none.
-func (c *textChange) kindOfLine(s side, i int) radar.BeliefKind {
-	const longestBadge = 12
-	text := s.entries[i].text
-	if len(text) <= longestBadge {
-		if l := c.read(s.entries[i]); l.badges != "" && strings.TrimSpace(l.text) == "" {
-			return radar.BeliefBadge
+// soleLines returns, by their anchor, the places where one line went and one came.
+func soleLines(old, fresh side) map[string][2]entry {
+	went, came := map[string][]entry{}, map[string][]entry{}
+	for i, anchor := range old.anchored() {
+		went[anchor] = append(went[anchor], old.entries[i])
+	}
+	for i, anchor := range fresh.anchored() {
+		came[anchor] = append(came[anchor], fresh.entries[i])
+	}
+	sole := map[string][2]entry{}
+	for anchor, lines := range went {
+		if len(lines) == 1 && len(came[anchor]) == 1 {
+			sole[anchor] = [2]entry{lines[0], came[anchor][0]}
 		}
 	}
+	return sole
+}
+
+func (c *textChange) isBadge(e entry) bool {
+	const longest = 12
+	if len(e.text) > longest {
+		return false
+	}
+	l := c.read(e)
+	return l.badges != "" && strings.TrimSpace(l.text) == ""
+}
+
+// kindOfLine says which noise a line is that came or went; "" for none.
+func (c *textChange) kindOfLine(s side, i int) radar.BeliefKind {
+	if c.isBadge(s.entries[i]) {
+		return radar.BeliefBadge
+	}
+	text := s.entries[i].text
 	// Building the layout is costly, and a sentence is no entry of a menu.
 	isSentence := strings.HasSuffix(text, ".") || strings.HasSuffix(text, "。")
 	mayBeFurniture := len(text) <= 4*shortLine && (!isSentence || smallPrint().MatchString(text))
