@@ -104,7 +104,7 @@ func leadOf(entries []*entry) (lead *entry) {
 // under is the body of a message whose title has told its lead.
 func (l *letter) under(lead *entry, entries []*entry) radar.Section {
 	section, details := radar.Section{Link: l.link(lead.Event)}, l.details(lead)
-	words := slices.DeleteFunc(slices.Clone(lead.Tags), func(tag string) bool { return !judge.IsWord(tag) })
+	words := l.keywords(lead)
 	if len(words) > 0 && !lead.Score.IsNull() && l.heard[lead.ID] == nil {
 		details = append(details, l.Say("Keywords: %s", "关键词：%s", l.list(words)))
 	}
@@ -177,7 +177,7 @@ func (l *letter) brief(en *entry) []string {
 	if course := l.course(en); course != nil {
 		return course
 	}
-	if quote := l.quote(en); quote != "" {
+	if quote := l.quote(en, l.group[en.ID], en.Tags); quote != "" {
 		return []string{quote}
 	}
 	if en.Field != "" {

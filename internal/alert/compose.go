@@ -41,6 +41,8 @@ type letter struct {
 	reminder      map[int64]bool
 	// group is the one through which each event came.
 	group map[int64]string
+	// alsoFor has each event as the other groups see it that would have sent it to this channel.
+	alsoFor map[int64][]store.Judged
 	// heard has, for a headline on a topic that the channel has been told of, the event that first told it.
 	heard    map[int64]*radar.Event
 	mentions []string
@@ -62,6 +64,10 @@ func (l *letter) add(d radar.Delivery, views []store.Judged) {
 		g := l.plan.Group(view.Group)
 		if t == nil || g == nil || d.Type.IsHealth() || g.ReportOnly || view.Level < l.channel.MinLevel || !slices.Contains(t.Channels(g), l.channel) {
 			continue
+		}
+		mayRead := len(l.channel.Groups) == 0 || slices.Contains(l.channel.Groups, view.Group)
+		if view.Group != d.Group && mayRead {
+			l.alsoFor[d.Event] = append(l.alsoFor[d.Event], view)
 		}
 		for _, person := range g.Mentions {
 			if !slices.Contains(l.mentions, person) {

@@ -7,6 +7,7 @@ import (
 
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/describe"
+	"plfm-radar/internal/signal/judge"
 )
 
 // entry is one thing that a message tells. It is mostly one event; a price goes with its stock state, and a topic with its sources.
@@ -86,23 +87,44 @@ func (en *entry) pair(e radar.Event) bool {
 // details are what helps the reader act, after the headline.
 func (l *letter) details(en *entry) []string {
 	details := en.Model.Above(slices.Clone(en.news.Details), l.Language)
-	if excerpt := cmp.Or(l.quote(en), en.news.Summary); excerpt != "" {
+	if excerpt := cmp.Or(l.quote(en, l.group[en.ID], en.Tags), en.news.Summary); excerpt != "" {
 		details = append(details, excerpt)
+	}
+	for _, view := range l.alsoFor[en.ID] {
+		if excerpt := l.quote(en, view.Group, view.Tags); excerpt != "" && !slices.Contains(details, excerpt) {
+			details = append(details, excerpt)
+		}
 	}
 	return append(details, l.topic(en)...)
 }
 
-// quote returns the sentence in which the group's keywords matched, unless the changed words show them.
-func (l *letter) quote(en *entry) string {
-	group := l.plan.Group(l.group[en.ID])
-	if group == nil || len(en.Tags) == 0 {
+// quote returns the sentence in which a group's keywords matched, unless the changed words show them.
+func (l *letter) quote(en *entry, groupID string, tags []string) string {
+	group := l.plan.Group(groupID)
+	if group == nil || len(tags) == 0 {
 		return ""
 	}
 	shown := en.news.Headline + "\n" + strings.Join(en.news.Details, "\n")
-	if en.Field != "" && group.Keywords.Sentence(shown, "", en.Tags) != "" {
+	if en.Field != "" && group.Keywords.Sentence(shown, "", tags) != "" {
 		return ""
 	}
-	return l.Matched(group.Keywords, en.Event)
+	e := en.Event
+	e.Tags = tags
+	return l.Matched(group.Keywords, e)
+}
+
+// keywords returns the words that matched for any of the groups that use the channel.
+func (l *letter) keywords(en *entry) (words []string) {
+	tags := slices.Clone(en.Tags)
+	for _, view := range l.alsoFor[en.ID] {
+		tags = append(tags, view.Tags...)
+	}
+	for _, tag := range tags {
+		if judge.IsWord(tag) && !slices.Contains(words, tag) {
+			words = append(words, tag)
+		}
+	}
+	return words
 }
 
 // topic says how an entry's topic is doing, and where else it is. Other headlines are links of their own; see otherHeadlines.

@@ -112,7 +112,7 @@ func (s *step) post(ctx context.Context, tx store.Tx, draft batch.Draft, now tim
 	l := letter{
 		Composer: s.composer(s.plan, s.channel), draft: draft, now: now,
 		reminder: map[int64]bool{}, group: map[int64]string{}, heard: map[int64]*radar.Event{},
-		mentions: slices.Clone(s.channel.Mentions),
+		alsoFor: map[int64][]store.Judged{}, mentions: slices.Clone(s.channel.Mentions),
 	}
 	for _, d := range draft.Deliveries {
 		views, err := tx.Verdicts(ctx, d.Event)

@@ -208,7 +208,11 @@ func record(ctx context.Context, tx store.Tx, plan *config.Plan, e radar.Event) 
 	}
 	var verdicts []radar.Verdict
 	for _, g := range plan.Target(e.Target).Groups {
-		verdicts = append(verdicts, radar.Verdict{Group: g.ID, Level: e.Level, Score: e.Score, Tags: e.Tags, Reason: e.Reason, Topic: e.Field})
+		tags := e.Tags
+		if g.Keywords.Scores() {
+			tags = slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return g.Keywords.Match(tag).Score == 0 })
+		}
+		verdicts = append(verdicts, radar.Verdict{Group: g.ID, Level: e.Level, Score: e.Score, Tags: tags, Reason: e.Reason, Topic: e.Field})
 	}
 	e.At = time.Now()
 	if err := tx.AddEvent(ctx, status.Row, &e, verdicts); err != nil {

@@ -147,6 +147,25 @@ targets: [{id: a, url: 'http://127.0.0.1/', group: [g, other]}]`, func(r *rig) {
 	})
 }
 
+func TestASharedChannelShowsWhatMatchedForEachOfItsGroups(t *testing.T) {
+	timeline(t, `channels:
+  - {id: team, type: webhook, url: 'http://127.0.0.1/'}
+  - {id: own, type: webhook, url: 'http://127.0.0.1/', group: law}
+groups: [{id: tax, keywords: [duty]}, {id: hr, keywords: [pension]}, {id: law, keywords: [appeal], channels: [own]}]
+targets: [{id: a, url: 'http://127.0.0.1/', group: [tax, hr, law]}]`, func(r *rig) {
+		e := scored("a", "Notice")
+		e.Tags = []string{"duty", "pension", "appeal"}
+		e.New = radar.Object(radar.Fields{{Name: "content", Value: radar.Text("The duty falls. Your pension rises. No appeal lies.")}})
+		r.at("0m", e)
+		r.at("10m")
+		text := r.triesOn("team")[0].hooked().Text
+		r.contains(text, "The duty falls", "Your pension rises", "Keywords: duty, pension")
+		if strings.Contains(text, "appeal") {
+			r.Errorf("another channel's group is told of: %s", text)
+		}
+	})
+}
+
 func TestAnOverlongSummaryListsTheHighAndTheLatest(t *testing.T) {
 	timeline(t, hook+oneTarget, func(r *rig) {
 		events := []radar.Event{high("a", "price")}
