@@ -42,13 +42,9 @@ func (a *app) reportCommand() *cobra.Command {
 				}
 				groups = []*config.Group{g}
 			}
-			var reports []*report.Report
-			for _, g := range groups {
-				r, err := report.Build(ctx, h.store.Reader, h.plan, g, options)
-				if err != nil {
-					return err
-				}
-				reports = append(reports, r)
+			reports, err := report.BuildAll(ctx, h.store.Reader, h.plan, groups, options)
+			if err != nil {
+				return err
 			}
 			text, err := spellReports(reports, format)
 			_, written := fmt.Fprint(a.out, text)

@@ -22,6 +22,7 @@ type audience struct {
 type builder struct {
 	store        store.Reader
 	plan         *config.Plan
+	census       census
 	group        *config.Group
 	period       Period
 	since, until time.Time
@@ -34,8 +35,8 @@ type builder struct {
 	shared bool
 	// heardThen are the targets that its channel heard of when it was sent.
 	heardThen map[string]bool
-	// unseenFrom has the last good scan of each target that is now paused or cannot be read.
-	unseenFrom map[string]time.Time
+	// targets is set once the building has begun.
+	targets standing
 }
 
 func (b *builder) id() store.ReportID {
@@ -46,17 +47,9 @@ func (b *builder) id() store.ReportID {
 func (b *builder) end() time.Time { return b.until.Add(time.Millisecond) }
 
 func (b *builder) build(ctx context.Context, audiences ...audience) ([]*Report, error) {
-	statuses, err := b.store.Statuses(ctx)
-	if err != nil {
+	var err error
+	if b.targets, err = b.census.standing(); err != nil {
 		return nil, err
-	}
-	names := make(map[int64]string, len(statuses))
-	b.unseenFrom = map[string]time.Time{}
-	for name, s := range statuses {
-		names[s.Row] = name
-		if s.Paused || s.ScannedAt.After(s.ReadAt) {
-			b.unseenFrom[name] = s.ReadAt
-		}
 	}
 	editions := make([]*edition, len(audiences))
 	for i, a := range audiences {
@@ -68,7 +61,7 @@ func (b *builder) build(ctx context.Context, audiences ...audience) ([]*Report, 
 			if o.Type.IsHealth() || b.byTime && (o.At.Before(b.since) || o.At.After(b.until)) {
 				continue
 			}
-			c := change{o, names[o.Target]}
+			c := change{o, b.targets.names[o.Target]}
 			for _, e := range editions {
 				if e.hears(c.target) {
 					e.add(c)
@@ -89,7 +82,7 @@ func (b *builder) build(ctx context.Context, audiences ...audience) ([]*Report, 
 	}
 	reports := make([]*Report, len(editions))
 	for i, e := range editions {
-		if reports[i], err = e.finish(ctx, risers, statuses); err != nil {
+		if reports[i], err = e.finish(ctx, risers, b.targets.statuses); err != nil {
 			return nil, err
 		}
 	}

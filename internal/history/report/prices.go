@@ -74,7 +74,7 @@ func (d *edition) priceSection(ctx context.Context) (Section, error) {
 		}
 	}
 	s := Section{Kind: Prices, Heading: d.Say("Prices and stock", "价格与库存"), More: d.prices.count - len(moves)}
-	markets, err := d.markets(ctx)
+	markets, err := d.markets()
 	if err != nil {
 		return s, err
 	}

@@ -133,25 +133,43 @@ func Groups(plan *config.Plan) []*config.Group {
 
 // Build makes a group's report as of now. It sends and changes nothing.
 func Build(ctx context.Context, s store.Reader, plan *config.Plan, g *config.Group, o Options) (*Report, error) {
-	b := builder{
-		store: s, plan: plan, group: g, period: cmp.Or(o.Period, Daily),
-		since: o.Since, until: cmp.Or(o.Now, time.Now()), printed: true, all: o.All,
+	reports, err := BuildAll(ctx, s, plan, []*config.Group{g}, o)
+	if err != nil {
+		return nil, err
 	}
+	return reports[0], nil
+}
+
+// BuildAll is Build for several groups.
+func BuildAll(ctx context.Context, s store.Reader, plan *config.Plan, groups []*config.Group, o Options) ([]*Report, error) {
 	cursors, err := s.ReportCursors(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if cursor, begun := cursors[b.id()]; begun && o.Since.IsZero() && !b.period.schedule(g).Off {
-		b.since = cursor.At
-		b.events, err = s.EventsAfter(ctx, cursor.Event)
+	all, now := newCensus(ctx, s, plan), cmp.Or(o.Now, time.Now())
+	reports := make([]*Report, len(groups))
+	for i, g := range groups {
+		b := builder{store: s, plan: plan, census: all, group: g, period: cmp.Or(o.Period, Daily), until: now, printed: true, all: o.All}
+		if reports[i], err = b.print(ctx, cursors[b.id()], o); err != nil {
+			return nil, err
+		}
+	}
+	return reports, nil
+}
+
+// print builds the report from where the last one ended, unless the options say since when.
+func (b *builder) print(ctx context.Context, last store.ReportCursor, o Options) (_ *Report, err error) {
+	if !last.At.IsZero() && o.Since.IsZero() && !b.period.schedule(b.group).Off {
+		b.since = last.At
+		b.events, err = b.store.EventsAfter(ctx, last.Event)
 	} else {
-		b.since, b.byTime = cmp.Or(o.Since, b.until.In(plan.Zone).AddDate(0, 0, -b.period.days())), true
-		b.events, err = s.EventsDuring(ctx, b.since, b.end())
+		b.since, b.byTime = cmp.Or(o.Since, b.until.In(b.plan.Zone).AddDate(0, 0, -b.period.days())), true
+		b.events, err = b.store.EventsDuring(ctx, b.since, b.end())
 	}
 	if err != nil {
 		return nil, err
 	}
-	reports, err := b.build(ctx, audience{cmp.Or(o.Language, plan.Language), func(string) bool { return true }})
+	reports, err := b.build(ctx, audience{cmp.Or(o.Language, b.plan.Language), func(string) bool { return true }})
 	if err != nil {
 		return nil, err
 	}

@@ -24,9 +24,10 @@ func Send(ctx context.Context, s *store.Store, plan *config.Plan, now time.Time)
 		return err
 	}
 	var errs []error
+	all := newCensus(ctx, s.Reader, plan)
 	for _, g := range Groups(plan) {
 		for _, period := range []Period{Daily, Weekly} {
-			b := builder{store: s.Reader, plan: plan, group: g, period: period, until: now}
+			b := builder{store: s.Reader, plan: plan, census: all, group: g, period: period, until: now}
 			if err := b.attend(ctx, s, cursors[b.id()]); err != nil && !errors.Is(err, store.ErrConflict) {
 				errs = append(errs, fmt.Errorf("the %s report of group %q: %w", period, g.ID, err))
 			}
@@ -94,7 +95,7 @@ func (b *builder) messages(ctx context.Context, s *store.Store) (map[*config.Cha
 	if err != nil {
 		return nil, err
 	}
-	statuses, err := s.Statuses(ctx)
+	targets, err := b.census.standing()
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +108,7 @@ func (b *builder) messages(ctx context.Context, s *store.Store) (map[*config.Cha
 		}
 		for i, r := range reports {
 			if r.Link != "" { // a message is made to be forwarded
-				r.Link = cmp.Or(b.sharedLink(links, alike[i], statuses), r.Link)
+				r.Link = cmp.Or(b.sharedLink(links, alike[i], targets.statuses), r.Link)
 			}
 			if m := r.message(alike[i]); len(m.Sections) > 0 {
 				messages[alike[i]] = m

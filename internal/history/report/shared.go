@@ -83,7 +83,7 @@ func Open(ctx context.Context, s store.Reader, plan *config.Plan, links feedback
 	if !genuine {
 		return nil, ErrNotGenuine
 	}
-	b := builder{store: s, plan: plan, printed: true, all: true, shared: true}
+	b := builder{store: s, plan: plan, census: newCensus(ctx, s, plan), printed: true, all: true, shared: true}
 	var since, until int64
 	var channel, group string
 	var routed routing
@@ -97,11 +97,11 @@ func Open(ctx context.Context, s store.Reader, plan *config.Plan, links feedback
 	if ch == nil || !slices.Contains(Groups(plan), b.group) || now.After(b.until.AddDate(0, 0, SharedDays)) {
 		return nil, ErrExpired
 	}
-	statuses, err := s.Statuses(ctx)
+	targets, err := b.census.standing()
 	if err != nil {
 		return nil, err
 	}
-	b.heardThen = routed.targets(statuses)
+	b.heardThen = routed.targets(targets.statuses)
 	reports, err := b.buildFor(ctx, ch)
 	if err != nil {
 		return nil, err

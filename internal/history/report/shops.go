@@ -1,22 +1,24 @@
 package report
 
 import (
-	"context"
-	"slices"
-
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/scan/shops"
 )
 
 // markets returns the linked shops that the audience hears of, by product and currency, the best offer first.
-func (d *edition) markets(ctx context.Context) (markets []shops.Product, err error) {
+func (d *edition) markets() (markets []shops.Product, err error) {
 	if d.shared {
 		return nil, nil
 	}
-	products, err := shops.Linked(ctx, d.store, d.plan)
+	products, err := d.census.products()
 	for _, product := range products {
-		product = slices.DeleteFunc(product, func(s shops.Shop) bool { return !d.isMember(s.ID) || !d.hears(s.ID) })
-		for _, market := range product.Markets() {
+		var heard shops.Product
+		for _, shop := range product {
+			if d.isMember(shop.ID) && d.hears(shop.ID) {
+				heard = append(heard, shop)
+			}
+		}
+		for _, market := range heard.Markets() {
 			if len(market) > 1 {
 				markets = append(markets, market)
 			}

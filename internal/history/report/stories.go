@@ -215,7 +215,7 @@ func (d *edition) stay(ranks trend.Series) string {
 		ranks.Points[0].At = d.first
 	}
 	until := d.end()
-	if unseen, lost := d.unseenFrom[ranks.Target]; lost && unseen.Before(until) {
+	if unseen, lost := d.targets.unseenFrom[ranks.Target]; lost && unseen.Before(until) {
 		until = unseen
 	}
 	if length := trend.StayOf(ranks.Points, until).OnList; length >= time.Minute {

@@ -56,15 +56,8 @@ func (s *server) buildReports(ctx context.Context, in *reportQuery) ([]*report.R
 	if only != nil {
 		groups = []*config.Group{only}
 	}
-	reports := make([]*report.Report, len(groups))
-	for i, g := range groups {
-		options := report.Options{Period: in.Period, Since: since, Now: s.now(), Language: in.Language, All: in.All}
-		reports[i], err = report.Build(ctx, view.Store, plan, g, options)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return reports, nil
+	options := report.Options{Period: in.Period, Since: since, Now: s.now(), Language: in.Language, All: in.All}
+	return report.BuildAll(ctx, view.Store, plan, groups, options)
 }
 
 func (s *server) reports(ctx context.Context, in *reportQuery) (page[report.Report], error) {

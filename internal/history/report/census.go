@@ -1,0 +1,45 @@
+package report
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"plfm-radar/internal/config"
+	"plfm-radar/internal/radar"
+	"plfm-radar/internal/scan/shops"
+	"plfm-radar/internal/store"
+)
+
+// census is what a report asks about all targets. It is read when first needed, once for any number of groups.
+type census struct {
+	standing func() (standing, error)
+	products func() ([]shops.Product, error)
+}
+
+// standing has the targets' statuses by id, and their ids by row.
+type standing struct {
+	statuses map[string]radar.Status
+	names    map[int64]string
+	// unseenFrom has the last good scan of each target that is now paused or cannot be read.
+	unseenFrom map[string]time.Time
+}
+
+func newCensus(ctx context.Context, s store.Reader, plan *config.Plan) census {
+	return census{
+		standing: sync.OnceValues(func() (standing, error) { return readStanding(ctx, s) }),
+		products: sync.OnceValues(func() ([]shops.Product, error) { return shops.Linked(ctx, s, plan) }),
+	}
+}
+
+func readStanding(ctx context.Context, s store.Reader) (standing, error) {
+	statuses, err := s.Statuses(ctx)
+	all := standing{statuses: statuses, names: make(map[int64]string, len(statuses)), unseenFrom: map[string]time.Time{}}
+	for name, status := range statuses {
+		all.names[status.Row] = name
+		if status.Paused || status.ScannedAt.After(status.ReadAt) {
+			all.unseenFrom[name] = status.ReadAt
+		}
+	}
+	return all, err
+}
