@@ -35,7 +35,14 @@ func (p *Past) Recent(item, field string, before time.Time, limit int) []radar.P
 	return points
 }
 
-// Curve implements judge.Past.
+// Extremes implements judge.Past.
+func (p *Past) Extremes(item, field string, since, until time.Time) []radar.Point {
+	points, err := p.reader.Extremes(p.ctx, store.SeriesID{Target: p.target, Item: item, Field: field}, since, until)
+	p.Err = cmp.Or(p.Err, err)
+	return points
+}
+
+// Curve returns the points that held between two moments.
 func (p *Past) Curve(item, field string, since, until time.Time) []radar.Point {
 	points, err := p.reader.Curve(p.ctx, store.SeriesID{Target: p.target, Item: item, Field: field}, since, until)
 	p.Err = cmp.Or(p.Err, err)

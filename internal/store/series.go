@@ -62,15 +62,30 @@ func (r Reader) PointsBefore(ctx context.Context, id SeriesID, before time.Time,
 	return points, err
 }
 
+const leadingPoint = ` AND at < $5 ORDER BY at DESC LIMIT 1`
+
 // Curve returns a series' points from since up to but not including until.
 // They are led by the last earlier point, whose value still held at since.
 func (r Reader) Curve(ctx context.Context, id SeriesID, since, until time.Time) ([]radar.Point, error) {
-	lead, err := r.points(ctx, id, until, ` AND at < $5 ORDER BY at DESC LIMIT 1`, millis(since))
+	lead, err := r.points(ctx, id, until, leadingPoint, millis(since))
 	if err != nil {
 		return nil, err
 	}
 	points, err := r.points(ctx, id, until, ` AND at >= $5 AND at < $4 ORDER BY at`, millis(since))
 	return append(lead, points...), err
+}
+
+// Extremes returns Curve's leading point, and the lowest and the highest of its others.
+func (r Reader) Extremes(ctx context.Context, id SeriesID, since, until time.Time) (extremes []radar.Point, err error) {
+	const byValue = ` AND at >= $5 AND at < $4 AND value IS NOT NULL ORDER BY CAST(value AS NUMERIC)`
+	for _, rest := range []string{leadingPoint, byValue + ` LIMIT 1`, byValue + ` DESC LIMIT 1`} {
+		points, err := r.points(ctx, id, until, rest, millis(since))
+		if err != nil {
+			return nil, err
+		}
+		extremes = append(extremes, points...)
+	}
+	return extremes, nil
 }
 
 // Point is a point of any target's series.

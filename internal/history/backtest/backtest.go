@@ -104,7 +104,7 @@ func Run(ctx context.Context, s store.Reader, plan *config.Plan, o Options) (Res
 	r := &replay{
 		reader: s, plan: plan, group: o.Group, targets: targets, start: since.Add(-warmUp), end: until.Add(time.Millisecond),
 		courts: map[string]*judge.Scan{}, outlets: map[string]*outlet{}, told: map[telling][]string{}, spread: map[telling]bool{},
-		stretches: map[store.SeriesID]stretch{}, circles: circles,
+		stretches: map[store.SeriesID]stretch{}, curves: map[store.SeriesID]stretch{}, circles: circles,
 		Result: Result{Since: since, Until: until, Channels: []Channel{}, Alerts: []Alert{}, Differences: []Difference{}},
 	}
 	for _, ch := range plan.Channels {

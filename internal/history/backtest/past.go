@@ -39,7 +39,7 @@ func (p past) Recent(item, field string, before time.Time, limit int) []radar.Po
 	r, id := p.replay, store.SeriesID{Target: p.target, Item: item, Field: field}
 	s := r.stretches[id]
 	if limit <= s.depth && !before.Before(s.since) {
-		end := sort.Search(len(s.points), func(i int) bool { return !s.points[i].At.Before(before) })
+		end := s.countBefore(before)
 		return s.points[max(end-limit, 0):end:end]
 	}
 	recent := p.Past.Recent(item, field, before, limit)
@@ -56,4 +56,31 @@ func (p past) Recent(item, field string, before time.Time, limit int) []radar.Po
 	}
 	r.stretches[id] = s
 	return recent
+}
+
+// Extremes implements judge.Past.
+func (p past) Extremes(item, field string, since, until time.Time) []radar.Point {
+	r, id := p.replay, store.SeriesID{Target: p.target, Item: item, Field: field}
+	s := r.curves[id]
+	isReadAhead := len(s.points) > 0 && !since.Before(s.since) && s.points[0].At.Before(until)
+	if isReadAhead && !since.After(until) {
+		return s.points[max(s.countBefore(since)-1, 0):s.countBefore(until)]
+	}
+	s.asked++
+	if s.asked >= oftenAsked && r.pointsAhead < maxPointsAhead {
+		// A series that is restarted later no longer reaches back to until.
+		ahead := p.Curve(item, field, since, r.end)
+		if len(ahead) > 0 && ahead[0].At.Before(until) {
+			r.pointsAhead += len(ahead) - len(s.points)
+			s.since, s.points = since, ahead
+		} else {
+			s.asked = -len(ahead)
+		}
+	}
+	r.curves[id] = s
+	return p.Past.Extremes(item, field, since, until)
+}
+
+func (s stretch) countBefore(moment time.Time) int {
+	return sort.Search(len(s.points), func(i int) bool { return !s.points[i].At.Before(moment) })
 }

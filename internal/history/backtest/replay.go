@@ -47,9 +47,9 @@ type replay struct {
 	texts     texts
 	courts    map[string]*judge.Scan
 	outlets   map[string]*outlet
-	// stretches hold pointsAhead points in all.
-	stretches   map[store.SeriesID]stretch
-	pointsAhead int
+	// stretches answer Recent and curves Extremes. They hold pointsAhead points in all.
+	stretches, curves map[store.SeriesID]stretch
+	pointsAhead       int
 	// told has the groups through which channels have heard of stories, and spread the stories that groups have seen spread.
 	told   map[telling][]string
 	spread map[telling]bool

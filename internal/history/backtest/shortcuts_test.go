@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -64,11 +65,11 @@ func TestPointsReadAheadAreThoseStored(t *testing.T) {
 			if n == restart {
 				add = tx.RestartSeries
 			}
-			w.Must(add(ctx, shop.Row, radar.Point{Field: "sold", At: minute(n), Value: radar.Int(int64(n))}))
+			w.Must(add(ctx, shop.Row, radar.Point{Field: "sold", At: minute(n), Value: radar.Int(int64(n * 37 % 120))}))
 		}
 		return err
 	}))
-	r := &replay{reader: w.Store.Reader, end: minute(points), stretches: map[store.SeriesID]stretch{}}
+	r := &replay{reader: w.Store.Reader, end: minute(points), stretches: map[store.SeriesID]stretch{}, curves: map[store.SeriesID]stretch{}}
 	p := r.pastOf(t.Context(), "shop")
 	for n := range points {
 		for _, limit := range []int{1, 12} {
@@ -76,9 +77,28 @@ func TestPointsReadAheadAreThoseStored(t *testing.T) {
 			if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 				t.Fatalf("the last %d before minute %d: %s", limit, n, diff)
 			}
+			since := minute(n - limit)
+			exact := span(p.Curve("", "sold", since, minute(n)))
+			stored, ahead := span(p.Past.Extremes("", "sold", since, minute(n))), span(p.Extremes("", "sold", since, minute(n)))
+			if !slices.Equal(stored, exact) || !slices.Equal(ahead, exact) {
+				t.Fatalf("the extremes of %d minutes up to %d are %v stored and %v read ahead, want %v", limit, n, stored, ahead, exact)
+			}
 		}
 	}
-	if p.Err != nil || r.pointsAhead == 0 {
+	if p.Err != nil || r.pointsAhead == 0 || len(r.curves[store.SeriesID{Target: "shop", Field: "sold"}].points) == 0 {
 		t.Errorf("%d points were read ahead: %v", r.pointsAhead, p.Err)
 	}
+}
+
+// span returns the lowest and the highest value, or nothing.
+func span(points []radar.Point) []float64 {
+	var values []float64
+	for _, p := range points {
+		value, _ := p.Value.Float()
+		values = append(values, value)
+	}
+	if len(values) == 0 {
+		return nil
+	}
+	return []float64{slices.Min(values), slices.Max(values)}
 }

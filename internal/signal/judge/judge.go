@@ -40,8 +40,8 @@ type Group struct {
 type Past interface {
 	// Recent returns the last points of a series before a moment, oldest first.
 	Recent(item, field string, before time.Time, limit int) []radar.Point
-	// Curve returns the points that held between two moments.
-	Curve(item, field string, since, until time.Time) []radar.Point
+	// Extremes returns some of the points that held between two moments, with the lowest and the highest among them.
+	Extremes(item, field string, since, until time.Time) []radar.Point
 	// Baseline is the mean score of a group's recent items.
 	Baseline(group *Group) float64
 }

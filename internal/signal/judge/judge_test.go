@@ -25,7 +25,7 @@ func (p past) Recent(_, _ string, before time.Time, _ int) (points []radar.Point
 	}
 	return points
 }
-func (p past) Curve(item, field string, _, until time.Time) []radar.Point {
+func (p past) Extremes(item, field string, _, until time.Time) []radar.Point {
 	return p.Recent(item, field, until, 0)
 }
 func (p past) Baseline(*judge.Group) float64 { return p.baseline }

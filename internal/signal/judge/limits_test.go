@@ -14,9 +14,9 @@ import (
 // slowPast takes a second over each query.
 type slowPast struct{ past }
 
-func (p slowPast) Curve(item, field string, since, until time.Time) []radar.Point {
+func (p slowPast) Extremes(item, field string, since, until time.Time) []radar.Point {
 	time.Sleep(time.Second)
-	return p.past.Curve(item, field, since, until)
+	return p.past.Extremes(item, field, since, until)
 }
 
 func TestACostlyConditionFailsByName(t *testing.T) {

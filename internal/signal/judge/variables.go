@@ -119,7 +119,7 @@ func (s *Scan) extreme(r Rule, e radar.Event, days int, pick func(a, b float64) 
 		defer s.effort.excuse(time.Now())
 	}
 	result := math.NaN()
-	for _, point := range s.Past.Curve(e.Item, e.Field, e.At.AddDate(0, 0, -days), e.At) {
+	for _, point := range s.Past.Extremes(e.Item, e.Field, e.At.AddDate(0, 0, -days), e.At) {
 		if value, ok := point.Value.Float(); ok && math.IsNaN(result) {
 			result = value
 		} else if ok {
