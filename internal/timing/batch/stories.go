@@ -19,6 +19,7 @@ func (p *planner) joinStories() {
 			}
 		}
 		if at == len(joined) {
+			draft.Deliveries, draft.Timers = slices.Clip(draft.Deliveries), slices.Clip(draft.Timers) // takeIn appends
 			joined = append(joined, draft)
 		} else {
 			joined[at].takeIn(draft)
@@ -41,6 +42,6 @@ func (p *planner) joinStories() {
 func (d *Draft) takeIn(other Draft) {
 	d.Level = max(d.Level, other.Level)
 	d.Topic = ""
-	d.Deliveries = slices.Concat(d.Deliveries, other.Deliveries)
-	d.Timers = slices.Concat(d.Timers, other.Timers)
+	d.Deliveries = append(d.Deliveries, other.Deliveries...)
+	d.Timers = append(d.Timers, other.Timers...)
 }
