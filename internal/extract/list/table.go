@@ -107,7 +107,9 @@ func (f *Finder) tableList(rows []*page.Block) *List {
 	if len(l.Rows) == 0 {
 		return nil
 	}
-	columns := columnsOf(header, seq.Head(l.Rows, Studied))
+	studied := seq.Head(l.Rows, Studied)
+	columns := columnsOf(header, studied)
+	selectByPlace(columns, studied)
 	title := f.addTableTitle(l, columns)
 	var others []column
 	for i, c := range columns {
@@ -159,12 +161,19 @@ func columnsOf(header *page.Block, rows []*page.Block) []column {
 			c.name = fmt.Sprintf("column_%d", i+1)
 		}
 		c.values = seq.Map(c.cells, func(n *page.Block) string { return extract.Text(n.Node) })
+		return c
+	})
+}
+
+// selectByPlace gives each column of a page's table its selector. A sheet's go by their headers.
+func selectByPlace(columns []column, rows []*page.Block) {
+	for i := range columns {
+		c := &columns[i]
 		c.selector = fmt.Sprintf("%s:nth-child(%d)", c.cells[0].Data, i+1)
 		if !slices.Equal(locate.Each(c.selector, rows), c.cells) {
 			c.selector = fmt.Sprintf("> :nth-child(%d)", i+1)
 		}
-		return c
-	})
+	}
 }
 
 // givesPlaces reports whether a column numbers or ranks the rows.
