@@ -122,6 +122,7 @@ type textChange struct {
 	sight
 	old, fresh side
 	lines      map[entry]line
+	steadied   map[entry]string
 	// became maps an old line's index to that of the line that it turned into.
 	became map[int]int
 	parts  []part
@@ -135,10 +136,10 @@ func (s sight) textParts(old, fresh side) []part {
 	if len(old.own)+len(fresh.own) > maxLines {
 		return []part{{verdict: verdict{news: true, vital: true}}}
 	}
-	c := textChange{sight: s, old: old, fresh: fresh, lines: map[entry]line{}, became: map[int]int{}}
+	c := textChange{sight: s, old: old, fresh: fresh, lines: map[entry]line{}, steadied: map[entry]string{}, became: map[int]int{}}
 	if len(old.own) > 0 && len(fresh.own) > 0 {
-		c.pair(s.steady)
-		c.pair(line.frame)
+		c.pair(c.withoutNoise)
+		c.pair(func(e entry) string { return c.read(e).frame() })
 	}
 	c.unpaired()
 	c.reordered()
@@ -157,16 +158,26 @@ func (c *textChange) read(e entry) line {
 	return l
 }
 
+// withoutNoise keeps what steady says of a line, which is the costliest part of reading it.
+func (c *textChange) withoutNoise(e entry) string {
+	text, known := c.steadied[e]
+	if !known {
+		text = c.steady(c.read(e))
+		c.steadied[e] = text
+	}
+	return text
+}
+
 // pair takes the lines with equal keys for two versions of one line.
-func (c *textChange) pair(key func(line) string) {
+func (c *textChange) pair(key func(entry) string) {
 	waiting := map[string][]int{}
 	for _, i := range c.old.own {
-		k := key(c.read(c.old.entries[i]))
+		k := key(c.old.entries[i])
 		waiting[k] = append(waiting[k], i)
 	}
 	c.fresh.own = slices.DeleteFunc(c.fresh.own, func(j int) bool {
 		now := c.read(c.fresh.entries[j])
-		k := key(now)
+		k := key(c.fresh.entries[j])
 		if len(waiting[k]) == 0 {
 			return false
 		}
@@ -184,7 +195,7 @@ func (c *textChange) pair(key func(line) string) {
 		c.parts = append(c.parts, part{
 			verdict: v, learnable: len(now.marks) > 0 && (len(v.place) > shortLine || !isFollowed(v.place)),
 			old: []string{c.old.entries[i].text}, fresh: []string{c.fresh.entries[j].text},
-			states: [2]string{c.steady(was), c.steady(now)},
+			states: [2]string{c.withoutNoise(c.old.entries[i]), c.withoutNoise(c.fresh.entries[j])},
 		})
 		return true
 	})
