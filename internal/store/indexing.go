@@ -9,14 +9,35 @@ type indexing struct{ waiting []indexChange }
 type indexChange struct {
 	query string
 	args  []any
+	bytes int
+}
+
+// maxIndexing is how many bytes of words keep further writes out of a commit. They take about a tenth of a second.
+const maxIndexing = 256 << 10
+
+// isFull reports whether the commit has as much before it as it should.
+func (i *indexing) isFull() bool {
+	if i == nil {
+		return false
+	}
+	total := 0
+	for _, change := range i.waiting {
+		total += change.bytes
+	}
+	return total >= maxIndexing
 }
 
 // changeIndex runs a statement on a search index, after those before it. The transaction's own searches may not see it.
-func (tx Tx) changeIndex(ctx context.Context, query string, args ...any) error {
-	if tx.indexing == nil {
-		return tx.run(ctx, query, args...)
+func (tx Tx) changeIndex(ctx context.Context, query string, id int64, words ...string) error {
+	change := indexChange{query: query, args: list(id)}
+	for _, text := range words {
+		change.args = append(change.args, text)
+		change.bytes += len(text)
 	}
-	tx.indexing.waiting = append(tx.indexing.waiting, indexChange{query, args})
+	if tx.indexing == nil {
+		return tx.run(ctx, query, change.args...)
+	}
+	tx.indexing.waiting = append(tx.indexing.waiting, change)
 	return nil
 }
 

@@ -213,7 +213,7 @@ func (w *writer) commit(ctx context.Context, first *write) (group []*write, err 
 			}
 		}
 		next = nil
-		if len(group) < maxGroup && time.Since(started) < maxGroupTime {
+		if len(group) < maxGroup && time.Since(started) < maxGroupTime && !w.tx.indexing.isFull() {
 			next = w.joining(first.durable)
 		}
 		if next != nil {
