@@ -2,6 +2,7 @@ package document_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,6 +52,23 @@ func TestAPageReadsAlikeHoweverItIsTurned(t *testing.T) {
 func TestAHeadingAndASidewaysTableAreBothRead(t *testing.T) {
 	const want = "收费标准\n月票 停售\n年票 有售"
 	if got := text(t, samples.PDF("收费标准\nturn:1,0\n月票\t停售\n年票\t有售")); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSidewaysLabelsSideBySideStayWhole(t *testing.T) {
+	const resources = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>/XObject<</A 5 0 R/B 6 0 R>>>>"
+	stream := func(number int, keys, content string) string {
+		return fmt.Sprintf("%d 0 obj<<%s/Length %d>>stream\n%s\nendstream endobj\n", number, keys, len(content), content)
+	}
+	label := func(number int, start, end string) string {
+		return stream(number, "/Subtype/Form/BBox[0 0 99 99]"+resources, "BT /F 10 Tf 0 1 -1 0 9 0 Tm ("+start+") Tj ("+end+") Tj ET")
+	}
+	file := "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Count 1/Kids[3 0 R]>>endobj\n" +
+		"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents 4 0 R" + resources + ">>endobj\n" +
+		stream(4, "", "1 0 0 1 50 500 cm /A Do 1 0 0 1 20 0 cm /B Do") + label(5, "Week", "day") + label(6, "Holi", "day") +
+		"trailer<</Root 1 0 R>>\n%%EOF"
+	if got := strings.Fields(text(t, file)); !slices.Equal(got, []string{"Weekday", "Holiday"}) {
 		t.Errorf("got %q", got)
 	}
 }
