@@ -2,7 +2,6 @@ package extract
 
 import (
 	"bytes"
-	"cmp"
 	"unicode/utf8"
 
 	readability "codeberg.org/readeck/go-readability/v2"
@@ -78,8 +77,7 @@ func (r *reply) linked() (Linked, error) {
 		return Linked{Text: matchText(t.root, nil), IsFile: true}, nil
 	}
 	parsed := &Parsed{reply: r, in: scope{tree: t, node: t.root}}
-	linked := Linked{Files: attachedFiles(parsed)}
-	awaitsScripts := parsed.Page().HasScripts() && parsed.Page().HasEmptyMount()
+	linked := Linked{Files: attachedFiles(parsed), Unseen: inPlaceOfText(parsed.Page())}
 	dropBreadcrumbs(t.root)
 	parser := readability.NewParser()
 	parser.MaxElemsToParse, parser.DisableJSONLD = maxArticleElements, true
@@ -90,7 +88,6 @@ func (r *reply) linked() (Linked, error) {
 	case article.Node != nil:
 		linked.Text = matchText(article.Node, nil)
 	}
-	linked.Unseen = inPlaceOfText(linked.Text, cmp.Or(article.Node, t.root), awaitsScripts)
 	return linked, nil
 }
 

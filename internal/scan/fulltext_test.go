@@ -155,12 +155,15 @@ func TestWhatCanNeverBeReadIsReported(t *testing.T) {
 func TestANoticeThatIsAPictureOrAScriptIsReported(t *testing.T) {
 	const pictures, scripts = "not read: the pictures on its page", "not read: what scripts add to its page"
 	for body, want := range map[string]string{
-		`<p>Town hall, 4 May<p><img src="/page1.jpg" width=800 height=1100>`: pictures,
-		`<p>See <a href="/notice.JPG">the notice</a>.`:                       pictures,
-		`<div id=app></div><script src="/app.js"></script>`:                  scripts,
+		`<p>Town hall, 4 May<p><img src="/page1.jpg" width=800 height=1100>`:          pictures,
+		`<p>See <a href="/notice.JPG">the notice</a>.`:                                pictures,
+		`<div id=app></div><script src="/app.js"></script>`:                           scripts,
+		`<p>4 May 2026<div>Loading...</div><script src="/app.js"></script>`:           scripts,
+		`<img src="/page1.jpg"></article><p>主办单位：` + strings.Repeat("某市人民政府办公室。", 20): pictures,
 
-		`<p>The hall is closed today. <img src="/print.gif" width=16> <a href="/"><img src="/crest.png"></a>`: "",
-		`<p><img src="/hall.jpg"><p>` + strings.Repeat("The hall is closed today. ", 8):                       "",
+		`<p>The hall is closed today. <img src="/print.gif" width=16> <a href="/"><img src="/crest.png"></a>`:  "",
+		`<p>The hall is closed. <img src="/code.png" style="width: 100px"><div id=app></div><script></script>`: "",
+		`<p><img src="/hall.jpg"><p>` + strings.Repeat("The hall is closed today. ", 16):                       "",
 	} {
 		r := newRig(t, tenders)
 		r.scan("n", rows("a"))

@@ -13,7 +13,6 @@ import (
 	"plfm-radar/internal/extract/seq"
 	"plfm-radar/internal/extract/value"
 	"plfm-radar/internal/radar"
-	"plfm-radar/internal/radar/lazy"
 )
 
 // study advises on markup. It works on a copy of the adviser, since work that passes the time limit is left behind.
@@ -105,8 +104,6 @@ func mainText(p *page.Page, confidence float64) []Choice {
 	return nil
 }
 
-var waitingText = lazy.Regexp(`(?i)^[\pP ]*$|loading|加载中|正在加载|(?:enable|requires?|needs?|启用|开启) ?javascript`)
-
 var emptyShell = extract.Defect{Code: "shell", Phrase: radar.Say(
 	"the page is an empty shell that JavaScript fills in; watch the API that the page calls "+
 		"(see the browser's Network tab), or set `browser: true`",
@@ -117,7 +114,7 @@ func isShell(p *page.Page) bool {
 	if p.Root().Width > 200 {
 		return false
 	}
-	return p.HasScripts() && (p.HasEmptyMount() || waitingText().MatchString(extract.VisibleText(p.Root().Node)))
+	return p.HasScripts() && (p.HasEmptyMount() || page.IsWaiting(extract.VisibleText(p.Root().Node)))
 }
 
 var feedTypes = seq.Set("application/rss+xml application/atom+xml application/feed+json")
