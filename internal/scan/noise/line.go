@@ -55,11 +55,11 @@ const (
 var (
 	moments = lazy.Regexp(`(?:` + weekday + `,? )?` + day + `(?:,? ?` + weekday + `)?(?:(?:T|,? at |,? ?)` + clock + `)?|` + clock)
 	clocks  = lazy.Regexp(clock)
-	badges  = lazy.Regexp(`[\[(（【] ?(?i:new|hot|新|最新|热|熱) ?!?[\])）】]|(?:NEW|HOT)\b(?:!| [A-Z]{2,}\b)?|^(?:NEW|HOT)|` +
+	badges  = lazy.Regexp(`[\[(（【] ?(?i:new|hot|新|最新|热|熱) ?!?[\])）】]|(?:NEW|HOT)\b!?|^(?:NEW|HOT)|` +
 		`\b(?:NEU|NOUVEAU|NUEVO)\b!?|新着|^[Nn]ew!?$|[Nn]ew!|\p{Ll}New$|` +
 		`🆕|🔥|^[新热熱] |(?:最?新|[热熱]|[ \p{Han}][Nn]ew)$`)
-	// inCapitals is no badge, but a word among its like, as in NEW YORK.
-	inCapitals = lazy.Regexp(`^[A-Z]+ [A-Z]+$`)
+	// inCapitals is a value that only begins like a badge, as NEW YORK does.
+	inCapitals = lazy.Regexp(`(?:^|: )(?:NEW|HOT)(?: [A-Z]{2,})+$`)
 	// none is a count of nought in words.
 	none = lazy.Regexp(`\b[Nn]o (comments|replies|votes)(?: yet)?\b`)
 )
@@ -84,13 +84,10 @@ func readLine(label, text string) line {
 
 func (l *line) dropBadges() {
 	holds := func(word string) bool { return strings.Contains(l.text, word) }
-	if len(l.text) > 2*shortLine || !slices.ContainsFunc(badgeTraces, holds) {
+	if len(l.text) > 2*shortLine || !slices.ContainsFunc(badgeTraces, holds) || inCapitals().MatchString(l.text) {
 		return
 	}
 	l.text = badges().ReplaceAllStringFunc(l.text, func(badge string) string {
-		if inCapitals().MatchString(badge) {
-			return badge
-		}
 		// A badge that is glued to a headline was matched with the headline's last letter.
 		kept := ""
 		if _, size := utf8.DecodeRuneInString(badge); strings.EqualFold(badge[size:], "new") {

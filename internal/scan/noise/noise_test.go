@@ -110,7 +110,10 @@ func TestLinesKnownOnSight(t *testing.T) {
 		"token": {
 			{"Request ID: 9f3a77c1", "Request ID: b20c4e1d"}, {"Ref 0b9c1f2e-77aa-4c1d-9e10-3f5a6b7c8d9e", "Ref 1c8d2e3f-1204-4d2e-8f21-4a6b7c8d9e0f"},
 		},
-		"badge": {{"Regatta results NEW", "Regatta results"}, {"【新】赛艇比赛结果", "赛艇比赛结果"}, {"Regatta|New", "Regatta"}, {"赛艇比赛结果new", "赛艇比赛结果"}},
+		"badge": {
+			{"Regatta results NEW", "Regatta results"}, {"【新】赛艇比赛结果", "赛艇比赛结果"}, {"Regatta|New", "Regatta"}, {"赛艇比赛结果new", "赛艇比赛结果"},
+			{"NEW FAQ on moorings", "FAQ on moorings"}, {"Fees NEW PDF", "Fees PDF"},
+		},
 		"order": {{"Oars are kept in the shed|Keys hang by the door|Rope is in the loft", "Rope is in the loft|Keys hang by the door|Oars are kept in the shed"}},
 		"news": {
 			{"Entries close in 30 days", "Entries close in 3 days"}, {"3 seats left", "2 seats left"}, {"March 20, 2026", "March 21, 2026"},
