@@ -166,6 +166,20 @@ targets: [{id: a, url: 'http://127.0.0.1/', group: [tax, hr, law]}]`, func(r *ri
 	})
 }
 
+func TestAGroupsOwnChannelShowsItsOwnKeywords(t *testing.T) {
+	timeline(t, `channels: [{id: own, type: webhook, url: 'http://127.0.0.1/', group: hr}]
+groups: [{id: tax, keywords: [duty]}, {id: hr, keywords: [pension]}]
+targets: [{id: a, url: 'http://127.0.0.1/', group: [tax, hr], channels: [own]}]`, func(r *rig) {
+		e := scored("a", "Notice")
+		e.Tags = []string{"duty", "pension"}
+		r.at("0m", e)
+		r.at("10m")
+		if text := r.triesOn("own")[0].hooked().Text; !strings.Contains(text, "pension") || strings.Contains(text, "duty") {
+			r.Errorf("the alert is %s", text)
+		}
+	})
+}
+
 func TestAnOverlongSummaryListsTheHighAndTheLatest(t *testing.T) {
 	timeline(t, hook+oneTarget, func(r *rig) {
 		events := []radar.Event{high("a", "price")}

@@ -35,7 +35,7 @@ func Route(plan *config.Plan, t *config.Target, e radar.Event, verdicts []radar.
 			case hold > 0 && (batch.IsOutage(d) || v.Level == radar.Normal && !v.Score.IsNull()):
 				d.Hold = e.At.Add(hold)
 			}
-			deliveries = keepBest(deliveries, d)
+			deliveries = keepBest(deliveries, d, channel)
 		}
 	}
 	return deliveries
@@ -68,13 +68,27 @@ func countsFor(ctx context.Context, r store.Reader, group string, others []strin
 }
 
 // keepBest keeps one delivery for each channel: the most urgent that any group asks for.
-func keepBest(deliveries []radar.Delivery, d radar.Delivery) []radar.Delivery {
+// Among equals, a group that owns the channel goes first, so that it reads its own keywords there.
+func keepBest(deliveries []radar.Delivery, d radar.Delivery, channel *config.Channel) []radar.Delivery {
 	i := slices.IndexFunc(deliveries, func(other radar.Delivery) bool { return other.Channel == d.Channel })
 	if i < 0 {
 		return append(deliveries, d)
 	}
 	old := deliveries[i]
-	if d.Status == radar.DeliveryWaiting && (old.Status != radar.DeliveryWaiting || d.Level > old.Level || d.Level == old.Level && d.Hold.Before(old.Hold)) {
+	owns, oldOwns := slices.Contains(channel.Groups, d.Group), slices.Contains(channel.Groups, old.Group)
+	var isBetter bool
+	switch {
+	case d.Status != radar.DeliveryWaiting:
+	case old.Status != radar.DeliveryWaiting:
+		isBetter = true
+	case d.Level != old.Level:
+		isBetter = d.Level > old.Level
+	case owns != oldOwns:
+		isBetter = owns
+	default:
+		isBetter = d.Hold.Before(old.Hold)
+	}
+	if isBetter {
 		deliveries[i] = d
 	}
 	return deliveries
