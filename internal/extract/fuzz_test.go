@@ -159,3 +159,19 @@ func FuzzKnownEntries(f *testing.F) {
 		}
 	})
 }
+
+// FuzzLinked wants a page that goes on with a long text never to be taken for a picture or a shell.
+func FuzzLinked(f *testing.F) {
+	f.Add("Notice", `<img src="/1.jpg" width=800 style="height: 9px">`)
+	f.Add("", `<a href="/1.png?v=2">Scan</a><script></script>Loading...`)
+	f.Fuzz(func(t *testing.T, headline, body string) {
+		_, _ = ReadLinked(document("text/html", "<title>"+headline+"</title>"+body), "") // whatever it is, this must end
+		if strings.ContainsAny(headline, "<\x00") {
+			return
+		}
+		long := "<html><h1>N " + headline + "</h1><p>" + strings.Repeat("The hall is closed. ", 20) + "</p><img src=/1.jpg>"
+		if linked, err := ReadLinked(document("text/html", long), ""); err == nil && !linked.Unseen.IsZero() {
+			t.Errorf("under the headline %q: %s", headline, linked.Unseen.EN)
+		}
+	})
+}
