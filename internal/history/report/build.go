@@ -82,7 +82,7 @@ func (b *builder) build(ctx context.Context, audiences ...audience) ([]*Report, 
 	}
 	reports := make([]*Report, len(editions))
 	for i, e := range editions {
-		if reports[i], err = e.finish(ctx, risers, b.targets.statuses); err != nil {
+		if reports[i], err = e.finish(ctx, risers); err != nil {
 			return nil, err
 		}
 	}

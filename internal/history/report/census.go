@@ -3,7 +3,6 @@ package report
 import (
 	"context"
 	"sync"
-	"time"
 
 	"plfm-radar/internal/config"
 	"plfm-radar/internal/radar"
@@ -21,8 +20,6 @@ type census struct {
 type standing struct {
 	statuses map[string]radar.Status
 	names    map[int64]string
-	// unseenFrom has the last good scan of each target that is now paused or cannot be read.
-	unseenFrom map[string]time.Time
 }
 
 func newCensus(ctx context.Context, s store.Reader, plan *config.Plan) census {
@@ -34,12 +31,9 @@ func newCensus(ctx context.Context, s store.Reader, plan *config.Plan) census {
 
 func readStanding(ctx context.Context, s store.Reader) (standing, error) {
 	statuses, err := s.Statuses(ctx)
-	all := standing{statuses: statuses, names: make(map[int64]string, len(statuses)), unseenFrom: map[string]time.Time{}}
+	all := standing{statuses: statuses, names: make(map[int64]string, len(statuses))}
 	for name, status := range statuses {
 		all.names[status.Row] = name
-		if status.Paused || status.ScannedAt.After(status.ReadAt) {
-			all.unseenFrom[name] = status.ReadAt
-		}
 	}
 	return all, err
 }

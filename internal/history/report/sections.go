@@ -15,7 +15,7 @@ import (
 	"plfm-radar/internal/signal/describe"
 )
 
-func (d *edition) finish(ctx context.Context, risers []trend.Move, statuses map[string]radar.Status) (*Report, error) {
+func (d *edition) finish(ctx context.Context, risers []trend.Move) (*Report, error) {
 	r := &Report{
 		Group: d.group.ID, Period: d.period, Language: d.Language, Title: d.title(), Since: d.first.UTC(), Until: d.until.UTC(),
 		Changes: d.changes, Sections: []Section{}, words: d.Reader, hours: d.hours,
@@ -64,7 +64,7 @@ func (d *edition) finish(ctx context.Context, risers []trend.Move, statuses map[
 	if d.group.Keywords.Scores() {
 		low.Heading = d.Say("Unmatched or minor", "未命中及次要变化")
 	}
-	unhealthy, err := d.healthSection(ctx, statuses)
+	unhealthy, err := d.healthSection(ctx)
 	errs = append(errs, err)
 	for _, s := range append(matches, top, prices, others, climbs, unhealthy, aside, low) {
 		if s.total() > 0 {
@@ -164,10 +164,10 @@ var troubles = map[radar.Health]radar.EventType{
 	radar.HealthFailing: radar.Failing, radar.HealthBroken: radar.Broken, radar.HealthStale: radar.Stale,
 }
 
-func (d *edition) healthSection(ctx context.Context, statuses map[string]radar.Status) (Section, error) {
+func (d *edition) healthSection(ctx context.Context) (Section, error) {
 	s := Section{Kind: Unhealthy, Heading: d.Say("Sources that need attention", "需要处理的来源")}
 	for _, t := range d.plan.Members(d.group) {
-		status := statuses[t.ID]
+		status := d.targets.statuses[t.ID]
 		trouble, unwell := troubles[status.Health]
 		if !unwell || !d.hears(t.ID) || !t.Enabled || status.Paused {
 			continue

@@ -215,8 +215,10 @@ func (d *edition) stay(ranks trend.Series) string {
 		ranks.Points[0].At = d.first
 	}
 	until := d.end()
-	if unseen, lost := d.targets.unseenFrom[ranks.Target]; lost && unseen.Before(until) {
-		until = unseen
+	status := d.targets.statuses[ranks.Target]
+	isUnseen := status.Paused || status.ScannedAt.After(status.ReadAt)
+	if isUnseen && status.ReadAt.Before(until) {
+		until = status.ReadAt
 	}
 	if length := trend.StayOf(ranks.Points, until).OnList; length >= time.Minute {
 		return d.Say("listed for %s", "在榜 %s", describe.Span(length))
