@@ -218,11 +218,14 @@ func (c *textChange) unpaired() {
 		return &c.parts[passages[anchor]]
 	}
 	// "New" in the place of "Used" is a value. Beside a line that came with it, it is a badge.
-	replaces := soleLines(c.old, c.fresh)
+	replaces := sync.OnceValue(func() map[string][2]entry { return soleLines(c.old, c.fresh) })
 	kindOf := func(s side, i int, anchor string) radar.BeliefKind {
 		kind := c.kindOfLine(s, i)
-		pair, isReplacement := replaces[anchor]
-		if kind == radar.BeliefBadge && isReplacement && c.isBadge(pair[0]) != c.isBadge(pair[1]) {
+		if kind != radar.BeliefBadge {
+			return kind
+		}
+		pair, isReplacement := replaces()[anchor]
+		if isReplacement && c.isBadge(pair[0]) != c.isBadge(pair[1]) {
 			return ""
 		}
 		return kind
