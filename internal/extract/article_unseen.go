@@ -13,8 +13,8 @@ import (
 )
 
 var (
-	// footing begins the small print of a site that does not mark it as a footer.
-	footing = lazy.Regexp(`(?i)©|ICP备|版权所有|all rights reserved|[主承]办(?:单位)?[:：]`)
+	// runBy, like copyright, begins the small print of a site that does not mark it as a footer.
+	runBy = lazy.Regexp(`[主承]办(?:单位)?[:：]`)
 	// sentenceEnd tells a notice from the date, the source and the buttons above it.
 	sentenceEnd = lazy.Regexp(`[。！？]|\pL[.!?](?:\s|$)`)
 	// trimming is in the address of a picture that belongs to the site.
@@ -34,7 +34,7 @@ func inPlaceOfText(p *page.Page) radar.Phrase {
 			continue
 		}
 		text := b.Own()
-		if footing().MatchString(text) {
+		if copyright().MatchString(text) || runBy().MatchString(text) {
 			break
 		}
 		if width += b.OwnWidth; width > fewWords {

@@ -20,21 +20,17 @@ const (
 
 // noteScan keeps a digest of a page's pictures if they fill much of it, so that a new scan in its place is a change.
 func (r *reader) noteScan(which requests.Page) error {
-	count, err := r.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: which})
+	objects, err := r.objects(which)
 	if err != nil {
 		return err
 	}
 	digest := sha256.New()
 	var area float32
-	for i := range count.Count {
-		object, err := r.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: which, Index: i})
-		if err != nil {
-			return err
-		}
-		if !r.writePictures(digest, object.PageObject) {
+	for _, object := range objects {
+		if !r.writePictures(digest, object) {
 			continue
 		}
-		if at, err := r.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject}); err == nil {
+		if at, err := r.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object}); err == nil {
 			area += (at.Right - at.Left) * (at.Top - at.Bottom)
 		}
 	}
@@ -66,6 +62,23 @@ func (r *reader) writePictures(w io.Writer, object references.FPDF_PAGEOBJECT) (
 	default:
 		return false
 	}
+}
+
+// objects returns all that is drawn on a page.
+func (r *reader) objects(which requests.Page) ([]references.FPDF_PAGEOBJECT, error) {
+	count, err := r.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: which})
+	if err != nil {
+		return nil, err
+	}
+	objects := make([]references.FPDF_PAGEOBJECT, count.Count)
+	for i := range objects {
+		object, err := r.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: which, Index: i})
+		if err != nil {
+			return nil, err
+		}
+		objects[i] = object.PageObject
+	}
+	return objects, nil
 }
 
 // members yields the objects in a group.

@@ -19,7 +19,7 @@ func (r *reader) setUpright(which requests.Page) error {
 	if err != nil {
 		return err
 	}
-	count, err := r.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: which})
+	objects, err := r.objects(which)
 	if err != nil {
 		return err
 	}
@@ -29,12 +29,8 @@ func (r *reader) setUpright(which requests.Page) error {
 		2: {A: -1, D: -1, E: width, F: height},
 		3: {B: 1, C: -1, E: height},
 	}}
-	for i := range count.Count {
-		object, err := r.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: which, Index: i})
-		if err != nil {
-			return err
-		}
-		if err := page.add(object.PageObject); err != nil {
+	for _, object := range objects {
+		if err := page.add(object); err != nil {
 			return err
 		}
 	}
