@@ -10,7 +10,7 @@ import (
 func FuzzAValueReadsAsPackageJSONDoes(f *testing.F) {
 	for _, seed := range []string{
 		` { "a" : [ 1 , -2.5e1 , true , false , null , [ ] , { } ] , "" : "" }`, `"ends in \\"`, `["\"]", "\ud83d\ude00\/\n", "价格"]`,
-		"\"\xff\"", `{"a,b:":"}"}`, `0`, `7E99`, `7e-99`, `[1`, `{"a`, `"\`, `]`, `[}`, ``,
+		"\"\xff\"", `{"a,b:":"}"}`, `0`, `0E700`, `7E99`, `7e-99`, `[1`, `{"a`, `"\`, `]`, `[}`, ``,
 	} {
 		f.Add([]byte(seed))
 	}
