@@ -54,7 +54,9 @@ func scriptOf(r rune) script {
 // language gives a meaning. A query needs no single characters where it has pairs.
 func words(text string, query bool) []string {
 	text = cases.Fold().String(norm.NFKC.String(strings.ToValidUTF8(text, "\ufffd")))
-	expected := min(len(text)/4, 2000)
+	// A Chinese character makes up to two tokens, and an English word of six bytes one.
+	wide := (len(text) - utf8.RuneCountInString(text)) / 2
+	expected := min(len(text)/8+wide, 4000)
 	tokens, seen := make([]string, 0, expected), make(map[string]struct{}, expected)
 	add := func(token string) {
 		if seen[token] = struct{}{}; len(seen) > len(tokens) {

@@ -45,9 +45,9 @@ func readHeadline(title string) headline {
 }
 
 func readWording(title string) headline {
-	const longestLabel = len("第一现场")
-	if end := strings.IndexAny(title, "丨｜"); end <= longestLabel { // the name of a column, as in 图讯丨
-		title = strings.TrimLeft(title[max(end, 0):], "丨｜")
+	const longestLabel = len("第一现场丨") // the name of a column
+	if end := strings.IndexAny(title[:min(len(title), longestLabel)], "丨｜"); end >= 0 {
+		title = strings.TrimLeft(title[end:], "丨｜")
 	}
 	h := headline{text: stemmed(frames().Replace(title))}
 	h.wording = make([]term, 0, 2*len(h.tokens))
@@ -66,11 +66,6 @@ func readWording(title string) headline {
 		}
 	}
 	return h
-}
-
-func (h headline) hasTerm(t term) bool {
-	_, found := slices.BinarySearch(h.terms, t)
-	return found
 }
 
 // stemmed cuts a title into tokens, so that "recalls" and "recalled" are one.

@@ -2,7 +2,6 @@ package story
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -132,13 +131,62 @@ func (r *Recent) weight(t term) float64 {
 	return kindWeights[t.kind()] * math.Log(titles/float64(holders)) / math.Log(titles)
 }
 
+// weighed is a headline with what its terms weigh among the recent ones.
+type weighed struct {
+	headline
+	// weights go with terms, and whole is their sum.
+	weights []float64
+	whole   float64
+}
+
+func (r *Recent) weigh(title string) weighed {
+	w := weighed{headline: readHeadline(title)}
+	w.weights = make([]float64, len(w.terms))
+	for i, t := range w.terms {
+		w.weights[i] = r.weight(t)
+		w.whole += w.weights[i]
+	}
+	return w
+}
+
+// sharedWith is the weight of the terms that two headlines both have.
+func (w weighed) sharedWith(other weighed) (shared float64) {
+	for i, j := 0, 0; i < len(w.terms) && j < len(other.terms); {
+		switch {
+		case w.terms[i] < other.terms[j]:
+			i++
+		case w.terms[i] > other.terms[j]:
+			j++
+		default:
+			shared += w.weights[i]
+			i++
+		}
+	}
+	return shared
+}
+
+// longestPassageOf is the weight of the heaviest unbroken passage of another headline that this one has too.
+func (w weighed) longestPassageOf(other weighed) (longest float64) {
+	passage := 0.0
+	for _, t := range other.wording {
+		i, found := slices.BinarySearch(w.terms, t)
+		if !found {
+			passage = 0
+			continue
+		}
+		passage += w.weights[i]
+		longest = max(longest, passage)
+	}
+	return longest
+}
+
 // Related returns the headline, of another target, that a title rewords most closely.
 // Late holds any that came after those in r; it may be nil.
 func (r *Recent) Related(title string, target int64, late *Recent) (best Headline, found bool) {
-	own := readHeadline(title)
+	own := r.weigh(title)
 	closest := 0.0
-	for _, candidate := range r.candidates(own, target, cmp.Or(late, r)) {
-		likeness := r.likeness(own, readHeadline(candidate.Title))
+	for _, candidate := range cmp.Or(late, r).candidates(own, target) {
+		likeness := r.likeness(own, r.weigh(candidate.Title))
 		if likeness > closest && r.admits(own, candidate, late) {
 			best, closest, found = candidate, likeness, true
 		}
@@ -146,68 +194,51 @@ func (r *Recent) Related(title string, target int64, late *Recent) (best Headlin
 	return best, found
 }
 
-// candidates returns the headlines among some that have most in common with one.
-func (r *Recent) candidates(own headline, target int64, among *Recent) (likeliest []Headline) {
+// candidates returns the headlines of other targets that have most in common with one.
+func (r *Recent) candidates(own weighed, target int64) (likeliest []Headline) {
+	holders := make([][]uint32, len(own.terms))
 	count := 0
-	for _, t := range own.terms {
-		count += min(len(among.byTerm[t]), maxPerTerm)
+	for i, t := range own.terms {
+		all := r.byTerm[t]
+		holders[i] = all[max(len(all)-maxPerTerm, 0):]
+		count += len(holders[i])
 	}
-	shared := make(map[uint32]float64, count)
-	for _, t := range own.terms {
-		holders, weight := among.byTerm[t], r.weight(t)
-		for _, number := range holders[max(len(holders)-maxPerTerm, 0):] {
-			shared[number] += weight
+	shared := make(map[uint32]float64, min(count, len(r.headlines)))
+	for i, numbers := range holders {
+		for _, number := range numbers {
+			shared[number] += own.weights[i]
 		}
 	}
-	maps.DeleteFunc(shared, func(number uint32, weight float64) bool {
-		return weight < doubt/2 || among.numbered(number).Target == target
-	})
-	numbers := slices.SortedFunc(maps.Keys(shared), func(a, b uint32) int {
+	var numbers []uint32
+	for number, weight := range shared {
+		if weight >= doubt/2 && r.numbered(number).Target != target {
+			numbers = append(numbers, number)
+		}
+	}
+	slices.SortFunc(numbers, func(a, b uint32) int {
 		return cmp.Or(cmp.Compare(shared[b], shared[a]), cmp.Compare(a, b))
 	})
 	for _, number := range numbers[:min(len(numbers), maxCompared)] {
-		likeliest = append(likeliest, among.numbered(number))
+		likeliest = append(likeliest, r.numbered(number))
 	}
 	return likeliest
 }
 
-// weigh returns the weight that two headlines share, and the whole weights of the lighter and the heavier.
-func (r *Recent) weigh(a, b headline) (shared, lighter, heavier float64) {
-	for _, t := range a.terms {
-		if b.hasTerm(t) {
-			shared += r.weight(t)
-		}
-	}
-	wholeA, wholeB := r.weightOf(a.terms), r.weightOf(b.terms)
-	return shared, min(wholeA, wholeB), max(wholeA, wholeB)
-}
-
-// longestPassage is the weight of the heaviest unbroken passage of a that b has too.
-func (r *Recent) longestPassage(a, b headline) (longest float64) {
-	passage := 0.0
-	for _, t := range a.wording {
-		if !b.hasTerm(t) {
-			passage = 0
-			continue
-		}
-		passage += r.weight(t)
-		longest = max(longest, passage)
-	}
-	return longest
-}
-
 // likeness is what two headlines share against what they say, or 0 if that is too little to go by.
 // Their longest shared passage counts half: it is mostly the name of a person, film or team, of whom there is other news too.
-func (r *Recent) likeness(a, b headline) float64 {
-	shared, lighter, heavier := r.weigh(a, b)
-	discount := min(r.longestPassage(a, b), r.longestPassage(b, a), shared) / 2
-	// The lighter counts most, since a long headline may hold the whole of a short one.
-	said := math.Pow(lighter-discount, 0.75) * math.Pow(heavier-discount, 0.25)
-	likeness := (shared - discount) / (said + doubt)
+func (r *Recent) likeness(a, b weighed) float64 {
 	needed := wordBar
 	if slices.ContainsFunc(a.tokens, token.isGlyph) {
 		needed = glyphBar
 	}
+	shared, lighter, heavier := a.sharedWith(b), min(a.whole, b.whole), max(a.whole, b.whole)
+	if atMost := shared / (lighter + doubt); atMost < needed.likeness {
+		return 0
+	}
+	discount := min(a.longestPassageOf(b), b.longestPassageOf(a), shared) / 2
+	// The lighter counts most, since a long headline may hold the whole of a short one.
+	said := math.Pow(lighter-discount, 0.75) * math.Pow(heavier-discount, 0.25)
+	likeness := (shared - discount) / (said + doubt)
 	if likeness < needed.likeness || r.blank(a.wording, b.wording) >= needed.blank {
 		return 0
 	}
@@ -238,13 +269,13 @@ func (r *Recent) weightOf(terms []term) (sum float64) {
 
 // admits reports whether a headline may join the topic of one that it is like:
 // it must be near the topic's first too, and be contradicted by none.
-func (r *Recent) admits(own headline, like Headline, late *Recent) bool {
+func (r *Recent) admits(own weighed, like Headline, late *Recent) bool {
 	members := slices.Concat(r.members(like.Story), late.members(like.Story))
 	first := members[0]
 	if first.Item != like.Story { // the topic began before the window
 		return false
 	}
-	if shared, lighter, _ := r.weigh(own, readHeadline(first.Title)); shared < minFirstShare*lighter {
+	if began := r.weigh(first.Title); own.sharedWith(began) < minFirstShare*min(own.whole, began.whole) {
 		return false
 	}
 	own.readClaims()
