@@ -57,9 +57,16 @@ func (rd *reading) selectRows(rules *itemRules, in scope) (rows, error) {
 		}, nil
 	}
 	nodes, err := rules.rows.nodes(in.tree)
+	hasColumns := slices.ContainsFunc(rules.fields, func(f *field) bool { return f.selector != nil && f.selector.column != "" })
 	return rows{
-		count:  len(nodes),
-		record: func(i int) radar.Record { return rd.record(&rules.layout, scope{tree: in.tree, node: nodes[i]}, nil) },
+		count: len(nodes),
+		record: func(i int) radar.Record {
+			row := scope{tree: in.tree, node: nodes[i]}
+			if hasColumns {
+				row.cells = cellsOf(row.node, in.tree.budget)
+			}
+			return rd.record(&rules.layout, row, nil)
+		},
 		source: func(i int) string { return in.tree.source(nodes[i]) },
 		ttl:    in.tree.ttl(),
 	}, err

@@ -21,6 +21,8 @@ type selector struct {
 	source string
 	// scoped CSS names the row, as in "> a".
 	scoped bool
+	// column is set for CSS that only names a column of a sheet.
+	column string
 }
 
 // scope is where selectors start from: a whole reply or one row, in markup or in JSON.
@@ -30,6 +32,8 @@ type scope struct {
 	json any
 	// budget is for JSON; a tree has its own.
 	budget *budget
+	// cells are a row's by their columns, if any field is a column.
+	cells map[string]*html.Node
 }
 
 // match is a node whose text is yet to be read, or else a value.
@@ -88,7 +92,7 @@ func (s *selector) compileCSS(inRow bool) (err error) {
 	if rest, ok := strings.CutPrefix(css, ":scope"); ok && inRow {
 		css, s.scoped = "["+scopeMark+"]"+rest, true
 	}
-	s.source = css
+	s.source, s.column = css, columnOf(css)
 	if s.css, err = cascadia.ParseGroup(css); err != nil {
 		return radar.Say("%q is not valid CSS (%v); %s", "%q 不是有效的 CSS 选择器（%v）；%s", s.text, err, cssAdvice(css)).Err()
 	}
@@ -139,7 +143,10 @@ func (s *selector) first(in scope) (m match, err error) {
 		})
 		return m, err
 	}
-	n := s.query(in.node, in.tree.budget)
+	n := in.cells[s.column]
+	if s.column == "" || in.cells == nil {
+		n = s.query(in.node, in.tree.budget)
+	}
 	if n != nil && s.attribute != "" {
 		return match{value: textValue(attribute(n, s.attribute))}, nil
 	}
