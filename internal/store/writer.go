@@ -88,17 +88,16 @@ type writer struct {
 	db     *sql.DB
 	engine dialect
 	// opening are the statements that begin its transactions.
-	opening  []string
-	conn     *sql.Conn
-	tx       Tx
-	queue    chan *write
-	stopping chan struct{}
-	running  sync.WaitGroup
-	abandon  context.CancelFunc
+	opening []string
+	conn    *sql.Conn
+	tx      Tx
+	// Someone waits for each durable write, so those do not queue behind a backlog of scans.
+	durable, routine chan *write
+	stopping         chan struct{}
+	running          sync.WaitGroup
+	abandon          context.CancelFunc
 	// syncing is whether SQLite's connection waits for the disk.
 	syncing bool
-	// held is a durable write that could not join a routine commit, and so starts the next.
-	held *write
 	// progressed is how long after started the open transaction began its latest statement; 0 with none open.
 	started    time.Time
 	progressed atomic.Int64
@@ -108,7 +107,7 @@ func startWriter(db *sql.DB, engine dialect, opening []string) *writer {
 	ctx, abandon := context.WithCancel(context.Background())
 	w := &writer{
 		db: db, engine: engine, opening: opening, started: time.Now(),
-		queue: make(chan *write), stopping: make(chan struct{}), abandon: abandon,
+		durable: make(chan *write), routine: make(chan *write), stopping: make(chan struct{}), abandon: abandon,
 	}
 	w.running.Go(func() { w.serve(ctx) })
 	return w
@@ -117,8 +116,12 @@ func startWriter(db *sql.DB, engine dialect, opening []string) *writer {
 func (w *writer) submit(ctx context.Context, next *write) error {
 	next.done = make(chan error, 1)
 	_, next.hurried = ctx.Deadline()
+	queue := w.routine
+	if next.durable {
+		queue = w.durable
+	}
 	select {
-	case w.queue <- next:
+	case queue <- next:
 	case <-w.stopping:
 		return sql.ErrConnDone
 	case <-ctx.Done():
@@ -155,7 +158,7 @@ func (w *writer) serve(ctx context.Context) {
 	defer w.disconnect()
 	// Scans that come one after another have nobody to wait for, and a full group needs nobody.
 	worthWaiting := false
-	for first := w.next(); first != nil; first = w.next() {
+	for first := w.next(false); first != nil; first = w.next(!first.durable) {
 		if worthWaiting && first.scan != nil {
 			time.Sleep(gatherTime)
 		}
@@ -177,15 +180,21 @@ func (w *writer) serve(ctx context.Context) {
 }
 
 // next waits for the first write of a commit. It is nil once the writer is stopped.
-func (w *writer) next() *write {
-	if held := w.held; held != nil {
-		w.held = nil
-		return held
+// A durable one goes first after a routine commit. Otherwise both kinds have the same chance, so neither is kept out.
+func (w *writer) next(afterRoutine bool) *write {
+	if afterRoutine {
+		select {
+		case first := <-w.durable:
+			return first
+		default:
+		}
 	}
 	select {
 	case <-w.stopping:
 		return nil
-	case first := <-w.queue:
+	case first := <-w.durable:
+		return first
+	case first := <-w.routine:
 		return first
 	}
 }
@@ -232,12 +241,14 @@ func (w *writer) commit(ctx context.Context, first *write) (group []*write, err 
 
 // joining returns a waiting write that can share the open commit, if there is one.
 func (w *writer) joining(durable bool) *write {
+	var durables chan *write // nil, and so never ready, for a commit that does not wait for the disk
+	if durable {
+		durables = w.durable
+	}
 	select {
-	case next := <-w.queue:
-		if next.durable && !durable {
-			w.held = next
-			return nil
-		}
+	case next := <-durables:
+		return next
+	case next := <-w.routine:
 		return next
 	default:
 		return nil

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
+	"testing/synctest"
 
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/testkit/storetest"
@@ -40,6 +43,38 @@ func TestOnlyRoutineWritesSkipTheWaitForTheDisk(t *testing.T) {
 			})
 		}
 		writers.Wait()
+	})
+}
+
+func TestAWriteThatSomeoneWaitsForPassesABacklogOfScans(t *testing.T) {
+	database := filepath.Join(t.TempDir(), "radar.db")
+	synctest.Test(t, func(t *testing.T) {
+		s := storetest.Open(t, database)
+		begin := make(chan struct{})
+		var writers sync.WaitGroup
+		var order []string
+		queue := func(kind string, write func(context.Context, func(context.Context, store.Tx) error) error) {
+			writers.Go(func() {
+				err := write(t.Context(), func(context.Context, store.Tx) error {
+					<-begin
+					order = append(order, kind)
+					return nil
+				})
+				if err != nil {
+					t.Error(err)
+				}
+			})
+			synctest.Wait()
+		}
+		for range 300 {
+			queue("scan", s.WriteRoutine)
+		}
+		queue("push", s.Write)
+		close(begin)
+		writers.Wait()
+		if before := slices.Index(order, "push"); before != 64 {
+			t.Errorf("the push waited for %d scans, want the 64 of the open commit", before)
+		}
 	})
 }
 
