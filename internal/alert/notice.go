@@ -109,8 +109,8 @@ func (s *step) reportPause(ctx context.Context, tx store.Tx, now time.Time) erro
 	if len(s.plan.Channels) == 1 {
 		return nil
 	}
-	standings, err := tx.Channels(ctx)
-	if own := standings[s.channel.ID]; err != nil || own.Reported || !pausedForLong(own, now) {
+	own, err := tx.Channel(ctx, s.channel.ID)
+	if err != nil || own.Reported || !pausedForLong(own, now) {
 		return err
 	}
 	s.wakeAt(now.Add(noticeRetry))
@@ -119,7 +119,7 @@ func (s *step) reportPause(ctx context.Context, tx store.Tx, now time.Time) erro
 
 // recovered marks the channel as working, sends what it had failed to, and tells of the end of a failure that was told of.
 func (s *step) recovered(ctx context.Context, tx store.Tx, now time.Time) error {
-	standings, err := tx.Channels(ctx)
+	before, err := tx.Channel(ctx, s.channel.ID)
 	if err != nil {
 		return err
 	}
@@ -129,9 +129,9 @@ func (s *step) recovered(ctx context.Context, tx store.Tx, now time.Time) error 
 	if err := tx.ReviveAlerts(ctx, s.channel.ID, now); err != nil {
 		return err
 	}
-	switch before := standings[s.channel.ID]; {
+	switch {
 	case before.Reported:
-		return s.reportRecovery(ctx, tx, standings, now)
+		return s.reportRecovery(ctx, tx, now)
 	case !before.Error.IsZero():
 		return s.reportRefused(ctx, tx, before.Error, now)
 	default:
@@ -151,7 +151,11 @@ func (s *step) reportRefused(ctx context.Context, tx store.Tx, cause radar.Phras
 	return c.postNotice(ctx, tx, now, title, []radar.Line{line})
 }
 
-func (s *step) reportRecovery(ctx context.Context, tx store.Tx, standings map[string]store.Channel, now time.Time) error {
+func (s *step) reportRecovery(ctx context.Context, tx store.Tx, now time.Time) error {
+	standings, err := tx.Channels(ctx)
+	if err != nil {
+		return err
+	}
 	listener := s.listener(standings, now)
 	if listener == nil {
 		return nil

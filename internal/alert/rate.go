@@ -31,12 +31,12 @@ func (s *step) ratePeriod() time.Duration {
 }
 
 func (s *step) usage(ctx context.Context, tx store.Tx, now time.Time) (usage, error) {
-	standing, err := tx.Channels(ctx)
+	standing, err := tx.Channel(ctx, s.channel.ID)
 	if err != nil {
 		return usage{}, err
 	}
 	tries, err := tx.Usage(ctx, s.channel.ID, now.Add(-s.ratePeriod()), now)
-	u := usage{standing: standing[s.channel.ID], sent: tries.Count, free: tries.Newest.Add(s.channel.Gap())}
+	u := usage{standing: standing, sent: tries.Count, free: tries.Newest.Add(s.channel.Gap())}
 	if tries.Count >= s.channel.Limit.Count {
 		u.free = later(u.free, tries.Oldest.Add(s.ratePeriod()))
 	}

@@ -60,11 +60,10 @@ func (s *step) afterTry(t *try, outcome channel.Outcome, now time.Time) radar.Al
 
 // recordFailure marks the channel as failing, and tells another one unless the trouble may soon pass.
 func (s *step) recordFailure(ctx context.Context, tx store.Tx, a radar.Alert, outcome channel.Outcome, now time.Time) error {
-	standings, err := tx.Channels(ctx)
+	standing, err := tx.Channel(ctx, s.channel.ID)
 	if err != nil {
 		return err
 	}
-	standing := standings[s.channel.ID]
 	failedBefore := !standing.Error.IsZero()
 	standing.Error = outcome.Cause
 	standing.BlockedUntil = time.Time{}

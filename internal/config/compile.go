@@ -19,6 +19,7 @@ import (
 	"plfm-radar/internal/fetch"
 	"plfm-radar/internal/radar"
 	"plfm-radar/internal/signal/diff"
+	"plfm-radar/internal/signal/judge"
 	"plfm-radar/internal/store"
 	"plfm-radar/internal/timing/batch"
 )
@@ -64,6 +65,7 @@ type compiler struct {
 	withheld    map[string][][]string
 	extractions map[string]*Extraction
 	ignores     map[string]diff.Ignore
+	rules       map[ruleKey]judge.Rule
 	// treatments has the latest of the targets that are read alike and as often.
 	treatments map[reading]*Treatment
 }
@@ -94,7 +96,7 @@ func newCompiler(before *Plan) *compiler {
 	return &compiler{
 		before: before, plan: &plan,
 		withheld: map[string][][]string{}, extractions: map[string]*Extraction{}, ignores: map[string]diff.Ignore{},
-		treatments: map[reading]*Treatment{},
+		rules: map[ruleKey]judge.Rule{}, treatments: map[reading]*Treatment{},
 	}
 }
 

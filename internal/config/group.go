@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -36,7 +37,7 @@ func (c *compiler) addGroup(e entry) {
 	check, identified := c.identify(e, e.node, func(id string) bool { return c.plan.groups[id] != nil })
 	spec := decode[groupSpec](check, e.node, nil)
 	g := &Group{
-		Group: judge.Group{ID: spec.ID, Conditions: spec.compile(check, nil), Keywords: keywords(check, spec)},
+		Group: judge.Group{ID: spec.ID, Conditions: c.conditions(check, spec.conditionsSpec, nil), Keywords: keywords(check, spec)},
 		Name:  cmp.Or(spec.Name, spec.ID), Origin: e.origin, Channels: c.channelsNamed(check, spec.Channels, "channels"),
 		Mentions: spec.Mentions, Spread: spec.Spread, ReportOnly: spec.ReportOnly, timing: spec.Alerts,
 	}
@@ -86,8 +87,27 @@ func keywords(check checker, spec groupSpec) *judge.Keywords {
 	return compiled
 }
 
-// compile checks conditions, which may name the given fields.
-func (s conditionsSpec) compile(check checker, fields []string) judge.Conditions {
+// ruleKey is all that a compiled `when` rule depends on.
+type ruleKey struct {
+	source, fields string
+	level          radar.Level
+}
+
+// rule compiles a rule once, however many targets have it from a template.
+func (c *compiler) rule(source string, level radar.Level, fields []string) (judge.Rule, error) {
+	key := ruleKey{source, fmt.Sprintf("%q", fields), level}
+	if known, found := c.rules[key]; found {
+		return known, nil
+	}
+	rule, err := judge.NewRule(source, level, fields)
+	if err == nil {
+		c.rules[key] = rule
+	}
+	return rule, err
+}
+
+// conditions checks those of a group or target, which may name the given fields.
+func (c *compiler) conditions(check checker, s conditionsSpec, fields []string) judge.Conditions {
 	conditions := judge.Conditions{AlertOn: s.AlertOn}
 	var problems radar.Problems
 	for i, spec := range s.When {
@@ -95,7 +115,7 @@ func (s conditionsSpec) compile(check checker, fields []string) judge.Conditions
 			problems.Add(radar.At("when", strconv.Itoa(i), "level"), "a `when` rule needs a level: low, normal or high",
 				"`when` 规则缺少级别：low、normal 或 high")
 		}
-		rule, err := judge.NewRule(spec.If, spec.Level, fields)
+		rule, err := c.rule(spec.If, spec.Level, fields)
 		if at := radar.At("when", strconv.Itoa(i), "if"); spec.If == "" {
 			problems.Add(at, "a `when` rule needs a condition, such as `if: price < 1500`", "`when` 规则缺少条件，如 `if: price < 1500`")
 		} else if err != nil {

@@ -32,6 +32,8 @@ const (
 	// bySameAs has those that name another, under its id and under the empty value.
 	bySameAs
 	byProductName
+	// byGoal has those with a target price, all under the empty value.
+	byGoal
 )
 
 // listing files a target under one value of a facet.
@@ -82,6 +84,9 @@ func listingsOf(t *Target) iter.Seq[listing] {
 		}
 		if t.kind == radar.KindProduct {
 			all = append(all, listing{byProductName, t.Name, t})
+		}
+		if !t.Judging.Goal.Price.IsNull() {
+			all = append(all, listing{byGoal, "", t})
 		}
 		slices.Values(all)(yield)
 	}
@@ -224,6 +229,9 @@ func (p *Plan) Linking() []*Target { return p.targets.all(bySameAs, "") }
 
 // LinkingTo returns the targets whose `same_as` is an id.
 func (p *Plan) LinkingTo(id string) []*Target { return p.targets.all(bySameAs, id) }
+
+// HasGoals reports whether any target has a `target_price`.
+func (p *Plan) HasGoals() bool { return p.targets.first(byGoal, "") != nil }
 
 // Members returns the targets of a group.
 func (p *Plan) Members(g *Group) []*Target { return p.targets.all(byGroup, g.ID) }

@@ -114,7 +114,7 @@ func (c *compiler) target(check checker, spec targetSpec, origin string) *Target
 	t.Extraction = c.extraction(check, spec.extractionSpec)
 	c.pace(check, spec.scheduleSpec, t)
 	t.Treatment = &Treatment{Ignore: c.ignore(spec.IgnoreFields)}
-	t.Judging = judging(check, spec, t)
+	t.Judging = c.judging(check, spec, t)
 	t.wish = c.wish(check, spec.Wish)
 	t.Judging.Interested = t.wish.hasInterest()
 	t.SameAs = strings.TrimSpace(spec.SameAs)
@@ -197,7 +197,7 @@ func (c *compiler) ignore(own []string) diff.Ignore {
 	return compiled
 }
 
-func judging(check checker, spec targetSpec, t *Target) judge.Rules {
+func (c *compiler) judging(check checker, spec targetSpec, t *Target) judge.Rules {
 	const bits = 64
 	rules := judge.Rules{Interval: t.Interval, QuietVersions: spec.QuietVersions, Tolerance: spec.Tolerance}
 	rules.Overruled = overruled(check, spec.Overrule)
@@ -206,7 +206,7 @@ func judging(check checker, spec targetSpec, t *Target) judge.Rules {
 	for _, field := range t.named() {
 		fields = append(fields, field.Name)
 	}
-	if rules.Conditions = spec.compile(check, fields); t.Extractor == nil {
+	if rules.Conditions = c.conditions(check, spec.conditionsSpec, fields); t.Extractor == nil {
 		return rules
 	}
 	rules.Shape = t.Extractor.Shape()

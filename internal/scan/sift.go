@@ -44,7 +44,8 @@ func (r *run) sift(ctx context.Context) error {
 // markReached goes by the target's own target price, or else by that of a shop with the same product.
 func (r *run) markReached(ctx context.Context) error {
 	rules, quote := r.Target.Judging, r.state.Quote()
-	if rules.Goal.Price.IsNull() && !quote.Price.IsNull() && !r.baseline {
+	mayShareGoal := rules.Goal.Price.IsNull() && r.Plan.HasGoals()
+	if mayShareGoal && !quote.Price.IsNull() && !r.baseline {
 		product, err := shops.Around(ctx, r.Store.Reader, r.Plan, r.Target.ID)
 		if err != nil {
 			return err

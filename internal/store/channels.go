@@ -20,14 +20,22 @@ type Channel struct {
 	Reported bool
 }
 
+const selectChannel = `SELECT name, revision, blocked_until, error, reported FROM channels`
+
+func channelColumns(c *Channel) []any {
+	return list(&c.Name, &c.Revision, moment(&c.BlockedUntil), packed(&c.Error), &c.Reported)
+}
+
+// Channel returns one channel's standing.
+func (r Reader) Channel(ctx context.Context, id string) (c Channel, err error) {
+	_, err = r.one(ctx, selectChannel+` WHERE name = $1`, list(id), channelColumns(&c)...)
+	return c, err
+}
+
 // Channels returns every channel's standing by its id.
 func (r Reader) Channels(ctx context.Context) (map[string]Channel, error) {
 	channels := map[string]Channel{}
-	err := stream(ctx, r.statements, `SELECT name, revision, blocked_until, error, reported FROM channels`, nil,
-		func(c *Channel) []any {
-			return list(&c.Name, &c.Revision, moment(&c.BlockedUntil), packed(&c.Error), &c.Reported)
-		},
-		func(c Channel) error { channels[c.Name] = c; return nil })
+	err := stream(ctx, r.statements, selectChannel, nil, channelColumns, func(c Channel) error { channels[c.Name] = c; return nil })
 	return channels, err
 }
 

@@ -59,12 +59,17 @@ func (o *outlet) happened(x store.Routing) {
 }
 
 // add takes a delivery. It is looked at once the clock moves on, together with the rest of its scan.
+// One that a storm would hold anyway is left until its pause ends, or each would cost as much as all that wait.
 func (o *outlet) add(d radar.Delivery, e radar.Event) {
 	o.runUntil(d.At)
 	if d.At.After(o.now) {
 		o.now = d.At
 	}
-	o.wake = o.now
+	due := o.now
+	if paused := o.state().PausedUntil(o.now, d.Level); paused.After(due) && !d.Type.IsHealth() {
+		due = paused
+	}
+	o.wake = sooner(o.wake, due)
 	o.hold(d, e)
 }
 
@@ -103,6 +108,11 @@ func (o *outlet) free() time.Time {
 	return slices.MaxFunc(times, time.Time.Compare)
 }
 
+func (o *outlet) state() batch.Channel {
+	ch := o.settings
+	return batch.Channel{Rate: ch.Limit, Quiet: ch.Quiet, Digest: ch.Digest, Sent: len(o.sends), Health: len(o.health), Timers: o.timers}
+}
+
 func (o *outlet) gather() {
 	ch := o.settings
 	o.sends = slices.DeleteFunc(o.sends, func(t time.Time) bool { return !t.After(o.now.Add(-ch.Limit.Per)) })
@@ -111,8 +121,7 @@ func (o *outlet) gather() {
 		o.wake = free
 		return
 	}
-	state := batch.Channel{Rate: ch.Limit, Quiet: ch.Quiet, Digest: ch.Digest, Sent: len(o.sends), Health: len(o.health), Timers: o.timers}
-	result, awake := o.plan(state)
+	result, awake := o.plan(o.state())
 	o.wake = result.Wake
 	for _, d := range result.Changed {
 		if d.Status == radar.DeliverySkipped {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -48,6 +49,51 @@ channels:
 			got, _ := o.plan(state)
 			if diff := cmp.Diff(batch.Plan(at, state, merged(o.busy), o.target).Drafts, got.Drafts); diff != "" {
 				t.Fatalf("%s at %s: %s", ch.ID, at, diff)
+			}
+		}
+	}
+}
+
+func TestSittingOutAStormsPauseChangesNoAlert(t *testing.T) {
+	w := historytest.New(t, midnight, `
+timezone: UTC
+alerts: {window: 2m, merge: 1m}
+channels:
+  - {id: plain, type: webhook, url: SITE/plain, rate: 6/m}
+  - {id: sleepy, type: webhook, url: SITE/sleepy, rate: 6/m, quiet_hours: "00:02-00:05"}
+  - {id: digest, type: webhook, url: SITE/digest, rate: 2/m, digest: 1m}
+`)
+	for _, ch := range w.Plan().Channels {
+		for seed := range uint64(20) {
+			random, at := rand.New(rand.NewPCG(seed, 2)), midnight
+			newOutlet := func() *outlet { return (&replay{plan: w.Plan(), outlets: map[string]*outlet{}}).outlet(ch.ID) }
+			quick, eager := newOutlet(), newOutlet()
+			satOut := 0
+			for i := range int64(150) {
+				at = at.Add(time.Duration(random.IntN(8)) * time.Second)
+				d := radar.Delivery{Event: i, Type: radar.Added, At: at, Target: fmt.Sprint(random.IntN(30)), Level: radar.Normal}
+				if random.IntN(2) == 0 {
+					d.Story = 1 + i/5 + random.Int64N(4)
+				}
+				switch chance := random.IntN(20); {
+				case chance == 0:
+					d.Type = radar.Broken
+				case chance < 5:
+					d.Level = radar.High
+				case chance < 10:
+					d.Hold = at.Add(30 * time.Second)
+				}
+				quick.add(d, radar.Event{ID: i, At: at})
+				eager.add(d, radar.Event{ID: i, At: at})
+				eager.wake = at
+				if quick.wake.After(at) {
+					satOut++
+				}
+			}
+			quick.finish(at.Add(time.Hour))
+			eager.finish(at.Add(time.Hour))
+			if satOut == 0 || quick.Would != eager.Would || !reflect.DeepEqual(quick.alerts, eager.alerts) {
+				t.Fatalf("%s, seed %d: %+v after sitting out %d, want %+v", ch.ID, seed, quick.Would, satOut, eager.Would)
 			}
 		}
 	}

@@ -13,7 +13,8 @@ import (
 // census is what a report asks about all targets. It is read when first needed, once for any number of groups.
 type census struct {
 	standing func() (standing, error)
-	products func() ([]shops.Product, error)
+	// products are by the ids of their shops' groups.
+	products func() (map[string][]shops.Product, error)
 }
 
 // standing has the targets' statuses by id, and their ids by row.
@@ -25,7 +26,7 @@ type standing struct {
 func newCensus(ctx context.Context, s store.Reader, plan *config.Plan) census {
 	return census{
 		standing: sync.OnceValues(func() (standing, error) { return readStanding(ctx, s) }),
-		products: sync.OnceValues(func() ([]shops.Product, error) { return shops.Linked(ctx, s, plan) }),
+		products: sync.OnceValues(func() (map[string][]shops.Product, error) { return readProducts(ctx, s, plan) }),
 	}
 }
 
@@ -36,4 +37,22 @@ func readStanding(ctx context.Context, s store.Reader) (standing, error) {
 		all.names[status.Row] = name
 	}
 	return all, err
+}
+
+// readProducts gives each group the linked products that it has shops of, with those shops alone.
+func readProducts(ctx context.Context, s store.Reader, plan *config.Plan) (map[string][]shops.Product, error) {
+	products, err := shops.Linked(ctx, s, plan)
+	byGroup := map[string][]shops.Product{}
+	for _, product := range products {
+		own := map[string]shops.Product{}
+		for _, shop := range product {
+			for _, g := range shop.Groups {
+				own[g.ID] = append(own[g.ID], shop)
+			}
+		}
+		for group, part := range own {
+			byGroup[group] = append(byGroup[group], part)
+		}
+	}
+	return byGroup, err
 }

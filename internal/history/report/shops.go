@@ -11,10 +11,10 @@ func (d *edition) markets() (markets []shops.Product, err error) {
 		return nil, nil
 	}
 	products, err := d.census.products()
-	for _, product := range products {
+	for _, product := range products[d.group.ID] {
 		var heard shops.Product
 		for _, shop := range product {
-			if d.isMember(shop.ID) && d.hears(shop.ID) {
+			if d.hears(shop.ID) {
 				heard = append(heard, shop)
 			}
 		}

@@ -20,13 +20,7 @@ const (
 // alert, and lets the next ones gather for a while. A channel is crowded from
 // half its rate, which leaves room for high alerts, long ones and retries.
 func (p *planner) calmStorm() {
-	normalPause := min(p.Rate.Per, max(time.Minute, 2*p.Rate.Per/time.Duration(p.Rate.Count)))
-	urgentPause := min(normalPause/4, highPause)
-	crowded := p.Sent+p.Queued+len(p.Drafts) > (p.Rate.Count+1)/2
-	if p.Ailing >= ailingFrom {
-		down := min(time.Duration(p.Ailing)*ailingStep, maxAilingPause)
-		crowded, normalPause, urgentPause = true, max(normalPause, down), down/10
-	}
+	crowded := p.Sent+p.Queued+len(p.Drafts) > (p.Rate.Count+1)/2 || p.Ailing >= ailingFrom
 
 	var calm, high, normal []Draft
 	for _, draft := range p.Drafts {
@@ -39,11 +33,33 @@ func (p *planner) calmStorm() {
 			normal = append(normal, draft)
 		}
 	}
-	p.Drafts = slices.Concat(p.pace(high, urgentPause, crowded), calm, p.pace(normal, normalPause, crowded))
+	p.Drafts = slices.Concat(p.pace(high, crowded), calm, p.pace(normal, crowded))
+}
+
+// pause is how long a storm gathers the changes of a level.
+func (c Channel) pause(level radar.Level) time.Duration {
+	normal := min(c.Rate.Per, max(time.Minute, 2*c.Rate.Per/time.Duration(c.Rate.Count)))
+	urgent := min(normal/4, highPause)
+	if c.Ailing >= ailingFrom {
+		down := min(time.Duration(c.Ailing)*ailingStep, maxAilingPause)
+		normal, urgent = max(normal, down), down/10
+	}
+	if level == radar.High {
+		return urgent
+	}
+	return normal
+}
+
+func stormTimer(level radar.Level) radar.Timer { return radar.Timer{Name: "storm:" + level.String()} }
+
+// PausedUntil is when the latest storm lets the next alert of a level leave. It may be past.
+func (c Channel) PausedUntil(now time.Time, level radar.Level) time.Time {
+	p := planner{now: now, Channel: c}
+	return p.ends(stormTimer(level), c.pause(level))
 }
 
 // pace returns the drafts of one level as they are, merged into one, or not yet.
-func (p *planner) pace(drafts []Draft, pause time.Duration, crowded bool) []Draft {
+func (p *planner) pace(drafts []Draft, crowded bool) []Draft {
 	if len(drafts) == 0 {
 		return nil
 	}
@@ -51,10 +67,9 @@ func (p *planner) pace(drafts []Draft, pause time.Duration, crowded bool) []Draf
 	for _, draft := range drafts {
 		merged.Deliveries, merged.Timers = append(merged.Deliveries, draft.Deliveries...), append(merged.Timers, draft.Timers...)
 	}
-	timer := radar.Timer{Name: "storm:" + merged.Level.String()}
-	end := p.ends(timer, pause)
+	end := p.PausedUntil(p.now, merged.Level)
 	// A storm lasts for as long as each pause gathers something to merge.
-	lasting := len(drafts) > 1 && p.now.Before(end.Add(pause))
+	lasting := len(drafts) > 1 && p.now.Before(end.Add(p.pause(merged.Level)))
 	switch {
 	case p.wait(end, merged.Deliveries, radar.Say("the channel is busy", "渠道繁忙")):
 		return nil
@@ -63,6 +78,6 @@ func (p *planner) pace(drafts []Draft, pause time.Duration, crowded bool) []Draf
 	case len(drafts) == 1:
 		merged.Topic = drafts[0].Topic
 	}
-	merged.Timers = append(merged.Timers, timer)
+	merged.Timers = append(merged.Timers, stormTimer(merged.Level))
 	return []Draft{merged}
 }
