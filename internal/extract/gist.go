@@ -21,12 +21,18 @@ type gist struct {
 	onlyRows, skimming bool
 }
 
-// newGist is nil for a reply in which more is judged than what the rules pick: JSON, a feed, a file or one of several pages.
+// MaxErrorBytes is the most that an API's error object takes.
+const MaxErrorBytes = 8 << 10
+
+// newGist is nil for a reply in which more is judged than what the rules pick: JSON that may be an
+// error object, a feed, a file or one of several pages. It would spare a whole JSON document nothing.
 func (x *Extractor) newGist(r *reply, more []radar.Document) *gist {
 	isFeed := x.items != nil && x.items.rows == nil
-	isJSON := x.readsJSON || bytes.HasPrefix(bytes.TrimSpace(r.Body), []byte("{"))
+	body := bytes.TrimSpace(r.Body)
+	isJSON := x.readsJSON || bytes.HasPrefix(body, []byte("{"))
+	picksFromData := x.readsJSON && !x.shape.WholeJSON && len(body) > MaxErrorBytes
 	isFile := r.format.Reading != convert.AsServed
-	isOnePage := !isFeed && !isJSON && !isFile && len(more) == 0
+	isOnePage := !isFeed && (!isJSON || picksFromData) && !isFile && len(more) == 0
 	if x.earlier == nil || !isOnePage {
 		return nil
 	}

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -65,6 +66,34 @@ func TestOnlyTheSameReadingIsUnchanged(t *testing.T) {
 func allOf(r Result) string {
 	snapshot, _ := json.Marshal(r.Snapshot)
 	return string(snapshot) + r.Defect.Code + r.GTIN
+}
+
+func TestJSONIsUnchangedIfItsRowsAreAndItCannotBeAnError(t *testing.T) {
+	rows := list("$.data[*]", named("id", "$.id", "price", "$.price")...)
+	reply := func(visit, price, padding int) radar.Document {
+		const layout = `{"visit": %d, "data": [{"id": 1, "price": %d, "about": "%s"}]}`
+		return document("application/json", fmt.Sprintf(layout, visit, price, strings.Repeat("x", padding)))
+	}
+	for _, c := range []struct {
+		name           string
+		rules          Rules
+		price, padding int
+		unchanged      bool
+	}{
+		{"the same rows", rows, 5, MaxErrorBytes, true},
+		{"the same field", Rules{Fields: named("rows", "$.data")}, 5, MaxErrorBytes, true},
+		{"another price", rows, 6, MaxErrorBytes, false},
+		{"another price inside a field", Rules{Fields: named("rows", "$.data")}, 6, MaxErrorBytes, false},
+		{"as small as an error", rows, 5, 0, false},
+		{"the whole document", Rules{Kind: radar.KindJSON}, 5, MaxErrorBytes, false},
+	} {
+		x := mustCompile(t, c.rules)
+		first := x.After(Earlier{}).Extract(reply(1, 5, c.padding), now)
+		second := x.After(Earlier{Gist: first.Gist}).Extract(reply(2, c.price, c.padding), now)
+		if !first.Defect.IsZero() || second.Unchanged != c.unchanged {
+			t.Errorf("%s: unchanged is %v after the defect %q", c.name, second.Unchanged, first.Defect.Code)
+		}
+	}
 }
 
 func TestAnErrorInJSONIsNoEmptyList(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 // BareError finds an API's error that has no data beside it, for a reply that has none before it to be compared with.
 func BareError(doc radar.Document) extract.Defect {
 	var fields radar.Fields
-	if len(doc.Body) > maxErrorBytes || readObject(doc.Body, &fields) != nil {
+	if len(doc.Body) > extract.MaxErrorBytes || readObject(doc.Body, &fields) != nil {
 		return extract.Defect{}
 	}
 	e := open(fields)

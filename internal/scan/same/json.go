@@ -13,9 +13,6 @@ import (
 	"plfm-radar/internal/signal/describe"
 )
 
-// maxErrorBytes is the most that an error object takes.
-const maxErrorBytes = 8 << 10
-
 // The members that an API puts around its data, in lower case and without underscores.
 // A name that ends in "code", "msg" or "message" is one too.
 var (
@@ -106,7 +103,7 @@ func readObject(body []byte, into *radar.Fields) error {
 func (r Reply) errorObject() extract.Defect {
 	var fields radar.Fields
 	body := bytes.TrimSpace(r.Body)
-	if len(body) > maxErrorBytes || !bytes.HasPrefix(body, []byte("{")) || readObject(body, &fields) != nil {
+	if len(body) > extract.MaxErrorBytes || !bytes.HasPrefix(body, []byte("{")) || readObject(body, &fields) != nil {
 		return extract.Defect{}
 	}
 	now := open(fields)
