@@ -23,6 +23,8 @@ type selector struct {
 	scoped bool
 	// column is set for CSS that only names a column of a sheet.
 	column string
+	// steps are set for CSS that looks inside an ancestor.
+	steps []step
 }
 
 // scope is where selectors start from: a whole reply or one row, in markup or in JSON.
@@ -96,7 +98,16 @@ func (s *selector) compileCSS(inRow bool) (err error) {
 	if s.css, err = cascadia.ParseGroup(css); err != nil {
 		return radar.Say("%q is not valid CSS (%v); %s", "%q 不是有效的 CSS 选择器（%v）；%s", s.text, err, cssAdvice(css)).Err()
 	}
+	s.steps = stepsOf(css)
 	return nil
+}
+
+// matcher is for one search.
+func (s *selector) matcher() cascadia.Matcher {
+	if s.steps == nil {
+		return s.css
+	}
+	return descent{s.steps, map[attempt]bool{}}
 }
 
 func cssAdvice(css string) radar.Phrase {
@@ -157,7 +168,7 @@ func (s *selector) query(n *html.Node, b *budget) *html.Node {
 	if s.css == nil {
 		return n
 	}
-	return s.queryWith(n, budgetedMatcher{s.css, b})
+	return s.queryWith(n, budgetedMatcher{s.matcher(), b})
 }
 
 // queryWhere returns the first match of CSS that also passes a test.
@@ -186,7 +197,7 @@ func jsonMatch(v any) match {
 func (s *selector) nodes(t *tree) ([]*html.Node, error) {
 	switch {
 	case s.css != nil:
-		return cascadia.QueryAll(t.root, budgetedMatcher{s.css, t.budget}), nil
+		return cascadia.QueryAll(t.root, budgetedMatcher{s.matcher(), t.budget}), nil
 	case s.xpath == nil:
 		return []*html.Node{t.root}, nil
 	}
