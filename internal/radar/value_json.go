@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"io"
 	"unicode/utf8"
+
+	quick "github.com/go-json-experiment/json/v1"
 )
 
 // MarshalJSON writes the value with its numbers exact.
@@ -15,7 +17,7 @@ func (f Fields) MarshalJSON() ([]byte, error) { return f.appendJSON(nil), nil }
 
 // UnmarshalJSON reads any JSON value, keeping the order of members. It leaves checking the syntax to package json.
 func (v *Value) UnmarshalJSON(data []byte) (err error) {
-	r := valueReader{data}
+	r := valueReader{rest: data}
 	*v, err = r.value()
 	return err
 }
@@ -82,7 +84,11 @@ func appendQuoted(b []byte, s string) []byte {
 }
 
 // valueReader reads valid JSON. Every stored snapshot goes through it, and a json.Decoder's tokens are several times the work.
-type valueReader struct{ rest []byte }
+type valueReader struct {
+	rest []byte
+	// open has the members of the lists and objects that are being read, so that each is allocated once.
+	open []Value
+}
 
 // next skips to the next value or closing bracket, and returns its first byte; 0 at the end.
 func (r *valueReader) next() byte {
@@ -107,7 +113,7 @@ func (r *valueReader) value() (Value, error) {
 		return r.text()
 	case '[':
 		elements, err := r.members(']')
-		return List(elements), err
+		return List(append([]Value(nil), elements...)), err
 	case '{':
 		members, err := r.members('}') // names and values alternate
 		fields := make(Fields, len(members)/2)
@@ -120,16 +126,20 @@ func (r *valueReader) value() (Value, error) {
 	}
 }
 
-func (r *valueReader) members(closing byte) (members []Value, err error) {
+// members returns what is valid until the next read.
+func (r *valueReader) members(closing byte) ([]Value, error) {
 	r.take(1)
+	first := len(r.open)
 	for r.next() != closing {
 		member, err := r.value()
 		if err != nil {
 			return nil, err
 		}
-		members = append(members, member)
+		r.open = append(r.open, member)
 	}
 	r.take(1)
+	members := r.open[first:]
+	r.open = r.open[:first]
 	return members, nil
 }
 
@@ -149,7 +159,7 @@ func (r *valueReader) text() (Value, error) {
 		return Text(string(quoted[1:end])), nil
 	}
 	var text string
-	err := json.Unmarshal(quoted, &text)
+	err := quick.Unmarshal(quoted, &text)
 	return Text(text), err
 }
 
