@@ -165,7 +165,9 @@ func (c *compiler) page() *pageRules {
 		if text == "" {
 			c.problems.Add(path, "an empty pattern would drop every line; remove it", "空的正则表达式会忽略所有行，请删去")
 		}
-		p.ignoreLines = append(p.ignoreLines, c.regex(path, text))
+		if re := c.regex(path, text); re != nil {
+			p.ignoreLines = append(p.ignoreLines, newLinePattern(re))
+		}
 	}
 	p.filters, p.allowEmpty = c.filters(p), c.rules.AllowEmpty
 	return p

@@ -3,6 +3,7 @@ package extract
 import (
 	"net/url"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 	"sync"
@@ -11,15 +12,31 @@ import (
 
 	"plfm-radar/internal/extract/page"
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/clue"
 )
 
 // pageRules say which of a page's visible text is watched.
 type pageRules struct {
 	region      *selector
 	exclude     []*selector
-	ignoreLines []*regexp.Regexp
+	ignoreLines []linePattern
 	filters     []filter
 	allowEmpty  bool
+}
+
+// linePattern is one of `ignore_lines`.
+type linePattern struct {
+	*regexp.Regexp
+	// clues is empty for a pattern that starts with a word, which regexp looks for by itself.
+	clues clue.Clues
+}
+
+func newLinePattern(re *regexp.Regexp) linePattern {
+	parsed, err := syntax.Parse(re.String(), syntax.Perl)
+	if start, _ := re.LiteralPrefix(); err != nil || start != "" {
+		return linePattern{Regexp: re}
+	}
+	return linePattern{re, clue.Of(parsed)}
 }
 
 func (p *pageRules) extract(r *reply) (Result, error) {
@@ -123,7 +140,16 @@ func (p *pageRules) keptLines(text string, isXML bool, b *budget) string {
 }
 
 func (p *pageRules) ignores(line string, b *budget) bool {
-	return slices.ContainsFunc(p.ignoreLines, func(re *regexp.Regexp) bool { return b.find(re, line) != nil })
+	var caseless string
+	for _, pattern := range p.ignoreLines {
+		if len(pattern.clues) > 0 && caseless == "" {
+			caseless = clue.Caseless(line)
+		}
+		if pattern.clues.Allow(caseless) && b.find(pattern.Regexp, line) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // visibleText is the words alone, with one line for each block.

@@ -79,3 +79,10 @@ func TestIgnoredLinesNeedNotSpellOutTheMarks(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestIgnoredLinesFollowThePatternsCase(t *testing.T) {
+	rules := Rules{IgnoreLines: []string{`(?i)\d+ (σχόλια|VIEWS)`, `\d+ Likes`, `^\d+$`}}
+	if got := pageText(t, rules, "text/html", `<p>3 ΣΧΌΛΙΑ<p>4 Views<p>5 Likes<p>6 likes<p>7<p>views`); got != "6 likes\nviews" {
+		t.Errorf("got %q", got)
+	}
+}

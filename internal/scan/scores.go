@@ -26,8 +26,9 @@ func moving(groups []*config.Group) (found []*config.Group) {
 }
 
 func scoresOf(groups []*config.Group, item radar.Fields) (scores []float64) {
+	texts := judge.Texts{}
 	for _, g := range groups {
-		scores = append(scores, g.Keywords.MatchItem(item).Score)
+		scores = append(scores, g.Keywords.Sharing(texts).MatchItem(item).Score)
 	}
 	return scores
 }

@@ -62,6 +62,8 @@ type Scan struct {
 
 	effort effort
 	last   plainRecord
+	// texts are those of the event that the groups are judging; nil between events.
+	texts Texts
 }
 
 // Judge returns each group's verdict, and gives the event the highest level and
@@ -131,6 +133,8 @@ func (s *Scan) Spread(repost radar.Event, record radar.Fields, reached map[strin
 
 // settle gathers the verdicts of the groups that have one, and sums them up in the event.
 func (s *Scan) settle(e *radar.Event, verdict func(*Group) (radar.Verdict, bool)) []radar.Verdict {
+	s.texts = Texts{}
+	defer func() { s.texts = nil }()
 	var verdicts []radar.Verdict
 	for _, group := range s.Groups {
 		if v, ok := verdict(group); ok {

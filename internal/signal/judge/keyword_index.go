@@ -43,7 +43,7 @@ func (x *termIndex) file(number int, t term) (filed bool) {
 		case len(strings.TrimSuffix(p.word, "y")) >= prefixLength: // the y may have become ies
 			x.byWord.add(number, p.word)
 			return true
-		case p.pattern != nil && shortest(p.pattern.clues) >= prefixLength:
+		case p.pattern != nil && p.pattern.clues.Shortest() >= prefixLength:
 			x.byClue.add(number, p.pattern.clues...)
 			return true
 		}

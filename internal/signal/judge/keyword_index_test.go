@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode"
 
 	"plfm-radar/internal/radar"
 )
@@ -62,18 +61,6 @@ func TestCluesHideNoMatchOfAPattern(t *testing.T) {
 			if got := k.Match(text).Found; !slices.Equal(got, want) {
 				t.Fatalf("%q holds %v, want %v", text, got, want)
 			}
-		}
-	}
-}
-
-func TestLettersThatAPatternTakesAsAlikeHaveOneCaselessForm(t *testing.T) {
-	for r := range unicode.MaxRune {
-		other, lower := unicode.SimpleFold(r), unicode.ToLower(r)
-		if other == r && lower == r {
-			continue
-		}
-		if form := caseless(string(r)); form != caseless(string(other)) || form != caseless(string(lower)) {
-			t.Errorf("%U and %U differ", r, other)
 		}
 	}
 }

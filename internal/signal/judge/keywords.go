@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/width"
 
 	"plfm-radar/internal/radar"
+	"plfm-radar/internal/radar/clue"
 )
 
 // Keyword is a word, a /pattern/, or several of them joined by " + " that must occur together.
@@ -35,6 +36,8 @@ type Keywords struct {
 	KeywordRules
 	wanted, excluded           []term
 	wantedIndex, excludedIndex *termIndex
+	// texts is nil, except in what Sharing returns.
+	texts Texts
 }
 
 // term matches if all its parts do.
@@ -101,10 +104,13 @@ func (k *Keywords) compile(keyword string, at []string, problems *radar.Problems
 	return t
 }
 
-// typeset undoes what publishers print in place of the apostrophe and hyphen that people type.
-var typeset = strings.NewReplacer("’", "'", "\u2010", "-", "\u2011", "-")
-
-func typed(s string) string { return typeset.Replace(norm.NFC.String(width.Fold.String(s))) }
+// typed undoes what publishers print in place of the letters, apostrophe and hyphen that people type.
+func typed(s string) string {
+	s = norm.NFC.String(width.Fold.String(s))
+	s = strings.ReplaceAll(s, "’", "'")
+	s = strings.ReplaceAll(s, "\u2010", "-")
+	return strings.ReplaceAll(s, "\u2011", "-")
+}
 
 func (k *Keywords) fold(s string) string { return k.foldCase(typed(s)) }
 
@@ -145,7 +151,33 @@ type searched struct {
 	caseless        func() string
 }
 
+// Texts holds those of one item or event once they are ready to be searched, which costs more than most searches.
+type Texts map[textKey]*searched
+
+type textKey struct {
+	text      string
+	matchCase bool
+}
+
+// Sharing returns the keywords as ones that get a text ready only if no other group's have.
+func (k *Keywords) Sharing(texts Texts) *Keywords {
+	sharing := *k
+	sharing.texts = texts
+	return &sharing
+}
+
 func (k *Keywords) search(text string) *searched {
+	if k.texts == nil {
+		return k.prepare(text)
+	}
+	key := textKey{text, k.MatchCase}
+	if k.texts[key] == nil {
+		k.texts[key] = k.prepare(text)
+	}
+	return k.texts[key]
+}
+
+func (k *Keywords) prepare(text string) *searched {
 	plain := typed(text)
 	folded := k.foldCase(plain)
 	words := wording{cased: closeUp(plain), folded: folded}
@@ -154,9 +186,9 @@ func (k *Keywords) search(text string) *searched {
 	}
 	return &searched{words: words, written: text, folded: folded, caseless: sync.OnceValue(func() string {
 		if plain == text {
-			return caseless(text)
+			return clue.Caseless(text)
 		}
-		return caseless(text + "\n" + plain)
+		return clue.Caseless(text + "\n" + plain)
 	})}
 }
 
@@ -164,7 +196,7 @@ func (s *searched) has(p part) bool {
 	if p.pattern == nil {
 		return s.words.has(p.word)
 	}
-	if !p.pattern.mayMatch(s.caseless()) {
+	if !p.pattern.clues.Allow(s.caseless()) {
 		return false
 	}
 	re := p.pattern.compiled()
@@ -183,8 +215,9 @@ func (s *Scan) FirstMentions() func(stretch string) bool {
 		if unseen == nil { // only now, since most events have no long text
 			unseen = s.keywordParts()
 		}
+		texts := Texts{}
 		for k, parts := range unseen {
-			unseen[k] = slices.DeleteFunc(parts, k.search(stretch).has)
+			unseen[k] = slices.DeleteFunc(parts, k.Sharing(texts).search(stretch).has)
 			first = first || len(unseen[k]) < len(parts)
 		}
 		return first

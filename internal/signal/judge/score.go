@@ -42,6 +42,7 @@ func (s *Scan) byKeywords(e radar.Event, record radar.Fields, group *Group, r ru
 	if k == nil || isVariant || !hasWords {
 		return r
 	}
+	k = k.Sharing(s.texts)
 	var m Match
 	if wholePage {
 		m = k.Match(addedLines(e))
