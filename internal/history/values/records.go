@@ -52,7 +52,8 @@ func (q Query) targets(plan *config.Plan) []*config.Target {
 
 // Records streams those of the targets that have had a good scan, by id and key. It holds one snapshot at a time.
 func Records(ctx context.Context, r store.Reader, plan *config.Plan, q Query, visit func(Record) error) error {
-	products, err := shops.Linked(ctx, r, plan)
+	targets := q.targets(plan)
+	products, err := productsOf(ctx, r, plan, targets)
 	if err != nil {
 		return err
 	}
@@ -62,7 +63,7 @@ func Records(ctx context.Context, r store.Reader, plan *config.Plan, q Query, vi
 			productOf[shop.ID] = product
 		}
 	}
-	for _, t := range q.targets(plan) {
+	for _, t := range targets {
 		status, _, err := r.Status(ctx, t.ID)
 		if err != nil {
 			return err
@@ -81,6 +82,15 @@ func Records(ctx context.Context, r store.Reader, plan *config.Plan, q Query, vi
 		}
 	}
 	return nil
+}
+
+// productsOf returns at least the products that some targets share with others.
+func productsOf(ctx context.Context, r store.Reader, plan *config.Plan, targets []*config.Target) ([]shops.Product, error) {
+	if len(targets) != 1 {
+		return shops.Linked(ctx, r, plan)
+	}
+	product, err := ProductOf(ctx, r, plan, targets[0].ID)
+	return []shops.Product{product}, err
 }
 
 func (q Query) visit(shop shops.Shop, product shops.Product, snapshot radar.Snapshot, visit func(Record) error) error {
