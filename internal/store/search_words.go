@@ -34,6 +34,7 @@ const (
 	letter
 	digit
 	// unspaced scripts mark no word boundaries, so they are indexed by characters and by pairs.
+	// Characters with their positions are quicker to index, but a search for a rare pair would then walk two long lists.
 	unspaced
 )
 
