@@ -10,8 +10,12 @@ import (
 	"plfm-radar/internal/radar/lazy"
 )
 
-// readsInside finds the pseudo-classes that go through all that an element holds.
-var readsInside = lazy.Regexp(`(?i):(?:has|contains|matches)`)
+var (
+	// readsInside finds the pseudo-classes that go through all that an element holds.
+	readsInside = lazy.Regexp(`(?i):(?:has|contains)`)
+	// looseCSS has a pattern or an escape, in which a quote or a bracket need not be one.
+	looseCSS = lazy.Regexp(`(?i):matches|#=|\\`)
+)
 
 // step is one element in CSS such as `table:contains("Fees") > tbody tr`.
 type step struct {
@@ -22,6 +26,9 @@ type step struct {
 // stepsOf takes CSS apart if it looks inside an ancestor, which cascadia would do anew for each of its rows.
 // It is nil for any other CSS, and for what is more than a line of descent.
 func stepsOf(css string) (steps []step) {
+	if looseCSS().MatchString(css) {
+		return nil
+	}
 	words := cssWords(css)
 	if len(words) < 2 || !slices.ContainsFunc(words[:len(words)-1], readsInside().MatchString) {
 		return nil
@@ -39,14 +46,12 @@ func stepsOf(css string) (steps []step) {
 	return steps
 }
 
-// cssWords cuts valid CSS into its elements and each ">". It is nil for one with siblings, alternatives, escapes or comments.
+// cssWords cuts valid CSS into its elements and each ">". It is nil for one with siblings, alternatives or comments.
 func cssWords(css string) (words []string) {
 	var quote rune
 	depth, start := 0, 0
 	for i, r := range css + " " {
 		switch {
-		case r == '\\':
-			return nil
 		case quote != 0:
 			if r == quote {
 				quote = 0
@@ -68,9 +73,6 @@ func cssWords(css string) (words []string) {
 			}
 			start = i + 1
 		}
-	}
-	if start <= len(css) { // a quote or bracket was misread
-		return nil
 	}
 	return words
 }

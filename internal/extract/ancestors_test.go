@@ -14,7 +14,7 @@ func TestStepsMatchWhatTheWholeSelectorDoes(t *testing.T) {
 	tags := rapid.SliceOfN(rapid.SampledFrom([]string{"<div>", `<div title="a > b">`, "<b>", "<i>", "</div>", "</b>", "</i>", "x", "y z"}), 10, 40)
 	element := rapid.SampledFrom([]string{
 		"div", "b", "*", "div:contains(x)", `:contains("y z")`, "div:has(b > i)", "b:not(:has(i), div b)", `[title='a > b']`,
-		"div:matches([x(])", "i:nth-child(n+2)", `b:contains("\79")`,
+		"div:matches([x(])", "b:matches(x'?)", "i:nth-child(n+2)", `b:contains("\79")`,
 	})
 	joint := rapid.SampledFrom([]string{" ", " ", " ", " > ", ">", "\n", " + ", "~", ", ", " /* > */ "})
 	stepped, matched := 0, 0

@@ -3,6 +3,7 @@ package extract
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"strconv"
 
 	"github.com/cespare/xxhash/v2"
@@ -24,22 +25,41 @@ type gist struct {
 // MaxErrorBytes is the most that an API's error object takes.
 const MaxErrorBytes = 8 << 10
 
-// newGist is nil for a reply in which more is judged than what the rules pick: JSON that may be an
-// error object, a feed, a file or one of several pages. It would spare a whole JSON document nothing.
+// newGist is nil where more counts than what the rules pick: for a feed, a file, one of several pages,
+// JSON that may be an error, and rules whose result depends on the day.
 func (x *Extractor) newGist(r *reply, more []radar.Document) *gist {
 	isFeed := x.items != nil && x.items.rows == nil
-	body := bytes.TrimSpace(r.Body)
-	isJSON := x.readsJSON || bytes.HasPrefix(body, []byte("{"))
-	picksFromData := x.readsJSON && !x.shape.WholeJSON && len(body) > MaxErrorBytes
 	isFile := r.format.Reading != convert.AsServed
-	isOnePage := !isFeed && (!isJSON || picksFromData) && !isFile && len(more) == 0
-	if x.earlier == nil || !isOnePage {
+	isOnePage := !isFeed && !isFile && len(more) == 0
+	if x.earlier == nil || !isOnePage || x.judgesAllOf(r) || x.buildsOnDates() {
 		return nil
 	}
 	g := &gist{known: x.earlier.Gist, onlyRows: len(x.fields.fields) == 0}
 	g.hash.Reset()
 	g.add(r.URL, r.ContentType)
 	return g
+}
+
+// judgesAllOf is true of JSON that is watched whole, was not expected, or is small enough to be an error.
+func (x *Extractor) judgesAllOf(r *reply) bool {
+	body := bytes.TrimSpace(r.Body)
+	if !x.readsJSON {
+		return bytes.HasPrefix(body, []byte("{"))
+	}
+	return x.shape.WholeJSON || len(body) <= MaxErrorBytes
+}
+
+// buildsOnDates reports whether a key or a template takes a date. The same "today" then makes another value tomorrow.
+func (x *Extractor) buildsOnDates() bool {
+	return x.fields.buildsOnDates(nil) || x.items != nil && x.items.buildsOnDates(x.items.keyFields)
+}
+
+func (l *layout) buildsOnDates(keyFields []string) bool {
+	isDate := func(h hole) bool { return l.fields[h.field].Type == radar.TypeDate }
+	return slices.ContainsFunc(l.fields, func(f *field) bool {
+		isDateKey := f.Type == radar.TypeDate && slices.Contains(keyFields, f.name)
+		return isDateKey || f.template != nil && slices.ContainsFunc(f.template.holes, isDate)
+	})
 }
 
 func (g *gist) add(texts ...string) {

@@ -96,6 +96,21 @@ func TestJSONIsUnchangedIfItsRowsAreAndItCannotBeAnError(t *testing.T) {
 	}
 }
 
+func TestTodayIsReadAnewWhereAKeyOrATemplateTakesIt(t *testing.T) {
+	day := Field{Name: "day", Select: "i", Type: radar.TypeDate}
+	label := Field{Name: "label", Template: "Menu of {day}"}
+	keyed := list("li", day, Field{Name: "title", Select: "b"})
+	keyed.Items.Key = "day"
+	for i, rules := range []Rules{keyed, list("li", day, Field{Name: "title", Select: "b"}, label), {Fields: []Field{day, label}}} {
+		x, page := mustCompile(t, rules), document("text/html", "<li><b>Soup</b><i>today</i>")
+		first := x.After(Earlier{}).Extract(page, now)
+		second := x.After(Earlier{Gist: first.Gist}).Extract(page, now.AddDate(0, 0, 1))
+		if !strings.Contains(allOf(first), "2026-06-10") || !strings.Contains(allOf(second), "2026-06-11") {
+			t.Errorf("rules %d read %s and then %s", i, allOf(first), allOf(second))
+		}
+	}
+}
+
 func TestAnErrorInJSONIsNoEmptyList(t *testing.T) {
 	rules := ranking("li", named("title", "a")...)
 	rules.AllowEmpty = true

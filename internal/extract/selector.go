@@ -154,8 +154,10 @@ func (s *selector) first(in scope) (m match, err error) {
 		})
 		return m, err
 	}
-	n := in.cells[s.column]
-	if s.column == "" || in.cells == nil {
+	var n *html.Node
+	if s.column != "" && in.cells != nil {
+		n = in.cells[s.column]
+	} else {
 		n = s.query(in.node, in.tree.budget)
 	}
 	if n != nil && s.attribute != "" {

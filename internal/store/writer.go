@@ -158,7 +158,9 @@ func (w *writer) serve(ctx context.Context) {
 	defer w.disconnect()
 	// Scans that come one after another have nobody to wait for, and a full group needs nobody.
 	worthWaiting := false
-	for first := w.next(false); first != nil; first = w.next(!first.durable) {
+	afterRoutine := false
+	for first := w.next(afterRoutine); first != nil; first = w.next(afterRoutine) {
+		afterRoutine = !first.durable
 		if worthWaiting && first.scan != nil {
 			time.Sleep(gatherTime)
 		}

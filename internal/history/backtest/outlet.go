@@ -66,7 +66,7 @@ func (o *outlet) add(d radar.Delivery, e radar.Event) {
 		o.now = d.At
 	}
 	due := o.now
-	if paused := o.state().PausedUntil(o.now, d.Level); paused.After(due) && !d.Type.IsHealth() {
+	if paused := o.state().StormEnds(o.now, d.Level); paused.After(due) && !d.Type.IsHealth() {
 		due = paused
 	}
 	o.wake = sooner(o.wake, due)

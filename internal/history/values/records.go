@@ -53,7 +53,7 @@ func (q Query) targets(plan *config.Plan) []*config.Target {
 // Records streams those of the targets that have had a good scan, by id and key. It holds one snapshot at a time.
 func Records(ctx context.Context, r store.Reader, plan *config.Plan, q Query, visit func(Record) error) error {
 	targets := q.targets(plan)
-	products, err := productsOf(ctx, r, plan, targets)
+	products, err := linkedTo(ctx, r, plan, targets)
 	if err != nil {
 		return err
 	}
@@ -84,12 +84,15 @@ func Records(ctx context.Context, r store.Reader, plan *config.Plan, q Query, vi
 	return nil
 }
 
-// productsOf returns at least the products that some targets share with others.
-func productsOf(ctx context.Context, r store.Reader, plan *config.Plan, targets []*config.Target) ([]shops.Product, error) {
+// linkedTo returns at least the products that some targets share with others.
+func linkedTo(ctx context.Context, r store.Reader, plan *config.Plan, targets []*config.Target) ([]shops.Product, error) {
 	if len(targets) != 1 {
 		return shops.Linked(ctx, r, plan)
 	}
 	product, err := ProductOf(ctx, r, plan, targets[0].ID)
+	if product == nil {
+		return nil, err
+	}
 	return []shops.Product{product}, err
 }
 

@@ -121,9 +121,9 @@ func (p *planner) wait(until time.Time, held []radar.Delivery, why radar.Phrase)
 }
 
 // ends is when a timer of the given length runs out; the zero time if it never ran.
-func (p *planner) ends(timer radar.Timer, length time.Duration) time.Time {
-	since, ran := p.Timers[timer]
-	if !ran || since.After(p.now.Add(length)) { // the latter only after the clock was set back
+func (c Channel) ends(now time.Time, timer radar.Timer, length time.Duration) time.Time {
+	since, ran := c.Timers[timer]
+	if !ran || since.After(now.Add(length)) { // the latter only after the clock was set back
 		return time.Time{}
 	}
 	return since.Add(length)
@@ -143,7 +143,7 @@ func (p *planner) changes(own []radar.Delivery) {
 	window := radar.Timer{Target: own[0].Target, Name: "window"}
 	var windowEnd time.Time
 	if len(normal) > 0 {
-		windowEnd = p.ends(window, p.target(normal[0]).Window)
+		windowEnd = p.ends(p.now, window, p.target(normal[0]).Window)
 	}
 	leaving := normal
 	switch {
@@ -171,7 +171,7 @@ func (p *planner) urgent(high []radar.Delivery) Draft {
 	for _, same := range radar.GroupBy(high, func(d radar.Delivery) string { return d.Topic }) {
 		// A field's path can be longer than a database key may be.
 		merge := radar.Timer{Target: same[0].Target, Name: fmt.Sprintf("merge:%.200s", same[0].Topic)}
-		end := p.ends(merge, p.target(same[0]).Merge)
+		end := p.ends(p.now, merge, p.target(same[0]).Merge)
 		if p.wait(end, same, radar.Say("merging high events of one topic", "合并同一主题的重要变化")) {
 			continue
 		}

@@ -131,7 +131,7 @@ func (p *planner) health(waiting []radar.Delivery) {
 	if extra := p.Health - freeHealthAlerts; extra >= 0 {
 		pause = min(firstHealthPause<<min(extra, 10), maxHealthPause)
 	}
-	if p.wait(p.ends(timer, pause), due, radar.Say("gathering health events", "正在汇总健康事件")) {
+	if p.wait(p.ends(p.now, timer, pause), due, radar.Say("gathering health events", "正在汇总健康事件")) {
 		return
 	}
 	p.Drafts = append(p.Drafts, Draft{Kind: radar.AlertHealth, Level: radar.Normal, Deliveries: due, Timers: []radar.Timer{timer}})

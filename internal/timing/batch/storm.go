@@ -52,10 +52,9 @@ func (c Channel) pause(level radar.Level) time.Duration {
 
 func stormTimer(level radar.Level) radar.Timer { return radar.Timer{Name: "storm:" + level.String()} }
 
-// PausedUntil is when the latest storm lets the next alert of a level leave. It may be past.
-func (c Channel) PausedUntil(now time.Time, level radar.Level) time.Time {
-	p := planner{now: now, Channel: c}
-	return p.ends(stormTimer(level), c.pause(level))
+// StormEnds is when the latest storm lets the next alert of a level leave. It may be past.
+func (c Channel) StormEnds(now time.Time, level radar.Level) time.Time {
+	return c.ends(now, stormTimer(level), c.pause(level))
 }
 
 // pace returns the drafts of one level as they are, merged into one, or not yet.
@@ -67,7 +66,7 @@ func (p *planner) pace(drafts []Draft, crowded bool) []Draft {
 	for _, draft := range drafts {
 		merged.Deliveries, merged.Timers = append(merged.Deliveries, draft.Deliveries...), append(merged.Timers, draft.Timers...)
 	}
-	end := p.PausedUntil(p.now, merged.Level)
+	end := p.StormEnds(p.now, merged.Level)
 	// A storm lasts for as long as each pause gathers something to merge.
 	lasting := len(drafts) > 1 && p.now.Before(end.Add(p.pause(merged.Level)))
 	switch {
