@@ -105,6 +105,20 @@ func BenchmarkBesideUrlwatch(b *testing.B) {
 	}
 }
 
+// watchAll returns a folder in which both programs watch a site's numbered addresses.
+func watchAll(b *testing.B, site string, count int, settings, filters string) (folder string) {
+	var targets, jobs strings.Builder
+	targets.WriteString("fetch: {host_interval: 0s, host_concurrency: 16}\ntargets:\n")
+	for n := range count {
+		fmt.Fprintf(&targets, "  - {id: p%d, url: \"%s/%[1]d\", %[3]s}\n", n, site, settings)
+		fmt.Fprintf(&jobs, "---\nurl: %s/%d\nfilter: [%s]\n", site, n, filters)
+	}
+	folder = b.TempDir()
+	must(b, os.WriteFile(filepath.Join(folder, "radar.yaml"), []byte(targets.String()), 0o600))
+	must(b, os.WriteFile(filepath.Join(folder, "jobs.yaml"), []byte(jobs.String()), 0o600))
+	return folder
+}
+
 // besideUrlwatch runs both programs on a folder's radar.yaml and jobs.yaml, and calls change before each run.
 func besideUrlwatch(b *testing.B, radar, folder string, pages int, change func()) {
 	const rounds = 3

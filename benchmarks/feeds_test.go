@@ -6,10 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -34,15 +31,7 @@ func BenchmarkFeeds(b *testing.B) {
 				fmt.Fprint(w, "</channel></rss>")
 			}))
 			defer site.Close()
-			var targets, jobs strings.Builder
-			targets.WriteString("fetch: {host_interval: 0s, host_concurrency: 16}\ntargets:\n")
-			for n := range feeds {
-				fmt.Fprintf(&targets, "  - {id: f%d, url: \"%s/%[1]d\", kind: feed}\n", n, site.URL)
-				fmt.Fprintf(&jobs, "---\nurl: %s/%d\nfilter: [{xpath: {path: //title, method: xml}}]\n", site.URL, n)
-			}
-			folder := b.TempDir()
-			must(b, os.WriteFile(filepath.Join(folder, "radar.yaml"), []byte(targets.String()), 0o600))
-			must(b, os.WriteFile(filepath.Join(folder, "jobs.yaml"), []byte(jobs.String()), 0o600))
+			folder := watchAll(b, site.URL, feeds, "kind: feed", "{xpath: {path: //title, method: xml}}")
 			besideUrlwatch(b, radar, folder, feeds, func() { latest.Add(arrivals) })
 		})
 	}

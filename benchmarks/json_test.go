@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -33,15 +31,7 @@ func BenchmarkJSON(b *testing.B) {
 		"whole": "kind: json, ignore_fields: [timestamp]",
 	} {
 		b.Run(name, func(b *testing.B) {
-			var targets, jobs strings.Builder
-			targets.WriteString("fetch: {host_interval: 0s, host_concurrency: 16}\ntargets:\n")
-			for n := range addresses {
-				fmt.Fprintf(&targets, "  - {id: a%d, url: \"%s/%[1]d\", %[3]s}\n", n, site.URL, settings)
-				fmt.Fprintf(&jobs, "---\nurl: %s/%d\nfilter: [format-json, {grepi: timestamp}]\n", site.URL, n)
-			}
-			folder := b.TempDir()
-			must(b, os.WriteFile(filepath.Join(folder, "radar.yaml"), []byte(targets.String()), 0o600))
-			must(b, os.WriteFile(filepath.Join(folder, "jobs.yaml"), []byte(jobs.String()), 0o600))
+			folder := watchAll(b, site.URL, addresses, settings, "format-json, {grepi: timestamp}")
 			besideUrlwatch(b, radar, folder, addresses, func() {})
 		})
 	}

@@ -3,14 +3,10 @@
 package benchmarks
 
 import (
-	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -36,15 +32,7 @@ func BenchmarkKinds(b *testing.B) {
 		{"list", "kind: list, items: {select: li.tile, fields: {title: h3, url: a, price: .tile__cost}}", "{css: li.tile}, html2text"},
 	} {
 		b.Run(kind.name, func(b *testing.B) {
-			var targets, jobs strings.Builder
-			targets.WriteString("fetch: {host_interval: 0s, host_concurrency: 16}\ntargets:\n")
-			for n := range pages {
-				fmt.Fprintf(&targets, "  - {id: p%d, url: \"%s/%[1]d\", %[3]s}\n", n, site.URL, kind.settings)
-				fmt.Fprintf(&jobs, "---\nurl: %s/%d\nfilter: [%s]\n", site.URL, n, kind.filters)
-			}
-			folder := b.TempDir()
-			must(b, os.WriteFile(filepath.Join(folder, "radar.yaml"), []byte(targets.String()), 0o600))
-			must(b, os.WriteFile(filepath.Join(folder, "jobs.yaml"), []byte(jobs.String()), 0o600))
+			folder := watchAll(b, site.URL, pages, kind.settings, kind.filters)
 			besideUrlwatch(b, radar, folder, pages, func() {})
 		})
 	}
